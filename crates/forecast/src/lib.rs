@@ -1,0 +1,1 @@
+//! Exact odds and fight forecasts from the Rollwright rules engine.

@@ -1,0 +1,10 @@
+//! SRD 5.1 as Rollwright content, with importers and exporters.
+//!
+//! This work includes material taken from the System Reference Document 5.1 ("SRD 5.1") by
+//! Wizards of the Coast LLC, licensed under the Creative Commons Attribution 4.0 International
+//! License.
+
+mod builtin;
+pub mod text;
+
+pub use builtin::builtin;

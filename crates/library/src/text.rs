@@ -1,0 +1,52 @@
+//! Content files: entries written as TOML, under `[[creature]]`, `[[spell]]` and so on.
+
+use std::sync::Arc;
+
+use rollwright_rules::content::{
+    Class, Creature, Effect, Encounter, Entry, Item, Race, Spell, Subclass,
+};
+use serde::Deserialize;
+
+/// A content file that cannot be read.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("line {line}: {message}")]
+#[non_exhaustive]
+pub struct TextError {
+    /// The line of the fault, counting from 1.
+    pub line: usize,
+    /// What is wrong.
+    pub message: String,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct File {
+    creature: Vec<Arc<Creature>>,
+    spell: Vec<Arc<Spell>>,
+    item: Vec<Arc<Item>>,
+    class: Vec<Arc<Class>>,
+    subclass: Vec<Arc<Subclass>>,
+    race: Vec<Arc<Race>>,
+    feature: Vec<Arc<Effect>>,
+    condition: Vec<Arc<Effect>>,
+    encounter: Vec<Arc<Encounter>>,
+}
+
+/// Reads the entries of a content file. Whether they are sound is for
+/// [`Shelves::problems`](rollwright_rules::content::Shelves::problems) to say.
+pub fn read(text: &str) -> Result<Vec<Entry>, TextError> {
+    let file: File = toml::from_str(text).map_err(|error| {
+        let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
+        TextError { line: before.matches('\n').count() + 1, message: error.message().to_owned() }
+    })?;
+    Ok((file.creature.into_iter().map(Entry::Creature))
+        .chain(file.spell.into_iter().map(Entry::Spell))
+        .chain(file.item.into_iter().map(Entry::Item))
+        .chain(file.class.into_iter().map(Entry::Class))
+        .chain(file.subclass.into_iter().map(Entry::Subclass))
+        .chain(file.race.into_iter().map(Entry::Race))
+        .chain(file.feature.into_iter().map(Entry::Feature))
+        .chain(file.condition.into_iter().map(Entry::Condition))
+        .chain(file.encounter.into_iter().map(Entry::Encounter))
+        .collect())
+}

@@ -1,0 +1,3 @@
+//! The Rollwright program.
+
+fn main() {}

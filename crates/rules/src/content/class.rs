@@ -1,0 +1,168 @@
+//! Classes, subclasses and races: what a character is built from.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Effect, Formula, Training};
+use crate::notation::is_default;
+use crate::words::{Ability, Id, Name, Set, Size, Skill, words};
+
+/// A class.
+#[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+#[non_exhaustive]
+pub struct Class {
+    /// The name.
+    pub name: Name,
+    /// Other names that commands accept.
+    pub aliases: Vec<Name>,
+    /// One line on what it is.
+    pub summary: String,
+    /// The sides of its hit die.
+    pub hit_die: u16,
+    /// What it teaches as a character's first class.
+    pub training: Training,
+    /// What it teaches as a later class.
+    pub multiclass: Training,
+    /// What is picked when it is the first class.
+    pub choices: Vec<Choice>,
+    /// How it casts spells.
+    pub casting: Option<ClassCasting>,
+    /// The level at which its subclass is picked and starts to count.
+    pub subclass_level: u8,
+    /// What a new character of this class is given.
+    pub kit: Kit,
+    /// The features, each with its `level`.
+    pub features: Vec<Arc<Effect>>,
+}
+
+/// How a class casts spells.
+#[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+#[non_exhaustive]
+pub struct ClassCasting {
+    /// The spellcasting ability.
+    #[serde_with(skip_apply)]
+    pub ability: Ability,
+    /// How its slots grow.
+    pub progression: Progression,
+    /// How many cantrips it knows.
+    pub cantrips: Formula,
+    /// How many spells it knows, or has in its book. Empty for a class that has its whole list.
+    pub known: Formula,
+    /// How many spells it prepares, such as `level + mod`. Empty for a class that prepares none.
+    pub prepared: Formula,
+    /// Whether it can cast rituals.
+    pub rituals: bool,
+}
+
+words! {
+    /// How a class's spell slots grow with its level.
+    #[derive(Default)]
+    Progression: "progression" {
+        #[default]
+        Full = "full" "Full caster",
+        Half = "half" "Half caster",
+        Third = "third" "Third caster",
+        /// A few slots of one level that come back on a short rest.
+        Pact = "pact" "Pact magic",
+    }
+}
+
+/// Sensible picks for a new character, each list with the best first.
+#[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+#[non_exhaustive]
+pub struct Kit {
+    /// The abilities that get the highest scores.
+    pub abilities: Vec<Ability>,
+    /// Skills.
+    pub skills: Vec<Skill>,
+    /// Items that are worn or wielded.
+    pub equipped: Vec<Id>,
+    /// Other items, with how many of each.
+    pub carried: BTreeMap<Id, u32>,
+    /// Fighting styles, invocations and other options.
+    pub features: Vec<Id>,
+    /// Cantrips and spells.
+    pub spells: Vec<Id>,
+}
+
+/// Something that a character picks.
+#[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+#[non_exhaustive]
+pub struct Choice {
+    /// What is picked.
+    #[serde_with(skip_apply)]
+    pub pick: ChoiceKind,
+    /// How many in all, which can grow with the level. For `scores`, how many points.
+    pub count: Formula,
+    /// The skills to pick from. Empty means any.
+    pub skills: Set<Skill>,
+    /// The features to pick from.
+    pub features: Vec<Id>,
+}
+
+words! {
+    /// What a [`Choice`] picks.
+    #[derive(Default)]
+    ChoiceKind: "kind of choice" {
+        #[default]
+        Skills = "skills" "Skills",
+        Expertise = "expertise" "Expertise",
+        /// Points for ability scores; two can be traded for a feat.
+        Scores = "scores" "Ability scores",
+        Features = "features" "Options",
+        /// Spells from any class's list.
+        Spells = "spells" "Spells",
+    }
+}
+
+/// A subclass.
+#[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+#[non_exhaustive]
+pub struct Subclass {
+    /// The name.
+    pub name: Name,
+    /// Other names that commands accept.
+    pub aliases: Vec<Name>,
+    /// One line on what it is.
+    pub summary: String,
+    /// Its class.
+    pub class: Id,
+    /// The features, each with its `level`.
+    pub features: Vec<Arc<Effect>>,
+}
+
+/// A race or a subrace.
+#[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+#[non_exhaustive]
+pub struct Race {
+    /// The name.
+    pub name: Name,
+    /// Other names that commands accept.
+    pub aliases: Vec<Name>,
+    /// One line on what it is.
+    pub summary: String,
+    /// For a subrace, the race whose size, speed, scores and features it also has.
+    pub parent: Option<Id>,
+    /// The size, if it is not medium or the parent's.
+    pub size: Option<Size>,
+    /// The walking speed in feet, if it is not 30 or the parent's.
+    pub speed: Option<u16>,
+    /// What a new character's scores are raised by. A sheet holds final scores.
+    pub scores: BTreeMap<Ability, u8>,
+    /// The traits, each with its `level`.
+    pub features: Vec<Arc<Effect>>,
+}

@@ -1,0 +1,192 @@
+//! The one model behind conditions, traits, features, magic items and the chips of spells.
+
+use std::fmt;
+use std::sync::Arc;
+
+use serde::de::value::MapAccessDeserializer;
+use serde::de::{Error, MapAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize};
+
+use super::{Action, Choice, Formula, Guarded, Modifier, Moment, Pool, Recovery};
+use crate::notation::is_default;
+use crate::words::{Ability, Check, Condition, Id, Name, Set, Span, Word, words};
+
+/// Modifiers, triggers and granted actions, and, for a chip, an end.
+///
+/// A chip lasts for the duration of the spell or action that applied it, and ends with its
+/// concentration, unless it says otherwise. Prone alone lasts until the target stands.
+#[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+#[non_exhaustive]
+pub struct Effect {
+    /// The name. A chip without one takes that of its first condition, or else of its spell.
+    pub name: Name,
+    /// Other names that commands accept.
+    pub aliases: Vec<Name>,
+    /// One line on what it is, for whatever the data does not say.
+    pub summary: String,
+    /// For a feature of the library, what it is picked as.
+    pub group: Group,
+    /// The level from which a class, subclass or race gives it, or at which it can be picked.
+    /// A later feature of the same name takes its place.
+    pub level: u8,
+    /// The ability behind its `mod`, its DC and its attack bonus.
+    pub ability: Option<Ability>,
+    /// The standard conditions that it imposes. An immunity to the first blocks the whole chip.
+    pub conditions: Vec<Condition>,
+    /// What it changes.
+    pub modifiers: Vec<Guarded<Modifier>>,
+    /// Whether its extra damage joins at most one hit in a turn.
+    pub once_per_turn: bool,
+    /// What happens by itself or is offered at a moment. Each has an `on`.
+    pub triggers: Vec<Action>,
+    /// What its holder can do. On a chip these keep the DC, slot and concentration of its spell.
+    pub actions: Vec<Action>,
+    /// Uses that actions share.
+    pub pools: Vec<Pool>,
+    /// Spells that count as always prepared, and that a new or levelling character is given.
+    pub spells: Vec<Id>,
+    /// Spells cast with no slot.
+    pub innate: Vec<Innate>,
+    /// What a character picks on gaining it.
+    pub choices: Vec<Choice>,
+    /// How long the chip lasts. Giving this frees it from its spell's duration and concentration.
+    pub lasts: Option<Span>,
+    /// The turn boundary at which the chip ends.
+    pub until: Option<Boundary>,
+    /// The moments at which the holder repeats the save that imposed the chip, to end it.
+    pub repeat_save: Set<Moment>,
+    /// The moments that end the chip, such as `damaged` or `long-rest`.
+    pub ends_on: Set<Moment>,
+    /// The check by which the holder can break free with the Escape action.
+    pub escape: Option<Box<Escape>>,
+    /// Whether the chip ends on the first roll that one of its modifiers applies to.
+    pub once: bool,
+    /// Whether the chip ends when its source cannot act or leaves. A grapple always does.
+    pub held: bool,
+    /// Whether several such chips all count. Otherwise only the strongest does.
+    pub stacks: bool,
+}
+
+impl Effect {
+    /// A chip that imposes one standard condition and nothing else.
+    pub fn imposing(condition: Condition) -> Self {
+        Self { conditions: vec![condition], ..Self::default() }
+    }
+
+    /// The name of a chip with this effect, where `origin` names the spell or action.
+    pub fn chip_name(&self, origin: &Name) -> Name {
+        match self.conditions.first() {
+            _ if !self.name.is_empty() => self.name.clone(),
+            Some(condition) => Name::new_static(condition.label()),
+            None => origin.clone(),
+        }
+    }
+}
+
+words! {
+    /// What a feature of the library is picked as.
+    #[derive(Default)]
+    Group: "group" {
+        /// A trait that stat blocks share, such as Pack Tactics.
+        #[default]
+        Trait = "trait" "Trait",
+        /// Standard actions such as Dodge, which every combatant has.
+        Standard = "standard" "Standard action",
+        Feat = "feat" "Feat",
+        Style = "style" "Fighting style",
+        Invocation = "invocation" "Eldritch invocation",
+        Metamagic = "metamagic" "Metamagic",
+        /// Any other option of a class or a race, such as a pact boon or a draconic ancestry.
+        Pick = "pick" "Option",
+    }
+}
+
+words! {
+    /// The edge of a turn at which a chip ends. Outside a fight the chip lasts one round.
+    Boundary: "turn boundary" {
+        /// The start of the holder's next turn.
+        TurnStart = "turn-start" "the start of its next turn",
+        /// The end of the holder's next turn.
+        TurnEnd = "turn-end" "the end of its next turn",
+        SourceTurnStart = "source-turn-start" "the start of its source's next turn",
+        SourceTurnEnd = "source-turn-end" "the end of its source's next turn",
+        /// The end of the turn that is being played, whoever's it is.
+        ThisTurn = "this-turn" "the end of this turn",
+    }
+}
+
+/// How the holder of a chip breaks free.
+#[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+#[non_exhaustive]
+pub struct Escape {
+    /// The DC. Without one it is the DC of the spell or action.
+    pub dc: Option<i32>,
+    /// What is rolled: the best of these. The default is Athletics or Acrobatics.
+    pub with: Vec<Check>,
+    /// Whether the roll is against the source's Athletics and not a DC.
+    pub contest: bool,
+}
+
+/// A spell that is cast with no slot.
+#[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+#[non_exhaustive]
+pub struct Innate {
+    /// The spell.
+    pub spell: Id,
+    /// How often it can be cast before it recovers. 0 is at will.
+    pub uses: u8,
+    /// When those uses come back.
+    pub recovers: Recovery,
+    /// The level that it is cast at, if above its own.
+    pub level: u8,
+    /// A pool that it draws from in place of uses of its own, and how much.
+    pub pool: Option<Id>,
+    /// How much it draws from that pool, if not 1.
+    pub amount: Formula,
+}
+
+/// An effect, by name or written in place.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(untagged)]
+pub enum EffectRef {
+    /// In `apply`, a condition; in `traits`, a feature of the library.
+    Named(Id),
+    /// The effect itself.
+    Inline(Arc<Effect>),
+}
+
+impl From<Effect> for EffectRef {
+    fn from(effect: Effect) -> Self {
+        Self::Inline(Arc::new(effect))
+    }
+}
+
+struct EffectRefVisitor;
+
+impl<'de> Visitor<'de> for EffectRefVisitor {
+    type Value = EffectRef;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a name, or an effect written as a table")
+    }
+
+    fn visit_str<E: Error>(self, name: &str) -> Result<EffectRef, E> {
+        Ok(EffectRef::Named(Id::new(name)))
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<EffectRef, A::Error> {
+        Effect::deserialize(MapAccessDeserializer::new(map)).map(EffectRef::from)
+    }
+}
+
+impl<'de> Deserialize<'de> for EffectRef {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        from.deserialize_any(EffectRefVisitor)
+    }
+}

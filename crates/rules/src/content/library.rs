@@ -1,0 +1,166 @@
+//! Collections of entries, and a campaign's homebrew layered over the built-in ones.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::{Content, Effect, Entry, Group, Kind};
+use crate::words::{Condition, Id, Unknown, Word};
+
+/// Entries by kind and id.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Library {
+    entries: BTreeMap<(Kind, Id), Entry>,
+    /// Each alias with the id that it stands for.
+    aliases: BTreeMap<(Kind, Id), Id>,
+}
+
+impl Library {
+    /// An empty library.
+    pub const fn new() -> Self {
+        Self { entries: BTreeMap::new(), aliases: BTreeMap::new() }
+    }
+
+    /// Adds an entry, and returns the one of the same kind and name that it replaces.
+    /// [`Shelves::problems`] says whether an entry is sound.
+    pub fn insert(&mut self, entry: Entry) -> Option<Entry> {
+        let (kind, id) = (entry.kind(), entry.id());
+        let replaced = self.remove(kind, &id);
+        for alias in entry.aliases() {
+            self.aliases.insert((kind, Id::new(alias)), id.clone());
+        }
+        self.entries.insert((kind, id), entry);
+        replaced
+    }
+
+    /// Takes out the entry with this id.
+    pub fn remove(&mut self, kind: Kind, id: &Id) -> Option<Entry> {
+        let entry = self.entries.remove(&(kind, id.clone()))?;
+        for alias in entry.aliases() {
+            let key = (kind, Id::new(alias));
+            if self.aliases.get(&key) == Some(id) {
+                self.aliases.remove(&key);
+            }
+        }
+        Some(entry)
+    }
+
+    /// The entry with exactly this id.
+    pub fn entry(&self, kind: Kind, id: &Id) -> Option<&Entry> {
+        self.entries.get(&(kind, id.clone()))
+    }
+
+    /// Every entry, by kind and then by id.
+    pub fn entries(&self) -> impl Iterator<Item = &Entry> {
+        self.entries.values()
+    }
+
+    /// How many entries there are.
+    pub fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    /// Whether there is no entry.
+    pub fn is_empty(&self) -> bool {
+        self.entries.is_empty()
+    }
+
+    /// This library with no homebrew over it.
+    pub fn shelves(&self) -> Shelves<'_> {
+        static NONE: Library = Library::new();
+        Shelves::new(self, &NONE)
+    }
+
+    pub(crate) fn keyed(&self) -> &BTreeMap<(Kind, Id), Entry> {
+        &self.entries
+    }
+
+    fn of_kind(&self, kind: Kind) -> impl Iterator<Item = (&Id, &Entry)> {
+        let from = self.entries.range((kind, Id::default())..);
+        from.take_while(move |((of, _), _)| *of == kind).map(|((_, id), entry)| (id, entry))
+    }
+}
+
+impl FromIterator<Entry> for Library {
+    fn from_iter<I: IntoIterator<Item = Entry>>(entries: I) -> Self {
+        let mut library = Self::new();
+        for entry in entries {
+            library.insert(entry);
+        }
+        library
+    }
+}
+
+/// The built-in library with a campaign's homebrew over it. A homebrew entry takes the place of a
+/// built-in one of the same name.
+#[derive(Clone, Copy, Debug)]
+pub struct Shelves<'a> {
+    builtin: &'a Library,
+    homebrew: &'a Library,
+}
+
+impl<'a> Shelves<'a> {
+    /// Layers `homebrew` over `builtin`.
+    pub fn new(builtin: &'a Library, homebrew: &'a Library) -> Self {
+        Self { builtin, homebrew }
+    }
+
+    /// The entry with this id or alias.
+    pub fn entry(self, kind: Kind, id: &Id) -> Option<&'a Entry> {
+        let exactly = |id| self.homebrew.entry(kind, id).or_else(|| self.builtin.entry(kind, id));
+        exactly(id).or_else(|| {
+            let alias = (kind, id.clone());
+            exactly(self.homebrew.aliases.get(&alias).or_else(|| self.builtin.aliases.get(&alias))?)
+        })
+    }
+
+    /// The content with this id or alias.
+    pub fn get<T: Content>(self, id: &Id) -> Option<&'a Arc<T>> {
+        self.entry(T::KIND, id).and_then(T::of)
+    }
+
+    /// The content with this id or alias, or an error that names the nearest ones.
+    pub fn find<T: Content>(self, id: &Id) -> Result<&'a Arc<T>, Unknown> {
+        self.get(id).ok_or_else(|| self.unknown(T::KIND, id))
+    }
+
+    /// The error for an id that no entry of the kind has.
+    pub fn unknown(self, kind: Kind, id: &Id) -> Unknown {
+        Unknown::among(
+            kind.key(),
+            id.as_str(),
+            self.entries(kind).map(|entry| entry.name().as_str()),
+        )
+    }
+
+    /// Every entry of a kind: the homebrew, then the built-in ones that it does not replace.
+    pub fn entries(self, kind: Kind) -> impl Iterator<Item = &'a Entry> {
+        let builtin = self.builtin.of_kind(kind).filter(move |(id, _)| !self.is_homebrew(kind, id));
+        self.homebrew.of_kind(kind).chain(builtin).map(|(_, entry)| entry)
+    }
+
+    /// All the content of one type, in the order of [`entries`](Self::entries).
+    pub fn all<T: Content + 'a>(self) -> impl Iterator<Item = &'a Arc<T>> {
+        self.entries(T::KIND).filter_map(T::of)
+    }
+
+    /// Whether the campaign has an entry of its own with exactly this id.
+    pub fn is_homebrew(self, kind: Kind, id: &Id) -> bool {
+        self.homebrew.entry(kind, id).is_some()
+    }
+
+    /// The effect of a chip that is applied by name: a standard condition, or one of the library.
+    pub fn condition(self, id: &Id) -> Option<&'a Arc<Effect>> {
+        match Condition::ALL.iter().find(|condition| condition.key() == id.as_str()) {
+            Some(condition) => Some(condition.chip()),
+            None => match self.entry(Kind::Condition, id)? {
+                Entry::Condition(effect) => Some(effect),
+                _ => None,
+            },
+        }
+    }
+
+    /// The features that every combatant has, such as Dodge.
+    pub fn standard_actions(self) -> impl Iterator<Item = &'a Arc<Effect>> {
+        self.all::<Effect>().filter(|feature| feature.group == Group::Standard)
+    }
+}

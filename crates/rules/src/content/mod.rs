@@ -1,0 +1,46 @@
+//! The schema of content. Built-in entries and homebrew are the same data.
+//!
+//! Conditions, traits, features, items and spell chips are all an [`Effect`]: [`Modifier`]s,
+//! triggers, granted [`Action`]s and an end. An action is a short tree of [`Step`]s. Amounts are
+//! [`Formula`]s, and any step or modifier can be guarded by a [`When`].
+//!
+//! In files, keys are in `kebab-case`, a key that has its default is left out, and an unknown key
+//! is an error.
+
+mod action;
+mod automation;
+mod class;
+mod conditions;
+mod creature;
+mod effect;
+mod encounter;
+mod entry;
+mod formula;
+mod guarded;
+mod item;
+mod library;
+mod modifier;
+mod spell;
+mod step;
+mod validate;
+mod walk;
+mod when;
+
+pub use action::{Action, Cost, Due, Moment, Pool, Recovery, Spend, Targets};
+pub use automation::Automation;
+pub use class::{Choice, ChoiceKind, Class, ClassCasting, Kit, Progression, Race, Subclass};
+pub(crate) use conditions::exhaustion_effect;
+pub use creature::{Casting, Creature, Multiattack, Routine};
+pub use effect::{Boundary, Effect, EffectRef, Escape, Group, Innate};
+pub use encounter::{Band, Encounter};
+pub use entry::{Content, Entry, Kind};
+pub use formula::{Formula, Stat, Term};
+pub use guarded::Guarded;
+pub use item::{Armor, Item, ItemType, Range, Rarity, Weapon};
+pub use library::{Library, Shelves};
+pub use modifier::{Bonus, Modifier, Roll, Rule, ScoreChange, Training, Wield};
+pub use spell::{Component, Material, Spell};
+pub use step::*;
+pub use validate::Problem;
+pub use walk::Node;
+pub use when::{Clause, Tag, Traits, When};

@@ -1,0 +1,217 @@
+//! What an effect changes about its holder for as long as it lasts.
+
+use serde::{Deserialize, Serialize};
+
+use super::Formula;
+use crate::notation::is_default;
+use crate::words::{Ability, ArmorKind, Category, Condition, DamageType, Id, Set, Skill, words};
+
+words! {
+    /// A kind of d20 test that a modifier applies to. A guard narrows it further.
+    Roll: "kind of roll" {
+        /// The holder's attack rolls.
+        Attack = "attack" "attack rolls",
+        /// Attack rolls against the holder.
+        Attacked = "attacked" "attack rolls against it",
+        /// Saving throws, death saves and concentration saves included.
+        Save = "save" "saving throws",
+        /// Ability checks, initiative included.
+        Check = "check" "ability checks",
+    }
+}
+
+words! {
+    /// A rule that is either on or off for a combatant. Its guard can read only `self`.
+    Rule: "rule" {
+        /// Cannot act or react, and loses concentration.
+        Incapacitated = "incapacitated" "can't take actions or reactions",
+        /// Loses its turn, but keeps concentration and reactions.
+        LosesTurn = "loses-turn" "loses its turn",
+        NoReactions = "no-reactions" "can't take reactions",
+        NoAttacks = "no-attacks" "can't attack",
+        /// Cannot cast or concentrate.
+        NoSpells = "no-spells" "can't cast or concentrate on spells",
+        NoHealing = "no-healing" "can't regain hit points",
+        /// An action or a bonus action but not both, and one attack at most.
+        Slowed = "slowed" "takes an action or a bonus action, and attacks only once",
+        /// One more weapon attack on each turn.
+        ExtraSwing = "extra-swing" "makes one more weapon attack each turn",
+        /// Has a reaction on every turn.
+        Reactive = "reactive" "has a reaction on every turn",
+        SpeedZero = "speed-zero" "has a speed of 0",
+        SpeedHalved = "speed-halved" "has half speed",
+        SpeedDoubled = "speed-doubled" "has double speed",
+        MaxHpHalved = "max-hp-halved" "has half its hit point maximum",
+        /// A hit from within 5 feet is critical.
+        Helpless = "helpless" "is critically hit by any hit from within 5 feet",
+        /// A critical hit on the holder is a plain hit.
+        NoCriticals = "no-criticals" "takes critical hits as plain hits",
+        /// A Dexterity save for half damage means none on a success and half on a failure.
+        Evasion = "evasion" "takes no damage on a successful DEX save for half, and half on a failure",
+        /// No attack has advantage against the holder while it can act.
+        Elusive = "elusive" "grants no attacker advantage while it can act",
+        /// A natural 1 on a d20 test is rolled once more.
+        RerollOnes = "reroll-ones" "rerolls a natural 1 on a d20",
+        MagicalAttacks = "magical-attacks" "makes magical weapon attacks",
+        MagicalFists = "magical-fists" "makes magical unarmed strikes",
+        /// Strength-based weapon damage is halved.
+        Enfeebled = "enfeebled" "deals half damage with Strength-based weapon attacks",
+        IgnoresLoading = "ignores-loading" "ignores the loading property",
+        /// A foe within 5 feet gives no disadvantage on ranged attacks.
+        ShootsInMelee = "shoots-in-melee" "shoots beside a foe with no disadvantage",
+        IgnoresArmorStrength = "ignores-armor-strength" "is not slowed by heavy armor",
+        /// The off-hand attack adds the ability modifier to its damage.
+        OffHandModifier = "off-hand-modifier" "adds its ability modifier to off-hand damage",
+        /// The holder's healing dice show their highest face.
+        HealsMost = "heals-most" "heals for the most that its dice allow",
+        /// Healing dice rolled for the holder show their highest face.
+        HealedMost = "healed-most" "is healed for the most that the dice allow",
+        /// A successful save against the holder's cantrip still takes half its damage.
+        PotentCantrip = "potent-cantrip" "deals half cantrip damage on a successful save",
+        /// Being invisible helps nobody against the holder.
+        SeesInvisible = "sees-invisible" "sees the invisible",
+        /// The holder gains nothing from being invisible.
+        Revealed = "revealed" "gains nothing from being invisible",
+        NeverSurprised = "never-surprised" "can't be surprised",
+        /// The holder's turn triggers still run while it is defeated, as a troll's do.
+        Lingers = "lingers" "may rise again from 0 hit points",
+    }
+}
+
+/// One change that an effect makes. Dice are allowed only where the amount is rolled.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Modifier {
+    /// Adds to AC.
+    Ac(Formula),
+    /// Offers an AC to a holder with no body armor, such as `13 + dex`. The highest offer wins.
+    /// A feature's offer also needs an empty chest slot and a base AC of at least 10.
+    BaseAc(Formula),
+    /// A floor under the finished AC.
+    MinAc(i32),
+    /// Adds feet to the walking speed.
+    Speed(Formula),
+    /// Moves the hit point maximum. A chip that raises it raises current hit points as much.
+    MaxHp(Formula),
+    /// Adds to a base maximum that the GM has not typed, as Dwarven Toughness does.
+    Toughness(Formula),
+    /// Changes an ability score.
+    Score(ScoreChange),
+    /// Grants proficiencies. Only an item, a feature or a trait can, and not a chip.
+    Training(Box<Training>),
+    /// Adds a number or a rider die to d20 tests.
+    Bonus(Bonus),
+    /// Adds to the DC of the holder's spells.
+    SpellDc(i32),
+    /// Gives advantage on these rolls.
+    Advantage(Set<Roll>),
+    /// Gives disadvantage on these rolls.
+    Disadvantage(Set<Roll>),
+    /// Fails these saves or checks with no roll.
+    Fail(Set<Roll>),
+    /// A d20 below this counts as this.
+    MinRoll(u8),
+    /// An attack is critical from this natural roll up.
+    CritOn(u8),
+    /// Extra weapon dice on a critical hit.
+    CritDice(Formula),
+    /// Extra damage when the holder hits with an attack.
+    Damage(Formula),
+    /// Extra damage when an attack hits the holder, as from a mark.
+    DamageTaken(Formula),
+    /// Extra damage on one damage roll of a spell that the holder casts.
+    SpellDamage(Formula),
+    /// The weapon's damage dice are rolled once more when they show this or less.
+    RerollDamage(u8),
+    /// Offers another ability or die for a weapon attack. The better one is used.
+    Wield(Wield),
+    /// Attacks in one Attack action. The highest counts.
+    Swings(Formula),
+    /// Extra hit points for each target that the holder heals with a spell.
+    Healing(Formula),
+    /// Halves damage of these types.
+    Resist(Set<DamageType>),
+    /// Takes no damage of these types.
+    Immune(Set<DamageType>),
+    /// Doubles damage of these types.
+    Vulnerable(Set<DamageType>),
+    /// Cannot have these conditions. A chip that gives this also ends them.
+    ImmuneTo(Set<Condition>),
+    /// Is untouched by these spells; by every spell that passes the guard if the list is empty.
+    Blocks(Vec<Id>),
+    /// Turns these rules on.
+    Rule(Set<Rule>),
+}
+
+/// A number or a rider die on d20 tests.
+#[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+#[non_exhaustive]
+pub struct Bonus {
+    /// The rolls that it joins.
+    pub to: Set<Roll>,
+    /// What it adds. `-1d4` subtracts.
+    pub amount: Formula,
+}
+
+/// A change to an ability score.
+#[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+#[non_exhaustive]
+pub struct ScoreChange {
+    /// The score.
+    #[serde_with(skip_apply)]
+    pub ability: Ability,
+    /// What is added to it.
+    pub add: i8,
+    /// The addition does not take the score past this.
+    pub up_to: Option<u8>,
+    /// The score is at least this.
+    pub at_least: u8,
+}
+
+/// What someone is proficient with.
+#[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+#[non_exhaustive]
+pub struct Training {
+    /// Saving throws.
+    pub saves: Set<Ability>,
+    /// Skills.
+    pub skills: Set<Skill>,
+    /// Kinds of armor.
+    pub armor: Set<ArmorKind>,
+    /// Whole categories of weapons.
+    pub categories: Set<Category>,
+    /// Single weapons.
+    pub weapons: Vec<Id>,
+}
+
+impl Training {
+    /// Adds everything that `other` has.
+    pub fn include(&mut self, other: &Self) {
+        self.saves |= other.saves;
+        self.skills |= other.skills;
+        self.armor |= other.armor;
+        self.categories |= other.categories;
+        self.weapons.extend(other.weapons.iter().cloned());
+    }
+}
+
+/// Another way to use a weapon, as Martial Arts and Shillelagh give.
+#[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+#[non_exhaustive]
+pub struct Wield {
+    /// The ability for the attack and its damage. Without one, the effect's `mod` is offered.
+    pub ability: Option<Ability>,
+    /// The die that replaces the weapon's own.
+    pub die: Formula,
+    /// Whether the attack becomes magical.
+    pub magical: bool,
+}

@@ -1,0 +1,299 @@
+//! The steps that an action is made of.
+
+use serde::{Deserialize, Serialize};
+
+use super::{EffectRef, Formula, Guarded, Range, Tag};
+use crate::notation::is_default;
+use crate::words::{Ability, Check, CreatureType, Id, Set, words};
+
+/// Steps in the order in which they run.
+pub type Steps = Vec<Guarded<Step>>;
+
+/// One thing that an action does. It acts on each current target that passes its guard.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Step {
+    /// An attack roll against each target.
+    Attack(Box<AttackStep>),
+    /// A saving throw by each target, then damage rolled once for all.
+    Save(Box<SaveStep>),
+    /// An ability check by whoever acts, against a DC or against each target.
+    Check(Box<CheckStep>),
+    /// Damage with no roll to avoid it, rolled once for all.
+    Damage(Formula),
+    /// Projectiles that always hit, dealt out to the targets in turn.
+    Darts(Darts),
+    /// Restores hit points to the living, rolled once for all.
+    Heal(Formula),
+    /// Brings the dead back with exactly this many hit points. `maximum` is the target's.
+    Revive(Formula),
+    /// Grants temporary hit points. They leave with a chip that the same action gave the target.
+    TempHp(Formula),
+    /// Adds levels of exhaustion, or removes them if negative.
+    Exhaust(i8),
+    /// Puts a chip on the target: a condition by name, or an effect written in place.
+    Apply(EffectRef),
+    /// Takes off the target's chips of these names or conditions.
+    Remove(Vec<Id>),
+    /// Brings creatures to the table, on the side of whoever acts, until the spell ends.
+    Summon(Box<Forms>),
+    /// Gives the target another creature's stat block until its hit points or the spell run out.
+    Transform(Box<Forms>),
+    /// Gives back uses of a pool or a spell slot.
+    Restore(Restore),
+    /// Uses another of the actor's attacks or actions on the targets, costing no action.
+    /// `weapon` stands for the wielded weapon.
+    Use(Id),
+    /// Rolls a total of hit points, and runs steps on the weakest targets that it covers.
+    HpBudget(Box<HpBudget>),
+    /// Rolls on a table for each target.
+    Table(Box<RollTable>),
+    /// Asks the GM a question about what the app does not know, such as a distance.
+    Ask(Box<Ask>),
+    /// Runs several steps under one guard.
+    Steps(Steps),
+    /// Runs steps on each target in turn, so that each gets its own damage roll.
+    Each(Steps),
+    /// Runs steps on whoever acts; in a trigger, on its holder.
+    ToSelf(Steps),
+    /// In a trigger, runs steps on the other party: the attacker, the one hit or the caster.
+    ToOther(Steps),
+    /// Runs steps on whoever gave the chip.
+    ToSource(Steps),
+    /// In a `fails` or `sees-success` trigger, adds to the d20 test's total.
+    Adjust(Formula),
+    /// In a `hitting` trigger, adds to the hit's damage. A critical hit doubles its dice.
+    ExtraDamage(Formula),
+    /// In a `taking-damage` trigger, takes this off the damage.
+    Reduce(Formula),
+    /// A step that needs no details.
+    Do(Deed),
+    /// What is left to the GM, shown when the step is reached.
+    Note(String),
+}
+
+words! {
+    /// A step that needs no details, written `{ do = "stabilize" }`.
+    Deed: "deed" {
+        Stabilize = "stabilize" "stabilizes the target if it is dying",
+        /// Kills without damage, through temporary hit points.
+        Kill = "kill" "kills the target",
+        /// Takes the target to 0 hit points without damage.
+        Fell = "fell" "drops the target to 0 hit points",
+        /// Ends the chip that this trigger or action belongs to.
+        End = "end" "ends this effect",
+        /// Ends the whole spell that this trigger or action belongs to.
+        EndSpell = "end-spell" "ends the spell",
+        BreakConcentration = "break-concentration" "ends the target's concentration",
+        /// Ends the target's spells: outright up to the slot's level, with a check above it.
+        Dispel = "dispel" "ends spells on the target, with a check for those above the slot's level",
+        /// Rolls to be free of each of the target's chips that has an `escape`.
+        Escape = "escape" "tries to break free",
+        /// Gives the target one more action on this turn.
+        ExtraAction = "extra-action" "grants one more action this turn",
+        /// Takes the target off the table.
+        Dismiss = "dismiss" "removes the target from the table",
+        /// In `sees-cast`: stops the spell outright up to the slot's level, with a check above it.
+        Counter = "counter" "stops the spell, with a check if it is above the slot's level",
+        /// In `targeted`, `hit` or `taking-damage`: the attack, spell or damage does nothing.
+        Cancel = "cancel" "makes it come to nothing",
+        /// In `fails`: the test succeeds.
+        Succeed = "succeed" "turns the failure into a success",
+        /// In `fails`, `hit` or `sees-success`: a new d20 takes the place of the old.
+        Reroll = "reroll" "rolls the d20 again",
+        /// In `targeted` or `sees-attack`: the attack roll has disadvantage.
+        Hinder = "hinder" "gives the attack disadvantage",
+        /// In `hitting`: the hit is critical.
+        Critical = "critical" "makes the hit critical",
+        /// In `taking-damage`: the damage is halved.
+        Halve = "halve" "halves the damage",
+        /// In `drops`: the holder is left at 1 hit point.
+        Survive = "survive" "leaves it at 1 hit point",
+    }
+}
+
+words! {
+    /// How an attack reaches its target.
+    #[derive(Default)]
+    AttackKind: "kind of attack" {
+        #[default]
+        Melee = "melee" "Melee",
+        Ranged = "ranged" "Ranged",
+        /// Melee, or ranged when it is thrown.
+        Either = "either" "Melee or Ranged",
+    }
+}
+
+/// An attack roll and what follows from it.
+#[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+#[non_exhaustive]
+pub struct AttackStep {
+    /// Melee, ranged or either.
+    pub kind: AttackKind,
+    /// The printed bonus. Without one, it is the spell attack bonus, or `prof + mod`.
+    pub bonus: Option<i32>,
+    /// The reach in feet, if it is not 5.
+    pub reach: Option<u16>,
+    /// The range of a ranged or thrown attack.
+    pub range: Option<Range>,
+    /// Facts about the attack, such as `magical`. Outside a spell it is a weapon attack unless
+    /// this has `spell`.
+    pub tags: Set<Tag>,
+    /// The damage of a hit.
+    pub damage: Formula,
+    /// The damage with two hands, if that differs.
+    pub two_handed: Formula,
+    /// The damage when thrown, if that differs.
+    pub thrown: Formula,
+    /// Whether a miss still deals half the damage.
+    pub half: bool,
+    /// How many rays there are, dealt out to the targets in turn. Without it, one for each target.
+    pub count: Formula,
+    /// What else a hit does.
+    pub hit: Steps,
+    /// What a miss does.
+    pub miss: Steps,
+}
+
+/// A saving throw and what follows from it.
+#[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+#[non_exhaustive]
+pub struct SaveStep {
+    /// The ability that is rolled.
+    #[serde_with(skip_apply)]
+    pub ability: Ability,
+    /// The DC. Without one, it is the spell save DC, or `8 + prof + mod`.
+    pub dc: Formula,
+    /// Whether an ally of whoever acts goes along with it and rolls nothing.
+    pub unwilling: bool,
+    /// Facts about the effect, such as `magical`.
+    pub tags: Set<Tag>,
+    /// The damage on a failure.
+    pub damage: Formula,
+    /// Whether a success takes half the damage and not none.
+    pub half: bool,
+    /// What else a failure does.
+    pub fail: Steps,
+    /// What a success does.
+    pub success: Steps,
+}
+
+/// An ability check by whoever acts, and what follows for the targets.
+#[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+#[non_exhaustive]
+pub struct CheckStep {
+    /// What is rolled: the best of these, or the spellcasting ability if there is none.
+    pub with: Vec<Check>,
+    /// The DC, if it is not a contest.
+    pub dc: Formula,
+    /// What each target rolls against it: the best of these. A tie is a failure.
+    pub against: Vec<Check>,
+    /// What a success does.
+    pub success: Steps,
+    /// What a failure does.
+    pub fail: Steps,
+}
+
+/// Projectiles that always hit. All those on one target are one hit.
+#[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+#[non_exhaustive]
+pub struct Darts {
+    /// How many there are.
+    pub count: Formula,
+    /// The damage of each.
+    pub damage: Formula,
+}
+
+/// The creatures that a summoning or a transformation offers. The user picks one with `summon=`.
+#[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+#[non_exhaustive]
+pub struct Forms {
+    /// These creatures; the first is the default. If empty, any that passes the limits below.
+    pub creatures: Vec<Id>,
+    /// The creature must be of one of these types.
+    #[serde(rename = "type")]
+    pub types: Set<CreatureType>,
+    /// The highest challenge rating, in eighths: 16 is a rating of 2. For a transformation with
+    /// none, the limit is the target's own rating or level.
+    pub eighths: Formula,
+    /// How many are summoned. Without it, as many as share the highest rating between them, with
+    /// a quarter as the least share, times `times`.
+    pub count: Formula,
+    /// What that shared count is multiplied by.
+    pub times: Formula,
+    /// Whether a transformed target keeps its mental scores, features and skills.
+    pub keeps_mind: bool,
+}
+
+/// Uses that come back.
+#[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+#[non_exhaustive]
+pub struct Restore {
+    /// The pool. Without one, a spell slot whose level is the amount.
+    pub pool: Option<Id>,
+    /// How many uses.
+    pub amount: Formula,
+}
+
+/// A rolled total of hit points, spent on the targets from the weakest up, as Sleep's is.
+#[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+#[non_exhaustive]
+pub struct HpBudget {
+    /// The total.
+    pub roll: Formula,
+    /// What happens to those that it covers.
+    pub steps: Steps,
+}
+
+/// A table of outcomes.
+#[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+#[non_exhaustive]
+pub struct RollTable {
+    /// The dice.
+    pub roll: Formula,
+    /// The rows, lowest first. The first that reaches the total is used.
+    pub rows: Vec<Row>,
+}
+
+/// A row of a [`RollTable`].
+#[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+#[non_exhaustive]
+pub struct Row {
+    /// The highest total of this row.
+    pub up_to: i32,
+    /// What the row does.
+    pub steps: Steps,
+}
+
+/// A yes-or-no question about each target.
+#[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+#[non_exhaustive]
+pub struct Ask {
+    /// The question.
+    pub question: String,
+    /// What a yes does.
+    pub yes: Steps,
+    /// What a no does.
+    pub no: Steps,
+}

@@ -1,0 +1,159 @@
+//! What effects, actions, steps and modifiers must be like, wherever they stand.
+
+use super::Validator;
+use crate::content::{
+    Action, Clause, Effect, EffectRef, Kind, Modifier, Node, Step, Targets, When,
+};
+use crate::limits;
+
+impl Validator<'_> {
+    pub(crate) fn node(&mut self, node: Node<'_>, depth: usize) {
+        if depth > 2 * limits::NESTING {
+            return self.require(
+                false,
+                "",
+                &format!("is nested more than {} deep", limits::NESTING),
+            );
+        }
+        let name = match node {
+            Node::Effect(effect) if !self.path.iter().all(String::is_empty) => effect.name.as_str(),
+            Node::Action(action) => action.name.as_str(),
+            _ => "",
+        };
+        self.inside(name, |this| {
+            match node {
+                Node::Effect(effect) => this.effect(effect),
+                Node::Action(action) => this.action(action),
+                Node::Step(step) => {
+                    this.when(&step.when);
+                    this.step(&step.what);
+                }
+                Node::Modifier(modifier) => {
+                    this.when(&modifier.when);
+                    this.modifier(&modifier.what);
+                }
+            }
+            let children = node.children();
+            this.list("", children.len());
+            let deeper = depth + if matches!(node, Node::Step(_)) { 2 } else { 0 };
+            children.into_iter().for_each(|child| this.node(child, deeper));
+        });
+    }
+
+    pub(super) fn when(&mut self, when: &When) {
+        when.each_clause(&mut |clause| match clause {
+            Clause::Weapon(weapons) => self.refers("when.weapon", Kind::Item, weapons),
+            Clause::Within(amount) => self.untyped("when.within", amount),
+            _ => {}
+        });
+    }
+
+    fn effect(&mut self, effect: &Effect) {
+        self.text("name", &effect.name, limits::NAME);
+        self.text("summary", &effect.summary, limits::TEXT);
+        self.require(
+            effect.triggers.iter().all(|it| !it.on.is_empty()),
+            "triggers",
+            "each need an `on`",
+        );
+        self.require(
+            effect.actions.iter().all(|it| it.on.is_empty()),
+            "actions",
+            "with an `on` are `triggers`",
+        );
+        self.refers("spells", Kind::Spell, &effect.spells);
+        self.refers("innate", Kind::Spell, effect.innate.iter().map(|innate| &innate.spell));
+        self.refers(
+            "choices",
+            Kind::Feature,
+            effect.choices.iter().flat_map(|choice| &choice.features),
+        );
+        self.small("escape.dc", effect.escape.as_ref().and_then(|escape| escape.dc));
+        for pool in &effect.pools {
+            self.name("pools.name", &pool.name);
+            self.fixed("pools.uses", &pool.uses);
+        }
+    }
+
+    fn action(&mut self, action: &Action) {
+        self.text("name", &action.name, limits::NAME);
+        self.text("summary", &action.summary, limits::TEXT);
+        self.fixed("uses", &action.uses);
+        self.when(&action.when);
+        if let Some(Targets::UpTo(count)) = &action.targets {
+            self.fixed("targets", count);
+        }
+    }
+
+    fn step(&mut self, step: &Step) {
+        match step {
+            Step::Attack(attack) => {
+                self.small("attack.bonus", attack.bonus);
+                self.damage("attack.damage", &attack.damage);
+                self.damage("attack.two-handed", &attack.two_handed);
+                self.damage("attack.thrown", &attack.thrown);
+                self.fixed("attack.count", &attack.count);
+            }
+            Step::Save(save) => {
+                self.fixed("save.dc", &save.dc);
+                self.damage("save.damage", &save.damage);
+            }
+            Step::Check(check) => self.fixed("check.dc", &check.dc),
+            Step::Damage(damage) => self.damage("damage", damage),
+            Step::Darts(darts) => {
+                self.fixed("darts.count", &darts.count);
+                self.damage("darts.damage", &darts.damage);
+            }
+            Step::Heal(amount) => self.untyped("heal", amount),
+            Step::Revive(amount) => self.untyped("revive", amount),
+            Step::TempHp(amount) => self.untyped("temp-hp", amount),
+            Step::Adjust(amount) => self.untyped("adjust", amount),
+            Step::Reduce(amount) => self.untyped("reduce", amount),
+            Step::ExtraDamage(damage) => self.amount("extra-damage", damage),
+            Step::Restore(restore) => self.untyped("restore.amount", &restore.amount),
+            Step::HpBudget(budget) => self.untyped("hp-budget.roll", &budget.roll),
+            Step::Table(table) => self.untyped("table.roll", &table.roll),
+            Step::Apply(EffectRef::Named(id)) if self.shelves.condition(id).is_none() => {
+                self.refers("apply", Kind::Condition, [id]);
+            }
+            Step::Summon(forms) | Step::Transform(forms) => {
+                self.refers("creatures", Kind::Creature, &forms.creatures);
+                self.fixed("eighths", &forms.eighths);
+                self.untyped("count", &forms.count);
+                self.fixed("times", &forms.times);
+            }
+            Step::Ask(ask) => self.text("ask.question", &ask.question, limits::TEXT),
+            Step::Note(note) => {
+                self.require(!note.trim().is_empty(), "note", "is empty");
+                self.text("note", note, limits::TEXT);
+            }
+            _ => {}
+        }
+    }
+
+    fn modifier(&mut self, modifier: &Modifier) {
+        match modifier {
+            Modifier::Ac(amount) => self.fixed("ac", amount),
+            Modifier::BaseAc(amount) => self.fixed("base-ac", amount),
+            Modifier::Speed(amount) => self.fixed("speed", amount),
+            Modifier::MaxHp(amount) => self.fixed("max-hp", amount),
+            Modifier::Toughness(amount) => self.fixed("toughness", amount),
+            Modifier::CritDice(amount) => self.fixed("crit-dice", amount),
+            Modifier::Swings(amount) => self.fixed("swings", amount),
+            Modifier::Healing(amount) => self.fixed("healing", amount),
+            Modifier::MinAc(number) => self.small("min-ac", Some(*number)),
+            Modifier::SpellDc(number) => self.small("spell-dc", Some(*number)),
+            Modifier::Bonus(bonus) => self.untyped("bonus.amount", &bonus.amount),
+            Modifier::Wield(wield) => self.untyped("wield.die", &wield.die),
+            Modifier::Damage(damage)
+            | Modifier::DamageTaken(damage)
+            | Modifier::SpellDamage(damage) => {
+                self.amount("damage", damage);
+            }
+            Modifier::CritOn(face) => self.within("crit-on", *face, 2..=20),
+            Modifier::MinRoll(face) => self.within("min-roll", *face, 1..=20),
+            Modifier::Blocks(spells) => self.refers("blocks", Kind::Spell, spells),
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,1 @@
+//! Rollwright's command language, log sentences and scenario runner.
