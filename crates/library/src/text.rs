@@ -1,5 +1,7 @@
 //! Content files: entries written as TOML, under `[[creature]]`, `[[spell]]` and so on.
 
+mod layout;
+
 use std::sync::Arc;
 
 use rollwright_rules::content::{
@@ -49,4 +51,48 @@ pub fn read(text: &str) -> Result<Vec<Entry>, TextError> {
         .chain(file.condition.into_iter().map(Entry::Condition))
         .chain(file.encounter.into_iter().map(Entry::Encounter))
         .collect())
+}
+
+/// Writes entries as a content file, which [`read`] gives back unchanged, sorted by kind.
+///
+/// ```
+/// use rollwright_library::text;
+/// use rollwright_rules::content::{Creature, Entry};
+///
+/// let entry = Entry::from(Creature::named("Scarecrow"));
+/// let file = text::write([&entry]);
+/// assert!(file.starts_with("[[creature]]\nname = \"Scarecrow\"\n"));
+/// assert_eq!(text::read(&file), Ok(vec![entry]));
+/// ```
+pub fn write<'a>(entries: impl IntoIterator<Item = &'a Entry>) -> String {
+    let mut file = String::new();
+    for entry in entries {
+        // An entry is a table under its kind, and holds only text, small numbers, lists and tables.
+        let kinds = toml::Table::try_from(entry).expect("every entry can be written as TOML");
+        for (kind, fields) in &kinds {
+            fields.as_table().into_iter().for_each(|it| layout::section(&mut file, kind, it));
+        }
+    }
+    file
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_built_in_entry_reads_back_unchanged() {
+        for entry in crate::builtin().entries() {
+            let file = write([entry]);
+            assert_eq!(read(&file), Ok(vec![entry.clone()]), "{file}");
+        }
+    }
+
+    #[test]
+    fn any_text_survives() {
+        let mut creature = Creature::named("Æthel \"the '''Odd'''\"");
+        creature.description = "one\r\ntwo \\ \"\"\" \u{7}\t# three\n".repeat(9);
+        let entries = vec![Entry::from(creature), Entry::from(Item::default())];
+        assert_eq!(read(&write(&entries)), Ok(entries));
+    }
 }
