@@ -3,6 +3,7 @@
 //! `ROLLWRIGHT_REFERENCE` names a folder that holds the 2014 JSON files of `5e-database` in `srd/`.
 
 mod creatures;
+mod spells;
 
 use std::path::Path;
 
