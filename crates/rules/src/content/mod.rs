@@ -42,5 +42,6 @@ pub use modifier::{Bonus, Modifier, Roll, Rule, ScoreChange, Training, Wield};
 pub use spell::{Component, Material, Spell};
 pub use step::*;
 pub use validate::Problem;
+pub(crate) use validate::Validator;
 pub use walk::Node;
 pub use when::{Clause, Tag, Traits, When};

@@ -26,6 +26,12 @@ impl Faces {
         Some(self.0.remove(index).1)
     }
 
+    /// These faces, and then those of `later`.
+    pub fn chain(mut self, later: Self) -> Self {
+        self.0.extend(later.0);
+        self
+    }
+
     /// Each waiting face as its die's sides and its value.
     pub fn iter(&self) -> impl Iterator<Item = (u16, u16)> {
         self.0.iter().copied()

@@ -16,20 +16,12 @@ pub struct Id(SmolStr);
 impl Id {
     /// The id of a name. The id of an id is itself.
     pub fn new(name: &str) -> Self {
-        let mut id = SmolStrBuilder::new();
-        let (mut started, mut gap) = (false, false);
-        for letter in name.chars().flat_map(char::to_lowercase) {
-            if letter.is_alphanumeric() {
-                if started && gap {
-                    id.push('-');
-                }
-                id.push(letter);
-                (started, gap) = (true, false);
-            } else if !matches!(letter, '\'' | '’' | '\u{ad}') {
-                gap = true;
-            }
-        }
-        Self(id.finish())
+        Self(letters(name).collect())
+    }
+
+    /// Whether this is the id of `name`.
+    pub fn is_of(&self, name: &str) -> bool {
+        self.0.chars().eq(letters(name))
     }
 
     /// The id as text.
@@ -56,6 +48,23 @@ impl Id {
         }
         title.finish()
     }
+}
+
+/// The letters and digits of a name in lower case, with one hyphen for each gap between them.
+fn letters(name: &str) -> impl Iterator<Item = char> {
+    let (mut started, mut gap) = (false, false);
+    name.chars()
+        .flat_map(char::to_lowercase)
+        .flat_map(move |letter| {
+            if !letter.is_alphanumeric() {
+                gap |= !matches!(letter, '\'' | '’' | '\u{ad}');
+                return [None, None];
+            }
+            let hyphen = (started && gap).then_some('-');
+            (started, gap) = (true, false);
+            [hyphen, Some(letter)]
+        })
+        .flatten()
 }
 
 impl From<&str> for Id {

@@ -98,7 +98,7 @@ macro_rules! words {
         $(#[$meta])*
         #[derive(Debug, Hash, PartialOrd, Ord, enumset::EnumSetType)]
         #[derive(serde_with::SerializeDisplay, serde_with::DeserializeFromStr)]
-        #[enumset(serialize_repr = "list", no_ops)]
+        #[enumset(serialize_repr = "list")]
         #[non_exhaustive]
         pub enum $name {
             $(#[doc = concat!("`", $key, "`.")] $(#[$doc])* $variant,)+

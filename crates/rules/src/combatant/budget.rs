@@ -1,0 +1,54 @@
+//! What a combatant has spent of its turn.
+
+use serde::{Deserialize, Serialize};
+
+use crate::notation::is_default;
+use crate::words::Id;
+
+/// What has been spent since the start of a combatant's turn. Outside a fight it stays empty.
+#[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+#[non_exhaustive]
+pub struct Budget {
+    /// Actions taken.
+    pub actions: u8,
+    /// Actions gained beyond the first, as from Action Surge.
+    pub extra_actions: u8,
+    /// Whether the bonus action is taken.
+    pub bonus_action: bool,
+    /// Whether the reaction is taken.
+    pub reaction: bool,
+    /// Whether the extra swing of Haste is taken.
+    pub extra_swing: bool,
+    /// The attacks made in the Attack action or Multiattack that is under way.
+    pub swings: Vec<Id>,
+    /// Whether it has taken the Attack action.
+    pub attacked: bool,
+    /// Whether it has cast a spell with its bonus action.
+    pub bonus_spell: bool,
+    /// Whether it has cast a spell other than a cantrip of one action.
+    pub levelled_spell: bool,
+    /// Legendary actions taken.
+    pub legendary: u8,
+    /// Whether it has rolled its death save.
+    pub death_save: bool,
+    /// What it has used of the things that work once in anyone's turn.
+    pub once: Vec<Id>,
+    /// Whether it has had a turn in this fight.
+    pub has_acted: bool,
+}
+
+impl Budget {
+    /// Actions that have not been started.
+    pub fn actions_left(&self) -> u8 {
+        self.extra_actions.saturating_add(1).saturating_sub(self.actions)
+    }
+
+    /// Starts a turn. The lists keep their room, since this runs on every turn of a forecast.
+    pub(crate) fn renew(&mut self) {
+        let (mut swings, once) = (std::mem::take(&mut self.swings), std::mem::take(&mut self.once));
+        swings.clear();
+        *self = Self { swings, once, has_acted: true, ..Self::default() };
+    }
+}

@@ -1,0 +1,165 @@
+//! What lasts on a combatant: chips, concentration, a borrowed form, a summoner's bond.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{CombatantId, Serial};
+use crate::content::{Creature, Effect, Tag};
+use crate::notation::is_default;
+use crate::words::{Ability, Condition, Id, Name, Set};
+
+/// A condition or an effect on a combatant. It keeps its own copy of its rules, so a later change
+/// to the library does not reach it.
+#[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+#[non_exhaustive]
+pub struct Chip {
+    /// Tells it from every other chip.
+    pub id: Serial,
+    /// The name that it shows.
+    pub name: Name,
+    /// What it does.
+    pub effect: Arc<Effect>,
+    /// The spell or action that left it. Empty for a chip that the GM added.
+    pub origin: Name,
+    /// Who gave it.
+    pub source: Option<CombatantId>,
+    /// The cast or use that left it.
+    pub cast: Serial,
+    /// Whether it ends with the concentration on that cast.
+    pub sustained: bool,
+    /// Whether it came from a spell or other magic.
+    pub tags: Set<Tag>,
+    /// The numbers of that cast.
+    pub power: Power,
+    /// The option that was picked for that cast.
+    pub choice: Option<Id>,
+    /// The ability and DC of the save that imposed it.
+    pub save: Option<(Ability, i32)>,
+    /// Rounds until it ends, if it counts them itself.
+    pub rounds_left: Option<u32>,
+    /// The turn boundary at which it ends.
+    pub until: Option<Until>,
+    /// How often its limited action or trigger has been used.
+    pub used: u16,
+}
+
+impl Chip {
+    /// A chip with no source that lasts until it is removed. Without a name of its own or a
+    /// condition, it is called `name`.
+    pub fn new(id: Serial, name: impl Into<Name>, effect: Arc<Effect>) -> Self {
+        Self { id, cast: id, name: effect.chip_name(&name.into()), effect, ..Self::default() }
+    }
+
+    /// Whether `id` is its name, its spell's name or one of its conditions.
+    pub fn answers_to(&self, id: &Id) -> bool {
+        use crate::words::Word;
+        let is_condition = |condition: &Condition| condition.key() == id.as_str();
+        self.effect.conditions.iter().any(is_condition)
+            || id.is_of(&self.name)
+            || id.is_of(&self.origin)
+    }
+}
+
+/// The numbers that an action is used with, and that its chips keep.
+#[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+#[non_exhaustive]
+pub struct Power {
+    /// The ability behind it.
+    pub ability: Option<Ability>,
+    /// That ability's modifier.
+    pub modifier: i32,
+    /// The save DC.
+    pub dc: i32,
+    /// The attack bonus.
+    pub attack: i32,
+    /// The class, character or caster level.
+    pub level: u8,
+    /// The level of the slot.
+    pub slot: u8,
+    /// How far the slot is above the spell's level.
+    pub upcast: u8,
+    /// The damage that came with it.
+    pub dealt: i32,
+    /// The amount that was spent from a pool.
+    pub spent: u16,
+}
+
+impl Power {
+    /// The numbers of an effect that nobody cast.
+    pub(crate) const NONE: Self = Self {
+        ability: None,
+        modifier: 0,
+        dc: 0,
+        attack: 0,
+        level: 0,
+        slot: 0,
+        upcast: 0,
+        dealt: 0,
+        spent: 0,
+    };
+}
+
+/// The turn boundary at which a chip ends.
+#[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+#[non_exhaustive]
+pub struct Until {
+    /// Whose turn.
+    pub turn_of: CombatantId,
+    /// Whether it is the end of that turn, and not its start.
+    pub at_end: bool,
+    /// Whether that turn has started.
+    pub started: bool,
+}
+
+/// A spell that is being concentrated on.
+#[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+#[non_exhaustive]
+pub struct Concentration {
+    /// The cast, which its chips and summons name too.
+    pub cast: Serial,
+    /// The spell's name.
+    pub spell: Name,
+    /// The level that it was cast at.
+    pub level: u8,
+    /// Rounds until it runs out. A duration in days, or an open one, is not counted.
+    pub rounds_left: Option<u32>,
+}
+
+/// A creature that a combatant has been turned into.
+#[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+#[non_exhaustive]
+pub struct Form {
+    /// The form's stat block.
+    pub creature: Arc<Creature>,
+    /// The hit points to go back to.
+    pub own_hp: i32,
+    /// Whether the combatant keeps its mental scores, features and skills.
+    pub keeps_mind: bool,
+    /// The chip that holds the form.
+    pub chip: Serial,
+}
+
+/// What ties a summoned creature to its summoner.
+#[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+#[non_exhaustive]
+pub struct Bond {
+    /// The summoner.
+    pub summoner: CombatantId,
+    /// The cast whose concentration keeps the creature here.
+    pub sustained_by: Option<Serial>,
+    /// Rounds until the creature leaves, if it counts them itself.
+    pub rounds_left: Option<u32>,
+}

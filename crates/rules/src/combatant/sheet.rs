@@ -1,0 +1,133 @@
+//! Character sheets.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::content::{Creature, Kind, Problem, Shelves, Training, Validator};
+use crate::limits;
+use crate::notation::is_default;
+use crate::words::{Ability, Id, Name, Scores, Set, Skill};
+
+/// What a combatant's numbers come from. A creature keeps its own copy of its stat block.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Sheet {
+    /// A character sheet.
+    Character(Arc<Character>),
+    /// A stat block.
+    Creature(Arc<Creature>),
+}
+
+/// What a player has chosen for a character. With no class, it is a paper sheet: its numbers are
+/// typed, and it is trained in every weapon and all armor.
+#[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+#[non_exhaustive]
+pub struct Character {
+    /// The race. One that the library lacks is kept as a name, and walks at 30 feet.
+    pub race: Name,
+    /// The classes, the first one first.
+    pub classes: Vec<ClassLevel>,
+    /// The level of a paper sheet.
+    pub level: u8,
+    /// The final ability scores, before magic items.
+    pub scores: Scores,
+    /// How many points of ability score improvements have been taken. A feat counts as two.
+    pub improvements: u8,
+    /// A typed base for the hit point maximum, in place of the classes' averages.
+    pub max_hp: Option<i32>,
+    /// The AC before DEX with no armor, if it is not 10.
+    pub base_ac: Option<i32>,
+    /// A typed AC, in place of the one from armor and DEX.
+    pub ac: Option<i32>,
+    /// A typed walking speed, in place of the race's.
+    pub speed: Option<u16>,
+    /// Skills, and other training beyond what the classes give.
+    pub training: Training,
+    /// Trained skills whose proficiency bonus is doubled.
+    pub expertise: Set<Skill>,
+    /// Typed saving throw bonuses.
+    pub saves: BTreeMap<Ability, i32>,
+    /// Typed skill bonuses.
+    pub skills: BTreeMap<Skill, i32>,
+    /// Feats, fighting styles, invocations and other picked features.
+    pub features: Vec<Id>,
+    /// Known spells.
+    pub spells: Vec<Id>,
+    /// Those of them that are not prepared.
+    pub unprepared: Vec<Id>,
+    /// Experience points.
+    pub xp: u32,
+    /// Free text.
+    pub notes: String,
+}
+
+/// A character's levels in one class.
+#[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+#[non_exhaustive]
+pub struct ClassLevel {
+    /// The class.
+    pub class: Id,
+    /// The levels in it.
+    pub level: u8,
+    /// The subclass.
+    pub subclass: Option<Id>,
+}
+
+impl ClassLevel {
+    /// Levels in a class, with no subclass.
+    pub fn new(class: impl Into<Id>, level: u8) -> Self {
+        Self { class: class.into(), level, subclass: None }
+    }
+}
+
+impl Character {
+    /// The level over all classes, and at least 1.
+    pub fn level(&self) -> u8 {
+        let levels = self.classes.iter().fold(0, |sum: u8, class| sum.saturating_add(class.level));
+        if self.classes.is_empty() { self.level } else { levels }.max(1)
+    }
+
+    /// The values that are out of range. A name that the library lacks is no problem: it is kept,
+    /// and gives nothing.
+    pub fn problems(&self, shelves: Shelves<'_>) -> Vec<Problem> {
+        let mut check = Validator::new(shelves);
+        check.text("race", &self.race, limits::NAME);
+        check.text("notes", &self.notes, limits::TEXT);
+        check.within("level", self.level(), 1..=limits::LEVEL.into());
+        for (index, class) in self.classes.iter().enumerate().take(limits::LEVEL.into()) {
+            check.within("level", class.level, 1..=limits::LEVEL.into());
+            let repeated = self.classes[..index].iter().any(|earlier| earlier.class == class.class);
+            check.require(!repeated, "classes", "names one class twice");
+        }
+        for score in self.scores.0 {
+            check.within("scores", score, 1..=limits::SCORE.into());
+        }
+        check.within("max-hp", self.max_hp.unwrap_or(1), 1..=limits::AMOUNT);
+        check.within("base-ac", self.base_ac.unwrap_or(0), 0..=1000);
+        check.within("ac", self.ac.unwrap_or(0), 0..=1000);
+        self.saves.values().for_each(|bonus| check.small("saves", Some(*bonus)));
+        self.skills.values().for_each(|bonus| check.small("skills", Some(*bonus)));
+        check.list("classes", self.classes.len());
+        check.list("features", self.features.len());
+        check.list("spells", self.spells.len().max(self.unprepared.len()));
+        check.problems
+    }
+
+    /// Every entry of the library that the sheet names, apart from its race.
+    pub fn references(&self) -> impl Iterator<Item = (Kind, &Id)> {
+        let classes = self.classes.iter().map(|class| (Kind::Class, &class.class));
+        let subclasses =
+            self.classes.iter().flat_map(|class| &class.subclass).map(|id| (Kind::Subclass, id));
+        let features = self.features.iter().map(|id| (Kind::Feature, id));
+        classes
+            .chain(subclasses)
+            .chain(features)
+            .chain(self.spells.iter().map(|id| (Kind::Spell, id)))
+    }
+}

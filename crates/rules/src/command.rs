@@ -1,0 +1,220 @@
+//! Commands: the only way in which a table changes.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::combatant::{Character, CombatantId, Inventory, Policy, Serial};
+use crate::content::{Band, Creature, Entry, Kind};
+use crate::dice::Dice;
+use crate::notation::is_default;
+use crate::table::{Record, TableRule};
+use crate::words::{Ability, Check, Cover, DamageType, Id, Mode, Name, Set, Side, Skill, Slot};
+
+/// One thing done at the table. Lines, buttons and forms all build these.
+///
+/// In every variant, `who` is the combatant that acts or that is changed.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case", rename_all_fields = "kebab-case")]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each variant's doc says what its fields are")]
+pub enum Command {
+    /// Seats a party character, with the gear that it starts with.
+    Character { name: Name, sheet: Arc<Character>, inventory: Inventory },
+    /// Seats a creature that is made on the spot.
+    Creature { creature: Arc<Creature>, side: Side, hidden: bool },
+    /// Seats creatures from the library. In a fight they roll initiative and join.
+    Add(Band),
+    /// Seats the creatures of a saved encounter.
+    Encounter(Id),
+    /// Takes combatants off the table.
+    Remove(Vec<CombatantId>),
+    /// Saves a homebrew entry, in place of any of its kind and name.
+    SaveEntry(Entry),
+    /// Deletes a homebrew entry.
+    DeleteEntry { kind: Kind, id: Id },
+    /// Brings in records from elsewhere, after checking them. Combatants get new ids, and keep
+    /// their ties to one another; a scene's fight is taken only if none is running.
+    Import(Vec<Record>),
+    /// Several commands as one, named `label` for undo.
+    Batch { label: Name, commands: Vec<Command> },
+    /// Adds `count` of an item to an inventory.
+    Give { who: CombatantId, item: Id, count: u32 },
+    /// Takes `count` of an item from an inventory.
+    Take { who: CombatantId, item: Id, count: u32 },
+    /// Wears or wields items, in their usual slots unless `slot` says. With `give`, an item that
+    /// is not carried is given first.
+    Equip { who: CombatantId, items: Vec<Id>, slot: Option<Slot>, give: bool },
+    /// Stops wearing or wielding an item.
+    Unequip { who: CombatantId, item: Id },
+    /// The GM's overrides, in order.
+    Set { who: CombatantId, edits: Vec<Edit> },
+    /// One level in a class.
+    LevelUp { who: CombatantId, class: Id },
+    /// Turns a table rule on or off.
+    Rule { rule: TableRule, on: bool },
+
+    /// Free dice, rolled by `who` if anyone.
+    Roll { who: Option<CombatantId>, dice: Dice },
+    /// A saving throw by each of `who`.
+    Save { who: Vec<CombatantId>, ability: Ability, dc: Option<i32>, options: Options },
+    /// An ability check by each of `who`.
+    Check { who: Vec<CombatantId>, check: Check, dc: Option<i32>, options: Options },
+    /// One swing with a carried weapon or a stat block's attack.
+    Attack { who: CombatantId, target: CombatantId, weapon: Id, options: Options },
+    /// Casts a spell. With no target, one that can target its caster does.
+    Cast { who: CombatantId, spell: Id, targets: Vec<CombatantId>, options: Options },
+    /// Uses a feature, a standard action, a creature's other action, or one that a chip grants.
+    Use { who: CombatantId, action: Id, targets: Vec<CombatantId>, options: Options },
+    /// Uses one consumable from the stack of `who`, on `to` if that is someone else.
+    Drink { who: CombatantId, item: Id, to: Option<CombatantId>, options: Options },
+    /// The GM's damage, rolled once for all. `magical` gets past resistance to plain weapons.
+    Damage {
+        who: Vec<CombatantId>,
+        amount: Dice,
+        kind: Option<DamageType>,
+        critical: bool,
+        magical: bool,
+    },
+    /// The GM's healing, which also brings back a defeated creature.
+    Heal { who: Vec<CombatantId>, amount: Dice },
+    /// The GM's temporary hit points.
+    TempHp { who: Vec<CombatantId>, amount: Dice },
+    /// Adds a chip by hand. Any name will do; a known condition brings its rules.
+    AddChip { who: Vec<CombatantId>, name: Name, rounds: Option<u32> },
+    /// Removes the chips of a name, or only the one with the id `chip`.
+    RemoveChip { who: Vec<CombatantId>, name: Name, chip: Option<Serial> },
+    /// Sets the exhaustion level, limited to 0 through 6.
+    Exhaustion { who: CombatantId, level: i32 },
+    /// Rolls a death save.
+    DeathSave { who: CombatantId, options: Options },
+    /// Stabilizes someone who is dying.
+    Stabilize { who: CombatantId },
+    /// Ends concentration.
+    Drop { who: CombatantId },
+    /// Starts a fight with everyone at the table.
+    StartFight(FightStart),
+    /// Ends the turn.
+    Next,
+    /// Ends the fight. With `award`, the party shares the experience for the defeated foes; with
+    /// `clear`, those foes leave the table.
+    EndFight { award: bool, clear: bool },
+    /// Shares experience points among the party's living characters.
+    AwardXp(u32),
+    /// A short rest for everyone, with the hit dice that each spends.
+    ShortRest { hit_dice: Vec<(CombatantId, u8)> },
+    /// A long rest for everyone.
+    LongRest,
+    /// Spends hit dice with no time passing, as at the end of a short rest.
+    HitDice { who: CombatantId, count: u8 },
+    /// Moves the clock by this many rounds.
+    Wait(u32),
+}
+
+/// How an attack, a cast or a roll is made. The default is the plain way.
+#[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+#[non_exhaustive]
+pub struct Options {
+    /// The GM's pick of the final mode: for the attack roll, or else for the saves or the check.
+    pub mode: Option<Mode>,
+    /// Ticked boxes, such as `sneak`, `pack` and `charge`.
+    pub ticks: Vec<Id>,
+    /// Wields a versatile weapon in two hands.
+    pub two_handed: bool,
+    /// Makes the bonus attack of two-weapon fighting.
+    pub off_hand: bool,
+    /// Throws the weapon.
+    pub thrown: bool,
+    /// The target is beyond normal range.
+    pub long: bool,
+    /// Whether the target is within 5 feet. By default it is for a melee attack only.
+    pub near: Option<bool>,
+    /// The target's cover.
+    pub cover: Option<Cover>,
+    /// Spends the reaction, as for an opportunity attack or a readied action.
+    pub reaction: bool,
+    /// Spends nothing of the turn. Slots, uses and ammunition are still spent.
+    pub free: bool,
+    /// The level of the slot.
+    pub level: Option<u8>,
+    /// Casts as a ritual, with no slot.
+    pub ritual: bool,
+    /// Casts in spite of untrained armor.
+    pub ignore_armor: bool,
+    /// Casts without a priced component.
+    pub ignore_components: bool,
+    /// The creature to summon or to turn into.
+    pub summon: Option<Id>,
+    /// One of the action's `choices`.
+    pub choice: Option<Id>,
+    /// How much to spend from a pool such as Lay on Hands.
+    pub amount: Option<u16>,
+    /// The save bonus of targets that have none.
+    pub bonus: Option<i32>,
+}
+
+/// How a fight starts.
+#[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+#[non_exhaustive]
+pub struct FightStart {
+    /// Initiative totals rolled at the table. Everyone else rolls, in the order they were added.
+    pub totals: Vec<(CombatantId, i32)>,
+    /// Who is surprised.
+    pub surprised: Vec<CombatantId>,
+    /// The side that sneaks up. Each of them rolls Stealth, and whoever on the other side has a
+    /// passive Perception above none of the rolls is surprised.
+    pub sneaking: Option<Side>,
+    /// Whether like creatures share one initiative roll.
+    pub grouped: bool,
+}
+
+/// One override of a combatant.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case", rename_all_fields = "kebab-case")]
+#[non_exhaustive]
+pub enum Edit {
+    /// The base of the hit point maximum.
+    MaxHp(i32),
+    /// Current hit points, without damage or healing. 0 starts the dying tracker, and more ends it.
+    Hp(i32),
+    /// Temporary hit points, which then belong to no spell.
+    TempHp(i32),
+    /// A character's AC before DEX with no armor, or a creature's printed AC.
+    BaseAc(i32),
+    /// An ability score.
+    Score(Ability, u8),
+    /// The trained skills.
+    Skills(Set<Skill>),
+    /// The skills with expertise, which must be trained.
+    Expertise(Set<Skill>),
+    /// The whole character sheet.
+    Sheet(Arc<Character>),
+    /// The whole stat block.
+    StatBlock(Arc<Creature>),
+    /// The name.
+    Name(Name),
+    /// The side.
+    Side(Side),
+    /// Whether the players cannot see it.
+    Hidden(bool),
+    /// Whether its player is asked for every die.
+    OwnDice(bool),
+    /// Whether it rolls death saves at 0 hit points.
+    DeathSaves(bool),
+    /// What it does when a reaction or an optional feature could be used.
+    Policy(Id, Policy),
+    /// Its initiative total in the running fight.
+    Initiative(i32),
+    /// Slots left of a level.
+    Slots(u8, u16),
+    /// Uses left of a pool.
+    Uses(Id, u16),
+    /// Whether a known spell is prepared.
+    Prepared(Id, bool),
+    /// Whether it is attuned to a carried item.
+    Attuned(Id, bool),
+}

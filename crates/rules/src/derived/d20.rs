@@ -1,0 +1,298 @@
+//! A d20 test before it is rolled: its bonus, its riders and its slants.
+
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+
+use super::{Breakdown, Concern, Held, Situation};
+use crate::combatant::{Combatant, CombatantId, Power, Serial};
+use crate::content::{Modifier, Roll, Rule, Tag};
+use crate::profile::Arms;
+use crate::words::{Ability, Check, Condition, Mode, Name, Property, Skill, Word};
+
+/// An attack roll, a save or a check as it stands before the dice fall. The roll and the odds
+/// both read this.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub struct Test {
+    /// The flat bonus.
+    pub bonus: Breakdown,
+    /// Dice that are added to it.
+    pub riders: Vec<Rider>,
+    /// Every reason for advantage or disadvantage, those that cancel included.
+    pub slants: Vec<Slant>,
+    /// How the d20 is rolled.
+    pub mode: Mode,
+    /// Whether the GM picked that mode in place of what the slants say.
+    pub picked: bool,
+    /// The effect that fails the test with no roll.
+    pub fails: Option<Name>,
+    /// A d20 below this counts as this.
+    pub min_roll: u8,
+    /// Whether a natural 1 is rolled once more. Of two d20s, only one is.
+    pub rerolls_ones: bool,
+    /// The lowest natural roll that is a critical hit, for an attack.
+    pub crit_on: u8,
+    #[serde(skip)]
+    pub(crate) pulls: (bool, bool),
+    /// The one-shot chips that the roll uses up, each with its holder.
+    #[serde(skip)]
+    pub(crate) spends: SmallVec<[(CombatantId, Serial); 1]>,
+}
+
+/// Dice that an effect adds to a test.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub struct Rider {
+    /// The effect.
+    pub name: Name,
+    /// How many dice. It is negative when they are subtracted.
+    pub count: i32,
+    /// Their sides.
+    pub sides: u16,
+}
+
+/// One reason for advantage or disadvantage.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub struct Slant {
+    /// The effect or circumstance.
+    pub name: Name,
+    /// Which way it pulls.
+    pub mode: Mode,
+    /// Whether it belongs to the target of an attack, and not to the roller.
+    pub on_target: bool,
+}
+
+/// What a test is rolled with.
+#[derive(Clone, Copy)]
+pub(crate) enum TestKind {
+    Save(Ability),
+    /// A death save names no ability, so it has no bonus and never fails by itself.
+    DeathSave,
+    Check(Check),
+}
+
+/// What an attack is made with.
+#[derive(Clone, Copy)]
+pub(crate) struct Swing<'a> {
+    pub(crate) printed: Option<i32>,
+    pub(crate) arms: Option<&'a Arms>,
+    pub(crate) power: &'a Power,
+    /// The ability that a weapon is wielded with, and its modifier.
+    pub(crate) wield: Option<(Ability, i32)>,
+}
+
+impl Test {
+    fn new(explains: bool, roller: &Combatant) -> Self {
+        let rerolls_ones = roller.follows(Rule::RerollOnes);
+        Self { bonus: Breakdown::new(explains), crit_on: 20, rerolls_ones, ..Self::default() }
+    }
+
+    /// Any advantage and any disadvantage cancel, however many there are of each.
+    pub(crate) fn slant(&mut self, name: &str, mode: Mode, on_target: bool) {
+        self.pulls.0 |= mode == Mode::Advantage;
+        self.pulls.1 |= mode == Mode::Disadvantage;
+        if self.bonus.explains && !self.slants.iter().any(|it| it.name == name && it.mode == mode) {
+            self.slants.push(Slant { name: name.into(), mode, on_target });
+        }
+        self.mode = match self.pulls {
+            (true, false) => Mode::Advantage,
+            (false, true) => Mode::Disadvantage,
+            _ => Mode::Normal,
+        };
+    }
+
+    /// The GM's pick replaces what the slants say.
+    pub(crate) fn pick(&mut self, mode: Option<Mode>) {
+        if let Some(mode) = mode {
+            (self.mode, self.picked) = (mode, true);
+        }
+    }
+
+    /// Takes in what `holder`'s effects say about one kind of roll.
+    fn gather(
+        &mut self,
+        holder: &Combatant,
+        roll: Roll,
+        situation: &Situation<'_>,
+        other: Option<&Combatant>,
+    ) {
+        let on_target = roll == Roll::Attacked;
+        holder.fold(Concern::of_roll(roll), situation, other, |held, modifier| {
+            if is_seen_through(held, holder, other) {
+                return;
+            }
+            match modifier {
+                Modifier::Advantage(_) => self.slant(held.name, Mode::Advantage, on_target),
+                Modifier::Disadvantage(_) => self.slant(held.name, Mode::Disadvantage, on_target),
+                Modifier::Fail(_) => {
+                    self.fails = self.fails.take().or_else(|| Some(held.name.clone()))
+                }
+                Modifier::MinRoll(least) => self.min_roll = self.min_roll.max(*least),
+                Modifier::CritOn(face) => self.crit_on = self.crit_on.min(*face),
+                Modifier::Bonus(bonus) => {
+                    for (term, count) in holder.scope(held.power).terms(&bonus.amount) {
+                        match term.sides {
+                            0 => self.bonus.add(held.name, count),
+                            sides => {
+                                self.riders.push(Rider { name: held.name.clone(), count, sides })
+                            }
+                        }
+                    }
+                }
+                _ => return,
+            }
+            self.spends
+                .extend(held.chip.filter(|chip| chip.effect.once).map(|chip| (holder.id, chip.id)));
+        });
+    }
+}
+
+fn is_seen_through(held: Held<'_>, holder: &Combatant, other: Option<&Combatant>) -> bool {
+    (holder.follows(Rule::Revealed)
+        || other.is_some_and(|other| other.follows(Rule::SeesInvisible)))
+        && std::ptr::eq(held.effect, Condition::Invisible.effect())
+}
+
+impl Combatant {
+    /// A saving throw as it stands now, with nothing known about what it is against.
+    pub fn save(&self, ability: Ability) -> Test {
+        self.test(TestKind::Save(ability), &mut Situation::default(), None, true)
+    }
+
+    /// An ability check as it stands now.
+    pub fn check(&self, check: Check) -> Test {
+        self.test(TestKind::Check(check), &mut Situation::default(), None, true)
+    }
+
+    /// 10 plus the check's flat bonus, 5 more with advantage and 5 less with disadvantage.
+    pub fn passive(&self, skill: Skill) -> Breakdown {
+        let test = self.check(Check::Skill(skill));
+        let mut score = Breakdown::new(true);
+        score.add("base", 10);
+        test.bonus
+            .parts
+            .iter()
+            .filter(|part| part.counts)
+            .for_each(|part| score.add(&part.label, part.value));
+        if let Some(slant) = test.slants.iter().find(|slant| slant.mode == test.mode) {
+            score.add(&slant.name, if test.mode == Mode::Advantage { 5 } else { -5 });
+        }
+        score
+    }
+
+    /// Whether it is proficient in a save, or has a bonus printed for it.
+    pub fn is_trained_in_save(&self, ability: Ability) -> bool {
+        self.profile().training.saves.contains(ability)
+            || self.profile().printed_saves.contains_key(&ability)
+    }
+
+    /// Whether it is proficient in a skill, or has a bonus printed for it.
+    pub fn is_trained_in(&self, skill: Skill) -> bool {
+        self.profile().training.skills.contains(skill)
+            || self.profile().printed_skills.contains_key(&skill)
+    }
+
+    /// Whether a save of this ability takes a typed bonus, since nothing says what it is.
+    pub fn lacks_save_bonus(&self, ability: Ability) -> bool {
+        self.profile().bare && !self.profile().printed_saves.contains_key(&ability)
+    }
+
+    /// Plans a save or a check, and adds what it is rolled with to `situation`.
+    pub(crate) fn test(
+        &self,
+        kind: TestKind,
+        situation: &mut Situation<'_>,
+        other: Option<&Combatant>,
+        explains: bool,
+    ) -> Test {
+        let mut test = Test::new(explains, self);
+        let profile = self.profile();
+        let (roll, ability, printed, trained) = match kind {
+            TestKind::DeathSave => (Roll::Save, None, None, false),
+            TestKind::Save(ability) => (
+                Roll::Save,
+                Some(ability),
+                profile.printed_saves.get(&ability),
+                self.is_trained_in_save(ability),
+            ),
+            TestKind::Check(check) => {
+                situation.skill = check.skill();
+                let printed = check.skill().and_then(|skill| profile.printed_skills.get(&skill));
+                (
+                    Roll::Check,
+                    Some(check.ability()),
+                    printed,
+                    check.skill().is_some_and(|it| self.is_trained_in(it)),
+                )
+            }
+        };
+        if let Some(printed) = printed {
+            test.bonus.add("printed", *printed);
+        } else if let Some(ability) = ability {
+            test.bonus.add(ability.short(), self.scores().modifier(ability));
+            if trained {
+                test.bonus.add("proficiency", profile.proficiency);
+                if situation.skill.is_some_and(|skill| profile.expertise.contains(skill)) {
+                    test.bonus.add("expertise", profile.proficiency);
+                }
+            }
+        }
+        situation.ability = ability;
+        situation.tags |= if roll == Roll::Save { Tag::Save } else { Tag::Check };
+        situation.tags.extend(trained.then_some(Tag::Trained));
+        test.gather(self, roll, situation, other);
+        test
+    }
+
+    /// Plans an attack roll on `target`.
+    pub(crate) fn attack_test(
+        &self,
+        swing: Swing<'_>,
+        situation: &Situation<'_>,
+        target: &Combatant,
+        explains: bool,
+    ) -> Test {
+        let mut test = Test::new(explains, self);
+        let proficiency = self.profile().proficiency;
+        match (swing.printed, swing.arms.zip(swing.wield), swing.power.ability) {
+            (Some(printed), ..) => test.bonus.add("printed", printed),
+            (_, Some((arms, (ability, modifier))), _) => {
+                test.bonus.add(ability.short(), modifier);
+                if arms.proficient {
+                    test.bonus.add("proficiency", proficiency);
+                } else {
+                    test.bonus.pass_over("not proficient", proficiency);
+                }
+                if arms.bonus != 0 {
+                    test.bonus.add("weapon", arms.bonus);
+                }
+                if arms.properties.contains(Property::Heavy)
+                    && self.profile().size <= crate::words::Size::Small
+                {
+                    test.slant(Property::Heavy.label(), Mode::Disadvantage, false);
+                }
+            }
+            (.., Some(ability)) if swing.power.attack == swing.power.modifier + proficiency => {
+                test.bonus.add(ability.short(), swing.power.modifier);
+                test.bonus.add("proficiency", proficiency);
+            }
+            _ => test.bonus.add("printed", swing.power.attack),
+        }
+        let crowded = situation.tags.is_superset(Tag::Ranged | Tag::Near)
+            && !self.follows(Rule::ShootsInMelee);
+        if crowded && target.can_act() && target.side != self.side {
+            test.slant("a foe within 5 feet", Mode::Disadvantage, false);
+        }
+        test.gather(self, Roll::Attack, situation, Some(target));
+        test.gather(target, Roll::Attacked, situation, Some(self));
+        if test.pulls.0 && target.follows(Rule::Elusive) && target.can_act() {
+            test.pulls.0 = false;
+            test.slant(&target.reason_for(Rule::Elusive).unwrap_or_default(), Mode::Normal, true);
+        }
+        test
+    }
+}

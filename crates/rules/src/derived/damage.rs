@@ -1,0 +1,150 @@
+//! Damage before it is rolled, and what a target's defenses make of it.
+
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+
+use super::{Breakdown, Concern, Scope, Situation};
+use crate::combatant::Combatant;
+use crate::content::{Formula, Modifier, Stat};
+use crate::limits;
+use crate::words::{DamageType, Name, Set, Word};
+
+/// Damage or healing before it is rolled, grouped by damage type. The roll and the odds both read
+/// this.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct DamageRoll {
+    /// The groups, in the order in which their types first appear.
+    pub groups: SmallVec<[DamageGroup; 2]>,
+    #[serde(skip)]
+    explains: bool,
+}
+
+/// All the damage of one type. It never comes to less than 0.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub struct DamageGroup {
+    /// The type. Healing and the GM's plain damage have none.
+    pub kind: Option<DamageType>,
+    /// The dice.
+    pub dice: SmallVec<[DamageDice; 2]>,
+    /// The one flat bonus.
+    pub bonus: Breakdown,
+    /// The effects that added dice, such as Sneak Attack.
+    pub extras: Vec<Name>,
+}
+
+/// Some dice of one size.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct DamageDice {
+    /// How many. It is negative when they are subtracted.
+    pub count: i32,
+    /// Their sides.
+    pub sides: u16,
+    /// A face this low or lower is rolled once more.
+    pub reroll: u8,
+}
+
+impl DamageRoll {
+    pub(crate) fn new(explains: bool) -> Self {
+        Self { groups: SmallVec::new(), explains }
+    }
+
+    /// The damage types in it.
+    pub fn types(&self) -> Set<DamageType> {
+        self.groups.iter().filter_map(|group| group.kind).collect()
+    }
+
+    /// The group of a type. Damage with no type joins the first group.
+    pub(crate) fn group(&mut self, kind: Option<DamageType>) -> &mut DamageGroup {
+        let index = self
+            .groups
+            .iter()
+            .position(|group| kind.is_none() || group.kind == kind)
+            .unwrap_or_else(|| {
+                let bonus = Breakdown::new(self.explains);
+                self.groups.push(DamageGroup {
+                    kind,
+                    dice: SmallVec::new(),
+                    bonus,
+                    extras: Vec::new(),
+                });
+                self.groups.len() - 1
+            });
+        &mut self.groups[index]
+    }
+
+    /// Adds a formula. `extra` names the effect, if it is not the weapon's or spell's own damage.
+    pub(crate) fn add(&mut self, scope: &Scope<'_>, formula: &Formula, extra: Option<&Name>) {
+        for (term, count) in scope.terms(formula) {
+            let group = self.group(term.damage);
+            if term.sides == 0 {
+                let own = term.times.map_or("bonus", Stat::label);
+                group.bonus.add(extra.map_or(own, Name::as_str), count);
+                continue;
+            }
+            group.dice.push(DamageDice { count, sides: term.sides, reroll: 0 });
+            if let Some(extra) =
+                extra.filter(|extra| group.bonus.explains && !group.extras.contains(extra))
+            {
+                group.extras.push(extra.clone());
+            }
+        }
+    }
+
+    /// Rolls every die `times` as often, and leaves the bonuses. A critical hit is twice.
+    pub(crate) fn multiply_dice(&mut self, times: i32) {
+        let most = limits::DICE as i32;
+        for dice in self.groups.iter_mut().flat_map(|group| &mut group.dice) {
+            dice.count = dice.count.saturating_mul(times).clamp(-most, most);
+        }
+    }
+}
+
+/// What stands between one type of damage and its target's hit points.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Defense {
+    /// How often it is halved before resistance: for a save, for Uncanny Dodge, for a weakened arm.
+    pub halved: u8,
+    /// Whether the target resists it. Two sources of resistance count once.
+    pub resistant: bool,
+    /// Whether the target is vulnerable to it.
+    pub vulnerable: bool,
+    /// Whether the target is immune to it.
+    pub immune: bool,
+}
+
+impl Defense {
+    /// What is taken of `rolled`: halved for a save, then resistance, then vulnerability, rounding
+    /// down each time.
+    #[inline]
+    pub fn apply(self, rolled: i32) -> i32 {
+        let halvings = u32::from(self.halved).min(30) + u32::from(self.resistant);
+        let factor = if self.immune { 0 } else { 1 + i32::from(self.vulnerable) };
+        (rolled.clamp(0, limits::AMOUNT) >> halvings) * factor
+    }
+}
+
+impl Combatant {
+    /// Its defense against one type of damage. Damage with no type meets none.
+    #[inline]
+    pub(crate) fn defense(
+        &self,
+        kind: Option<DamageType>,
+        situation: &Situation<'_>,
+        attacker: Option<&Combatant>,
+    ) -> Defense {
+        let mut defense = Defense::default();
+        let Some(kind) = kind else { return defense };
+        self.fold(Concern::Defense, situation, attacker, |_, modifier| match modifier {
+            Modifier::Resist(types) => defense.resistant |= types.contains(kind),
+            Modifier::Vulnerable(types) => defense.vulnerable |= types.contains(kind),
+            Modifier::Immune(types) => defense.immune |= types.contains(kind),
+            _ => {}
+        });
+        defense
+    }
+}

@@ -1,0 +1,143 @@
+//! Armor class, speed and the hit point maximum.
+
+use super::{Breakdown, Concern, Situation};
+use crate::combatant::Combatant;
+use crate::content::{Modifier, Rule};
+use crate::limits;
+use crate::profile::NaturalAc;
+use crate::words::{Ability, ArmorKind, Slot};
+
+impl Combatant {
+    /// The armor class, with its parts.
+    pub fn armor_class(&self) -> Breakdown {
+        self.armor_class_against(&Situation::default(), None, true)
+    }
+
+    /// The base is the best offer; bonuses all add; a floor comes last.
+    pub(crate) fn armor_class_against(
+        &self,
+        situation: &Situation<'_>,
+        attacker: Option<&Combatant>,
+        explains: bool,
+    ) -> Breakdown {
+        let mut ac = Breakdown::new(explains);
+        let dex = self.scores().modifier(Ability::Dex);
+        let worn =
+            self.profile().body_armor.as_ref().and_then(|item| Some((item, item.armor.as_ref()?)));
+        let (armored, cursed) = match (worn, self.profile().natural_ac) {
+            (Some((item, armor)), _) => {
+                ac.add(&item.name, armor.base);
+                match armor.weight {
+                    ArmorKind::Heavy => ac.pass_over("DEX (heavy armor)", dex),
+                    ArmorKind::Medium if dex > 2 => ac.add("DEX (at most +2)", 2),
+                    _ => ac.add("DEX", dex),
+                }
+                (true, false)
+            }
+            (None, NaturalAc::Printed { ac: printed, armored }) => {
+                ac.add("printed", printed);
+                (armored, false)
+            }
+            (None, NaturalAc::Base(base)) => {
+                ac.add("base", base);
+                ac.add("DEX", dex);
+                (false, base < 10)
+            }
+        };
+        self.fold(Concern::Ac, situation, attacker, |held, modifier| {
+            if let Modifier::BaseAc(formula) = modifier {
+                let offer = self.scope(held.power).fixed(formula);
+                // A feature's formula would otherwise lift a curse, or work under a tabard.
+                let barred = held.chip.is_none()
+                    && (cursed || self.inventory.in_slot(Slot::Chest).is_some());
+                if armored || barred {
+                    ac.pass_over(held.name, offer)
+                } else {
+                    ac.offer(held.name, offer)
+                }
+            }
+        });
+        self.fold(Concern::Ac, situation, attacker, |held, modifier| {
+            if let Modifier::Ac(formula) = modifier {
+                ac.add(held.name, self.scope(held.power).fixed(formula));
+            }
+        });
+        self.fold(Concern::Ac, situation, attacker, |held, modifier| match modifier {
+            Modifier::MinAc(floor) if *floor > ac.total => ac.set(held.name, *floor),
+            Modifier::MinAc(floor) => ac.pass_over(held.name, *floor),
+            _ => {}
+        });
+        ac
+    }
+
+    /// The walking speed in feet, with its parts.
+    pub fn speed(&self) -> Breakdown {
+        let mut speed = Breakdown::new(true);
+        speed.add("base", self.profile().base_speed);
+        if let Some(item) = &self.profile().body_armor
+            && let Some(armor) =
+                item.armor.as_ref().filter(|armor| self.scores()[Ability::Str] < armor.strength)
+        {
+            let label = format!("{} needs STR {}", item.name, armor.strength);
+            if self.follows(Rule::IgnoresArmorStrength) {
+                speed.pass_over(&label, -10)
+            } else {
+                speed.add(&label, -10)
+            }
+        }
+        self.fold(Concern::Speed, &Situation::default(), None, |held, modifier| {
+            if let Modifier::Speed(feet) = modifier {
+                speed.add(held.name, self.scope(held.power).fixed(feet));
+            }
+        });
+        if speed.total < 0 {
+            speed.set("at least 0", 0);
+        }
+        for (rule, halves) in
+            [(Rule::SpeedDoubled, 4), (Rule::SpeedHalved, 1), (Rule::SpeedZero, 0)]
+        {
+            if let Some(reason) = self.reason_for(rule) {
+                speed.set(&reason, speed.total.saturating_mul(halves) / 2);
+            }
+        }
+        speed
+    }
+
+    /// The hit point maximum.
+    pub fn max_hp(&self) -> i32 {
+        self.fold_max_hp(false, true).total
+    }
+
+    /// The hit point maximum, with its parts.
+    pub fn max_hp_breakdown(&self) -> Breakdown {
+        self.fold_max_hp(true, true)
+    }
+
+    /// Whether it is at half its maximum or less.
+    pub fn is_bloodied(&self) -> bool {
+        self.hp() <= self.max_hp() / 2
+    }
+
+    /// The maximum before exhaustion halves it, which is what a raise is measured on.
+    pub(crate) fn whole_max_hp(&self) -> i32 {
+        self.fold_max_hp(false, false).total
+    }
+
+    fn fold_max_hp(&self, explains: bool, halves: bool) -> Breakdown {
+        let mut max = Breakdown::new(explains);
+        max.add("base", self.profile().base_hp);
+        // A guard on the maximum that read the maximum would never finish, so the validator bars one.
+        self.fold(Concern::MaxHp, &Situation::default(), None, |held, modifier| {
+            if let Modifier::MaxHp(amount) = modifier {
+                max.add(held.name, self.scope(held.power).with_body(None).fixed(amount));
+            }
+        });
+        if halves && self.follows(Rule::MaxHpHalved) {
+            max.set(&self.reason_for(Rule::MaxHpHalved).unwrap_or_default(), max.total / 2);
+        }
+        if !(1..=limits::AMOUNT).contains(&max.total) {
+            max.set("limit", max.total.clamp(1, limits::AMOUNT));
+        }
+        max
+    }
+}

@@ -1,0 +1,161 @@
+//! Walking the effects that a combatant holds.
+
+use enumset::{EnumSetType, enum_set as set};
+
+use super::{Situation, Viewpoint};
+use crate::combatant::{Chip, Combatant, Power};
+use crate::content::{Effect, Modifier, Roll, exhaustion_effect};
+use crate::words::{Name, Set};
+
+/// The number that a modifier bears on. A fold skips a combatant with nothing that concerns it.
+#[derive(Debug, EnumSetType)]
+pub(crate) enum Concern {
+    Attack,
+    Attacked,
+    Save,
+    Check,
+    Ac,
+    Speed,
+    MaxHp,
+    Damage,
+    DamageTaken,
+    SpellDamage,
+    Wield,
+    Swings,
+    Healing,
+    Defense,
+    Blocks,
+    SpellDc,
+    Immunity,
+    Rule,
+    Score,
+}
+
+impl Concern {
+    pub(crate) fn of(effect: &Effect) -> Set<Self> {
+        effect.modifiers.iter().flat_map(|modifier| Self::of_modifier(&modifier.what)).collect()
+    }
+
+    pub(crate) fn of_roll(roll: Roll) -> Self {
+        match roll {
+            Roll::Attack => Self::Attack,
+            Roll::Attacked => Self::Attacked,
+            Roll::Save => Self::Save,
+            Roll::Check => Self::Check,
+        }
+    }
+
+    pub(super) fn of_modifier(modifier: &Modifier) -> Set<Self> {
+        use Modifier as M;
+        Set::only(match modifier {
+            M::Advantage(rolls) | M::Disadvantage(rolls) | M::Fail(rolls) => {
+                return rolls.iter().map(Self::of_roll).collect();
+            }
+            M::Bonus(bonus) => return bonus.to.iter().map(Self::of_roll).collect(),
+            M::MinRoll(_) => return set!(Self::Attack | Self::Save | Self::Check),
+            M::Toughness(_) | M::Training(_) => return Set::empty(),
+            M::CritOn(_) => Self::Attack,
+            M::Ac(_) | M::BaseAc(_) | M::MinAc(_) => Self::Ac,
+            M::Speed(_) => Self::Speed,
+            M::MaxHp(_) => Self::MaxHp,
+            M::Score(_) => Self::Score,
+            M::SpellDc(_) => Self::SpellDc,
+            M::CritDice(_) | M::Damage(_) | M::RerollDamage(_) => Self::Damage,
+            M::DamageTaken(_) => Self::DamageTaken,
+            M::SpellDamage(_) => Self::SpellDamage,
+            M::Wield(_) => Self::Wield,
+            M::Swings(_) => Self::Swings,
+            M::Healing(_) => Self::Healing,
+            M::Resist(_) | M::Immune(_) | M::Vulnerable(_) => Self::Defense,
+            M::ImmuneTo(_) => Self::Immunity,
+            M::Blocks(_) => Self::Blocks,
+            M::Rule(_) => Self::Rule,
+        })
+    }
+}
+
+/// An effect as a combatant holds it: a feature, a condition, an exhaustion level or a chip.
+#[derive(Clone, Copy)]
+pub(crate) struct Held<'a> {
+    pub(crate) name: &'a Name,
+    pub(crate) effect: &'a Effect,
+    pub(crate) power: &'a Power,
+    pub(crate) chip: Option<&'a Chip>,
+}
+
+impl Combatant {
+    /// Calls `visit` on each modifier that may bear on `concern` and whose guard holds: those of
+    /// features, then of conditions and exhaustion, then of chips in the order that they arrived.
+    #[inline]
+    pub(crate) fn fold<'a>(
+        &'a self,
+        concern: Concern,
+        situation: &Situation<'_>,
+        other: Option<&Combatant>,
+        mut visit: impl FnMut(Held<'a>, &'a Modifier),
+    ) {
+        if self.derived.status.concerns.contains(concern) {
+            self.fold_all(concern, situation, other, &mut visit);
+        }
+    }
+
+    fn fold_all<'a>(
+        &'a self,
+        concern: Concern,
+        situation: &Situation<'_>,
+        other: Option<&Combatant>,
+        visit: &mut dyn FnMut(Held<'a>, &'a Modifier),
+    ) {
+        let mut each = |held: Held<'a>| {
+            for modifier in &held.effect.modifiers {
+                if Concern::of_modifier(&modifier.what).contains(concern)
+                    && Viewpoint::of(self, other, held.power, held.chip)
+                        .holds(&modifier.when, situation)
+                {
+                    visit(held, &modifier.what);
+                }
+            }
+        };
+        let profile = self.profile();
+        if profile.concerns.contains(concern) {
+            for feature in
+                profile.features.iter().filter(|feature| feature.concerns.contains(concern))
+            {
+                let effect = &*feature.effect;
+                each(Held { name: &effect.name, effect, power: &feature.power, chip: None });
+            }
+        }
+        let status = &self.derived.status;
+        if !status.passing.contains(concern) {
+            return;
+        }
+        let exhaustion = (self.exhaustion > 0).then(|| exhaustion_effect(self.exhaustion));
+        for effect in status.conditions.iter().map(|condition| condition.effect()).chain(exhaustion)
+        {
+            each(Held { name: &effect.name, effect, power: &Power::NONE, chip: None });
+        }
+        for chip in self.chips.iter().filter(|chip| self.counts(chip)) {
+            each(Held {
+                name: &chip.name,
+                effect: &chip.effect,
+                power: &chip.power,
+                chip: Some(chip),
+            });
+        }
+    }
+
+    /// Whether a chip's modifiers count. Of like chips only the strongest does, or the first of
+    /// equals.
+    pub fn counts(&self, chip: &Chip) -> bool {
+        let strength = |chip: &Chip| {
+            (chip.power.slot, chip.power.modifier, chip.power.level, std::cmp::Reverse(chip.id))
+        };
+        let outdoes = |rival: &Chip| {
+            rival.id != chip.id
+                && rival.name == chip.name
+                && rival.origin == chip.origin
+                && strength(rival) > strength(chip)
+        };
+        chip.effect.stacks || !self.chips.iter().any(outdoes)
+    }
+}

@@ -1,0 +1,152 @@
+//! Deciding whether a guard holds.
+
+use crate::combatant::{Chip, Combatant, CombatantId, Power};
+use crate::content::{Clause, Tag, Traits, When};
+use crate::words::{Ability, Condition, DamageType, Id, School, Set, Skill};
+
+/// The facts about a roll, a hit or a spell that guards can read.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Situation<'a> {
+    pub(crate) tags: Set<Tag>,
+    pub(crate) ability: Option<Ability>,
+    pub(crate) skill: Option<Skill>,
+    pub(crate) against: Set<Condition>,
+    pub(crate) damage: Set<DamageType>,
+    pub(crate) amount: i32,
+    pub(crate) named: Option<&'a Id>,
+    /// The plain weapon that the attack's weapon counts as.
+    pub(crate) weapon: Option<&'a Id>,
+    pub(crate) school: Option<School>,
+    pub(crate) slot: u8,
+    pub(crate) ticks: &'a [Id],
+    /// The least change that would turn the roll's outcome, if any could.
+    pub(crate) margin: Option<i32>,
+    /// Whose turn it is, in a fight.
+    pub(crate) turn: Option<CombatantId>,
+}
+
+/// Whom a guard's `self` and `other` mean, and the numbers of the effect that it belongs to.
+#[derive(Clone, Copy)]
+pub(crate) struct Viewpoint<'a> {
+    pub(crate) own: &'a Combatant,
+    pub(crate) other: Option<&'a Combatant>,
+    pub(crate) power: &'a Power,
+    pub(crate) source: Option<CombatantId>,
+    pub(crate) choice: Option<&'a Id>,
+}
+
+impl<'a> Viewpoint<'a> {
+    #[inline]
+    pub(crate) fn of(
+        own: &'a Combatant,
+        other: Option<&'a Combatant>,
+        power: &'a Power,
+        chip: Option<&'a Chip>,
+    ) -> Self {
+        let (source, choice) =
+            chip.map_or((None, None), |chip| (chip.source, chip.choice.as_ref()));
+        Self { own, other, power, source, choice }
+    }
+
+    #[inline]
+    pub(crate) fn holds(&self, when: &When, situation: &Situation<'_>) -> bool {
+        when.0.iter().all(|clause| self.clause(clause, situation))
+    }
+
+    fn clause(&self, clause: &Clause, situation: &Situation<'_>) -> bool {
+        let tags = || match situation.turn {
+            Some(turn) if turn != self.own.id => situation.tags,
+            _ => situation.tags | Tag::OwnTurn,
+        };
+        let among = |ids: &[Id], id: Option<&Id>| id.is_some_and(|id| ids.contains(id));
+        match clause {
+            Clause::Is(all) => tags().is_superset(*all),
+            Clause::IsAny(any) => !tags().is_disjoint(*any),
+            Clause::IsNot(none) => tags().is_disjoint(*none),
+            Clause::Ability(abilities) => {
+                situation.ability.is_some_and(|it| abilities.contains(it))
+            }
+            Clause::Skill(skills) => situation.skill.is_some_and(|it| skills.contains(it)),
+            Clause::Against(conditions) => !situation.against.is_disjoint(*conditions),
+            Clause::Damage(types) => !situation.damage.is_disjoint(*types),
+            Clause::DamageAtMost(most) => situation.amount <= *most,
+            Clause::Named(ids) => among(ids, situation.named),
+            Clause::Weapon(ids) => {
+                situation.weapon.is_some()
+                    && (among(ids, situation.weapon) || among(ids, situation.named))
+            }
+            Clause::School(schools) => situation.school.is_some_and(|it| schools.contains(it)),
+            Clause::SlotAtLeast(level) => situation.slot >= *level,
+            Clause::LevelAtLeast(level) => self.power.level >= *level,
+            Clause::Choice(id) => self.choice == Some(id),
+            Clause::Tick(id) => situation.ticks.contains(id),
+            Clause::Within(amount) => situation
+                .margin
+                .is_some_and(|margin| margin <= self.own.scope(self.power).most(amount).abs()),
+            Clause::FailedBy(least) => situation.margin.is_some_and(|margin| margin >= *least),
+            Clause::Own(traits) => self.is_like(self.own, self.other, traits),
+            Clause::Other(traits) => {
+                self.other.is_some_and(|other| self.is_like(other, Some(self.own), traits))
+            }
+            Clause::Any(guards) => guards.iter().any(|guard| self.holds(guard, situation)),
+            Clause::Not(guard) => !self.holds(guard, situation),
+        }
+    }
+
+    /// Whether an action's `affects` admits the other. A creature with no type is of any type.
+    pub(crate) fn affects(&self, traits: &Traits) -> bool {
+        self.other.is_some_and(|other| {
+            other
+                .profile()
+                .kind
+                .is_none_or(|kind| traits.types.is_empty() || traits.types.contains(kind))
+                && self.is_like_but_for_type(other, Some(self.own), traits)
+        })
+    }
+
+    fn is_like(&self, it: &Combatant, facing: Option<&Combatant>, traits: &Traits) -> bool {
+        (traits.types.is_empty()
+            || it.profile().kind.is_some_and(|kind| traits.types.contains(kind)))
+            && self.is_like_but_for_type(it, facing, traits)
+    }
+
+    fn is_like_but_for_type(
+        &self,
+        it: &Combatant,
+        facing: Option<&Combatant>,
+        traits: &Traits,
+    ) -> bool {
+        let profile = it.profile();
+        let any = |ids: &[Id], has: &dyn Fn(&Id) -> bool| ids.is_empty() || ids.iter().any(has);
+        let is = |wanted: Option<bool>, fact: &dyn Fn() -> bool| {
+            wanted.is_none_or(|wanted| wanted == fact())
+        };
+        let kin = |id: &Id| profile.kin.contains(id);
+        let has = |id: &Id| it.has(id) || profile.features.iter().any(|feature| feature.id == *id);
+        let from_facing =
+            |chip: &Chip| chip.source.is_some() && chip.source == facing.map(|facing| facing.id);
+        let has_mine =
+            |id: &Id| it.chips.iter().any(|chip| from_facing(chip) && chip.answers_to(id));
+        profile.kind.is_none_or(|kind| !traits.not_type.contains(kind))
+            && any(&traits.kin, &kin)
+            && !traits.not_kin.iter().any(kin)
+            && traits.size_at_most.is_none_or(|size| profile.size <= size)
+            && traits.cr_at_most.is_none_or(|most| profile.challenge.is_some_and(|cr| cr <= most))
+            && any(&traits.has, &has)
+            && !traits.lacks.iter().any(has)
+            && any(&traits.has_mine, &has_mine)
+            && !traits.lacks_mine.iter().any(has_mine)
+            && it.derived.status.immune_to.is_disjoint(traits.not_immune)
+            && traits.hp_at_most.is_none_or(|most| it.hp() <= most)
+            && traits.int_at_least.is_none_or(|least| it.scores()[Ability::Int] >= least)
+            && is(traits.hurt, &|| it.hp() < it.max_hp())
+            && is(traits.bloodied, &|| it.is_bloodied())
+            && is(traits.down, &|| !it.life.is_up())
+            && (traits.wears.is_empty() || !profile.wears.is_disjoint(traits.wears))
+            && profile.wears.is_disjoint(traits.wears_no)
+            && is(traits.source, &|| self.source == Some(it.id))
+            && is(traits.ally, &|| facing.is_some_and(|facing| facing.side == it.side))
+            && is(traits.has_acted, &|| it.budget.has_acted)
+            && is(traits.attacked, &|| it.budget.attacked || !it.budget.has_acted)
+    }
+}

@@ -1,0 +1,20 @@
+//! Numbers that are computed and never stored. Each is one fold over a combatant's effects, which
+//! gives the number and, when asked, its parts.
+
+mod breakdown;
+mod d20;
+mod damage;
+mod defense;
+mod effects;
+mod guard;
+mod scope;
+mod status;
+
+pub use breakdown::{Breakdown, Part};
+pub use d20::{Rider, Slant, Test};
+pub(crate) use d20::{Swing, TestKind};
+pub use damage::{DamageDice, DamageGroup, DamageRoll, Defense};
+pub(crate) use effects::{Concern, Held};
+pub(crate) use guard::{Situation, Viewpoint};
+pub(crate) use scope::Scope;
+pub(crate) use status::{Status, changed_scores};

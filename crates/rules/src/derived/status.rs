@@ -1,0 +1,178 @@
+//! A combatant's conditions and rules, computed whenever its chips or its life change.
+
+use std::collections::BTreeSet;
+
+use super::{Concern, Situation};
+use crate::combatant::Combatant;
+use crate::content::{Clause, Effect, Modifier, Moment, Node, Rule, Tag, When, exhaustion_effect};
+use crate::limits;
+use crate::words::{Condition, Id, Name, Scores, Set, Word};
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Status {
+    pub(crate) conditions: Set<Condition>,
+    pub(crate) immune_to: Set<Condition>,
+    pub(crate) rules: Set<Rule>,
+    pub(crate) scores: Scores,
+    /// What any of its effects bears on.
+    pub(crate) concerns: Set<Concern>,
+    /// What its conditions, exhaustion and chips bear on.
+    pub(crate) passing: Set<Concern>,
+    /// The moments at which it may have something to do.
+    pub(crate) moments: Set<Moment>,
+}
+
+impl Combatant {
+    pub(crate) fn refresh(&mut self) {
+        let profile = self.profile();
+        let mut status =
+            Status { scores: profile.scores, moments: profile.moments, ..Status::default() };
+        let mut imposed = Set::empty();
+        for effect in self.chips.iter().map(|chip| &chip.effect) {
+            status.passing |= Concern::of(effect);
+            status.moments |= effect
+                .triggers
+                .iter()
+                .fold(effect.repeat_save | effect.ends_on, |all, it| all | it.on);
+            imposed.extend(effect.conditions.iter().copied());
+        }
+        if status.passing.contains(Concern::Score) {
+            let chips = self.chips.iter().filter(|chip| self.counts(chip));
+            status.scores = changed_scores(status.scores, chips.map(|chip| &*chip.effect));
+        }
+        status.concerns = profile.concerns | status.passing;
+
+        // Each stage reads the guards of the next against what is known so far.
+        self.derived.status = status;
+        self.fold(Concern::Immunity, &Situation::default(), None, |_, modifier| {
+            if let Modifier::ImmuneTo(conditions) = modifier {
+                status.immune_to |= *conditions;
+            }
+        });
+        imposed -= status.immune_to;
+        if !self.life.is_up() && self.death_saves {
+            imposed |= Condition::Unconscious;
+        }
+        for effect in imposed.iter().map(Condition::effect) {
+            status.conditions.extend(effect.conditions.iter().copied());
+        }
+        status.conditions |= imposed;
+        let exhaustion = (self.exhaustion > 0).then(|| exhaustion_effect(self.exhaustion));
+        for effect in status.conditions.iter().map(Condition::effect).chain(exhaustion) {
+            status.passing |= Concern::of(effect);
+        }
+        status.concerns |= status.passing;
+        self.derived.status = status;
+        self.fold(Concern::Rule, &Situation::default(), None, |_, modifier| {
+            if let Modifier::Rule(rules) = modifier {
+                status.rules |= *rules;
+            }
+        });
+        self.derived.status = status;
+    }
+
+    /// The ability scores, with items and chips counted.
+    pub fn scores(&self) -> Scores {
+        self.derived.status.scores
+    }
+
+    /// Its standard conditions: those of its chips, those that they bring with them, and
+    /// Unconscious at 0 hit points.
+    pub fn conditions(&self) -> Set<Condition> {
+        self.derived.status.conditions
+    }
+
+    /// The conditions that it cannot have.
+    pub fn immunities(&self) -> Set<Condition> {
+        self.derived.status.immune_to
+    }
+
+    /// Whether a rule is on for it.
+    #[inline]
+    pub fn follows(&self, rule: Rule) -> bool {
+        self.derived.status.rules.contains(rule)
+    }
+
+    /// Whether it is up and not incapacitated.
+    #[inline]
+    pub fn can_act(&self) -> bool {
+        self.life.is_up() && !self.follows(Rule::Incapacitated)
+    }
+
+    /// Whether it has a chip or a condition of this name, `concentrating` included.
+    pub fn has(&self, id: &Id) -> bool {
+        self.chips.iter().any(|chip| chip.answers_to(id))
+            || self.conditions().iter().any(|condition| condition.key() == id.as_str())
+            || (self.concentration.is_some() && id.as_str() == "concentrating")
+    }
+
+    /// The name of the first effect that turns a rule on.
+    pub fn reason_for(&self, rule: Rule) -> Option<Name> {
+        if rule == Rule::Incapacitated {
+            let brings =
+                |it: &Condition| it.effect().conditions.contains(&Condition::Incapacitated);
+            if let Some(condition) = self.conditions().iter().find(brings) {
+                return Some(condition.label().into());
+            }
+        }
+        let mut reason = None;
+        self.fold(Concern::Rule, &Situation::default(), None, |held, modifier| {
+            if matches!(modifier, Modifier::Rule(rules) if rules.contains(rule)) {
+                reason.get_or_insert_with(|| held.name.clone());
+            }
+        });
+        reason
+    }
+
+    /// The boxes that a dialog should offer for its rolls of one kind, such as `pack` or `charge`.
+    /// `kind` is [`Tag::Attack`], [`Tag::Save`] or [`Tag::Check`].
+    pub fn ticks(&self, kind: Tag) -> BTreeSet<Id> {
+        let wanted = match kind {
+            Tag::Save => Set::only(Concern::Save),
+            Tag::Check => Set::only(Concern::Check),
+            _ => Concern::Attack | Concern::Damage,
+        };
+        let mut ticks = BTreeSet::new();
+        let mut gather = |when: &When| {
+            when.each_clause(&mut |clause| {
+                if let Clause::Tick(tick) = clause {
+                    ticks.insert(tick.clone());
+                }
+            });
+        };
+        let features = self.profile().features.iter().map(|feature| &*feature.effect);
+        let chips = self.chips.iter().map(|chip| &*chip.effect);
+        for effect in features.chain(chips).chain(self.conditions().iter().map(|it| it.effect())) {
+            Node::Effect(effect).walk(&mut |node| match node {
+                Node::Modifier(it) if !Concern::of_modifier(&it.what).is_disjoint(wanted) => {
+                    gather(&it.when)
+                }
+                Node::Action(it) if kind == Tag::Attack => gather(&it.when),
+                Node::Step(it) if kind == Tag::Attack => gather(&it.when),
+                _ => {}
+            });
+        }
+        ticks
+    }
+}
+
+/// Additions come first, so that a score that an item sets is not raised further.
+pub(crate) fn changed_scores<'a>(
+    mut scores: Scores,
+    effects: impl Iterator<Item = &'a Effect> + Clone,
+) -> Scores {
+    let changes =
+        effects.flat_map(|effect| &effect.modifiers).filter_map(|modifier| match &modifier.what {
+            Modifier::Score(change) => Some(change),
+            _ => None,
+        });
+    for change in changes.clone() {
+        let score = &mut scores[change.ability];
+        let most = change.up_to.unwrap_or(limits::SCORE).max(*score).max(1);
+        *score = score.saturating_add_signed(change.add).clamp(1, most);
+    }
+    for change in changes {
+        scores[change.ability] = scores[change.ability].max(change.at_least).min(limits::SCORE);
+    }
+    scores
+}

@@ -1,0 +1,316 @@
+//! Events: what a command reports. They describe a change and never rebuild one.
+
+use serde::{Deserialize, Serialize};
+
+use crate::combatant::{Combatant, CombatantId};
+use crate::command::Edit;
+use crate::content::Kind;
+use crate::derived::{Breakdown, DamageGroup, Defense, Test};
+use crate::dice::{Face, Rolled};
+use crate::table::TableRule;
+use crate::words::{Ability, Check, Name, Side, Slot, words};
+
+/// A combatant as it was when something happened, so that a log can be written for any seat
+/// without the table.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub struct Who {
+    /// The id.
+    pub id: CombatantId,
+    /// The name.
+    pub name: Name,
+    /// The side. A foe's numbers are the GM's secret.
+    pub side: Side,
+    /// Whether the players could not see it.
+    pub hidden: bool,
+}
+
+impl From<&Combatant> for Who {
+    fn from(it: &Combatant) -> Self {
+        Self { id: it.id, name: it.name.clone(), side: it.side, hidden: it.hidden }
+    }
+}
+
+/// Something that happened. In every variant, `who` is the one that it happened to or that did it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "event", rename_all = "kebab-case", rename_all_fields = "kebab-case")]
+#[expect(missing_docs, reason = "each variant's doc says what its fields are")]
+pub enum Event {
+    /// Came to the table, summoned if there is a `summoner`.
+    Joined { who: Who, summoner: Option<Who> },
+    /// Left the table.
+    Left { who: Who },
+    /// The GM overrode something.
+    Edited { who: Who, edit: Edit },
+    /// Reached `level` in a class, and gained `hp` hit points.
+    LevelledUp { who: Who, class: Name, level: u8, hp: i32 },
+    /// Gained `xp` experience points, for a `total`.
+    GainedXp { who: Who, xp: u32, total: u32 },
+    /// Gained an item, or lost it if `change` is negative, and has `left`.
+    Items { who: Who, item: Name, change: i32, left: u32 },
+    /// Put an item in a slot, or took it off if there is none.
+    Equipped { who: Who, item: Name, slot: Option<Slot> },
+    /// Could not attune to an item, having as many as are allowed.
+    NotAttuned { who: Who, item: Name },
+    /// Shot with no `ammunition` to spend.
+    NoAmmunition { who: Who, ammunition: Name },
+    /// A homebrew entry was saved.
+    EntrySaved { kind: Kind, name: Name },
+    /// A homebrew entry was deleted.
+    EntryDeleted { kind: Kind, name: Name },
+    /// This many entries came in with an import.
+    EntriesImported { count: usize },
+    /// A table rule was set.
+    RuleSet { rule: TableRule, on: bool },
+
+    /// Free dice, or the GM's dice for damage or healing.
+    Rolled { who: Option<Who>, rolled: Rolled },
+    /// Dice for something other than a test, damage or healing, such as Sleep's hit points.
+    RolledFor { who: Who, about: Name, amount: Amount },
+    /// An attack roll, a saving throw or an ability check.
+    Tested { who: Who, roll: Box<TestRoll> },
+    /// Cast a spell at `level`, which is 0 for a cantrip.
+    Cast { who: Who, spell: Name, level: u8, ritual: bool, targets: Vec<Who> },
+    /// Used an action, a reaction or a feature. An attack is reported by its roll alone.
+    Used { who: Who, action: Name, targets: Vec<Who> },
+    /// Used a consumable on `to`, who may be itself.
+    Drank { who: Who, item: Name, to: Who },
+    /// Its `spell` was countered `by` someone.
+    Countered { who: Who, spell: Name, by: Who },
+    /// What is left to the GM, `about` a spell or an action of `who`.
+    Note { who: Who, about: Name, text: String, targets: Vec<Who> },
+    /// Something did nothing to `who`.
+    Unaffected { who: Who, by: Name, why: Spared },
+
+    /// Took damage from `cause`, which is empty for the GM's: `taken` in all, of which temporary
+    /// hit points `absorbed` some, leaving `hp`.
+    Damaged {
+        who: Who,
+        by: Option<Who>,
+        cause: Name,
+        wounds: Vec<Wound>,
+        taken: i32,
+        absorbed: i32,
+        hp: i32,
+    },
+    /// Was healed by `amount` plus the features' `extras`, of which it `gained` some, to reach `hp`.
+    Healed { who: Who, cause: Name, amount: Amount, extras: Breakdown, gained: i32, hp: i32 },
+    /// Was offered `amount` temporary hit points and now has `has`, the larger of old and new.
+    TempHp { who: Who, cause: Name, amount: Amount, has: i32 },
+    /// Crossed a line between life and death.
+    Life { who: Who, change: LifeChange },
+    /// Is now at this exhaustion level, which `costs` what the text says.
+    Exhaustion { who: Who, level: u8, costs: String },
+    /// Gained a chip from `origin`, which is empty for the GM's, for `rounds` if it counts them.
+    ChipGained { who: Who, chip: Name, origin: Name, rounds: Option<u32> },
+    /// Lost a chip.
+    ChipEnded { who: Who, chip: Name, why: Ending },
+    /// Began to concentrate.
+    Concentrates { who: Who, spell: Name },
+    /// Stopped concentrating.
+    ConcentrationEnded { who: Who, spell: Name, why: Ending },
+    /// Took a creature's form, or its own again if there is none.
+    Transformed { who: Who, form: Option<Name> },
+    /// Got back `amount` uses of a pool, or a slot of that level if there is no pool.
+    Restored { who: Who, pool: Option<Name>, amount: u16 },
+    /// Rolled `face` on a d6 to recharge an action that needs `needs`.
+    Recharge { who: Who, action: Name, face: u16, needs: u8 },
+
+    /// A fight started, with everyone's initiative in turn order.
+    FightStarted { order: Vec<(Who, i32)> },
+    /// A round started.
+    RoundStarted { round: u32 },
+    /// A turn started: that of its lair, if `lair`.
+    TurnStarted { who: Who, lair: bool },
+    /// A living combatant's turn was passed over, because of the condition or chip `why`.
+    TurnSkipped { who: Who, why: Name },
+    /// The fight ended in this round.
+    FightEnded { rounds: u32 },
+    /// The clock moved.
+    TimePassed { rounds: u32 },
+    /// A rest began.
+    Rest { long: bool },
+    /// Got back `hp` hit points, `hit_dice`, spell `slots` and the uses of `pools` from a rest.
+    Rested { who: Who, hp: i32, hit_dice: u8, slots: u16, pools: Vec<Name> },
+    /// Gained nothing from a long rest, being dead or at 0 hit points.
+    GainsNothing { who: Who },
+}
+
+/// A d20 test that has been rolled.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub struct TestRoll {
+    /// What it was.
+    pub purpose: Purpose,
+    /// The weapon, spell, action or chip that it was made with or against. May be empty.
+    pub about: Name,
+    /// The target of an attack, or whoever forced a save or stood against a check.
+    pub other: Option<Who>,
+    /// Its bonus, riders and slants.
+    pub test: Test,
+    /// The d20s. An automatic failure has none.
+    pub d20s: Vec<Face>,
+    /// The faces of each of the test's riders.
+    pub riders: Vec<Vec<u16>>,
+    /// What reactions and features added afterwards.
+    pub adjusted: Breakdown,
+    /// The feature that turned the outcome outright, such as Legendary Resistance.
+    pub overruled: Option<Name>,
+    /// The d20 that counts.
+    pub natural: Option<u16>,
+    /// The total.
+    pub total: Option<i32>,
+    /// The DC, or the AC with its parts.
+    pub dc: Option<Breakdown>,
+    /// How it came out.
+    pub outcome: Outcome,
+}
+
+/// What a d20 test is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Purpose {
+    /// An attack roll.
+    Attack,
+    /// A saving throw.
+    Save(Ability),
+    /// A Constitution save to keep concentrating.
+    Concentration,
+    /// A death save.
+    DeathSave,
+    /// An ability check.
+    Check(Check),
+    /// A Dexterity check for initiative.
+    Initiative,
+}
+
+words! {
+    /// How a d20 test came out.
+    Outcome: "outcome" {
+        Success = "success" "success",
+        Failure = "failure" "failure",
+        Hit = "hit" "hit",
+        Miss = "miss" "miss",
+        Critical = "critical" "critical hit",
+        /// There was no DC.
+        None = "none" "",
+    }
+}
+
+/// Dice and one bonus, rolled.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub struct Amount {
+    /// The faces, in the order in which they fell.
+    pub faces: Vec<Face>,
+    /// The bonus.
+    pub bonus: Breakdown,
+    /// The effects that added dice.
+    pub extras: Vec<Name>,
+    /// The sum, and at least 0.
+    pub total: i32,
+}
+
+impl Amount {
+    pub(crate) fn new(group: DamageGroup, faces: Vec<Face>, total: i32) -> Self {
+        Self { faces, bonus: group.bonus, extras: group.extras, total }
+    }
+}
+
+/// The damage of one type that reached a target.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub struct Wound {
+    /// The type.
+    pub kind: Option<crate::words::DamageType>,
+    /// What was rolled.
+    pub amount: Amount,
+    /// What a reaction took off that.
+    pub reduced: i32,
+    /// What stood in its way.
+    pub defense: Defense,
+    /// What was taken.
+    pub taken: i32,
+}
+
+/// A line between life and death that was crossed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum LifeChange {
+    /// Dropped to 0 hit points, and is dying.
+    Falls,
+    /// The death save tracker now shows these successes and failures.
+    Tracker(u8, u8),
+    /// Is stable.
+    Stabilizes,
+    /// Came back from 0 hit points with this many.
+    Wakes(i32),
+    /// Came back from death with this many hit points.
+    Revives(i32),
+    /// Stayed at 1 hit point in place of dropping.
+    Survives,
+    /// A creature dropped to 0 hit points.
+    Defeated,
+    /// Died.
+    Dies(Death),
+}
+
+words! {
+    /// What someone died of.
+    Death: "cause of death" {
+        FailedSaves = "failed-saves" "three failed death saves",
+        MassiveDamage = "massive-damage" "massive damage",
+        Exhaustion = "exhaustion" "exhaustion",
+        Slain = "slain" "slain outright",
+    }
+}
+
+words! {
+    /// Why a chip or concentration ended.
+    Ending: "ending" {
+        Expired = "expired" "its time ran out",
+        /// By hand, or by a spell or action that removes it.
+        Removed = "removed" "removed",
+        Dropped = "dropped" "dropped",
+        Replaced = "replaced" "another spell takes its place",
+        Saved = "saved" "shaken off",
+        FailedSave = "failed-save" "the save failed",
+        Helpless = "helpless" "unable to act",
+        SpellEnded = "spell-ended" "its spell ended",
+        SourceGone = "source-gone" "its source cannot hold it",
+        Used = "used" "used up",
+        /// By one of its `ends-on` moments or its own trigger.
+        Broken = "broken" "broken",
+        Dispelled = "dispelled" "dispelled",
+        Immune = "immune" "now immune",
+    }
+}
+
+/// Why something did nothing to its target.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case", rename_all_fields = "kebab-case")]
+#[non_exhaustive]
+pub enum Spared {
+    /// It does not work on such a creature.
+    Unsuited,
+    /// The target is immune, through the named effect if that is not empty.
+    Immune(Name),
+    /// The named effect stops it.
+    Blocked(Name),
+    /// The target is dead or defeated.
+    Dead,
+    /// It raises the dead, and the target is alive.
+    Living,
+    /// It stabilizes, and the target is not dying.
+    NotDying,
+    /// The target has more hit points than it covers.
+    TooStrong,
+    /// The target has nothing that it could end.
+    NothingToEnd,
+}

@@ -1,0 +1,183 @@
+//! Compiling gear: weapons become attacks, and what is worn becomes effects.
+
+use std::sync::Arc;
+
+use enumset::enum_set as set;
+
+use super::{Arms, Grant, Move, Profile};
+use crate::combatant::{Combatant, Inventory};
+use crate::content::{
+    Action, AttackKind, AttackStep, Clause, Effect, Guarded, Item, ItemType, Modifier, Roll,
+    Shelves, Step, Tag, Weapon,
+};
+use crate::words::{Ability, ArmorKind, Category, Id, Name, Property, Skill, Slot};
+
+/// Where the effects of gear say that they come from.
+pub(super) const FROM: &str = "Gear";
+
+impl Profile {
+    /// Takes in `grants` together with the gear, since a ring can change the score behind a feature.
+    pub(super) fn add_gear(
+        &mut self,
+        shelves: Shelves<'_>,
+        carrier: &Combatant,
+        mut grants: Vec<Grant>,
+    ) {
+        let inventory = &carrier.inventory;
+        let carried = || {
+            inventory
+                .stacks
+                .iter()
+                .filter_map(|stack| Some((stack, shelves.get::<Item>(&stack.item)?)))
+        };
+        for (stack, item) in carried() {
+            let slots = inventory.slots_of(&stack.item).count();
+            if slots == 0 && item.kind != ItemType::Gear {
+                continue;
+            }
+            if item.armor.is_some() {
+                self.body_armor = Some(Arc::clone(item));
+            }
+            self.wears.extend(item.armor.as_ref().map(|armor| armor.weight));
+            self.wears.extend((item.kind == ItemType::Shield).then_some(ArmorKind::Shield));
+            let works = stack.attuned || !item.attunement;
+            let effect = Arc::new(worn(item, works, slots > 0));
+            let grant = || Grant {
+                effect: Arc::clone(&effect),
+                from: FROM.into(),
+                level: self.level,
+                ability: None,
+            };
+            if !effect.modifiers.is_empty() || item.effect.is_some() {
+                grants.extend((0..slots.max(1)).map(|_| grant()));
+            }
+        }
+        self.add_grants(grants, shelves);
+
+        self.untrained = self.wears - self.training.armor;
+        let penalties = self.untrained.iter().map(|kind| Grant {
+            effect: Arc::new(untrained(kind)),
+            from: Name::default(),
+            level: self.level,
+            ability: None,
+        });
+        self.add_grants(penalties.collect(), shelves);
+
+        let fists = shelves.get::<Item>(&Id::new("unarmed-strike")).map(|item| (item, true));
+        for (item, works) in
+            carried().map(|(stack, item)| (item, stack.attuned || !item.attunement)).chain(fists)
+        {
+            if let Some(weapon) = &item.weapon {
+                let arms = self.arms(item, weapon, works, carrier);
+                let effect = Arc::new(swing(item, weapon, &arms, inventory, shelves));
+                let power = self.power(None, self.level);
+                self.moves.extend(Move::all(&effect, &item.name, power).map(|mut attack| {
+                    attack.arms = Some(arms.clone());
+                    attack
+                }));
+            }
+        }
+    }
+
+    fn arms(&self, item: &Item, weapon: &Weapon, works: bool, carrier: &Combatant) -> Arms {
+        let id = Id::new(&item.name);
+        let base = weapon.base.clone().unwrap_or_else(|| id.clone());
+        let names = |name: &Id| {
+            *name == id || *name == base || item.aliases.iter().any(|alias| name.is_of(alias))
+        };
+        let shoots =
+            weapon.properties.contains(Property::Ammunition) && carrier.character().is_some();
+        Arms {
+            proficient: weapon.category == Category::Natural
+                || self.training.categories.contains(weapon.category)
+                || self.training.weapons.iter().any(names),
+            properties: weapon.properties,
+            bonus: if works { weapon.bonus } else { 0 },
+            ammunition: weapon.ammunition.clone().filter(|_| shoots),
+            equipped: carrier.inventory.slots_of(&id).next().is_some(),
+            base,
+        }
+    }
+}
+
+/// What an item gives its wearer. A shield's plain bonus needs no attunement.
+fn worn(item: &Item, works: bool, equipped: bool) -> Effect {
+    let mut effect = item.effect.as_deref().filter(|_| works).cloned().unwrap_or_default();
+    effect.name = item.name.clone();
+    let plain =
+        if item.kind == ItemType::Shield { Item::SHIELD_AC.min(item.ac_bonus()) } else { 0 };
+    let ac = if works { item.ac_bonus() } else { plain };
+    if ac != 0 && equipped {
+        effect.modifiers.push(Modifier::Ac(ac.into()).into());
+    }
+    if item.armor.as_ref().is_some_and(|armor| armor.noisy) {
+        let when = Clause::Skill(set!(Skill::Stealth)).into();
+        effect.modifiers.push(Guarded { what: Modifier::Disadvantage(set!(Roll::Check)), when });
+    }
+    effect
+}
+
+/// Armor that its wearer is not trained in slants everything done with STR or DEX.
+fn untrained(kind: ArmorKind) -> Effect {
+    let name = match kind {
+        ArmorKind::Shield => "untrained with a shield".into(),
+        _ => format!("untrained in {kind} armor").into(),
+    };
+    let bodily = Guarded {
+        what: Modifier::Disadvantage(set!(Roll::Save | Roll::Check)),
+        when: Clause::Ability(set!(Ability::Str | Ability::Dex)).into(),
+    };
+    let swings = Guarded {
+        what: Modifier::Disadvantage(set!(Roll::Attack)),
+        when: Clause::Is(set!(Tag::Weapon)).into(),
+    };
+    Effect { name, modifiers: vec![bodily, swings], ..Effect::default() }
+}
+
+/// A weapon's attack, as an effect with one action.
+fn swing(
+    item: &Item,
+    weapon: &Weapon,
+    arms: &Arms,
+    inventory: &Inventory,
+    shelves: Shelves<'_>,
+) -> Effect {
+    let has = |property| weapon.properties.contains(property);
+    let melee = weapon.kind != AttackKind::Ranged;
+    let is_weapon = |id: &Id| shelves.get::<Item>(id).is_some_and(|item| item.weapon.is_some());
+    let plain = melee
+        && weapon.category == Category::Simple
+        && !has(Property::Heavy)
+        && !has(Property::TwoHanded);
+    let facts = [
+        (Tag::RangedWeapon, !melee),
+        (Tag::Finesse, has(Property::Finesse)),
+        (Tag::TwoHanded, has(Property::TwoHanded)),
+        (Tag::Magical, item.rarity.is_some() || weapon.bonus > 0),
+        (
+            Tag::MonkWeapon,
+            plain || arms.base.as_str() == "shortsword" || weapon.tags.contains(Tag::Unarmed),
+        ),
+        (
+            Tag::Alone,
+            !weapon.tags.contains(Tag::Unarmed)
+                && !inventory.in_slot(Slot::OffHand).is_some_and(is_weapon),
+        ),
+    ];
+    let attack = AttackStep {
+        kind: if melee && has(Property::Thrown) { AttackKind::Either } else { weapon.kind },
+        reach: has(Property::Reach).then_some(10),
+        range: weapon.reach(),
+        tags: facts
+            .into_iter()
+            .filter(|(_, holds)| *holds)
+            .fold(weapon.tags, |tags, (tag, _)| tags | tag),
+        damage: weapon.damage.clone(),
+        two_handed: weapon.two_handed.clone(),
+        hit: weapon.hit.clone(),
+        ..AttackStep::default()
+    };
+    let steps = vec![Step::Attack(Box::new(attack)).into()];
+    let action = Action { aliases: item.aliases.clone(), steps, ..Action::default() };
+    Effect { name: item.name.clone(), actions: vec![action], ..Effect::default() }
+}

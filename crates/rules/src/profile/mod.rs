@@ -1,0 +1,236 @@
+//! The profile: what a character sheet and a stat block both compile to.
+
+mod character;
+mod creature;
+mod gear;
+mod moves;
+mod slots;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+pub use moves::{Arms, KnownSpell, Move, PoolSize, SpellCost};
+
+use crate::combatant::{Combatant, Power, Sheet};
+use crate::content::{Effect, Innate, Item, Modifier, Moment, Routine, Shelves, Spell, Training};
+use crate::derived::{Concern, Scope};
+use crate::words::{
+    Ability, ArmorKind, Challenge, CreatureType, Id, Name, Scores, Set, Size, Skill,
+};
+
+/// What a sheet or a stat block and its gear come to, before any chip.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Profile {
+    /// The scores, with items and features counted.
+    pub scores: Scores,
+    /// Whether it has no scores of its own, so that its saves take a typed bonus.
+    pub bare: bool,
+    /// The proficiency bonus.
+    pub proficiency: i32,
+    /// The character level, or the whole part of the challenge rating and at least 1.
+    pub level: u8,
+    /// The challenge rating of a creature.
+    pub challenge: Option<Challenge>,
+    /// The size.
+    pub size: Size,
+    /// The creature type.
+    pub kind: Option<CreatureType>,
+    /// Its races, or the tags after its type.
+    pub kin: Vec<Id>,
+    /// The base of the hit point maximum.
+    pub base_hp: i32,
+    /// The walking speed before armor and effects.
+    pub base_speed: i32,
+    /// Everything that it is proficient with.
+    pub training: Training,
+    /// Trained skills whose proficiency bonus is doubled.
+    pub expertise: Set<Skill>,
+    /// The body armor that it wears.
+    pub body_armor: Option<Arc<Item>>,
+    /// The kinds of armor that it wears.
+    pub wears: Set<ArmorKind>,
+    /// Those of them that it is not trained in.
+    pub untrained: Set<ArmorKind>,
+    /// Traits, features and the effects of gear.
+    pub features: Vec<Feature>,
+    /// Attacks and other actions.
+    pub moves: Vec<Move>,
+    /// Reactions and other triggers.
+    pub triggers: Vec<Move>,
+    /// The spells that it can cast.
+    pub spells: Vec<KnownSpell>,
+    /// Pools and limited actions.
+    pub pools: Vec<PoolSize>,
+    /// The routines of its Multiattack.
+    pub multiattack: Vec<Routine>,
+    /// Legendary actions in a round.
+    pub legendary: u8,
+    pub(crate) natural_ac: NaturalAc,
+    pub(crate) printed_saves: BTreeMap<Ability, i32>,
+    pub(crate) printed_skills: BTreeMap<Skill, i32>,
+    pub(crate) slots: [u8; 9],
+    /// How many pact slots, and their level.
+    pub(crate) pact: (u8, u8),
+    pub(crate) hit_dice: BTreeMap<u16, u8>,
+    pub(crate) concerns: Set<Concern>,
+    pub(crate) moments: Set<Moment>,
+}
+
+/// Where AC starts for someone with no equipped body armor.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum NaturalAc {
+    /// A number from a stat block or a paper sheet, which may include armor.
+    Printed { ac: i32, armored: bool },
+    /// A base that DEX is added to.
+    Base(i32),
+}
+
+impl Default for NaturalAc {
+    fn default() -> Self {
+        Self::Base(10)
+    }
+}
+
+/// An effect that a combatant has for good.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Feature {
+    /// The id of its name.
+    pub id: Id,
+    /// What it does.
+    pub effect: Arc<Effect>,
+    /// Where it comes from: a class, a race or an item. Empty for the engine's own bookkeeping.
+    pub from: Name,
+    pub(crate) power: Power,
+    pub(crate) concerns: Set<Concern>,
+}
+
+impl Profile {
+    /// A name that the shelves lack gives nothing, so that a stored combatant always loads.
+    pub(crate) fn compile(shelves: Shelves<'_>, combatant: &Combatant) -> Self {
+        let mut profile = Self::default();
+        match (&combatant.sheet, &combatant.form) {
+            (Sheet::Character(character), None) => {
+                profile.add_character(shelves, character, combatant)
+            }
+            (Sheet::Creature(creature), None) => {
+                profile.add_creature(shelves, creature, Some(combatant))
+            }
+            (sheet, Some(form)) => {
+                let mut own = Self::default();
+                match sheet {
+                    Sheet::Character(character) => own.add_character(shelves, character, combatant),
+                    Sheet::Creature(creature) => own.add_creature(shelves, creature, None),
+                }
+                profile.add_creature(shelves, &form.creature, None);
+                profile.wear_over(own, form.keeps_mind);
+            }
+        }
+        for standard in shelves.standard_actions() {
+            profile.add_moves(standard, profile.power(standard.ability, profile.level));
+        }
+        profile
+    }
+
+    /// The pool or limited action with this id.
+    pub fn pool(&self, id: &Id) -> Option<&PoolSize> {
+        self.pools.iter().find(|pool| pool.id == *id)
+    }
+
+    /// A form hides its bearer's spells and gear, but not what the bearer has left of them.
+    fn wear_over(&mut self, own: Self, keeps_mind: bool) {
+        if keeps_mind {
+            for ability in [Ability::Int, Ability::Wis, Ability::Cha] {
+                self.scores[ability] = own.scores[ability];
+            }
+            self.training.include(&own.training);
+            (self.proficiency, self.level, self.expertise) =
+                (own.proficiency, own.level, own.expertise);
+            let from_gear =
+                |feature: &Feature| feature.from.is_empty() || feature.from == gear::FROM;
+            for feature in own.features.into_iter().filter(|feature| !from_gear(feature)) {
+                self.add_moves(&feature.effect, feature.power);
+                self.concerns |= feature.concerns;
+                self.features.push(feature);
+            }
+        }
+        own.pools.into_iter().for_each(|pool| self.add_pool(pool));
+        (self.slots, self.pact, self.hit_dice) = (own.slots, own.pact, own.hit_dice);
+    }
+
+    fn power(&self, ability: Option<Ability>, level: u8) -> Power {
+        let modifier = ability.map_or(0, |ability| self.scores.modifier(ability));
+        let attack = self.proficiency + modifier;
+        Power { ability, modifier, attack, dc: 8 + attack, level, ..Power::default() }
+    }
+
+    /// The highest of INT, WIS and CHA, for a caster who has no class to say.
+    fn best_mental_ability(&self) -> Ability {
+        let mental = [Ability::Cha, Ability::Wis, Ability::Int];
+        mental.into_iter().max_by_key(|ability| self.scores[*ability]).unwrap_or(Ability::Int)
+    }
+
+    /// Takes in the lasting grants first, since every number below reads scores and training.
+    fn add_grants(&mut self, grants: Vec<Grant>, shelves: Shelves<'_>) {
+        for modifier in grants.iter().flat_map(|grant| &grant.effect.modifiers) {
+            if let Modifier::Training(training) = &modifier.what {
+                self.training.include(training);
+            }
+        }
+        self.scores =
+            crate::derived::changed_scores(self.scores, grants.iter().map(|grant| &*grant.effect));
+        for Grant { effect, from, level, ability } in grants {
+            let power = self.power(effect.ability.or(ability), level);
+            self.add_moves(&effect, power);
+            for innate in &effect.innate {
+                self.add_innate(shelves, innate, Power { level: self.level, ..power });
+            }
+            let concerns = Concern::of(&effect);
+            self.concerns |= concerns;
+            self.features.push(Feature {
+                id: Id::new(&effect.name),
+                effect,
+                from,
+                power,
+                concerns,
+            });
+        }
+    }
+
+    fn add_innate(&mut self, shelves: Shelves<'_>, innate: &Innate, power: Power) {
+        let Some(spell) = shelves.get::<Spell>(&innate.spell) else { return };
+        let cost = match (&innate.pool, innate.uses) {
+            (Some(pool), _) => {
+                let amount = self.scope(&power).fixed(&innate.amount).max(1);
+                SpellCost::Pool(pool.clone(), u16::try_from(amount).unwrap_or(u16::MAX))
+            }
+            (None, 0) => SpellCost::Nothing,
+            (None, uses) => {
+                let id = Id::new(&spell.name);
+                let name = spell.name.clone();
+                self.add_pool(PoolSize {
+                    id: id.clone(),
+                    name,
+                    most: uses.into(),
+                    recovers: innate.recovers,
+                });
+                SpellCost::Pool(id, 1)
+            }
+        };
+        self.add_spell(spell, Power { slot: innate.level, ..power }, cost);
+    }
+
+    fn scope<'a>(&self, power: &'a Power) -> Scope<'a> {
+        Scope::unattached(self.scores, self.proficiency, power)
+    }
+}
+
+/// An effect on its way into a profile.
+struct Grant {
+    effect: Arc<Effect>,
+    from: Name,
+    level: u8,
+    /// The ability to use if the effect names none.
+    ability: Option<Ability>,
+}

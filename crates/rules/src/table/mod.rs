@@ -1,0 +1,163 @@
+//! The table: everything that a campaign stores.
+
+mod fight;
+mod records;
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+pub use fight::{Fight, Place};
+pub use records::{Change, Key, Record};
+
+use crate::combatant::{Chip, Combatant, CombatantId, Serial};
+use crate::content::{Library, Shelves, Tag};
+use crate::derived::Situation;
+use crate::notation::is_default;
+use crate::words::{Set, words};
+
+words! {
+    /// A rule that a table can turn on or off.
+    TableRule: "table rule" {
+        /// On by default: any return from 0 hit points removes a level of exhaustion. Off, only a
+        /// return from death does.
+        WakingEasesExhaustion = "waking-eases-exhaustion" "Waking from 0 HP eases exhaustion",
+        /// Off by default: a spell's critical hit at 0 hit points is two failures, as a weapon's is.
+        SpellCritsCountTwice = "spell-crits-count-twice" "A spell's critical hit at 0 HP is two failures",
+    }
+}
+
+/// The state of a game. It changes only inside [`execute`](crate::execute), and is stored as its
+/// [`records`](Self::records).
+///
+/// Two tables are equal when they hold the same game, whichever ids they have given out.
+#[derive(Clone, Debug, Default)]
+pub struct Table {
+    /// In the order in which they were added, which is that of their ids.
+    pub(crate) combatants: Vec<Combatant>,
+    pub(crate) scene: Scene,
+    pub(crate) homebrew: Arc<Library>,
+    /// The last id or serial that was given out.
+    pub(crate) issued: u64,
+}
+
+/// What is true of the whole table.
+#[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+#[non_exhaustive]
+pub struct Scene {
+    /// The fight that is running.
+    pub fight: Option<Fight>,
+    /// Game time in rounds of six seconds.
+    pub clock: u64,
+    /// The table rules that are not at their default.
+    pub flipped: Set<TableRule>,
+}
+
+impl Table {
+    /// An empty table.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Everyone at the table, in the order in which they were added.
+    pub fn combatants(&self) -> &[Combatant] {
+        &self.combatants
+    }
+
+    /// The combatant with this id.
+    pub fn combatant(&self, id: CombatantId) -> Option<&Combatant> {
+        self.index_of(id).map(|index| &self.combatants[index])
+    }
+
+    /// The fight that is running.
+    pub fn fight(&self) -> Option<&Fight> {
+        self.scene.fight.as_ref()
+    }
+
+    /// Whose turn it is.
+    pub fn active(&self) -> Option<&Combatant> {
+        self.combatant(self.fight()?.active()?.who)
+    }
+
+    /// Game time in rounds of six seconds.
+    pub fn clock(&self) -> u64 {
+        self.scene.clock
+    }
+
+    /// Whether a table rule is on.
+    pub fn rule(&self, rule: TableRule) -> bool {
+        (rule == TableRule::WakingEasesExhaustion) != self.scene.flipped.contains(rule)
+    }
+
+    /// The campaign's own entries.
+    pub fn homebrew(&self) -> &Library {
+        &self.homebrew
+    }
+
+    /// The campaign's own entries over the built-in ones.
+    pub fn shelves<'a>(&'a self, library: &'a Library) -> Shelves<'a> {
+        Shelves::new(library, &self.homebrew)
+    }
+
+    /// Rounds until a chip ends by itself or with its spell's duration.
+    pub fn rounds_left(&self, chip: &Chip) -> Option<u32> {
+        let spell = chip.sustained.then(|| self.concentrating_on(chip.cast)).flatten();
+        let spell =
+            spell.and_then(|caster| self.combatants[caster].concentration.as_ref()?.rounds_left);
+        chip.rounds_left.into_iter().chain(spell).min()
+    }
+
+    /// Whether a combatant concentrates on a spell that has no chip or summon left.
+    pub fn concentrates_in_vain(&self, caster: &Combatant) -> bool {
+        caster.concentration.as_ref().is_some_and(|spell| {
+            !self.combatants.iter().any(|other| {
+                other.chips.iter().any(|chip| chip.cast == spell.cast)
+                    || other.bond.as_ref().is_some_and(|bond| bond.sustained_by == Some(spell.cast))
+            })
+        })
+    }
+
+    #[inline]
+    pub(crate) fn index_of(&self, id: CombatantId) -> Option<usize> {
+        // Ids mostly run on with no gap, and a forecast asks this on every command.
+        let guess = usize::try_from(id.0.checked_sub(self.combatants.first()?.id.0)?).ok()?;
+        if self.combatants.get(guess).is_some_and(|combatant| combatant.id == id) {
+            return Some(guess);
+        }
+        self.combatants.binary_search_by_key(&id, |combatant| combatant.id).ok()
+    }
+
+    pub(crate) fn concentrating_on(&self, cast: Serial) -> Option<usize> {
+        self.combatants
+            .iter()
+            .position(|it| it.concentration.as_ref().is_some_and(|spell| spell.cast == cast))
+    }
+
+    pub(crate) fn issue(&mut self) -> Serial {
+        self.issued += 1;
+        Serial(self.issued)
+    }
+
+    /// The facts that hold for anything done now.
+    #[inline]
+    pub(crate) fn situation(&self) -> Situation<'static> {
+        let first = self.fight().is_some_and(|fight| fight.round == 1);
+        Situation {
+            turn: self.fight().and_then(Fight::active).map(|place| place.who),
+            tags: if first { Set::only(Tag::FirstRound) } else { Set::empty() },
+            ..Situation::default()
+        }
+    }
+}
+
+impl PartialEq for Table {
+    fn eq(&self, other: &Self) -> bool {
+        self.combatants == other.combatants
+            && self.scene == other.scene
+            && self.homebrew == other.homebrew
+    }
+}
+
+impl Eq for Table {}
