@@ -187,6 +187,45 @@ pub enum Purpose {
     Initiative,
 }
 
+impl Purpose {
+    /// How a test of this kind comes out. A total equal to the DC succeeds; only attacks and death
+    /// saves read the natural roll.
+    #[inline]
+    pub fn judge(self, test: &Test, natural: u16, total: i32, dc: i32) -> Outcome {
+        match (self, natural) {
+            (Self::Attack, _) if natural >= test.crit_on.into() => Outcome::Critical,
+            (Self::Attack, 2..) if total >= dc => Outcome::Hit,
+            (Self::Attack, _) => Outcome::Miss,
+            (Self::DeathSave, 1) => Outcome::Failure,
+            (Self::DeathSave, 20) => Outcome::Success,
+            _ if total >= dc => Outcome::Success,
+            _ => Outcome::Failure,
+        }
+    }
+
+    /// What it is called.
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Attack => "attack roll",
+            Self::Save(ability) => {
+                ["STR save", "DEX save", "CON save", "INT save", "WIS save", "CHA save"]
+                    [ability as usize]
+            }
+            Self::Concentration => "concentration save",
+            Self::DeathSave => "death save",
+            Self::Check(check) => check.label(),
+            Self::Initiative => "initiative",
+        }
+    }
+}
+
+impl Outcome {
+    /// Whether it is a success, a hit or a critical hit.
+    pub fn is_success(self) -> bool {
+        matches!(self, Self::Success | Self::Hit | Self::Critical)
+    }
+}
+
 words! {
     /// How a d20 test came out.
     Outcome: "outcome" {
@@ -218,6 +257,14 @@ pub struct Amount {
 impl Amount {
     pub(crate) fn new(group: DamageGroup, faces: Vec<Face>, total: i32) -> Self {
         Self { faces, bonus: group.bonus, extras: group.extras, total }
+    }
+
+    /// Adds another roll, so that several darts read as one.
+    pub(crate) fn include(&mut self, other: Self) {
+        self.faces.extend(other.faces);
+        self.bonus.total = self.bonus.total.saturating_add(other.bonus.total);
+        self.bonus.parts.extend(other.bonus.parts);
+        self.total = self.total.saturating_add(other.total);
     }
 }
 

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{CombatantId, Serial};
 use crate::content::{Creature, Effect, Tag};
 use crate::notation::is_default;
-use crate::words::{Ability, Condition, Id, Name, Set};
+use crate::words::{Ability, Condition, Id, Name, Set, Word};
 
 /// A condition or an effect on a combatant. It keeps its own copy of its rules, so a later change
 /// to the library does not reach it.
@@ -53,13 +53,13 @@ impl Chip {
         Self { id, cast: id, name: effect.chip_name(&name.into()), effect, ..Self::default() }
     }
 
-    /// Whether `id` is its name, its spell's name or one of its conditions.
+    /// Whether `id` is its name, an alias, its spell's name or one of its conditions.
     pub fn answers_to(&self, id: &Id) -> bool {
-        use crate::words::Word;
         let is_condition = |condition: &Condition| condition.key() == id.as_str();
         self.effect.conditions.iter().any(is_condition)
             || id.is_of(&self.name)
             || id.is_of(&self.origin)
+            || self.effect.aliases.iter().any(|alias| id.is_of(alias))
     }
 }
 
@@ -142,12 +142,12 @@ pub struct Concentration {
 pub struct Form {
     /// The form's stat block.
     pub creature: Arc<Creature>,
-    /// The hit points to go back to.
-    pub own_hp: i32,
+    /// The hit points to go back to, unless it keeps its own in the form.
+    pub own_hp: Option<i32>,
     /// Whether the combatant keeps its mental scores, features and skills.
     pub keeps_mind: bool,
-    /// The chip that holds the form.
-    pub chip: Serial,
+    /// The cast whose chip holds the form.
+    pub cast: Serial,
 }
 
 /// What ties a summoned creature to its summoner.

@@ -6,6 +6,7 @@ mod inventory;
 mod life;
 mod resources;
 mod sheet;
+mod soundness;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;

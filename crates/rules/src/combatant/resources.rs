@@ -90,6 +90,14 @@ impl Combatant {
         }
     }
 
+    /// A slot of its own comes back before a pact slot does.
+    pub(crate) fn regain_slot(&mut self, level: u8) {
+        match self.spent.slots.get_mut(usize::from(level).wrapping_sub(1)) {
+            Some(spent @ 1..) => *spent -= 1,
+            _ => self.spent.pact = self.spent.pact.saturating_sub(1),
+        }
+    }
+
     pub(crate) fn set_slots_left(&mut self, level: u8, left: u16) {
         let Some(spent) = self.spent.slots.get_mut(usize::from(level).wrapping_sub(1)) else {
             return;

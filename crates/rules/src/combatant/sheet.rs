@@ -1,11 +1,11 @@
 //! Character sheets.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::content::{Creature, Kind, Problem, Shelves, Training, Validator};
+use crate::content::{Creature, Entry, Kind, Problem, Shelves, Training, Validator};
 use crate::limits;
 use crate::notation::is_default;
 use crate::words::{Ability, Id, Name, Scores, Set, Skill};
@@ -117,6 +117,25 @@ impl Character {
         check.list("features", self.features.len());
         check.list("spells", self.spells.len().max(self.unprepared.len()));
         check.problems
+    }
+
+    /// Spells each name as the library does, so that an alias and its entry are one.
+    pub(crate) fn respell(&mut self, shelves: Shelves<'_>) {
+        let respell =
+            |kind, id: &mut Id| *id = shelves.entry(kind, id).map_or(id.clone(), Entry::id);
+        for taken in &mut self.classes {
+            respell(Kind::Class, &mut taken.class);
+            taken.subclass.iter_mut().for_each(|id| respell(Kind::Subclass, id));
+        }
+        for (kind, ids) in [
+            (Kind::Feature, &mut self.features),
+            (Kind::Spell, &mut self.spells),
+            (Kind::Spell, &mut self.unprepared),
+        ] {
+            let mut seen = BTreeSet::new();
+            ids.iter_mut().for_each(|id| respell(kind, id));
+            ids.retain(|id| seen.insert(id.clone()));
+        }
     }
 
     /// Every entry of the library that the sheet names, apart from its race.

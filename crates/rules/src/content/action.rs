@@ -126,6 +126,10 @@ words! {
         SeesSuccess = "sees-success" "when a foe's attack or check would succeed",
         /// For a chip: it has ended.
         Ends = "ends" "when it ends",
+        /// For a chip: it has lasted its whole time. `ends` follows.
+        Expires = "expires" "when its time runs out",
+        /// The holder is about to be killed outright, without damage.
+        Slain = "slain" "when it would be killed outright",
         ShortRest = "short-rest" "after a short rest",
         LongRest = "long-rest" "after a long rest",
     }
@@ -321,4 +325,6 @@ pub struct Spend {
     pub amount: Option<u16>,
     /// Whether the user picks the amount with `amount=`. The steps read it as `spent`.
     pub any: bool,
+    /// The most that the user can pick.
+    pub at_most: Option<u16>,
 }

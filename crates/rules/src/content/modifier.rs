@@ -27,11 +27,14 @@ words! {
         Incapacitated = "incapacitated" "can't take actions or reactions",
         /// Loses its turn, but keeps concentration and reactions.
         LosesTurn = "loses-turn" "loses its turn",
+        /// Has no action on its turn, and keeps the rest.
+        LosesAction = "loses-action" "loses its action",
         NoReactions = "no-reactions" "can't take reactions",
         NoAttacks = "no-attacks" "can't attack",
         /// Cannot cast or concentrate.
         NoSpells = "no-spells" "can't cast or concentrate on spells",
         NoHealing = "no-healing" "can't regain hit points",
+        NoTempHp = "no-temp-hp" "can't gain temporary hit points",
         /// An action or a bonus action but not both, and one attack at most.
         Slowed = "slowed" "takes an action or a bonus action, and attacks only once",
         /// One more weapon attack on each turn.
@@ -68,6 +71,16 @@ words! {
         HealedMost = "healed-most" "is healed for the most that the dice allow",
         /// A successful save against the holder's cantrip still takes half its damage.
         PotentCantrip = "potent-cantrip" "deals half cantrip damage on a successful save",
+        /// A spell with one target can have two.
+        Twinned = "twinned" "aims a one-target spell at two",
+        /// Nobody can react to the holder's casting.
+        Subtle = "subtle" "casts unnoticed",
+        /// A spell of a minute or more lasts twice as long, up to a day.
+        Extended = "extended" "doubles a spell's duration",
+        /// A spell of one action takes the bonus action.
+        Quickened = "quickened" "casts a one-action spell as a bonus action",
+        /// The damage dice of the holder's spells show their highest face.
+        MaxSpellDamage = "max-spell-damage" "deals the most damage that a spell's dice allow",
         /// Being invisible helps nobody against the holder.
         SeesInvisible = "sees-invisible" "sees the invisible",
         /// The holder gains nothing from being invisible.
@@ -92,7 +105,8 @@ pub enum Modifier {
     MinAc(i32),
     /// Adds feet to the walking speed.
     Speed(Formula),
-    /// Moves the hit point maximum. A chip that raises it raises current hit points as much.
+    /// Moves the hit point maximum. A chip that raises it raises current hit points as much, and
+    /// one that takes it to 0 kills. A chip rolls any dice once, as it is applied.
     MaxHp(Formula),
     /// Adds to a base maximum that the GM has not typed, as Dwarven Toughness does.
     Toughness(Formula),

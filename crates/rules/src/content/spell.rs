@@ -46,6 +46,8 @@ pub struct Spell {
     pub longer: Vec<(u8, Span)>,
     /// Whether it needs concentration.
     pub concentration: bool,
+    /// The slot level from which it needs none.
+    pub concentration_below: Option<u8>,
     /// Whether it can be cast as a ritual.
     pub ritual: bool,
     /// How many it can target. The default is `any` with an `area`, and otherwise 1.

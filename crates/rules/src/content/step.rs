@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{EffectRef, Formula, Guarded, Range, Tag};
+use super::{EffectRef, Formula, Guarded, Modifier, Range, Tag, When};
 use crate::notation::is_default;
-use crate::words::{Ability, Check, CreatureType, Id, Set, words};
+use crate::words::{Ability, Check, Condition, CreatureType, Id, Movement, Set, Word, words};
 
 /// Steps in the order in which they run.
 pub type Steps = Vec<Guarded<Step>>;
@@ -20,12 +20,15 @@ pub enum Step {
     Save(Box<SaveStep>),
     /// An ability check by whoever acts, against a DC or against each target.
     Check(Box<CheckStep>),
-    /// Damage with no roll to avoid it, rolled once for all.
+    /// Damage with no roll to avoid it, rolled once for all. Without a type, no defense stops it.
     Damage(Formula),
     /// Projectiles that always hit, dealt out to the targets in turn.
     Darts(Darts),
     /// Restores hit points to the living, rolled once for all.
     Heal(Formula),
+    /// Shares this many hit points among the targets, the worst hurt first, raising none above
+    /// half its maximum.
+    HealToHalf(Formula),
     /// Brings the dead back with exactly this many hit points. `maximum` is the target's.
     Revive(Formula),
     /// Grants temporary hit points. They leave with a chip that the same action gave the target.
@@ -73,6 +76,29 @@ pub enum Step {
     Note(String),
 }
 
+impl Step {
+    /// Whether it is aimed at a foe: it attacks, forces a save, hurts or hinders its target.
+    pub fn is_harmful(&self) -> bool {
+        match self {
+            Self::Attack(_)
+            | Self::Damage(_)
+            | Self::Darts(_)
+            | Self::HpBudget(_)
+            | Self::Use(_) => true,
+            Self::Do(deed) => matches!(deed, Deed::Kill | Deed::Fell),
+            Self::Save(save) => !save.unwilling,
+            Self::Check(check) if !check.against.is_empty() => true,
+            Self::Apply(EffectRef::Named(id)) => id.as_str() != Condition::Invisible.key(),
+            Self::Apply(EffectRef::Inline(effect)) => {
+                effect.conditions.first().is_some_and(|it| *it != Condition::Invisible)
+                    || effect.modifiers.iter().any(|it| matches!(it.what, Modifier::DamageTaken(_)))
+            }
+            Self::ToSelf(_) | Self::ToOther(_) | Self::ToSource(_) => false,
+            _ => self.branches().flatten().any(|step| step.what.is_harmful()),
+        }
+    }
+}
+
 words! {
     /// A step that needs no details, written `{ do = "stabilize" }`.
     Deed: "deed" {
@@ -96,7 +122,7 @@ words! {
         Dismiss = "dismiss" "removes the target from the table",
         /// In `sees-cast`: stops the spell outright up to the slot's level, with a check above it.
         Counter = "counter" "stops the spell, with a check if it is above the slot's level",
-        /// In `targeted`, `hit` or `taking-damage`: the attack, spell or damage does nothing.
+        /// In `targeted`, `hit`, `taking-damage` or `slain`: it does nothing to the holder.
         Cancel = "cancel" "makes it come to nothing",
         /// In `fails`: the test succeeds.
         Succeed = "succeed" "turns the failure into a success",
@@ -152,6 +178,8 @@ pub struct AttackStep {
     pub half: bool,
     /// How many rays there are, dealt out to the targets in turn. Without it, one for each target.
     pub count: Formula,
+    /// When the roll has advantage, read for each target.
+    pub advantage: Option<When>,
     /// What else a hit does.
     pub hit: Steps,
     /// What a miss does.
@@ -173,6 +201,10 @@ pub struct SaveStep {
     pub unwilling: bool,
     /// Facts about the effect, such as `magical`.
     pub tags: Set<Tag>,
+    /// When a target rolls with advantage.
+    pub advantage: Option<When>,
+    /// When a target rolls at disadvantage.
+    pub disadvantage: Option<When>,
     /// The damage on a failure.
     pub damage: Formula,
     /// Whether a success takes half the damage and not none.
@@ -234,6 +266,12 @@ pub struct Forms {
     pub times: Formula,
     /// Whether a transformed target keeps its mental scores, features and skills.
     pub keeps_mind: bool,
+    /// Whether it keeps its own hit points, as a shapechanger does.
+    pub keeps_hp: bool,
+    /// Ways of moving that the creature must not have.
+    pub without: Set<Movement>,
+    /// How many hours a transformation lasts, if not the action's duration.
+    pub hours: Formula,
 }
 
 /// Uses that come back.

@@ -49,6 +49,8 @@ words! {
         Cantrip = "cantrip" "a cantrip",
         /// A spell, a magic weapon or another magical effect.
         Magical = "magical" "magical",
+        /// The spell or action has an `area`.
+        Area = "area" "an area effect",
         Silvered = "silvered" "silvered",
         Adamantine = "adamantine" "adamantine",
         /// The d20 is rolled with advantage. Not known yet while slants are gathered.
@@ -155,6 +157,8 @@ pub struct Traits {
     pub hp_at_most: Option<i32>,
     /// Has an Intelligence score of at least this.
     pub int_at_least: Option<u8>,
+    /// Has no use left of this pool.
+    pub lacks_uses: Option<Id>,
     /// Is below the hit point maximum.
     pub hurt: Option<bool>,
     /// Is at half the maximum or less.

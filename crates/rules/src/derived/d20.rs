@@ -99,6 +99,7 @@ impl Test {
             self.slants.push(Slant { name: name.into(), mode, on_target });
         }
         self.mode = match self.pulls {
+            _ if self.picked => self.mode,
             (true, false) => Mode::Advantage,
             (false, true) => Mode::Disadvantage,
             _ => Mode::Normal,

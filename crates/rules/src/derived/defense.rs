@@ -105,12 +105,12 @@ impl Combatant {
 
     /// The hit point maximum.
     pub fn max_hp(&self) -> i32 {
-        self.fold_max_hp(false, true).total
+        self.fold_max_hp(false).total
     }
 
     /// The hit point maximum, with its parts.
     pub fn max_hp_breakdown(&self) -> Breakdown {
-        self.fold_max_hp(true, true)
+        self.fold_max_hp(true)
     }
 
     /// Whether it is at half its maximum or less.
@@ -118,21 +118,21 @@ impl Combatant {
         self.hp() <= self.max_hp() / 2
     }
 
-    /// The maximum before exhaustion halves it, which is what a raise is measured on.
-    pub(crate) fn whole_max_hp(&self) -> i32 {
-        self.fold_max_hp(false, false).total
-    }
-
-    fn fold_max_hp(&self, explains: bool, halves: bool) -> Breakdown {
+    /// The base with its raises and drains, before exhaustion halves it.
+    pub(crate) fn whole_max_hp(&self, explains: bool) -> Breakdown {
         let mut max = Breakdown::new(explains);
         max.add("base", self.profile().base_hp);
-        // A guard on the maximum that read the maximum would never finish, so the validator bars one.
         self.fold(Concern::MaxHp, &Situation::default(), None, |held, modifier| {
             if let Modifier::MaxHp(amount) = modifier {
                 max.add(held.name, self.scope(held.power).with_body(None).fixed(amount));
             }
         });
-        if halves && self.follows(Rule::MaxHpHalved) {
+        max
+    }
+
+    fn fold_max_hp(&self, explains: bool) -> Breakdown {
+        let mut max = self.whole_max_hp(explains);
+        if self.follows(Rule::MaxHpHalved) {
             max.set(&self.reason_for(Rule::MaxHpHalved).unwrap_or_default(), max.total / 2);
         }
         if !(1..=limits::AMOUNT).contains(&max.total) {

@@ -139,6 +139,7 @@ impl<'a> Viewpoint<'a> {
             && it.derived.status.immune_to.is_disjoint(traits.not_immune)
             && traits.hp_at_most.is_none_or(|most| it.hp() <= most)
             && traits.int_at_least.is_none_or(|least| it.scores()[Ability::Int] >= least)
+            && traits.lacks_uses.as_ref().is_none_or(|pool| it.uses(pool).left == 0)
             && is(traits.hurt, &|| it.hp() < it.max_hp())
             && is(traits.bloodied, &|| it.is_bloodied())
             && is(traits.down, &|| !it.life.is_up())

@@ -27,7 +27,7 @@ impl Combatant {
         let profile = self.profile();
         let mut status =
             Status { scores: profile.scores, moments: profile.moments, ..Status::default() };
-        let mut imposed = Set::empty();
+        let mut imposed = profile.conditions;
         for effect in self.chips.iter().map(|chip| &chip.effect) {
             status.passing |= Concern::of(effect);
             status.moments |= effect

@@ -1,24 +1,232 @@
-//! Playing a command.
+//! Playing a command: the one write path.
 
-mod preview;
+mod acting;
+mod effects;
+mod prospect;
+mod rolls;
+mod setup;
+mod turns;
+mod vitals;
 
-pub use preview::{Blow, Preview, Prospect, Trial};
+use std::ops::{Index, IndexMut};
 
-use crate::content::Library;
-use crate::{Command, Halt, Host, Refusal, Table};
+use smallvec::SmallVec;
 
-/// Plays one command on a table.
+pub use acting::preview;
+pub use prospect::{Blow, Preview, Prospect, Trial};
+
+use crate::combatant::{Combatant, CombatantId};
+use crate::command::Command;
+use crate::content::{Library, Shelves};
+use crate::event::{Event, Who};
+use crate::host::Host;
+use crate::limits;
+use crate::refusal::{Halt, Refusal};
+use crate::table::Table;
+
+/// Plays one command on a table, with dice and answers from `host`.
+///
+/// After an error the table may be half changed. Run the command on a copy and keep the copy on
+/// success, as a [`Session`](crate::Session) does.
 pub fn execute(
-    _library: &Library,
-    _table: &mut Table,
-    _command: &Command,
-    _host: &mut dyn Host,
+    library: &Library,
+    table: &mut Table,
+    command: &Command,
+    host: &mut dyn Host,
 ) -> Result<(), Halt> {
-    Err(Refusal::Table("this command has no procedure").into())
+    let mut play = Play {
+        library,
+        table,
+        listens: host.listens(),
+        host,
+        hurt: SmallVec::new(),
+        leaving: Vec::new(),
+        unsettled: false,
+        depth: 0,
+        steps: 0,
+    };
+    play.command(command)
 }
 
-/// What an `attack`, `cast`, `use`, `drink`, `save` or `check` would do, or why it would be refused.
-/// It rolls and changes nothing. An action that still needs a target is not refused for that.
-pub fn preview(_library: &Library, _table: &Table, _command: &Command) -> Result<Preview, Refusal> {
-    Err(Refusal::Table("this command has no procedure"))
+type Done<T = ()> = Result<T, Halt>;
+
+/// The index of a combatant. It holds for a whole command, since those who leave go only at its end.
+type At = usize;
+
+/// A command in progress.
+struct Play<'a> {
+    library: &'a Library,
+    table: &'a mut Table,
+    host: &'a mut dyn Host,
+    listens: bool,
+    /// Those who have been hurt since the last concentration saves.
+    hurt: SmallVec<[vitals::Hurt; 2]>,
+    leaving: Vec<CombatantId>,
+    /// Whether anything has changed that the settling step has to look at.
+    unsettled: bool,
+    depth: u32,
+    steps: u32,
+}
+
+impl Play<'_> {
+    fn command(&mut self, command: &Command) -> Done {
+        self.dispatch(command)?;
+        self.settle()?;
+        if self.leaving.is_empty() { Ok(()) } else { self.see_off() }
+    }
+
+    fn dispatch(&mut self, command: &Command) -> Done {
+        use Command as C;
+        match command {
+            C::Attack { .. } | C::Cast { .. } | C::Use { .. } | C::Drink { .. } => {
+                self.act(command)
+            }
+            C::Next => self.next_turn(),
+            C::Character { name, sheet, inventory } => self.seat_character(name, sheet, inventory),
+            C::Creature { creature, side, hidden } => self.seat_creature(creature, *side, *hidden),
+            C::Add(band) => self.seat_bands(std::slice::from_ref(band)),
+            C::Encounter(id) => self.seat_encounter(id),
+            C::Remove(who) => {
+                self.all(who).map(|all| all.into_iter().for_each(|at| self.dismiss(at)))
+            }
+            C::SaveEntry(entry) => self.save_entry(entry),
+            C::DeleteEntry { kind, id } => self.delete_entry(*kind, id),
+            C::Import(records) => self.import(records),
+            C::Batch { commands, .. } => {
+                self.deeper(|play| commands.iter().try_for_each(|it| play.command(it)))
+            }
+            C::Give { who, item, count } => self.give(self.at(*who)?, item, *count).map(drop),
+            C::Take { who, item, count } => self.take(self.at(*who)?, item, *count),
+            C::Equip { who, items, slot, give } => self.equip(self.at(*who)?, items, *slot, *give),
+            C::Unequip { who, item } => self.unequip(self.at(*who)?, item),
+            C::Set { who, edits } => {
+                edits.iter().try_for_each(|edit| self.edit(self.at(*who)?, edit))
+            }
+            C::LevelUp { who, class } => self.level_up(self.at(*who)?, class),
+            C::Rule { rule, on } => self.set_rule(*rule, *on),
+            C::Roll { who, dice } => self.free_dice(who.map(|who| self.at(who)).transpose()?, dice),
+            C::Save { who, ability, dc, options } => {
+                self.called_saves(&self.all(who)?, *ability, *dc, options)
+            }
+            C::Check { who, check, dc, options } => {
+                self.called_checks(&self.all(who)?, *check, *dc, options)
+            }
+            C::Damage { who, amount, kind, critical, magical } => {
+                self.gm_damage(&self.all(who)?, amount, *kind, *critical, *magical)
+            }
+            C::Heal { who, amount } => self.gm_heal(&self.all(who)?, amount),
+            C::TempHp { who, amount } => self.gm_temp_hp(&self.all(who)?, amount),
+            C::AddChip { who, name, rounds } => self.gm_add_chip(&self.all(who)?, name, *rounds),
+            C::RemoveChip { who, name, chip } => self.gm_remove_chip(&self.all(who)?, name, *chip),
+            C::Exhaustion { who, level } => self.set_exhaustion(self.at(*who)?, *level),
+            C::DeathSave { who, options } => self.death_save(self.at(*who)?, options),
+            C::Stabilize { who } => self.gm_stabilize(self.at(*who)?),
+            C::Drop { who } => self.drop_concentration(self.at(*who)?),
+            C::StartFight(start) => self.start_fight(start),
+            C::EndFight { award, clear } => self.end_fight(*award, *clear),
+            C::AwardXp(xp) => self.award_xp(*xp),
+            C::ShortRest { hit_dice } => self.short_rest(hit_dice),
+            C::LongRest => self.long_rest(),
+            C::HitDice { who, count } => self.spend_hit_dice(self.at(*who)?, *count),
+            C::Wait(rounds) => self.wait(*rounds),
+        }
+    }
+
+    fn at(&self, id: CombatantId) -> Done<At> {
+        self.table.index_of(id).ok_or_else(|| Refusal::Gone.into())
+    }
+
+    /// Each of several combatants, once.
+    fn all(&self, ids: &[CombatantId]) -> Done<Vec<At>> {
+        let mut all = Vec::new();
+        for id in ids {
+            let at = self.at(*id)?;
+            all.extend((!all.contains(&at)).then_some(at));
+        }
+        if all.is_empty() {
+            Err(Refusal::Table("choose at least one combatant").into())
+        } else {
+            Ok(all)
+        }
+    }
+
+    fn everyone(&self) -> std::ops::Range<At> {
+        0..self.table.combatants.len()
+    }
+
+    fn shelves(&self) -> Shelves<'_> {
+        self.table.shelves(self.library)
+    }
+
+    fn who(&self, at: At) -> Who {
+        Who::from(&self[at])
+    }
+
+    /// Reports an event, which is built only if the host listens.
+    #[inline]
+    fn tell(&mut self, event: impl FnOnce(&Self) -> Event) {
+        if self.listens {
+            let event = event(self);
+            self.host.report(event);
+        }
+    }
+
+    /// Call after changing a combatant's chips, life or exhaustion.
+    fn refresh(&mut self, at: At) {
+        self[at].refresh();
+        self.unsettled = true;
+    }
+
+    /// Call after changing a combatant's sheet, gear or form.
+    fn derive(&mut self, at: At) {
+        self.table.combatants[at].derive(Shelves::new(self.library, &self.table.homebrew));
+        self.unsettled = true;
+    }
+
+    /// Runs something that content can nest without end.
+    fn deeper<T>(&mut self, run: impl FnOnce(&mut Self) -> Done<T>) -> Done<T> {
+        if self.depth >= limits::CHAIN {
+            return Err(Refusal::Limit {
+                what: "effects that set one another off",
+                most: limits::CHAIN as usize,
+            }
+            .into());
+        }
+        self.depth += 1;
+        let result = run(self);
+        self.depth -= 1;
+        result
+    }
+
+    /// Rolls for several combatants. One that has to wait does not keep the others from being asked.
+    fn together<T>(
+        &mut self,
+        all: impl IntoIterator<Item = T>,
+        mut roll: impl FnMut(&mut Self, T) -> Done,
+    ) -> Done {
+        let mut waiting = false;
+        for one in all {
+            match roll(self, one) {
+                Err(Halt::Waiting) => waiting = true,
+                other => other?,
+            }
+        }
+        if waiting { Err(Halt::Waiting) } else { Ok(()) }
+    }
+}
+
+impl Index<At> for Play<'_> {
+    type Output = Combatant;
+
+    #[inline]
+    fn index(&self, at: At) -> &Combatant {
+        &self.table.combatants[at]
+    }
+}
+
+impl IndexMut<At> for Play<'_> {
+    #[inline]
+    fn index_mut(&mut self, at: At) -> &mut Combatant {
+        &mut self.table.combatants[at]
+    }
 }

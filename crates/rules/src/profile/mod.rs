@@ -15,7 +15,7 @@ use crate::combatant::{Combatant, Power, Sheet};
 use crate::content::{Effect, Innate, Item, Modifier, Moment, Routine, Shelves, Spell, Training};
 use crate::derived::{Concern, Scope};
 use crate::words::{
-    Ability, ArmorKind, Challenge, CreatureType, Id, Name, Scores, Set, Size, Skill,
+    Ability, ArmorKind, Challenge, Condition, CreatureType, Id, Name, Scores, Set, Size, Skill,
 };
 
 /// What a sheet or a stat block and its gear come to, before any chip.
@@ -74,6 +74,8 @@ pub struct Profile {
     pub(crate) pact: (u8, u8),
     pub(crate) hit_dice: BTreeMap<u16, u8>,
     pub(crate) concerns: Set<Concern>,
+    /// Conditions that its traits impose for good, as an invisible stalker's does.
+    pub(crate) conditions: Set<Condition>,
     pub(crate) moments: Set<Moment>,
 }
 
@@ -124,6 +126,9 @@ impl Profile {
                     Sheet::Creature(creature) => own.add_creature(shelves, creature, None),
                 }
                 profile.add_creature(shelves, &form.creature, None);
+                if form.own_hp.is_none() {
+                    profile.base_hp = own.base_hp;
+                }
                 profile.wear_over(own, form.keeps_mind);
             }
         }
@@ -159,7 +164,7 @@ impl Profile {
         (self.slots, self.pact, self.hit_dice) = (own.slots, own.pact, own.hit_dice);
     }
 
-    fn power(&self, ability: Option<Ability>, level: u8) -> Power {
+    pub(crate) fn power(&self, ability: Option<Ability>, level: u8) -> Power {
         let modifier = ability.map_or(0, |ability| self.scores.modifier(ability));
         let attack = self.proficiency + modifier;
         Power { ability, modifier, attack, dc: 8 + attack, level, ..Power::default() }
@@ -188,6 +193,7 @@ impl Profile {
             }
             let concerns = Concern::of(&effect);
             self.concerns |= concerns;
+            self.conditions.extend(effect.conditions.iter().copied());
             self.features.push(Feature {
                 id: Id::new(&effect.name),
                 effect,

@@ -118,7 +118,7 @@ impl Move {
             .map(move |index| Self::new(effect, index, name, power))
     }
 
-    fn new(effect: &Arc<Effect>, index: usize, name: &Name, power: Power) -> Self {
+    pub(crate) fn new(effect: &Arc<Effect>, index: usize, name: &Name, power: Power) -> Self {
         let (id, cost, effect) = (Id::default(), Cost::Free, Arc::clone(effect));
         let mut new =
             Self { id, name: name.clone(), cost, power, arms: None, chip: None, effect, index };

@@ -31,6 +31,10 @@ impl Validator<'_> {
                 Node::Modifier(modifier) => {
                     this.when(&modifier.when);
                     this.modifier(&modifier.what);
+                    // A guard that read the maximum while it is being computed would never finish.
+                    let loops =
+                        matches!(modifier.what, Modifier::MaxHp(_)) && !modifier.when.is_empty();
+                    this.require(!loops, "max-hp", "takes no `when`");
                 }
             }
             let children = node.children();
@@ -99,12 +103,12 @@ impl Validator<'_> {
                 self.damage("save.damage", &save.damage);
             }
             Step::Check(check) => self.fixed("check.dc", &check.dc),
-            Step::Damage(damage) => self.damage("damage", damage),
+            Step::Damage(damage) => self.amount("damage", damage),
             Step::Darts(darts) => {
                 self.fixed("darts.count", &darts.count);
                 self.damage("darts.damage", &darts.damage);
             }
-            Step::Heal(amount) => self.untyped("heal", amount),
+            Step::Heal(amount) | Step::HealToHalf(amount) => self.untyped("heal", amount),
             Step::Revive(amount) => self.untyped("revive", amount),
             Step::TempHp(amount) => self.untyped("temp-hp", amount),
             Step::Adjust(amount) => self.untyped("adjust", amount),
@@ -136,7 +140,7 @@ impl Validator<'_> {
             Modifier::Ac(amount) => self.fixed("ac", amount),
             Modifier::BaseAc(amount) => self.fixed("base-ac", amount),
             Modifier::Speed(amount) => self.fixed("speed", amount),
-            Modifier::MaxHp(amount) => self.fixed("max-hp", amount),
+            Modifier::MaxHp(amount) => self.untyped("max-hp", amount),
             Modifier::Toughness(amount) => self.fixed("toughness", amount),
             Modifier::CritDice(amount) => self.fixed("crit-dice", amount),
             Modifier::Swings(amount) => self.fixed("swings", amount),

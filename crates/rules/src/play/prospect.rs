@@ -1,6 +1,9 @@
 //! What a command would do, before any die is rolled. The target picker and the odds read this.
 
+use std::sync::Arc;
+
 use crate::combatant::CombatantId;
+use crate::content::Creature;
 use crate::derived::{Breakdown, DamageRoll, Defense, Test};
 use crate::event::{Purpose, Spared};
 
@@ -10,6 +13,10 @@ use crate::event::{Purpose, Spared};
 pub struct Preview {
     /// One for each target, or for each roller of a save or check.
     pub prospects: Vec<Prospect>,
+    /// The most targets that it takes: 0 if it is only for its user, and `None` for any number.
+    pub most_targets: Option<u16>,
+    /// The creatures that it could summon or turn its target into, the default first.
+    pub forms: Vec<Arc<Creature>>,
 }
 
 /// What would happen to one target. Reactions and optional features are left out.
@@ -26,8 +33,14 @@ pub struct Prospect {
     pub healing: Option<DamageRoll>,
 }
 
+impl Prospect {
+    pub(super) fn new(target: CombatantId) -> Self {
+        Self { target, spared: None, trials: Vec::new(), healing: None }
+    }
+}
+
 /// A roll and the damage that hangs on it, or damage with no roll.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Trial {
     /// The attack roll, or the target's save or check. Damage that always lands has none.

@@ -1,0 +1,54 @@
+//! Checking a combatant that was not made by the rules, such as one from a file.
+
+use std::sync::Arc;
+
+use super::{Combatant, Life, Sheet};
+use crate::content::{Entry, Node, Problem, Shelves, Validator};
+use crate::limits;
+
+impl Combatant {
+    /// The stored values that no command could have written.
+    pub fn problems(&self, shelves: Shelves<'_>) -> Vec<Problem> {
+        let mut check = Validator::new(shelves);
+        check.name("name", &self.name);
+        match &self.sheet {
+            Sheet::Character(sheet) => check.problems.extend(sheet.problems(shelves)),
+            Sheet::Creature(block) => check.entry(&Entry::Creature(Arc::clone(block))),
+        }
+        if let Some(form) = &self.form {
+            check.entry(&Entry::Creature(Arc::clone(&form.creature)));
+            check.within("form.own-hp", form.own_hp.unwrap_or(1), 1..=limits::AMOUNT);
+        }
+        check.within("life", self.hp(), 0..=limits::AMOUNT);
+        check.within("temp-hp", self.temp_hp.amount, 0..=limits::AMOUNT);
+        check.within("exhaustion", self.exhaustion, 0..=if self.life.is_dead() { 6 } else { 5 });
+        if let Life::Dying { successes, failures } = self.life {
+            check.within("life", successes.max(failures), 0..=2);
+        }
+        let can_lie_dying = self.death_saves || self.life.is_up() || self.life.is_dead();
+        check.require(can_lie_dying, "life", "cannot be dying or stable without death saves");
+        check.require(self.chips.len() <= limits::CHIPS, "chips", "are too many");
+        for chip in self.chips.iter().take(limits::CHIPS) {
+            check.name("chips.name", &chip.name);
+            check.node(Node::Effect(&chip.effect), 0);
+            let power = &chip.power;
+            [power.modifier, power.attack, power.dc]
+                .into_iter()
+                .for_each(|it| check.small("chips.power", Some(it)));
+        }
+        check.list("inventory", self.inventory.stacks.len().max(self.inventory.equipped.len()));
+        for stack in self.inventory.stacks.iter().take(limits::LIST) {
+            check.name("inventory.name", &stack.name);
+            check.within("inventory.count", stack.count, 1..=limits::AMOUNT);
+        }
+        let carried = self
+            .inventory
+            .equipped
+            .iter()
+            .take(limits::LIST)
+            .all(|(_, item)| self.inventory.count(item) > 0);
+        check.require(carried, "inventory.equipped", "names an item that is not carried");
+        check.list("budget", self.budget.swings.len().max(self.budget.once.len()));
+        check.problems
+    }
+}

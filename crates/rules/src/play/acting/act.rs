@@ -1,0 +1,138 @@
+//! An action while it runs.
+
+use smallvec::SmallVec;
+
+use crate::combatant::{Power, Serial};
+use crate::command::Options;
+use crate::content::{Clause, When};
+use crate::derived::{Scope, Situation, Viewpoint};
+use crate::play::At;
+use crate::play::effects::Incident;
+use crate::profile::Arms;
+use crate::table::Table;
+use crate::words::{Ability, DamageType, Id, Name, Set};
+
+/// What every step of an action can read.
+pub(in crate::play) struct Act<'a> {
+    /// Who acts; in a trigger, its holder.
+    pub(in crate::play) actor: At,
+    /// Whose effect it is: the source of the chip that grants it, or else the actor.
+    pub(in crate::play) credit: At,
+    /// In a trigger, the other party.
+    pub(in crate::play) other: Option<At>,
+    pub(in crate::play) name: &'a Name,
+    /// The spell or action that its chips say they come from.
+    pub(in crate::play) origin: &'a Name,
+    pub(in crate::play) situation: Situation<'a>,
+    pub(in crate::play) power: Power,
+    pub(in crate::play) choice: Option<&'a Id>,
+    pub(in crate::play) options: &'a Options,
+    pub(in crate::play) arms: Option<&'a Arms>,
+    /// The chip that grants it.
+    pub(in crate::play) chip: Option<Serial>,
+    /// Its cast, which is numbered only once something lasts.
+    pub(super) cast: Option<Serial>,
+    /// Whether its chips end with the concentration on that cast.
+    pub(in crate::play) sustained: bool,
+    /// How long its chips last.
+    pub(in crate::play) rounds: Option<u32>,
+    /// Whether it is a spell that is over as soon as it is cast.
+    pub(super) is_instant: bool,
+    /// Everyone that was named, in order and with repeats, for dealing out projectiles.
+    pub(super) aimed_at: Targets,
+    /// Whether the next test is the first, which the GM's pick of a mode is for.
+    pub(super) is_first_test: bool,
+    /// Whether its one damage roll with a spell's extra damage is still to come.
+    pub(super) empowers: bool,
+    /// The ability and DC of the save whose outcome is being applied.
+    pub(super) save: Option<(Ability, i32)>,
+    /// What the last damage came to, for each target and type.
+    pub(super) dealt: SmallVec<[(At, Option<DamageType>, i32); 2]>,
+    /// The types of it that the guards in force have picked out.
+    pub(super) counted: Option<Set<DamageType>>,
+    /// The level of the spell that it answers.
+    pub(super) answers_level: u8,
+    pub(in crate::play) incident: Option<&'a mut Incident>,
+}
+
+pub(super) type Targets = SmallVec<[At; 4]>;
+
+/// A target of a step.
+#[derive(Clone, Copy)]
+pub(super) struct Aim {
+    pub(super) at: At,
+    /// By how much it failed the save that led here.
+    pub(super) failed_by: Option<i32>,
+}
+
+pub(super) type Aims = SmallVec<[Aim; 2]>;
+
+impl From<At> for Aim {
+    fn from(at: At) -> Self {
+        Self { at, failed_by: None }
+    }
+}
+
+impl Act<'_> {
+    #[inline]
+    pub(in crate::play) fn scope<'s>(&'s self, table: &'s Table) -> Scope<'s> {
+        table.combatants[self.actor].scope(&self.power)
+    }
+
+    pub(in crate::play) fn cast(&mut self, table: &mut Table) -> Serial {
+        *self.cast.get_or_insert_with(|| table.issue())
+    }
+
+    pub(super) fn viewpoint<'s>(&'s self, table: &'s Table, target: Option<At>) -> Viewpoint<'s> {
+        let (own, other) = (&table.combatants[self.actor], target.map(|at| &table.combatants[at]));
+        let source = Some(table.combatants[self.credit].id);
+        Viewpoint { own, other, power: &self.power, source, choice: self.choice }
+    }
+
+    /// Whether a step's guard holds for a target.
+    pub(super) fn admits(&self, table: &Table, when: &When, aim: Option<Aim>) -> bool {
+        let mut situation =
+            Situation { margin: aim.and_then(|aim| aim.failed_by), ..self.situation };
+        for (_, kind, part) in self.dealt_to(aim.map(|aim| aim.at)).filter(|(.., part)| *part > 0) {
+            situation.damage.extend(kind);
+            situation.amount = situation.amount.saturating_add(part);
+        }
+        self.viewpoint(table, aim.map(|aim| aim.at)).holds(when, &situation)
+    }
+
+    /// Narrows `dealt` to the damage types that a guard names.
+    pub(super) fn count_types_of(&mut self, when: &When) {
+        for clause in &when.0 {
+            if let Clause::Damage(types) = clause {
+                self.counted = Some(*types);
+            }
+        }
+    }
+
+    /// Sets `dealt` to what one target took, or to what all took if it took none.
+    #[inline]
+    pub(super) fn read_dealt(&mut self, target: Option<At>) {
+        if !self.dealt.is_empty() {
+            let counts = |kind: &Option<DamageType>| {
+                self.counted.is_none_or(|it| kind.is_some_and(|kind| it.contains(kind)))
+            };
+            let parts = self.dealt_to(target).filter(|(_, kind, _)| counts(kind));
+            self.power.dealt = parts.fold(0, |sum: i32, (.., part)| sum.saturating_add(part));
+        }
+    }
+
+    fn dealt_to(&self, target: Option<At>) -> impl Iterator<Item = (At, Option<DamageType>, i32)> {
+        let target = target.filter(|target| self.dealt.iter().any(|(at, ..)| at == target));
+        self.dealt.iter().copied().filter(move |(at, ..)| target.is_none_or(|target| target == *at))
+    }
+
+    /// The target of each of `count` projectiles. One aimed at someone who is spared is lost.
+    pub(super) fn deal_out(&self, count: u16, aims: &[Aim]) -> Aims {
+        let named: Targets = match aims {
+            _ if aims.iter().all(|aim| self.aimed_at.contains(&aim.at)) => self.aimed_at.clone(),
+            _ => aims.iter().map(|aim| aim.at).collect(),
+        };
+        let dealt = named.iter().cycle().take(usize::from(count).min(crate::limits::DICE as usize));
+        dealt.filter_map(|at| aims.iter().find(|aim| aim.at == *at)).copied().collect()
+    }
+}

@@ -1,0 +1,205 @@
+//! The action budget: what a turn allows, and what an action takes from it.
+
+use crate::combatant::Combatant;
+use crate::command::Options;
+use crate::content::{AttackKind, Cost, Modifier, Routine, Rule, Step};
+use crate::derived::{Concern, Situation};
+use crate::profile::Move;
+use crate::refusal::Refusal;
+use crate::table::Table;
+use crate::words::{Id, Name, Property};
+
+/// What is taken from a turn.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Payment {
+    Nothing,
+    Action,
+    /// The action, as the first attack of an Attack action or a Multiattack.
+    FirstSwing,
+    /// A later attack of that action.
+    Swing,
+    /// The extra attack of Haste.
+    ExtraSwing,
+    Bonus,
+    Reaction,
+    Legendary(u8),
+    Lair,
+}
+
+/// Marks the one legendary or lair action that a turn allows.
+const INTERLUDE: &str = "legendary-action";
+
+/// Refuses whatever takes effort to someone who cannot make it. `free` does not lift this.
+#[inline]
+pub(super) fn ensure_able(actor: &Combatant, cost: Cost) -> Result<(), Refusal> {
+    let barred = match cost {
+        Cost::Reaction => Some(Rule::NoReactions),
+        Cost::Action | Cost::Attack | Cost::Bonus | Cost::Long(_) => Some(Rule::LosesTurn),
+        _ => None,
+    };
+    if actor.can_act() && !barred.is_some_and(|rule| actor.follows(rule)) {
+        return Ok(());
+    }
+    Err(cannot(actor, if actor.can_act() { barred } else { None }.unwrap_or(Rule::Incapacitated)))
+}
+
+#[cold]
+pub(super) fn cannot(actor: &Combatant, rule: Rule) -> Refusal {
+    let dead = Name::new_static(if actor.death_saves { "dead" } else { "defeated" });
+    let why = actor.reason_for(rule).filter(|_| !actor.life.is_dead()).unwrap_or(dead);
+    Refusal::CannotAct { who: actor.name.clone(), why }
+}
+
+/// What `cost` would take from the actor's turn. `swing` is the move, if it is not a spell.
+#[inline]
+pub(super) fn payment(
+    table: &Table,
+    actor: &Combatant,
+    cost: Cost,
+    swing: Option<&Move>,
+    options: &Options,
+) -> Result<Payment, Refusal> {
+    let Some(place) = table.fight().and_then(|fight| fight.active()).filter(|_| !options.free)
+    else {
+        return Ok(Payment::Nothing);
+    };
+    let (budget, own_turn) = (&actor.budget, place.who == actor.id && !place.lair);
+    let spent = |cost| Err(Refusal::Spent { who: actor.name.clone(), cost });
+    let not_now = |rule| Err(Refusal::NotNow { who: actor.name.clone(), rule });
+    let had_interlude = || budget.once.iter().any(|mark| mark.as_str() == INTERLUDE);
+    let slowed = actor.follows(Rule::Slowed);
+    match cost {
+        Cost::Free => Ok(Payment::Nothing),
+        Cost::Reaction if budget.reaction => spent(cost),
+        Cost::Reaction => Ok(Payment::Reaction),
+        Cost::Legendary(_) if own_turn => {
+            not_now("takes legendary actions only after another's turn")
+        }
+        Cost::Legendary(count) if count > actor.legendary_left() => spent(cost),
+        Cost::Lair if place.who != actor.id || !place.lair => {
+            not_now("takes a lair action only on its lair's turn")
+        }
+        Cost::Legendary(_) | Cost::Lair if had_interlude() => {
+            not_now("takes only one such action in a turn")
+        }
+        Cost::Legendary(count) => Ok(Payment::Legendary(count)),
+        Cost::Lair => Ok(Payment::Lair),
+        _ if !own_turn => Err(Refusal::OutOfTurn { who: actor.name.clone() }),
+        Cost::Bonus if options.off_hand && !budget.attacked => {
+            not_now("must take the Attack action first")
+        }
+        Cost::Bonus if budget.bonus_action || (slowed && budget.actions > 0) => spent(cost),
+        Cost::Bonus => Ok(Payment::Bonus),
+        Cost::Action | Cost::Attack | Cost::Long(_) => {
+            let swing = swing.filter(|it| cost == Cost::Attack || actor.routine_allows(&[], it));
+            let has_action = budget.actions_left() > 0 && !actor.follows(Rule::LosesAction);
+            match swing {
+                Some(swing)
+                    if !budget.swings.is_empty() && !slowed && actor.can_go_on_with(swing) =>
+                {
+                    Ok(Payment::Swing)
+                }
+                _ if has_action && !(slowed && budget.bonus_action) => {
+                    Ok(if swing.is_some() { Payment::FirstSwing } else { Payment::Action })
+                }
+                Some(_)
+                    if cost == Cost::Attack
+                        && actor.follows(Rule::ExtraSwing)
+                        && !budget.extra_swing =>
+                {
+                    Ok(Payment::ExtraSwing)
+                }
+                _ => spent(if cost == Cost::Attack { cost } else { Cost::Action }),
+            }
+        }
+    }
+}
+
+impl Combatant {
+    pub(super) fn pay(&mut self, payment: Payment, id: &Id) {
+        let budget = &mut self.budget;
+        match payment {
+            Payment::Nothing => {}
+            Payment::Action => budget.actions = budget.actions.saturating_add(1),
+            Payment::FirstSwing => {
+                (budget.actions, budget.attacked) = (budget.actions.saturating_add(1), true);
+                budget.swings.clear();
+                budget.swings.push(id.clone());
+            }
+            Payment::Swing => budget.swings.push(id.clone()),
+            Payment::ExtraSwing => (budget.extra_swing, budget.attacked) = (true, true),
+            Payment::Bonus => budget.bonus_action = true,
+            Payment::Reaction => budget.reaction = true,
+            Payment::Legendary(count) => {
+                budget.legendary += count;
+                budget.once.push(Id::new(INTERLUDE));
+            }
+            Payment::Lair => budget.once.push(Id::new(INTERLUDE)),
+        }
+    }
+
+    /// Legendary actions left in this round.
+    pub fn legendary_left(&self) -> u8 {
+        self.profile().legendary.saturating_sub(self.budget.legendary)
+    }
+
+    /// Attacks in one Attack action, leaving Multiattack aside.
+    pub fn swings(&self) -> u16 {
+        let mut swings = 1;
+        self.fold(Concern::Swings, &Situation::default(), None, |held, modifier| {
+            if let Modifier::Swings(count) = modifier {
+                swings = swings.max(self.scope(held.power).count(count));
+            }
+        });
+        swings
+    }
+
+    /// Whether the Attack action or Multiattack under way has room for this attack. A loading
+    /// weapon fires once in it, unless a stat block counts the shots.
+    pub fn can_go_on_with(&self, next: &Move) -> bool {
+        let made = &self.budget.swings;
+        let loads =
+            next.arms.as_ref().is_some_and(|arms| arms.properties.contains(Property::Loading));
+        let reloading = loads && !self.follows(Rule::IgnoresLoading) && made.contains(&next.id);
+        !made.is_empty()
+            && (self.routine_allows(made, next)
+                || (next.cost == Cost::Attack && made.len() < self.swings().into() && !reloading))
+    }
+
+    fn routine_allows(&self, made: &[Id], next: &Move) -> bool {
+        self.profile().multiattack.iter().any(|routine| {
+            let earlier = made.iter().map(|id| self.profile().moves.iter().find(|it| it.id == *id));
+            let places =
+                earlier.chain([Some(next)]).map(|it| it.map_or(0, |it| parts_for(routine, it)));
+            has_room(routine, &places.collect::<smallvec::SmallVec<[u32; 8]>>())
+        })
+    }
+}
+
+/// The parts of a routine that a move can fill, as bits.
+fn parts_for(routine: &Routine, it: &Move) -> u32 {
+    let kind = it.action().steps.iter().find_map(|step| match &step.what {
+        Step::Attack(attack) if it.cost == Cost::Attack => Some(attack.kind),
+        _ => None,
+    });
+    let fills = |option: &Id| match option.as_str() {
+        "any" => kind.is_some(),
+        "melee" => kind.is_some_and(|kind| kind != AttackKind::Ranged),
+        "ranged" => kind.is_some_and(|kind| kind != AttackKind::Melee),
+        _ => it.id == *option,
+    };
+    routine
+        .parts()
+        .enumerate()
+        .map(|(index, (_, options))| u32::from(options.iter().any(fills)) << index)
+        .sum()
+}
+
+/// Attacks fit a routine when no set of its parts is all that more attacks can fill than it holds.
+fn has_room(routine: &Routine, attacks: &[u32]) -> bool {
+    (0..1_u32 << routine.parts().count()).all(|set| {
+        let held = routine.parts().enumerate().filter(|(index, _)| set >> index & 1 == 1);
+        attacks.iter().filter(|parts| *parts & !set == 0).count()
+            <= held.map(|(_, (count, _))| usize::from(count)).sum()
+    })
+}

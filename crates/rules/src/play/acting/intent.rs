@@ -1,0 +1,450 @@
+//! Checking that an action is allowed, and working out its price. Nothing here changes the table.
+
+use smallvec::SmallVec;
+
+use super::act::{Act, Targets};
+use super::economy::{Payment, cannot, ensure_able, payment};
+use super::means::{Means, Order, Script};
+use crate::combatant::{Combatant, Power};
+use crate::command::Options;
+use crate::content::{self, Cost, Due, Item, Modifier, Rule, Shelves, Step, Tag};
+use crate::derived::{Concern, Situation};
+use crate::play::At;
+use crate::play::effects::Cue;
+use crate::profile::{KnownSpell, Move, SpellCost};
+use crate::refusal::Refusal;
+use crate::table::Table;
+use crate::words::{Id, Property, Span, Unit, Unknown};
+
+/// An action that is allowed, ready to be paid for and run.
+pub(in crate::play) struct Intent<'a> {
+    pub(in crate::play) act: Act<'a>,
+    pub(super) means: &'a Means,
+    pub(super) price: Price<'a>,
+    /// The duration that is concentrated on.
+    pub(super) concentration: Option<Span>,
+    /// Whether a trigger sets it off, and not a command.
+    pub(super) is_trigger: bool,
+}
+
+/// What an action uses up.
+pub(super) struct Price<'a> {
+    pub(super) turn: Payment,
+    pub(super) slot: Option<u8>,
+    pub(super) pool: Option<(&'a Id, u16)>,
+    /// A consumed component.
+    pub(super) component: Option<Id>,
+}
+
+impl<'a> Intent<'a> {
+    /// With `needs_target`, a harmful action that names nobody is refused.
+    #[inline]
+    pub(super) fn ordered(
+        table: &Table,
+        shelves: Shelves<'_>,
+        order: &'a Order<'a>,
+        needs_target: bool,
+    ) -> Result<Self, Refusal> {
+        let Order { actor: at, means, targets, options } = order;
+        let (actor, script) = (&table.combatants[*at], means.script());
+        let mut intent = Self::new(table, *at, means, &script, options, false)?;
+        if let Err(known) = means.kind() {
+            intent.price.component = component(shelves, actor, known, options)?;
+        }
+        for id in *targets {
+            intent.act.aimed_at.push(table.index_of(*id).ok_or(Refusal::Gone)?);
+        }
+        intent.aim(table, &script, needs_target)?;
+        let target = intent.act.aimed_at.first().copied();
+        if !script.when.is_empty()
+            && means.kind().is_ok()
+            && (needs_target || target.is_some())
+            && !options.free
+            && !intent.act.viewpoint(table, target).holds(script.when, &intent.act.situation)
+        {
+            return Err(Refusal::NotNow {
+                who: actor.name.clone(),
+                rule: "does not meet that action's requirements",
+            });
+        }
+        Ok(intent)
+    }
+
+    /// A trigger's steps start on its holder.
+    pub(in crate::play) fn answering(
+        table: &Table,
+        at: At,
+        means: &'a Means,
+        cue: &Cue<'_>,
+        options: &'a Options,
+    ) -> Result<Self, Refusal> {
+        let script = means.script();
+        let mut intent = Self::new(table, at, means, &script, options, true)?;
+        let act = &mut intent.act;
+        (act.other, act.answers_level) = (cue.other, cue.situation.slot);
+        act.aimed_at.push(at);
+        act.dealt.extend(cue.dealt.iter().map(|&(kind, part)| (at, kind, part)));
+        act.count_types_of(script.when);
+        if act.power.slot == 0 && means.kind().is_ok() {
+            act.power.slot = cue.situation.slot;
+        }
+        Ok(intent)
+    }
+
+    /// An action that another one uses, which takes nothing from the turn.
+    pub(super) fn borrowed(
+        table: &Table,
+        at: At,
+        means: &'a Means,
+        options: &'a Options,
+        targets: Targets,
+    ) -> Result<Self, Refusal> {
+        let mut intent = Self::new(
+            table,
+            at,
+            means,
+            &Script { cost: Cost::Free, ..means.script() },
+            options,
+            false,
+        )?;
+        intent.act.aimed_at = targets;
+        Ok(intent)
+    }
+
+    #[inline]
+    fn new(
+        table: &Table,
+        at: At,
+        means: &'a Means,
+        script: &Script<'a>,
+        options: &'a Options,
+        is_trigger: bool,
+    ) -> Result<Self, Refusal> {
+        let (actor, chip) = (&table.combatants[at], means.chip());
+        let mut situation =
+            Situation { named: Some(script.id), ticks: &options.ticks, ..table.situation() };
+        situation.tags.extend(script.has_area.then_some(Tag::Area));
+        situation.tags |= chip.map(|chip| chip.tags).unwrap_or_default();
+        let act = Act {
+            actor: at,
+            credit: chip.and_then(|chip| table.index_of(chip.source?)).unwrap_or(at),
+            other: None,
+            name: script.name,
+            origin: chip
+                .map(|chip| &chip.origin)
+                .filter(|origin| !origin.is_empty())
+                .unwrap_or(script.name),
+            situation,
+            power: *script.power,
+            choice: choice(script, options)?.or(chip.and_then(|chip| chip.choice.as_ref())),
+            options,
+            arms: None,
+            chip: chip.map(|chip| chip.id),
+            cast: chip.map(|chip| chip.cast),
+            sustained: chip.is_some_and(|chip| chip.sustained),
+            rounds: chip.and_then(|chip| chip.rounds_left),
+            is_instant: false,
+            aimed_at: Targets::new(),
+            is_first_test: true,
+            empowers: false,
+            save: None,
+            dealt: SmallVec::new(),
+            counted: None,
+            answers_level: 0,
+            incident: None,
+        };
+        let price = Price { turn: Payment::Nothing, slot: None, pool: None, component: None };
+        let mut intent = Self { act, means, price, concentration: None, is_trigger };
+        let cost = match script.cost {
+            Cost::Free => Cost::Free,
+            _ if options.reaction => Cost::Reaction,
+            Cost::Attack if options.off_hand => Cost::Bonus,
+            Cost::Action if means.kind().is_err() && actor.follows(Rule::Quickened) => Cost::Bonus,
+            cost => cost,
+        };
+        match means.kind() {
+            Ok(it) => intent.ready_move(table, actor, it, cost)?,
+            Err(known) => intent.ready_spell(table, actor, known, cost)?,
+        }
+        intent.act.situation.slot = intent.act.power.slot;
+        Ok(intent)
+    }
+
+    #[inline]
+    fn ready_move(
+        &mut self,
+        table: &Table,
+        actor: &Combatant,
+        it: &'a Move,
+        cost: Cost,
+    ) -> Result<(), Refusal> {
+        let (action, options) = (it.action(), self.act.options);
+        // An aura or a zone works whatever state its holder is in.
+        let is_passive =
+            cost == Cost::Free && (self.is_trigger || action.due.is_some() || it.chip.is_some());
+        if !self.is_trigger
+            && (action.due == Some(Due::Death)) != actor.life.is_dead()
+            && is_passive
+        {
+            return Err(Refusal::rule(&it.name, "does not apply in this state"));
+        }
+        if !is_passive {
+            ensure_able(actor, cost)?;
+        }
+        if actor.follows(Rule::NoAttacks) && it.is_attack() {
+            return Err(cannot(actor, Rule::NoAttacks));
+        }
+        if options.two_handed || options.thrown || options.off_hand {
+            ensure_grip(it, options)?;
+        }
+        if action.once_per_turn && !options.free && actor.budget.once.contains(&it.id) {
+            return Err(Refusal::NotNow {
+                who: actor.name.clone(),
+                rule: "can do that only once in a turn",
+            });
+        }
+        self.price.turn = payment(table, actor, cost, Some(it), options)?;
+        if action.is_limited()
+            && actor.uses_of(it).is_some_and(|uses| uses.left == 0)
+            && self.holds_chip(actor)
+        {
+            return Err(Refusal::NoUses { who: actor.name.clone(), what: it.name.clone() });
+        }
+        if let Some(spend) = &action.spend {
+            self.ready_spend(actor, spend)?;
+        }
+        self.act.arms = it.arms.as_ref();
+        self.act.situation.weapon = it.arms.as_ref().map(|arms| &arms.base);
+        self.act.situation.tags.extend(action.magical.then_some(Tag::Magical));
+        if action.duration != Span::Instant {
+            self.act.rounds = action.duration.rounds();
+        }
+        self.concentration = action.concentration.then_some(action.duration);
+        Ok(())
+    }
+
+    fn holds_chip(&self, actor: &Combatant) -> bool {
+        self.act.chip.is_none() || actor.chip(self.act.chip).is_some()
+    }
+
+    fn ready_spend(&mut self, actor: &Combatant, spend: &'a content::Spend) -> Result<(), Refusal> {
+        let Some(pool) = &spend.pool else {
+            self.act.power.slot = slot(actor, 1, self.act.options.level)?;
+            (self.act.power.upcast, self.price.slot) =
+                (self.act.power.slot - 1, Some(self.act.power.slot));
+            return Ok(());
+        };
+        let least = spend.amount.unwrap_or(1);
+        let amount = self.act.options.amount.filter(|_| spend.any).unwrap_or(least);
+        if amount < least || spend.at_most.is_some_and(|most| amount > most) {
+            return Err(Refusal::rule(self.act.name, "cannot be used for that amount"));
+        }
+        self.act.power.spent = amount;
+        self.draw(actor, pool, amount)
+    }
+
+    fn draw(&mut self, actor: &Combatant, pool: &'a Id, amount: u16) -> Result<(), Refusal> {
+        if actor.uses(pool).left < amount {
+            let what =
+                actor.profile().pool(pool).map_or_else(|| pool.title(), |pool| pool.name.clone());
+            return Err(Refusal::NoUses { who: actor.name.clone(), what });
+        }
+        self.price.pool = Some((pool, amount));
+        Ok(())
+    }
+
+    fn ready_spell(
+        &mut self,
+        table: &Table,
+        actor: &Combatant,
+        known: &'a KnownSpell,
+        cost: Cost,
+    ) -> Result<(), Refusal> {
+        let (spell, options) = (&*known.spell, self.act.options);
+        let not_now = |rule| Err(Refusal::NotNow { who: actor.name.clone(), rule });
+        ensure_able(actor, cost)?;
+        if actor.follows(Rule::NoSpells) {
+            return Err(cannot(actor, Rule::NoSpells));
+        }
+        if !actor.profile().untrained.is_empty() && !options.ignore_armor {
+            return Err(Refusal::UntrainedArmor { who: actor.name.clone() });
+        }
+        match (options.ritual, known.ritual) {
+            (true, false) => {
+                return Err(Refusal::rule(&spell.name, "is not a ritual for this caster"));
+            }
+            (true, true) if table.fight().is_some() && !options.free => {
+                return not_now("has no time for a ritual");
+            }
+            (false, _) if !known.prepared => {
+                return Err(Refusal::rule(&spell.name, "is not prepared"));
+            }
+            _ => {}
+        }
+        self.price.turn = payment(table, actor, cost, None, options)?;
+        let clashes = match self.price.turn {
+            Payment::Bonus => actor.budget.levelled_spell,
+            Payment::Action => actor.budget.bonus_spell && spell.level > 0,
+            _ => false,
+        };
+        if clashes {
+            return not_now("can cast only a cantrip in a turn with a bonus action spell");
+        }
+
+        let mut level = spell.level.max(known.power.slot);
+        match &known.cost {
+            _ if options.ritual => {}
+            SpellCost::Slot => {
+                level = slot(actor, spell.level, options.level)?;
+                self.price.slot = Some(level);
+            }
+            SpellCost::Pool(pool, amount) => self.draw(actor, pool, *amount)?,
+            SpellCost::Nothing => {}
+        }
+        let act = &mut self.act;
+        act.power = Power { slot: level, upcast: level - spell.level, ..known.power };
+        act.situation.school = Some(spell.school);
+        act.situation.tags |= Tag::Spell | Tag::Magical;
+        act.situation.tags.extend((spell.level == 0).then_some(Tag::Cantrip));
+        actor.fold(Concern::SpellDc, &act.situation, None, |_, modifier| {
+            if let Modifier::SpellDc(bonus) = modifier {
+                act.power.dc += bonus;
+            }
+        });
+        let duration = match spell.duration_at(level).rounds() {
+            Some(rounds)
+                if actor.follows(Rule::Extended)
+                    && (Unit::Minute.rounds()..Unit::Day.rounds()).contains(&rounds) =>
+            {
+                Span::of_rounds((2 * rounds).min(Unit::Day.rounds()))
+            }
+            _ => spell.duration_at(level),
+        };
+        (act.rounds, act.is_instant, act.empowers) =
+            (duration.rounds(), duration == Span::Instant, true);
+        let concentrates =
+            spell.concentration && spell.concentration_below.is_none_or(|below| level < below);
+        self.concentration = concentrates.then_some(duration);
+        Ok(())
+    }
+
+    /// The most targets that it takes: 0 if it is only for its user, `None` for any number.
+    #[inline]
+    pub(super) fn most_targets(&self, table: &Table, script: &Script<'_>) -> Option<u16> {
+        let most = match script.targets {
+            Some(content::Targets::Own) => 0,
+            Some(content::Targets::UpTo(count)) => self.act.scope(table).count(count).max(1),
+            None if !script.has_area => 1,
+            _ => return None,
+        };
+        let twinned =
+            self.means.kind().is_err() && table.combatants[self.act.actor].follows(Rule::Twinned);
+        Some(if most == 1 && twinned { 2 } else { most })
+    }
+
+    /// With nobody named, what does no harm is for its user.
+    #[inline]
+    fn aim(
+        &mut self,
+        table: &Table,
+        script: &Script<'_>,
+        needs_target: bool,
+    ) -> Result<(), Refusal> {
+        let (most, actor) = (self.most_targets(table, script), self.act.actor);
+        let named = &mut self.act.aimed_at;
+        if most == Some(0) && named.iter().any(|at| *at != actor) {
+            return Err(Refusal::rule(script.name, "is only for whoever uses it"));
+        }
+        if let Some(most) = most.filter(|most| named.len() > usize::from(*most).max(1)) {
+            return Err(Refusal::TooManyTargets { what: script.name.clone(), most });
+        }
+        if !named.is_empty() {
+            return Ok(());
+        }
+        let steps = || script.steps.iter().map(|step| &step.what);
+        let harms = steps().any(Step::is_harmful);
+        if most == Some(0)
+            || (!harms && (!script.has_area || steps().any(|it| matches!(it, Step::Heal(_)))))
+        {
+            named.push(actor);
+        } else if needs_target
+            && most.is_some()
+            && !steps().any(|it| matches!(it, Step::ToSelf(_) | Step::Summon(_)))
+        {
+            return Err(Refusal::rule(script.name, "needs a target"));
+        }
+        Ok(())
+    }
+}
+
+#[inline]
+fn choice<'a>(script: &Script<'a>, options: &'a Options) -> Result<Option<&'a Id>, Unknown> {
+    match &options.choice {
+        Some(choice) if script.choices.contains(choice) => Ok(Some(choice)),
+        Some(choice) if !script.choices.is_empty() => {
+            Err(Unknown::among("choice", choice.as_str(), script.choices.iter().map(Id::as_str)))
+        }
+        _ => Ok(script.choices.first()),
+    }
+}
+
+/// The slot that is asked for, or else the lowest level that the caster has slots of. A higher one
+/// is never spent unasked.
+fn slot(caster: &Combatant, lowest: u8, asked: Option<u8>) -> Result<u8, Refusal> {
+    let level = asked
+        .or_else(|| (lowest..=9).find(|level| caster.slots(*level).most > 0))
+        .unwrap_or(lowest);
+    if level < lowest {
+        return Err(Refusal::rule(&caster.name, "cannot use a slot below the spell's level"));
+    }
+    if caster.slots(level).left == 0 {
+        return Err(Refusal::NoSlot {
+            who: caster.name.clone(),
+            level,
+            higher: caster.open_slots(lowest).next(),
+        });
+    }
+    Ok(level)
+}
+
+/// The priced component that a cast uses up. Innate magic needs none.
+fn component(
+    shelves: Shelves<'_>,
+    caster: &Combatant,
+    known: &KnownSpell,
+    options: &Options,
+) -> Result<Option<Id>, Refusal> {
+    let needed = known
+        .spell
+        .material
+        .as_ref()
+        .filter(|_| !options.ignore_components && known.cost == SpellCost::Slot);
+    let Some(material) = needed else { return Ok(None) };
+    let name = shelves
+        .get::<Item>(&material.item)
+        .map_or_else(|| material.item.title(), |item| item.name.clone());
+    let id = Id::new(&name);
+    if caster.inventory.count(&id) == 0 {
+        return Err(Refusal::NoComponent {
+            who: caster.name.clone(),
+            spell: known.spell.name.clone(),
+            item: name,
+        });
+    }
+    Ok(material.consumed.then_some(id))
+}
+
+/// A carried weapon is used only in the ways that its properties allow.
+fn ensure_grip(it: &Move, options: &Options) -> Result<(), Refusal> {
+    let Some(arms) = &it.arms else { return Ok(()) };
+    let has = |property| arms.properties.contains(property);
+    if options.two_handed && !has(Property::Versatile) && !has(Property::TwoHanded) {
+        Err(Refusal::rule(&it.name, "is not versatile"))
+    } else if options.thrown && !has(Property::Thrown) {
+        Err(Refusal::rule(&it.name, "is not made for throwing"))
+    } else if options.off_hand && !has(Property::Light) {
+        Err(Refusal::rule(&it.name, "is not light, so it cannot be the off-hand weapon"))
+    } else {
+        Ok(())
+    }
+}

@@ -1,0 +1,314 @@
+//! Working out an attack before it is rolled: its facts, its test, the AC and the damage.
+
+use smallvec::SmallVec;
+
+use super::act::Act;
+use crate::combatant::{CombatantId, Serial};
+use crate::content::{AttackKind, AttackStep, Modifier, Rule, Tag};
+use crate::derived::{Breakdown, Concern, DamageDice, DamageRoll, Held, Situation, Swing, Test};
+use crate::play::At;
+use crate::play::effects::Incident;
+use crate::table::Table;
+use crate::words::{Ability, Id, Mode, Name, Set, Word};
+
+/// One attack on one target.
+pub(super) struct Lunge<'a> {
+    pub(super) target: At,
+    pub(super) situation: Situation<'a>,
+    /// The ability that a carried weapon is wielded with, and its modifier.
+    wield: Option<(Ability, i32)>,
+    /// A die that a feature offers in place of the weapon's.
+    die: Option<(i32, u16)>,
+}
+
+/// What the extra damage of a hit uses up.
+#[derive(Default)]
+pub(super) struct Extras {
+    /// Effects that work once in a turn.
+    pub(super) marks: SmallVec<[Id; 1]>,
+    /// One-shot chips, each with its holder.
+    pub(super) chips: SmallVec<[(CombatantId, Serial); 1]>,
+}
+
+impl<'a> Act<'a> {
+    /// The attack and its test. `hindered` names a reaction that gave it disadvantage.
+    #[inline]
+    pub(super) fn lunge(
+        &self,
+        table: &Table,
+        step: &AttackStep,
+        target: At,
+        hindered: Option<&Name>,
+        explains: bool,
+    ) -> (Lunge<'a>, Test) {
+        let (attacker, defender) = (&table.combatants[self.actor], &table.combatants[target]);
+        let situation = Situation { tags: self.attack_tags(table, step), ..self.situation };
+        let mut lunge = Lunge { target, situation, wield: None, die: None };
+        if self.arms.is_some() {
+            self.pick_grip(table, &mut lunge);
+        } else if step.bonus.is_some() && lunge.situation.tags.contains(Tag::Weapon) {
+            let melee =
+                lunge.situation.tags.contains(Tag::Melee) || step.kind == AttackKind::Either;
+            lunge.situation.ability = Some(if melee { Ability::Str } else { Ability::Dex });
+        }
+        let swing =
+            Swing { printed: step.bonus, arms: self.arms, power: &self.power, wield: lunge.wield };
+        let mut test = attacker.attack_test(swing, &lunge.situation, defender, explains);
+        if self.options.long {
+            test.slant("long range", Mode::Disadvantage, false);
+        }
+        if let Some(name) = hindered {
+            test.slant(name, Mode::Disadvantage, true);
+        }
+        if step.advantage.as_ref().is_some_and(|when| self.admits(table, when, Some(target.into())))
+        {
+            test.slant(self.name, Mode::Advantage, false);
+        }
+        test.pick(self.options.mode);
+        match test.mode {
+            Mode::Advantage => lunge.situation.tags |= Tag::Advantage,
+            Mode::Disadvantage => lunge.situation.tags |= Tag::Disadvantage,
+            Mode::Normal => {}
+        }
+        (lunge, test)
+    }
+
+    #[inline]
+    fn attack_tags(&self, table: &Table, step: &AttackStep) -> Set<Tag> {
+        let (attacker, options) = (&table.combatants[self.actor], self.options);
+        let mut tags = self.situation.tags | step.tags | Tag::Attack;
+        let thrown = options.thrown || options.long || options.near == Some(false);
+        let ranged = step.kind == AttackKind::Ranged || (step.kind == AttackKind::Either && thrown);
+        tags |= if ranged { Tag::Ranged } else { Tag::Melee };
+        tags |= if tags.contains(Tag::Spell) { Tag::Magical } else { Tag::Weapon };
+        let mut add = |tag, holds: bool| {
+            if holds {
+                tags |= tag;
+            }
+        };
+        add(Tag::Near, options.near.unwrap_or(!ranged));
+        add(Tag::OffHand, options.off_hand);
+        add(Tag::TwoHanded, options.two_handed);
+        add(Tag::Trained, self.arms.is_none_or(|arms| arms.proficient));
+        add(
+            Tag::RangedWeapon,
+            step.kind == AttackKind::Ranged && !self.situation.tags.contains(Tag::Spell),
+        );
+        let fists = step.tags.contains(Tag::Unarmed) && attacker.follows(Rule::MagicalFists);
+        add(Tag::Magical, fists || attacker.follows(Rule::MagicalAttacks));
+        if tags.contains(Tag::TwoHanded) { tags - Tag::Alone } else { tags }
+    }
+
+    /// DEX for a ranged weapon, the better score for a finesse one, STR for the rest; then whatever
+    /// a feature offers, if it is better.
+    #[inline]
+    fn pick_grip(&self, table: &Table, lunge: &mut Lunge<'_>) {
+        let attacker = &table.combatants[self.actor];
+        let of = |ability| (ability, attacker.scores().modifier(ability));
+        let (tags, strength, dexterity) =
+            (lunge.situation.tags, of(Ability::Str), of(Ability::Dex));
+        let nimble = if tags.contains(Tag::Finesse) {
+            dexterity.1 > strength.1
+        } else {
+            tags.contains(Tag::RangedWeapon)
+        };
+        let (mut wield, mut magical) = (if nimble { dexterity } else { strength }, false);
+        attacker.fold(
+            Concern::Wield,
+            &lunge.situation,
+            Some(&table.combatants[lunge.target]),
+            |held, modifier| {
+                let Modifier::Wield(offer) = modifier else { return };
+                let ability = offer
+                    .ability
+                    .map(of)
+                    .or(held.power.ability.map(|it| (it, held.power.modifier)));
+                wield = ability.filter(|ability| ability.1 > wield.1).unwrap_or(wield);
+                magical |= offer.magical;
+                let scope = attacker.scope(held.power);
+                let dice = scope.terms(&offer.die).map(|(term, count)| (count, term.sides));
+                lunge.die = dice.chain(lunge.die).max_by_key(|die| twice_mean(*die));
+            },
+        );
+        lunge.situation.tags.extend(magical.then_some(Tag::Magical));
+        (lunge.wield, lunge.situation.ability) = (Some(wield), Some(wield.0));
+    }
+
+    #[inline]
+    pub(super) fn armor_class(
+        &self,
+        table: &Table,
+        lunge: &Lunge<'_>,
+        explains: bool,
+    ) -> Breakdown {
+        let attacker = Some(&table.combatants[self.actor]);
+        let mut ac = table.combatants[lunge.target].armor_class_against(
+            &lunge.situation,
+            attacker,
+            explains,
+        );
+        if let Some(cover) = self.options.cover {
+            ac.add(cover.label(), cover.bonus());
+        }
+        ac
+    }
+
+    /// The weapon's or spell's own damage, with the ability modifier on its first type.
+    pub(super) fn own_damage(
+        &self,
+        table: &Table,
+        step: &AttackStep,
+        lunge: &Lunge<'_>,
+        explains: bool,
+    ) -> DamageRoll {
+        let tags = lunge.situation.tags;
+        let formula = match () {
+            () if tags.contains(Tag::Ranged) && !step.thrown.is_empty() => &step.thrown,
+            () if tags.is_superset(Tag::TwoHanded | Tag::Melee) && !step.two_handed.is_empty() => {
+                &step.two_handed
+            }
+            () => &step.damage,
+        };
+        let mut roll = self.plain(table, formula, explains);
+        let (Some((ability, modifier)), Some(arms), Some(group)) =
+            (lunge.wield, self.arms, roll.groups.first_mut())
+        else {
+            return roll;
+        };
+        let own =
+            group.dice.first().map_or((group.bonus.total, 0), |dice| (dice.count, dice.sides));
+        if let Some((count, sides)) =
+            lunge.die.filter(|die| die.1 > 0 && twice_mean(*die) > twice_mean(own))
+        {
+            if group.dice.is_empty() {
+                group.bonus = Breakdown::new(explains);
+            } else {
+                group.dice.remove(0);
+            }
+            group.dice.insert(0, DamageDice { count, sides, reroll: 0 });
+        }
+        let adds = !tags.contains(Tag::OffHand)
+            || modifier < 0
+            || table.combatants[self.actor].follows(Rule::OffHandModifier);
+        if adds {
+            group.bonus.add(ability.short(), modifier)
+        } else {
+            group.bonus.pass_over("off hand", modifier)
+        }
+        if arms.bonus != 0 {
+            group.bonus.add("weapon", arms.bonus);
+        }
+        roll
+    }
+
+    /// All the damage of a hit. A critical hit doubles every die and no bonus.
+    pub(super) fn hit_damage(
+        &self,
+        table: &Table,
+        step: &AttackStep,
+        lunge: &Lunge<'_>,
+        incident: Option<&Incident>,
+        explains: bool,
+    ) -> (DamageRoll, Extras) {
+        let (attacker, defender) = (&table.combatants[self.actor], &table.combatants[lunge.target]);
+        let (mut roll, mut extras) =
+            (self.own_damage(table, step, lunge, explains), Extras::default());
+        if roll.groups.is_empty() {
+            return (roll, extras);
+        }
+        let weapon_dice = roll.groups[0].dice.len();
+        let mut crit_dice = 0;
+        for (holder, other, concern) in
+            [(attacker, defender, Concern::Damage), (defender, attacker, Concern::DamageTaken)]
+        {
+            holder.fold(concern, &lunge.situation, Some(other), |held, modifier| match modifier {
+                Modifier::Damage(extra) | Modifier::DamageTaken(extra) => {
+                    let mark = held.effect.once_per_turn.then(|| mark_of(holder, held));
+                    if mark.as_ref().is_none_or(|mark| !attacker.budget.once.contains(mark)) {
+                        roll.add(&holder.scope(held.power), extra, Some(held.name));
+                        extras.marks.extend(mark);
+                        extras.chips.extend(
+                            held.chip
+                                .filter(|chip| chip.effect.once)
+                                .map(|chip| (holder.id, chip.id)),
+                        );
+                    }
+                }
+                Modifier::RerollDamage(face) => {
+                    roll.groups[0].dice[..weapon_dice]
+                        .iter_mut()
+                        .for_each(|dice| dice.reroll = dice.reroll.max(*face));
+                }
+                Modifier::CritDice(count) => {
+                    crit_dice += i32::from(holder.scope(held.power).count(count).min(100))
+                }
+                _ => {}
+            });
+        }
+        for (name, extra, power) in incident.iter().flat_map(|incident| &incident.extra_damage) {
+            roll.add(&attacker.scope(power), extra, Some(name));
+        }
+        self.empower(table, &mut roll, &lunge.situation);
+        if lunge.situation.tags.contains(Tag::Critical) {
+            roll.multiply_dice(2);
+            if let Some(dice) = roll.groups[0].dice[..weapon_dice].first_mut() {
+                dice.count += crit_dice;
+            }
+        }
+        (roll, extras)
+    }
+
+    /// Adds what the caster's features give to one damage roll of a spell.
+    #[inline]
+    pub(super) fn empower(&self, table: &Table, roll: &mut DamageRoll, situation: &Situation<'_>) {
+        if self.empowers && !roll.groups.is_empty() {
+            let caster = &table.combatants[self.actor];
+            caster.fold(
+                Concern::SpellDamage,
+                &Situation { damage: roll.types(), ..*situation },
+                None,
+                |held, modifier| {
+                    if let Modifier::SpellDamage(extra) = modifier {
+                        roll.add(&caster.scope(held.power), extra, Some(held.name));
+                    }
+                },
+            );
+        }
+    }
+}
+
+impl Lunge<'_> {
+    /// Whether any hit is critical (`true`), or none is (`false`).
+    #[inline]
+    pub(super) fn critical(&self, table: &Table) -> Option<bool> {
+        let target = &table.combatants[self.target];
+        match () {
+            () if target.follows(Rule::NoCriticals) => Some(false),
+            () => (target.follows(Rule::Helpless) && self.situation.tags.contains(Tag::Near))
+                .then_some(true),
+        }
+    }
+
+    /// How often the attacker's weakness halves the damage.
+    #[inline]
+    pub(super) fn halvings(&self, table: &Table, attacker: At) -> u8 {
+        u8::from(
+            table.combatants[attacker].follows(Rule::Enfeebled)
+                && self.situation.ability == Some(Ability::Str),
+        )
+    }
+}
+
+/// The id under which an effect's one use in a turn is marked.
+fn mark_of(holder: &crate::combatant::Combatant, held: Held<'_>) -> Id {
+    let feature = holder
+        .profile()
+        .features
+        .iter()
+        .find(|feature| std::ptr::eq(&*feature.effect, held.effect));
+    feature.map_or_else(|| Id::new(held.name), |feature| feature.id.clone())
+}
+
+fn twice_mean((count, sides): (i32, u16)) -> i32 {
+    count.saturating_mul(if sides == 0 { 2 } else { i32::from(sides) + 1 })
+}

@@ -1,0 +1,208 @@
+//! Putting chips on and taking them off.
+
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+use super::Cue;
+use crate::combatant::{Chip, Life, Serial, Until};
+use crate::content::{Boundary, Effect, Modifier, Moment, Problem, Validator};
+use crate::derived::{Concern, Situation};
+use crate::event::{Death, Ending, Event, Spared};
+use crate::limits;
+use crate::play::{At, Done, Play};
+use crate::refusal::Refusal;
+use crate::words::{Condition, Id, Name, Word};
+
+impl Play<'_> {
+    pub(in crate::play) fn gm_add_chip(
+        &mut self,
+        all: &[At],
+        name: &Name,
+        rounds: Option<u32>,
+    ) -> Done {
+        let mut check = Validator::new(self.shelves());
+        check.name("condition", name);
+        check.require(rounds != Some(0), "rounds", "must be at least 1");
+        Refusal::unless_sound(check.problems)?;
+        let id = Id::new(name);
+        let effect = self.shelves().condition(&id).cloned().unwrap_or_default();
+        for &at in all {
+            if id.as_str() == Condition::Exhaustion.key() {
+                self.set_exhaustion(at, self[at].exhaustion.max(1).into())?;
+                continue;
+            }
+            let shown = if name.as_str() == id.as_str() { id.title() } else { name.clone() };
+            let mut chip = Chip::new(self.table.issue(), shown, Arc::clone(&effect));
+            chip.rounds_left = rounds.or(effect.lasts.and_then(|span| span.rounds()));
+            if rounds.is_none() {
+                self.bind_to_turn(&mut chip, at);
+            }
+            self.add_chip(at, chip)?;
+        }
+        Ok(())
+    }
+
+    pub(in crate::play) fn gm_remove_chip(
+        &mut self,
+        all: &[At],
+        name: &Name,
+        only: Option<Serial>,
+    ) -> Done {
+        let id = Id::new(name);
+        let mut found = false;
+        for &at in all {
+            found |= self.end_chips(at, Ending::Removed, |chip| {
+                only.map_or(chip.answers_to(&id), |it| it == chip.id)
+            })?;
+            if id.as_str() == "concentrating" && self[at].concentration.is_some() {
+                found = true;
+                self.end_concentration(at, Ending::Dropped)?;
+            } else if id.as_str() == Condition::Exhaustion.key() && self[at].exhaustion > 0 {
+                found = true;
+                self.set_exhaustion(at, 0)?;
+            }
+        }
+        match all.first() {
+            Some(&at) if !found && self[at].has(&id) => Err(Refusal::rule(
+                &self[at].name,
+                "has that from its state or a trait, and not from a chip",
+            )
+            .into()),
+            Some(&at) if !found => {
+                Err(Refusal::Lacks { who: self[at].name.clone(), what: name.clone() }.into())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Sets the turn boundary that a chip's effect names. With no fight, it lasts one round.
+    pub(in crate::play) fn bind_to_turn(&self, chip: &mut Chip, holder: At) {
+        let Some(boundary) = chip.effect.until else { return };
+        let (holder, active) = (self[holder].id, self.table.active().map(|active| active.id));
+        let source = chip.source.filter(|id| self.table.index_of(*id).is_some()).unwrap_or(holder);
+        chip.until = active.map(|active| {
+            let (turn_of, at_end) = match boundary {
+                Boundary::TurnStart => (holder, false),
+                Boundary::TurnEnd => (holder, true),
+                Boundary::SourceTurnStart => (source, false),
+                Boundary::SourceTurnEnd => (source, true),
+                Boundary::ThisTurn => (active, true),
+            };
+            Until { turn_of, at_end, started: boundary == Boundary::ThisTurn }
+        });
+        chip.rounds_left = active.is_none().then_some(1);
+    }
+
+    /// Puts a chip on, unless an immunity blocks it. It takes the place of a like chip from the
+    /// same source that is no stronger.
+    pub(in crate::play) fn add_chip(&mut self, at: At, chip: Chip) -> Done {
+        if let Some(blocker) = self.immunity_to(at, &chip) {
+            self.spare(at, &chip.name, Spared::Immune(blocker));
+            return Ok(());
+        }
+        if self[at].chips.len() >= limits::CHIPS {
+            return Err(
+                Refusal::Limit { what: "chips on one combatant", most: limits::CHIPS }.into()
+            );
+        }
+        let holder = &mut self[at];
+        let max_before = holder.whole_max_hp(false).total;
+        let is_like = |old: &Chip| {
+            (&old.name, &old.origin, old.source) == (&chip.name, &chip.origin, chip.source)
+        };
+        let outdone =
+            holder.chips.iter().position(|old| is_like(old) && old.power.slot <= chip.power.slot);
+        if let Some(old) =
+            outdone.filter(|_| !chip.effect.stacks).map(|index| holder.chips.remove(index))
+            && holder.temp_hp.cast == Some(old.cast)
+        {
+            holder.temp_hp.cast = Some(chip.cast);
+        }
+        let knocks_out = chip.effect.conditions.contains(&Condition::Unconscious);
+        self.tell(|play| Event::ChipGained {
+            who: play.who(at),
+            chip: chip.name.clone(),
+            origin: chip.origin.clone(),
+            rounds: play.table.rounds_left(&chip),
+        });
+        self[at].chips.push(chip);
+        self.refresh(at);
+
+        let max = self[at].whole_max_hp(false).total;
+        let raise = max.saturating_sub(max_before);
+        match self[at].life {
+            _ if max <= 0 => self.die_of(at, Some(Death::Slain))?,
+            Life::Up { .. } if raise > 0 => {
+                self[at].life = Life::with_hp(self[at].hp().saturating_add(raise))
+            }
+            Life::Dying { .. } | Life::Stable if raise > 0 => self.rise(at, raise, false)?,
+            _ => {}
+        }
+        if knocks_out { self.knock_prone(at) } else { Ok(()) }
+    }
+
+    /// The effect that makes the holder immune to a chip's first condition.
+    fn immunity_to(&self, at: At, chip: &Chip) -> Option<Name> {
+        let condition = *chip.effect.conditions.first()?;
+        let source = chip.source.and_then(|id| self.table.combatant(id));
+        let situation = Situation { tags: chip.tags, ..self.table.situation() };
+        let mut blocker = None;
+        self[at].fold(Concern::Immunity, &situation, source, |held, modifier| {
+            if matches!(modifier, Modifier::ImmuneTo(conditions) if conditions.contains(condition))
+            {
+                blocker.get_or_insert_with(|| held.name.clone());
+            }
+        });
+        blocker
+    }
+
+    /// Prone has no duration: it stays until whoever fell stands up.
+    pub(in crate::play) fn knock_prone(&mut self, at: At) -> Done {
+        if (self[at].conditions() | self[at].immunities()).contains(Condition::Prone) {
+            return Ok(());
+        }
+        let chip = Chip::new(self.table.issue(), "", Arc::clone(Condition::Prone.chip()));
+        self.add_chip(at, chip)
+    }
+
+    /// Ends the holder's chips that `which` picks, and says whether there was any.
+    pub(in crate::play) fn end_chips(
+        &mut self,
+        at: At,
+        why: Ending,
+        which: impl Fn(&Chip) -> bool,
+    ) -> Done<bool> {
+        let ended: SmallVec<[Serial; 4]> =
+            self[at].chips.iter().filter(|it| which(it)).map(|it| it.id).collect();
+        ended.iter().try_for_each(|id| self.end_chip(at, *id, why))?;
+        Ok(!ended.is_empty())
+    }
+
+    pub(in crate::play) fn end_chip(&mut self, at: At, id: Serial, why: Ending) -> Done {
+        let Some(index) = self[at].chips.iter().position(|chip| chip.id == id) else {
+            return Ok(());
+        };
+        let chip = self[at].chips.remove(index);
+        self.refresh(at);
+        self.tell(|play| Event::ChipEnded { who: play.who(at), chip: chip.name.clone(), why });
+        // Of two casters' Haste, only the last to end leaves its holder lethargic.
+        let is_like = |other: &Chip| other.name == chip.name && other.origin == chip.origin;
+        if !chip.effect.stacks && self[at].chips.iter().any(is_like) {
+            return Ok(());
+        }
+        let moments = [(why == Ending::Expired).then_some(Moment::Expires), Some(Moment::Ends)];
+        moments.into_iter().flatten().try_for_each(|moment| {
+            self.fire_ended(at, &chip, &Cue::new(moment, None, self.table.situation()))
+        })
+    }
+
+    /// The effect that a name in an `apply` step stands for.
+    pub(in crate::play) fn condition_named(&self, id: &Id) -> Done<Arc<Effect>> {
+        let missing = || {
+            Refusal::Invalid(vec![Problem::new("apply", format!("unknown condition \"{id}\""))])
+                .into()
+        };
+        self.shelves().condition(id).cloned().ok_or_else(missing)
+    }
+}

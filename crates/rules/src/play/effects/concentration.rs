@@ -1,0 +1,58 @@
+//! Beginning, keeping and losing concentration.
+
+use crate::combatant::Concentration;
+use crate::event::{Ending, Event, Purpose};
+use crate::play::rolls::Forced;
+use crate::play::{At, Done, Play};
+use crate::refusal::Refusal;
+
+impl Play<'_> {
+    pub(in crate::play) fn concentrate(&mut self, at: At, spell: Concentration) -> Done {
+        self.end_concentration(at, Ending::Replaced)?;
+        self.tell(|play| Event::Concentrates { who: play.who(at), spell: spell.spell.clone() });
+        self[at].concentration = Some(spell);
+        self.unsettled = true;
+        Ok(())
+    }
+
+    pub(in crate::play) fn drop_concentration(&mut self, at: At) -> Done {
+        if self[at].concentration.is_none() {
+            return Err(Refusal::rule(&self[at].name, "is not concentrating").into());
+        }
+        self.end_concentration(at, Ending::Dropped)
+    }
+
+    /// Ends the spell with its chips. Its summons go in the settling step.
+    pub(in crate::play) fn end_concentration(&mut self, at: At, why: Ending) -> Done {
+        let Some(Concentration { cast, spell, .. }) = self[at].concentration.take() else {
+            return Ok(());
+        };
+        self.tell(|play| Event::ConcentrationEnded { who: play.who(at), spell, why });
+        self.unsettled = true;
+        let why = if why == Ending::Expired { why } else { Ending::SpellEnded };
+        self.everyone().try_for_each(|holder| {
+            self.end_chips(holder, why, |it| it.sustained && it.cast == cast).map(drop)
+        })
+    }
+
+    /// Each caster who has been hurt saves once, against 10 or half the damage.
+    pub(super) fn save_concentration(&mut self) -> Done {
+        let hurt = std::mem::take(&mut self.hurt);
+        self.together(&hurt, |play, hurt| {
+            let Some(spell) = play[hurt.at].concentration.as_ref().map(|it| it.spell.clone())
+            else {
+                return Ok(());
+            };
+            let forced = Forced::new(
+                play.table,
+                Purpose::Concentration,
+                Some((hurt.taken / 2).max(10)),
+                &spell,
+            );
+            if play.make(hurt.at, &forced)?.outcome.is_success() {
+                return Ok(());
+            }
+            play.end_concentration(hurt.at, Ending::FailedSave)
+        })
+    }
+}

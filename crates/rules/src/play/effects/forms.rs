@@ -1,0 +1,153 @@
+//! Summoning creatures, and turning into one.
+
+use std::sync::Arc;
+
+use crate::combatant::{Bond, Combatant, Form, Life, Sheet};
+use crate::content::{Creature, Effect, Forms, Shelves};
+use crate::event::{Ending, Event};
+use crate::limits;
+use crate::play::acting::Act;
+use crate::play::{At, Done, Play};
+use crate::refusal::Refusal;
+use crate::table::Table;
+use crate::words::Unit;
+
+/// A creature of rating 0 takes as large a share of a summoning as one of 1/4.
+const LEAST_SHARE: i32 = 2;
+
+/// The creatures that a step offers, the default first: the one listed first, or the strongest.
+pub(in crate::play) fn forms_offered<'s>(
+    table: &Table,
+    shelves: Shelves<'s>,
+    act: &Act<'_>,
+    forms: &Forms,
+    target: Option<&Combatant>,
+) -> Vec<&'s Arc<Creature>> {
+    let own_rating = |it: &Combatant| {
+        it.profile().challenge.map_or(8 * i32::from(it.profile().level), |cr| cr.eighths().into())
+    };
+    let most = match target {
+        _ if !forms.eighths.is_empty() => act.scope(table).fixed(&forms.eighths),
+        Some(target) if forms.creatures.is_empty() => own_rating(target),
+        _ => i32::MAX,
+    };
+    let fits = |it: &&Arc<Creature>| {
+        i32::from(it.cr.eighths()) <= most
+            && (forms.types.is_empty() || it.kind.is_some_and(|kind| forms.types.contains(kind)))
+            && !it.speeds.keys().any(|movement| forms.without.contains(*movement))
+    };
+    if !forms.creatures.is_empty() {
+        return forms.creatures.iter().filter_map(|id| shelves.get(id)).filter(fits).collect();
+    }
+    let mut all: Vec<_> = shelves.all::<Creature>().filter(fits).collect();
+    all.sort_by_key(|it| std::cmp::Reverse(it.cr));
+    all
+}
+
+impl Play<'_> {
+    fn pick_form(&self, act: &Act<'_>, forms: &Forms, target: Option<At>) -> Done<Arc<Creature>> {
+        let offered =
+            forms_offered(self.table, self.shelves(), act, forms, target.map(|at| &self[at]));
+        let picked = match &act.options.summon {
+            Some(id) => self.shelves().find::<Creature>(id)?,
+            None => offered
+                .first()
+                .ok_or_else(|| Refusal::rule(act.name, "has no creature to offer"))?,
+        };
+        if !offered.iter().any(|it| Arc::ptr_eq(it, picked)) {
+            return Err(Refusal::rule(
+                &picked.name,
+                "is too strong for that, or of the wrong kind",
+            )
+            .into());
+        }
+        Ok(Arc::clone(picked))
+    }
+
+    pub(in crate::play) fn summon(&mut self, act: &mut Act<'_>, forms: &Forms) -> Done {
+        let creature = self.pick_form(act, forms, None)?;
+        let count = if forms.count.is_empty() {
+            let scope = act.scope(self.table);
+            let shares =
+                scope.fixed(&forms.eighths) / LEAST_SHARE.max(creature.cr.eighths().into());
+            shares.max(1).saturating_mul(scope.fixed(&forms.times).max(1))
+        } else {
+            self.roll_for(act, &forms.count)?
+        };
+        let count = count.max(0).unsigned_abs();
+        if count > limits::SUMMONS {
+            return Err(Refusal::Limit {
+                what: "creatures in one summoning",
+                most: limits::SUMMONS as usize,
+            }
+            .into());
+        }
+        let summoner = &self[act.credit];
+        let (side, hidden, own_dice) = (summoner.side, summoner.hidden, summoner.own_dice);
+        let bond = Bond {
+            summoner: summoner.id,
+            sustained_by: act.sustained.then(|| act.cast(self.table)),
+            rounds_left: act.rounds.filter(|_| !act.sustained),
+        };
+        let mut group = Vec::new();
+        for name in self.free_names(&creature.name, count) {
+            let mut summoned = self.new_combatant(name, Sheet::Creature(Arc::clone(&creature)));
+            (summoned.side, summoned.hidden, summoned.own_dice) = (side, hidden, own_dice);
+            summoned.bond = Some(bond.clone());
+            group.push(self.seat(summoned)?);
+        }
+        self.join_fight(&group, true)
+    }
+
+    pub(in crate::play) fn transform(&mut self, act: &mut Act<'_>, forms: &Forms, at: At) -> Done {
+        let creature = self.pick_form(act, forms, Some(at))?;
+        let cast = act.cast(self.table);
+        if self[at].form.as_ref().is_some_and(|form| form.cast == cast) {
+            self.take_own_form(at);
+        }
+        self.revert(at)?;
+        let is_own = matches!(&self[at].sheet, Sheet::Creature(own) if own.name == creature.name);
+        if !self[at].life.is_up() || (is_own && forms.keeps_hp) {
+            return Ok(());
+        }
+        if !forms.hours.is_empty() {
+            act.rounds = Some(
+                u32::from(act.scope(self.table).count(&forms.hours).max(1)) * Unit::Hour.rounds(),
+            );
+        }
+        if !self[at].chips.iter().any(|chip| chip.cast == cast) {
+            self.apply(act, &Arc::new(Effect::default()), at)?;
+        }
+        self.tell(|play| Event::Transformed {
+            who: play.who(at),
+            form: Some(creature.name.clone()),
+        });
+        let own_hp = (!forms.keeps_hp).then_some(self[at].hp());
+        self[at].form = Some(Form { creature, own_hp, keeps_mind: forms.keeps_mind, cast });
+        self.derive(at);
+        if own_hp.is_some() {
+            self[at].life = Life::with_hp(self[at].max_hp());
+        }
+        Ok(())
+    }
+
+    /// Gives a combatant its own form back, and ends the chips that held the other.
+    pub(in crate::play) fn revert(&mut self, at: At) -> Done {
+        match self.take_own_form(at) {
+            Some(form) => {
+                self.end_chips(at, Ending::Broken, |chip| chip.cast == form.cast).map(drop)
+            }
+            None => Ok(()),
+        }
+    }
+
+    fn take_own_form(&mut self, at: At) -> Option<Form> {
+        let form = self[at].form.take()?;
+        self.derive(at);
+        if let Some(hp) = form.own_hp.filter(|_| self[at].life.is_up()) {
+            self[at].life = Life::with_hp(hp.clamp(1, self[at].max_hp()));
+        }
+        self.tell(|play| Event::Transformed { who: play.who(at), form: None });
+        Some(form)
+    }
+}

@@ -1,0 +1,114 @@
+//! The settling step, which ends every command so that no procedure can forget what follows from it.
+
+use crate::combatant::{Chip, CombatantId, Life, TempHp};
+use crate::content::Rule;
+use crate::event::{Ending, Event};
+use crate::play::{At, Done, Play};
+use crate::words::Condition;
+
+impl Play<'_> {
+    /// Brings the table to rest. Those at 0 hit points lose their spells before anyone saves.
+    #[inline]
+    pub(in crate::play) fn settle(&mut self) -> Done {
+        while self.unsettled || !self.hurt.is_empty() {
+            if std::mem::take(&mut self.unsettled) {
+                self.everyone().try_for_each(|at| self.settle_one(at))?;
+            } else {
+                self.save_concentration()?;
+            }
+        }
+        Ok(())
+    }
+
+    fn settle_one(&mut self, at: At) -> Done {
+        let it = &self[at];
+        if it.concentration.is_some()
+            && (!it.can_act() || it.follows(Rule::NoSpells) || self.is_leaving(it.id))
+        {
+            self.end_concentration(at, Ending::Helpless)?;
+        }
+        while let Some((id, why)) =
+            self[at].chips.iter().find_map(|chip| Some((chip.id, self.orphaned(at, chip)?)))
+        {
+            self.end_chip(at, id, why)?;
+        }
+        let holds = |cast| self[at].chips.iter().any(|chip| chip.cast == cast);
+        let form_ends = self[at].form.as_ref().is_some_and(|form| !holds(form.cast));
+        if self[at].temp_hp.cast.is_some_and(|cast| !holds(cast)) {
+            self[at].temp_hp = TempHp::default();
+        }
+        if form_ends {
+            self.revert(at)?;
+        }
+        let sustained_by = self[at].bond.as_ref().and_then(|bond| bond.sustained_by);
+        if sustained_by.is_some_and(|cast| self.table.concentrating_on(cast).is_none()) {
+            self.dismiss(at);
+        }
+        if self[at].hp() > 1 {
+            let hp = self[at].hp().min(self[at].max_hp());
+            match &mut self[at].life {
+                Life::Dead { hp: at_death, .. } => *at_death = hp.unsigned_abs(),
+                life => *life = Life::with_hp(hp),
+            }
+        }
+        Ok(())
+    }
+
+    /// Why a chip can no longer stand.
+    fn orphaned(&self, at: At, chip: &Chip) -> Option<Ending> {
+        let condition = chip.effect.conditions.first();
+        let is_held = chip.effect.held || condition == Some(&Condition::Grappled);
+        let holds = |id| {
+            !self.is_leaving(id) && self.table.combatant(id).is_some_and(|source| source.can_act())
+        };
+        if chip.sustained && self.table.concentrating_on(chip.cast).is_none() {
+            Some(Ending::SpellEnded)
+        } else if is_held && chip.source.is_some_and(|source| !holds(source)) {
+            Some(Ending::SourceGone)
+        } else {
+            condition
+                .is_some_and(|it| self[at].immunities().contains(*it))
+                .then_some(Ending::Immune)
+        }
+    }
+
+    pub(in crate::play) fn is_leaving(&self, id: CombatantId) -> bool {
+        self.leaving.contains(&id)
+    }
+
+    /// Marks a combatant to leave the table when the command ends.
+    pub(in crate::play) fn dismiss(&mut self, at: At) {
+        if !self.is_leaving(self[at].id) {
+            self.leaving.push(self[at].id);
+            self.unsettled = true;
+            self.tell(|play| Event::Left { who: play.who(at) });
+        }
+    }
+
+    /// Takes those who are leaving off the table, after passing the turn on if it is theirs.
+    pub(in crate::play) fn see_off(&mut self) -> Done {
+        if self.table.active().is_some_and(|active| self.is_leaving(active.id))
+            && self.everyone().any(|at| !self.is_leaving(self[at].id))
+        {
+            self.next_turn()?;
+        }
+        let leaving = std::mem::take(&mut self.leaving);
+        self.table.combatants.retain(|it| !leaving.contains(&it.id));
+        for chip in self.table.combatants.iter_mut().flat_map(|it| &mut it.chips) {
+            // The turn that it waits for will not come, so it lasts out the round.
+            if chip.until.take_if(|until| leaving.contains(&until.turn_of)).is_some() {
+                chip.rounds_left = Some(1);
+            }
+        }
+        if let Some(fight) = &mut self.table.scene.fight {
+            let staying_before =
+                fight.order.iter().take(fight.turn).filter(|it| !leaving.contains(&it.who)).count();
+            fight.order.retain(|place| !leaving.contains(&place.who));
+            fight.turn = staying_before.min(fight.order.len().saturating_sub(1));
+            if fight.order.is_empty() {
+                return self.end_fight(false, false);
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,268 @@
+//! Triggers and reactions: what happens at a moment, by itself or when its holder says yes.
+
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+use crate::combatant::{Chip, Policy, Power, Serial};
+use crate::command::Options;
+use crate::content::{Cost, Deed, Formula, Moment, Step};
+use crate::derived::{Situation, Viewpoint};
+use crate::event::{Ending, Purpose};
+use crate::host::{Decision, Offer};
+use crate::play::acting::{Intent, Means};
+use crate::play::rolls::Forced;
+use crate::play::{At, Done, Play};
+use crate::profile::Move;
+use crate::refusal::Halt;
+use crate::words::{DamageType, Name};
+
+/// A moment as it comes up, with what is known about it.
+#[derive(Clone, Copy)]
+pub(in crate::play) struct Cue<'a> {
+    pub(in crate::play) moment: Moment,
+    pub(in crate::play) other: Option<At>,
+    pub(in crate::play) situation: Situation<'a>,
+    /// The attack or spell that brings it about.
+    pub(in crate::play) cause: &'a str,
+    /// The total of the roll or the damage.
+    pub(in crate::play) total: Option<i32>,
+    pub(in crate::play) dealt: &'a [(Option<DamageType>, i32)],
+    /// The cast that brings it about, whose own chips do not answer it.
+    pub(in crate::play) cast: Option<Serial>,
+}
+
+impl<'a> Cue<'a> {
+    pub(in crate::play) fn new(
+        moment: Moment,
+        other: Option<At>,
+        situation: Situation<'a>,
+    ) -> Self {
+        Self { moment, other, situation, cause: "", total: None, dealt: &[], cast: None }
+    }
+
+    /// A turn's moments for the source reach only the chips that it gave.
+    fn reaches(&self, play: &Play<'_>, chip: &Chip) -> bool {
+        let of_source = matches!(self.moment, Moment::SourceTurnStart | Moment::SourceTurnEnd);
+        self.cast != Some(chip.cast)
+            && (!of_source || chip.source == self.other.map(|at| play[at].id))
+    }
+}
+
+/// What triggers have done to the roll, the hit or the spell that set them off.
+#[derive(Default)]
+pub(in crate::play) struct Incident {
+    pub(in crate::play) cancelled: Option<Name>,
+    pub(in crate::play) succeeds: Option<Name>,
+    pub(in crate::play) hindered: Option<Name>,
+    pub(in crate::play) adjusted: Vec<(Name, i32)>,
+    pub(in crate::play) extra_damage: Vec<(Name, Formula, Power)>,
+    pub(in crate::play) rerolls: bool,
+    pub(in crate::play) critical: bool,
+    pub(in crate::play) survives: bool,
+    pub(in crate::play) halved: u8,
+    pub(in crate::play) reduced: i32,
+}
+
+/// Where a trigger is kept. It is looked up when its turn comes, since an earlier one may end it.
+#[derive(Clone, Copy)]
+pub(in crate::play) enum Trigger {
+    Own(usize),
+    Spell(usize),
+    Granted(Serial, usize),
+}
+
+impl Play<'_> {
+    /// Whether a combatant may have anything to do at a moment.
+    #[inline]
+    pub(in crate::play) fn awaits(&self, at: At, moment: Moment) -> bool {
+        self[at].derived.status.moments.contains(moment)
+    }
+
+    /// The foes of `actor` who could answer what it does. Nobody sees one that is hidden.
+    #[inline]
+    pub(in crate::play) fn watchers(&self, actor: At, moment: Moment) -> SmallVec<[At; 2]> {
+        let (mut watchers, actor) = (SmallVec::new(), &self[actor]);
+        for (at, it) in self.table.combatants.iter().enumerate() {
+            if it.derived.status.moments.contains(moment)
+                && it.side != actor.side
+                && !actor.hidden
+                && it.can_act()
+            {
+                watchers.push(at);
+            }
+        }
+        watchers
+    }
+
+    pub(in crate::play) fn triggers(&self, at: At, moment: Moment) -> SmallVec<[Trigger; 4]> {
+        let (holder, mut all) = (&self[at], SmallVec::new());
+        for chip in holder
+            .chips
+            .iter()
+            .filter(|chip| !chip.effect.triggers.is_empty() && holder.counts(chip))
+        {
+            let own = (chip.effect.actions.len()..).zip(&chip.effect.triggers);
+            all.extend(
+                own.filter(|(_, it)| it.on.contains(moment))
+                    .map(|(index, _)| Trigger::Granted(chip.id, index)),
+            );
+        }
+        let own = holder.profile().triggers.iter().enumerate();
+        all.extend(
+            own.filter(|(_, it)| it.action().on.contains(moment))
+                .map(|(index, _)| Trigger::Own(index)),
+        );
+        let spells = holder.profile().spells.iter().enumerate();
+        all.extend(
+            spells
+                .filter(|(_, it)| it.spell.on.contains(moment))
+                .map(|(index, _)| Trigger::Spell(index)),
+        );
+        all
+    }
+
+    /// Runs a combatant's triggers for a moment, then its chips' ends and repeated saves.
+    #[inline]
+    pub(in crate::play) fn fire(&mut self, at: At, cue: &Cue<'_>) -> Done<Incident> {
+        if self.awaits(at, cue.moment) {
+            self.fire_awaited(at, cue)
+        } else {
+            Ok(Incident::default())
+        }
+    }
+
+    fn fire_awaited(&mut self, at: At, cue: &Cue<'_>) -> Done<Incident> {
+        let answers =
+            |chip: &&Chip| (chip.effect.ends_on | chip.effect.repeat_save).contains(cue.moment);
+        let chips = self[at].chips.iter().filter(answers).filter(|chip| cue.reaches(self, chip));
+        let chips: SmallVec<[Serial; 4]> = chips.map(|chip| chip.id).collect();
+        let mut incident = Incident::default();
+        for trigger in self.triggers(at, cue.moment) {
+            if incident.cancelled.is_none() && !incident.survives {
+                self.offer(at, trigger, cue, &mut incident)?;
+            }
+        }
+        for id in chips {
+            match self[at].chip(Some(id)).cloned() {
+                Some(chip) if chip.effect.ends_on.contains(cue.moment) => {
+                    self.end_chip(at, id, Ending::Broken)?
+                }
+                Some(chip) if !self[at].life.is_dead() => self.repeat_save(at, &chip)?,
+                _ => {}
+            }
+        }
+        Ok(incident)
+    }
+
+    fn repeat_save(&mut self, at: At, chip: &Chip) -> Done {
+        let Some((ability, dc)) = chip.save.or(chip.effect.ability.map(|it| (it, chip.power.dc)))
+        else {
+            return Ok(());
+        };
+        let mut forced = Forced::new(self.table, Purpose::Save(ability), Some(dc), &chip.name);
+        forced.by = chip.source.and_then(|id| self.table.index_of(id));
+        forced.situation.tags |= chip.tags;
+        forced.situation.against = chip.effect.conditions.iter().copied().collect();
+        if self.make(at, &forced)?.outcome.is_success() {
+            self.end_chip(at, chip.id, Ending::Saved)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Runs the triggers of a chip that has just ended. What they leave outlives its spell.
+    pub(super) fn fire_ended(&mut self, at: At, chip: &Chip, cue: &Cue<'_>) -> Done {
+        for (index, trigger) in (chip.effect.actions.len()..).zip(&chip.effect.triggers) {
+            if trigger.on.contains(cue.moment) {
+                let spent = Chip { sustained: false, rounds_left: None, ..chip.clone() };
+                let means = Means::Granted(Box::new((Move::granted(chip, index), Some(spent))));
+                self.run_trigger(at, &means, cue, &mut Incident::default())?;
+            }
+        }
+        Ok(())
+    }
+
+    pub(in crate::play) fn offer(
+        &mut self,
+        at: At,
+        trigger: Trigger,
+        cue: &Cue<'_>,
+        incident: &mut Incident,
+    ) -> Done {
+        let profile = &self[at].derived.profile;
+        let means = match trigger {
+            Trigger::Own(index) if index < profile.triggers.len() => {
+                Means::Trigger(Arc::clone(profile), index)
+            }
+            Trigger::Spell(index) if index < profile.spells.len() => {
+                Means::Spell(Arc::clone(profile), index)
+            }
+            Trigger::Granted(id, index) => {
+                match self[at].chip(Some(id)).filter(|chip| cue.reaches(self, chip)) {
+                    Some(chip) => Means::granted(chip, index),
+                    None => return Ok(()),
+                }
+            }
+            _ => return Ok(()),
+        };
+        self.run_trigger(at, &means, cue, incident)
+    }
+
+    fn run_trigger(
+        &mut self,
+        at: At,
+        means: &Means,
+        cue: &Cue<'_>,
+        incident: &mut Incident,
+    ) -> Done {
+        let script = means.script();
+        let other = cue.other.map(|other| &self[other]);
+        if !Viewpoint::of(&self[at], other, script.power, means.chip())
+            .holds(script.when, &cue.situation)
+        {
+            return Ok(());
+        }
+        let succeeds = script.steps.iter().any(|step| step.what == Step::Do(Deed::Succeed));
+        if cue.moment == Moment::Fails && cue.total.is_none() && !succeeds {
+            return Ok(());
+        }
+        let levels: SmallVec<[u8; 9]> =
+            script.slot_from.into_iter().flat_map(|it| self[at].open_slots(it)).collect();
+        let mut options = Options { level: levels.first().copied(), ..Options::default() };
+        // One that cannot be paid for is not offered.
+        if Intent::answering(self.table, at, means, cue, &options).is_err() {
+            return Ok(());
+        }
+        if script.asks || script.cost == Cost::Reaction {
+            let offer = Offer {
+                who: &self.table.combatants[at],
+                about: script.name,
+                steps: script.steps,
+                question: None,
+                moment: Some(cue.moment),
+                other: cue.other.map(|other| &self.table.combatants[other]),
+                cause: cue.cause,
+                cause_level: cue.situation.slot,
+                total: cue.total,
+                levels: &levels,
+            };
+            match match offer.who.policy(script.id) {
+                Policy::Ask => self.host.decide(self.table, &offer).ok_or(Halt::Waiting)?,
+                Policy::Always => Decision::Yes,
+                Policy::Never => Decision::No,
+            } {
+                Decision::No => return Ok(()),
+                Decision::WithSlot(level) if levels.contains(&level) => options.level = Some(level),
+                Decision::Yes | Decision::WithSlot(_) => {}
+            }
+        }
+        let mut intent = Intent::answering(self.table, at, means, cue, &options)?;
+        intent.act.incident = Some(incident);
+        // Those hurt by what set it off save afterwards, and not in the middle of it.
+        let hurt = std::mem::take(&mut self.hurt);
+        let result = self.deeper(|play| play.perform(intent));
+        self.hurt = hurt;
+        result
+    }
+}

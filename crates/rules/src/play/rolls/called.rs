@@ -1,0 +1,166 @@
+//! Saving throws and ability checks.
+
+use super::{Attempt, Verdict};
+use crate::combatant::Combatant;
+use crate::command::Options;
+use crate::content::Tag;
+use crate::derived::{Breakdown, Situation, Test, TestKind};
+use crate::event::Purpose;
+use crate::play::{At, Done, Play};
+use crate::refusal::Halt;
+use crate::table::Table;
+use crate::words::{Ability, Check};
+
+/// A save or a check that someone has to make.
+#[derive(Clone, Copy)]
+pub(in crate::play) struct Forced<'a> {
+    pub(in crate::play) purpose: Purpose,
+    pub(in crate::play) dc: Option<i32>,
+    pub(in crate::play) about: &'a str,
+    /// Who forces it, or stands against it.
+    pub(in crate::play) by: Option<At>,
+    pub(in crate::play) situation: Situation<'a>,
+    /// The command's options, for cover and a typed bonus.
+    pub(in crate::play) options: Option<&'a Options>,
+    /// Whether their pick of a mode is for this test.
+    pub(in crate::play) picks: bool,
+}
+
+impl<'a> Forced<'a> {
+    pub(in crate::play) fn new(
+        table: &Table,
+        purpose: Purpose,
+        dc: Option<i32>,
+        about: &'a str,
+    ) -> Self {
+        Self {
+            purpose,
+            dc,
+            about,
+            by: None,
+            situation: table.situation(),
+            options: None,
+            picks: false,
+        }
+    }
+
+    /// The test as it stands for `roller`, and what it is rolled with.
+    pub(in crate::play) fn plan(
+        &self,
+        table: &Table,
+        roller: At,
+        explains: bool,
+    ) -> (Test, Situation<'a>) {
+        let mut situation = self.situation;
+        let (kind, tag) = match self.purpose {
+            Purpose::Save(ability) => (TestKind::Save(ability), None),
+            Purpose::Concentration => (TestKind::Save(Ability::Con), Some(Tag::Concentration)),
+            Purpose::DeathSave => (TestKind::DeathSave, Some(Tag::DeathSave)),
+            Purpose::Check(check) => (TestKind::Check(check), None),
+            Purpose::Initiative | Purpose::Attack => {
+                (TestKind::Check(Check::Ability(Ability::Dex)), Some(Tag::Initiative))
+            }
+        };
+        situation.tags.extend(tag);
+        let (roller, by) = (&table.combatants[roller], self.by.map(|at| &table.combatants[at]));
+        let mut test = roller.test(kind, &mut situation, by, explains);
+        if let Some(options) = self.options {
+            if let (Some(cover), Purpose::Save(Ability::Dex)) = (options.cover, self.purpose) {
+                test.bonus.add("cover", cover.bonus());
+            }
+            if let Some(bonus) = options.bonus.filter(|_| self.lacks_bonus(roller).is_some()) {
+                test.bonus.add("typed", bonus.clamp(-1000, 1000));
+            }
+            test.pick(options.mode.filter(|_| self.picks));
+        }
+        (test, situation)
+    }
+
+    /// The ability of a save that `roller` has no bonus for.
+    fn lacks_bonus(&self, roller: &Combatant) -> Option<Ability> {
+        let ability = match self.purpose {
+            Purpose::Save(ability) => ability,
+            Purpose::Concentration => Ability::Con,
+            _ => return None,
+        };
+        roller.lacks_save_bonus(ability).then_some(ability)
+    }
+
+    pub(in crate::play) fn dc(&self, explains: bool) -> Option<Breakdown> {
+        self.dc.map(|dc| {
+            let mut breakdown = Breakdown::new(explains);
+            breakdown.add("DC", dc);
+            breakdown
+        })
+    }
+}
+
+/// A save or a check that the GM calls for.
+pub(in crate::play) fn called_test<'a>(
+    table: &Table,
+    purpose: Purpose,
+    dc: Option<i32>,
+    options: &'a Options,
+) -> Forced<'a> {
+    let situation = Situation { ticks: &options.ticks, ..table.situation() };
+    Forced { situation, options: Some(options), picks: true, ..Forced::new(table, purpose, dc, "") }
+}
+
+impl Play<'_> {
+    pub(in crate::play) fn make(&mut self, roller: At, forced: &Forced<'_>) -> Done<Verdict> {
+        let (test, situation) = forced.plan(self.table, roller, self.listens);
+        self.make_planned(roller, forced, test, &situation)
+    }
+
+    pub(in crate::play) fn make_planned(
+        &mut self,
+        roller: At,
+        forced: &Forced<'_>,
+        mut test: Test,
+        situation: &Situation<'_>,
+    ) -> Done<Verdict> {
+        let is_typed = forced.options.is_some_and(|options| options.bonus.is_some());
+        if let Some(ability) =
+            forced.lacks_bonus(&self[roller]).filter(|_| !is_typed && test.fails.is_none())
+        {
+            let bonus = self
+                .host
+                .save_bonus(&self.table.combatants[roller], ability)
+                .ok_or(Halt::Waiting)?;
+            test.bonus.add("typed", bonus);
+        }
+        let (purpose, about, dc) =
+            (forced.purpose, forced.about, &|_: &Table, explains| forced.dc(explains));
+        self.roll_test(
+            &Attempt { roller, purpose, about, other: forced.by, situation, dc, critical: None },
+            test,
+        )
+    }
+
+    pub(in crate::play) fn called_saves(
+        &mut self,
+        all: &[At],
+        ability: Ability,
+        dc: Option<i32>,
+        options: &Options,
+    ) -> Done {
+        let forced = called_test(self.table, Purpose::Save(ability), dc, options);
+        self.together(all, |play, at| play.make(*at, &forced).map(drop))
+    }
+
+    pub(in crate::play) fn called_checks(
+        &mut self,
+        all: &[At],
+        check: Check,
+        dc: Option<i32>,
+        options: &Options,
+    ) -> Done {
+        let forced = called_test(self.table, Purpose::Check(check), dc, options);
+        self.together(all, |play, at| play.make(*at, &forced).map(drop))
+    }
+
+    /// The one of `checks` with the highest bonus, the first of equals.
+    pub(in crate::play) fn best_check(&self, at: At, checks: &[Check]) -> Option<Check> {
+        checks.iter().rev().copied().max_by_key(|check| self[at].check(*check).bonus.total)
+    }
+}

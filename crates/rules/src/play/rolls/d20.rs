@@ -1,0 +1,220 @@
+//! Rolling a d20 test, with the reactions that can still turn it.
+
+use smallvec::{SmallVec, smallvec};
+
+use crate::content::{Moment, Tag};
+use crate::derived::{Breakdown, Situation, Test};
+use crate::dice::Face;
+use crate::event::{Ending, Event, Outcome, Purpose, TestRoll};
+use crate::play::effects::{Cue, Incident};
+use crate::play::{At, Done, Play};
+use crate::table::Table;
+use crate::words::{Mode, Name};
+
+/// A test that is about to be rolled.
+pub(in crate::play) struct Attempt<'a> {
+    pub(in crate::play) roller: At,
+    pub(in crate::play) purpose: Purpose,
+    pub(in crate::play) about: &'a str,
+    pub(in crate::play) other: Option<At>,
+    pub(in crate::play) situation: &'a Situation<'a>,
+    /// The DC or AC. It is read again after each reaction, since Shield raises it.
+    pub(in crate::play) dc: &'a dyn Fn(&Table, bool) -> Option<Breakdown>,
+    /// Whether any hit is critical (`true`), or none is (`false`).
+    pub(in crate::play) critical: Option<bool>,
+}
+
+/// How a test came out.
+#[derive(Clone, Copy)]
+pub(in crate::play) struct Verdict {
+    pub(in crate::play) outcome: Outcome,
+    pub(in crate::play) natural: u16,
+    pub(in crate::play) total: i32,
+    /// The least change to the total that would turn the outcome, if any could.
+    pub(in crate::play) margin: Option<i32>,
+}
+
+/// A test whose dice have fallen.
+struct Standing {
+    /// 0 for an automatic failure.
+    natural: u16,
+    riders: i32,
+    adjusted: Breakdown,
+    overruled: Option<(Name, bool)>,
+    d20s: Vec<Face>,
+}
+
+impl Play<'_> {
+    pub(in crate::play) fn roll_test(
+        &mut self,
+        attempt: &Attempt<'_>,
+        test: Test,
+    ) -> Done<Verdict> {
+        let adjusted = Breakdown::new(self.listens);
+        let mut roll =
+            Standing { natural: 0, riders: 0, adjusted, overruled: None, d20s: Vec::new() };
+        let mut riders = Vec::new();
+        if test.fails.is_none() {
+            self.throw_d20s(attempt, &test, test.mode, &mut roll)?;
+            for rider in &test.riders {
+                let mut faces: SmallVec<[u16; 4]> =
+                    smallvec![0; rider.count.unsigned_abs() as usize];
+                self.throw(Some(attempt.roller), rider.sides, &rider.name, &mut faces)?;
+                let sum = faces.iter().map(|face| i32::from(*face)).sum::<i32>();
+                roll.riders = roll.riders.saturating_add(sum * rider.count.signum());
+                riders.extend(self.listens.then(|| faces.to_vec()));
+            }
+        }
+        let mut verdict = self.judge(attempt, &test, &roll);
+        if verdict.outcome != Outcome::None {
+            verdict = self.let_others_react(attempt, &test, &mut roll, verdict)?;
+        }
+        let spends = (test.fails.is_none() && !test.spends.is_empty()).then(|| test.spends.clone());
+        self.tell(|play| {
+            let rolled = roll.natural > 0;
+            let roll = TestRoll {
+                purpose: attempt.purpose,
+                about: attempt.about.into(),
+                other: attempt.other.map(|at| play.who(at)),
+                test,
+                d20s: roll.d20s,
+                riders,
+                adjusted: roll.adjusted,
+                overruled: roll.overruled.map(|(name, _)| name),
+                natural: rolled.then_some(verdict.natural),
+                total: rolled.then_some(verdict.total),
+                dc: (attempt.dc)(play.table, true),
+                outcome: verdict.outcome,
+            };
+            Event::Tested { who: play.who(attempt.roller), roll: Box::new(roll) }
+        });
+        for (holder, chip) in spends.into_iter().flatten() {
+            self.end_chip(self.at(holder)?, chip, Ending::Used)?;
+        }
+        Ok(verdict)
+    }
+
+    fn throw_d20s(
+        &mut self,
+        attempt: &Attempt<'_>,
+        test: &Test,
+        mode: Mode,
+        roll: &mut Standing,
+    ) -> Done {
+        let mut both = [0; 2];
+        let faces = &mut both[..if mode == Mode::Normal { 1 } else { 2 }];
+        self.throw(Some(attempt.roller), 20, attempt.purpose.label(), faces)?;
+        roll.d20s.iter_mut().for_each(|face| face.kept = false);
+        if test.rerolls_ones
+            && let Some(one) = faces.iter_mut().find(|face| **face == 1)
+        {
+            roll.d20s.extend(self.listens.then_some(Face { sides: 20, value: 1, kept: false }));
+            *one = self.die(attempt.roller, 20, attempt.purpose.label())?;
+        }
+        let kept = usize::from(match mode {
+            Mode::Normal => false,
+            Mode::Advantage => faces[1] > faces[0],
+            Mode::Disadvantage => faces[1] < faces[0],
+        });
+        roll.natural = faces[kept];
+        if self.listens {
+            roll.d20s.extend(faces.iter().enumerate().map(|(index, &value)| Face {
+                sides: 20,
+                value,
+                kept: index == kept,
+            }));
+        }
+        Ok(())
+    }
+
+    fn judge(&self, attempt: &Attempt<'_>, test: &Test, roll: &Standing) -> Verdict {
+        let (natural, purpose) = (roll.natural, attempt.purpose);
+        let added =
+            test.bonus.total.saturating_add(roll.riders).saturating_add(roll.adjusted.total);
+        let total = i32::from(natural.max(test.min_roll.into())).saturating_add(added);
+        let dc = (attempt.dc)(self.table, false).map(|dc| dc.total);
+        let (won, lost) = if purpose == Purpose::Attack {
+            (Outcome::Hit, Outcome::Miss)
+        } else {
+            (Outcome::Success, Outcome::Failure)
+        };
+        let (outcome, margin) = match (&roll.overruled, dc) {
+            (Some((_, succeeds)), _) => (if *succeeds { won } else { lost }, None),
+            _ if natural == 0 => (lost, None),
+            (_, None) => (Outcome::None, None),
+            (_, Some(dc)) => {
+                let outcome = purpose.judge(test, natural, total, dc);
+                let turning = if outcome.is_success() { dc.saturating_sub(1) } else { dc };
+                let can_turn = purpose.judge(test, natural, turning, dc) != outcome;
+                (outcome, can_turn.then_some(turning.saturating_sub(total).saturating_abs()))
+            }
+        };
+        let outcome = match (outcome, attempt.critical) {
+            (Outcome::Hit, Some(true)) => Outcome::Critical,
+            (Outcome::Critical, Some(false)) => Outcome::Hit,
+            _ => outcome,
+        };
+        Verdict { outcome, natural, total, margin }
+    }
+
+    /// The roller may save a failure; then its foes, and last the target, may spoil a success.
+    fn let_others_react(
+        &mut self,
+        attempt: &Attempt<'_>,
+        test: &Test,
+        roll: &mut Standing,
+        mut verdict: Verdict,
+    ) -> Done<Verdict> {
+        let roller = attempt.roller;
+        if !verdict.outcome.is_success() && self.awaits(roller, Moment::Fails) {
+            verdict = self.react(attempt, test, roll, verdict, roller, Moment::Fails)?;
+        }
+        if verdict.outcome.is_success() && !attempt.situation.tags.contains(Tag::Save) {
+            for watcher in self.watchers(roller, Moment::SeesSuccess) {
+                verdict = self.react(attempt, test, roll, verdict, watcher, Moment::SeesSuccess)?;
+            }
+        }
+        if let (Purpose::Attack, Some(target)) = (attempt.purpose, attempt.other)
+            && verdict.outcome.is_success()
+            && self.awaits(target, Moment::Hit)
+        {
+            verdict = self.react(attempt, test, roll, verdict, target, Moment::Hit)?;
+        }
+        Ok(verdict)
+    }
+
+    /// Offers `holder`'s triggers one by one, for as long as the outcome is the one that they answer.
+    fn react(
+        &mut self,
+        attempt: &Attempt<'_>,
+        test: &Test,
+        roll: &mut Standing,
+        mut verdict: Verdict,
+        holder: At,
+        moment: Moment,
+    ) -> Done<Verdict> {
+        for trigger in self.triggers(holder, moment) {
+            if verdict.outcome.is_success() == (moment == Moment::Fails) {
+                break;
+            }
+            let mut situation = Situation { margin: verdict.margin, ..*attempt.situation };
+            situation.tags.extend((verdict.outcome == Outcome::Critical).then_some(Tag::Critical));
+            let other = if holder == attempt.roller { attempt.other } else { Some(attempt.roller) };
+            let total = (roll.natural > 0).then_some(verdict.total);
+            let cue = Cue { cause: attempt.about, total, ..Cue::new(moment, other, situation) };
+            let mut incident = Incident::default();
+            self.offer(holder, trigger, &cue, &mut incident)?;
+            incident.adjusted.iter().for_each(|(name, amount)| roll.adjusted.add(name, *amount));
+            if incident.rerolls && roll.natural > 0 {
+                self.throw_d20s(attempt, test, Mode::Normal, roll)?;
+            }
+            let overruled = incident
+                .succeeds
+                .map(|name| (name, true))
+                .or(incident.cancelled.map(|name| (name, false)));
+            roll.overruled = overruled.or(roll.overruled.take());
+            verdict = self.judge(attempt, test, roll);
+        }
+        Ok(verdict)
+    }
+}

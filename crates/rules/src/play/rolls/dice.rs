@@ -1,0 +1,139 @@
+//! Getting faces from the host.
+
+use smallvec::{SmallVec, smallvec};
+
+use crate::derived::{Breakdown, DamageGroup, DamageRoll};
+use crate::dice::{Dice, Face, Rolled};
+use crate::event::{Amount, Event};
+use crate::host::Throw;
+use crate::limits;
+use crate::play::{At, Done, Play};
+use crate::refusal::Halt;
+use crate::words::DamageType;
+
+/// Rolled damage or healing, by damage type.
+pub(in crate::play) type Amounts = SmallVec<[(Option<DamageType>, Amount); 1]>;
+
+impl Play<'_> {
+    #[inline]
+    pub(in crate::play) fn throw(
+        &mut self,
+        roller: Option<At>,
+        sides: u16,
+        about: &str,
+        faces: &mut [u16],
+    ) -> Done {
+        let throw = Throw { roller: roller.map(|at| &self.table.combatants[at]), sides, about };
+        self.host.roll(&throw, faces).ok_or(Halt::Waiting)?;
+        faces.iter_mut().for_each(|face| *face = (*face).min(sides).max(1));
+        Ok(())
+    }
+
+    pub(in crate::play) fn die(&mut self, roller: At, sides: u16, about: &str) -> Done<u16> {
+        let mut face = [0];
+        self.throw(Some(roller), sides, about, &mut face)?;
+        Ok(face[0])
+    }
+
+    pub(in crate::play) fn roll_dice(
+        &mut self,
+        roller: Option<At>,
+        dice: &Dice,
+        about: &str,
+    ) -> Done<Rolled> {
+        dice.roll(|sides, faces| self.throw(roller, sides, about, faces))
+    }
+
+    pub(in crate::play) fn free_dice(&mut self, roller: Option<At>, dice: &Dice) -> Done {
+        let rolled = self.roll_dice(roller, dice, "free roll")?;
+        self.tell(|play| Event::Rolled { who: roller.map(|at| play.who(at)), rolled });
+        Ok(())
+    }
+
+    /// The GM's typed number or dice, as an amount of damage or healing.
+    pub(in crate::play) fn gm_amount(&mut self, dice: &Dice, about: &str) -> Done<Amount> {
+        let rolled = self.roll_dice(None, dice, about)?;
+        let mut bonus = Breakdown::new(self.listens);
+        rolled
+            .terms
+            .iter()
+            .filter(|term| term.faces.is_empty())
+            .for_each(|term| bonus.add("bonus", term.value));
+        let faces = rolled.terms.into_iter().flat_map(|term| term.faces).collect();
+        Ok(Amount {
+            faces,
+            bonus,
+            extras: Vec::new(),
+            total: rolled.total.clamp(0, limits::AMOUNT),
+        })
+    }
+
+    /// Rolls every group. With `most`, each die shows its highest face and nothing is rolled.
+    pub(in crate::play) fn roll_groups(
+        &mut self,
+        roller: At,
+        roll: DamageRoll,
+        about: &str,
+        most: bool,
+    ) -> Done<Amounts> {
+        let mut amounts = Amounts::new();
+        for group in roll.groups {
+            let kind = group.kind;
+            let mut amount = self.roll_group(roller, group, about, most)?;
+            amount.total = amount.total.clamp(0, limits::AMOUNT);
+            amounts.push((kind, amount));
+        }
+        Ok(amounts)
+    }
+
+    /// Rolls something that has no damage type. Its total can be negative.
+    pub(in crate::play) fn roll_plain(
+        &mut self,
+        roller: At,
+        mut roll: DamageRoll,
+        about: &str,
+        most: bool,
+    ) -> Done<Amount> {
+        roll.group(None);
+        self.roll_group(roller, roll.groups.swap_remove(0), about, most)
+    }
+
+    fn roll_group(
+        &mut self,
+        roller: At,
+        group: DamageGroup,
+        about: &str,
+        most: bool,
+    ) -> Done<Amount> {
+        let (mut total, mut shown) = (group.bonus.total, Vec::new());
+        for dice in &group.dice {
+            let sides = dice.sides;
+            let mut faces: SmallVec<[u16; 16]> =
+                smallvec![sides; dice.count.unsigned_abs() as usize];
+            if !most {
+                self.throw(Some(roller), sides, about, &mut faces)?;
+            }
+            let stands = |face: &u16| most || *face > dice.reroll.into();
+            let again = faces.iter().filter(|face| !stands(face)).count();
+            if again > 0 {
+                if self.listens {
+                    shown.extend(faces.iter().filter(|it| !stands(it)).map(|&value| Face {
+                        sides,
+                        value,
+                        kept: false,
+                    }));
+                }
+                faces.retain(|face| stands(face));
+                let standing = faces.len();
+                faces.resize(standing + again, 0);
+                self.throw(Some(roller), sides, about, &mut faces[standing..])?;
+            }
+            if self.listens {
+                shown.extend(faces.iter().map(|&value| Face { sides, value, kept: true }));
+            }
+            let sum: i32 = faces.iter().map(|face| i32::from(*face)).sum();
+            total = total.saturating_add(sum * dice.count.signum());
+        }
+        Ok(Amount::new(group, shown, total.clamp(-limits::AMOUNT, limits::AMOUNT)))
+    }
+}

@@ -1,0 +1,169 @@
+//! The GM's overrides.
+
+use std::sync::Arc;
+
+use crate::combatant::{Character, Life, Policy, Sheet, TempHp};
+use crate::command::Edit;
+use crate::content::{Creature, Entry, Kind, Validator};
+use crate::event::Event;
+use crate::limits;
+use crate::play::{At, Done, Play};
+use crate::refusal::Refusal;
+use crate::table::TableRule;
+use crate::words::{Id, Unknown};
+
+impl Play<'_> {
+    pub(in crate::play) fn set_rule(&mut self, rule: TableRule, on: bool) -> Done {
+        if self.table.rule(rule) != on {
+            self.table.scene.flipped ^= rule;
+        }
+        self.tell(|_| Event::RuleSet { rule, on });
+        Ok(())
+    }
+
+    pub(in crate::play) fn edit(&mut self, at: At, edit: &Edit) -> Done {
+        // One who is being hidden is hidden already in the line that says so.
+        if let Edit::Hidden(hidden) = edit {
+            self[at].hidden = *hidden;
+        }
+        self.tell(|play| Event::Edited { who: play.who(at), edit: edit.clone() });
+        match edit {
+            Edit::Hp(hp) => self.set_hp(at, self.amount("hp", *hp)?)?,
+            Edit::TempHp(amount) => {
+                self[at].temp_hp = TempHp { amount: self.amount("temp-hp", *amount)?, cast: None }
+            }
+            Edit::Name(name) => {
+                self[at].name = Default::default();
+                self.ensure_free(name)?;
+                self[at].name = name.clone();
+            }
+            Edit::Side(side) => self[at].side = *side,
+            Edit::Hidden(_) => {}
+            Edit::OwnDice(own) => self[at].own_dice = *own,
+            Edit::DeathSaves(rolls) => {
+                self[at].death_saves = *rolls;
+                self.refresh(at);
+                if !rolls && !self[at].life.is_up() {
+                    self.die_of(at, None)?;
+                }
+            }
+            Edit::Policy(id, policy) => self.set_policy(at, id, *policy)?,
+            Edit::Initiative(_) if self.table.fight().is_none() => {
+                return Err(Refusal::Table("no fight is running").into());
+            }
+            Edit::Initiative(total) => self.take_place(at, *total),
+            Edit::Slots(level, _) if self[at].slots(*level).most == 0 => {
+                return Err(Refusal::rule(&self[at].name, "has no slots of that level").into());
+            }
+            Edit::Slots(level, left) => self[at].set_slots_left(*level, *left),
+            Edit::Uses(id, left) => {
+                let pools = self[at].profile().pools.iter().map(|pool| pool.name.as_str());
+                self[at]
+                    .profile()
+                    .pool(id)
+                    .ok_or_else(|| Unknown::among("pool", id.as_str(), pools))?;
+                self[at].set_uses_left(id, *left);
+            }
+            Edit::Attuned(item, on) => self.set_attuned(at, item, *on)?,
+            _ => {
+                self[at].sheet = match &self[at].sheet {
+                    Sheet::Character(old) => Sheet::Character(self.edited_sheet(at, old, edit)?),
+                    Sheet::Creature(old) => Sheet::Creature(self.edited_block(at, old, edit)?),
+                };
+                self.derive(at);
+            }
+        }
+        Ok(())
+    }
+
+    fn amount(&self, field: &str, amount: i32) -> Done<i32> {
+        let mut check = Validator::new(self.shelves());
+        check.within(field, amount, 0..=limits::AMOUNT);
+        Refusal::unless_sound(check.problems)?;
+        Ok(amount)
+    }
+
+    /// This is neither damage nor healing, so it forces no save.
+    fn set_hp(&mut self, at: At, hp: i32) -> Done {
+        match (self[at].life, hp) {
+            (Life::Up { .. }, 0) => self.fall(at)?,
+            (_, 0) => {}
+            (Life::Up { .. }, _) => self[at].life = Life::with_hp(hp.min(self[at].max_hp())),
+            (life, _) => self.rise(at, hp, life.is_dead() && self[at].death_saves)?,
+        }
+        Ok(())
+    }
+
+    fn set_policy(&mut self, at: At, id: &Id, policy: Policy) -> Done {
+        let it = &mut self[at];
+        if policy == Policy::Ask {
+            it.policies.remove(id);
+        } else if it.policies.len() < limits::LIST {
+            it.policies.insert(id.clone(), policy);
+        }
+        Ok(())
+    }
+
+    fn edited_sheet(&self, at: At, old: &Character, edit: &Edit) -> Done<Arc<Character>> {
+        let mut sheet = old.clone();
+        match edit {
+            Edit::MaxHp(hp) => sheet.max_hp = Some(*hp),
+            Edit::BaseAc(ac) if sheet.ac.is_some() => sheet.ac = Some(*ac),
+            Edit::BaseAc(ac) => sheet.base_ac = Some(*ac),
+            Edit::Score(ability, score) => sheet.scores[*ability] = *score,
+            Edit::Skills(skills) => sheet.training.skills = *skills,
+            Edit::Expertise(skills) => sheet.expertise = *skills,
+            Edit::Sheet(whole) => sheet = Character::clone(whole),
+            Edit::Prepared(id, prepared) => {
+                let spell = self
+                    .shelves()
+                    .entry(Kind::Spell, id)
+                    .ok_or_else(|| self.shelves().unknown(Kind::Spell, id))?;
+                if !sheet.spells.contains(&spell.id()) {
+                    return Err(Refusal::Lacks {
+                        who: self[at].name.clone(),
+                        what: spell.name().clone(),
+                    }
+                    .into());
+                }
+                sheet.unprepared.retain(|it| *it != spell.id());
+                sheet.unprepared.extend((!prepared).then(|| spell.id()));
+            }
+            _ => {
+                return Err(
+                    Refusal::rule(&self[at].name, "is a character, and has no stat block").into()
+                );
+            }
+        }
+        self.checked_sheet(&Arc::new(sheet), Some(old))
+    }
+
+    fn edited_block(&self, at: At, old: &Creature, edit: &Edit) -> Done<Arc<Creature>> {
+        let mut block = old.clone();
+        match edit {
+            Edit::MaxHp(hp) => block.hp = *hp,
+            Edit::BaseAc(ac) => block.ac = *ac,
+            Edit::Score(ability, score) => block.scores.get_or_insert_default()[*ability] = *score,
+            Edit::Skills(skills) => {
+                block.training.skills = *skills;
+                block.skills.retain(|skill, _| skills.contains(*skill));
+            }
+            Edit::StatBlock(whole) => block = Creature::clone(whole),
+            Edit::Expertise(_) => {
+                return Err(
+                    Refusal::rule(&self[at].name, "is a creature, and has no expertise").into()
+                );
+            }
+            _ => {
+                return Err(Refusal::rule(
+                    &self[at].name,
+                    "is a creature, and has no character sheet",
+                )
+                .into());
+            }
+        }
+        let block = Arc::new(block);
+        Refusal::unless_sound(self.shelves().problems(&Entry::Creature(Arc::clone(&block))))?;
+        Ok(block)
+    }
+}

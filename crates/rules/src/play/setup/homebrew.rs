@@ -1,0 +1,82 @@
+//! Saving and deleting a campaign's own entries.
+
+use std::sync::Arc;
+
+use crate::combatant::Sheet;
+use crate::content::{Entry, Kind, Problem};
+use crate::event::Event;
+use crate::play::{Done, Play};
+use crate::refusal::Refusal;
+use crate::words::{Id, Name};
+
+impl Play<'_> {
+    pub(in crate::play) fn save_entry(&mut self, entry: &Entry) -> Done {
+        self.shelve(&[entry], false)?;
+        self.tell(|_| Event::EntrySaved { kind: entry.kind(), name: entry.name().clone() });
+        Ok(())
+    }
+
+    /// Entries are checked once all are in, since they may name one another. With `by_name`, each
+    /// problem's field starts with its entry's name.
+    pub(super) fn shelve(&mut self, entries: &[&Entry], by_name: bool) -> Done {
+        let homebrew = Arc::make_mut(&mut self.table.homebrew);
+        entries.iter().for_each(|entry| drop(homebrew.insert(Entry::clone(entry))));
+        for entry in entries {
+            let mut problems = self.shelves().problems(entry);
+            if by_name {
+                problems
+                    .iter_mut()
+                    .for_each(|it| it.field = format!("{:.60}: {}", entry.name(), it.field));
+            }
+            Refusal::unless_sound(problems)?;
+        }
+        if entries.iter().any(|entry| !matches!(entry.kind(), Kind::Creature | Kind::Encounter)) {
+            self.everyone().for_each(|at| self.derive(at));
+        }
+        Ok(())
+    }
+
+    /// An entry that is in use stays, unless a built-in one of its name takes its place.
+    pub(in crate::play) fn delete_entry(&mut self, kind: Kind, id: &Id) -> Done {
+        let name = self
+            .shelves()
+            .entry(kind, id)
+            .ok_or_else(|| self.shelves().unknown(kind, id))?
+            .name()
+            .clone();
+        let id = Id::new(&name);
+        if Arc::make_mut(&mut self.table.homebrew).remove(kind, &id).is_none() {
+            return Err(Refusal::rule(&name, "is built in, and cannot be deleted").into());
+        }
+        if self.shelves().entry(kind, &id).is_none()
+            && let Some(user) = self.user_of(kind, &id)
+        {
+            return Err(Refusal::Invalid(vec![Problem::new(
+                name,
+                format!("is still used by {user}"),
+            )])
+            .into());
+        }
+        self.everyone().for_each(|at| self.derive(at));
+        self.tell(|_| Event::EntryDeleted { kind, name });
+        Ok(())
+    }
+
+    /// A combatant or another entry that names an entry which has just gone.
+    fn user_of(&self, kind: Kind, id: &Id) -> Option<&Name> {
+        let is_broken = |entry: &Entry| !self.shelves().problems(entry).is_empty();
+        let combatant = self.table.combatants.iter().find(|it| {
+            (kind == Kind::Item && it.inventory.count(id) > 0)
+                || match &it.sheet {
+                    Sheet::Character(sheet) => {
+                        sheet.references().any(|it| it == (kind, id))
+                            || (kind == Kind::Race && id.is_of(&sheet.race))
+                    }
+                    Sheet::Creature(block) => is_broken(&Entry::Creature(Arc::clone(block))),
+                }
+        });
+        combatant
+            .map(|it| &it.name)
+            .or_else(|| self.table.homebrew.entries().find(|it| is_broken(it)).map(Entry::name))
+    }
+}

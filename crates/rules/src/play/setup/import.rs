@@ -1,0 +1,128 @@
+//! Taking in records from elsewhere.
+
+use std::collections::BTreeSet;
+
+use crate::combatant::{Budget, Combatant, CombatantId, Serial};
+use crate::event::Event;
+use crate::play::{At, Done, Play};
+use crate::refusal::Refusal;
+use crate::table::{Fight, Record, Scene};
+use crate::words::Id;
+
+/// Ids and serials of a file are below this, so that moving them up cannot overflow.
+const HIGHEST_NUMBER: u64 = 1 << 40;
+
+impl Play<'_> {
+    pub(in crate::play) fn import(&mut self, records: &[Record]) -> Done {
+        let (mut entries, mut newcomers, mut scene, mut issued) = (Vec::new(), Vec::new(), None, 0);
+        for record in records {
+            match record {
+                Record::Entry(entry) => entries.push(entry),
+                Record::Combatant(combatant) => newcomers.push(Combatant::clone(combatant)),
+                Record::Scene(given) => scene = Some(given.clone()),
+                Record::Issued(given) => issued = *given,
+            }
+        }
+        if !entries.is_empty() {
+            self.shelve(&entries, true)?;
+            self.tell(|_| Event::EntriesImported { count: entries.len() });
+        }
+        self.ensure_room(newcomers.len())?;
+        newcomers.sort_by_key(|it| it.id);
+        if newcomers.windows(2).any(|pair| pair[0].id == pair[1].id) {
+            return Err(Refusal::Table("two imported combatants have one id").into());
+        }
+
+        // Every id moves above those in use, so that the ties between the newcomers still hold.
+        let was_empty = self.everyone().is_empty();
+        let offset = self.table.issued + u64::from(self.table.issued > 0);
+        let mut renumber = |number: &mut u64| {
+            issued = issued.max(*number);
+            *number = number.saturating_add(offset);
+        };
+        newcomers.iter_mut().for_each(|it| it.each_number(&mut renumber));
+        let places =
+            scene.iter_mut().flat_map(|scene| &mut scene.fight).flat_map(|fight| &mut fight.order);
+        places.for_each(|place| renumber(&mut place.who.0));
+        if issued > HIGHEST_NUMBER || offset > HIGHEST_NUMBER << 20 {
+            return Err(Refusal::Table("an imported id is too large").into());
+        }
+        self.table.issued = offset + issued;
+
+        let mut seated = Vec::new();
+        for mut new in newcomers {
+            let mut problems = new.problems(self.shelves());
+            problems.iter_mut().for_each(|it| it.field = format!("{:.60}: {}", new.name, it.field));
+            Refusal::unless_sound(problems)?;
+            if self.table.combatants.iter().any(|it| Id::new(&it.name).is_of(&new.name)) {
+                new.name = self.free_names(&new.name, 1).pop().unwrap_or_default();
+            }
+            let at = self.seat(new)?;
+            self.derive(at);
+            seated.push(at);
+        }
+        self.take_scene(scene, &seated, was_empty)
+    }
+
+    /// The clock and the table rules are taken only by an empty table.
+    fn take_scene(&mut self, scene: Option<Scene>, seated: &[At], was_empty: bool) -> Done {
+        let Scene { fight, clock, flipped } = scene.clone().unwrap_or_default();
+        if was_empty && scene.is_some() {
+            (self.table.scene.clock, self.table.scene.flipped) = (clock, flipped);
+        }
+        if let Some(fight) =
+            fight.and_then(|fight| self.sound_fight(fight)).filter(|_| self.table.fight().is_none())
+        {
+            self.table.scene.fight = Some(fight);
+            let is_out = |at: &At| {
+                self.table.fight().is_some_and(|fight| fight.initiative(self[*at].id).is_none())
+            };
+            let latecomers: Vec<At> = self.everyone().filter(is_out).collect();
+            return self.join_fight(&latecomers, false);
+        }
+        for &at in seated {
+            self[at].budget = Budget::default();
+            for chip in self[at].chips.iter_mut().filter(|chip| chip.until.is_some()) {
+                (chip.until, chip.rounds_left) = (None, Some(1));
+            }
+        }
+        self.join_fight(seated, false)
+    }
+
+    /// The fight without the places of strangers and repeats, if any place is left.
+    fn sound_fight(&self, mut fight: Fight) -> Option<Fight> {
+        let (active, mut seen) = (fight.active().cloned(), BTreeSet::new());
+        fight.order.retain(|place| {
+            self.table.combatant(place.who).is_some() && seen.insert((place.who, place.lair))
+        });
+        fight.turn =
+            fight.order.iter().position(|place| Some(place) == active.as_ref()).unwrap_or(0);
+        fight.round = fight.round.max(1);
+        (!fight.order.is_empty()).then_some(fight)
+    }
+}
+
+impl Combatant {
+    /// Visits every id and serial that it holds.
+    fn each_number(&mut self, visit: &mut impl FnMut(&mut u64)) {
+        let (mut ids, mut serials): (Vec<&mut CombatantId>, Vec<&mut Serial>) =
+            (vec![&mut self.id], Vec::new());
+        for chip in &mut self.chips {
+            ids.extend(
+                chip.source.iter_mut().chain(chip.until.iter_mut().map(|until| &mut until.turn_of)),
+            );
+            serials.extend([&mut chip.id, &mut chip.cast]);
+        }
+        if let Some(bond) = &mut self.bond {
+            ids.push(&mut bond.summoner);
+            serials.extend(&mut bond.sustained_by);
+        }
+        serials.extend(self.concentration.iter_mut().map(|spell| &mut spell.cast));
+        serials
+            .extend(self.form.iter_mut().map(|form| &mut form.cast).chain(&mut self.temp_hp.cast));
+        ids.into_iter()
+            .map(|id| &mut id.0)
+            .chain(serials.into_iter().map(|serial| &mut serial.0))
+            .for_each(visit);
+    }
+}

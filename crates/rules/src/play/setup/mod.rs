@@ -1,0 +1,8 @@
+//! Setting the table: who sits at it, what they carry, the GM's overrides, homebrew and imports.
+
+mod edits;
+mod gear;
+mod homebrew;
+mod import;
+mod progression;
+mod roster;

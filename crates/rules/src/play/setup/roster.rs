@@ -1,0 +1,170 @@
+//! Seating combatants.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use crate::combatant::{Character, Combatant, CombatantId, Inventory, Life, Sheet};
+use crate::content::{Band, Creature, Encounter, Entry, Race, Validator};
+use crate::event::Event;
+use crate::limits;
+use crate::play::{At, Done, Play};
+use crate::refusal::Refusal;
+use crate::words::{Id, Name, Side, Word};
+
+impl Play<'_> {
+    pub(in crate::play) fn seat_character(
+        &mut self,
+        name: &Name,
+        sheet: &Arc<Character>,
+        inventory: &Inventory,
+    ) -> Done {
+        self.ensure_free(name)?;
+        let sheet = self.checked_sheet(sheet, None)?;
+        let mut character = self.new_combatant(name.clone(), Sheet::Character(sheet));
+        character.inventory = inventory.clone();
+        Refusal::unless_sound(character.problems(self.shelves()))?;
+        character.derive(self.shelves());
+        character.life = Life::with_hp(character.max_hp());
+        let at = self.seat(character)?;
+        self.join_fight(&[at], false)
+    }
+
+    /// A sheet with sound values, whose new names the library knows, spelled as the library does.
+    pub(super) fn checked_sheet(
+        &self,
+        sheet: &Arc<Character>,
+        old: Option<&Character>,
+    ) -> Done<Arc<Character>> {
+        let shelves = self.shelves();
+        Refusal::unless_sound(sheet.problems(shelves))?;
+        for (kind, id) in sheet.references() {
+            if shelves.entry(kind, id).is_none()
+                && !old.is_some_and(|old| old.references().any(|it| it == (kind, id)))
+            {
+                return Err(shelves.unknown(kind, id).into());
+            }
+        }
+        let mut sheet = Character::clone(sheet);
+        sheet.respell(shelves);
+        if let Some(race) = shelves.get::<Race>(&Id::new(&sheet.race)) {
+            sheet.race = race.name.clone();
+        }
+        let trial = Combatant::new(
+            shelves,
+            CombatantId::default(),
+            "",
+            Sheet::Character(Arc::new(sheet.clone())),
+        );
+        let new_expertise = sheet.expertise - old.map(|old| old.expertise).unwrap_or_default();
+        if let Some(skill) = new_expertise.iter().find(|skill| !trial.is_trained_in(*skill)) {
+            return Err(
+                Refusal::rule(&skill.label().into(), "needs training before expertise").into()
+            );
+        }
+        sheet.expertise =
+            sheet.expertise.iter().filter(|skill| trial.is_trained_in(*skill)).collect();
+        Ok(Arc::new(sheet))
+    }
+
+    pub(in crate::play) fn seat_creature(
+        &mut self,
+        creature: &Arc<Creature>,
+        side: Side,
+        hidden: bool,
+    ) -> Done {
+        Refusal::unless_sound(self.shelves().problems(&Entry::Creature(Arc::clone(creature))))?;
+        self.ensure_free(&creature.name)?;
+        let mut new =
+            self.new_combatant(creature.name.clone(), Sheet::Creature(Arc::clone(creature)));
+        (new.side, new.hidden) = (side, hidden);
+        let at = self.seat(new)?;
+        self.join_fight(&[at], false)
+    }
+
+    pub(in crate::play) fn seat_encounter(&mut self, id: &Id) -> Done {
+        let encounter = Arc::clone(self.shelves().find::<Encounter>(id)?);
+        self.seat_bands(&encounter.creatures)
+    }
+
+    pub(in crate::play) fn seat_bands(&mut self, bands: &[Band]) -> Done {
+        for band in bands {
+            let creature = Arc::clone(self.shelves().find::<Creature>(&band.creature)?);
+            let name = band.name.as_ref().unwrap_or(&creature.name);
+            let mut check = Validator::new(self.shelves());
+            check.name("name", name);
+            check.require(band.count > 0, "count", "must be at least 1");
+            Refusal::unless_sound(check.problems)?;
+            self.ensure_room(band.count as usize)?;
+            let mut group = Vec::new();
+            for name in self.free_names(name, band.count) {
+                let mut block = Arc::clone(&creature);
+                if let Some(dice) = creature.hit_dice.as_ref().filter(|_| band.rolled_hp) {
+                    Arc::make_mut(&mut block).hp =
+                        self.roll_dice(None, dice, "hit points")?.total.clamp(1, limits::AMOUNT);
+                }
+                let mut new = self.new_combatant(name, Sheet::Creature(block));
+                (new.side, new.hidden) = (band.side, band.hidden);
+                group.push(self.seat(new)?);
+            }
+            self.join_fight(&group, false)?;
+        }
+        Ok(())
+    }
+
+    pub(in crate::play) fn new_combatant(&mut self, name: Name, sheet: Sheet) -> Combatant {
+        let id = CombatantId(self.table.issue().0);
+        Combatant::new(self.shelves(), id, name, sheet)
+    }
+
+    /// Seats a combatant whose id is above all others.
+    pub(in crate::play) fn seat(&mut self, new: Combatant) -> Done<At> {
+        self.ensure_room(1)?;
+        self.tell(|play| {
+            let summoner = new.bond.as_ref().and_then(|bond| play.table.combatant(bond.summoner));
+            Event::Joined { who: (&new).into(), summoner: summoner.map(Into::into) }
+        });
+        self.table.combatants.push(new);
+        Ok(self.table.combatants.len() - 1)
+    }
+
+    pub(super) fn ensure_room(&self, newcomers: usize) -> Done {
+        if self.table.combatants.len().saturating_add(newcomers) > limits::COMBATANTS {
+            return Err(Refusal::Limit {
+                what: "combatants at the table",
+                most: limits::COMBATANTS,
+            }
+            .into());
+        }
+        Ok(())
+    }
+
+    pub(super) fn ensure_free(&self, name: &Name) -> Done {
+        let mut check = Validator::new(self.shelves());
+        check.name("name", name);
+        Refusal::unless_sound(check.problems)?;
+        let id = Id::new(name);
+        match self.table.combatants.iter().find(|it| id.is_of(&it.name)) {
+            Some(holder) => Err(Refusal::NameTaken(holder.name.clone()).into()),
+            None => Ok(()),
+        }
+    }
+
+    /// Names for newcomers. One alone keeps the plain name if nobody has it, numbered or not;
+    /// otherwise the numbers go on from those in use.
+    pub(in crate::play) fn free_names(&self, name: &Name, count: u32) -> Vec<Name> {
+        let taken: BTreeSet<Id> =
+            self.table.combatants.iter().map(|it| Id::new(&it.name)).collect();
+        let plain = Id::new(name);
+        let number = |id: &Id| {
+            id.as_str().strip_prefix(plain.as_str())?.strip_prefix('-')?.parse::<u32>().ok()
+        };
+        let last = taken.iter().filter_map(number).max().or(taken.contains(&plain).then_some(1));
+        if count == 1 && last.is_none() {
+            return vec![name.clone()];
+        }
+        let stem: String = name.chars().take(limits::NAME - 12).collect();
+        let names = (u64::from(last.unwrap_or(0)) + 1..)
+            .map(|number| Name::from(format!("{stem} {number}")));
+        names.filter(|name| !taken.contains(&Id::new(name))).take(count as usize).collect()
+    }
+}

@@ -1,0 +1,181 @@
+//! Starting, joining and ending a fight.
+
+use std::cmp::Reverse;
+use std::sync::{Arc, LazyLock};
+
+use crate::combatant::{Budget, Chip, Sheet};
+use crate::command::FightStart;
+use crate::content::{Boundary, Cost, Effect, Modifier, Moment, Rule};
+use crate::event::{Ending, Event, Purpose};
+use crate::play::effects::Cue;
+use crate::play::rolls::Forced;
+use crate::play::{At, Done, Play};
+use crate::refusal::Refusal;
+use crate::table::{Fight, Place};
+use crate::words::{Ability, Check, Name, Side, Skill};
+
+const LAIR_INITIATIVE: i32 = 20;
+
+static SURPRISED: LazyLock<Arc<Effect>> = LazyLock::new(|| {
+    Arc::new(Effect {
+        name: Name::new_static("Surprised"),
+        modifiers: vec![Modifier::Rule(Rule::LosesTurn | Rule::NoReactions).into()],
+        until: Some(Boundary::TurnEnd),
+        ..Effect::default()
+    })
+});
+
+impl Play<'_> {
+    pub(in crate::play) fn start_fight(&mut self, start: &FightStart) -> Done {
+        if self.table.fight().is_some() {
+            return Err(Refusal::Table("a fight is already running").into());
+        }
+        if self.everyone().is_empty() {
+            return Err(Refusal::Table("nobody is at the table").into());
+        }
+        let mut surprised =
+            start.surprised.iter().map(|id| self.at(*id)).collect::<Done<Vec<At>>>()?;
+        if let Some(side) = start.sneaking {
+            surprised.extend(self.caught_unawares(side)?);
+        }
+        let mut totals = vec![None; self.everyone().len()];
+        for (id, total) in &start.totals {
+            totals[self.at(*id)?] = Some(*total);
+        }
+        // Like creatures follow the first of them, and summons the first of their summoning.
+        let leader = |play: &Self, at: At| {
+            (0..at).find(|earlier| play.roll_together(*earlier, at, start.grouped))
+        };
+        self.together(self.everyone(), |play, at| {
+            if totals[at].is_none() && leader(play, at).is_none() {
+                totals[at] = Some(play.roll_initiative(at)?);
+            }
+            Ok(())
+        })?;
+        self.table.scene.fight =
+            Some(Fight { round: 1, order: Vec::with_capacity(totals.len()), turn: 0 });
+        for at in self.everyone() {
+            self.take_place(at, totals[at].or_else(|| totals[leader(self, at)?]).unwrap_or(0));
+        }
+        if let Some(fight) = &mut self.table.scene.fight {
+            fight.turn = 0;
+        }
+        self.tell(|play| {
+            let places = play
+                .table
+                .fight()
+                .into_iter()
+                .flat_map(|fight| &fight.order)
+                .filter(|place| !place.lair);
+            let order = places.filter_map(|place| {
+                Some((play.table.combatant(place.who)?.into(), place.initiative))
+            });
+            Event::FightStarted { order: order.collect() }
+        });
+        for at in self.everyone() {
+            if surprised.contains(&at) && !self[at].follows(Rule::NeverSurprised) {
+                let mut chip = Chip::new(self.table.issue(), "", Arc::clone(&SURPRISED));
+                self.bind_to_turn(&mut chip, at);
+                self.add_chip(at, chip)?;
+            }
+            if self.awaits(at, Moment::FightStart) && !self[at].life.is_dead() {
+                self.fire(at, &Cue::new(Moment::FightStart, None, self.table.situation()))?;
+            }
+        }
+        self.first_turn()
+    }
+
+    fn roll_together(&self, earlier: At, later: At, grouped: bool) -> bool {
+        let (one, other) = (&self[earlier], &self[later]);
+        let alike = || matches!((&one.sheet, &other.sheet), (Sheet::Creature(a), Sheet::Creature(b)) if a.name == b.name);
+        (grouped || (one.bond.is_some() && one.bond == other.bond))
+            && one.side == other.side
+            && alike()
+    }
+
+    /// Those on the other side whose passive Perception beats none of the sneakers' Stealth.
+    fn caught_unawares(&mut self, side: Side) -> Done<Vec<At>> {
+        let (sneakers, others): (Vec<At>, Vec<At>) = self
+            .everyone()
+            .filter(|at| self[*at].life.is_up())
+            .partition(|at| self[*at].side == side);
+        let forced =
+            Forced::new(self.table, Purpose::Check(Check::Skill(Skill::Stealth)), None, "");
+        let mut noisiest = None;
+        self.together(sneakers, |play, at| {
+            let total = play.make(at, &forced)?.total;
+            noisiest = Some(noisiest.map_or(total, |lowest: i32| lowest.min(total)));
+            Ok(())
+        })?;
+        let misses = |at: &At| {
+            noisiest.is_some_and(|total| total >= self[*at].passive(Skill::Perception).total)
+        };
+        Ok(others.into_iter().filter(misses).collect())
+    }
+
+    fn roll_initiative(&mut self, at: At) -> Done<i32> {
+        Ok(self.make(at, &Forced::new(self.table, Purpose::Initiative, None, ""))?.total)
+    }
+
+    /// Newcomers to a running fight roll initiative: once for all of them, if `as_one`.
+    pub(in crate::play) fn join_fight(&mut self, newcomers: &[At], as_one: bool) -> Done {
+        if self.table.fight().is_none() {
+            return Ok(());
+        }
+        let mut shared = None;
+        for &at in newcomers {
+            let total = match shared {
+                Some(total) => total,
+                None => self.roll_initiative(at)?,
+            };
+            shared = as_one.then_some(total);
+            self.take_place(at, total);
+        }
+        Ok(())
+    }
+
+    /// Gives a combatant its place in the order, and its lair one too, keeping whose turn it is.
+    /// Ties go to the higher DEX, then to whoever was added first; a lair loses them all.
+    pub(in crate::play) fn take_place(&mut self, at: At, initiative: i32) {
+        let Some(mut fight) = self.table.scene.fight.take() else { return };
+        let (who, active) = (self[at].id, fight.active().map(|place| (place.who, place.lair)));
+        let has_lair = self[at].profile().moves.iter().any(|it| it.cost == Cost::Lair);
+        let lair = has_lair.then_some(Place { who, initiative: LAIR_INITIATIVE, lair: true });
+        let rank = |place: &Place| {
+            let dexterity = self.table.combatant(place.who).map(|it| it.scores()[Ability::Dex]);
+            (Reverse(place.initiative), place.lair, Reverse(dexterity), place.who)
+        };
+        fight.order.retain(|place| place.who != who);
+        for place in [Place::new(who, initiative)].into_iter().chain(lair) {
+            let own = rank(&place);
+            fight.order.insert(fight.order.partition_point(|other| rank(other) < own), place);
+        }
+        fight.turn = fight
+            .order
+            .iter()
+            .position(|place| Some((place.who, place.lair)) == active)
+            .unwrap_or(0);
+        self.table.scene.fight = Some(fight);
+    }
+
+    pub(in crate::play) fn end_fight(&mut self, award: bool, clear: bool) -> Done {
+        let rounds = self.table.fight().ok_or(Refusal::Table("no fight is running"))?.round;
+        self.tell(|_| Event::FightEnded { rounds });
+        self.table.scene.fight = None;
+        let mut xp = 0_u32;
+        for at in self.everyone() {
+            self[at].budget = Budget::default();
+            self.end_chips(at, Ending::Expired, |chip| chip.until.is_some())?;
+            if let Sheet::Creature(creature) = &self[at].sheet
+                && self[at].side == Side::Foes
+                && self[at].life.is_dead()
+            {
+                xp = xp.saturating_add(if self[at].bond.is_none() { creature.xp() } else { 0 });
+                if clear {
+                    self.dismiss(at);
+                }
+            }
+        }
+        if award && xp > 0 && self.earners().next().is_some() { self.award_xp(xp) } else { Ok(()) }
+    }
+}

@@ -1,0 +1,177 @@
+//! Passing the turn.
+
+use crate::content::{Moment, Recovery, Rule};
+use crate::event::{Ending, Event};
+use crate::play::effects::Cue;
+use crate::play::{At, Done, Play};
+use crate::refusal::Refusal;
+use crate::words::Name;
+
+impl Play<'_> {
+    pub(in crate::play) fn next_turn(&mut self) -> Done {
+        self.end_turn()?;
+        self.move_on()?;
+        self.first_turn()
+    }
+
+    /// Starts the turn that the order points at, and passes over those who have nothing to play.
+    /// It never passes more than one round.
+    pub(super) fn first_turn(&mut self) -> Done {
+        let mut left = self.table.fight().map_or(0, |fight| fight.order.len());
+        while !self.start_turn()? && left > 1 {
+            left -= 1;
+            self.end_turn()?;
+            self.move_on()?;
+        }
+        Ok(())
+    }
+
+    /// Whose turn the order points at, and whether it is their lair's.
+    #[inline]
+    fn turn(&self) -> Done<(At, bool)> {
+        let place = self
+            .table
+            .fight()
+            .and_then(|fight| fight.active())
+            .ok_or(Refusal::Table("no fight is running"))?;
+        Ok((self.at(place.who)?, place.lair))
+    }
+
+    fn move_on(&mut self) -> Done {
+        let Some(fight) = &mut self.table.scene.fight else { return Ok(()) };
+        fight.turn += 1;
+        if fight.turn < fight.order.len() {
+            return Ok(());
+        }
+        (fight.turn, fight.round) = (0, fight.round.saturating_add(1));
+        let round = fight.round;
+        self.tell(|_| Event::RoundStarted { round });
+        self.elapse(1)
+    }
+
+    /// The dying have a death save to roll; anyone else needs to be able to act.
+    #[inline]
+    fn can_play(&self, at: At) -> bool {
+        let it = &self[at];
+        (it.life.is_dying() || (it.can_act() && !it.follows(Rule::LosesTurn)))
+            && !self.is_leaving(it.id)
+    }
+
+    /// Whether the edges of its turn still mean anything.
+    #[inline]
+    fn has_turns(&self, at: At) -> bool {
+        !self.is_past_harm(at) && !self.is_leaving(self[at].id)
+    }
+
+    /// Says whether there is anything to play.
+    fn start_turn(&mut self) -> Done<bool> {
+        let (at, lair) = self.turn()?;
+        let mut any_chips = false;
+        for it in &mut self.table.combatants {
+            it.budget.once.clear();
+            it.budget.reaction &= !it.follows(Rule::Reactive);
+            any_chips |= !it.chips.is_empty();
+        }
+        let started = |play: &Self| Event::TurnStarted { who: play.who(at), lair };
+        if lair {
+            let plays = self[at].can_act() && self.has_turns(at);
+            plays.then(|| self.tell(started));
+            return Ok(plays);
+        }
+        if any_chips {
+            self.pass_boundary(at, false)?;
+        }
+        if !self.has_turns(at) {
+            return Ok(false);
+        }
+        self[at].budget.renew();
+        let could_play = self.can_play(at);
+        could_play.then(|| self.tell(started));
+        self.recharge(at)?;
+        self.fire_turn(at, Moment::TurnStart, any_chips.then_some(Moment::SourceTurnStart))?;
+        let plays = self.can_play(at);
+        if plays && !could_play {
+            self.tell(started);
+        } else if !plays && !self[at].life.is_dead() {
+            self.tell(|play| {
+                let why = [Rule::Incapacitated, Rule::LosesTurn]
+                    .into_iter()
+                    .find_map(|rule| play[at].reason_for(rule));
+                Event::TurnSkipped {
+                    who: play.who(at),
+                    why: why.unwrap_or(Name::new_static("gone")),
+                }
+            });
+        }
+        Ok(plays)
+    }
+
+    fn end_turn(&mut self) -> Done {
+        let (at, lair) = self.turn()?;
+        let any_chips = self.table.combatants.iter().any(|it| !it.chips.is_empty());
+        if !lair && self.has_turns(at) {
+            self.fire_turn(at, Moment::TurnEnd, any_chips.then_some(Moment::SourceTurnEnd))?;
+        }
+        if any_chips { self.pass_boundary(at, true) } else { Ok(()) }
+    }
+
+    /// Runs the triggers of whoever's turn it is, then those of the chips that it gave others.
+    #[inline]
+    fn fire_turn(&mut self, at: At, own: Moment, as_source: Option<Moment>) -> Done {
+        if self.awaits(at, own) {
+            self.fire(at, &Cue::new(own, None, self.table.situation()))?;
+        }
+        if let Some(moment) = as_source {
+            for holder in self.everyone() {
+                if self.awaits(holder, moment) && self.has_turns(holder) {
+                    self.fire(holder, &Cue::new(moment, Some(at), self.table.situation()))?;
+                }
+            }
+        }
+        self.settle()
+    }
+
+    /// Ends the chips that wait for this edge of a turn, even that of someone dead.
+    fn pass_boundary(&mut self, at: At, is_end: bool) -> Done {
+        let id = self[at].id;
+        for holder in self.everyone() {
+            let mut any = false;
+            for until in self[holder].chips.iter_mut().filter_map(|chip| chip.until.as_mut()) {
+                until.started |= until.turn_of == id && !is_end;
+                any = true;
+            }
+            if any {
+                self.end_chips(holder, Ending::Expired, |chip| {
+                    chip.until
+                        .as_ref()
+                        .is_some_and(|it| it.turn_of == id && it.started && it.at_end == is_end)
+                })?;
+            }
+        }
+        self.settle()
+    }
+
+    fn recharge(&mut self, at: At) -> Done {
+        if self[at].spent.pools.is_empty() {
+            return Ok(());
+        }
+        let profile = std::sync::Arc::clone(&self[at].derived.profile);
+        for pool in &profile.pools {
+            if let Recovery::Recharge(needs) = pool.recovers
+                && self[at].uses(&pool.id).left < pool.most
+            {
+                let face = self.die(at, 6, &pool.name)?;
+                if face >= needs.into() {
+                    self[at].set_uses_left(&pool.id, pool.most);
+                }
+                self.tell(|play| Event::Recharge {
+                    who: play.who(at),
+                    action: pool.name.clone(),
+                    face,
+                    needs,
+                });
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,138 @@
+//! Short and long rests, and hit dice.
+
+use crate::combatant::{CombatantId, Life, TempHp};
+use crate::content::{Moment, Recovery};
+use crate::derived::{Breakdown, DamageDice, DamageRoll};
+use crate::event::Event;
+use crate::play::effects::Cue;
+use crate::play::vitals::heal_barred;
+use crate::play::{At, Done, Play};
+use crate::refusal::Refusal;
+use crate::words::{Ability, Name, Side, Unit};
+
+impl Play<'_> {
+    fn begin_rest(&mut self, long: bool) -> Done {
+        if self.table.fight().is_some() {
+            return Err(Refusal::Table("nobody can rest during a fight; end it first").into());
+        }
+        self.tell(|_| Event::Rest { long });
+        self.pass_time(if long { 8 } else { 1 } * Unit::Hour.rounds())
+    }
+
+    pub(in crate::play) fn short_rest(&mut self, hit_dice: &[(CombatantId, u8)]) -> Done {
+        self.begin_rest(false)?;
+        self.together(hit_dice, |play, (id, count)| play.spend_hit_dice(play.at(*id)?, *count))?;
+        for at in self.everyone() {
+            if !self[at].life.is_dead() {
+                let slots = std::mem::take(&mut self[at].spent.pact).into();
+                let pools = self.refill(at, |recovers| {
+                    matches!(recovers, Recovery::ShortRest | Recovery::Recharge(_))
+                });
+                self.end_rest(at, (0, 0, slots, pools))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Exhaustion eases first, so that hit points fill to a maximum that is whole again.
+    pub(in crate::play) fn long_rest(&mut self) -> Done {
+        self.begin_rest(true)?;
+        for at in self.everyone() {
+            if !self[at].life.is_up() {
+                if self[at].side == Side::Party || self[at].death_saves {
+                    self.tell(|play| Event::GainsNothing { who: play.who(at) });
+                }
+                continue;
+            }
+            if self[at].exhaustion > 0 {
+                self.set_exhaustion(at, i32::from(self[at].exhaustion) - 1)?;
+            }
+            self.fire(at, &Cue::new(Moment::LongRest, None, self.table.situation()))?;
+            let pools = self.refill(at, |recovers| recovers != Recovery::Never);
+            let it = &mut self[at];
+            let hp = if heal_barred(it).is_none() && it.life.is_up() {
+                (it.max_hp() - it.hp()).max(0)
+            } else {
+                0
+            };
+            if hp > 0 {
+                it.life = Life::with_hp(it.max_hp());
+            }
+            it.temp_hp = TempHp::default();
+            let spent = std::mem::take(&mut it.spent.slots)
+                .into_iter()
+                .chain([std::mem::take(&mut it.spent.pact)]);
+            let slots = spent.map(u16::from).sum();
+            let allowed = (it.hit_dice().map(|(_, dice)| dice.most).sum::<u16>() / 2).max(1);
+            let mut hit_dice = 0;
+            for spent in it.spent.hit_dice.values_mut().rev() {
+                let back = (*spent).min(u8::try_from(allowed).unwrap_or(u8::MAX) - hit_dice);
+                (*spent, hit_dice) = (*spent - back, hit_dice + back);
+            }
+            it.spent.hit_dice.retain(|_, spent| *spent > 0);
+            self.end_rest(at, (hp, hit_dice, slots, pools))?;
+        }
+        Ok(())
+    }
+
+    /// Refills the pools that `comes_back` picks, and names those that were drawn from.
+    fn refill(&mut self, at: At, comes_back: impl Fn(Recovery) -> bool) -> Vec<Name> {
+        let it = &mut self[at];
+        let (pools, spent) = (&it.derived.profile.pools, &mut it.spent.pools);
+        let refilled = pools
+            .iter()
+            .filter(|pool| comes_back(pool.recovers) && spent.remove(&pool.id).is_some());
+        let names = refilled.map(|pool| pool.name.clone()).collect();
+        if comes_back(Recovery::LongRest) {
+            // What was spent of a form or an item that it no longer has comes back too.
+            spent.retain(|id, _| pools.iter().any(|pool| pool.id == *id));
+        }
+        names
+    }
+
+    /// Whatever a short rest sets off, a long one does too.
+    fn end_rest(
+        &mut self,
+        at: At,
+        (hp, hit_dice, slots, pools): (i32, u8, u16, Vec<Name>),
+    ) -> Done {
+        if hp > 0 || hit_dice > 0 || slots > 0 || !pools.is_empty() {
+            self.tell(|play| Event::Rested { who: play.who(at), hp, hit_dice, slots, pools });
+        }
+        self.fire(at, &Cue::new(Moment::ShortRest, None, self.table.situation())).map(drop)
+    }
+
+    /// The largest dice go first, and each adds CON.
+    pub(in crate::play) fn spend_hit_dice(&mut self, at: At, count: u8) -> Done {
+        if self.table.fight().is_some() {
+            return Err(
+                Refusal::Table("hit dice are spent in a rest, and not during a fight").into()
+            );
+        }
+        if count > 0 && self[at].life.is_dead() {
+            return Err(Refusal::rule(&self[at].name, "is dead, and cannot spend hit dice").into());
+        }
+        if self[at].hit_dice().map(|(_, dice)| dice.left).sum::<u16>() < count.into() {
+            return Err(
+                Refusal::rule(&self[at].name, "does not have that many hit dice left").into()
+            );
+        }
+        for _ in 0..count {
+            let Some((sides, _)) = self[at].hit_dice().find(|(_, dice)| dice.left > 0) else {
+                break;
+            };
+            *self[at].spent.hit_dice.entry(sides).or_default() += 1;
+            let mut roll = DamageRoll::new(self.listens);
+            roll.group(None).dice.push(DamageDice { count: 1, sides, reroll: 0 });
+            roll.group(None)
+                .bonus
+                .add(Ability::Con.short(), self[at].scores().modifier(Ability::Con));
+            let amount = self.roll_plain(at, roll, "hit die", false)?;
+            match heal_barred(&self[at]) {
+                Some(why) => self.spare(at, "hit die", why),
+                None => self.heal(at, "hit die", &amount, Breakdown::default())?,
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,233 @@
+//! Taking damage.
+
+use smallvec::{SmallVec, smallvec};
+
+use crate::combatant::{Life, TempHp};
+use crate::content::{Moment, Rule, Tag};
+use crate::derived::{Defense, Situation};
+use crate::dice::Dice;
+use crate::event::{Death, Event, LifeChange, Spared, Wound};
+use crate::play::effects::{Cue, Incident};
+use crate::play::rolls::Amounts;
+use crate::play::{At, Done, Play};
+use crate::table::{Table, TableRule};
+use crate::words::{DamageType, Name, Set};
+
+/// Damage by type, as it was taken.
+pub(in crate::play) type Dealt = SmallVec<[(Option<DamageType>, i32); 2]>;
+
+/// Where damage comes from.
+#[derive(Clone, Copy)]
+pub(in crate::play) struct Strike<'a> {
+    pub(in crate::play) by: Option<At>,
+    pub(in crate::play) cause: &'a str,
+    pub(in crate::play) situation: &'a Situation<'a>,
+    /// How often it is halved before resistance.
+    pub(in crate::play) halved: u8,
+}
+
+/// All that one attack or spell has done to one target. It is one concentration save, and at most
+/// one mark on the death save tracker.
+pub(in crate::play) struct Hurt {
+    pub(in crate::play) at: At,
+    pub(in crate::play) taken: i32,
+}
+
+impl Strike<'_> {
+    pub(in crate::play) fn defense(
+        &self,
+        table: &Table,
+        at: At,
+        kind: Option<DamageType>,
+    ) -> Defense {
+        let by = self.by.map(|by| &table.combatants[by]);
+        Defense { halved: self.halved, ..table.combatants[at].defense(kind, self.situation, by) }
+    }
+}
+
+impl Play<'_> {
+    pub(in crate::play) fn gm_damage(
+        &mut self,
+        all: &[At],
+        dice: &Dice,
+        kind: Option<DamageType>,
+        critical: bool,
+        magical: bool,
+    ) -> Done {
+        use DamageType::{Bludgeoning, Piercing, Slashing};
+        let amounts: Amounts = smallvec![(kind, self.gm_amount(dice, "damage")?)];
+        let mut situation = self.table.situation();
+        let physical = matches!(kind, Some(Bludgeoning | Piercing | Slashing));
+        for (tag, holds) in
+            [(Tag::Critical, critical), (Tag::Magical, magical), (Tag::Weapon, physical)]
+        {
+            situation.tags.extend(holds.then_some(tag));
+        }
+        let strike = Strike { by: None, cause: "", situation: &situation, halved: 0 };
+        all.iter().try_for_each(|&at| {
+            if self.is_past_harm(at) {
+                self.spare(at, "damage", Spared::Dead);
+            }
+            self.damage(at, &amounts, &strike).map(drop)
+        })
+    }
+
+    /// Whether damage means nothing to it any more.
+    pub(in crate::play) fn is_past_harm(&self, at: At) -> bool {
+        self[at].life.is_dead() && !self[at].follows(Rule::Lingers)
+    }
+
+    /// Whether damage of these types is worth rolling for a target: it could take some, or has a
+    /// trigger that reads it.
+    pub(in crate::play) fn could_take(
+        &self,
+        at: At,
+        types: &[Option<DamageType>],
+        strike: &Strike<'_>,
+    ) -> bool {
+        !self.is_past_harm(at)
+            && (types.iter().any(|kind| !strike.defense(self.table, at, *kind).immune)
+                || (!types.is_empty() && self.awaits(at, Moment::TakingDamage)))
+    }
+
+    pub(in crate::play) fn damage(
+        &mut self,
+        at: At,
+        amounts: &Amounts,
+        strike: &Strike<'_>,
+    ) -> Done<Dealt> {
+        if self.is_past_harm(at) {
+            return Ok(Dealt::new());
+        }
+        let (mut halved, mut reduced) = (0, 0);
+        if self.awaits(at, Moment::TakingDamage) {
+            let rolled: Dealt = amounts
+                .iter()
+                .map(|(kind, amount)| (*kind, amount.total >> strike.halved))
+                .collect();
+            let incident = self.fire_on_damage(at, Moment::TakingDamage, strike, &rolled)?;
+            if let Some(name) = incident.cancelled {
+                self.spare(at, strike.cause, Spared::Blocked(name));
+                return Ok(Dealt::new());
+            }
+            (halved, reduced) = (incident.halved, incident.reduced);
+        }
+
+        let (mut dealt, mut wounds, mut taken) = (Dealt::new(), Vec::new(), 0_i32);
+        for (kind, amount) in amounts {
+            let mut defense = strike.defense(self.table, at, *kind);
+            defense.halved = defense.halved.saturating_add(halved);
+            let off = reduced.min(amount.total);
+            reduced -= off;
+            let part = defense.apply(amount.total - off);
+            taken = taken.saturating_add(part);
+            dealt.push((*kind, part));
+            wounds.extend(self.listens.then(|| Wound {
+                kind: *kind,
+                amount: amount.clone(),
+                reduced: off,
+                defense,
+                taken: part,
+            }));
+        }
+        let absorbed = taken.min(self[at].temp_hp.amount);
+        if absorbed > 0 {
+            let temp = &mut self[at].temp_hp;
+            *temp = if temp.amount > absorbed {
+                TempHp { amount: temp.amount - absorbed, ..*temp }
+            } else {
+                TempHp::default()
+            };
+        }
+        self.tell(|play| Event::Damaged {
+            who: play.who(at),
+            by: strike.by.map(|by| play.who(by)),
+            cause: strike.cause.into(),
+            wounds,
+            taken,
+            absorbed,
+            hp: (play[at].hp() - (taken - absorbed)).max(0),
+        });
+        if taken == 0 {
+            return Ok(dealt);
+        }
+
+        let earlier = self.hurt.iter_mut().find(|hurt| hurt.at == at);
+        let is_first = earlier.map(|hurt| hurt.taken = hurt.taken.saturating_add(taken)).is_none();
+        if is_first {
+            self.hurt.push(Hurt { at, taken });
+        }
+        self.lose_hp(at, taken - absorbed, is_first, strike, &dealt)?;
+        if self.awaits(at, Moment::Damaged) && !self.is_past_harm(at) {
+            self.fire_on_damage(at, Moment::Damaged, strike, &dealt)?;
+        }
+        Ok(dealt)
+    }
+
+    fn lose_hp(
+        &mut self,
+        at: At,
+        mut loss: i32,
+        is_first: bool,
+        strike: &Strike<'_>,
+        dealt: &Dealt,
+    ) -> Done {
+        if loss >= self[at].hp() && self[at].form.as_ref().is_some_and(|form| form.own_hp.is_some())
+        {
+            loss -= self[at].hp();
+            self.revert(at)?;
+        }
+        let (life, hp) = (self[at].life, self[at].hp());
+        if life.is_up() && loss < hp {
+            self[at].life = Life::with_hp(hp - loss);
+            return Ok(());
+        }
+        let massive = self[at].death_saves && loss - hp >= self[at].max_hp();
+        match life {
+            Life::Dead { .. } => return Ok(()),
+            _ if massive => self.die_of(at, Some(Death::MassiveDamage))?,
+            Life::Up { .. } => {
+                if self.awaits(at, Moment::Drops)
+                    && self.fire_on_damage(at, Moment::Drops, strike, dealt)?.survives
+                {
+                    self[at].life = Life::with_hp(1);
+                    self.tell_life(at, LifeChange::Survives);
+                    return Ok(());
+                }
+                self.fall(at)?;
+            }
+            Life::Dying { .. } | Life::Stable if is_first => {
+                let tags = strike.situation.tags;
+                let counts =
+                    !tags.contains(Tag::Spell) || self.table.rule(TableRule::SpellCritsCountTwice);
+                self.mark_death_saves(at, 0, 1 + u8::from(tags.contains(Tag::Critical) && counts))?;
+            }
+            Life::Dying { .. } | Life::Stable => {}
+        }
+        match strike.by {
+            Some(by) if life.is_up() && self.awaits(by, Moment::Fells) => {
+                self.fire(by, &Cue::new(Moment::Fells, Some(at), *strike.situation)).map(drop)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn fire_on_damage(
+        &mut self,
+        at: At,
+        moment: Moment,
+        strike: &Strike<'_>,
+        dealt: &Dealt,
+    ) -> Done<Incident> {
+        let damage: Set<DamageType> =
+            dealt.iter().filter(|(_, part)| *part > 0).filter_map(|(kind, _)| *kind).collect();
+        let amount = dealt.iter().fold(0, |sum: i32, (_, part)| sum.saturating_add(*part));
+        let cue = Cue::new(moment, strike.by, Situation { damage, amount, ..*strike.situation });
+        self.fire(at, &Cue { cause: strike.cause, total: Some(amount), dealt, ..cue })
+    }
+
+    /// Reports that something did nothing.
+    pub(in crate::play) fn spare(&mut self, at: At, by: &str, why: Spared) {
+        self.tell(|play| Event::Unaffected { who: play.who(at), by: Name::from(by), why });
+    }
+}

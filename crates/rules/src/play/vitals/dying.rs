@@ -1,0 +1,144 @@
+//! Dropping to 0 hit points, death saves, death, and the way back.
+
+use crate::combatant::Life;
+use crate::command::Options;
+use crate::content::{Moment, exhaustion_effect};
+use crate::event::{Death, Event, LifeChange, Purpose};
+use crate::play::effects::Cue;
+use crate::play::rolls::called_test;
+use crate::play::{At, Done, Play};
+use crate::refusal::Refusal;
+use crate::table::TableRule;
+
+const DEATH_SAVE_DC: i32 = 10;
+/// Successes that stabilize, and failures that kill.
+const MARKS: u8 = 3;
+const FATAL_EXHAUSTION: u8 = 6;
+
+impl Play<'_> {
+    pub(in crate::play) fn tell_life(&mut self, at: At, change: LifeChange) {
+        self.tell(|play| Event::Life { who: play.who(at), change });
+    }
+
+    /// Takes someone who is up to 0 hit points.
+    pub(in crate::play) fn fall(&mut self, at: At) -> Done {
+        if !self[at].death_saves {
+            return self.die_of(at, None);
+        }
+        self.revert(at)?;
+        self[at].life = Life::FALLEN;
+        self.refresh(at);
+        self.tell_life(at, LifeChange::Falls);
+        self.knock_prone(at)
+    }
+
+    /// Only exhaustion leaves a character's hit points as they were: it kills without a wound.
+    pub(in crate::play) fn die_of(&mut self, at: At, cause: Option<Death>) -> Done {
+        if self[at].life.is_dead() {
+            return Ok(());
+        }
+        self.revert(at)?;
+        let unwounded = self[at].death_saves && cause == Some(Death::Exhaustion);
+        let hp = if unwounded { self[at].hp().unsigned_abs() } else { 0 };
+        self[at].life = Life::Dead { hp, since: self.table.clock() };
+        self.refresh(at);
+        self.tell_life(at, cause.map_or(LifeChange::Defeated, LifeChange::Dies));
+        if self[at].death_saves {
+            self.knock_prone(at)?;
+        }
+        self.fire(at, &Cue::new(Moment::Dies, None, self.table.situation())).map(drop)
+    }
+
+    /// Brings someone back from 0 hit points or from death. Nobody is alive at the fatal level of
+    /// exhaustion, so that level always eases.
+    pub(in crate::play) fn rise(&mut self, at: At, hp: i32, from_death: bool) -> Done {
+        let level = self[at].exhaustion;
+        let eases = from_death
+            || level == FATAL_EXHAUSTION
+            || self.table.rule(TableRule::WakingEasesExhaustion);
+        self[at].exhaustion = level.saturating_sub(eases.into());
+        self[at].life = Life::with_hp(1);
+        self.refresh(at);
+        let hp = hp.clamp(1, self[at].max_hp());
+        self[at].life = Life::with_hp(hp);
+        self.tell_life(
+            at,
+            if from_death { LifeChange::Revives(hp) } else { LifeChange::Wakes(hp) },
+        );
+        if self[at].exhaustion != level {
+            self.tell_exhaustion(at);
+        }
+        Ok(())
+    }
+
+    pub(in crate::play) fn death_save(&mut self, at: At, options: &Options) -> Done {
+        if !self[at].life.is_dying() {
+            return Err(Refusal::rule(&self[at].name, "is not dying").into());
+        }
+        let verdict = self
+            .make(at, &called_test(self.table, Purpose::DeathSave, Some(DEATH_SAVE_DC), options))?;
+        self[at].budget.death_save = self.table.fight().is_some();
+        match (verdict.natural, verdict.outcome.is_success()) {
+            _ if !self[at].life.is_dying() => Ok(()),
+            (20, _) => self.rise(at, 1, false),
+            (_, true) => self.mark_death_saves(at, 1, 0),
+            (natural, false) => self.mark_death_saves(at, 0, 1 + u8::from(natural == 1)),
+        }
+    }
+
+    /// Adds to the tracker. Someone who was stable is dying again.
+    pub(in crate::play) fn mark_death_saves(
+        &mut self,
+        at: At,
+        successes: u8,
+        failures: u8,
+    ) -> Done {
+        let before = self[at].life.pips();
+        let (successes, failures) =
+            (before.0.saturating_add(successes), before.1.saturating_add(failures));
+        if failures >= MARKS {
+            return self.die_of(at, Some(Death::FailedSaves));
+        }
+        if successes >= MARKS {
+            self.stabilize(at);
+        } else {
+            self[at].life = Life::Dying { successes, failures };
+            self.tell_life(at, LifeChange::Tracker(successes, failures));
+        }
+        Ok(())
+    }
+
+    pub(in crate::play) fn stabilize(&mut self, at: At) {
+        self[at].life = Life::Stable;
+        self.tell_life(at, LifeChange::Stabilizes);
+    }
+
+    pub(in crate::play) fn gm_stabilize(&mut self, at: At) -> Done {
+        if !self[at].life.is_dying() {
+            return Err(Refusal::rule(&self[at].name, "is not dying").into());
+        }
+        self.stabilize(at);
+        Ok(())
+    }
+
+    pub(in crate::play) fn set_exhaustion(&mut self, at: At, level: i32) -> Done {
+        self[at].exhaustion =
+            u8::try_from(level.max(0)).map_or(FATAL_EXHAUSTION, |it| it.min(FATAL_EXHAUSTION));
+        self.refresh(at);
+        self.tell_exhaustion(at);
+        if self[at].exhaustion == FATAL_EXHAUSTION {
+            self.die_of(at, Some(Death::Exhaustion))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn tell_exhaustion(&mut self, at: At) {
+        let level = self[at].exhaustion;
+        self.tell(|play| Event::Exhaustion {
+            who: play.who(at),
+            level,
+            costs: exhaustion_effect(level).summary.clone(),
+        });
+    }
+}
