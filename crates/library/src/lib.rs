@@ -4,7 +4,11 @@
 //! Wizards of the Coast LLC, licensed under the Creative Commons Attribution 4.0 International
 //! License.
 
+pub mod builder;
 mod builtin;
+pub mod difficulty;
+mod example;
 pub mod text;
 
 pub use builtin::builtin;
+pub use example::example;

@@ -2,7 +2,9 @@
 //!
 //! `ROLLWRIGHT_REFERENCE` names a folder that holds the 2014 JSON files of `5e-database` in `srd/`.
 
+mod classes;
 mod creatures;
+mod items;
 mod spells;
 
 use std::path::Path;

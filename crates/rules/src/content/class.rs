@@ -29,6 +29,8 @@ pub struct Class {
     pub multiclass: Training,
     /// What is picked when it is the first class.
     pub choices: Vec<Choice>,
+    /// How many of those skills are picked when it is a later class.
+    pub multiclass_skills: u8,
     /// How it casts spells.
     pub casting: Option<ClassCasting>,
     /// The level at which its subclass is picked and starts to count.
@@ -83,8 +85,10 @@ pub struct Kit {
     pub abilities: Vec<Ability>,
     /// Skills.
     pub skills: Vec<Skill>,
-    /// Items that are worn or wielded.
+    /// Items that are worn or wielded. Each slot takes the first that suits the character's size.
     pub equipped: Vec<Id>,
+    /// Better items for those slots, each with the level from which a new character has it.
+    pub upgrades: BTreeMap<Id, u8>,
     /// Other items, with how many of each.
     pub carried: BTreeMap<Id, u32>,
     /// Fighting styles, invocations and other options.
@@ -108,6 +112,10 @@ pub struct Choice {
     pub skills: Set<Skill>,
     /// The features to pick from.
     pub features: Vec<Id>,
+    /// Spells that join the class's list. With no `count`, that is all that the choice does.
+    pub spells: Vec<Id>,
+    /// Whether cantrips or spells come from any class's list.
+    pub any_list: bool,
 }
 
 words! {
@@ -120,7 +128,9 @@ words! {
         /// Points for ability scores; two can be traded for a feat.
         Scores = "scores" "Ability scores",
         Features = "features" "Options",
-        /// Spells from any class's list.
+        /// Cantrips on top of those that the class knows.
+        Cantrips = "cantrips" "Cantrips",
+        /// Spells on top of those that the class knows.
         Spells = "spells" "Spells",
     }
 }

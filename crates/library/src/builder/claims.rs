@@ -1,0 +1,312 @@
+//! Everything that a sheet is entitled to pick, and how much of each it already has.
+
+use std::sync::Arc;
+
+use rollwright_rules::Character;
+use rollwright_rules::content::{
+    Choice, ChoiceKind, Class, ClassCasting, Effect, Formula, Group, Kind, Modifier, Race, Shelves,
+    Spell, Stat, Subclass,
+};
+use rollwright_rules::words::{Id, Name, Set, Skill, Word};
+
+use super::{PickKind, matching};
+
+/// Every background teaches two skills, and may be fitted to teach any two.
+const BACKGROUND_SKILLS: usize = 2;
+
+/// One of a sheet's classes.
+#[derive(Clone, Copy)]
+pub(super) struct Taken<'a> {
+    /// Its place among the sheet's classes.
+    pub(super) index: usize,
+    pub(super) id: &'a Id,
+    pub(super) level: u8,
+    pub(super) class: &'a Class,
+    /// The highest level of spell that it can learn.
+    highest_spell: u8,
+}
+
+impl Taken<'_> {
+    /// Whether it learns more spells than it prepares.
+    pub(super) fn has_book(self) -> bool {
+        self.class.casting.iter().any(|it| !it.known.is_empty() && !it.prepared.is_empty())
+    }
+}
+
+/// The right to some picks of one kind.
+pub(super) struct Claim<'a> {
+    pub(super) kind: PickKind,
+    pub(super) title: Name,
+    pub(super) from: Name,
+    pub(super) class: Option<Taken<'a>>,
+    /// What narrows or widens the options.
+    choice: Option<&'a Choice>,
+    /// For granted spells, which they are.
+    granted: Vec<&'a Id>,
+    pub(super) count: usize,
+    pub(super) filled: usize,
+}
+
+/// The claims of a sheet.
+pub(super) struct Claims<'a> {
+    pub(super) shelves: Shelves<'a>,
+    pub(super) sheet: &'a Character,
+    pub(super) all: Vec<Claim<'a>>,
+    /// The skills of the sheet, its classes and its features.
+    pub(super) trained: Set<Skill>,
+    /// Spells that a feature adds to a class's list, each with that class's place.
+    widened: Vec<(usize, &'a Id)>,
+}
+
+/// The sheet's race, and then its parent.
+pub(super) fn lineage<'a>(shelves: Shelves<'a>, sheet: &Character) -> Vec<&'a Race> {
+    let race = shelves.get::<Race>(&Id::new(&sheet.race));
+    let parent = race.and_then(|race| shelves.get::<Race>(race.parent.as_ref()?));
+    race.into_iter().chain(parent).map(|race| &**race).collect()
+}
+
+impl<'a> Claims<'a> {
+    /// A paper sheet has none.
+    pub(super) fn of(shelves: Shelves<'a>, sheet: &'a Character) -> Self {
+        let trained = sheet.training.skills;
+        let mut claims = Self { shelves, sheet, all: Vec::new(), trained, widened: Vec::new() };
+        if sheet.classes.is_empty() {
+            return claims;
+        }
+        for race in lineage(shelves, sheet) {
+            claims.add_features(&race.features, &race.name, None);
+        }
+        for (index, taken) in sheet.classes.iter().enumerate() {
+            let Some(class) = shelves.get::<Class>(&taken.class) else { continue };
+            let (id, level) = (&taken.class, taken.level);
+            let highest_spell =
+                class.casting.as_ref().map_or(0, |it| it.progression.highest_spell(level));
+            claims.add_class(Taken { index, id, level, class, highest_spell });
+        }
+        claims.add(PickKind::Skills, "Skills", &"Background".into(), None).count =
+            BACKGROUND_SKILLS;
+        for id in &sheet.features {
+            let Some(feature) = shelves.get::<Effect>(id) else { continue };
+            let offering = claims.all.iter().find(|claim| claims.offers_feature(claim, id));
+            claims.add_feature(feature, &feature.name, offering.and_then(|claim| claim.class));
+        }
+        claims.all.retain(|claim| claim.count > 0);
+        claims.all.sort_by_key(|claim| claim.kind as u8);
+        claims.fill();
+        claims
+    }
+
+    fn add(
+        &mut self,
+        kind: PickKind,
+        title: &str,
+        from: &Name,
+        class: Option<Taken<'a>>,
+    ) -> &mut Claim<'a> {
+        let (title, from, granted) = (title.into(), from.clone(), Vec::new());
+        let claim = Claim { kind, title, from, class, choice: None, granted, count: 0, filled: 0 };
+        self.all.push_mut(claim)
+    }
+
+    fn add_class(&mut self, taken: Taken<'a>) {
+        let Taken { class, index, level, .. } = taken;
+        for choice in &class.choices {
+            let claim = self.add_choice(choice, choice.pick.label(), &class.name, Some(taken));
+            if index > 0 {
+                let is_skills = choice.pick == ChoiceKind::Skills;
+                claim.count = if is_skills { class.multiclass_skills.into() } else { 0 };
+            }
+        }
+        self.trained |= if index == 0 { class.training.skills } else { class.multiclass.skills };
+        if let Some(casting) = &class.casting {
+            self.add_casting(casting, taken);
+        }
+        self.add_features(&class.features, &class.name, Some(taken));
+        if level >= class.subclass_level {
+            match &self.sheet.classes[index].subclass {
+                None => {
+                    self.add(PickKind::Subclass, "Subclass", &class.name, Some(taken)).count = 1
+                }
+                Some(id) => self.shelves.get::<Subclass>(id).into_iter().for_each(|subclass| {
+                    self.add_features(&subclass.features, &subclass.name, Some(taken));
+                }),
+            }
+        }
+    }
+
+    fn add_casting(&mut self, casting: &ClassCasting, taken: Taken<'a>) {
+        let modifier = self.sheet.scores.modifier(casting.ability);
+        let prepares = !casting.prepared.is_empty() && taken.highest_spell > 0;
+        for (kind, title, formula, least) in [
+            (PickKind::Cantrips, "Cantrips", &casting.cantrips, 0),
+            (PickKind::Spells, "Spells", &casting.known, 0),
+            (PickKind::Prepared, "Prepared spells", &casting.prepared, 1),
+        ] {
+            if kind != PickKind::Prepared || prepares {
+                self.add(kind, title, &taken.class.name, Some(taken)).count =
+                    count(formula, taken.level, modifier).max(least);
+            }
+        }
+    }
+
+    /// The level in a class, or else the character's.
+    pub(super) fn level(&self, class: Option<Taken<'_>>) -> u8 {
+        class.map_or_else(|| self.sheet.level(), |class| class.level)
+    }
+
+    fn add_features(&mut self, features: &'a [Arc<Effect>], from: &Name, class: Option<Taken<'a>>) {
+        let level = self.level(class);
+        let reached = || features.iter().filter(|feature| feature.level <= level);
+        for feature in reached() {
+            if !reached().any(|later| later.level > feature.level && later.name == feature.name) {
+                self.add_feature(feature, from, class);
+            }
+        }
+    }
+
+    fn add_feature(&mut self, feature: &'a Effect, from: &Name, class: Option<Taken<'a>>) {
+        for choice in &feature.choices {
+            self.add_choice(choice, &feature.name, from, class);
+        }
+        for modifier in &feature.modifiers {
+            if let Modifier::Training(training) = &modifier.what {
+                self.trained |= training.skills;
+            }
+        }
+        let caster = class.filter(|class| class.class.casting.is_some());
+        let highest = caster.map_or(u8::MAX, |class| class.highest_spell);
+        let castable =
+            |id: &&Id| self.shelves.get::<Spell>(id).is_some_and(|it| it.level <= highest);
+        let granted: Vec<_> = feature.spells.iter().filter(castable).collect();
+        let filled = granted.iter().filter(|id| self.sheet.spells.contains(id)).count();
+        let claim = self.add(PickKind::Granted, &feature.name, from, class);
+        (claim.count, claim.filled, claim.granted) = (granted.len(), filled, granted);
+    }
+
+    fn add_choice(
+        &mut self,
+        choice: &'a Choice,
+        title: &str,
+        from: &Name,
+        class: Option<Taken<'a>>,
+    ) -> &mut Claim<'a> {
+        let kind = match choice.pick {
+            ChoiceKind::Expertise => PickKind::Expertise,
+            ChoiceKind::Scores => PickKind::Scores,
+            ChoiceKind::Features => PickKind::Features,
+            ChoiceKind::Cantrips => PickKind::Cantrips,
+            ChoiceKind::Spells => PickKind::Spells,
+            _ => PickKind::Skills,
+        };
+        if let Some(class) = class {
+            self.widened.extend(choice.spells.iter().map(|spell| (class.index, spell)));
+        }
+        let count = count(&choice.count, self.level(class), 0);
+        let claim = self.add(kind, title, from, class);
+        (claim.choice, claim.count) = (Some(choice), count);
+        claim
+    }
+
+    /// Counts what the sheet holds toward the claims that could have given it.
+    fn fill(&mut self) {
+        let sheet = self.sheet;
+        let (mut points, mut expertise) = (usize::from(sheet.improvements), sheet.expertise.len());
+        for claim in &mut self.all {
+            let held = match claim.kind {
+                PickKind::Scores => &mut points,
+                PickKind::Expertise => &mut expertise,
+                _ => continue,
+            };
+            claim.filled = claim.count.min(*held);
+            *held -= claim.filled;
+        }
+
+        let skills: Vec<_> = sheet.training.skills.iter().collect();
+        let mut places = self.deal(&skills, |claim, skill| claim.offers_skill(*skill));
+        places.extend(self.deal(&sheet.features, |claim, id| self.offers_feature(claim, id)));
+        places.extend(self.deal_spells());
+        places.into_iter().flatten().for_each(|claim| self.all[claim].filled += 1);
+    }
+
+    fn deal<T>(&self, held: &[T], fits: impl Fn(&Claim<'a>, &T) -> bool) -> Vec<Option<usize>> {
+        let room: Vec<_> = self.all.iter().map(|claim| claim.count).collect();
+        matching::deal(held.len(), &room, &|thing, claim| fits(&self.all[claim], &held[thing]))
+    }
+
+    /// The claim of each spell that was learned, and then of each that is prepared. A spell in a
+    /// book has both, and one prepared over the limit still counts against it.
+    fn deal_spells(&self) -> Vec<Option<usize>> {
+        let is_granted = |id: &Id| self.all.iter().any(|claim| claim.granted.contains(&id));
+        let spells: Vec<_> = (self.sheet.spells.iter().filter(|id| !is_granted(id)))
+            .filter_map(|id| Some((id, &**self.shelves.get::<Spell>(id)?)))
+            .collect();
+        let prepares = |claim: &Claim<'_>| claim.kind == PickKind::Prepared;
+        let fits = |claim: &Claim<'_>, (id, spell): &(&Id, &Spell)| {
+            self.offers_spell(claim, spell)
+                && !(prepares(claim) && self.sheet.unprepared.contains(id))
+        };
+        let mut places = self.deal(&spells, |claim, spell| {
+            fits(claim, spell) && !(prepares(claim) && claim.class.is_some_and(Taken::has_book))
+        });
+        let class_of = |claim: &Claim<'_>| claim.class.map(|class| class.index);
+        for (index, spell) in spells.iter().enumerate() {
+            let learned = places[index].map(|claim| &self.all[claim]);
+            places.push(self.all.iter().position(|claim| {
+                let is_its = |by: &Claim<'_>| !prepares(by) && class_of(by) == class_of(claim);
+                prepares(claim) && fits(claim, spell) && learned.is_none_or(is_its)
+            }));
+        }
+        places
+    }
+
+    /// A homebrew style, invocation or metamagic is offered wherever its like are.
+    pub(super) fn offers_feature(&self, claim: &Claim<'_>, id: &Id) -> bool {
+        let group = |id| self.shelves.get::<Effect>(id).map(|feature| feature.group);
+        let listed = claim.listed();
+        listed.contains(id)
+            || !listed.is_empty()
+                && self.shelves.is_homebrew(Kind::Feature, id)
+                && matches!(group(id), Some(Group::Style | Group::Invocation | Group::Metamagic))
+                && listed.iter().any(|like| group(like) == group(id))
+    }
+
+    pub(super) fn offers_spell(&self, claim: &Claim<'_>, spell: &Spell) -> bool {
+        let levels = match claim.kind {
+            PickKind::Granted => return claim.granted.iter().any(|id| id.is_of(&spell.name)),
+            PickKind::Cantrips => 0..=0,
+            PickKind::Spells | PickKind::Prepared => {
+                1..=claim.class.map_or(1, |class| class.highest_spell)
+            }
+            _ => return false,
+        };
+        let lists = |class: Taken<'_>| {
+            spell.classes.contains(class.id)
+                || self.widened.iter().any(|(to, id)| *to == class.index && id.is_of(&spell.name))
+        };
+        levels.contains(&spell.level)
+            && (claim.choice.is_some_and(|choice| choice.any_list) || claim.class.is_none_or(lists))
+    }
+}
+
+impl Claim<'_> {
+    /// The features that it names, the usual one first.
+    pub(super) fn listed(&self) -> &[Id] {
+        self.choice.map_or(&[], |choice| &choice.features)
+    }
+
+    pub(super) fn offers_skill(&self, skill: Skill) -> bool {
+        self.kind == PickKind::Skills
+            && self.choice.is_none_or(|it| it.skills.is_empty() || it.skills.contains(skill))
+    }
+}
+
+/// A formula's value for a class, where `modifier` is the spellcasting one.
+fn count(formula: &Formula, level: u8, modifier: i32) -> usize {
+    let stat = |stat| match stat {
+        Stat::Level => level.into(),
+        Stat::Mod => modifier,
+        _ => 0,
+    };
+    let sum: i32 = formula.terms(level).iter().map(|term| term.scaled(stat)).sum();
+    usize::try_from(sum).unwrap_or(0)
+}

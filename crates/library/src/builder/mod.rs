@@ -1,0 +1,284 @@
+//! Making a character, and the choices that a sheet still has open.
+//!
+//! A sheet records what was picked and not why, so what is [`pending`] is worked out afresh from its
+//! classes and race. After a level-up, or after a spell is struck off, the choice simply appears.
+//!
+//! ```
+//! use rollwright_library::{builder, builtin};
+//!
+//! let shelves = builtin().shelves();
+//! let mut sheet = builder::build(shelves, &"fighter".into(), 2, &"hill-dwarf".into())?.sheet;
+//! assert!(builder::pending(shelves, &sheet).is_empty());
+//!
+//! sheet.classes[0].level += 1;
+//! let subclass = &builder::pending(shelves, &sheet)[0];
+//! let sheet = builder::pick(shelves, &sheet, &subclass.key, &subclass.suggested)?;
+//! assert_eq!(sheet.classes[0].subclass, Some("champion".into()));
+//! # Ok::<(), builder::BuildError>(())
+//! ```
+
+mod claims;
+mod gear;
+mod matching;
+mod offers;
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+
+use rollwright_rules::content::{Class, Race, Shelves};
+use rollwright_rules::words::{Ability, Id, Name, Skill, Unknown, Word};
+use rollwright_rules::{Character, ClassLevel, Command, Inventory, limits};
+
+use claims::{Claim, Claims};
+
+/// The scores that a new character deals out, best first.
+const STANDARD_ARRAY: [u8; 6] = [15, 14, 13, 12, 10, 8];
+/// The score that no improvement goes past.
+const SCORE_CAP: u8 = 20;
+/// The points of improvement that a feat takes.
+const FEAT_POINTS: u8 = 2;
+
+/// Why a character cannot be built, or a pick cannot be taken.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum BuildError {
+    /// The library has no such class or race.
+    #[error(transparent)]
+    Unknown(#[from] Unknown),
+    /// The level is out of range.
+    #[error("a level is from 1 to {}", limits::LEVEL)]
+    Level,
+    /// The sheet has no open choice with that key.
+    #[error("that choice has already been made")]
+    NotPending,
+    /// The pick is not among the options, or was picked twice.
+    #[error("{0} cannot be picked here")]
+    NotOffered(Name),
+    /// The picks come to more than the choice has left.
+    #[error("that is too many: {0} can be picked")]
+    TooMany(u8),
+}
+
+/// A new character and its gear.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Built {
+    /// The sheet, with every choice made.
+    pub sheet: Character,
+    /// What it wears, wields and carries.
+    pub inventory: Inventory,
+}
+
+impl Built {
+    /// The command that seats the character.
+    pub fn seat(self, name: impl Into<Name>) -> Command {
+        let Self { sheet, inventory } = self;
+        Command::Character { name: name.into(), sheet: Arc::new(sheet), inventory }
+    }
+}
+
+/// What a [`Pending`] choice picks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum PickKind {
+    /// A subclass.
+    Subclass,
+    /// Points for ability scores. An ability can be picked more than once, and a feat takes two.
+    Scores,
+    /// Skills.
+    Skills,
+    /// Expertise in trained skills.
+    Expertise,
+    /// Fighting styles, invocations and the like.
+    Features,
+    /// Spells that a feature gives. All of them are taken, so there is nothing to weigh.
+    Granted,
+    /// Cantrips.
+    Cantrips,
+    /// Spells to learn.
+    Spells,
+    /// Spells to prepare.
+    Prepared,
+}
+
+/// A choice that a sheet has yet to make.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Pending {
+    /// What [`pick`] knows it by.
+    pub key: Id,
+    /// What is picked.
+    pub kind: PickKind,
+    /// What it is called: `Fighting Style`.
+    pub title: Name,
+    /// The class, subclass or race that it comes from.
+    pub from: Name,
+    /// How many picks are left. Fewer can be made at a time.
+    pub count: u8,
+    /// What can be picked.
+    pub offers: Vec<Offer>,
+    /// Sensible picks that make up the count.
+    pub suggested: Vec<Id>,
+}
+
+/// One option of a [`Pending`] choice.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Offer {
+    /// What [`pick`] knows it by.
+    pub id: Id,
+    /// The name.
+    pub name: Name,
+    /// One line on what it is, if the library has one.
+    pub summary: String,
+    /// The level of a spell.
+    pub spell_level: Option<u8>,
+    /// How much of the count it takes: 2 for a feat, and otherwise 1.
+    pub cost: u8,
+}
+
+/// How many spells a class has prepared. Cantrips and spells that are always prepared do not count.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Preparation {
+    /// The class.
+    pub class: Name,
+    /// How many are prepared.
+    pub prepared: usize,
+    /// How many may be.
+    pub most: usize,
+}
+
+/// A legal, equipped character: the standard array raised by the race, and the suggested pick for
+/// every choice, made level by level.
+pub fn build(shelves: Shelves<'_>, class: &Id, level: u8, race: &Id) -> Result<Built, BuildError> {
+    let (class, race) = (shelves.find::<Class>(class)?, shelves.find::<Race>(race)?);
+    if !(1..=limits::LEVEL).contains(&level) {
+        return Err(BuildError::Level);
+    }
+    let mut sheet = Character::default();
+    sheet.race = race.name.clone();
+    for (ability, score) in offers::abilities(Some(class)).into_iter().zip(STANDARD_ARRAY) {
+        sheet.scores[ability] = score;
+    }
+    let lineage = claims::lineage(shelves, &sheet);
+    for (ability, raise) in lineage.iter().flat_map(|race| &race.scores) {
+        sheet.scores[*ability] = sheet.scores[*ability].saturating_add(*raise).min(SCORE_CAP);
+    }
+    sheet.classes.push(ClassLevel::new(class.name.as_str(), 0));
+    for reached in 1..=level {
+        sheet.classes[0].level = reached;
+        // Spells are prepared last, so that the newest have their share.
+        settle(shelves, &mut sheet, |kind| kind != PickKind::Prepared || reached == level);
+    }
+    let size = lineage.iter().find_map(|race| race.size).unwrap_or_default();
+    Ok(Built { inventory: gear::outfit(shelves, &class.kit, level, size), sheet })
+}
+
+/// The choices that a sheet has open, in the order in which they are best made. A pick can open
+/// more, as a subclass does.
+pub fn pending(shelves: Shelves<'_>, sheet: &Character) -> Vec<Pending> {
+    let claims = Claims::of(shelves, sheet);
+    claims.all.iter().filter_map(|claim| claims.pending(claim)).collect()
+}
+
+/// The sheet with `picks` taken for the open choice that has this key.
+pub fn pick(
+    shelves: Shelves<'_>,
+    sheet: &Character,
+    key: &Id,
+    picks: &[Id],
+) -> Result<Character, BuildError> {
+    let claims = Claims::of(shelves, sheet);
+    let mut open = claims.all.iter().filter_map(|claim| Some((claim, claims.pending(claim)?)));
+    let (claim, choice) = open.find(|(_, it)| it.key == *key).ok_or(BuildError::NotPending)?;
+    let (mut picked, mut left) = (sheet.clone(), choice.count);
+    for (index, id) in picks.iter().enumerate() {
+        let is_fresh = match Ability::read(id.as_str()) {
+            Ok(ability) if claim.kind == PickKind::Scores && claim.class.is_some() => {
+                picked.scores[ability] < SCORE_CAP
+            }
+            _ => !picks[..index].contains(id),
+        };
+        let offer = choice.offers.iter().find(|offer| offer.id == *id && is_fresh);
+        let offer = offer.ok_or_else(|| BuildError::NotOffered(id.title()))?;
+        left = left.checked_sub(offer.cost).ok_or(BuildError::TooMany(choice.count))?;
+        take(&mut picked, claim, id);
+    }
+    Ok(picked)
+}
+
+/// The sheet with the suggested picks taken for every open choice.
+pub fn complete(shelves: Shelves<'_>, sheet: &Character) -> Character {
+    let mut sheet = sheet.clone();
+    settle(shelves, &mut sheet, |_| true);
+    sheet
+}
+
+/// The count of prepared spells for each class that prepares them.
+pub fn preparation(shelves: Shelves<'_>, sheet: &Character) -> Vec<Preparation> {
+    let claims = Claims::of(shelves, sheet);
+    let preparing = claims.all.iter().filter(|claim| claim.kind == PickKind::Prepared);
+    preparing
+        .map(|claim| Preparation {
+            class: claim.from.clone(),
+            prepared: claim.filled,
+            most: claim.count,
+        })
+        .collect()
+}
+
+/// The points of ability score improvement that a sheet has earned. One whose scores are already
+/// final holds this as its `improvements`, so that it is not asked for them again.
+pub fn improvements_earned(shelves: Shelves<'_>, sheet: &Character) -> u8 {
+    let claims = Claims::of(shelves, sheet);
+    let earning = claims.all.iter().filter(|claim| claim.kind == PickKind::Scores);
+    u8::try_from(earning.map(|claim| claim.count).sum::<usize>()).unwrap_or(u8::MAX)
+}
+
+/// Takes suggestions until no choice of a wanted kind has any.
+fn settle(shelves: Shelves<'_>, sheet: &mut Character, wanted: impl Fn(PickKind) -> bool) {
+    for _ in 0..limits::LIST {
+        let before = sheet.clone();
+        let claims = Claims::of(shelves, &before);
+        let open = claims.all.iter().filter(|claim| wanted(claim.kind)).find_map(|claim| {
+            let picks = claims.pending(claim)?.suggested;
+            (!picks.is_empty()).then_some((claim, picks))
+        });
+        let Some((claim, picks)) = open else { return };
+        picks.iter().for_each(|id| take(sheet, claim, id));
+    }
+}
+
+fn take(sheet: &mut Character, claim: &Claim<'_>, id: &Id) {
+    match claim.kind {
+        PickKind::Subclass => {
+            if let Some(class) = claim.class {
+                sheet.classes[class.index].subclass = Some(id.clone());
+            }
+        }
+        PickKind::Scores => {
+            let points = if let Ok(ability) = Ability::read(id.as_str()) {
+                sheet.scores[ability] += 1;
+                1
+            } else {
+                sheet.features.push(id.clone());
+                FEAT_POINTS
+            };
+            sheet.improvements = sheet.improvements.saturating_add(points);
+        }
+        PickKind::Skills => sheet.training.skills.extend(Skill::read(id.as_str()).ok()),
+        PickKind::Expertise => sheet.expertise.extend(Skill::read(id.as_str()).ok()),
+        PickKind::Features => sheet.features.push(id.clone()),
+        PickKind::Granted | PickKind::Cantrips | PickKind::Spells | PickKind::Prepared => {
+            sheet.unprepared.retain(|spell| spell != id);
+            if !sheet.spells.contains(id) {
+                sheet.spells.push(id.clone());
+            }
+            if claim.kind == PickKind::Spells && claim.class.is_some_and(|class| class.has_book()) {
+                sheet.unprepared.push(id.clone());
+            }
+        }
+    }
+}

@@ -1,0 +1,172 @@
+//! The options of an open claim, and which of them to suggest.
+
+use std::cmp::Reverse;
+
+use rollwright_rules::content::{Class, Effect, Group, Kit, Spell, Subclass};
+use rollwright_rules::words::{Ability, Id, Name, Set, Skill, Word};
+
+use super::claims::{Claim, Claims, Taken, lineage};
+use super::{FEAT_POINTS, Offer, Pending, PickKind, SCORE_CAP};
+
+/// The six abilities, those that the class values most first.
+pub(super) fn abilities(class: Option<&Class>) -> Vec<Ability> {
+    let valued = class.map_or(&[][..], |class| &class.kit.abilities);
+    let mut abilities = Ability::ALL.to_vec();
+    abilities.sort_by_key(|ability| rank(valued, ability));
+    abilities
+}
+
+/// The place of `thing` in a list of preferences, with the unlisted last.
+fn rank<T: PartialEq>(preferred: &[T], thing: &T) -> usize {
+    preferred.iter().position(|it| it == thing).unwrap_or(usize::MAX)
+}
+
+impl Offer {
+    fn entry(name: &Name, summary: &str) -> Self {
+        let (id, summary) = (Id::new(name), summary.to_owned());
+        Self { id, name: name.clone(), summary, spell_level: None, cost: 1 }
+    }
+
+    fn word(word: impl Word) -> Self {
+        Self { id: word.key().into(), ..Self::entry(&word.label().into(), "") }
+    }
+}
+
+impl Claims<'_> {
+    /// The choice that a claim leaves open, if it has picks left and anything to pick.
+    pub(super) fn pending(&self, claim: &Claim<'_>) -> Option<Pending> {
+        let left = claim.count.checked_sub(claim.filled).filter(|left| *left > 0)?;
+        let offers = self.offers(claim, left);
+        let repeats = claim.kind == PickKind::Scores;
+        let count = if repeats { left } else { left.min(offers.len()) };
+        (!offers.is_empty()).then(|| Pending {
+            key: Id::new(&format!("{} {} {:?}", claim.from, claim.title, claim.kind)),
+            kind: claim.kind,
+            title: claim.title.clone(),
+            from: claim.from.clone(),
+            count: u8::try_from(count).unwrap_or(u8::MAX),
+            suggested: self.suggest(claim, &offers, count.min(u8::MAX.into())),
+            offers,
+        })
+    }
+
+    fn offers(&self, claim: &Claim<'_>, left: usize) -> Vec<Offer> {
+        let (shelves, sheet) = (self.shelves, self.sheet);
+        let features = |fits: &dyn Fn(&Effect) -> bool| {
+            let open = shelves
+                .all::<Effect>()
+                .filter(|it| it.level <= self.level(claim.class) && fits(it));
+            let offers = open.map(|feature| Offer::entry(&feature.name, &feature.summary));
+            offers.filter(|offer| !sheet.features.contains(&offer.id)).collect::<Vec<_>>()
+        };
+        match claim.kind {
+            PickKind::Subclass => (shelves.all::<Subclass>())
+                .filter(|subclass| claim.class.is_some_and(|class| subclass.class == *class.id))
+                .map(|subclass| Offer::entry(&subclass.name, &subclass.summary))
+                .collect(),
+            PickKind::Scores => {
+                let allows_feat = claim.class.is_some() && left >= FEAT_POINTS.into();
+                let feats = features(&|feature| allows_feat && feature.group == Group::Feat);
+                let feats = feats.into_iter().map(|feat| Offer { cost: FEAT_POINTS, ..feat });
+                self.raisable(claim).iter().map(Offer::word).chain(feats).collect()
+            }
+            PickKind::Skills => (Set::<Skill>::all() - self.trained)
+                .iter()
+                .filter(|skill| claim.offers_skill(*skill))
+                .map(Offer::word)
+                .collect(),
+            PickKind::Expertise => {
+                (self.trained - sheet.expertise).iter().map(Offer::word).collect()
+            }
+            PickKind::Features => features(&|it| self.offers_feature(claim, &Id::new(&it.name))),
+            PickKind::Granted | PickKind::Cantrips | PickKind::Spells | PickKind::Prepared => {
+                self.spell_offers(claim)
+            }
+        }
+    }
+
+    /// A race's free points go to scores that it does not raise by itself.
+    fn raisable(&self, claim: &Claim<'_>) -> Set<Ability> {
+        let races = if claim.class.is_none() { lineage(self.shelves, self.sheet) } else { vec![] };
+        let is_raised = |ability| races.iter().any(|race| race.scores.contains_key(&ability));
+        let all = Set::<Ability>::all().into_iter();
+        all.filter(|it| self.sheet.scores[*it] < SCORE_CAP && !is_raised(*it)).collect()
+    }
+
+    fn spell_offers(&self, claim: &Claim<'_>) -> Vec<Offer> {
+        let is_open = |id: &Id| {
+            let is_known = self.sheet.spells.contains(id);
+            match claim.kind {
+                PickKind::Prepared if is_known => self.sheet.unprepared.contains(id),
+                PickKind::Prepared => !claim.class.is_some_and(Taken::has_book),
+                _ => !is_known,
+            }
+        };
+        let mut offers: Vec<_> = (self.shelves.all::<Spell>())
+            .filter(|spell| self.offers_spell(claim, spell))
+            .map(|it| Offer { spell_level: Some(it.level), ..Offer::entry(&it.name, &it.summary) })
+            .filter(|offer| is_open(&offer.id))
+            .collect();
+        offers.sort_by_key(|offer| offer.spell_level);
+        offers
+    }
+
+    /// Follows the kit of the claim's class, or else of the sheet's first.
+    fn suggest(&self, claim: &Claim<'_>, offers: &[Offer], count: usize) -> Vec<Id> {
+        let first = || Some(&**self.shelves.get::<Class>(&self.sheet.classes.first()?.class)?);
+        let class = claim.class.map(|taken| taken.class).or_else(first);
+        let kit = class.map_or_else(Kit::default, |class| class.kit.clone());
+        let preferred = match claim.kind {
+            PickKind::Scores => return self.suggest_scores(claim, &abilities(class), count),
+            PickKind::Spells | PickKind::Prepared => {
+                return self.suggest_spells(&kit.spells, offers, count);
+            }
+            PickKind::Skills | PickKind::Expertise => {
+                kit.skills.iter().map(|skill| skill.key().into()).collect()
+            }
+            _ => [kit.features, kit.spells, claim.listed().to_vec()].concat(),
+        };
+        let mut ids: Vec<_> = offers.iter().map(|offer| offer.id.clone()).collect();
+        ids.sort_by_key(|id| rank(&preferred, id));
+        ids.truncate(count);
+        ids
+    }
+
+    /// Raises the most valued score first. A last point evens out an odd score where it can.
+    fn suggest_scores(&self, claim: &Claim<'_>, valued: &[Ability], points: usize) -> Vec<Id> {
+        let (mut scores, mut open) = (self.sheet.scores, self.raisable(claim));
+        let mut picks = Vec::new();
+        for left in (1..=points).rev() {
+            let best = || valued.iter().copied().filter(|ability| open.contains(*ability));
+            let odd = best().take(3).find(|ability| left == 1 && scores[*ability] % 2 == 1);
+            let Some(ability) = odd.or_else(|| best().next()) else { break };
+            scores[ability] += 1;
+            if scores[ability] == SCORE_CAP || claim.class.is_none() {
+                open.remove(ability);
+            }
+            picks.push(ability.key().into());
+        }
+        picks
+    }
+
+    /// Takes the kit's spells first, each time from the level that has the fewest so far.
+    fn suggest_spells(&self, preferred: &[Id], offers: &[Offer], count: usize) -> Vec<Id> {
+        let is_offered = |id: &&Id| offers.iter().any(|offer| offer.id == **id);
+        let held = self.sheet.spells.iter().filter(|id| !is_offered(id));
+        let mut levels: Vec<_> =
+            held.map(|id| self.shelves.get::<Spell>(id).map(|spell| spell.level)).collect();
+        let mut open: Vec<_> = offers.iter().map(|it| (rank(preferred, &it.id), it)).collect();
+        let mut picks = Vec::new();
+        for _ in 0..count {
+            let best = open.iter().enumerate().min_by_key(|(_, (rank, offer))| {
+                let like = levels.iter().filter(|level| **level == offer.spell_level).count();
+                (*rank == usize::MAX, like, Reverse(offer.spell_level), *rank)
+            });
+            let Some((index, _)) = best else { break };
+            let (_, offer) = open.remove(index);
+            levels.push(offer.spell_level);
+            picks.push(offer.id.clone());
+        }
+        picks
+    }
+}
