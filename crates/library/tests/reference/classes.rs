@@ -197,7 +197,12 @@ fn every_class_has_its_hit_die_training_and_skills() {
         assert_eq!(taught(&class.training), listed(&theirs["proficiencies"]));
         assert_eq!(taught(&class.multiclass), listed(&theirs["multi_classing"]["proficiencies"]));
         let later = &theirs["multi_classing"]["proficiency_choices"][0]["choose"];
-        assert_eq!(later.as_u64().unwrap_or(0), u64::from(class.multiclass_skills), "{}", class.name);
+        assert_eq!(
+            later.as_u64().unwrap_or(0),
+            u64::from(class.multiclass_skills),
+            "{}",
+            class.name
+        );
         let ability = theirs["spellcasting"]["spellcasting_ability"]["index"].as_str();
         assert_eq!(class.casting.as_ref().map(|it| it.ability.key()), ability);
 

@@ -45,10 +45,18 @@ impl Budget {
         self.extra_actions.saturating_add(1).saturating_sub(self.actions)
     }
 
-    /// Starts a turn. The lists keep their room, since this runs on every turn of a forecast.
+    /// Starts a turn.
     pub(crate) fn renew(&mut self) {
-        let (mut swings, once) = (std::mem::take(&mut self.swings), std::mem::take(&mut self.once));
-        swings.clear();
-        *self = Self { swings, once, has_acted: true, ..Self::default() };
+        self.reset_to(&Self { has_acted: true, ..Self::default() });
+    }
+
+    /// The lists keep their room, since this runs on every turn of a forecast.
+    #[inline]
+    pub(crate) fn reset_to(&mut self, other: &Self) {
+        let (mut swings, mut once) =
+            (std::mem::take(&mut self.swings), std::mem::take(&mut self.once));
+        swings.clone_from(&other.swings);
+        once.clone_from(&other.once);
+        *self = Self { swings, once, ..*other };
     }
 }

@@ -156,6 +156,36 @@ impl Combatant {
         self.refresh();
     }
 
+    /// Copies only what a fight changes, if nothing else differs.
+    pub(crate) fn reset_to(&mut self, other: &Self) {
+        let Self { id, name, side, death_saves, hidden, own_dice, policies, derived, .. } = other;
+        // A change of sheet, gear or form compiles a new profile, and so does not pass this.
+        let is_same = Arc::ptr_eq(&self.derived.profile, &derived.profile)
+            && (self.id, self.side, self.death_saves) == (*id, *side, *death_saves)
+            && (self.hidden, self.own_dice) == (*hidden, *own_dice)
+            && (&self.name, &self.policies, &self.bond) == (name, policies, &other.bond);
+        if !is_same {
+            return *self = other.clone();
+        }
+        (self.life, self.temp_hp, self.exhaustion) =
+            (other.life, other.temp_hp.clone(), other.exhaustion);
+        self.derived.status = derived.status;
+        self.chips.clone_from(&other.chips);
+        self.concentration.clone_from(&other.concentration);
+        self.budget.reset_to(&other.budget);
+        if self.spent != other.spent {
+            self.spent = other.spent.clone();
+        }
+        if self.inventory != other.inventory {
+            self.inventory = other.inventory.clone();
+        }
+        if let (Sheet::Character(own), Sheet::Character(others)) = (&mut self.sheet, &other.sheet)
+            && !Arc::ptr_eq(own, others)
+        {
+            *own = Arc::clone(others);
+        }
+    }
+
     /// What its sheet or stat block and its gear come to.
     pub fn profile(&self) -> &Profile {
         &self.derived.profile

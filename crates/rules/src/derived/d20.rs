@@ -91,6 +91,12 @@ impl Test {
         Self { bonus: Breakdown::new(explains), crit_on: 20, rerolls_ones, ..Self::default() }
     }
 
+    /// What a natural roll adds to the total.
+    #[inline]
+    pub fn counted(&self, natural: u16) -> i32 {
+        natural.max(self.min_roll.into()).into()
+    }
+
     /// Any advantage and any disadvantage cancel, however many there are of each.
     pub(crate) fn slant(&mut self, name: &str, mode: Mode, on_target: bool) {
         self.pulls.0 |= mode == Mode::Advantage;

@@ -49,6 +49,8 @@ pub struct Trial {
     pub dc: Option<Breakdown>,
     /// Whether any hit is critical.
     pub always_critical: bool,
+    /// Whether no hit is critical.
+    pub never_critical: bool,
     /// What a hit or a failed save does, or what happens with no roll.
     pub lands: Blow,
     /// What a critical hit does.

@@ -61,6 +61,19 @@ impl Table {
         Self::default()
     }
 
+    /// Makes this table a copy of `other`, reusing what they share. A forecast does this before
+    /// every fight, and a plain clone would have its threads contend for the shared content.
+    pub fn reset_to(&mut self, other: &Self) {
+        let Self { combatants, scene, homebrew, issued } = other;
+        self.combatants.truncate(combatants.len());
+        self.combatants.iter_mut().zip(combatants).for_each(|(own, other)| own.reset_to(other));
+        self.combatants.extend_from_slice(&combatants[self.combatants.len()..]);
+        if !Arc::ptr_eq(&self.homebrew, homebrew) {
+            self.homebrew = Arc::clone(homebrew);
+        }
+        (self.scene, self.issued) = (scene.clone(), *issued);
+    }
+
     /// Everyone at the table, in the order in which they were added.
     pub fn combatants(&self) -> &[Combatant] {
         &self.combatants

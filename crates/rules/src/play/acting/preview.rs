@@ -203,6 +203,7 @@ impl Seer<'_> {
             test,
             dc,
             always_critical,
+            never_critical: critical == Some(false),
             lands,
             critical: critical_blow,
             avoided,

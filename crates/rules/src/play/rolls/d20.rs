@@ -131,7 +131,7 @@ impl Play<'_> {
         let (natural, purpose) = (roll.natural, attempt.purpose);
         let added =
             test.bonus.total.saturating_add(roll.riders).saturating_add(roll.adjusted.total);
-        let total = i32::from(natural.max(test.min_roll.into())).saturating_add(added);
+        let total = test.counted(natural).saturating_add(added);
         let dc = (attempt.dc)(self.table, false).map(|dc| dc.total);
         let (won, lost) = if purpose == Purpose::Attack {
             (Outcome::Hit, Outcome::Miss)
