@@ -1,6 +1,17 @@
 //! Exact odds and fight forecasts. Both come from the engine that runs the table, and hold no rule
 //! of their own.
+//!
+//! [`odds`] computes the chances of one command. A [`Forecaster`] plays a whole fight many times,
+//! with [`Tactics`] in place of people.
 
+mod fight;
+mod forecaster;
 mod odds;
+mod playbook;
+mod report;
+mod tactics;
 
+pub use forecaster::{ForecastError, Forecaster, MOST_RUNS, MOST_THREADS, Progress, Settings};
 pub use odds::{MOST_PIPS, Odds, odds};
+pub use report::{Estimate, Forecast, Risk, Unused};
+pub use tactics::{ASSUMPTIONS, MOST_ROUNDS, Tactics};

@@ -1,0 +1,168 @@
+//! Playing one fight to its end, again and again, on one thread.
+
+mod choice;
+mod host;
+mod turn;
+
+use rollwright_rules::content::{Cost, Due, Library};
+use rollwright_rules::words::Side;
+use rollwright_rules::{CombatantId, Command, Event, FightStart, Options, Table, execute};
+
+use crate::playbook::Playbooks;
+use crate::report::{Ending, Tally};
+use crate::tactics::{MOST_ROUNDS, Tactics};
+use host::Tactician;
+
+/// One thread's own table and playbooks, so that it shares nothing that it writes.
+pub(crate) struct Arena<'a> {
+    library: &'a Library,
+    start: Table,
+    table: Table,
+    playbooks: Playbooks,
+    host: Tactician,
+    /// Each kind's plays that can gain anything, the most promising first.
+    worthwhile: Vec<Vec<usize>>,
+    /// Whether anyone acts outside its own turn.
+    has_interludes: bool,
+    /// Which of each kind's plays were made in any fight so far.
+    used: Vec<Vec<bool>>,
+    /// Those whose death burst has gone off in this fight.
+    burst: Vec<CombatantId>,
+    /// Those of the party who have been at 0 hit points in this fight.
+    dropped: Vec<CombatantId>,
+}
+
+impl<'a> Arena<'a> {
+    pub(crate) fn new(
+        library: &'a Library,
+        table: &Table,
+        playbooks: &Playbooks,
+        party: Tactics,
+        foes: Tactics,
+    ) -> Self {
+        // Deriving afresh gives this thread profiles of its own.
+        let start = Table::from_records(library, table.records());
+        let worthwhile: Vec<Vec<usize>> = (playbooks.books.iter())
+            .map(|book| {
+                let mut order: Vec<usize> =
+                    (0..book.plays.len()).filter(|it| book.plays[*it].ceiling > 0.0).collect();
+                order.sort_by(|a, b| book.plays[*b].ceiling.total_cmp(&book.plays[*a].ceiling));
+                order
+            })
+            .collect();
+        let has_interludes = playbooks.books.iter().flat_map(|book| &book.plays).any(|play| {
+            play.ceiling > 0.0
+                && (matches!(play.cost, Cost::Legendary(_))
+                    || play.due.is_some_and(|it| it != Due::OwnTurn))
+        });
+        Self {
+            library,
+            table: start.clone(),
+            start,
+            used: playbooks.books.iter().map(|book| vec![false; book.plays.len()]).collect(),
+            playbooks: playbooks.clone(),
+            host: Tactician::new(party, foes),
+            worthwhile,
+            has_interludes,
+            burst: Vec::new(),
+            dropped: Vec::new(),
+        }
+    }
+
+    /// Plays the fight numbered `run` of a seed, and adds it to `tally`.
+    pub(crate) fn fight(&mut self, seed: u64, run: u64, tally: &mut Tally) {
+        self.table.reset_to(&self.start);
+        self.host.seed(seed, run);
+        self.burst.clear();
+        self.dropped.clear();
+        if self.table.fight().is_none() {
+            self.execute(&Command::StartFight(FightStart::default()));
+        }
+        let first_round = self.table.fight().map_or(1, |fight| fight.round);
+        let (mut rounds, mut turns) = (1, 0);
+        let ending = loop {
+            if let Some(ending) = self.look_around() {
+                break ending;
+            }
+            let Some((round, place)) =
+                self.table.fight().and_then(|fight| Some((fight.round, fight.active()?)))
+            else {
+                break Ending::Stalemate;
+            };
+            if round - first_round >= MOST_ROUNDS {
+                break Ending::Stalemate;
+            }
+            let (who, lair) = (place.who, place.lair);
+            (rounds, turns) = (round - first_round + 1, turns + 1);
+            self.take_turn(who, lair);
+            if self.has_interludes {
+                self.after_turn(who);
+            }
+            if let Some(ending) = self.look_around() {
+                break ending;
+            }
+            // One who has left the table has passed the turn on already.
+            if self.table.combatant(who).is_some() && !self.execute(&Command::Next) {
+                break Ending::Stalemate;
+            }
+        };
+        if ending == Ending::Wipe {
+            self.bleed_out();
+        }
+        tally.add(ending, rounds, turns, &self.start, &self.table, &self.dropped);
+    }
+
+    /// The same fight, with its events.
+    pub(crate) fn narrate(&mut self, seed: u64, run: u64) -> Vec<Event> {
+        self.host.log = Some(Vec::new());
+        self.fight(seed, run, &mut Tally::new(&self.start));
+        self.host.log.take().unwrap_or_default()
+    }
+
+    /// Notes in `tally` what has been used in any fight so far.
+    pub(crate) fn note_used(&self, tally: &mut Tally) {
+        for (kind, (book, used)) in self.playbooks.books.iter().zip(&self.used).enumerate() {
+            let plays = book.plays.iter().zip(used).filter(|(_, used)| **used);
+            tally.used.extend(plays.map(|(play, _)| (kind, play.name.clone())));
+        }
+        for (who, name) in &self.host.taken {
+            tally.used.extend(
+                self.playbooks.kinds.iter().find(|it| it.0 == *who).map(|it| (it.1, name.clone())),
+            );
+        }
+    }
+
+    #[inline]
+    fn execute(&mut self, command: &Command) -> bool {
+        execute(self.library, &mut self.table, command, &mut self.host).is_ok()
+    }
+
+    /// Notes who has dropped, and says whether the fight is over.
+    #[inline]
+    fn look_around(&mut self) -> Option<Ending> {
+        let (mut party, mut foes) = (false, false);
+        for it in self.table.combatants() {
+            match (it.side == Side::Party, it.life.is_up()) {
+                (true, true) => party = true,
+                (false, true) => foes = true,
+                (true, false) if !self.dropped.contains(&it.id) => self.dropped.push(it.id),
+                _ => {}
+            }
+        }
+        match (party, foes) {
+            (true, true) => None,
+            (true, false) => Some(Ending::Win),
+            (false, _) => Some(Ending::Wipe),
+        }
+    }
+
+    fn bleed_out(&mut self) {
+        let dying =
+            |table: &Table| table.combatants().iter().find(|it| it.life.is_dying()).map(|it| it.id);
+        while let Some(who) = dying(&self.table) {
+            if !self.execute(&Command::DeathSave { who, options: Options::default() }) {
+                break;
+            }
+        }
+    }
+}

@@ -1,0 +1,165 @@
+//! Many fights on many threads.
+
+use std::num::NonZeroUsize;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+
+use rollwright_rules::content::Library;
+use rollwright_rules::words::Side;
+use rollwright_rules::{Event, Table};
+
+use crate::fight::Arena;
+use crate::playbook::Playbooks;
+use crate::report::{Forecast, Tally};
+use crate::tactics::Tactics;
+
+/// The most fights in one forecast.
+pub const MOST_RUNS: u64 = 100_000_000;
+/// The most threads that one forecast uses.
+pub const MOST_THREADS: usize = 256;
+/// Fights that a thread takes at a time.
+const LOT: u64 = 32;
+
+/// How a forecast is run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Settings {
+    /// How many fights to play. The default is 10,000.
+    pub runs: u64,
+    /// The same seed gives the same forecast on any number of threads.
+    pub seed: u64,
+    /// How many threads to use. With 0, one for each core.
+    pub threads: usize,
+    /// How the party fights.
+    pub party: Tactics,
+    /// How the foes fight.
+    pub foes: Tactics,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            runs: 10_000,
+            seed: 0,
+            threads: 0,
+            party: Tactics::default(),
+            foes: Tactics::default(),
+        }
+    }
+}
+
+/// Why there is no forecast.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ForecastError {
+    /// One side has nobody standing.
+    #[error("a forecast needs someone standing on each side, and {} none", match .0 {
+        Side::Party => "the party has",
+        _ => "the foes have",
+    })]
+    EmptySide(Side),
+    /// The runs are out of range.
+    #[error("a forecast takes 1 to {MOST_RUNS} runs")]
+    Runs,
+    /// There are too many threads.
+    #[error("a forecast takes at most {MOST_THREADS} threads")]
+    Threads,
+}
+
+/// How far a forecast has got, and the way to stop it from another thread.
+#[derive(Debug, Default)]
+pub struct Progress {
+    played: AtomicU64,
+    cancelled: AtomicBool,
+}
+
+impl Progress {
+    /// Fights played so far, over every forecast that was given this.
+    pub fn played(&self) -> u64 {
+        self.played.load(Relaxed)
+    }
+
+    /// Stops the forecast, which then reports on the fights that it has played.
+    pub fn cancel(&self) {
+        self.cancelled.store(true, Relaxed);
+    }
+
+    /// Whether it has been told to stop.
+    pub fn is_cancelled(&self) -> bool {
+        self.cancelled.load(Relaxed)
+    }
+}
+
+/// Plays a table's fight many times: from the present moment if it is running, and otherwise from
+/// initiative.
+#[derive(Clone, Debug)]
+pub struct Forecaster {
+    library: Arc<Library>,
+    table: Table,
+    playbooks: Playbooks,
+}
+
+impl Forecaster {
+    /// Works out what everyone at the table can do, and what it is worth.
+    pub fn new(library: Arc<Library>, table: &Table) -> Result<Self, ForecastError> {
+        let stands =
+            |side: &Side| table.combatants().iter().any(|it| it.side == *side && it.life.is_up());
+        if let Some(side) = [Side::Party, Side::Foes].into_iter().find(|side| !stands(side)) {
+            return Err(ForecastError::EmptySide(side));
+        }
+        Ok(Self { playbooks: Playbooks::draw_up(&library, table), library, table: table.clone() })
+    }
+
+    /// Plays the fights. Memory does not grow with their number.
+    pub fn run(&self, settings: &Settings, progress: &Progress) -> Result<Forecast, ForecastError> {
+        if !(1..=MOST_RUNS).contains(&settings.runs) {
+            return Err(ForecastError::Runs);
+        }
+        let threads = match settings.threads {
+            0 => {
+                std::thread::available_parallelism().map_or(1, NonZeroUsize::get).min(MOST_THREADS)
+            }
+            threads @ ..=MOST_THREADS => threads,
+            _ => return Err(ForecastError::Threads),
+        };
+        let next = AtomicU64::new(0);
+        let work = || {
+            let (mut arena, mut tally) = (self.arena(settings), Tally::new(&self.table));
+            loop {
+                let first = next.fetch_add(LOT, Relaxed);
+                if first >= settings.runs {
+                    break;
+                }
+                let lot = first..settings.runs.min(first + LOT);
+                let played = lot
+                    .take_while(|_| !progress.is_cancelled())
+                    .map(|run| arena.fight(settings.seed, run, &mut tally));
+                progress.played.fetch_add(played.count() as u64, Relaxed);
+                if progress.is_cancelled() {
+                    break;
+                }
+            }
+            arena.note_used(&mut tally);
+            tally
+        };
+        let tally = std::thread::scope(|scope| {
+            let others: Vec<_> = (1..threads).map(|_| scope.spawn(work)).collect();
+            let joined = others
+                .into_iter()
+                .map(|it| it.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+            joined.fold(work(), Tally::merge)
+        });
+        Ok(tally.report(&self.table, &self.playbooks, settings))
+    }
+
+    /// The events of one of the fights that [`run`](Self::run) plays with these settings, counting
+    /// from 0.
+    pub fn sample(&self, settings: &Settings, run: u64) -> Vec<Event> {
+        self.arena(settings).narrate(settings.seed, run)
+    }
+
+    fn arena(&self, settings: &Settings) -> Arena<'_> {
+        Arena::new(&self.library, &self.table, &self.playbooks, settings.party, settings.foes)
+    }
+}
