@@ -1,4 +1,62 @@
-//! A D&D 5e (2014) rules engine.
+//! A D&D 5e (2014) rules engine: dice, combatants, spells, conditions and turns. It reads no file
+//! or clock, starts no thread, and has no randomness of its own.
+//!
+//! # A fight
+//!
+//! ```
+//! use std::sync::Arc;
+//!
+//! use rollwright_rules::content::{Action, AttackStep, Creature, Library, Step};
+//! use rollwright_rules::words::Side;
+//! use rollwright_rules::{Command, FightStart, Options, Session};
+//!
+//! // Content is data. This stat block is built by hand; `rollwright-library` has the whole SRD.
+//! let brawler = |name: &str, side| -> Result<Command, Box<dyn std::error::Error>> {
+//!     let mut punch = AttackStep::default();
+//!     punch.bonus = Some(4);
+//!     punch.damage = "1d6+2 bludgeoning".parse()?;
+//!     let mut action = Action::default();
+//!     action.name = "Punch".into();
+//!     action.steps.push(Step::Attack(Box::new(punch)).into());
+//!     let mut creature = Creature::named(name);
+//!     creature.actions.push(action);
+//!     Ok(Command::Creature { creature: Arc::new(creature), side, hidden: false })
+//! };
+//!
+//! // The dice are yours to roll. These always land just above the middle.
+//! let dice = &mut |sides: u16| Some(sides / 2 + 1);
+//! let mut game = Session::new(Arc::new(Library::new()));
+//! game.submit(brawler("Bouncer", Side::Party)?, dice)?;
+//! game.submit(brawler("Drunk", Side::Foes)?, dice)?;
+//! game.submit(Command::StartFight(FightStart::default()), dice)?;
+//!
+//! while let [one, other] = game.table().combatants()
+//!     && one.life.is_up()
+//!     && other.life.is_up()
+//! {
+//!     let its_turn = game.table().active().is_some_and(|active| active.id == one.id);
+//!     let (who, target) = if its_turn { (one.id, other.id) } else { (other.id, one.id) };
+//!     let (weapon, options) = ("punch".into(), Options::default());
+//!     game.submit(Command::Attack { who, target, weapon, options }, dice)?;
+//!     game.submit(Command::Next, dice)?;
+//! }
+//! assert_eq!(game.table().combatants()[0].hp(), 4);
+//! assert!(game.table().combatants()[1].life.is_dead());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! # Where to look
+//!
+//! - A [`Command`] is the only way in which a [`Table`] changes, and it reports [`Event`]s.
+//! - A [`Session`] runs commands for people: it pauses for a reaction or a physical die, undoes,
+//!   and hands each change to a [`Journal`]. `examples/bot.rs` puts one behind a chat bot.
+//! - [`execute`] with a [`Host`] of your own runs them for a program, such as a simulator.
+//! - A [`Combatant`]'s AC, speed, saves and checks are computed on demand, each as a [`Breakdown`].
+//!   [`preview`] shows the same for a command before it is rolled.
+//! - [`content`] is the schema of creatures, spells, items and classes.
+//!
+//! Types that will gain variants or fields are `#[non_exhaustive]`: start from `default()` or a
+//! constructor, and set the fields that you need.
 
 mod combatant;
 mod command;

@@ -146,6 +146,8 @@ pub struct Form {
     pub own_hp: Option<i32>,
     /// Whether the combatant keeps its mental scores, features and skills.
     pub keeps_mind: bool,
+    /// Whether it can still cast its own spells.
+    pub keeps_spells: bool,
     /// The cast whose chip holds the form.
     pub cast: Serial,
 }

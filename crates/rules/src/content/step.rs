@@ -118,6 +118,8 @@ words! {
         Escape = "escape" "tries to break free",
         /// Gives the target one more action on this turn.
         ExtraAction = "extra-action" "grants one more action this turn",
+        /// Gives back all of the target's pact magic slots.
+        RegainPactSlots = "regain-pact-slots" "restores the target's pact magic slots",
         /// Takes the target off the table.
         Dismiss = "dismiss" "removes the target from the table",
         /// In `sees-cast`: stops the spell outright up to the slot's level, with a check above it.
@@ -266,6 +268,8 @@ pub struct Forms {
     pub times: Formula,
     /// Whether a transformed target keeps its mental scores, features and skills.
     pub keeps_mind: bool,
+    /// Whether it can still cast its own spells.
+    pub keeps_spells: bool,
     /// Whether it keeps its own hit points, as a shapechanger does.
     pub keeps_hp: bool,
     /// Ways of moving that the creature must not have.

@@ -129,6 +129,10 @@ impl Profile {
                 if form.own_hp.is_none() {
                     profile.base_hp = own.base_hp;
                 }
+                if form.keeps_spells {
+                    profile.moments.extend(own.spells.iter().flat_map(|known| known.spell.on));
+                    profile.spells.append(&mut own.spells);
+                }
                 profile.wear_over(own, form.keeps_mind);
             }
         }

@@ -142,6 +142,7 @@ impl Play<'_> {
             Deed::ExtraAction if self.table.fight().is_some() => {
                 self[at].budget.extra_actions = self[at].budget.extra_actions.saturating_add(1);
             }
+            Deed::RegainPactSlots => self[at].spent.pact = 0,
             Deed::Dismiss => self.dismiss(at),
             _ => {}
         }
