@@ -8,6 +8,8 @@ pub mod builder;
 mod builtin;
 pub mod difficulty;
 mod example;
+pub mod export;
+pub mod import;
 pub mod text;
 
 pub use builtin::builtin;

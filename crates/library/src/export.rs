@@ -1,0 +1,34 @@
+//! A campaign or a library as versioned JSON, which [`import::read`](crate::import::read) takes.
+
+use rollwright_rules::content::Library;
+use rollwright_rules::{Record, Table};
+use serde::Serialize;
+
+/// What the `format` key of an export holds.
+pub(crate) const FORMAT: &str = "rollwright";
+/// The version that is written, and the newest that is read.
+pub(crate) const VERSION: u32 = 1;
+
+#[derive(Serialize)]
+struct File {
+    format: &'static str,
+    version: u32,
+    holds: &'static str,
+    records: Vec<Record>,
+}
+
+/// Everything at a table: its combatants, its fight, its clock, its rules and its homebrew.
+pub fn campaign(table: &Table) -> String {
+    write("campaign", table.records().filter(|record| !matches!(record, Record::Issued(_))))
+}
+
+/// Every entry of a library, such as a campaign's [`homebrew`](Table::homebrew).
+pub fn library(library: &Library) -> String {
+    write("library", library.entries().cloned().map(Record::Entry))
+}
+
+fn write(holds: &'static str, records: impl Iterator<Item = Record>) -> String {
+    let file = File { format: FORMAT, version: VERSION, holds, records: records.collect() };
+    serde_json::to_string_pretty(&file).expect("every record has only text and numbers for keys")
+        + "\n"
+}

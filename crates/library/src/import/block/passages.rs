@@ -1,0 +1,185 @@
+//! The traits and actions of a stat block, each handed to the reader of its kind of prose.
+
+use rollwright_rules::content::{Action, Cost, Creature, Effect, Pool, Spend, Step};
+use rollwright_rules::words::{Id, Name};
+
+use super::{Passage, Section};
+use crate::import::haul::Haul;
+use crate::import::pattern::{build, capture, clip, count, pattern};
+use crate::import::prose::{self, Heading, casting, multiattack, traits};
+
+/// The most traits and actions of one creature.
+const MOST: usize = 200;
+
+/// An action that is still to be read.
+struct Deed {
+    section: Section,
+    heading: Heading,
+    text: String,
+    /// The pool that it shares with the other options of one action.
+    pool: Option<Id>,
+}
+
+pub(super) fn read(passages: &[Passage], creature: &mut Creature, haul: &mut Haul<'_>) {
+    if passages.len() > MOST {
+        haul.repair(
+            &creature.name,
+            format!("only the first {MOST} of its traits and actions are read"),
+        );
+    }
+    let (mut deeds, mut others, mut description) = (Vec::new(), Vec::new(), Vec::new());
+    for Passage { section, heading: title, text } in passages.iter().take(MOST) {
+        let (section, mut heading, text) = (*section, Heading::read(title), clip(text));
+        let lower = text.to_lowercase();
+        let budget =
+            capture(pattern!(r"(?:take|has) (<count>) legendary action|uses: (\d+)"), &lower)
+                .and_then(count);
+        let unnamed = Id::new(&heading.name).is_empty();
+        if section == Section::Legendary
+            && (unnamed || heading.name.to_lowercase().starts_with("legendary action"))
+        {
+            creature.legendary =
+                budget.or(lower.split(' ').next().and_then(count)).unwrap_or(creature.legendary);
+        } else if section == Section::Lair && unnamed {
+            let options = text.split(['•']).flat_map(|it| it.split("\n- ")).skip(1).zip(1..10);
+            let mut options: Vec<_> =
+                options.map(|(text, number)| (format!("Lair Action {number}"), text)).collect();
+            if options.is_empty() {
+                options.push(("Lair Action".to_owned(), &text));
+            }
+            deeds.extend(options.into_iter().map(|(name, text)| Deed {
+                section,
+                heading: Heading::read(&name),
+                text: text.to_owned(),
+                pool: None,
+            }));
+        } else if section == Section::Description || unnamed {
+            description.push(format!("{title} {text}").trim().to_owned());
+        } else if let Some(casting) = casting::read(&heading, &text, haul) {
+            creature.casting.push(casting);
+            creature.traits.push(build!(Effect { name: heading.name, summary: text }).into());
+        } else if Id::new(&heading.name).as_str().replace('-', "") == "multiattack" {
+            heading.name = "Multiattack".into();
+            others.push((heading, text));
+        } else if section == Section::Traits && !prose::is_attack(&lower) {
+            others.push((heading, text));
+        } else {
+            deeds.push(Deed { section, heading, text, pool: None });
+        }
+    }
+    creature.description = clip(&description.join("\n"));
+    let deeds = spread_options(deeds, creature);
+    actions(&deeds, creature);
+
+    let usable =
+        || creature.actions.iter().filter(|it| matches!(it.cost(), Cost::Action | Cost::Attack));
+    let names: Vec<Name> = usable().map(|it| it.name.clone()).collect();
+    let is_attack =
+        |it: &&Action| matches!(it.steps.first().map(|step| &step.what), Some(Step::Attack(_)));
+    let attacks: Vec<Name> = usable().filter(is_attack).map(|it| it.name.clone()).collect();
+    for (heading, text) in others {
+        if heading.name != "Multiattack" {
+            creature.traits.push(traits::read(&heading, &text, &attacks, haul.shelves()));
+            continue;
+        }
+        let (routines, whole) = multiattack::read(&text, &names, &attacks);
+        creature.multiattack.extend(routines);
+        creature
+            .traits
+            .extend((!whole && !text.is_empty()).then(|| traits::noted("Multiattack", &text)));
+    }
+}
+
+/// "The dragon uses one of the following breath weapons" becomes an action for each, with one pool.
+fn spread_options(deeds: Vec<Deed>, creature: &mut Creature) -> Vec<Deed> {
+    let mut spread = Vec::new();
+    let mut deeds = deeds.into_iter().peekable();
+    while let Some(deed) = deeds.next() {
+        if !deed
+            .text
+            .lines()
+            .next()
+            .is_some_and(|opening| opening.to_lowercase().contains("one of the following"))
+        {
+            spread.push(deed);
+            continue;
+        }
+        let mut options: Vec<Deed> = Vec::new();
+        for line in deed.text.lines().skip(1).take(MOST) {
+            let line = line.replace(['*', '_'], "");
+            let named =
+                pattern!(r"^[-• ]*(?:\d+\. )?((?:[A-Za-z'-]+ ?){1,4})[.:] (.*)").captures(&line);
+            match (named, options.last_mut()) {
+                (Some(found), _) => options.push(Deed {
+                    section: deed.section,
+                    heading: Heading::read(&found[1]),
+                    text: found[2].to_owned(),
+                    pool: None,
+                }),
+                (None, Some(last)) => last.text = format!("{} {line}", last.text),
+                (None, None) => {}
+            }
+        }
+        // In pasted text the options follow as passages, and share a word with the action's name.
+        let stem = |word: &str| word.to_lowercase().trim_end_matches('s').to_owned();
+        let is_option = |next: &Deed| {
+            let last = next.heading.name.rsplit(' ').next().map(stem);
+            next.section == deed.section
+                && deed.heading.name.split(' ').any(|word| Some(stem(word)) == last)
+        };
+        if options.is_empty() {
+            options.extend(std::iter::from_fn(|| deeds.next_if(is_option)));
+        }
+        if options.is_empty() {
+            spread.push(deed);
+            continue;
+        }
+        let Heading { name, uses, recovers, costs, .. } = deed.heading;
+        let pool = (uses.is_some() || recovers != Default::default()).then(|| Id::new(&name));
+        if pool.is_some() {
+            let pools =
+                vec![build!(Pool { name: name.clone(), uses: uses.unwrap_or(1).into(), recovers })];
+            creature.traits.push(build!(Effect { name, pools }).into());
+        }
+        spread.extend(options.into_iter().map(|it| Deed {
+            pool: pool.clone(),
+            heading: Heading { costs, ..it.heading },
+            ..it
+        }));
+    }
+    spread.truncate(MOST);
+    spread
+}
+
+fn actions(deeds: &[Deed], creature: &mut Creature) {
+    let usable: Vec<Name> = deeds
+        .iter()
+        .filter(|it| it.section == Section::Actions)
+        .map(|it| it.heading.name.clone())
+        .collect();
+    for Deed { section, heading, text, pool } in deeds {
+        let mut heading = heading.clone();
+        let is_taken = |name: &str| creature.actions.iter().any(|it| Id::new(name).is_of(&it.name));
+        if is_taken(&heading.name) {
+            let told_by =
+                if *section == Section::Legendary { "Legendary" } else { &heading.remark };
+            let numbered = (2..).map(|number| format!("{} {number}", heading.name));
+            let mut names =
+                std::iter::once(format!("{:.60} ({told_by:.30})", heading.name)).chain(numbered);
+            heading.name = names.find(|name| !is_taken(name)).unwrap_or_default().into();
+        }
+        let mut action = prose::action(&heading, text, &usable);
+        action.spend = pool.clone().map(|pool| build!(Spend { pool: Some(pool) }));
+        action.cost = match section {
+            Section::Reactions => Some(Cost::Reaction),
+            Section::Legendary => Some(Cost::Legendary(heading.costs.unwrap_or(1))),
+            Section::Lair => Some(Cost::Lair),
+            _ if *section == Section::Bonus || heading.is_bonus_action => Some(Cost::Bonus),
+            _ => action.cost,
+        };
+        creature.actions.push(action);
+    }
+    if creature.legendary == 0 && deeds.iter().any(|it| it.section == Section::Legendary) {
+        creature.legendary = 3;
+    }
+}

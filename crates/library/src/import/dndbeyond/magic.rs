@@ -1,0 +1,116 @@
+//! A character's spells.
+
+use rollwright_rules::content::Class;
+use rollwright_rules::words::Id;
+use rollwright_rules::{Character, limits};
+
+use super::ability;
+use crate::import::haul::Haul;
+use crate::import::loose::Loose;
+use crate::import::pattern::pattern;
+use crate::import::spell::SpellText;
+
+pub(super) fn spells(record: Loose<'_>, sheet: &mut Character, haul: &mut Haul<'_>) {
+    let prepares = |list: Loose<'_>| {
+        let class = record
+            .at("classes")
+            .items()
+            .find(|class| class.at("id").text() == list.at("characterClassId").text())?;
+        let class = haul.shelves().get::<Class>(&Id::new(&class.at("definition").text()))?;
+        Some(!class.casting.as_ref()?.prepared.is_empty())
+    };
+    let of_classes = record
+        .at("classSpells")
+        .items()
+        .take(limits::LEVEL.into())
+        .map(|list| (list.at("spells"), prepares(list) == Some(true)));
+    let granted = record.at("spells").fields().map(|(_, list)| (list, false));
+    let lists: Vec<_> = of_classes.chain(granted).collect();
+    let all = lists
+        .into_iter()
+        .flat_map(|(list, prepares)| list.items().map(move |spell| (spell, prepares)));
+    for (taken, prepares) in all.take(limits::LIST) {
+        let spell = taken.at("definition");
+        let name = Id::new(&spell.text());
+        if name.is_empty() {
+            continue;
+        }
+        let id = haul.known_spell(&name).unwrap_or_else(|| {
+            haul.repair(
+                &spell.text(),
+                "the library lacks this spell, so it is kept with its description",
+            );
+            text(spell).add(haul)
+        });
+        let is_ready = !prepares
+            || spell.at("level").whole() == Some(0)
+            || taken.at("prepared").is_true()
+            || taken.at("alwaysPrepared").is_true();
+        if !sheet.spells.contains(&id) {
+            sheet.spells.push(id.clone());
+            sheet.unprepared.push(id.clone());
+        }
+        sheet.unprepared.retain(|other| !is_ready || *other != id);
+    }
+}
+
+/// A description without its HTML.
+pub(super) fn plain(html: Loose<'_>) -> String {
+    let text = html
+        .text()
+        .replace("</p>", "\n")
+        .replace("&nbsp;", " ")
+        .replace("&rsquo;", "'")
+        .replace("&amp;", "&");
+    pattern!("<[^>]*>").replace_all(&text, "").into_owned()
+}
+
+fn text(spell: Loose<'_>) -> SpellText {
+    let count = spell.at("activation.activationTime").text();
+    let time = match spell.at("activation.activationType").whole() {
+        Some(3) => "bonus action".to_owned(),
+        Some(4) => "reaction".to_owned(),
+        Some(6) => format!("{count} minutes"),
+        Some(7) => format!("{count} hours"),
+        _ => "action".to_owned(),
+    };
+    let letter = |it: Loose<'_>| ["V", "S", "M"].get(it.whole::<usize>()?.checked_sub(1)?).copied();
+    let (lasts, range) = (spell.at("duration"), spell.at("range"));
+    let length =
+        format!("{} {}", lasts.at("durationInterval").text(), lasts.at("durationUnit").text());
+    let mut description = plain(spell.at("description"));
+    // The fields say what is rolled even where the prose is missing.
+    let hurts = spell.at("modifiers").items().find(|it| it.at("type").lower() == "damage");
+    if let Some(hurts) = hurts.filter(|_| !description.contains(" damage")) {
+        let roll = match (ability(spell.at("saveDcAbilityId")), spell.at("attackType").whole()) {
+            (Some(ability), _) => {
+                format!("The target must make a {} saving throw.", ability.short())
+            }
+            (_, Some(1)) => "Make a melee spell attack.".to_owned(),
+            (_, Some(2)) => "Make a ranged spell attack.".to_owned(),
+            _ => String::new(),
+        };
+        description += &format!(
+            "\n{roll} It deals {} {} damage.",
+            hurts.at("die.diceString").text(),
+            hurts.at("subType").text()
+        );
+    }
+    SpellText {
+        name: spell.text(),
+        level: spell.at("level").within(0, 9).unwrap_or(0),
+        school: spell.at("school").text(),
+        classes: Vec::new(),
+        time,
+        range: range
+            .at("rangeValue")
+            .whole::<u32>()
+            .filter(|feet| *feet > 0)
+            .map_or(range.at("origin").text(), |feet| format!("{feet} feet")),
+        components: spell.at("components").items().filter_map(letter).collect::<Vec<_>>().join(","),
+        duration: format!("{} {length}", lasts.at("durationType").text()).trim().to_owned(),
+        concentration: spell.at("concentration").is_true(),
+        ritual: spell.at("ritual").is_true(),
+        description,
+    }
+}

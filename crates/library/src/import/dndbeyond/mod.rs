@@ -1,0 +1,396 @@
+//! A character of D&D Beyond. The file stores no final score, AC or hit point maximum: each is
+//! derived from its modifiers and its gear.
+
+mod gear;
+mod magic;
+
+use std::sync::Arc;
+
+use rollwright_rules::content::{
+    Class, ClassCasting, Effect, Group, Item, Modifier, Progression, Race, Subclass, Training,
+};
+use rollwright_rules::words::{
+    Ability, ArmorKind, Category, Condition, DamageType, Id, Name, Scores, Set, Size, Skill, Slot,
+    Word,
+};
+use rollwright_rules::{Character, Chip, ClassLevel, Combatant, Life, Serial, Sheet, limits};
+
+use super::haul::Haul;
+use super::loose::Loose;
+use super::pattern::{self, build, clip, word};
+
+/// The character in any of the envelopes that it is saved in.
+pub(super) fn character(file: Loose<'_>) -> Option<Loose<'_>> {
+    let is_character = |it: &Loose<'_>| {
+        it.at("stats").0.is_array() && (it.has("baseHitPoints") || it.has("modifiers"))
+    };
+    [file, file.at("character"), file.at("data"), file.at("data.character")]
+        .into_iter()
+        .find(is_character)
+}
+
+/// A grant of a race, a class, a background or a feat. Those of items are read with the items.
+struct Grant<'a> {
+    from: String,
+    kind: String,
+    what: String,
+    record: Loose<'a>,
+}
+
+fn grants<'a>(from: &str, list: Loose<'a>) -> impl Iterator<Item = Grant<'a>> {
+    let grant = move |record: Loose<'a>| Grant {
+        from: from.to_lowercase(),
+        kind: record.at("type").lower(),
+        what: record.at("subType").lower(),
+        record,
+    };
+    list.items().take(limits::LIST).map(grant)
+}
+
+impl Grant<'_> {
+    fn value(&self) -> i32 {
+        self.record.at("value").or(self.record.at("fixedValue")).within(-1000, 1000).unwrap_or(0)
+    }
+
+    fn is(&self, kind: &str, what: &str) -> bool {
+        self.kind == kind && self.what == what
+    }
+
+    fn score(&self) -> Option<Ability> {
+        word(self.what.strip_suffix("-score")?)
+    }
+}
+
+/// The abilities are numbered from 1.
+fn ability(id: Loose<'_>) -> Option<Ability> {
+    Ability::ALL.get(id.whole::<usize>()?.checked_sub(1)?).copied()
+}
+
+pub(super) fn read(file: Loose<'_>, haul: &mut Haul<'_>) {
+    let Some(record) = character(file) else { return };
+    let name = Some(pattern::name(&record.text()))
+        .filter(|name| !Id::new(name).is_empty())
+        .unwrap_or("Adventurer".into());
+    if !haul.has_seat_for(&name) {
+        return;
+    }
+    let sources =
+        record.at("modifiers").fields().filter(|(from, _)| !from.eq_ignore_ascii_case("item"));
+    let grants: Vec<_> = sources.flat_map(|(from, list)| grants(from, list)).collect();
+    let mut classes: Vec<_> = record.at("classes").items().take(limits::LEVEL.into()).collect();
+    classes.sort_by_key(|class| !class.at("isStartingClass").is_true());
+    let typed_ac =
+        record.at("characterValues").items().find(|it| it.at("typeId").whole() == Some(1));
+    let mut sheet = build!(Character {
+        race: race(record.at("race"), &grants, haul),
+        classes: classes.iter().map(|class| class_level(*class, haul)).collect(),
+        scores: scores(record, &grants),
+        ac: typed_ac.and_then(|it| it.at("value").within(0, 1000)),
+        training: training(&grants, classes.len() > 1, haul),
+        expertise: grants
+            .iter()
+            .filter(|it| it.kind == "expertise")
+            .filter_map(|it| word::<Skill>(&it.what))
+            .collect(),
+        features: features(record, haul),
+        xp: record.at("currentXp").within(0, u32::MAX).unwrap_or(0),
+        notes: notes(record, &grants),
+    });
+    let raised =
+        grants.iter().filter(|it| it.from == "class" && it.kind == "bonus" && it.score().is_some());
+    sheet.improvements = (raised.map(Grant::value).sum::<i32>()
+        + 2 * record.at("feats").items().take(20).count() as i32)
+        .clamp(0, 40) as u8;
+    magic::spells(record, &mut sheet, haul);
+    haul.note_lacking(&name, &sheet);
+
+    let inventory = gear::inventory(record, &name, haul);
+    let mut combatant = haul.combatant(name, Sheet::Character(Arc::new(sheet.clone())));
+    combatant.inventory = inventory;
+    combatant.derive(haul.shelves());
+    sheet.max_hp = Some(maximum(record, &classes, &grants, &combatant));
+    // A typed AC there is final, and here gear and features are added to it.
+    if let Some(typed) = sheet.ac {
+        combatant.inventory.equipped.retain(|(slot, _)| *slot != Slot::Chest);
+        combatant.derive(haul.shelves());
+        sheet.ac = Some((2 * typed - combatant.armor_class().total).max(0));
+        haul.repair(
+            &combatant.name,
+            format!("the typed AC of {typed} stands in place of body armor"),
+        );
+    }
+    combatant.sheet = Sheet::Character(Arc::new(sheet));
+    state(record, &classes, &mut combatant, haul);
+    haul.combatants.push(combatant);
+}
+
+fn scores(record: Loose<'_>, grants: &[Grant<'_>]) -> Scores {
+    let mut scores = Scores::default();
+    for &wanted in Ability::ALL {
+        let stored = |key| {
+            record
+                .at(key)
+                .items()
+                .find(|it| ability(it.at("id")) == Some(wanted))?
+                .at("value")
+                .within(-100, 100)
+        };
+        let own = || grants.iter().filter(|it| it.score() == Some(wanted));
+        let base: i32 = stored("stats").unwrap_or(10);
+        let raised = base + own().filter(|it| it.kind == "bonus").map(Grant::value).sum::<i32>();
+        // Only a class's capstone lifts a score past 20.
+        let most = if own().any(|it| it.from == "class" && it.value() >= 4) { 24 } else { 20 };
+        let set = own().filter(|it| it.kind == "set").map(Grant::value);
+        let score =
+            set.fold(raised.min(most.max(base)) + stored("bonusStats").unwrap_or(0), i32::max);
+        scores[wanted] = stored("overrideStats")
+            .filter(|it| *it > 0)
+            .unwrap_or(score)
+            .clamp(1, limits::SCORE.into()) as u8;
+    }
+    scores
+}
+
+/// A race that the library lacks comes with its size, its speed and its resistances.
+fn race(record: Loose<'_>, grants: &[Grant<'_>], haul: &mut Haul<'_>) -> Name {
+    let name = pattern::name(&record.at("fullName").or(record.at("baseName")).text());
+    if Id::new(&name).is_empty() || haul.shelves().get::<Race>(&Id::new(&name)).is_some() {
+        return name;
+    }
+    let parent = Id::new(&record.at("baseRaceName").or(record.at("baseName")).text());
+    let parent = haul
+        .shelves()
+        .get::<Race>(&parent)
+        .filter(|it| it.parent.is_none())
+        .map(|_| parent.clone());
+    let own =
+        |kind: &'static str| grants.iter().filter(move |it| it.from == "race" && it.kind == kind);
+    let [resist, immune]: [Set<DamageType>; 2] = ["resistance", "immunity"]
+        .map(|kind| own(kind).filter_map(|it| word::<DamageType>(&it.what)).collect());
+    let shell = own("set")
+        .find(|it| it.what == "unarmored-armor-class")
+        .and_then(|it| format!("{} + dex", 10 + it.value()).parse().ok());
+    let modifiers = [
+        (!resist.is_empty()).then_some(Modifier::Resist(resist)),
+        (!immune.is_empty()).then_some(Modifier::Immune(immune)),
+        own("bonus").find(|it| it.what == "armor-class").map(|it| Modifier::Ac(it.value().into())),
+        shell.map(Modifier::BaseAc),
+    ];
+    let traits: Vec<_> =
+        record.at("racialTraits").items().map(|it| it.at("definition").text()).collect();
+    let modifiers = modifiers.into_iter().flatten().map(Into::into).collect();
+    let features = vec![Arc::new(build!(Effect {
+        name: "Racial Traits".into(),
+        summary: clip(&traits.join(", ")),
+        modifiers
+    }))];
+    let size = record
+        .at("size")
+        .word()
+        .or((record.at("sizeId").whole() == Some(3)).then_some(Size::Small));
+    haul.repair(&name, "the library lacks this race, so it has only its size, speed and defenses");
+    haul.add(build!(Race {
+        name: name.clone(),
+        parent,
+        size,
+        speed: record.at("weightSpeeds.normal.walk").whole(),
+        features
+    }));
+    name
+}
+
+/// A class that the library lacks comes with its hit die and its spell slots.
+fn class_level(record: Loose<'_>, haul: &mut Haul<'_>) -> ClassLevel {
+    let (class, subclass) = (record.at("definition"), record.at("subclassDefinition").text());
+    let mut taken =
+        ClassLevel::new(class.text(), record.at("level").within(1, limits::LEVEL).unwrap_or(1));
+    if !taken.class.is_empty() && !haul.has_class(&taken.class) {
+        let progression = match class.at("spellRules.multiClassSpellSlotDivisor").whole() {
+            Some(2) => Progression::Half,
+            Some(3) => Progression::Third,
+            _ => Progression::Full,
+        };
+        let casting = ability(class.at("spellCastingAbilityId"))
+            .map(|ability| build!(ClassCasting { ability, progression }));
+        haul.repair(
+            &class.text(),
+            "the library lacks this class, so it has only its hit die and spell slots",
+        );
+        haul.add(build!(Class {
+            name: pattern::name(&class.text()),
+            hit_die: class.at("hitDice").within(2, 100).unwrap_or(8),
+            casting
+        }));
+    }
+    let id = Id::new(&subclass);
+    let known = haul.shelves().get::<Subclass>(&id).map(|known| Id::new(&known.name));
+    taken.subclass = known.or(Some(id)).filter(|id| !id.is_empty());
+    taken
+}
+
+/// Every class lists its saves, and of several classes only the first gives them, as the library's does.
+fn training(grants: &[Grant<'_>], is_multiclass: bool, haul: &Haul<'_>) -> Training {
+    let mut training = Training::default();
+    for grant in grants.iter().filter(|it| it.kind == "proficiency" || it.kind == "expertise") {
+        let what = grant.what.as_str();
+        training.skills.extend(word::<Skill>(what));
+        training.armor.extend(
+            what.strip_suffix("-armor")
+                .and_then(word)
+                .or((what == "shields").then_some(ArmorKind::Shield)),
+        );
+        training.categories.extend(what.strip_suffix("-weapons").and_then(word::<Category>));
+        if grant.from != "class" || !is_multiclass {
+            training.saves.extend(what.strip_suffix("-saving-throws").and_then(word::<Ability>));
+        }
+        let weapon =
+            haul.shelves().get::<Item>(&Id::new(what)).filter(|item| item.weapon.is_some());
+        training.weapons.extend(
+            weapon.map(|item| Id::new(&item.name)).filter(|id| !training.weapons.contains(id)),
+        );
+    }
+    training
+}
+
+/// Feats, and whichever picked options the library has, such as a fighting style.
+fn features(record: Loose<'_>, haul: &Haul<'_>) -> Vec<Id> {
+    let name = |it: Loose<'_>| it.at("definition").text();
+    let known = |option: String| {
+        let spellings = [option.clone(), format!("{option} Ancestry"), format!("{option} Spell")];
+        let known = spellings.iter().find_map(|it| haul.shelves().get::<Effect>(&Id::new(it)));
+        known
+            .filter(|it| !matches!(it.group, Group::Trait | Group::Standard))
+            .map(|it| Id::new(&it.name))
+    };
+    let options = record
+        .at("options")
+        .fields()
+        .flat_map(|(_, list)| list.items())
+        .map(name)
+        .filter_map(known);
+    let mut features: Vec<Id> = record
+        .at("feats")
+        .items()
+        .map(|it| Id::new(&name(it)))
+        .chain(options)
+        .filter(|id| !id.is_empty())
+        .take(100)
+        .collect();
+    features.sort();
+    features.dedup();
+    features
+}
+
+fn notes(record: Loose<'_>, grants: &[Grant<'_>]) -> String {
+    let languages = grants
+        .iter()
+        .filter(|it| it.kind == "language")
+        .map(|it| Id::new(&it.what).title().to_string());
+    let coins = ["pp", "gp", "ep", "sp", "cp"].into_iter().filter_map(|coin| {
+        Some(format!(
+            "{} {coin}",
+            record.at("currencies").at(coin).whole::<u32>().filter(|count| *count > 0)?
+        ))
+    });
+    let lines = [
+        ("Background", record.at("background.definition").text()),
+        ("Languages", languages.collect::<Vec<_>>().join(", ")),
+        ("Coins", coins.collect::<Vec<_>>().join(", ")),
+    ];
+    clip(
+        &lines
+            .iter()
+            .filter(|(_, text)| !text.is_empty())
+            .map(|(label, text)| format!("{label}: {text}\n"))
+            .collect::<String>(),
+    )
+}
+
+/// The stored base holds only the hit dice. A class's bonus for each level counts that class's levels.
+fn maximum(
+    record: Loose<'_>,
+    classes: &[Loose<'_>],
+    grants: &[Grant<'_>],
+    combatant: &Combatant,
+) -> i32 {
+    let stored = |key| record.at(key).within(-limits::AMOUNT, limits::AMOUNT);
+    let level = i32::from(combatant.profile().level);
+    let levels = |grant: &Grant<'_>| {
+        let gives = |feature: Loose<'_>| {
+            feature.at("definition").or(feature).at("id").text()
+                == grant.record.at("componentId").text()
+        };
+        let class = classes
+            .iter()
+            .find(|class| grant.from == "class" && class.at("classFeatures").items().any(gives));
+        class.and_then(|class| class.at("level").within(1, 20)).unwrap_or(level)
+    };
+    let toughness: i32 = grants
+        .iter()
+        .filter(|it| it.is("bonus", "hit-points-per-level"))
+        .take(20)
+        .map(|it| it.value() * levels(it))
+        .sum();
+    let derived = stored("baseHitPoints").unwrap_or(0)
+        + stored("bonusHitPoints").unwrap_or(0)
+        + combatant.scores().modifier(Ability::Con) * level
+        + toughness;
+    stored("overrideHitPoints")
+        .filter(|typed| *typed > 0)
+        .unwrap_or(derived)
+        .clamp(1, limits::AMOUNT)
+}
+
+fn state(record: Loose<'_>, classes: &[Loose<'_>], combatant: &mut Combatant, haul: &Haul<'_>) {
+    // The conditions are numbered from 1 in the order of the alphabet.
+    for stored in record.at("conditions").items().take(Condition::ALL.len()) {
+        match stored.at("id").whole::<usize>().and_then(|id| Condition::ALL.get(id.checked_sub(1)?))
+        {
+            Some(Condition::Exhaustion) => {
+                combatant.exhaustion = stored.at("level").within(1, 6).unwrap_or(1)
+            }
+            Some(&condition) => {
+                let serial = Serial(combatant.id.0 * 100 + 1000 + combatant.chips.len() as u64);
+                combatant.chips.push(Chip::new(serial, "", Arc::new(Effect::imposing(condition))));
+            }
+            None => {}
+        }
+    }
+    combatant.derive(haul.shelves());
+    let amount = |key| record.at(key).within(0, limits::AMOUNT).unwrap_or(0);
+    let pips = |key| record.at("deathSaves").at(key).within(0, 3).unwrap_or(0);
+    let (successes, failures) = (pips("successCount"), pips("failCount"));
+    combatant.temp_hp.amount = amount("temporaryHitPoints");
+    combatant.life = match combatant.max_hp() - amount("removedHitPoints") {
+        hp @ 1.. => Life::with_hp(hp),
+        _ if failures == 3 => Life::Dead { hp: 0, since: 0 },
+        _ if successes == 3 || record.at("deathSaves.isStabilized").is_true() => Life::Stable,
+        _ => Life::Dying { successes, failures },
+    };
+    let used = |it: Loose<'_>| it.at("used").within(0, 9).unwrap_or(0);
+    for slots in record.at("spellSlots").items() {
+        let level = slots.at("level").within(1, 9).unwrap_or(1);
+        combatant.spent.slots[usize::from(level) - 1] =
+            used(slots).min(combatant.slots(level).most as u8);
+    }
+    combatant.spent.pact = record.at("pactMagic").items().map(used).max().unwrap_or(0);
+    for class in classes {
+        let spent = class
+            .at("definition.hitDice")
+            .whole()
+            .zip(class.at("hitDiceUsed").within(0, limits::LEVEL));
+        combatant.spent.hit_dice.extend(spent.filter(|(_, spent)| *spent > 0));
+    }
+    for action in record.at("actions").fields().flat_map(|(_, list)| list.items()) {
+        let pool = Id::new(
+            action.text().split(':').next().unwrap_or_default().trim_end_matches(" Points"),
+        );
+        let pool = [pool, Id::new(&action.text())]
+            .into_iter()
+            .find(|pool| combatant.profile().pool(pool).is_some());
+        combatant
+            .spent
+            .pools
+            .extend(pool.zip(action.at("limitedUse.numberUsed").whole().filter(|used| *used > 0)));
+    }
+}

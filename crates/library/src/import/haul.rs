@@ -1,0 +1,313 @@
+//! What the readers have brought in so far, and the checks that end every import.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use rollwright_rules::content::{
+    Band, Class, Encounter, Entry, Kind, Library, Problem, Shelves, Spell, Step, Targets,
+};
+use rollwright_rules::words::{Id, Name};
+use rollwright_rules::{Character, Combatant, CombatantId, Life, Scene, Sheet, Table, limits};
+
+use super::pattern::{self, build, capture, pattern};
+use super::{Format, Import, ImportError, MOST_ENTRIES, Remark};
+
+/// The only step of a spell that a file names and does not describe.
+const BY_NAME: &str = "This spell is known only by its name. Its effect is the GM's to apply.";
+
+pub(super) struct Haul<'a> {
+    table: &'a Table,
+    /// The campaign's homebrew with the imported entries over it.
+    staged: Library,
+    /// The imported entries, in the order of the file.
+    order: Vec<(Kind, Id)>,
+    /// For each imported name, how many different entries have had it.
+    namesakes: BTreeMap<(Kind, Id), usize>,
+    met: usize,
+    pub combatants: Vec<Combatant>,
+    /// Given for a whole campaign.
+    pub scene: Option<Scene>,
+    repairs: Vec<Remark>,
+    skipped: Vec<Remark>,
+}
+
+impl<'a> Haul<'a> {
+    pub fn new(table: &'a Table) -> Self {
+        Self {
+            table,
+            staged: table.homebrew().clone(),
+            order: Vec::new(),
+            namesakes: BTreeMap::new(),
+            met: 0,
+            combatants: Vec::new(),
+            scene: None,
+            repairs: Vec::new(),
+            skipped: Vec::new(),
+        }
+    }
+
+    /// The library as it will be once the import is stored.
+    pub fn shelves(&self) -> Shelves<'_> {
+        Shelves::new(crate::builtin(), &self.staged)
+    }
+
+    /// Counts entries before any of them is read, so that too many are refused at once.
+    pub fn expect(&mut self, count: usize) -> Result<(), ImportError> {
+        self.met += count;
+        if self.met > MOST_ENTRIES { Err(ImportError::TooMany) } else { Ok(()) }
+    }
+
+    pub fn repair(&mut self, subject: &str, message: impl Into<String>) {
+        self.repairs.push(remark(subject, message.into()));
+    }
+
+    pub fn skip(&mut self, subject: &str, message: impl Into<String>) {
+        self.skipped.push(remark(subject, message.into()));
+    }
+
+    /// The imported entry with exactly this id.
+    pub fn imported(&self, kind: Kind, id: &Id) -> Option<&Entry> {
+        self.staged.entry(kind, id).filter(|_| self.namesakes.contains_key(&(kind, id.clone())))
+    }
+
+    /// Takes an entry and gives its id. A second, different entry of one name gets a number.
+    pub fn add(&mut self, entry: impl Into<Entry>) -> Id {
+        let mut entry = entry.into();
+        let (kind, name, first) = (entry.kind(), entry.name().clone(), entry.id());
+        let mut tries = 0;
+        while let Some(earlier) = self.imported(kind, &entry.id()).filter(|it| !is_only_named(it)) {
+            if *earlier == entry || tries > MOST_ENTRIES {
+                return entry.id();
+            }
+            // The first few numbers are compared, and then the search jumps to a free one.
+            tries += 1;
+            let number =
+                if tries < 8 { tries } else { tries + self.namesakes[&(kind, first.clone())] };
+            rename(&mut entry, format!("{name} ({})", number + 1).into());
+        }
+        let id = entry.id();
+        if id != first {
+            self.repair(
+                &name,
+                format!(
+                    "the file has another {kind} of this name, so this one is {}",
+                    entry.name()
+                ),
+            );
+            self.namesakes.entry((kind, first)).and_modify(|count| *count += 1);
+        }
+        if self.namesakes.insert((kind, id.clone()), 1).is_none() {
+            self.order.push((kind, id.clone()));
+        }
+        self.staged.insert(entry);
+        id
+    }
+
+    pub fn has_class(&self, id: &Id) -> bool {
+        self.shelves().get::<Class>(id).is_some()
+    }
+
+    pub fn has_spell(&self, id: &Id) -> bool {
+        self.known_spell(id).is_some()
+    }
+
+    /// The library's spell of this name. The books put a wizard's name before some of the SRD's.
+    pub fn known_spell(&self, id: &Id) -> Option<Id> {
+        let owned = pattern!(
+            "^(?:melfs|tashas|bigbys|evards|leomunds|mordenkainens|nystuls|otilukes|ottos|rarys|tensers|drawmijs)-(.*)"
+        );
+        let plain = capture(owned, id.as_str());
+        let others = plain.into_iter().flat_map(|plain| {
+            [
+                Id::new(plain),
+                Id::new(&format!("arcane {plain}")),
+                Id::new(&format!("arcanists {plain}")),
+            ]
+        });
+        std::iter::once(id.clone())
+            .chain(others)
+            .find_map(|id| Some(Id::new(&self.shelves().get::<Spell>(&id)?.name)))
+    }
+
+    /// The spell of this name. One that the library lacks is kept by name, so that it can be cast.
+    pub fn spell(&mut self, name: &str, level: Option<u8>) -> Option<Id> {
+        let known = self.known_spell(&Id::new(name));
+        if known.is_some() || Id::new(name).is_empty() || self.order.len() > 2 * MOST_ENTRIES {
+            return known;
+        }
+        let name = pattern::name(name);
+        self.repair(&name, "the library lacks this spell, so it is kept by name");
+        let steps = vec![Step::Note(BY_NAME.to_owned()).into()];
+        let targets = Some(Targets::Any);
+        Some(self.add(build!(Spell { name, level: level.unwrap_or(1).min(9), targets, steps })))
+    }
+
+    /// Reports each subclass, feat and class of a sheet that the library lacks.
+    pub fn note_lacking(&mut self, name: &str, sheet: &Character) {
+        for (kind, id) in sheet.references() {
+            if self.shelves().entry(kind, id).is_none() {
+                self.repair(
+                    name,
+                    format!("the library lacks the {kind} {}, so it is kept by name", id.title()),
+                );
+            }
+        }
+    }
+
+    /// A combatant at full health, with the next id of the import.
+    pub fn combatant(&self, name: Name, sheet: Sheet) -> Combatant {
+        Combatant::new(self.shelves(), CombatantId(self.combatants.len() as u64 + 1), name, sheet)
+    }
+
+    /// Whether the table has room for one more. If not, says so.
+    pub fn has_seat_for(&mut self, name: &str) -> bool {
+        let has = self.table.combatants().len() + self.combatants.len() < limits::COMBATANTS;
+        if !has {
+            self.skip(name, format!("a table holds at most {} combatants", limits::COMBATANTS));
+        }
+        has
+    }
+
+    pub fn finish(mut self, format: Format) -> Result<Import, ImportError> {
+        self.drop_unsound_entries();
+        self.settle_combatants();
+        let entries: Vec<Entry> = self
+            .order
+            .iter()
+            .filter_map(|(kind, id)| self.staged.entry(*kind, id))
+            .cloned()
+            .collect();
+        let own = |entry: &Entry| {
+            self.table
+                .homebrew()
+                .entry(entry.kind(), &entry.id())
+                .filter(|own| *own != entry && !is_only_named(own))
+        };
+        let clashes = entries.iter().filter_map(own).cloned().collect();
+        if entries.is_empty()
+            && self.combatants.is_empty()
+            && self.scene.is_none()
+            && !self.skipped.is_empty()
+        {
+            return Err(ImportError::Nothing(self.skipped.swap_remove(0)));
+        }
+        let Self { combatants, scene, repairs, skipped, .. } = self;
+        Ok(Import {
+            format,
+            is_campaign: scene.is_some(),
+            entries,
+            combatants,
+            scene,
+            repairs,
+            skipped,
+            clashes,
+        })
+    }
+
+    /// Leaving one entry out can strand another that names it, so this runs until none is left out.
+    fn drop_unsound_entries(&mut self) {
+        loop {
+            let before = self.order.len();
+            for (kind, id) in std::mem::take(&mut self.order) {
+                let Some(entry) = self.staged.entry(kind, &id) else { continue };
+                let (name, problems) = (entry.name().clone(), self.shelves().problems(entry));
+                if problems.is_empty() {
+                    self.order.push((kind, id));
+                    continue;
+                }
+                self.skip(&name, listed(&problems));
+                match self.table.homebrew().entry(kind, &id) {
+                    Some(own) => self.staged.insert(own.clone()),
+                    None => self.staged.remove(kind, &id),
+                };
+            }
+            if self.order.len() == before {
+                return;
+            }
+        }
+    }
+
+    fn settle_combatants(&mut self) {
+        for mut combatant in std::mem::take(&mut self.combatants) {
+            let mut problems = match &combatant.sheet {
+                Sheet::Character(sheet) => sheet.problems(self.shelves()),
+                Sheet::Creature(block) => self.shelves().problems(&Entry::Creature(block.clone())),
+            };
+            if Id::new(&combatant.name).is_empty() {
+                problems.push(Problem::new("name", "needs a letter or a digit"));
+            }
+            if !problems.is_empty() {
+                self.skip(&combatant.name, listed(&problems));
+                continue;
+            }
+            combatant.derive(self.shelves());
+            if combatant.life.is_up() && combatant.hp() > combatant.max_hp() {
+                self.repair(
+                    &combatant.name,
+                    format!(
+                        "{} hit points are above the maximum of {}",
+                        combatant.hp(),
+                        combatant.max_hp()
+                    ),
+                );
+                combatant.life = Life::with_hp(combatant.max_hp());
+            }
+            self.combatants.push(combatant);
+        }
+        let Some(scene) = &mut self.scene else { return };
+        if let Some(fight) = &mut scene.fight {
+            let is_here = |who| self.combatants.iter().any(|it| it.id == who);
+            let turn =
+                fight.order.iter().take(fight.turn).filter(|place| is_here(place.who)).count();
+            fight.order.retain(|place| is_here(place.who));
+            fight.turn = if turn < fight.order.len() { turn } else { 0 };
+        }
+        scene.fight.take_if(|fight| fight.order.is_empty());
+        if scene.fight.take_if(|_| self.table.fight().is_some()).is_some() {
+            self.skip("the file's fight", "another is running at this table");
+        }
+    }
+}
+
+fn remark(subject: &str, message: String) -> Remark {
+    let subject = if subject.trim().is_empty() { "an entry with no name" } else { subject };
+    Remark { subject: format!("{subject:.120}"), message }
+}
+
+fn listed(problems: &[Problem]) -> String {
+    let each =
+        problems.iter().take(3).map(|it| format!("{} {}", it.field, it.message).trim().to_owned());
+    each.collect::<Vec<_>>().join("; ")
+}
+
+/// Such a spell is nobody's work: the real one takes its place without a question.
+pub(super) fn is_only_named(entry: &Entry) -> bool {
+    let Entry::Spell(spell) = entry else { return false };
+    matches!(&spell.steps[..], [step] if matches!(&step.what, Step::Note(note) if note == BY_NAME))
+}
+
+fn rename(entry: &mut Entry, name: Name) {
+    *match entry {
+        Entry::Creature(it) => &mut Arc::make_mut(it).name,
+        Entry::Spell(it) => &mut Arc::make_mut(it).name,
+        Entry::Item(it) => &mut Arc::make_mut(it).name,
+        Entry::Class(it) => &mut Arc::make_mut(it).name,
+        Entry::Subclass(it) => &mut Arc::make_mut(it).name,
+        Entry::Race(it) => &mut Arc::make_mut(it).name,
+        Entry::Feature(it) | Entry::Condition(it) => &mut Arc::make_mut(it).name,
+        Entry::Encounter(it) => &mut Arc::make_mut(it).name,
+        _ => return,
+    } = name;
+}
+
+/// Adds one creature to an encounter, in a band with those like it.
+pub(super) fn enlist(encounter: &mut Encounter, one: Band) {
+    let is_like = |band: &&mut Band| {
+        (&band.creature, &band.name, band.side, band.hidden)
+            == (&one.creature, &one.name, one.side, one.hidden)
+    };
+    match encounter.creatures.iter_mut().take(limits::LIST).find(is_like) {
+        Some(band) => band.count += 1,
+        None => encounter.creatures.push(one),
+    }
+}

@@ -1,0 +1,69 @@
+//! The markdown of Homebrewery and GM Binder, brought down to the lines of a pasted stat block.
+
+use super::pattern::{capture, pattern, tidy};
+use super::stat_text::{Line, numbered};
+
+pub(super) fn is_markdown(text: &str) -> bool {
+    pattern!(r"(?i-u)(?:\*\*|__|<b>|<strong>)(?:armou?r class|ac\b)|\{\{monster").is_match(text)
+}
+
+pub(super) fn lines(text: &str) -> Vec<Line> {
+    let text = pattern!(r"(?s)<!--.*?-->|(?i-u:<style).*?(?i-u:</style>)")
+        .replace_all(text, |hidden: &regex::Captures<'_>| {
+            "\n".repeat(hidden[0].matches('\n').count())
+        });
+    let mut lines = Vec::new();
+    // How many `{{` are open since `{{monster`, and whether the last line was quoted.
+    let (mut frames, mut depth, mut was_quoted) = (0, 0_usize, false);
+    for (number, written) in numbered(&text).filter(|(_, line)| !line.is_empty()) {
+        let opens = depth == 0 && written.to_lowercase().starts_with("{{monster");
+        let is_quoted = written.starts_with('>');
+        frames += usize::from(opens || (depth == 0 && is_quoted && !was_quoted));
+        let frame = (opens || depth > 0 || is_quoted).then_some(frames);
+        if opens || depth > 0 {
+            depth = (depth + written.matches("{{").count())
+                .saturating_sub(written.matches("}}").count());
+        }
+        was_quoted = is_quoted;
+        let parts = pattern!(r"(?i-u)<br ?/?>").split(written.trim_start_matches(['>', ' ']));
+        lines.extend(parts.filter_map(plain).map(|line| Line { number, frame, ..line }));
+    }
+    lines
+}
+
+/// A line without its markup, unless it is nothing else.
+fn plain(line: &str) -> Option<Line> {
+    let line = pattern!(r"(?i-u)</?(?:b|strong)>").replace_all(line, "**");
+    let layout = pattern!(
+        r"\\(?:page|column)\w*|!\[[^\]]*\]\([^)]*\)(?:\s?\{[^}]*\})?|</?[A-Za-z][^>]*>|\{\{[^ }]*|\}\}"
+    );
+    let line = layout.replace_all(&line, " ");
+    let line = pattern!(r"\[([^\]]*)\]\([^)]*\)").replace_all(&line, "$1");
+    let entities = [
+        ("&nbsp;", " "),
+        ("&emsp;", " "),
+        ("&ensp;", " "),
+        ("&ndash;", "-"),
+        ("&minus;", "-"),
+        ("&mdash;", "—"),
+        ("&amp;", "&"),
+    ];
+    let line = entities
+        .iter()
+        .fold(line.replace("::", " ").replace('|', " "), |line, (entity, letter)| {
+            line.replace(entity, letter)
+        });
+    let line = tidy(&line);
+    if !line.contains(char::is_alphanumeric) {
+        return None;
+    }
+    let is_heading = line.starts_with('#');
+    let is_bullet = line.starts_with("- ") || line.starts_with("* ");
+    let line = line[if is_bullet { 2 } else { 0 }..].trim_start_matches(['#', ':', ' ']);
+    let unmarked = |text: &str| tidy(&text.replace(['*', '_', '\\', '`'], ""));
+    let bold =
+        capture(pattern!(r"^[*_]{2,3}([^*_]+)[*_]{2,3}"), line).map(|name| unmarked(name).len());
+    let is_listed = is_bullet && bold.is_none();
+    let text = if is_listed { format!("• {}", unmarked(line)) } else { unmarked(line) };
+    Some(Line { text, bold, is_heading, ..Line::default() })
+}

@@ -1,0 +1,95 @@
+//! Rollwright's own files: exports and content files. Each record is read on its own, so that a
+//! bad one loses no other.
+
+mod lenient;
+
+use rollwright_rules::content::Entry;
+use rollwright_rules::{Record, Scene};
+use serde::Deserialize;
+use serde_json::{Value, json};
+use toml::de::{DeTable, DeValue, ValueDeserializer};
+
+use super::haul::Haul;
+use super::loose::Loose;
+use super::recognize::straightened;
+use super::{Format, ImportError};
+use crate::export::{FORMAT, VERSION};
+
+pub(super) fn is_export(file: Loose<'_>) -> bool {
+    file.at("format").lower() == FORMAT
+}
+
+pub(super) fn export(file: Loose<'_>, haul: &mut Haul<'_>) -> Result<(), ImportError> {
+    let lacks =
+        |key| ImportError::Unknown { found: format!("this export has no readable \"{key}\"") };
+    let found: u64 = file.at("version").whole().ok_or_else(|| lacks("version"))?;
+    if found > VERSION.into() {
+        return Err(ImportError::Newer { format: Format::Export, found, newest: VERSION });
+    }
+    let records = file.at("records").0.as_array().ok_or_else(|| lacks("records"))?;
+    haul.expect(records.len())?;
+    let is_campaign = file.at("holds").lower() == "campaign";
+    haul.scene = is_campaign.then(Scene::default);
+    for (index, record) in records.iter().enumerate() {
+        match lenient::read(record) {
+            Ok(Record::Entry(entry)) => drop(haul.add(entry)),
+            Ok(Record::Combatant(combatant))
+                if haul.combatants.iter().any(|it| it.id == combatant.id) =>
+            {
+                haul.skip(&combatant.name, "an earlier combatant has its id");
+            }
+            Ok(Record::Combatant(combatant)) if haul.has_seat_for(&combatant.name) => {
+                haul.combatants.push(*combatant)
+            }
+            Ok(Record::Scene(scene)) if is_campaign => haul.scene = Some(scene),
+            Ok(_) => {}
+            Err(fault) => haul.skip(&subject(record, &format!("record {}", index + 1)), fault),
+        }
+    }
+    Ok(())
+}
+
+/// `first` is where the first `[[header]]` starts. Whatever stands above it is a title.
+pub(super) fn content_file(
+    text: &str,
+    first: usize,
+    haul: &mut Haul<'_>,
+) -> Result<(), ImportError> {
+    let lines_above = text[..first].matches('\n').count();
+    let text = &text[first..];
+    let straight = straightened(text).filter(|_| DeTable::parse(text).is_err());
+    let text = straight.as_deref().unwrap_or(text);
+    let breaks: Vec<usize> = text.match_indices('\n').map(|(at, _)| at).collect();
+    let line = |at: usize| lines_above + 1 + breaks.partition_point(|end| *end < at);
+    let file = DeTable::parse(text).map_err(|error| ImportError::Malformed {
+        line: line(error.span().map_or(0, |span| span.start)),
+        message: format!("the content file is broken or truncated: {}", error.message()),
+    })?;
+    for (kind, entries) in file.into_inner() {
+        let DeValue::Array(entries) = entries.into_inner() else {
+            haul.skip(
+                kind.get_ref(),
+                format!("each entry needs a header in double brackets, as in [[{kind}]]"),
+            );
+            continue;
+        };
+        haul.expect(entries.len())?;
+        for fields in entries {
+            let place = format!("line {}", line(fields.span().start));
+            let fields = Value::deserialize(ValueDeserializer::from(fields)).unwrap_or_default();
+            let entry = json!({ kind.get_ref().as_ref(): fields });
+            match lenient::read::<Entry>(&entry) {
+                Ok(entry) => drop(haul.add(entry)),
+                Err(fault) => haul.skip(&subject(&entry, &place), fault),
+            }
+        }
+    }
+    Ok(())
+}
+
+/// A record's place, after its name if it has one under the keys that give its kind.
+fn subject(record: &Value, place: &str) -> String {
+    let levels = std::iter::successors(Some(Loose(record)), |it| Some(it.fields().next()?.1));
+    let name = levels.map(Loose::text).find(|name| !name.is_empty());
+    name.map_or_else(|| place.to_owned(), |name| format!("{name:.80} ({place})"))
+}

@@ -1,0 +1,162 @@
+//! The patterns and small conversions that every reader of text shares.
+
+use enumset::EnumSetType;
+use regex::Regex;
+use rollwright_rules::limits;
+use rollwright_rules::words::{Name, Set, Word};
+
+/// Short names for what stat blocks say again and again. Each can use those below it.
+const PARTS: [(&str, &str); 10] = [
+    ("<damage>", r"<amount> (?:points? of )?<type>(?: damage)?"),
+    ("<amount>", r"(?:\d+ ?\( ?(?:<dice>|\d+) ?\)|<dice>(?: ?\(\d+\))?|\(<dice>\)|\d+)"),
+    ("<dice>", r"\d* ?d ?\d+(?: ?[-+] ?\d+(?:d\d+)?)*"),
+    (
+        "<ability>",
+        "(?:str(?:ength)?|dex(?:terity)?|con(?:stitution)?|int(?:elligence)?|wis(?:dom)?|cha(?:risma)?)",
+    ),
+    (
+        "<type>",
+        "(?:acid|bludgeoning|cold|fire|force|lightning|necrotic|piercing|poison|psychic|radiant|slashing|thunder)",
+    ),
+    (
+        "<condition>",
+        "(?:blinded|charmed|deafened|frightened|grappled|incapacitated|invisible|paraly[sz]ed|petrified|poisoned|prone|restrained|stunned|unconscious)",
+    ),
+    ("<size>", "(?:tiny|small|medium|large|huge|gargantuan)"),
+    ("<count>", r"(?:one|two|three|four|five|six|seven|eight|nine|ten|\d+)"),
+    ("<save>", "(?:saving throw|save)"),
+    ("<victim>", r"(?:it|they|(?:the|a|that|each) (?:[a-z]+ed )?(?:target|creature))"),
+];
+
+/// Patterns are written for lower-case text, and their classes are ASCII.
+pub(super) fn compile(pattern: &str) -> Regex {
+    let classes = [(r"\b", r"(?-u:\b)"), (r"\d", "[0-9]"), (r"\w", "[a-z0-9]")];
+    let expand = |pattern: String, (name, part): (&str, &str)| pattern.replace(name, part);
+    let pattern = PARTS.into_iter().chain(classes).fold(pattern.to_owned(), expand);
+    Regex::new(&pattern).expect("the patterns are part of the program")
+}
+
+/// A pattern that is compiled on first use.
+macro_rules! pattern {
+    ($($part:literal)+) => {{
+        static PATTERN: std::sync::LazyLock<regex::Regex> =
+            std::sync::LazyLock::new(|| $crate::import::pattern::compile(concat!($($part),+)));
+        &*PATTERN
+    }};
+}
+pub(super) use pattern;
+
+/// A value of a non-exhaustive struct, with its defaults for the fields that are not named.
+macro_rules! build {
+    ($type:ident { $($field:ident $(: $value:expr)?),* $(,)? }) => {{
+        let mut built = $type::default();
+        $(built.$field = $crate::import::pattern::build!(@value $field $($value)?);)*
+        built
+    }};
+    (@value $field:ident) => { $field };
+    (@value $field:ident $value:expr) => { $value };
+}
+pub(super) use build;
+
+/// The first group that `pattern` captures in `text`.
+pub(super) fn capture<'t>(pattern: &Regex, text: &'t str) -> Option<&'t str> {
+    pattern.captures(text)?.iter().skip(1).flatten().next().map(|group| group.as_str())
+}
+
+/// The first whole number in the text, with its sign and without its thousands commas.
+pub(super) fn number<T: TryFrom<i64>>(text: &str) -> Option<T> {
+    let found = pattern!(r"(?:- ?)?\d+(?:,\d\d\d\b)*").find(text)?;
+    found.as_str().replace([' ', ','], "").parse::<i64>().ok()?.try_into().ok()
+}
+
+/// A small number in digits or in words.
+pub(super) fn count(word: &str) -> Option<u8> {
+    const WORDS: [&str; 10] =
+        ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
+    match word {
+        "once" => Some(1),
+        "twice" => Some(2),
+        _ => (1..).zip(WORDS).find(|(_, it)| *it == word).map(|it| it.0).or(word.parse().ok()),
+    }
+}
+
+/// A word of a closed list, by its key or its label.
+pub(super) fn word<W: Word>(text: &str) -> Option<W> {
+    let text = text.trim().replace(['_', '-'], " ").to_lowercase().replace("paralys", "paralyz");
+    let fits = |known: &str| known.replace('-', " ").eq_ignore_ascii_case(&text);
+    W::ALL.iter().copied().find(|known| fits(known.key()) || fits(known.label()))
+}
+
+/// Every one-word member of a closed list that the text names, in the text's order.
+pub(super) fn words<W: Word>(text: &str) -> impl Iterator<Item = W> {
+    text.split(|letter: char| !letter.is_alphabetic())
+        .filter(|found| found.len() > 2)
+        .filter_map(|found| word(found).or_else(|| word(found.strip_suffix('s')?)))
+}
+
+/// Those words as a set.
+pub(super) fn word_set<W: Word + EnumSetType>(text: &str) -> Set<W> {
+    words::<W>(text).collect()
+}
+
+/// Text with the typography of PDFs and web pages made plain, and one space between words.
+pub(super) fn tidy(text: &str) -> String {
+    let mut plain = String::with_capacity(text.len());
+    let mut letters = text.chars().peekable();
+    while let Some(letter) = letters.next() {
+        match letter {
+            '\r' if letters.peek() == Some(&'\n') => {}
+            '\n' | '\r' | '\u{2028}' | '\u{2029}' => {
+                plain.truncate(plain.trim_end_matches(' ').len());
+                plain.push('\n');
+            }
+            // A soft hyphen at the end of a line has split a word.
+            '\u{ad}' => while letters.next_if(|next| matches!(next, '\r' | '\n')).is_some() {},
+            '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' => {}
+            '\u{2010}' if plain.ends_with('-') => {}
+            '\u{2010}'..='\u{2013}' | '\u{2212}' => plain.push('-'),
+            '‘' | '’' | 'ʼ' => plain.push('\''),
+            '“' | '”' | '„' => plain.push('"'),
+            'ﬀ'..='ﬄ' => {
+                plain.push_str(["ff", "fi", "fl", "ffi", "ffl"][letter as usize - 'ﬀ' as usize])
+            }
+            _ if letter.is_whitespace() || letter.is_control() => {
+                if !plain.is_empty() && !plain.ends_with([' ', '\n']) {
+                    plain.push(' ');
+                }
+            }
+            _ => plain.push(letter),
+        }
+    }
+    plain.trim().to_owned()
+}
+
+/// As much of the text as an entry can hold.
+pub(super) fn clip(text: &str) -> String {
+    text.trim().chars().take(limits::TEXT).collect()
+}
+
+/// A name on one line that leaves room for a number after it. One in a single letter case gets
+/// capitals as a title does.
+pub(super) fn name(text: &str) -> Name {
+    let text: String = tidy(text).replace('\n', " ").chars().take(limits::NAME - 10).collect();
+    if text.contains(char::is_lowercase) && text.contains(char::is_uppercase) {
+        return text.trim().into();
+    }
+    let capital = |(index, word): (usize, &str)| match word.find(char::is_alphanumeric) {
+        Some(at) if index == 0 || !is_minor(word.trim_end()) => {
+            let mut word = word.to_owned();
+            word.get_mut(at..=at).into_iter().for_each(str::make_ascii_uppercase);
+            word
+        }
+        _ => word.to_owned(),
+    };
+    let lower = text.trim().to_ascii_lowercase();
+    lower.split_inclusive([' ', '-', '/']).enumerate().map(capital).collect::<String>().into()
+}
+
+/// Whether a title leaves this word in lower case.
+pub(super) fn is_minor(word: &str) -> bool {
+    ["a", "an", "and", "at", "by", "for", "from", "in", "of", "on", "or", "the", "to", "with"]
+        .contains(&word)
+}

@@ -1,0 +1,178 @@
+//! The one reader of rules prose. Every creature format hands it the text of its actions and traits.
+//!
+//! It reads a sentence from the front, clause by clause, and stops at the first that it does not
+//! know. A sentence that is not read to its end is kept as a note, so no rule is lost.
+
+mod amount;
+mod attack;
+pub(super) mod casting;
+pub(super) mod defenses;
+mod heading;
+pub(super) mod multiattack;
+mod outcome;
+mod rolls;
+pub(super) mod traits;
+
+use regex::{Captures, Regex};
+use rollwright_rules::content::{
+    Action, Boundary, Clause, Cost, Deed, Effect, Formula, Guarded, Modifier, Moment, Step, Tag,
+    Targets, When,
+};
+use rollwright_rules::words::{Condition, Id, Name, Span};
+
+pub(super) use self::amount::{amount, typed};
+pub(super) use self::heading::Heading;
+use super::pattern::{build, capture, clip, count, number, pattern};
+
+/// One sentence, as it was written and in the lower case that patterns read.
+struct Sentence {
+    written: String,
+    lower: String,
+}
+
+/// The most sentences that are read one by one. The rest of a longer text counts as one.
+const SENTENCES: usize = 60;
+
+fn sentences(text: &str) -> Vec<Sentence> {
+    let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let lower = text.to_ascii_lowercase();
+    let ends = lower.match_indices(". ").map(|(at, _)| at + 1).filter(|&end| {
+        let is_short_for = lower[..end].ends_with("ft.") || lower[..end].ends_with("lb.");
+        !is_short_for
+            || pattern!("^ (?:each|the|if|any|a|on|failure|hit)\\b").is_match(&lower[end..])
+    });
+    let mut start = 0;
+    let mut all = Vec::new();
+    for end in ends.take(SENTENCES).chain([text.len()]) {
+        let plain = lower[start..end].trim().trim_end_matches('.');
+        if !plain.is_empty() {
+            all.push(Sentence { written: clip(&text[start..end]), lower: plain.to_owned() });
+        }
+        start = end;
+    }
+    all
+}
+
+/// Takes what `pattern`, which is anchored, matches off the front of `rest`.
+fn take<'t>(rest: &mut &'t str, pattern: &Regex) -> Option<Captures<'t>> {
+    let found = pattern.is_match(rest).then(|| pattern.captures(rest))??;
+    *rest = rest[found[0].len()..].trim_start();
+    Some(found)
+}
+
+fn note(text: &str) -> Guarded<Step> {
+    Step::Note(clip(text)).into()
+}
+
+/// Reads one action. `others` are the names of the creature's actions, which it may use.
+pub(super) fn action(heading: &Heading, text: &str, others: &[Name]) -> Action {
+    let mut action = build!(Action {
+        name: heading.name.clone(),
+        uses: heading.uses.map_or_else(Formula::default, Formula::from),
+        recovers: heading.recovers,
+    });
+    let plain = text.replace(['*', '_'], "");
+    let lower = plain.to_ascii_lowercase();
+    let read = attack::read(&plain, &mut action)
+        || reuse(&lower, &plain, others, &mut action)
+        || rolls::read_save(&plain, &mut action)
+        || parry(&lower, &mut action)
+        || heal(&plain, &mut action)
+        || vanish(&lower, &plain, &mut action);
+    if !read && !plain.trim().is_empty() {
+        action.targets = Some(Targets::Any);
+        action.steps = vec![note(&plain)];
+    }
+    if !heading.remark.is_empty() {
+        action.summary = clip(&format!("({}) {}", heading.remark, action.summary));
+    }
+    action
+}
+
+/// "The dragon makes a tail attack", or "The lich uses its Paralyzing Touch".
+fn reuse(lower: &str, text: &str, others: &[Name], action: &mut Action) -> bool {
+    let sentences = sentences(text);
+    let Some(first) = sentences.first() else { return false };
+    let uses = pattern!(
+        r"^(?:[^,]*, and it|[\w' -]+?) (?:makes (an?|<count>) (?:attacks? with (?:its|his|her) ([\w' -]+)"
+        r"|([\w' -]+) attacks?)|(?:uses|attacks with) (?:its |his |her )?([\w' -]+))$"
+    );
+    let Some(found) = uses.captures(&first.lower) else { return false };
+    let named = found.iter().skip(2).flatten().next().map_or("", |name| name.as_str());
+    let [used] = &multiattack::mentions(named, others)[..] else { return false };
+    if *used == Id::new(&action.name) || lower.contains("saving throw") {
+        return false;
+    }
+    let times = found.get(1).and_then(|times| count(times.as_str())).unwrap_or(1).min(10);
+    action.steps = vec![Step::Use(used.clone()).into(); times.into()];
+    if sentences.len() > 1 || first.lower.contains(',') || named.contains(" or ") {
+        action.steps.push(note(text));
+    }
+    true
+}
+
+/// "The knight adds 2 to its AC against one melee attack that would hit it."
+fn parry(lower: &str, action: &mut Action) -> bool {
+    let adds = pattern!(
+        r"adds (\d+) to (?:its|his|her|their) ac against (?:one|that|the) (?:melee )?attack"
+    );
+    let Some(bonus) = capture(adds, lower).and_then(number::<i32>) else { return false };
+    let mut guard = vec![Clause::Within(bonus.into())];
+    guard.extend(lower.contains("melee attack").then(|| Clause::Is(Tag::Melee.into())));
+    let modifiers = vec![Modifier::Ac(bonus.into()).into()];
+    let ends =
+        build!(Action { on: Moment::Targeted.into(), steps: vec![Step::Do(Deed::End).into()] });
+    let until = Some(Boundary::ThisTurn);
+    let chip = build!(Effect { modifiers, until, triggers: vec![ends] });
+    action.on = Moment::Hit.into();
+    action.cost = Some(Cost::Reaction);
+    action.when = When(guard);
+    action.steps = vec![Step::Apply(chip.into()).into()];
+    true
+}
+
+/// "The target magically regains 20 (4d8 + 2) hit points."
+fn heal(text: &str, action: &mut Action) -> bool {
+    let regains =
+        pattern!(r"^(?:(<victim>)|the [\w' -]+?) (?:magically )?regains (<amount>) hit points(.*)");
+    let sentences = sentences(text);
+    let mut found = sentences
+        .iter()
+        .enumerate()
+        .filter_map(|(at, it)| Some((at, regains.captures(&it.lower)?)));
+    let Some((at, found)) = found.next() else { return false };
+    let Some(healed) = amount(&found[2]).filter(|_| !found[3].contains(" each ")) else {
+        return false;
+    };
+    action.summary = rolls::written(&sentences[..at]);
+    action.targets = found.get(1).is_none().then_some(Targets::Own);
+    action.steps = vec![Step::Heal(healed).into()];
+    let unread = &sentences[at + usize::from(found[3].is_empty())..];
+    action.steps.extend(unread.iter().map(|sentence| note(&sentence.written)));
+    true
+}
+
+/// "The imp magically turns invisible until it attacks, or until its concentration ends."
+fn vanish(lower: &str, text: &str, action: &mut Action) -> bool {
+    if !pattern!(r"^the [\w' -]+ turns invisible until \w+ attacks").is_match(lower) {
+        return false;
+    }
+    let mut chip = Effect::imposing(Condition::Invisible);
+    chip.ends_on.insert(Moment::Attacks);
+    chip.ends_on.extend(lower.contains("casts a spell").then_some(Moment::Casts));
+    let most = capture(pattern!(r"up to (\d+ (?:minute|hour))"), lower);
+    action.duration = most.and_then(|span| span.parse().ok()).unwrap_or(Span::UntilEnded);
+    action.concentration = lower.contains("concentrat");
+    action.targets = Some(Targets::Own);
+    action.summary = clip(text);
+    action.steps = vec![Step::Apply(chip.into()).into()];
+    true
+}
+
+/// Whether lower-case text opens as an attack does.
+pub(super) fn is_attack(lower: &str) -> bool {
+    pattern!(
+        r"^[*_ ]*(?:melee|ranged)(?: or ranged)?(?: weapon| spell)?(?: attack(?: roll)?[*_]*[:.]|$)"
+    )
+    .is_match(lower)
+}

@@ -1,0 +1,422 @@
+//! The sentences after a hit or around a saving throw: who is spared, what a failure does, and
+//! how it ends.
+
+use rollwright_rules::content::{
+    Action, Ask, Clause, Effect, Escape, Guarded, Moment, SaveStep, Step, Steps, Traits, When,
+};
+use rollwright_rules::words::{Check, CreatureType, Id, Name, Span, Unit};
+
+use super::outcome::Outcome;
+use super::{Sentence, note, sentences, take};
+use crate::import::pattern::{build, capture, clip, number, pattern, word, word_set};
+
+/// Fills in the action if the text calls for a saving throw.
+pub(super) fn read_save(text: &str, action: &mut Action) -> bool {
+    let sentences = sentences(text);
+    let Some(at) = sentences.iter().position(|sentence| Call::find(&sentence.lower).is_some())
+    else {
+        return false;
+    };
+    let lead = sentences[..=at].iter().map(|it| it.lower.as_str()).collect::<Vec<_>>().join(". ");
+    // A save to spit out a swallowed creature, or against a throw, is not what the action does.
+    if pattern!("swallowed|is thrown at").is_match(&lead) {
+        return false;
+    }
+    let Some(call) = Call::find(&sentences[at].lower) else { return false };
+    let who = if call.before.is_empty() { call.after } else { call.before };
+    action.area = area(&lead, who);
+    action.magical = lead.contains("magic");
+    action.affects = affected(who);
+    let kept = if pattern!("^(?:<victim>(?: in (?:that|the) \\w+)?)$").is_match(who.trim()) {
+        ""
+    } else {
+        who
+    };
+    let start = sentences[at].lower.find(kept).unwrap_or(0);
+    let kept = sentences[at].written.get(start..start + kept.len()).unwrap_or_default();
+    action.summary =
+        clip(&format!("{} {}", written(&sentences[..at]), kept.trim_matches([',', ' '])));
+    if action.summary.ends_with(char::is_alphanumeric) {
+        action.summary = clip(&format!("{}.", action.summary));
+    }
+
+    let mut rolls = Rolls { on_hit: false, ..Rolls::after_hit(&action.name) };
+    for sentence in &sentences[at..] {
+        rolls.sentence(sentence);
+    }
+    action.steps = rolls.finish(action);
+    true
+}
+
+pub(super) fn written(sentences: &[Sentence]) -> String {
+    clip(&sentences.iter().map(|it| it.written.as_str()).collect::<Vec<_>>().join(" "))
+}
+
+/// The shape that an effect fills, or nothing if it has one target.
+fn area(lead: &str, who: &str) -> String {
+    let shaped = pattern!(
+        r"(\d+)[- ]?(?:foot|feet|ft\.?)(?:[- ]long,? \d+[- ]foot[- ]?wide|[- ]radius(?:, \d+-foot-\w+)?)?[- ]?"
+        r"(cone|line|cube|sphere|cylinder|emanation|radius)|(line) [a-z ]*that is (\d+)"
+    );
+    let many = pattern!(r"\b(?:each|every|any|all)\b").is_match(who);
+    match (shaped.captures(lead), capture(pattern!(r"within (\d+)"), who)) {
+        (Some(found), _) => {
+            let group = |a, b| found.get(a).or(found.get(b)).map_or("", |it| it.as_str());
+            format!("{}-foot {}", group(1, 4), group(2, 3))
+        }
+        (None, Some(feet)) if many => format!("{feet}-foot radius"),
+        _ if many => "its area".to_owned(),
+        _ => String::new(),
+    }
+}
+
+/// Whom `each non-undead creature` or `one humanoid` picks out.
+fn affected(who: &str) -> Option<Box<Traits>> {
+    let only = capture(pattern!(r"^(?:one|each|every) ([a-z]+(?: (?:and|or) [a-z]+)?)"), who);
+    let spared = capture(
+        pattern!(r"\b(?:non-?|isn't an? |other than an? )([a-z]+(?: or (?:an? )?[a-z]+)?)"),
+        who,
+    );
+    let traits = build!(Traits {
+        types: word_set(only.unwrap_or_default()),
+        not_type: word_set(spared.unwrap_or_default()),
+    });
+    (traits != Traits::default()).then(|| Box::new(traits))
+}
+
+/// The call for a saving throw in a sentence.
+struct Call<'t> {
+    before: &'t str,
+    save: SaveStep,
+    /// Whether the target may pick another ability than the one that is rolled.
+    has_choice: bool,
+    after: &'t str,
+}
+
+impl<'t> Call<'t> {
+    fn find(sentence: &'t str) -> Option<Self> {
+        let call = pattern!(
+            r"(?:(?:must|has to) (?:then |each )?(?:succeed|make|pass|roll)(?: on| at)?|makes?|that fails) an? "
+            r"(?:successful )?(?:dc ?(\d+) (<ability>)( or <ability>)? <save>|(<ability>) <save> \(?dc ?(\d+)\)?)"
+            r"(?: \([^)]*\))?(?: against (?:this |being )?(?:magically )?\w+)?"
+            r"|^(<ability>) saving throw: ?dc ?(\d+)|^dc ?(\d+) (<ability>) <save>"
+        );
+        let found = call.is_match(sentence).then(|| call.captures(sentence))??;
+        let all = found.get(0)?;
+        let group = |groups: [usize; 4]| {
+            groups.into_iter().find_map(|at| found.get(at)).map(|it| it.as_str())
+        };
+        let dc: i32 = number(group([1, 5, 7, 8])?)?;
+        let save = build!(SaveStep { ability: word(group([2, 4, 6, 9])?)?, dc: dc.into() });
+        let before = sentence[..all.start()].trim();
+        // "The kraken must succeed" is the creature's own save, and "can make" is an offer.
+        let subject = before.rsplit(", ").next().unwrap_or_default().trim_start_matches("and ");
+        let own = pattern!(r"^the \w+(?: \w+)?$").is_match(subject)
+            && !pattern!("^<victim>$").is_match(subject);
+        let after = sentence[all.end()..].trim_start_matches([',', ' ']);
+        (!own && !before.ends_with(" can")).then_some(Self {
+            before,
+            save,
+            has_choice: found.get(3).is_some(),
+            after,
+        })
+    }
+}
+
+/// A save that is being read.
+struct Save {
+    step: SaveStep,
+    when: When,
+    /// A condition for it that only the GM can judge.
+    question: Option<String>,
+    fail: Outcome,
+    /// Whether the text has come to a repeated save, whose results are not this one's.
+    repeated: bool,
+}
+
+/// What the sentences so far have said.
+pub(super) struct Rolls {
+    name: Name,
+    on_hit: bool,
+    /// What a hit does with no save, and to whom.
+    hit: Outcome,
+    when: When,
+    save: Option<Save>,
+    /// Whether a target that resists is safe from the action for a day.
+    inures: bool,
+    notes: Steps,
+}
+
+impl Rolls {
+    pub fn after_hit(name: &Name) -> Self {
+        let (hit, when) = Default::default();
+        Self {
+            name: name.clone(),
+            on_hit: true,
+            hit,
+            when,
+            save: None,
+            inures: false,
+            notes: Vec::new(),
+        }
+    }
+
+    /// Reads a sentence, or keeps it as a note and says so.
+    pub fn sentence(&mut self, sentence: &Sentence) -> bool {
+        let text = sentence.lower.as_str();
+        let whole = text.is_empty()
+            || self
+                .call(text)
+                .or_else(|| self.result(text))
+                .or_else(|| self.ending(text))
+                .or_else(|| self.rider(text))
+                == Some(true);
+        if !whole {
+            let of_target = pattern!(r"target|creature|^failure|^on a fail").is_match(text);
+            let always = pattern!("^failure or success").is_match(text);
+            let notes = match &mut self.save {
+                Some(save)
+                    if !save.repeated && pattern!("^(?:on a success|success:)").is_match(text) =>
+                {
+                    &mut save.step.success
+                }
+                Some(save) if of_target && !always && !text.contains("succe") => {
+                    &mut save.fail.steps
+                }
+                Some(save) if save.repeated || text.contains("must succeed") => {
+                    &mut save.fail.steps
+                }
+                _ => &mut self.notes,
+            };
+            notes.push(note(&sentence.written));
+        }
+        !whole
+    }
+
+    /// The outcome that "the target" of a later sentence has suffered.
+    fn latest(&mut self) -> &mut Outcome {
+        self.save.as_mut().map_or(&mut self.hit, |save| &mut save.fail)
+    }
+
+    // Each of these four gives `None` for a sentence of another kind, and otherwise says whether
+    // it read the sentence to its end.
+
+    fn call(&mut self, text: &str) -> Option<bool> {
+        let call = Call::find(text).filter(|_| self.save.is_none())?;
+        let mut save = Save {
+            step: call.save,
+            when: When::default(),
+            question: None,
+            fail: Outcome::default(),
+            repeated: false,
+        };
+        let mut whole = !call.has_choice;
+        if self.on_hit {
+            let mut before = call.before;
+            take(&mut before, pattern!("^(?:and|in addition,) "));
+            save.when = guard(&mut before).unwrap_or_default();
+            if let Some(found) = take(&mut before, pattern!("^if ([^,]*), <victim>$")) {
+                save.question = Some(clip(&format!("Is it so that {}?", &found[1])));
+            } else if let Some(first) = capture(pattern!("^(.*?)(?:,? and)(?: <victim>)?$"), before)
+            {
+                whole &= self.hit.read(first);
+            } else if !pattern!("^(?:<victim>)?$").is_match(before) {
+                return None;
+            }
+        }
+        let mut after = call.after;
+        let halved = pattern!(
+            r",? on a fail(?:ed save|ed saving throw|ure)?(?:,? (?:or|and) (?:takes? )?(half)(?: as much| that| the)?(?: damage)?"
+            r" on a success(?:ful one|ful save)?)?$|,? (?:or |and )?\(?(half)(?: as much)?(?: damage)? on a success(?:ful one|ful save)?\)?$"
+        );
+        if let Some(found) = halved.captures(after) {
+            save.step.half = found.get(1).or(found.get(2)).is_some();
+            after = &after[..after.len() - found[0].len()];
+        }
+        // The newer layout names the targets after the DC.
+        if !pattern!("^<ability> saving throw:").is_match(text) {
+            take(&mut after, pattern!("^or "));
+            whole &= save.fail.read(after);
+        }
+        self.save = Some(save);
+        Some(whole)
+    }
+
+    fn result(&mut self, mut text: &str) -> Option<bool> {
+        let save = self.save.as_mut()?;
+        let badly = pattern!(
+            r"^(?:if (?:the <save> fails|<victim> fails the <save>)|failure) by (\d+) or more[,:]"
+        );
+        if let Some(found) = take(&mut text, badly) {
+            let mut worse = Outcome::default();
+            (worse.chip.lasts, worse.chip.until) = (save.fail.chip.lasts, save.fail.chip.until);
+            let whole = worse.read(text);
+            let when = When::from(Clause::FailedBy(number(&found[1])?));
+            save.fail.steps.extend(
+                worse.into_steps().into_iter().map(|step| Guarded { when: when.clone(), ..step }),
+            );
+            return Some(whole);
+        }
+        if save.repeated {
+            return None;
+        }
+        let failure = pattern!(
+            "^(?:on a fail(?:ed <save>|ure)?,|(?:first )?failure:|if (?:it fails|the <save> fails),)"
+        );
+        let takes = pattern!(
+            "^(<victim> takes .*) on a failed save(, or half as much damage on a successful one)?$"
+        );
+        if take(&mut text, failure).is_some() {
+            return Some(save.fail.read(text));
+        }
+        if let Some(found) = takes.captures(text) {
+            save.step.half = found.get(2).is_some();
+            return Some(save.fail.read(&found[1]));
+        }
+        take(
+            &mut text,
+            pattern!(
+                "^(?:on a success(?:ful (?:<save>|one))?,|success:|if the <save> is successful,)"
+            ),
+        )?;
+        let half = pattern!(
+            r"^(?:<victim> takes )?(?:only )?half (?:the |as much )?(?:<type> )?damage(?: only)?"
+            r"(?:,? (?:and |but )?(?:isn't|is not) (?:knocked )?\w+(?: or (?:knocked )?\w+)?)?"
+        );
+        save.step.half |= take(&mut text, half).is_some();
+        Some(text.is_empty())
+    }
+
+    fn ending(&mut self, mut text: &str) -> Option<bool> {
+        if self.save.is_some()
+            && pattern!(
+                "(?:is successful|succeeds|success).* immune to .* for (?:the next )?24 hours$"
+            )
+            .is_match(text)
+        {
+            self.inures = true;
+            return Some(true);
+        }
+        if let Some(save) =
+            self.save.as_mut().filter(|_| pattern!("repeats? the <save>").is_match(text))
+        {
+            save.repeated = true;
+            let at_end =
+                pattern!("repeats? the <save> (?:at the end of|on) each of (?:its|their) turns")
+                    .is_match(text);
+            let on_damage = pattern!("(?:whenever|each time) [a-z ]*takes damage").is_match(text);
+            save.fail.chip.repeat_save.extend(at_end.then_some(Moment::TurnEnd));
+            save.fail.chip.repeat_save.extend(on_damage.then_some(Moment::Damaged));
+            let plain = pattern!(
+                "^<victim> (?:can )?repeats? [a-z ]*turns,? ending the [a-z ]* on a success$"
+            );
+            return Some(at_end && plain.is_match(text) && save.fail.has_chip());
+        }
+        let latest = self.latest();
+        if !latest.has_chip() {
+            return None;
+        }
+        if let Some(found) =
+            pattern!(r"action.* dc (\d+) (<ability>)(?: \(([a-z ]+)\))? check").captures(text)
+        {
+            let with = found
+                .get(3)
+                .and_then(|it| word(it.as_str()))
+                .map(Check::Skill)
+                .or(word(&found[2]).map(Check::Ability));
+            let escape = build!(Escape { dc: number(&found[1]), with: with.into_iter().collect() });
+            latest.chip.escape.get_or_insert(Box::new(escape));
+            return Some(text.starts_with("as an action"));
+        }
+        if pattern!("(?:ends|wakes)[a-z ]* if <victim> takes damage").is_match(text) {
+            // After "fails by 5 or more" it is the worse chip that ends, which the note covers.
+            latest.chip.ends_on.extend(latest.steps.is_empty().then_some(Moment::Damaged));
+            return Some(false);
+        }
+        let meanwhile = pattern!(
+            "^(?:until th(?:is|e) (?:grapple|poison|effect|curse) ends|while <condition>(?: in this way)?),"
+        );
+        take(&mut text, meanwhile).map(|_| latest.read(text))
+    }
+
+    fn rider(&mut self, mut text: &str) -> Option<bool> {
+        if self.save.is_some() || !self.notes.is_empty() {
+            return None;
+        }
+        take(&mut text, pattern!("^(?:and|in addition,) "));
+        let when = guard(&mut text).unwrap_or_default();
+        if self.hit.is_empty() {
+            self.when = when;
+        } else if !when.is_empty() {
+            return None;
+        }
+        // "The target is grappled if it is Large or smaller."
+        if let Some(size) = capture(pattern!(r"\) if it is (?:an? )?(<size>) or smaller"), text) {
+            self.when = Clause::Other(Box::new(build!(Traits { size_at_most: word(size) }))).into();
+        }
+        pattern!("^(?:<victim>|its) |^the target's ").is_match(text).then(|| {
+            let whole = self.hit.read(text);
+            if !whole && text.ends_with("restrained until this grapple ends") && self.hit.has_chip()
+            {
+                self.hit.read("restrained");
+            }
+            whole
+        })
+    }
+
+    /// The steps, with a guard on `action` if a day's immunity needs one.
+    pub fn finish(self, action: &mut Action) -> Steps {
+        let guarded = |step| Guarded { when: self.when.clone(), ..step };
+        let mut steps: Steps = self.hit.into_steps().into_iter().map(guarded).collect();
+        if let Some(Save { mut step, when, question, mut fail, .. }) = self.save {
+            if self.inures && !self.on_hit {
+                let name = Name::from(format!("Immune to {}", self.name));
+                action.affects.get_or_insert_default().lacks_mine = vec![Id::new(&name)];
+                let lasts = Some(Span::Timed(24, Unit::Hour));
+                let inure = Guarded::from(Step::Apply(build!(Effect { name, lasts }).into()));
+                if fail.has_chip() {
+                    fail.chip.triggers.push(build!(Action {
+                        on: Moment::Ends.into(),
+                        steps: vec![inure.clone()]
+                    }));
+                }
+                step.success.push(inure);
+            }
+            step.damage = fail.damage.drain(..).collect();
+            step.half &= !step.damage.is_empty();
+            step.fail = fail.into_steps();
+            let mut what = Step::Save(Box::new(step));
+            if let Some(question) = question {
+                what = Step::Ask(Box::new(build!(Ask { question, yes: vec![what.into()] })));
+            }
+            steps.push(Guarded { what, when });
+        }
+        steps.extend(self.notes);
+        steps
+    }
+}
+
+/// Takes `If the target is a Large or smaller creature other than an undead,` off the front.
+fn guard(rest: &mut &str) -> Option<When> {
+    let like = pattern!(
+        r"^if (?:the target|it) is (?:an? )?(?:(<size>) or smaller ?)?(creature|humanoid|prone)?"
+        r"(?: other than ([a-z ]+)| that isn't ([a-z ]+))?,"
+    );
+    let found = take(rest, like)?;
+    let group = |at| found.get(at).map_or("", |it| it.as_str());
+    let spared = format!("{} {}", group(3), group(4));
+    let is_kin =
+        |it: &&str| !["a", "an", "or", "and"].contains(it) && word::<CreatureType>(it).is_none();
+    let traits = build!(Traits {
+        size_at_most: word(group(1)),
+        types: word_set(group(2)),
+        has: (group(2) == "prone").then(|| Id::new("prone")).into_iter().collect(),
+        not_type: word_set(&spared),
+        not_kin: spared.split_whitespace().filter(is_kin).map(Id::new).collect(),
+    });
+    Some(if traits == Traits::default() {
+        When::default()
+    } else {
+        Clause::Other(Box::new(traits)).into()
+    })
+}

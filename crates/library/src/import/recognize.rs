@@ -1,0 +1,140 @@
+//! Telling the formats apart. File names are never looked at.
+
+use serde_json::Value;
+
+use super::haul::Haul;
+use super::loose::Loose;
+use super::pattern::pattern;
+use super::{
+    Format, ImportError, campaign_builder, dndbeyond, improved_initiative, markdown, open5e, own,
+    srd_database, stat_text,
+};
+
+/// The most lines of a title above JSON.
+const TITLE_LINES: usize = 5;
+
+pub(super) fn read(text: &str, haul: &mut Haul<'_>) -> Result<Format, ImportError> {
+    if text.trim().is_empty() {
+        return Err(ImportError::Empty);
+    }
+    let opening = pattern!(r#"(?m)^[ \t]*(?:\{\s*(?:["“}]|\z)|\[\s*(?:[{"\]]|\z))"#)
+        .find(text)
+        .map(|it| it.start());
+    let is_title = |&at: &usize| {
+        text[..at].lines().filter(|line| !line.trim().is_empty()).nth(TITLE_LINES).is_none()
+    };
+    let header = pattern!(r"(?mi-u)^[ \t]*\[\[[ \t]*[a-z]+[ \t]*\]\][ \t]*(?:#|\r?$)")
+        .find(text)
+        .map(|it| it.start());
+    if let Some(at) = header.filter(|at| opening.is_none_or(|json| *at < json)) {
+        return own::content_file(text, at, haul).map(|()| Format::ContentFile);
+    }
+    if let Some(at) = opening.filter(is_title) {
+        let lines_above = text[..at].matches('\n').count();
+        return json(
+            Loose(&parse(text[at..].trim_end().trim_end_matches('`'), lines_above)?),
+            haul,
+        );
+    }
+    if let Ok(value) = serde_json::from_str(text) {
+        return Err(unknown(Loose(&value)));
+    }
+    if markdown::is_markdown(text) {
+        stat_text::read(&markdown::lines(text), haul).map(|()| Format::Markdown)
+    } else {
+        stat_text::read(&stat_text::lines(text), haul).map(|()| Format::Text)
+    }
+}
+
+/// Word processors curl the quotes that JSON and TOML are written with.
+pub(super) fn straightened(text: &str) -> Option<String> {
+    text.contains(['“', '”']).then(|| text.replace(['“', '”'], "\"").replace(['‘', '’'], "'"))
+}
+
+fn parse(text: &str, lines_above: usize) -> Result<Value, ImportError> {
+    let parsed = serde_json::from_str(text).or_else(|error| match straightened(text) {
+        Some(straight) if !error.is_eof() => serde_json::from_str(&straight),
+        _ => Err(error),
+    });
+    parsed.map_err(|error: serde_json::Error| {
+        let (line, column) = (error.line() + lines_above, error.column());
+        let text = error.to_string();
+        let cause = text.split(" at line ").next().unwrap_or_default();
+        match error.is_eof() {
+            true => ImportError::Truncated { line, column },
+            false => ImportError::Malformed {
+                line,
+                message: format!("the JSON is broken at column {column}: {cause}"),
+            },
+        }
+    })
+}
+
+fn json(file: Loose<'_>, haul: &mut Haul<'_>) -> Result<Format, ImportError> {
+    if own::is_export(file) {
+        return own::export(file, haul).map(|()| Format::Export);
+    }
+    if improved_initiative::is_export(file) {
+        return improved_initiative::export(file, haul).map(|()| Format::ImprovedInitiative);
+    }
+    // A list, one of Open5e's pages or sets, or a lone record.
+    let list =
+        [file, file.at("results"), file.at("creatures")].into_iter().find(|it| it.0.is_array());
+    let records: Vec<Loose<'_>> = match list {
+        Some(list) if reader(file).is_none() => {
+            list.items().take(super::MOST_ENTRIES + 1).collect()
+        }
+        _ => vec![file],
+    };
+    let Some((format, _)) = records.iter().copied().find_map(reader) else {
+        return match campaign_builder::is_file(file) {
+            true => campaign_builder::read(file, haul).map(|()| Format::CampaignBuilder),
+            false => {
+                Err(unknown(records.first().copied().filter(|it| it.0.is_object()).unwrap_or(file)))
+            }
+        };
+    };
+    haul.expect(records.len())?;
+    for (index, record) in records.iter().enumerate() {
+        match reader(*record) {
+            Some((_, read)) => read(*record, haul),
+            None => haul.skip(
+                &format!("entry {} {}", index + 1, record.text()).trim().to_owned(),
+                "it is no creature, spell, item or character",
+            ),
+        }
+    }
+    open5e::note_other_pages(file, records.len(), haul);
+    Ok(format)
+}
+
+type Reader = fn(Loose<'_>, &mut Haul<'_>);
+
+/// The reader of one record, by the keys that only its format has.
+fn reader(record: Loose<'_>) -> Option<(Format, Reader)> {
+    let has = |key| record.has(key);
+    let is_database = has("index") || has("proficiencies") || record.at("armor_class").0.is_array();
+    Some(match () {
+        () if dndbeyond::character(record).is_some() => (Format::DndBeyond, dndbeyond::read),
+        () if has("HP") && (has("Abilities") || has("AC.Value")) => {
+            (Format::ImprovedInitiative, improved_initiative::creature)
+        }
+        () if has("equipment_category") || has("equipment_categories") => {
+            (Format::SrdDatabase, srd_database::item)
+        }
+        () if has("casting_time") && is_database => (Format::SrdDatabase, srd_database::spell),
+        () if has("casting_time") => (Format::Open5e, open5e::spell),
+        () if !has("hit_points") && !has("armor_class") => return None,
+        () if is_database => (Format::SrdDatabase, srd_database::creature),
+        () => (Format::Open5e, open5e::creature),
+    })
+}
+
+fn unknown(value: Loose<'_>) -> ImportError {
+    let keys: Vec<_> = value.fields().take(6).map(|(key, _)| format!("{key:.30}")).collect();
+    let found = match keys.is_empty() {
+        true => format!("the JSON holds only {}", value.quoted()),
+        false => format!("the JSON has an object with the keys {}", keys.join(", ")),
+    };
+    ImportError::Unknown { found }
+}
