@@ -1,3 +1,5 @@
 //! The Rollwright program.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    rollwright::cli::main()
+}

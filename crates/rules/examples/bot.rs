@@ -13,10 +13,13 @@ use rollwright_rules::{Character, Command, Event, Input, Inventory, Options, Rep
 fn main() -> Result<(), Box<dyn Error>> {
     let mut game = Session::new(Arc::new(Library::new()));
     // A real bot would use a random number crate.
-    let mut roll = |sides: u16| Some((RandomState::new().hash_one(()) % u64::from(sides)) as u16 + 1);
+    let mut roll =
+        |sides: u16| Some((RandomState::new().hash_one(()) % u64::from(sides)) as u16 + 1);
     for message in std::io::stdin().lines() {
         match read(&game, &message?).and_then(|input| Ok(game.submit(input, &mut roll)?)) {
-            Ok(Reply::Done(played, _)) => played.events.iter().filter_map(say).for_each(|line| println!("{line}")),
+            Ok(Reply::Done(played, _)) => {
+                played.events.iter().filter_map(say).for_each(|line| println!("{line}"))
+            }
             Ok(Reply::Undone(_)) => println!("Taken back."),
             Ok(_) => {}
             Err(reason) => println!("No: {reason}."),
@@ -34,12 +37,22 @@ fn read(game: &Session, message: &str) -> Result<Input, Box<dyn Error>> {
         ["!join", name, hp] => {
             let mut sheet = Character::default();
             sheet.max_hp = Some(hp.parse()?);
-            Command::Character { name: name.into(), sheet: Arc::new(sheet), inventory: Inventory::default() }
+            Command::Character {
+                name: name.into(),
+                sheet: Arc::new(sheet),
+                inventory: Inventory::default(),
+            }
         }
-        ["!hurt", name, dice] => {
-            Command::Damage { who: vec![named(name)?], amount: dice.parse()?, kind: None, critical: false, magical: false }
+        ["!hurt", name, dice] => Command::Damage {
+            who: vec![named(name)?],
+            amount: dice.parse()?,
+            kind: None,
+            critical: false,
+            magical: false,
+        },
+        ["!deathsave", name] => {
+            Command::DeathSave { who: named(name)?, options: Options::default() }
         }
-        ["!deathsave", name] => Command::DeathSave { who: named(name)?, options: Options::default() },
         ["!roll", dice] => Command::Roll { who: None, dice: dice.parse()? },
         ["!undo"] => return Ok(Input::Undo),
         _ => return Err("I know !join, !hurt, !deathsave, !roll and !undo".into()),
@@ -50,8 +63,12 @@ fn say(event: &Event) -> Option<String> {
     Some(match event {
         Event::Joined { who, .. } => format!("{} joins.", who.name),
         Event::Rolled { rolled, .. } => format!("That makes {}.", rolled.total),
-        Event::Damaged { who, taken, hp, .. } => format!("{} takes {taken} and is at {hp} HP.", who.name),
-        Event::Tested { who, roll } => format!("{} rolls {}: {}.", who.name, roll.total?, roll.outcome),
+        Event::Damaged { who, taken, hp, .. } => {
+            format!("{} takes {taken} and is at {hp} HP.", who.name)
+        }
+        Event::Tested { who, roll } => {
+            format!("{} rolls {}: {}.", who.name, roll.total?, roll.outcome)
+        }
         Event::Life { who, change } => format!("{}: {change:?}.", who.name),
         _ => return None,
     })

@@ -123,7 +123,13 @@ impl Play<'_> {
             form: Some(creature.name.clone()),
         });
         let own_hp = (!forms.keeps_hp).then_some(self[at].hp());
-        self[at].form = Some(Form { creature, own_hp, keeps_mind: forms.keeps_mind, keeps_spells: forms.keeps_spells, cast });
+        self[at].form = Some(Form {
+            creature,
+            own_hp,
+            keeps_mind: forms.keeps_mind,
+            keeps_spells: forms.keeps_spells,
+            cast,
+        });
         self.derive(at);
         if own_hp.is_some() {
             self[at].life = Life::with_hp(self[at].max_hp());

@@ -1,0 +1,122 @@
+//! What a seat may do. Anything that is not listed here is the GM's.
+
+use rollwright_rules::content::Kind;
+use rollwright_rules::words::{Name, Word};
+use rollwright_rules::{
+    CombatantId, Command, Edit, Input, Options, Override, Refusal, Request, Table,
+};
+
+use super::{Denial, Role, Seat, snapshot};
+use crate::store::Campaign;
+
+pub(super) const WATCHES: Denial = Denial::Forbidden("a spectator only watches");
+pub(super) const NOT_YOURS: Denial = Denial::Forbidden("that is not one of your characters");
+
+/// The request as this seat may make it.
+pub(super) fn authorize(
+    seat: &Seat,
+    campaign: &Campaign,
+    mut request: Request,
+) -> Result<Request, Denial> {
+    let table = campaign.table();
+    match seat.role {
+        Role::Gm => return Ok(request),
+        Role::Spectator => return Err(WATCHES),
+        Role::Player(_) if request.secret => {
+            return Err(Denial::Forbidden("only the GM rolls in secret"));
+        }
+        Role::Player(_) => {}
+    }
+    match &mut request.input {
+        Input::Command(command) => permit(seat, table, command)?,
+        Input::Answer { who, .. } => {
+            let open = snapshot::questions(seat, table, campaign.paused());
+            let mut own = open.iter().filter_map(|it| it.who.as_ref().map(|who| who.id));
+            let first = own.find(|id| who.is_none_or(|who| who == *id));
+            if who.is_none() && own.next().is_some() {
+                return Err(Denial::Mistake("several questions are open; say who answers".into()));
+            }
+            *who = Some(first.ok_or(Denial::Forbidden("no such question is open for you"))?);
+        }
+        _ => return Err(Denial::GM_ONLY),
+    }
+    let ids = table.combatants().iter().map(|it| it.id);
+    request.rollers = Some(ids.filter(|id| seat.controls(table, *id)).collect());
+    Ok(request)
+}
+
+/// Checks a player's command, and takes out of it what is the GM's by default.
+pub(super) fn permit(seat: &Seat, table: &Table, command: &mut Command) -> Result<(), Denial> {
+    let own = |who: &CombatantId| seat.controls(table, *who).then_some(()).ok_or(NOT_YOURS);
+    let act = |who: &[CombatantId], targets: &[CombatantId], options: &Options| {
+        who.iter().try_for_each(own)?;
+        if options.free || options.ignore_armor || options.ignore_components {
+            return Err(Denial::Forbidden("only the GM can use `free` and the `ignore-` options"));
+        }
+        if options.bonus.is_some() {
+            return Err(Denial::Forbidden("only the GM can give a save's `bonus`"));
+        }
+        // A hidden target is answered exactly as one that does not exist.
+        let is_seen = |id: &CombatantId| table.combatant(*id).is_some_and(|it| seat.sees(it));
+        if targets.iter().all(is_seen) { Ok(()) } else { Err(Refusal::Gone.into()) }
+    };
+    match command {
+        Command::Attack { who, target, options, .. } => act(&[*who], &[*target], options),
+        Command::Cast { who, targets, options, .. }
+        | Command::Use { who, targets, options, .. } => act(&[*who], targets, options),
+        Command::Drink { who, to, options, .. } => act(&[*who], to.as_slice(), options),
+        Command::Save { who, options, .. } | Command::Check { who, options, .. } => {
+            act(who, &[], options)
+        }
+        Command::DeathSave { who, options } => act(&[*who], &[], options),
+        Command::Roll { who, .. } => {
+            let seated = seat.characters().iter().find(|id| table.combatant(**id).is_some());
+            *who = who.or(seated.copied());
+            who.as_ref().map_or(Err(NOT_YOURS), own)
+        }
+        Command::Equip { who, give, .. } => {
+            *give = false;
+            own(who)
+        }
+        Command::Drop { who } | Command::Unequip { who, .. } | Command::HitDice { who, .. } => {
+            own(who)
+        }
+        Command::Set { who, edits }
+            if edits.iter().all(|edit| matches!(edit, Edit::Policy(..) | Edit::OwnDice(_))) =>
+        {
+            own(who)
+        }
+        Command::Next => match table.active() {
+            Some(active) if own(&active.id).is_ok() => Ok(()),
+            _ => Err(Denial::Forbidden("it is not your turn")),
+        },
+        _ => Err(Denial::GM_ONLY),
+    }
+}
+
+/// A refusal as this seat hears it.
+pub(super) fn explain(seat: &Seat, campaign: &Campaign, refusal: Refusal) -> Denial {
+    if seat.is_gm() {
+        return refusal.into();
+    }
+    match refusal {
+        Refusal::Waiting(_) => {
+            let mut names = snapshot::awaited(seat, campaign.paused());
+            if names.is_empty() {
+                names.push(Name::new_static("the GM"));
+            }
+            Denial::Refused(format!("waiting for {}", names.join(", ")), None)
+        }
+        // The nearest names could be creatures that the GM has prepared.
+        Refusal::Unknown(mut unknown) if unknown.what == Kind::Creature.key() => {
+            unknown.nearest.clear();
+            Refusal::Unknown(unknown).into()
+        }
+        _ if matches!(refusal.overridden_by(), None | Some(Override::Level(_))) => refusal.into(),
+        _ => {
+            let message = refusal.to_string();
+            let why = message.rsplit_once("; add ").map_or(message.as_str(), |(why, _)| why);
+            Denial::Refused(format!("{why}; only the GM can allow it"), None)
+        }
+    }
+}

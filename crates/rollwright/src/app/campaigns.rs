@@ -1,0 +1,161 @@
+//! Campaigns and their backups. All of it is the GM's.
+
+use std::fmt::Write;
+
+use rollwright_rules::{Command, Record, limits};
+
+use super::desk::Desk;
+use super::{App, Backup, CampaignInfo, Denial, Role};
+use crate::store::Folder;
+
+impl App {
+    /// Every campaign in the data folder.
+    pub async fn campaigns(&self) -> Result<Vec<CampaignInfo>, Denial> {
+        self.at_desk(|desk| Ok(desk.folder.campaigns()?)).await
+    }
+
+    /// Makes a campaign and opens it. It starts with the homebrew of another, if one is named.
+    pub async fn new_campaign(
+        &self,
+        name: String,
+        homebrew_from: Option<String>,
+    ) -> Result<(), Denial> {
+        self.at_desk(move |desk| {
+            let mut entries = Vec::new();
+            if let Some(other) = homebrew_from {
+                let other = desk.folder.read(&desk.folder.find(&other)?)?;
+                entries.extend(other.table().homebrew().entries().cloned().map(Record::Entry));
+            }
+            let first = (!entries.is_empty()).then_some(Command::Import(entries));
+            desk.switch(&found(&desk.folder, &name, first)?)
+        })
+        .await
+    }
+
+    /// Makes a campaign whose first command is an import, and opens it.
+    pub async fn import_campaign(&self, name: String, command: Command) -> Result<(), Denial> {
+        self.at_desk(move |desk| desk.switch(&found(&desk.folder, &name, Some(command))?)).await
+    }
+
+    /// Opens another campaign. Each has its own seats.
+    pub async fn switch_campaign(&self, id: String) -> Result<(), Denial> {
+        self.at_desk(move |desk| desk.switch(&desk.folder.find(&id)?)).await
+    }
+
+    /// Renames the open campaign.
+    pub async fn rename_campaign(&self, name: String) -> Result<(), Denial> {
+        self.at_desk(move |desk| {
+            desk.campaign.journal_mut().rename(sound_name(&name)?)?;
+            Ok(desk.changed()?)
+        })
+        .await
+    }
+
+    /// The open campaign's backups, newest first.
+    pub async fn backups(&self) -> Result<Vec<Backup>, Denial> {
+        self.at_desk(|desk| {
+            desk.settle();
+            Ok(desk.folder.list_backups()?)
+        })
+        .await
+    }
+
+    /// Backs up the open campaign, unless its newest backup is the same.
+    pub async fn back_up(&self) -> Result<(), Denial> {
+        self.at_desk(|desk| {
+            desk.start_backup()?;
+            desk.finish_backup()?;
+            Ok(desk.changed()?)
+        })
+        .await
+    }
+
+    /// Puts a backup in the place of the open campaign, which is itself backed up first.
+    pub async fn restore(&self, backup: String) -> Result<(), Denial> {
+        self.at_desk(move |desk| {
+            desk.settle();
+            let restored = desk.folder.restore(&mut desk.campaign, &backup);
+            desk.changed()?;
+            restored?;
+            desk.forget_absent_characters()
+        })
+        .await
+    }
+
+    /// Goes on with the empty campaign that stands in for a damaged one.
+    pub async fn dismiss_trouble(&self) -> Result<(), Denial> {
+        self.at_desk(|desk| {
+            let id = desk.folder.open_id().to_owned();
+            desk.folder.change(|settings| settings.troubles.remove(&id))?;
+            desk.forget_absent_characters()
+        })
+        .await
+    }
+
+    /// The GM's whole log, as Markdown.
+    pub async fn log_markdown(&self) -> Result<String, Denial> {
+        self.at_desk(|desk| {
+            let ledger = desk.campaign.journal();
+            let mut text = format!("# {}\n\n", escape(&ledger.name()?));
+            for line in ledger.whole_log()?.iter().flat_map(|entry| &entry.lines) {
+                let _ = writeln!(text, "- {}", escape(&line.to_string()));
+            }
+            Ok(text)
+        })
+        .await
+    }
+}
+
+impl Desk {
+    fn switch(&mut self, id: &str) -> Result<(), Denial> {
+        if id != self.folder.open_id() {
+            self.start_backup()?;
+            self.settle();
+            self.campaign = self.folder.switch(id)?;
+            self.changed()?;
+            self.start_backup()?;
+        }
+        Ok(())
+    }
+
+    /// A campaign that has gone back in time gives out its later ids again, and a seat must not
+    /// come to play whoever gets one.
+    fn forget_absent_characters(&mut self) -> Result<(), Denial> {
+        let (table, id) = (self.campaign.table(), self.folder.open_id().to_owned());
+        self.folder.change(|settings| {
+            for seat in settings.seats.iter_mut().filter(|seat| seat.campaign == id) {
+                if let Role::Player(characters) = &mut seat.role {
+                    characters.retain(|id| table.combatant(*id).is_some());
+                }
+            }
+        })?;
+        Ok(self.changed()?)
+    }
+}
+
+/// Makes a campaign with its first command played, or no campaign at all. Gives its id.
+fn found(folder: &Folder, name: &str, first: Option<Command>) -> Result<String, Denial> {
+    let id = folder.create(sound_name(name)?)?;
+    let fill = |command: Command| match folder.read(&id)?.submit(command, &mut |_| None) {
+        Ok(_) => Ok(()),
+        Err(rollwright_rules::SessionError::Refused(refusal)) => Err(Denial::from(refusal)),
+        Err(rollwright_rules::SessionError::Journal(error)) => Err(error.into()),
+    };
+    first.map(fill).transpose().inspect_err(|_| folder.discard(&id))?;
+    Ok(id)
+}
+
+fn sound_name(name: &str) -> Result<&str, Denial> {
+    let name = name.trim();
+    if (1..=limits::NAME).contains(&name.chars().count()) && !name.contains(char::is_control) {
+        Ok(name)
+    } else {
+        Err(Denial::Mistake(format!("a campaign needs a name of 1 to {} characters", limits::NAME)))
+    }
+}
+
+/// Keeps names as text in Markdown.
+fn escape(text: &str) -> String {
+    let marked = |letter| "\\`*_[]<>&#~|".contains(letter).then_some('\\');
+    text.replace('\n', " ").chars().flat_map(|it| marked(it).into_iter().chain([it])).collect()
+}

@@ -1,0 +1,178 @@
+//! The one writer: the open campaign and the folder that it is in.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use std::thread::JoinHandle;
+
+use rand::{RngExt, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+use rollwright_rules::{Event, Reply, Request, SessionError};
+
+use super::{Denial, LogEntry, Seat, SeatId, Snapshot, Status, authority};
+use crate::store::{Campaign, Folder, StoreError};
+use crate::wording;
+
+/// Characters in a request's id.
+const ID: usize = 200;
+
+/// What came of a request, for the seat that made it.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Receipt {
+    /// What came of it.
+    pub status: Status,
+    /// Whether its id had been seen, so that it was not applied again.
+    pub repeated: bool,
+    /// What it wrote in the log, or what was read.
+    pub log: Vec<String>,
+    /// The engine's events. They hold secrets, so only the GM gets them.
+    pub events: Vec<Event>,
+}
+
+impl Receipt {
+    pub(super) fn saying(status: Status, log: Vec<String>) -> Self {
+        Self { status, repeated: false, log, events: Vec::new() }
+    }
+
+    fn of(status: Status, entry: Option<LogEntry>, seat: &Seat) -> Self {
+        let LogEntry { lines, events } = entry.unwrap_or_default();
+        let events = if seat.is_gm() { events } else { Vec::new() };
+        Self { events, ..Self::saying(status, lines.iter().map(ToString::to_string).collect()) }
+    }
+}
+
+pub(super) struct Desk {
+    // Declared before the folder, so that the file closes before the lock is let go.
+    pub(super) campaign: Campaign,
+    pub(super) folder: Folder,
+    name: String,
+    dice: Xoshiro256PlusPlus,
+    backup: Option<JoinHandle<Result<(), StoreError>>>,
+    version: u64,
+    news: bool,
+}
+
+impl Desk {
+    pub(super) fn open(mut folder: Folder, seed: Option<u64>) -> Result<Self, StoreError> {
+        let campaign = folder.resume()?;
+        let seed = seed.unwrap_or_else(|| getrandom::u64().expect("the system has randomness"));
+        let (name, dice) = (campaign.journal().name()?, Xoshiro256PlusPlus::seed_from_u64(seed));
+        let mut desk = Self { campaign, folder, name, dice, backup: None, version: 0, news: false };
+        desk.start_backup()?;
+        Ok(desk)
+    }
+
+    /// Runs a job. After a panic, memory is read again from the disk, so that the two agree.
+    pub(super) fn guarded<T>(
+        &mut self,
+        job: impl FnOnce(&mut Self) -> Result<T, Denial>,
+    ) -> Result<T, Denial> {
+        catch_unwind(AssertUnwindSafe(|| job(self))).unwrap_or_else(|_| {
+            self.campaign.journal_mut().ticket = None;
+            self.campaign = self.folder.read(self.folder.open_id())?;
+            self.changed()?;
+            Err(Denial::Fault)
+        })
+    }
+
+    /// Notes that something other than a command has changed the campaign or the settings.
+    pub(super) fn changed(&mut self) -> Result<(), StoreError> {
+        self.news = true;
+        self.name = self.campaign.journal().name()?;
+        Ok(())
+    }
+
+    pub(super) fn has_news(&self) -> bool {
+        self.news
+    }
+
+    pub(super) fn snapshot(&mut self) -> Arc<Snapshot> {
+        (self.version, self.news) = (self.version + 1, false);
+        let (paused, settings) = (self.campaign.paused(), self.folder.settings());
+        let recent = self.campaign.journal().recent().clone();
+        Arc::new(Snapshot {
+            library: Arc::clone(self.campaign.library()),
+            table: self.campaign.table().clone(),
+            paused: paused.cloned(),
+            campaign: self.name.clone(),
+            undo: paused.map(|it| wording::label(&it.played)).or_else(|| recent.undo.clone()),
+            redo: recent.redo.clone().filter(|_| paused.is_none()),
+            trouble: settings.trouble().cloned(),
+            version: self.version,
+            recent,
+            settings: Arc::clone(settings),
+        })
+    }
+
+    /// Serves a seat's request, unless one with the same id has been served.
+    pub(super) fn once(
+        &mut self,
+        seat: SeatId,
+        id: Option<String>,
+        serve: impl FnOnce(&mut Self, &Seat) -> Result<Receipt, Denial>,
+    ) -> Result<Receipt, Denial> {
+        // Looked up again, because the GM may have changed the seat while the request waited.
+        let seat = Seat::find(self.folder.settings(), seat).ok_or(Denial::Unseated)?;
+        let id = id.filter(|id| !id.is_empty());
+        if id.as_ref().is_some_and(|id| id.chars().count() > ID) {
+            return Err(Denial::Mistake(format!("an id has at most {ID} characters")));
+        }
+        let ticket = id.map(|id| format!("{}/{id}", seat.id));
+        if let Some(ticket) = &ticket
+            && let Some((status, entry)) =
+                self.campaign.journal().served(ticket, seat.audience())?
+        {
+            return Ok(Receipt { repeated: true, ..Receipt::of(status, entry, &seat) });
+        }
+        self.campaign.journal_mut().ticket = ticket;
+        let result = serve(self, &seat);
+        self.campaign.journal_mut().ticket = None;
+        result
+    }
+
+    pub(super) fn submit(&mut self, seat: &Seat, request: Request) -> Result<Receipt, Denial> {
+        let request = authority::authorize(seat, &self.campaign, request)?;
+        let mut roller = |sides: u16| Some(self.dice.random_range(1..=sides.max(1)));
+        let reply = self.campaign.submit(request, &mut roller).map_err(|error| match error {
+            SessionError::Refused(refusal) => authority::explain(seat, &self.campaign, refusal),
+            SessionError::Journal(error) => error.into(),
+        })?;
+        self.news = true;
+        let told =
+            |status, played| Receipt::of(status, LogEntry::of(played, seat.audience()), seat);
+        let named = |status, verb, played| {
+            Receipt::saying(status, vec![format!("{verb}: {}", wording::label(played))])
+        };
+        Ok(match (&reply, self.campaign.paused()) {
+            (_, Some(paused)) => told(Status::Waiting, &paused.played),
+            (Reply::Done(played, _), _) => told(Status::Done, played),
+            (Reply::Cancelled(played), _) => named(Status::Cancelled, "Cancelled", played),
+            (Reply::Undone(played), _) => named(Status::Undone, "Undone", played),
+            (Reply::Redone(played), _) => named(Status::Redone, "Redone", played),
+            _ => Receipt::saying(Status::Done, Vec::new()),
+        })
+    }
+
+    pub(super) fn start_backup(&mut self) -> Result<(), StoreError> {
+        self.settle();
+        self.backup = Some(self.folder.start_backup()?);
+        Ok(())
+    }
+
+    pub(super) fn finish_backup(&mut self) -> Result<(), StoreError> {
+        self.backup.take().and_then(|job| job.join().ok()).unwrap_or(Ok(()))
+    }
+
+    /// Waits for a backup that nobody asked for. Play goes on if it fails.
+    pub(super) fn settle(&mut self) {
+        if let Err(error) = self.finish_backup() {
+            eprintln!("warning: no backup was made: {error}");
+        }
+    }
+}
+
+impl Drop for Desk {
+    fn drop(&mut self) {
+        self.settle();
+    }
+}

@@ -1,0 +1,212 @@
+//! A campaign's file as a [`Journal`]: every write is one transaction, on disk when it returns.
+
+use rollwright_rules::{Change, Journal, Paused, Played, Record};
+use rusqlite::{Connection, OptionalExtension, Transaction, params};
+use serde::{Deserialize, Serialize};
+use serde_json::{from_str, to_string};
+
+use super::log::{self, LogEntry, Recent};
+use super::{StoreError, format};
+use crate::wording::{self, Audience};
+
+/// How many commands can be undone.
+const DEPTH: i64 = 1_000;
+/// How many request ids are remembered.
+const TICKETS: i64 = 10_000;
+
+/// What came of a request.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, utoipa::ToSchema)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Status {
+    /// The command is finished.
+    Done,
+    /// The command waits for an answer.
+    Waiting,
+    /// The command that waited was dropped.
+    Cancelled,
+    /// A command was taken back.
+    Undone,
+    /// A command was repeated.
+    Redone,
+    /// Something was only read.
+    Read,
+}
+
+/// The open file of a campaign.
+#[derive(Debug)]
+pub struct Ledger {
+    pub(super) db: Connection,
+    head: i64,
+    recent: Recent,
+    /// Names the request that is being served. It is stored with whatever that request writes, so
+    /// a crash cannot keep one without the other.
+    pub ticket: Option<String>,
+}
+
+impl Ledger {
+    /// Reads a file that is of the present version.
+    pub(super) fn read(db: Connection) -> Result<(Self, Vec<Record>, Option<Paused>), StoreError> {
+        let (head, paused): (i64, Option<String>) =
+            db.query_row("SELECT head, paused FROM campaign", [], |row| row.try_into())?;
+        let paused = paused.as_deref().map(from_str).transpose()?;
+        let (records, recent) = (records(&db)?, Recent::read(&db, head)?);
+        Ok((Self { db, head, recent, ticket: None }, records, paused))
+    }
+
+    /// The end of the log.
+    pub fn recent(&self) -> &Recent {
+        &self.recent
+    }
+
+    /// The GM's whole log, oldest first.
+    pub fn whole_log(&self) -> Result<Vec<LogEntry>, StoreError> {
+        let mut entries = log::entries(&self.db, Audience::Gm, 0..=self.head, usize::MAX)?;
+        entries.reverse();
+        Ok(entries)
+    }
+
+    /// What came of the request with this ticket, if it has been served, and its entry in the log.
+    pub fn served(
+        &self,
+        ticket: &str,
+        audience: Audience,
+    ) -> Result<Option<(Status, Option<LogEntry>)>, StoreError> {
+        let found: Option<(String, Option<i64>)> = self
+            .db
+            .prepare_cached("SELECT status, step FROM tickets WHERE ticket = ?1")?
+            .query_row([ticket], |row| row.try_into())
+            .optional()?;
+        let Some((status, step)) = found else { return Ok(None) };
+        let entry = match step {
+            Some(step) => log::entries(&self.db, audience, step..=step, 1)?.pop(),
+            None => None,
+        };
+        Ok(Some((from_str(&status)?, entry)))
+    }
+
+    /// The campaign's name.
+    pub fn name(&self) -> Result<String, StoreError> {
+        format::name(&self.db)
+    }
+
+    /// Changes the campaign's name.
+    pub fn rename(&mut self, name: &str) -> Result<(), StoreError> {
+        self.db.execute("UPDATE campaign SET name = ?1, stamp = random() | 1", [name])?;
+        Ok(())
+    }
+
+    /// Keeps the file from growing, as a full disk does, or lets it grow again.
+    #[cfg(test)]
+    pub(crate) fn fill_disk(&self, full: bool) {
+        self.db.pragma_update(None, "max_page_count", if full { 1 } else { i32::MAX }).unwrap();
+    }
+
+    /// Runs `work`, moves to `head` and stores the ticket, all or nothing.
+    fn write<T>(
+        &mut self,
+        status: Status,
+        head: i64,
+        paused: Option<&Paused>,
+        work: impl FnOnce(&Transaction<'_>) -> Result<T, StoreError>,
+    ) -> Result<T, StoreError> {
+        let tx = self.db.transaction()?;
+        let result = work(&tx)?;
+        tx.prepare_cached("UPDATE campaign SET head = ?1, paused = ?2, stamp = random() | 1")?
+            .execute(params![head, paused.map(to_string).transpose()?])?;
+        if let Some(ticket) = &self.ticket {
+            let step = (status == Status::Done).then_some(head);
+            let serial = tx
+                .prepare_cached("INSERT INTO tickets (ticket, status, step) VALUES (?1, ?2, ?3)")?
+                .insert(params![ticket, to_string(&status)?, step])?;
+            tx.prepare_cached("DELETE FROM tickets WHERE serial <= ?1")?
+                .execute([serial - TICKETS])?;
+        }
+        tx.commit()?;
+        self.head = head;
+        Ok(result)
+    }
+
+    /// Writes the changes of a stored step, each passed through `turn`, and moves to `head`.
+    fn travel(
+        &mut self,
+        status: Status,
+        step: i64,
+        head: i64,
+        turn: fn(Change) -> Option<Change>,
+    ) -> Result<Option<(Played, Vec<Change>)>, StoreError> {
+        let stored: Option<(String, String, bool, String)> = self
+            .db
+            .prepare_cached("SELECT command, events, secret, changes FROM history WHERE step = ?1")?
+            .query_row([step], |row| row.try_into())
+            .optional()?;
+        let Some((command, events, secret, changes)) = stored else { return Ok(None) };
+        let played =
+            from_str(&format!(r#"{{"command":{command},"events":{events},"secret":{secret}}}"#))?;
+        let changes: Vec<_> = from_str::<Vec<_>>(&changes)?.into_iter().filter_map(turn).collect();
+        self.recent = self.write(status, head, None, |tx| {
+            apply(tx, &changes)?;
+            Recent::read(tx, head)
+        })?;
+        Ok(Some((played, changes)))
+    }
+}
+
+impl Journal for Ledger {
+    type Error = StoreError;
+
+    fn record(&mut self, played: &Played, changes: Vec<Change>) -> Result<(), StoreError> {
+        let (step, label) = (self.head + 1, wording::label(played));
+        let [gm, players] = [Audience::Gm, Audience::Players].map(|it| LogEntry::of(played, it));
+        let lines = |entry: &Option<LogEntry>| entry.as_ref().map(|it| to_string(&it.lines));
+        let log = (step, &label, lines(&gm).transpose()?, lines(&players).transpose()?);
+        let (events, command) = (to_string(&played.events)?, to_string(&played.command)?);
+        let history = (step, events, played.secret, command, to_string(&changes)?);
+        self.write(Status::Done, step, None, |tx| {
+            if tx.prepare_cached("DELETE FROM log WHERE step >= ?1")?.execute([step])? > 0 {
+                tx.execute("DELETE FROM history WHERE step >= ?1", [step])?;
+                tx.execute("UPDATE tickets SET step = NULL WHERE step >= ?1", [step])?;
+            }
+            tx.prepare_cached("DELETE FROM history WHERE step <= ?1")?.execute([step - DEPTH])?;
+            tx.prepare_cached("INSERT INTO log VALUES (?1, ?2, ?3, ?4)")?.execute(log)?;
+            tx.prepare_cached("INSERT INTO history VALUES (?1, ?2, ?3, ?4, ?5)")?
+                .execute(history)?;
+            apply(tx, &changes)
+        })?;
+        self.recent.push(label, gm, players);
+        Ok(())
+    }
+
+    fn hold(&mut self, paused: Option<&Paused>) -> Result<(), StoreError> {
+        let status = if paused.is_some() { Status::Waiting } else { Status::Cancelled };
+        self.write(status, self.head, paused, |_| Ok(()))
+    }
+
+    fn undo(&mut self) -> Result<Option<(Played, Vec<Change>)>, StoreError> {
+        self.travel(Status::Undone, self.head, self.head - 1, Change::reversed)
+    }
+
+    fn redo(&mut self) -> Result<Option<(Played, Vec<Change>)>, StoreError> {
+        self.travel(Status::Redone, self.head + 1, self.head + 1, Change::repeated)
+    }
+}
+
+fn apply(tx: &Transaction<'_>, changes: &[Change]) -> Result<(), StoreError> {
+    let mut put = tx.prepare_cached(
+        "INSERT INTO records VALUES (?1, ?2) ON CONFLICT DO UPDATE SET record = excluded.record",
+    )?;
+    let mut delete = tx.prepare_cached("DELETE FROM records WHERE key = ?1")?;
+    for Change { key, after, .. } in changes {
+        match after {
+            Some(record) => put.execute([key.to_string(), to_string(record)?])?,
+            None => delete.execute([key.to_string()])?,
+        };
+    }
+    Ok(())
+}
+
+fn records(db: &Connection) -> Result<Vec<Record>, StoreError> {
+    db.prepare("SELECT record FROM records")?
+        .query_and_then([], |row| Ok(from_str(&row.get::<_, String>(0)?)?))?
+        .collect()
+}

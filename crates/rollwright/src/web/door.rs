@@ -1,0 +1,165 @@
+//! Finds a request's seat from its key, and passes it on to that seat's routes.
+
+use std::sync::Arc;
+
+use axum::Router;
+use axum::extract::{DefaultBodyLimit, Request, State};
+use axum::http::{HeaderMap, StatusCode, header};
+use axum::response::{IntoResponse, Redirect, Response};
+use cookie::time::Duration;
+use cookie::{Cookie, SameSite};
+use maud::{DOCTYPE, html};
+use tower::ServiceExt;
+
+use super::pace::Pace;
+use crate::app::{App, Denial, Seat};
+
+/// Bytes in the body of the GM's request, which may be an upload.
+const GM_BODY: usize = 32 << 20;
+/// Bytes in any other body.
+pub(super) const BODY: usize = 64 << 10;
+
+/// The key that a request came with. A stream looks it up again after every change.
+#[derive(Clone)]
+pub(super) struct Key(pub(super) String);
+
+#[derive(Clone)]
+pub(super) struct Door {
+    app: App,
+    seated: Router,
+    pace: Arc<Pace>,
+}
+
+pub(super) async fn enter(State(door): State<Door>, request: Request) -> Response {
+    let wants_page = values(request.headers(), header::ACCEPT).any(|it| it.contains("text/html"));
+    match door.admit(request).await {
+        Ok(response) => response,
+        Err(denial) if wants_page => notice(&denial),
+        Err(denial) => denial.into_response(),
+    }
+}
+
+impl Door {
+    pub(super) fn new(app: App, seated: Router) -> Self {
+        Self { app, seated, pace: Arc::default() }
+    }
+
+    async fn admit(self, mut request: Request) -> Result<Response, Denial> {
+        let uri = request.uri().clone();
+        let (base, below) = split(uri.path());
+        if base.is_empty() && below != "/" && !below.starts_with("/api/") {
+            return Err(Denial::NotFound);
+        }
+        let (keys, rest): (Vec<_>, Vec<_>) =
+            form_urlencoded::parse(uri.query().unwrap_or_default().as_bytes())
+                .partition(|(name, _)| name == "key" && matches!(below, "" | "/"));
+        if let Some((_, key)) = keys.first().filter(|_| request.method().is_safe()) {
+            let query = form_urlencoded::Serializer::new(String::new()).extend_pairs(rest).finish();
+            return self.seat_browser(key, &query, request.headers());
+        }
+        let found = self.identify(request.headers(), base);
+        if below.is_empty() {
+            return Ok(Redirect::to(&format!("{base}/")).into_response());
+        } else if uri.path() == "/" {
+            let seat = found.map_or(Seat::GM, |(seat, _)| seat);
+            return Ok(Redirect::to(&seat.url("/")).into_response());
+        }
+        let (seat, key) = found.ok_or(Denial::Unseated)?;
+        self.pace.count(&seat, request.method())?;
+
+        let most = if seat.is_gm() { GM_BODY } else { BODY };
+        let length = values(request.headers(), header::CONTENT_LENGTH).next();
+        if length.and_then(|it| it.parse::<usize>().ok()).is_some_and(|it| it > most) {
+            return Err(Denial::TooLarge(most));
+        }
+        DefaultBodyLimit::max(most).apply(&mut request);
+        let target = uri.path_and_query().and_then(|it| it.as_str().strip_prefix(base));
+        *request.uri_mut() = target.and_then(|it| it.parse().ok()).ok_or(Denial::NotFound)?;
+        request.extensions_mut().insert(seat);
+        request.extensions_mut().insert(key);
+        Ok(self.seated.oneshot(request).await.into_response())
+    }
+
+    /// A bearer key works everywhere that its seat may go; a cookie only under its seat's path.
+    fn identify(&self, headers: &HeaderMap, base: &str) -> Option<(Seat, Key)> {
+        let bearers = values(headers, header::AUTHORIZATION)
+            .filter_map(|it| it.split_once(' '))
+            .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"))
+            .map(|(_, key)| key.trim().to_owned());
+        let name = self.cookie_name();
+        let cookies = values(headers, header::COOKIE)
+            .flat_map(|it| Cookie::split_parse(it).flatten())
+            .filter(|cookie| cookie.name() == name && !base.is_empty())
+            .map(|cookie| cookie.value().to_owned());
+        let snapshot = self.app.snapshot();
+        bearers
+            .chain(cookies)
+            .filter_map(|key| Some((snapshot.seat_for(&key)?, Key(key))))
+            .find(|(seat, _)| base.is_empty() || seat.base() == base)
+    }
+
+    /// Moves a link's key into a cookie, and out of the address bar.
+    fn seat_browser(
+        &self,
+        key: &str,
+        query: &str,
+        headers: &HeaderMap,
+    ) -> Result<Response, Denial> {
+        let seat = self.app.snapshot().seat_for(key).ok_or(Denial::Unseated)?;
+        let is_https = self.app.network().public_origin().is_some_and(|origin| {
+            values(headers, header::HOST).any(|host| origin.strip_prefix("https://") == Some(host))
+        });
+        // Not `Strict`: a link from a camera or a chat would arrive without its new cookie.
+        let cookie = Cookie::build((self.cookie_name(), key))
+            .path(seat.base())
+            .http_only(true)
+            .same_site(SameSite::Lax)
+            .secure(is_https)
+            .max_age(Duration::days(400));
+        let to = if query.is_empty() { seat.url("/") } else { seat.url(&format!("/?{query}")) };
+        Ok(([(header::SET_COOKIE, cookie.to_string())], Redirect::to(&to)).into_response())
+    }
+
+    /// Browsers share cookies between ports, and two tables may run on one machine.
+    fn cookie_name(&self) -> String {
+        format!("rollwright-{}", self.app.network().port)
+    }
+}
+
+/// A path as a seat's base, which may be empty, and what is below it.
+fn split(path: &str) -> (&str, &str) {
+    let is_number = |word: &str| word.parse::<u32>().is_ok();
+    let mut words = path.split('/').skip(1);
+    path.split_at(match (words.next(), words.next()) {
+        (Some("gm"), _) => "/gm".len(),
+        (Some("seat"), Some(id)) if is_number(id) => "/seat/".len() + id.len(),
+        _ => 0,
+    })
+}
+
+fn values(headers: &HeaderMap, name: header::HeaderName) -> impl Iterator<Item = &str> {
+    headers.get_all(name).into_iter().filter_map(|value| value.to_str().ok())
+}
+
+/// A denial for someone who has no seat to draw a page for.
+fn notice(denial: &Denial) -> Response {
+    let page = html! {
+        (DOCTYPE)
+        html lang="en" {
+            meta charset="utf-8";
+            meta name="viewport" content="width=device-width, initial-scale=1";
+            title { "Rollwright" }
+            link rel="stylesheet" href="/assets/app.css";
+            main.notice-page {
+                h1 { "Rollwright" }
+                @if denial.status() == StatusCode::UNAUTHORIZED {
+                    p { "This link opens no seat at the table. Ask the GM for a new one." }
+                    p { "If you are the GM, open the link that Rollwright printed when it started." }
+                } @else {
+                    p { "Sorry: " (denial) "." }
+                }
+            }
+        }
+    };
+    (denial.status(), page).into_response()
+}

@@ -1,0 +1,31 @@
+//! The table over HTTP: who gets in, the API, and the streams that keep pages live.
+
+mod api;
+mod door;
+mod guard;
+mod listen;
+mod live;
+mod pace;
+mod seats;
+mod view;
+
+use axum::routing::get;
+use axum::{Extension, Router, middleware};
+
+pub use listen::{ListenError, Server};
+
+use crate::app::App;
+use crate::pages;
+
+/// Every route. A request passes the guard, then the door if it needs a seat.
+fn router(app: &App) -> Router {
+    let pages = pages::routes().with_state(app.clone());
+    let live = get(live::page).layer(Extension(live::Pages(pages.clone())));
+    let seated = api::routes().route("/live", live).with_state(app.clone()).fallback_service(pages);
+    Router::new()
+        .route("/api/openapi.json", get(api::description))
+        .fallback(door::enter)
+        .with_state(door::Door::new(app.clone(), seated))
+        .merge(pages::assets().with_state(app.clone()))
+        .layer(middleware::from_fn_with_state(app.clone(), guard::guard))
+}
