@@ -1,1 +1,3 @@
 //! Rollwright's command language, log sentences and scenario runner.
+
+pub mod describe;

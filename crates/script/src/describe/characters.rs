@@ -1,0 +1,109 @@
+//! Classes, subclasses, races, features and encounters.
+
+use std::sync::Arc;
+
+use rollwright_rules::content::{
+    Band, Class, Effect, Encounter, Entry, Kind, Node, Race, Subclass,
+};
+use rollwright_rules::words::{Side, Word};
+
+use super::description::{Description, Paragraph};
+use super::phrase::{around, capital, counted, given, join, maybe};
+use super::voice::Voice;
+
+impl Voice<'_> {
+    pub fn class(self, class: &Class) -> Description {
+        let mut card = Description::new(&class.name, Kind::Class.label().into(), &class.summary);
+        let skills = given(class.multiclass_skills > 0, counted(class.multiclass_skills, "skill"));
+        let choices = join(class.choices.iter().map(|choice| self.choice(choice)), "; ");
+        card.fact("Hit die", format!("d{}", class.hit_die));
+        card.fact("Proficiencies", capital(&self.training(&class.training)));
+        card.fact("As a first class", capital(&choices));
+        card.fact(
+            "As a later class",
+            capital(&join([self.training(&class.multiclass), skills], ", ")),
+        );
+        card.fact(
+            "Subclass",
+            given(class.subclass_level > 0, format!("At level {}", class.subclass_level)),
+        );
+        let voice = Self { ability: class.casting.as_ref().map(|it| it.ability), ..self };
+        if let Some(casting) = &class.casting {
+            let terms = [
+                casting.progression.label(),
+                casting.ability.label(),
+                &given(casting.rituals, "rituals"),
+            ];
+            card.fact("Spellcasting", join(terms, ", "));
+            card.fact("Cantrips", voice.amount(&casting.cantrips));
+            card.fact("Spells known", voice.amount(&casting.known));
+            card.fact("Spells prepared", capital(&voice.amount(&casting.prepared)));
+        }
+        let carried = class.kit.carried.iter().map(|(id, count)| {
+            given(*count > 1, format!("{count} × ")) + &self.name(Kind::Item, id)
+        });
+        let gear = self.names(Kind::Item, &class.kit.equipped).into_iter().chain(carried);
+        card.fact("Starting gear", join(gear, ", "));
+        voice.features(&class.features, &mut card);
+        card
+    }
+
+    pub fn subclass(self, subclass: &Subclass) -> Description {
+        let subtitle = format!("{} subclass", self.name(Kind::Class, &subclass.class));
+        let mut card = Description::new(&subclass.name, subtitle, &subclass.summary);
+        self.features(&subclass.features, &mut card);
+        card
+    }
+
+    pub fn race(self, race: &Race) -> Description {
+        let mut card = Description::new(&race.name, Kind::Race.label().into(), &race.summary);
+        let scores = race.scores.iter().map(|(ability, add)| format!("{} +{add}", ability.short()));
+        card.fact("Has the traits of", maybe(race.parent.as_ref(), |id| self.name(Kind::Race, id)));
+        card.fact("Size", maybe(race.size, |size| size.label().to_owned()));
+        card.fact("Speed", maybe(race.speed, |feet| format!("{feet} ft.")));
+        card.fact("Ability scores", join(scores, ", "));
+        self.features(&race.features, &mut card);
+        card
+    }
+
+    /// A feature or a condition of the library.
+    pub fn feature(self, effect: &Effect, entry: &Entry) -> Description {
+        let mut card = Description::new(&effect.name, super::subtitle(entry), &effect.summary);
+        let lines =
+            self.effect(effect).into_iter().skip(usize::from(!effect.summary.trim().is_empty()));
+        card.fact("From level", given(effect.level > 1, effect.level));
+        card.section("", lines.map(Paragraph::plain));
+        card.notes_of("", Node::Effect(effect));
+        card
+    }
+
+    pub fn encounter(self, encounter: &Encounter) -> Description {
+        let subtitle = Kind::Encounter.label().into();
+        let mut card = Description::new(&encounter.name, subtitle, &encounter.summary);
+        card.section("Creatures", encounter.creatures.iter().map(|band| self.band(band)));
+        card
+    }
+
+    fn band(self, band: &Band) -> Paragraph {
+        let terms = [
+            maybe(band.name.as_ref(), |name| format!("called {name}")),
+            given(band.side == Side::Party, "with the party"),
+            given(band.hidden, "hidden"),
+            given(band.rolled_hp, "rolled hit points"),
+        ];
+        let name = self.name(Kind::Creature, &band.creature);
+        Paragraph::plain(format!("{} × {name}{}", band.count, around(" (", join(terms, ", "), ")")))
+    }
+
+    /// One section for each level that gives something.
+    fn features(self, features: &[Arc<Effect>], card: &mut Description) {
+        let mut features: Vec<_> = features.iter().collect();
+        features.sort_by_key(|feature| feature.level.max(1));
+        for group in features.chunk_by(|a, b| a.level.max(1) == b.level.max(1)) {
+            let paragraphs =
+                group.iter().map(|it| Paragraph::new(it.name.as_str(), self.effect(it).join(" ")));
+            card.section(&format!("Level {}", group[0].level.max(1)), paragraphs);
+            group.iter().for_each(|feature| card.notes_of(&feature.name, Node::Effect(feature)));
+        }
+    }
+}

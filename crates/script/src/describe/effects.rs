@@ -1,0 +1,212 @@
+//! Effects in words: traits, features, and the chips that steps apply.
+
+use rollwright_rules::content::{
+    Action, Choice, ChoiceKind, Cost, Effect, EffectRef, Escape, Innate, Kind, Pool, Recovery,
+};
+use rollwright_rules::words::{Span, Word};
+
+use super::phrase::{
+    all, around, clause, either, given, join, maybe, ordinal, sentence, sentences, title,
+};
+use super::rolls::checks;
+use super::voice::Voice;
+
+impl Voice<'_> {
+    /// Everything about an effect, one sentence or action to a line.
+    pub fn effect(self, effect: &Effect) -> Vec<String> {
+        let conditions = effect.conditions.iter().map(|condition| {
+            format!("{}: {}", condition.label(), clause(&condition.effect().summary))
+        });
+        let parts = [effect.summary.clone()].into_iter().chain(conditions);
+        let parts =
+            parts.chain(self.workings(effect)).chain([around("lasts ", self.time(effect, ""), "")]);
+        parts.chain(self.endings(effect)).map(sentence).filter(|line| !line.is_empty()).collect()
+    }
+
+    /// Whether a chip is called by a name or a condition, and not only by what it does.
+    pub fn is_named(self, chip: &EffectRef) -> bool {
+        match chip {
+            EffectRef::Named(_) => true,
+            EffectRef::Inline(effect) => !(effect.name.is_empty() && effect.conditions.is_empty()),
+        }
+    }
+
+    /// A chip as a step applies it: `Poisoned for 1 minute (repeats the save …)`.
+    pub fn chip(self, chip: &EffectRef) -> String {
+        match chip {
+            EffectRef::Inline(effect) if self.is_named(chip) => self.named_chip(effect),
+            EffectRef::Inline(effect) => self.nameless_chip(effect),
+            EffectRef::Named(id) => match self.shelves.condition(id) {
+                Some(effect) if self.expands || effect.name.is_empty() => {
+                    Self { expands: false, ..self }.named_chip(effect)
+                }
+                _ => self.state("gains", self.name(Kind::Condition, id)),
+            },
+        }
+    }
+
+    fn named_chip(self, effect: &Effect) -> String {
+        let conditions = all(effect.conditions.iter().map(|condition| condition.label()));
+        let name = given(effect.name != conditions, &effect.name);
+        let details = [given(!name.is_empty(), &conditions), clause(&effect.summary)];
+        let details = details.into_iter().chain(self.workings(effect)).chain(self.endings(effect));
+        let head =
+            if name.is_empty() { self.state("is", conditions) } else { self.state("gains", name) };
+        join([head, self.time(effect, "for "), around("(", run_on(details), ")")], " ")
+    }
+
+    fn nameless_chip(self, effect: &Effect) -> String {
+        let time = self.time(effect, "for ");
+        let whom = given(self.names_target && self.target != "it", format!("on {}", self.target));
+        let endings = join(self.endings(effect), "; ");
+        let details = [clause(&effect.summary)].into_iter().chain(self.workings(effect));
+        let details: Vec<_> = details.filter(|it| !it.is_empty()).collect();
+        match &details[..] {
+            [] if time.is_empty() && endings.is_empty() => String::new(),
+            [] => join([around("lasts ", self.time(effect, ""), ""), endings], "; "),
+            [only] if whom.is_empty() && effect.modifiers.len() == 1 => {
+                join([only, &time, &around("(", endings, ")")], " ")
+            }
+            _ => {
+                let details = run_on(details.into_iter().chain([endings]));
+                match join([whom, time], " ") {
+                    lead if self.nested && details.contains(". ") => {
+                        format!("{} ({details})", join(["an effect", &lead], " "))
+                    }
+                    lead => join([lead, details], ": "),
+                }
+            }
+        }
+    }
+
+    fn state(self, verb: &str, name: String) -> String {
+        if self.names_target { self.does(verb, name) } else { name }
+    }
+
+    /// Modifiers, triggers and grants.
+    fn workings(self, effect: &Effect) -> Vec<String> {
+        let voice = Self {
+            spell_level: self.spell_level,
+            expands: self.expands,
+            ability: effect.ability.or(self.ability),
+            ..Self::new(self.shelves)
+        };
+        let modifiers = effect.modifiers.iter().map(|modifier| voice.modifier(modifier));
+        let limits = [given(effect.once_per_turn, "the extra damage counts once per turn")];
+        let actions = effect.triggers.iter().chain(&effect.actions);
+        let spells = all(voice.names(Kind::Spell, &effect.spells));
+        let innate = effect
+            .innate
+            .iter()
+            .map(|it| format!("casts {} {}", voice.innate_spell(it), voice.innate_uses(it)));
+        (modifiers.chain(limits))
+            .chain(effect.pools.iter().map(|pool| voice.pool(pool)))
+            .chain(actions.map(|action| voice.granted(action, effect)))
+            .chain([around("always has ", spells, " prepared")])
+            .chain(innate)
+            .chain(effect.choices.iter().map(|choice| voice.choice(choice)))
+            .collect()
+    }
+
+    fn granted(self, action: &Action, effect: &Effect) -> String {
+        let name = given(action.name != effect.name, &action.name);
+        let usage =
+            join([given(action.cost() == Cost::Action, "action"), self.usage(action, false)], ", ");
+        if action.on.is_empty() && action.due.is_none() {
+            let head = if name.is_empty() { usage } else { name + &around(" (", usage, ")") };
+            join([head, clause(&self.action(action))], ": ")
+        } else {
+            join([name, clause(&self.action_with(action, &usage))], ": ")
+        }
+    }
+
+    fn pool(self, pool: &Pool) -> String {
+        format!("{}: {}", pool.name, self.uses(&pool.uses, pool.recovers))
+    }
+
+    /// An innate spell with the level that it is cast at.
+    pub fn innate_spell(self, innate: &Innate) -> String {
+        let level = given(innate.level > 0, format!(" ({} level)", ordinal(innate.level)));
+        self.name(Kind::Spell, &innate.spell) + &level
+    }
+
+    /// `at will`, `3 per long rest` or `for 2 Charges`.
+    pub fn innate_uses(self, innate: &Innate) -> String {
+        match (&innate.pool, innate.uses, innate.recovers) {
+            (Some(pool), ..) => {
+                format!("for {} {}", or(self.amount(&innate.amount), "1"), title(pool))
+            }
+            (None, 0, _) => "at will".to_owned(),
+            (None, 1, Recovery::LongRest | Recovery::ShortRest) => {
+                format!("once per {}", innate.recovers)
+            }
+            (None, uses, recovers) => self.uses(&i32::from(uses).into(), recovers),
+        }
+    }
+
+    pub fn choice(self, choice: &Choice) -> String {
+        let spells = self.names(Kind::Spell, &choice.spells);
+        if choice.count.is_empty() {
+            return around("adds ", all(spells), " to its spell list");
+        }
+        let count = self.parts_of(&choice.count);
+        let what = match choice.pick {
+            ChoiceKind::Skills => count.of("skill"),
+            ChoiceKind::Expertise => format!("{} for expertise", count.of("skill")),
+            ChoiceKind::Scores => count.of("ability score point"),
+            ChoiceKind::Cantrips => count.of("cantrip"),
+            ChoiceKind::Spells => count.of("spell"),
+            _ => count.of("option"),
+        };
+        let skills = choice.skills.iter().map(|skill| skill.label().to_owned());
+        let options = skills.chain(self.names(Kind::Feature, &choice.features)).chain(spells);
+        let any_list = given(choice.any_list, " from any class's list");
+        format!("picks {what}{any_list}{}", around(" from ", all(options), ""))
+    }
+
+    /// How long a chip lasts, if it says. `lead` goes before a counted time.
+    fn time(self, effect: &Effect, lead: &str) -> String {
+        let lasts = maybe(effect.lasts, |span| match span {
+            Span::Timed(..) => format!("{lead}{span}"),
+            Span::Instant => "for an instant".to_owned(),
+            _ => span.to_string(),
+        });
+        let until = maybe(effect.until, |edge| format!("until {}", edge.label()));
+        either([lasts, until.replace("its source", self.source())])
+    }
+
+    /// The other ways in which a chip ends.
+    fn endings(self, effect: &Effect) -> [String; 6] {
+        [
+            around("repeats the save ", self.moments(effect.repeat_save), ""),
+            around("ends ", self.moments(effect.ends_on), ""),
+            maybe(effect.escape.as_deref(), escape),
+            given(effect.once, "ends after one roll"),
+            given(effect.held, format!("ends if {} cannot act", self.source())),
+            given(effect.stacks, "stacks"),
+        ]
+    }
+}
+
+/// Details with semicolons between them, or as sentences if one has parts of its own.
+fn run_on(details: impl Iterator<Item = String>) -> String {
+    let details: Vec<_> = details.collect();
+    if details.iter().any(|detail| detail.contains(". ")) {
+        clause(&sentences(details))
+    } else {
+        join(details, "; ")
+    }
+}
+
+fn or(text: String, otherwise: &str) -> String {
+    if text.is_empty() { otherwise.to_owned() } else { text }
+}
+
+fn escape(escape: &Escape) -> String {
+    let with = around(" with ", checks(&escape.with), "");
+    match escape.dc {
+        _ if escape.contest => format!("escape{with} against the source's Athletics"),
+        Some(dc) => format!("escape DC {dc}{with}"),
+        None => format!("escape{with} against the save DC"),
+    }
+}

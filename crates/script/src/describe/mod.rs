@@ -1,0 +1,99 @@
+//! Content as short English that a GM can run from.
+//!
+//! ```
+//! use rollwright_rules::content::Creature;
+//! use rollwright_script::describe;
+//!
+//! let shelves = rollwright_library::builtin().shelves();
+//! let wolf = shelves.find::<Creature>(&"wolf".into())?;
+//! assert_eq!(
+//!     describe::action(&wolf.actions[0], shelves),
+//!     "+4 to hit, reach 5 ft. Hit: 2d4+2 piercing; DC 11 STR save or Prone."
+//! );
+//! # Ok::<(), rollwright_rules::words::Unknown>(())
+//! ```
+
+mod actions;
+mod amounts;
+mod characters;
+mod creatures;
+mod description;
+mod effects;
+mod guards;
+mod items;
+mod modifiers;
+mod phrase;
+mod rolls;
+mod spells;
+mod steps;
+#[cfg(test)]
+mod tests;
+mod traits;
+mod voice;
+
+use rollwright_rules::content::{Action, Creature, Effect, Entry, Item, Shelves, Spell};
+
+pub use description::{Description, Paragraph, Section};
+use voice::Voice;
+
+/// What a chip, a trait, a feature or an item's effect does, one line for each part: its summary,
+/// conditions, modifiers, triggers and actions, and how it ends.
+pub fn effect(effect: &Effect, shelves: Shelves<'_>) -> Vec<String> {
+    Voice::new(shelves).effect(effect)
+}
+
+/// What an action or a trigger does. Its name, cost and uses are in [`usage`].
+pub fn action(action: &Action, shelves: Shelves<'_>) -> String {
+    Voice::new(shelves).action(action)
+}
+
+/// What an action costs and how often it can be used, such as `bonus action, 1 per short rest`.
+/// It is empty for a plain action or attack with no limit.
+pub fn usage(action: &Action, shelves: Shelves<'_>) -> String {
+    Voice::new(shelves).usage(action, false)
+}
+
+/// A spell's card.
+pub fn spell(spell: &Spell, shelves: Shelves<'_>) -> Description {
+    Voice::new(shelves).spell(spell)
+}
+
+/// An item's card.
+pub fn item(item: &Item, shelves: Shelves<'_>) -> Description {
+    Voice::new(shelves).item(item)
+}
+
+/// A stat block.
+pub fn creature(creature: &Creature, shelves: Shelves<'_>) -> Description {
+    Voice::new(shelves).creature(creature)
+}
+
+/// An entry of any kind.
+pub fn entry(entry: &Entry, shelves: Shelves<'_>) -> Description {
+    let voice = Voice::new(shelves);
+    match entry {
+        Entry::Creature(creature) => voice.creature(creature),
+        Entry::Spell(spell) => voice.spell(spell),
+        Entry::Item(item) => voice.item(item),
+        Entry::Class(class) => voice.class(class),
+        Entry::Subclass(subclass) => voice.subclass(subclass),
+        Entry::Race(race) => voice.race(race),
+        Entry::Feature(effect) | Entry::Condition(effect) => voice.feature(effect, entry),
+        Entry::Encounter(encounter) => voice.encounter(encounter),
+        _ => Description::new(entry.name(), subtitle(entry), entry.summary()),
+    }
+}
+
+/// The line under an entry's name, such as `3rd-level evocation`. It is quick enough for lists.
+pub fn subtitle(entry: &Entry) -> String {
+    use rollwright_rules::words::Word;
+
+    match entry {
+        Entry::Creature(creature) => creatures::subtitle(creature),
+        Entry::Spell(spell) => spells::subtitle(spell),
+        Entry::Item(item) => items::subtitle(item),
+        Entry::Feature(feature) => feature.group.label().to_owned(),
+        Entry::Subclass(subclass) => format!("{} subclass", subclass.class.title()),
+        _ => entry.kind().label().to_owned(),
+    }
+}

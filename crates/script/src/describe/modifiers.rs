@@ -1,0 +1,185 @@
+//! Modifiers in words: `advantage on DEX saves against traps`.
+
+use rollwright_rules::content::{
+    Clause, Guarded, Kind, Modifier, Roll, ScoreChange, Tag, Training, When, Wield,
+};
+use rollwright_rules::words::{Ability, ArmorKind, DamageType, Set, Word};
+
+use super::guards::{ADJECTIVES, Link};
+use super::phrase::{UNKNOWN, all, around, given, join, maybe};
+use super::voice::Voice;
+
+impl Voice<'_> {
+    /// A modifier with its guard.
+    pub fn modifier(self, modifier: &Guarded<Modifier>) -> String {
+        let mut when = modifier.when.clone();
+        let text = self.change(&modifier.what, &mut when);
+        join([text, self.guard(&when, link(&modifier.what))], " ")
+    }
+
+    /// The damage types or conditions of a defense, with its guard and no verb.
+    pub fn defense(self, what: String, defense: &Guarded<Modifier>) -> String {
+        join([what, self.guard(&defense.when, link(&defense.what))], " ")
+    }
+
+    /// What the modifier changes. The clauses that this already says are taken out of `when`.
+    fn change(self, modifier: &Modifier, when: &mut When) -> String {
+        match modifier {
+            Modifier::Ac(amount) => format!("{} to AC", self.signed(amount)),
+            Modifier::BaseAc(amount) => format!("AC {} without armor", self.amount(amount)),
+            Modifier::MinAc(ac) => format!("AC of at least {ac}"),
+            Modifier::Speed(amount) => {
+                let feet = self.parts_of(amount).with_unit("ft");
+                format!("speed {}{feet}", given(!feet.starts_with('-'), "+"))
+            }
+            Modifier::MaxHp(amount) | Modifier::Toughness(amount) => {
+                match self.amount(amount).strip_prefix('-') {
+                    Some(loss) => format!("hit point maximum falls by {loss}"),
+                    None => format!("hit point maximum rises by {}", self.amount(amount)),
+                }
+            }
+            Modifier::Score(change) => score(change),
+            Modifier::Training(training) => format!("proficient with {}", self.training(training)),
+            Modifier::Bonus(bonus) => {
+                let amount = self.signed(&bonus.amount);
+                let amount =
+                    amount.strip_prefix('+').filter(|it| it.starts_with(char::is_alphabetic));
+                let amount = amount.map_or(self.signed(&bonus.amount), |it| format!("adds {it}"));
+                format!("{amount} to {}", rolls(bonus.to, when))
+            }
+            Modifier::SpellDc(bonus) => format!("{bonus:+} to its spell save DC"),
+            Modifier::Advantage(on) => format!("advantage on {}", rolls(*on, when)),
+            Modifier::Disadvantage(on) => format!("disadvantage on {}", rolls(*on, when)),
+            Modifier::Fail(on) => format!("fails {}", rolls(*on, when)),
+            Modifier::MinRoll(least) => format!("a d20 below {least} counts as {least}"),
+            Modifier::CritOn(roll) => format!("a critical hit on a natural {roll} or more"),
+            Modifier::CritDice(count) => {
+                let count = self.parts_of(count);
+                let dice = if count.base == "1" { "extra weapon die" } else { "extra weapon dice" };
+                format!("{} on a critical hit", count.with_unit(dice))
+            }
+            Modifier::Damage(amount) => format!("{} damage on a hit", self.signed(amount)),
+            Modifier::DamageTaken(amount) => {
+                format!("takes {} damage when hit", self.signed(amount))
+            }
+            Modifier::SpellDamage(amount) => {
+                format!("{} to one damage roll of its spells", self.signed(amount))
+            }
+            Modifier::RerollDamage(most) => {
+                format!("rerolls weapon damage dice of {most} or less once")
+            }
+            Modifier::Wield(wield) => self.wield(wield),
+            Modifier::Swings(count) => {
+                format!("makes {} with the Attack action", self.parts_of(count).of("attack"))
+            }
+            Modifier::Healing(amount) => {
+                format!("its healing spells heal {} more", self.amount(amount))
+            }
+            Modifier::Resist(types) => format!("resistance to {} damage", damage_types(*types)),
+            Modifier::Immune(types) => format!("immune to {} damage", damage_types(*types)),
+            Modifier::Vulnerable(types) => format!("vulnerable to {} damage", damage_types(*types)),
+            Modifier::ImmuneTo(conditions) => format!("immune to being {}", all(*conditions)),
+            Modifier::Blocks(spells) if spells.is_empty() => "untouched by spells".to_owned(),
+            Modifier::Blocks(spells) => {
+                format!("untouched by {}", all(self.names(Kind::Spell, spells)))
+            }
+            Modifier::Rule(rules) => all(rules.iter().map(Word::label)),
+            _ => UNKNOWN.to_owned(),
+        }
+    }
+
+    /// `light armor, simple weapons and Stealth`.
+    pub fn training(self, training: &Training) -> String {
+        let others = [
+            around("", all(training.saves.iter().map(Ability::short)), " saves"),
+            around("", all(training.armor - ArmorKind::Shield), " armor"),
+            given(training.armor.contains(ArmorKind::Shield), "shields"),
+            around("", all(training.categories), " weapons"),
+        ];
+        let skills = training.skills.iter().map(|skill| skill.label().to_owned());
+        let weapons = self.names(Kind::Item, &training.weapons);
+        join(others.into_iter().chain(weapons).chain(skills), ", ")
+    }
+
+    fn wield(self, wield: &Wield) -> String {
+        let ability = wield.ability.or(self.ability);
+        let ability = ability.map_or("its spellcasting ability", Ability::short);
+        let die = around("a damage die of ", self.amount(&wield.die), "");
+        format!("can use {}{}", all([ability, &die]), given(wield.magical, " (magical)"))
+    }
+}
+
+fn link(modifier: &Modifier) -> Link {
+    let on = match modifier {
+        Modifier::Advantage(on) | Modifier::Disadvantage(on) | Modifier::Fail(on) => *on,
+        Modifier::Bonus(bonus) => bonus.to,
+        _ => Set::empty(),
+    };
+    let (word, other) = match modifier {
+        Modifier::Resist(_) | Modifier::Immune(_) | Modifier::Vulnerable(_) => {
+            ("from", "the attacker")
+        }
+        Modifier::DamageTaken(_) => ("by", "the attacker"),
+        Modifier::Ac(_) => ("against", "the attacker"),
+        Modifier::Blocks(_) => ("such as", "the caster"),
+        Modifier::ImmuneTo(_) => ("by", "the other creature"),
+        _ if on == Roll::Save => ("against", "the other creature"),
+        _ if on == Roll::Attacked => ("with", "the attacker"),
+        _ if on == Roll::Check => ("for", "the other creature"),
+        _ => ("with", "the target"),
+    };
+    Link { word, plural: true, other }
+}
+
+/// The rolls that a modifier applies to, narrowed by the clauses that fit in front of them.
+fn rolls(rolls: Set<Roll>, when: &mut When) -> String {
+    let (mut before, mut noun) = (Vec::new(), None);
+    let attacks = rolls.is_subset(Roll::Attack | Roll::Attacked);
+    when.0.retain_mut(|clause| match clause {
+        Clause::Ability(abilities) => {
+            before.push(all(abilities.iter().map(Ability::short)));
+            false
+        }
+        Clause::Skill(skills) if rolls == Roll::Check => {
+            before.push(all(skills.iter().map(Word::label)));
+            false
+        }
+        Clause::Is(tags) => {
+            let exact = [
+                (Tag::Initiative, "initiative"),
+                (Tag::DeathSave, "death saves"),
+                (Tag::Concentration, "concentration saves"),
+            ];
+            noun = exact.into_iter().find(|(tag, _)| rolls.len() == 1 && tags.remove(*tag));
+            let adjectives = ADJECTIVES.into_iter().filter(|tag| attacks && tags.remove(*tag));
+            before.extend(adjectives.map(|tag| tag.key().to_owned()));
+            !tags.is_empty()
+        }
+        _ => true,
+    });
+    let each = rolls.iter().map(|roll| match (noun, roll) {
+        (Some((_, noun)), _) => noun,
+        (_, Roll::Save) => "saves",
+        (_, Roll::Check) if !before.is_empty() => "checks",
+        _ => roll.label(),
+    });
+    let each = all(each);
+    join([join(before, " "), each], " ")
+}
+
+/// `fire and cold`, `all`, or `all but psychic`.
+pub(super) fn damage_types(types: Set<DamageType>) -> String {
+    match types.complement() {
+        rest if rest.len() <= 2 => format!("all{}", around(" but ", all(rest), "")),
+        _ => all(types),
+    }
+}
+
+fn score(change: &ScoreChange) -> String {
+    let limit = maybe(change.up_to, |most| format!(" (up to {most})"));
+    let parts = [
+        given(change.add != 0, format!("{:+}{limit}", change.add)),
+        given(change.at_least > 0, format!("at least {}", change.at_least)),
+    ];
+    format!("{} {}", change.ability.label(), all(parts))
+}

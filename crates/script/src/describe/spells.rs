@@ -1,0 +1,87 @@
+//! Spell cards.
+
+use rollwright_rules::content::{Cost, EffectRef, Guarded, Kind, Node, Spell, Step, Targets};
+use rollwright_rules::words::{Span, Word};
+
+use super::actions::choices;
+use super::description::{Description, Paragraph};
+use super::phrase::{around, capital, given, join, maybe, ordinal, sentence, sentences};
+use super::voice::Voice;
+
+pub(super) fn subtitle(spell: &Spell) -> String {
+    let kind = match spell.level {
+        0 => format!("{} cantrip", spell.school.label()),
+        level => format!("{}-level {}", ordinal(level), spell.school),
+    };
+    kind + &given(spell.ritual, " (ritual)")
+}
+
+impl Voice<'_> {
+    pub fn spell(self, spell: &Spell) -> Description {
+        let voice = Self { spell_level: Some(spell.level), actor: "the caster", ..self };
+        let (opening, voice) = voice.opening(spell.on, &spell.when);
+        let voice = match spell.targets {
+            Some(Targets::Own) if spell.on.is_empty() => Self { target: voice.actor, ..voice },
+            _ => voice,
+        };
+        let time = match spell.time {
+            Cost::Action | Cost::Bonus | Cost::Reaction => format!("1 {}", spell.time),
+            time => time.to_string(),
+        };
+        let components = join(spell.components.iter().map(Word::label), ", ");
+        let material = maybe(spell.material.as_ref(), |material| {
+            self.name(Kind::Item, &material.item) + &given(material.consumed, ", consumed")
+        });
+
+        let mut card = Description::new(&spell.name, subtitle(spell), &spell.summary);
+        card.fact("Casting time", join([time, opening], ", "));
+        card.fact("Range", &spell.range);
+        card.fact("Area", &spell.area);
+        card.fact("Targets", capital(&voice.target_count(spell.targets.as_ref())));
+        card.fact("Components", join([components, material], ": "));
+        card.fact("Duration", duration(spell));
+        card.fact("Classes", join(self.names(Kind::Class, &spell.classes), ", "));
+        let terms = [voice.affects(spell.affects.as_deref()), choices(&spell.choices)];
+        let steps = spell.steps.iter().flat_map(|step| voice.lines(step));
+        card.section("", [sentences(terms)].into_iter().chain(steps).map(Paragraph::plain));
+        card.long_text(&spell.description);
+        spell.steps.iter().for_each(|step| card.notes_of("", Node::Step(step)));
+        card
+    }
+
+    /// A step as paragraphs. A chip that is the spell itself gets one for each of its parts.
+    fn lines(self, step: &Guarded<Step>) -> Vec<String> {
+        let lines = match &step.what {
+            _ if !step.when.is_empty() => None,
+            Step::ToSelf(steps) => {
+                Some(steps.iter().flat_map(|step| self.aimed_at(self.actor).lines(step)).collect())
+            }
+            Step::Apply(chip @ EffectRef::Inline(effect)) if !self.is_named(chip) => {
+                let lines = self.effect(effect);
+                let lead = given(
+                    !lines.is_empty() && self.names_target,
+                    format!("While it lasts, on {}:", self.target),
+                );
+                Some([lead].into_iter().chain(lines).collect())
+            }
+            _ => None,
+        };
+        lines.unwrap_or_else(|| vec![sentence(self.steps(&vec![step.clone()]))])
+    }
+}
+
+fn duration(spell: &Spell) -> String {
+    let base = match spell.duration {
+        Span::Instant => given(spell.concentration, "Concentration, ") + "Instantaneous",
+        Span::Timed(..) if spell.concentration => {
+            format!("Concentration, up to {}", spell.duration)
+        }
+        span if spell.concentration => format!("Concentration, {span}"),
+        span => capital(&span.to_string()),
+    };
+    let longer = spell.longer.iter().map(|(level, span)| (*level, span.to_string()));
+    let free = spell.concentration_below.map(|level| (level, "no concentration".to_owned()));
+    let higher =
+        longer.chain(free).map(|(level, what)| format!("{what} from {} level", ordinal(level)));
+    base + &around(" (", join(higher, ", "), ")")
+}
