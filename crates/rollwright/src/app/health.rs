@@ -20,11 +20,11 @@ pub enum Health {
 impl Health {
     /// The band that a combatant is in.
     pub fn of(combatant: &Combatant) -> Self {
-        match (combatant.hp(), combatant.max_hp()) {
-            _ if !combatant.life.is_up() => Self::Down,
-            (hp, most) if hp >= most => Self::Unhurt,
-            (hp, most) if hp > most / 2 => Self::Hurt,
-            _ => Self::Bloodied,
+        match combatant {
+            it if !it.life.is_up() => Self::Down,
+            it if it.hp() >= it.max_hp() => Self::Unhurt,
+            it if it.is_bloodied() => Self::Bloodied,
+            _ => Self::Hurt,
         }
     }
 

@@ -6,6 +6,7 @@ mod campaigns;
 mod denial;
 mod desk;
 mod health;
+mod importing;
 mod reading;
 mod seat;
 mod seating;
@@ -24,6 +25,7 @@ pub use crate::store::{Backup, CampaignInfo, LogEntry, Role, SeatId, Status, Tro
 pub use denial::{Denial, Reason};
 pub use desk::Receipt;
 pub use health::Health;
+pub use importing::read_for;
 pub use seat::{Gm, Seat};
 pub use seating::{Presence, SeatInfo};
 pub use sharing::{Network, ShareOrder};

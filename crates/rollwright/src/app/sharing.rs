@@ -25,6 +25,14 @@ pub struct Network {
     pub orders: mpsc::Sender<ShareOrder>,
 }
 
+/// For a table that does not listen at all.
+impl Default for Network {
+    fn default() -> Self {
+        let (shared, orders) = (watch::channel(false).1, mpsc::channel(1).0);
+        Self { port: 0, lan_address: Ipv4Addr::LOCALHOST.into(), public_url: None, shared, orders }
+    }
+}
+
 impl Network {
     pub(super) fn local_origin(&self) -> String {
         self.origin(Ipv4Addr::LOCALHOST.into())

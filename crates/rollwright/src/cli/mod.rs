@@ -1,6 +1,9 @@
 //! The command line: one file for each subcommand.
 
 mod completions;
+mod export;
+mod import;
+mod library;
 mod serve;
 
 use std::io::ErrorKind;
@@ -33,6 +36,9 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Serve(serve::Serve),
+    Import(import::Import),
+    Export(export::Export),
+    Library(library::Library),
     Completions(completions::Completions),
 }
 
@@ -41,6 +47,9 @@ pub fn main() -> ExitCode {
     let Cli { command, serve } = Cli::parse();
     let result = match command.unwrap_or(Command::Serve(serve)) {
         Command::Serve(it) => it.run(),
+        Command::Import(it) => it.run(),
+        Command::Export(it) => it.run(),
+        Command::Library(it) => it.run(),
         Command::Completions(it) => it.run(),
     };
     result.unwrap_or_else(|error| {

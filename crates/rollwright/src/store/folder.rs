@@ -10,7 +10,7 @@ use rollwright_rules::words::Id;
 use rollwright_rules::{Session, Table};
 
 use super::backups::{self, Backup, Backups};
-use super::{Ledger, Settings, StoreError, Trouble, files_in, format, publish, stem};
+use super::{Ledger, Settings, StoreError, Trouble, files_in, format, ledger, publish, stem};
 
 const FIRST_NAME: &str = "My campaign";
 
@@ -34,7 +34,7 @@ pub struct Folder {
     root: PathBuf,
     settings: Arc<Settings>,
     /// The system lets go of this when the program ends, however it ends.
-    _lock: File,
+    _lock: Option<File>,
 }
 
 impl Folder {
@@ -48,7 +48,8 @@ impl Folder {
             TryLockError::Error(cause) => StoreError::unwritable(root)(cause),
         })?;
         let path = root.join("settings.json");
-        let mut folder = Self { root: root.into(), settings: Settings::new().into(), _lock: lock };
+        let mut folder =
+            Self { root: root.into(), settings: Settings::new().into(), _lock: Some(lock) };
         match path.exists().then(|| Settings::read(&path)) {
             Some(Ok(settings)) => folder.settings = settings.into(),
             Some(Err(StoreError::Damaged(_))) | None => {
@@ -117,8 +118,7 @@ impl Folder {
 
     /// Opens the campaign that was open last, or makes the first one.
     pub fn resume(&mut self) -> Result<Campaign, StoreError> {
-        let known = |id: &String| self.file(id).exists() || self.backups(id).0.exists();
-        let id = match self.settings.open.clone().filter(known).or(self.ids()?.pop()) {
+        let id = match self.last_open()? {
             Some(id) => id,
             None => self.create(FIRST_NAME)?,
         };
@@ -204,6 +204,11 @@ impl Folder {
         Ok(existed.then_some(to))
     }
 
+    fn last_open(&self) -> Result<Option<String>, StoreError> {
+        let known = |id: &String| self.file(id).exists() || self.backups(id).0.exists();
+        Ok(self.settings.open.clone().filter(known).or(self.ids()?.pop()))
+    }
+
     fn ids(&self) -> Result<Vec<String>, StoreError> {
         Ok(files_in(&self.root.join("campaigns"), "sqlite")?.iter().map(|it| stem(it)).collect())
     }
@@ -219,6 +224,20 @@ impl Folder {
     fn backups(&self, id: &str) -> Backups {
         Backups(self.root.join("backups").join(id))
     }
+}
+
+/// The table of a campaign, or else of the open one, or else an empty table. It makes and changes
+/// nothing, and works while another Rollwright holds the folder.
+pub fn peek(root: &Path, campaign: Option<&str>) -> Result<Table, StoreError> {
+    let path = root.join("settings.json");
+    let settings = match path.exists().then(|| Settings::read(&path)) {
+        Some(Err(StoreError::Damaged(_))) | None => Settings::new(),
+        Some(settings) => settings?,
+    };
+    let folder = Folder { root: root.into(), settings: settings.into(), _lock: None };
+    let id = campaign.map_or_else(|| folder.last_open(), |name| folder.find(name).map(Some))?;
+    let records = id.map(|id| ledger::records(&format::inspect(&folder.file(&id))?)).transpose()?;
+    Ok(Table::from_records(builtin(), records.unwrap_or_default()))
 }
 
 /// Checks a file, migrates it after a backup, and reads it. Only a sound file is written to.

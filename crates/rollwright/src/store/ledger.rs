@@ -205,7 +205,7 @@ fn apply(tx: &Transaction<'_>, changes: &[Change]) -> Result<(), StoreError> {
     Ok(())
 }
 
-fn records(db: &Connection) -> Result<Vec<Record>, StoreError> {
+pub(super) fn records(db: &Connection) -> Result<Vec<Record>, StoreError> {
     db.prepare("SELECT record FROM records")?
         .query_and_then([], |row| Ok(from_str(&row.get::<_, String>(0)?)?))?
         .collect()

@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 use rusqlite::ErrorCode;
 
 pub use backups::Backup;
-pub use folder::{Campaign, CampaignInfo, Folder};
+pub use folder::{Campaign, CampaignInfo, Folder, peek};
 pub use ledger::{Ledger, Status};
 pub use log::{LogEntry, Recent};
 pub use settings::{Role, SeatId, Settings, StoredSeat, Trouble, new_key};

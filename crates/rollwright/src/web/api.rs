@@ -13,7 +13,7 @@ use utoipa::{OpenApi, ToSchema};
 
 use super::door::BODY;
 use super::view::TableView;
-use super::{live, seats};
+use super::{files, live, seats};
 use crate::app::{App, Denial, Reason, Receipt, Seat, Status};
 
 pub(super) fn routes() -> Router<App> {
@@ -23,15 +23,19 @@ pub(super) fn routes() -> Router<App> {
         .route("/api/events", get(live::events))
         .route("/api/seats", get(seats::list).post(seats::add))
         .route("/api/seats/{id}", delete(seats::revoke))
+        .route("/api/export/campaign", get(files::campaign))
+        .route("/api/export/library", get(files::library))
+        .route("/api/export/log", get(files::log))
         .route("/api/{*unknown}", any(async || Denial::NotFound))
         .route_layer(DefaultBodyLimit::max(BODY))
+        .route("/api/import", post(files::import))
 }
 
 #[derive(OpenApi)]
 #[openapi(
     info(title = "Rollwright"),
     security(("key" = [])),
-    paths(command, table, live::events, seats::list, seats::add, seats::revoke)
+    paths(command, table, live::events, seats::list, seats::add, seats::revoke, files::import, files::campaign, files::library, files::log)
 )]
 struct Api;
 

@@ -15,7 +15,7 @@ use super::pace::Pace;
 use crate::app::{App, Denial, Seat};
 
 /// Bytes in the body of the GM's request, which may be an upload.
-const GM_BODY: usize = 32 << 20;
+const GM_BODY: usize = rollwright_library::import::MOST_BYTES;
 /// Bytes in any other body.
 pub(super) const BODY: usize = 64 << 10;
 

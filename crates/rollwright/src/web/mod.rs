@@ -2,6 +2,7 @@
 
 mod api;
 mod door;
+mod files;
 mod guard;
 mod listen;
 mod live;

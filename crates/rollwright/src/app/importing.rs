@@ -1,0 +1,36 @@
+//! Files that come into the table.
+
+use rollwright_library::import::{self, Import, ImportError};
+use rollwright_rules::Table;
+
+use super::{App, Denial, Seat};
+
+/// Reads a file for this table or, if it is a whole campaign, for the empty one that it will fill.
+pub fn read_for(bytes: &[u8], table: &Table) -> Result<Import, ImportError> {
+    let import = import::read(bytes, table)?;
+    if import.is_campaign { import::read(bytes, &Table::new()) } else { Ok(import) }
+}
+
+impl App {
+    /// Reads a file, and changes nothing. Play goes on meanwhile.
+    pub async fn read_import(&self, bytes: Vec<u8>) -> Result<Import, Denial> {
+        let snapshot = self.snapshot();
+        let read = tokio::task::spawn_blocking(move || read_for(&bytes, &snapshot.table)).await;
+        read.map_err(|_| Denial::Fault)?.map_err(|error| Denial::Mistake(error.to_string()))
+    }
+
+    /// Stores what was read, as one command. A whole campaign becomes a new one, called `name`.
+    pub async fn store_import(
+        &self,
+        import: &Import,
+        name: &str,
+        replace: bool,
+    ) -> Result<(), Denial> {
+        let command = import.command(replace);
+        if import.is_campaign {
+            self.import_campaign(name.to_owned(), command).await
+        } else {
+            self.submit(&Seat::GM, command, None).await.map(drop)
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! `rollwright import`.
+
+use std::io::{Read, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use anyhow::{Context, bail};
+use clap::Args;
+use rollwright_library::builtin;
+use rollwright_library::import::{self as formats, MOST_BYTES};
+use rollwright_rules::{Memory, Session, Table, limits};
+
+use super::Data;
+use crate::app::{App, Network, read_for};
+use crate::store::{self, Folder, StoreError};
+
+/// Add creatures, spells, items and characters from files, or a whole campaign as a new one
+#[derive(Args)]
+#[command(after_help = "Examples:
+  rollwright import monsters.json statblock.txt
+  rollwright import campaign.json --data ./games
+  rollwright import monsters.json --dry-run --json")]
+pub(super) struct Import {
+    /// Files in any format that Rollwright reads; - is standard input
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    #[command(flatten)]
+    data: Data,
+    /// Overwrite your own entries of the same names
+    #[arg(long)]
+    replace: bool,
+    /// Store nothing, and only say what the files hold
+    #[arg(long)]
+    dry_run: bool,
+    /// Print what the files hold as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Import {
+    pub(super) fn run(self) -> anyhow::Result<ExitCode> {
+        let root = self.data.path()?;
+        let imports = self.rehearse(store::peek(&root, None)?)?;
+        if !self.dry_run {
+            tokio::runtime::Builder::new_current_thread()
+                .build()?
+                .block_on(self.store(&root, &imports))?;
+        }
+        let mut out = std::io::stdout().lock();
+        if self.json {
+            let all = imports.into_iter().reduce(join).context("no file was named")?;
+            writeln!(out, "{}", serde_json::to_string_pretty(&all.listing())?)?;
+            return Ok(ExitCode::SUCCESS);
+        }
+        for (file, import) in self.files.iter().zip(&imports) {
+            writeln!(out, "{}: {}", file.display(), import.report(self.replace).join("\n  "))?;
+            if import.is_campaign && !self.dry_run {
+                writeln!(out, "  It is now the open campaign, called {}.", campaign_name(file))?;
+            }
+        }
+        if self.dry_run {
+            writeln!(out, "This was a dry run: nothing was stored.")?;
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+
+    /// Plays every import in memory, so that one bad file stores none of them.
+    fn rehearse(&self, table: Table) -> anyhow::Result<Vec<formats::Import>> {
+        let mut session = Session::resume(Arc::clone(builtin()), table, None, Memory::default());
+        let mut play = |file: &Path| -> anyhow::Result<_> {
+            let import = read_for(&contents(file)?, session.table())?;
+            if import.is_campaign {
+                session = Session::new(Arc::clone(builtin()));
+            }
+            session.submit(import.command(self.replace), &mut |_| None)?;
+            Ok(import)
+        };
+        self.files.iter().map(|it| play(it).with_context(|| it.display().to_string())).collect()
+    }
+
+    async fn store(&self, root: &Path, imports: &[formats::Import]) -> anyhow::Result<()> {
+        let folder = match Folder::open(root) {
+            Err(StoreError::Locked(root)) => bail!(
+                "another Rollwright is using the data folder {}. Import from its page, or stop it first",
+                root.display()
+            ),
+            folder => folder?,
+        };
+        let app = App::open(folder, Network::default(), None)?;
+        for (file, import) in self.files.iter().zip(imports) {
+            let stored = app.store_import(import, &campaign_name(file), self.replace).await;
+            stored.with_context(|| file.display().to_string())?;
+        }
+        Ok(())
+    }
+}
+
+/// Stops one byte past the limit, which is enough for the file to be refused.
+fn contents(file: &Path) -> std::io::Result<Vec<u8>> {
+    let source: Box<dyn Read> =
+        if file == "-" { Box::new(std::io::stdin()) } else { Box::new(std::fs::File::open(file)?) };
+    let mut bytes = Vec::new();
+    source.take(MOST_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+fn campaign_name(file: &Path) -> String {
+    let stem = file.file_stem().unwrap_or_default().to_string_lossy();
+    let name: String = stem.chars().filter(|it| !it.is_control()).take(limits::NAME).collect();
+    if name.contains(char::is_alphanumeric) { name } else { "Imported campaign".into() }
+}
+
+fn join(mut all: formats::Import, next: formats::Import) -> formats::Import {
+    all.is_campaign |= next.is_campaign;
+    all.entries.extend(next.entries);
+    all.combatants.extend(next.combatants);
+    all.repairs.extend(next.repairs);
+    all.skipped.extend(next.skipped);
+    all.clashes.extend(next.clashes);
+    all
+}

@@ -1,0 +1,109 @@
+//! `rollwright library`.
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use anyhow::bail;
+use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use rollwright_library::builtin;
+use rollwright_rules::content::{Entry, Kind, Shelves};
+use rollwright_rules::words::{Id, Word};
+use serde_json::{Value, json};
+
+use super::Data;
+use crate::store;
+
+/// List or search the built-in library and the open campaign's own entries
+#[derive(Args)]
+#[command(after_help = "Examples:
+  rollwright library red dragon
+  rollwright library --kind spell fire
+  rollwright library --json")]
+pub(super) struct Library {
+    /// Words that the name must hold
+    #[arg(value_name = "WORD")]
+    words: Vec<String>,
+    /// Only this kind of entry
+    #[arg(long, value_parser = kinds())]
+    kind: Option<Kind>,
+    #[command(flatten)]
+    data: Data,
+    /// Print JSON, with one list for each kind
+    #[arg(long)]
+    json: bool,
+}
+
+fn kinds() -> impl TypedValueParser<Value = Kind> {
+    let find =
+        |key: String| Kind::ALL.iter().copied().find(|it| it.key() == key).ok_or("no such kind");
+    PossibleValuesParser::new(Kind::ALL.iter().map(|kind| kind.key())).try_map(find)
+}
+
+impl Library {
+    pub(super) fn run(self) -> anyhow::Result<ExitCode> {
+        let table = store::peek(&self.data.path()?, None)?;
+        let shelves = table.shelves(builtin());
+        let found = self.search(shelves);
+        let mut out = std::io::BufWriter::new(std::io::stdout().lock());
+        if self.json {
+            // The lists of `import --json`, of which these two are always empty here.
+            let mut lists = json!({ "characters": [], "repairs": [] });
+            for kind in Kind::ALL {
+                let of_kind = found.iter().filter(|entry| entry.kind() == *kind);
+                let plural = if kind.key().ends_with('s') { "es" } else { "s" };
+                lists[kind.key().to_owned() + plural] =
+                    of_kind.map(|it| row(it, shelves)).collect();
+            }
+            writeln!(out, "{lists:#}")?;
+        } else if found.is_empty() {
+            bail!("nothing in the library fits {:?}", self.words.join(" "));
+        } else {
+            let width = found.iter().map(|it| it.name().chars().count()).max().unwrap_or(0);
+            for entry in found {
+                let (name, kind) = (entry.name().as_str(), entry.kind().key());
+                let line = format!("{name:width$}  {kind:9}  {}", facts(entry, shelves));
+                writeln!(out, "{}", line.trim_end())?;
+            }
+        }
+        out.flush()?;
+        Ok(ExitCode::SUCCESS)
+    }
+
+    fn search<'a>(&self, shelves: Shelves<'a>) -> Vec<&'a Entry> {
+        let words: Vec<_> = self.words.iter().map(|word| Id::new(word)).collect();
+        let fits = |name: Id| words.iter().all(|word| name.as_str().contains(word.as_str()));
+        let kinds = Kind::ALL.iter().filter(|kind| self.kind.is_none_or(|only| only == **kind));
+        let mut found: Vec<_> = kinds.flat_map(|kind| shelves.entries(*kind)).collect();
+        found.retain(|it| fits(it.id()) || it.aliases().iter().any(|alias| fits(Id::new(alias))));
+        found.sort_by_cached_key(|entry| (entry.kind(), entry.id()));
+        found
+    }
+}
+
+fn facts(entry: &Entry, shelves: Shelves<'_>) -> String {
+    let automation = || format!("{} automation", shelves.automation(entry).key());
+    let mut facts = match entry {
+        Entry::Creature(it) => {
+            vec![format!("CR {}, AC {}, {} HP", it.cr, it.ac, it.hp), automation()]
+        }
+        Entry::Spell(it) if it.level == 0 => vec!["cantrip".into(), automation()],
+        Entry::Spell(it) => vec![format!("level {}", it.level), automation()],
+        Entry::Item(it) => vec![it.kind.key().into()],
+        _ => Vec::new(),
+    };
+    facts.extend(shelves.is_homebrew(entry.kind(), &entry.id()).then(|| "your own".into()));
+    facts.join(", ")
+}
+
+fn row(entry: &Entry, shelves: Shelves<'_>) -> Value {
+    let mut row = match entry {
+        Entry::Creature(it) => json!({ "name": it.name, "ac": it.ac, "hp": it.hp, "cr": it.cr }),
+        Entry::Spell(it) => json!({ "name": it.name, "level": it.level, "school": it.school }),
+        Entry::Item(it) => json!({ "name": it.name, "type": it.kind }),
+        _ => json!({ "name": entry.name() }),
+    };
+    row["automation"] = json!(shelves.automation(entry));
+    row["homebrew"] = json!(shelves.is_homebrew(entry.kind(), &entry.id()));
+    row
+}

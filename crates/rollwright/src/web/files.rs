@@ -1,0 +1,99 @@
+//! The API for uploading files and downloading exports. All of it is the GM's.
+
+use axum::Json;
+use axum::body::Bytes;
+use axum::extract::rejection::QueryRejection;
+use axum::extract::{Query, State};
+use axum::http::header;
+use axum::response::IntoResponse;
+use rollwright_library::export;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use utoipa::{IntoParams, ToSchema};
+
+use crate::app::{App, Denial, Gm, Reason};
+
+#[derive(Default, Deserialize, IntoParams)]
+#[serde(default, deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub(super) struct How {
+    /// Store nothing, and only say what the file holds.
+    dry_run: bool,
+    /// Overwrite your own entries of the same names.
+    replace: bool,
+    /// What to call the new campaign, if the file is a whole one.
+    name: Option<String>,
+}
+
+/// What came of an upload.
+#[derive(Serialize, ToSchema)]
+pub(super) struct Imported {
+    /// Whether it was stored.
+    stored: bool,
+    /// What came in, then each repair, skip and clash.
+    log: Vec<String>,
+    /// The lists that `rollwright import --json` prints.
+    contents: Value,
+}
+
+/// Import a file
+///
+/// The body is the file itself, in any format that Rollwright reads. A whole campaign becomes a
+/// new one, which is opened.
+#[utoipa::path(post, path = "/api/import", params(How),
+    request_body(content = String, content_type = "application/octet-stream"),
+    responses(
+        (status = 200, description = "It was read", body = Imported),
+        (status = 400, description = "It cannot be read", body = Reason),
+        (status = 403, description = "Only the GM may", body = Reason),
+    ),
+)]
+pub(super) async fn import(
+    State(app): State<App>,
+    _: Gm,
+    how: Result<Query<How>, QueryRejection>,
+    file: Bytes,
+) -> Result<Json<Imported>, Denial> {
+    let Query(How { dry_run, replace, name }) =
+        how.map_err(|it| Denial::Mistake(it.body_text()))?;
+    let import = app.read_import(file.into()).await?;
+    if !dry_run {
+        app.store_import(&import, name.as_deref().unwrap_or("Imported campaign"), replace).await?;
+    }
+    let contents = serde_json::to_value(import.listing()).map_err(|_| Denial::Fault)?;
+    Ok(Json(Imported { stored: !dry_run, log: import.report(replace), contents }))
+}
+
+/// Export the campaign
+///
+/// Its combatants, fight, clock, rules and homebrew, with no keys and no log.
+#[utoipa::path(get, path = "/api/export/campaign", operation_id = "export_campaign", responses(
+    (status = 200, description = "A file that can be imported", body = Value),
+    (status = 403, description = "Only the GM may", body = Reason),
+))]
+pub(super) async fn campaign(State(app): State<App>, _: Gm) -> impl IntoResponse {
+    download("campaign.json", "application/json", export::campaign(&app.snapshot().table))
+}
+
+/// Export the campaign's own library entries
+#[utoipa::path(get, path = "/api/export/library", operation_id = "export_library", responses(
+    (status = 200, description = "A file that can be imported", body = Value),
+    (status = 403, description = "Only the GM may", body = Reason),
+))]
+pub(super) async fn library(State(app): State<App>, _: Gm) -> impl IntoResponse {
+    download("library.json", "application/json", export::library(app.snapshot().table.homebrew()))
+}
+
+/// Export the GM's whole log
+#[utoipa::path(get, path = "/api/export/log", operation_id = "export_log", responses(
+    (status = 200, description = "The log", body = String, content_type = "text/markdown"),
+    (status = 403, description = "Only the GM may", body = Reason),
+))]
+pub(super) async fn log(State(app): State<App>, _: Gm) -> Result<impl IntoResponse, Denial> {
+    Ok(download("log.md", "text/markdown; charset=utf-8", app.log_markdown().await?))
+}
+
+fn download(name: &str, kind: &str, text: String) -> impl IntoResponse + use<> {
+    let disposition = format!("attachment; filename=\"rollwright-{name}\"");
+    ([(header::CONTENT_TYPE, kind.to_owned()), (header::CONTENT_DISPOSITION, disposition)], text)
+}

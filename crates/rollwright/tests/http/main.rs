@@ -1,0 +1,7 @@
+//! The real program, through HTTP and the command line.
+
+#![allow(clippy::unwrap_used, reason = "a failure in a helper is a failed test")]
+
+#[path = "../common/mod.rs"]
+mod common;
+mod guards;
