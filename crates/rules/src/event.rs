@@ -35,6 +35,7 @@ impl From<&Combatant> for Who {
 /// Something that happened. In every variant, `who` is the one that it happened to or that did it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "event", rename_all = "kebab-case", rename_all_fields = "kebab-case")]
+#[non_exhaustive]
 #[expect(missing_docs, reason = "each variant's doc says what its fields are")]
 pub enum Event {
     /// Came to the table, summoned if there is a `summoner`.
@@ -135,6 +136,17 @@ pub enum Event {
     Rested { who: Who, hp: i32, hit_dice: u8, slots: u16, pools: Vec<Name> },
     /// Gained nothing from a long rest, being dead or at 0 hit points.
     GainsNothing { who: Who },
+}
+
+impl Event {
+    /// The one that it happened to or that did it.
+    pub fn who(&self) -> Option<&Who> {
+        match self {
+Self::Joined { who, .. } | Self::Left { who, .. } | Self::Edited { who, .. } | Self::LevelledUp { who, .. } | Self::GainedXp { who, .. } | Self::Items { who, .. } | Self::Equipped { who, .. } | Self::NotAttuned { who, .. } | Self::NoAmmunition { who, .. } | Self::RolledFor { who, .. } | Self::Tested { who, .. } | Self::Cast { who, .. } | Self::Used { who, .. } | Self::Drank { who, .. } | Self::Countered { who, .. } | Self::Note { who, .. } | Self::Unaffected { who, .. } | Self::Damaged { who, .. } | Self::Healed { who, .. } | Self::TempHp { who, .. } | Self::Life { who, .. } | Self::Exhaustion { who, .. } | Self::ChipGained { who, .. } | Self::ChipEnded { who, .. } | Self::Concentrates { who, .. } | Self::ConcentrationEnded { who, .. } | Self::Transformed { who, .. } | Self::Restored { who, .. } | Self::Recharge { who, .. } | Self::TurnStarted { who, .. } | Self::TurnSkipped { who, .. } | Self::Rested { who, .. } | Self::GainsNothing { who, .. } => Some(who),
+Self::Rolled { who, .. } => who.as_ref(),
+Self::EntrySaved { .. } | Self::EntryDeleted { .. } | Self::EntriesImported { .. } | Self::RuleSet { .. } | Self::FightStarted { .. } | Self::RoundStarted { .. } | Self::FightEnded { .. } | Self::TimePassed { .. } | Self::Rest { .. } => None,
+}
+}
 }
 
 /// A d20 test that has been rolled.

@@ -75,7 +75,7 @@ mod table;
 pub mod words;
 
 pub use combatant::{
-    Bond, Budget, Character, Chip, ClassLevel, Combatant, CombatantId, Concentration, Form,
+    Bond, Budget, Character, Chip, ClassLevel, Combatant, CombatantId, Concentration, Form, Health,
     Inventory, Life, Policy, Power, Serial, Sheet, Spent, Stack, TempHp, Until, Uses,
 };
 pub use command::{Command, Edit, FightStart, Options};

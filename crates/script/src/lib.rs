@@ -1,3 +1,33 @@
-//! Rollwright's command language, log sentences and scenario runner.
+//! Rollwright's command language: lines into commands, events into sentences, and scenario files.
+//!
+//! ```
+//! use rollwright_script::Game;
+//!
+//! let mut game = Game::seeded(7);
+//! game.play("character Rook fighter:1 str=16")?;
+//! game.play("equip Rook longsword")?;
+//! game.play("add goblin")?;
+//! let told = game.play("attack Rook goblin longsword d20=17 d8=2")?;
+//! assert!(told.lines[1].text.starts_with("Goblin takes 5 slashing [2 +3]"));
+//! # Ok::<(), rollwright_script::Error>(())
+//! ```
 
+mod complete;
 pub mod describe;
+mod error;
+mod game;
+mod log;
+mod parse;
+pub mod scenario;
+mod show;
+mod verbs;
+mod words;
+
+pub use complete::{Completion, complete};
+pub use error::Error;
+pub use game::{Game, Told, decode};
+pub use log::{Audience, Line, Tone, ask, label, lines, parts, slants, spared};
+pub use parse::{Context, Statement, parse, parse_words};
+pub use show::{duration, odds_lines, percent, show, state};
+pub use verbs::{VERBS, Verb};
+pub use words::{MOST_CHARS, Words};

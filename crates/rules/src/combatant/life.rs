@@ -79,6 +79,29 @@ impl Life {
     }
 }
 
+crate::words::words! {
+    /// How hurt someone looks to those who do not know its hit points.
+    Health: "health" {
+        Unhurt = "unhurt" "Unhurt",
+        Hurt = "hurt" "Hurt",
+        /// At half its maximum or less.
+        Bloodied = "bloodied" "Bloodied",
+        Down = "down" "Down",
+    }
+}
+
+impl super::Combatant {
+    /// How hurt it looks.
+    pub fn health(&self) -> Health {
+        match self.life {
+            Life::Up { .. } if self.hp() >= self.max_hp() => Health::Unhurt,
+            Life::Up { .. } if self.is_bloodied() => Health::Bloodied,
+            Life::Up { .. } => Health::Hurt,
+            _ => Health::Down,
+        }
+    }
+}
+
 /// Temporary hit points.
 #[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 pub use budget::Budget;
 pub use chip::{Bond, Chip, Concentration, Form, Power, Until};
 pub use inventory::{Inventory, Stack};
-pub use life::{Life, TempHp};
+pub use life::{Health, Life, TempHp};
 pub use resources::{Spent, Uses};
 pub use sheet::{Character, ClassLevel, Sheet};
 

@@ -1,0 +1,90 @@
+//! What could come next in a half-typed line.
+
+use rollwright_rules::content::{Kind, Shelves};
+use rollwright_rules::words::{Ability, Condition, DamageType, Id, Skill, Word};
+use rollwright_rules::{Combatant, TableRule};
+
+use crate::{Context, VERBS, Verb, Words};
+
+/// How many completions are offered at once.
+const MOST: usize = 12;
+
+/// One way to finish the last word of a line.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+#[non_exhaustive]
+pub struct Completion {
+    /// The whole line with the word finished.
+    pub line: String,
+    /// The word.
+    pub word: String,
+    /// What it is, for a command. Otherwise empty.
+    pub hint: String,
+}
+
+/// The ways to finish the last word of a line: those that start as it does, then those that hold it.
+pub fn complete(line: &str, context: &Context<'_>) -> Vec<Completion> {
+    let start = line.rfind([' ', ',']).map_or(0, |at| at + 1);
+    let (before, typed) = (&line[..start], line[start..].to_lowercase());
+    let finished = &before[..before.rfind(' ').map_or(0, |at| at + 1)];
+    let Ok(mut words) = finished.parse::<Words>() else { return Vec::new() };
+    let mut said: Vec<String> = std::iter::from_fn(|| words.take().map(|word| word.text())).collect();
+    if said.first().is_some_and(|verb| verb.eq_ignore_ascii_case("odds")) {
+        said.remove(0);
+    }
+    let mut offers: Vec<(String, String)> = match said.split_first() {
+        None => VERBS.iter().map(|it| (it.name.to_owned(), format!("{} · {}", it.usage, it.summary))).collect(),
+        Some((verb, said)) => {
+            let words = Verb::named(verb).map(|verb| next_words(verb, said, context));
+            words.into_iter().flatten().map(|word| (word, String::new())).collect()
+        }
+    };
+    offers.retain(|(word, _)| word.contains(&typed));
+    offers.sort_by_key(|(word, _)| !word.starts_with(&typed));
+    let completion = |(word, hint): (String, String)| {
+        let line = format!("{before}{word}{}", if word.ends_with(['=', ':']) { "" } else { " " });
+        Completion { line, word, hint: hint.trim_start_matches([' ', '·']).to_owned() }
+    };
+    offers.into_iter().take(MOST).map(completion).collect()
+}
+
+fn next_words(verb: &Verb, said: &[String], context: &Context<'_>) -> Vec<String> {
+    let actor = said.first().and_then(|name| context.named(name).ok()).filter(|it| context.knows(it));
+    let own = |ids: &dyn Fn(&Combatant) -> Vec<&Id>| actor.iter().flat_map(|it| ids(it)).map(Id::to_string).collect();
+    let moves = |attacks| own(&|it| it.profile().moves.iter().filter(|it| it.is_attack() == attacks).map(|it| &it.id).collect());
+    let shelved = |kind| if context.is_gm() { entries(context.shelves, kind) } else { Vec::new() };
+    let place = verb.usage.split_whitespace().nth(said.len()).unwrap_or_default();
+    let mut words: Vec<String> = match place.trim_matches(['[', ']']) {
+        "WHO" | "TARGET" | "TARGETS" => context.seen().map(|it| Id::new(&it.name).to_string()).collect(),
+        "WEAPON" => moves(true),
+        "FEATURE" => moves(false),
+        "SPELL" => own(&|it| it.profile().spells.iter().map(|it| &it.id).collect()),
+        "ITEM" => own(&|it| it.inventory.stacks.iter().map(|it| &it.item).collect()),
+        "GEAR" => shelved(Kind::Item),
+        "CREATURE" => shelved(Kind::Creature),
+        "ENCOUNTER" => shelved(Kind::Encounter),
+        "CLASS" => shelved(Kind::Class),
+        "CLASS:LEVEL" => shelved(Kind::Class).into_iter().map(|class| class + ":").collect(),
+        "ABILITY" => keys::<Ability>(),
+        "SKILL" => [keys::<Skill>(), keys::<Ability>()].concat(),
+        "TYPE" => keys::<DamageType>(),
+        "RULE" => keys::<TableRule>(),
+        "+NAME" => {
+            let held = actor.iter().flat_map(|it| &it.chips).map(|chip| format!("-{}", Id::new(&chip.name)));
+            held.chain(keys::<Condition>().iter().map(|name| format!("+{name}"))).collect()
+        }
+        choices if choices.contains('|') => choices.split('|').map(str::to_owned).collect(),
+        _ => Vec::new(),
+    };
+    if place.is_empty() || place.starts_with('[') {
+        words.extend(verb.options.split_whitespace().map(str::to_owned));
+    }
+    words
+}
+
+fn keys<T: Word>() -> Vec<String> {
+    T::ALL.iter().map(|word| word.key().to_owned()).collect()
+}
+
+fn entries(shelves: Shelves<'_>, kind: Kind) -> Vec<String> {
+    shelves.entries(kind).map(|entry| entry.id().to_string()).collect()
+}

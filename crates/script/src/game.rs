@@ -1,0 +1,151 @@
+//! A table in memory that is played by lines.
+
+use std::borrow::Cow;
+use std::io::Read;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use rand::{RngExt, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+use rollwright_forecast::Odds;
+use rollwright_library::import;
+use rollwright_rules::dice::Faces;
+use rollwright_rules::{Asking, Event, Input, Played, Question, Reply, Request, Session, SessionError};
+
+use crate::{Audience, Context, Error, Line, Statement, Tone, Words};
+
+/// A table in memory with the built-in library, played one line at a time as the GM.
+#[derive(Clone, Debug)]
+pub struct Game {
+    session: Session,
+    /// Without dice, every face must be given.
+    dice: Option<Xoshiro256PlusPlus>,
+    folder: PathBuf,
+}
+
+/// What came of a line.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Told {
+    /// The log lines, the open questions, or what was read.
+    pub lines: Vec<Line>,
+    /// The events of the whole command, as far as it has come.
+    pub events: Vec<Event>,
+    /// The odds that were asked for, for each target.
+    pub odds: Vec<Odds>,
+    /// Typed faces that the finished command did not use.
+    pub unused: Faces,
+}
+
+/// The text of a script, which is UTF-8 unless a byte order mark says UTF-16.
+pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Error> {
+    let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
+    match text.find(|letter| letter == '\0' || (malformed && letter == '\u{fffd}')) {
+        Some(at) => {
+            let line = text[..at].matches('\n').count() + 1;
+            Err(Error::new(format!("line {line} is not UTF-8 or UTF-16 text; save the file as UTF-8")))
+        }
+        None => Ok(text),
+    }
+}
+
+impl Game {
+    /// An empty table whose dice follow from a seed.
+    pub fn seeded(seed: u64) -> Self {
+        Self { dice: Some(Xoshiro256PlusPlus::seed_from_u64(seed)), ..Self::strict() }
+    }
+
+    /// An empty table that rolls nothing: a die that a line does not give is an error.
+    pub fn strict() -> Self {
+        let session = Session::new(Arc::clone(rollwright_library::builtin()));
+        Self { session, dice: None, folder: PathBuf::new() }
+    }
+
+    /// Has `import` look for its files here.
+    #[must_use]
+    pub fn in_folder(self, folder: impl Into<PathBuf>) -> Self {
+        Self { folder: folder.into(), ..self }
+    }
+
+    /// The table, its history and its paused command.
+    pub fn session(&self) -> &Session {
+        &self.session
+    }
+
+    /// What names stand for now.
+    pub fn context(&self) -> Context<'_> {
+        Context::new(self.session.table(), self.session.shelves())
+    }
+
+    /// Plays one line. An error changes nothing.
+    pub fn play(&mut self, line: &str) -> Result<Told, Error> {
+        self.play_words(line.parse()?)
+    }
+
+    pub(crate) fn play_words(&mut self, words: Words) -> Result<Told, Error> {
+        let (library, table) = (self.session.library(), self.session.table());
+        let saying = |lines: Vec<String>| Told { lines: lines.into_iter().map(Line::plain).collect(), ..Told::default() };
+        let statement = crate::parse_words(words, &self.context())?;
+        Ok(match statement {
+            Statement::Nothing => Told::default(),
+            Statement::Request(request) => self.submit(request)?,
+            Statement::Show(who) => {
+                saying(table.combatant(who).map(|it| crate::show(it, table, true)).unwrap_or_default())
+            }
+            Statement::Odds(command) => {
+                let odds = rollwright_forecast::odds(library, table, &command)?;
+                let line = |odds: &Odds| {
+                    Some(format!("{}: {}", table.combatant(odds.target)?.name, crate::odds_lines(odds).join(", ")))
+                };
+                Told { lines: saying(odds.iter().filter_map(line).collect()).lines, odds, ..Told::default() }
+            }
+            Statement::Import { path, replace } => {
+                let failed = |cause: &dyn ToString| Error::new(format!("{path}: {}", cause.to_string()));
+                let mut bytes = Vec::new();
+                std::fs::File::open(self.folder.join(&path))
+                    .and_then(|file| file.take(import::MOST_BYTES as u64 + 1).read_to_end(&mut bytes))
+                    .map_err(|cause| failed(&cause))?;
+                let import = import::read(&bytes, table).map_err(|cause| failed(&cause))?;
+                let events = self.submit(import.command(replace).into())?.events;
+                Told { events, ..saying(import.report(replace)) }
+            }
+        })
+    }
+
+    /// The open questions. In a strict game, a die that no line has given yet is not one.
+    pub fn questions(&self) -> impl Iterator<Item = &Question> {
+        let is_asked = |question: &&Question| {
+            let roller = question.who.as_ref().and_then(|who| self.session.table().combatant(who.id));
+            !matches!(question.asking, Asking::Dice { .. }) || roller.is_some_and(|it| it.own_dice)
+        };
+        self.session.paused().into_iter().flat_map(|paused| &paused.questions).filter(is_asked)
+    }
+
+    fn submit(&mut self, mut request: Request) -> Result<Told, Error> {
+        if let (Input::Answer { who: who @ None, .. }, [only]) = (&mut request.input, &self.questions().collect::<Vec<_>>()[..]) {
+            *who = only.who.as_ref().map(|it| it.id);
+        }
+        let before = self.dice.is_none().then(|| self.session.clone());
+        let mut roller = |sides: u16| Some(self.dice.as_mut()?.random_range(1..=sides.max(1)));
+        let reply = self.session.submit(request, &mut roller).map_err(|SessionError::Refused(refusal)| refusal)?;
+        let told = |played: &Played| Told { lines: crate::lines(played, Audience::Gm), events: played.events.clone(), ..Told::default() };
+        let named = |verb, played| Told { lines: vec![Line::plain(format!("{verb}: {}", crate::label(played)))], ..Told::default() };
+        Ok(match (reply, self.session.paused()) {
+            (_, Some(paused)) => {
+                if let (Some(before), None, Some(die)) = (before, self.questions().next(), paused.questions.first()) {
+                    let error = Error::new(format!("a die is missing: {}", crate::ask(die)));
+                    self.session = before;
+                    return Err(error);
+                }
+                let mut told = told(&paused.played);
+                told.lines.extend(self.questions().map(|it| Line::new(Tone::Note, crate::ask(it))));
+                told
+            }
+            (Reply::Done(played, unused), _) => Told { unused, ..told(&played) },
+            (Reply::Cancelled(played), _) => named("Cancelled", &played),
+            (Reply::Undone(played), _) => named("Undone", &played),
+            (Reply::Redone(played), _) => named("Redone", &played),
+            _ => Told::default(),
+        })
+    }
+}

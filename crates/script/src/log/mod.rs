@@ -1,0 +1,150 @@
+//! Events into sentences, for the GM or for the players.
+
+mod label;
+mod question;
+mod rolls;
+mod states;
+mod table;
+mod wounds;
+
+use std::fmt;
+
+use rollwright_rules::words::Side;
+use rollwright_rules::{Command, Event, Played, Who};
+use serde::{Deserialize, Serialize};
+
+pub use label::label;
+pub use question::ask;
+pub use rolls::{parts, slants};
+pub use states::spared;
+
+/// Whom a sentence is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Audience {
+    /// Hears everything.
+    Gm,
+    /// Hear none of a foe's numbers, and nothing of a hidden creature or a secret command.
+    Players,
+}
+
+impl Audience {
+    fn sees(self, who: &Who) -> bool {
+        self == Self::Gm || !who.hidden
+    }
+
+    fn knows(self, who: &Who) -> bool {
+        self == Self::Gm || (!who.hidden && who.side == Side::Party)
+    }
+
+    fn names<'a>(self, those: impl IntoIterator<Item = &'a Who>) -> String {
+        let mut names: Vec<_> = Vec::new();
+        for who in those.into_iter().filter(|who| self.sees(who)) {
+            if !names.contains(&who.name.as_str()) {
+                names.push(&who.name);
+            }
+        }
+        listed(&names)
+    }
+}
+
+/// One line of the log.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Line {
+    /// What kind of news it is.
+    pub tone: Tone,
+    /// What happened.
+    pub text: String,
+    /// The parts of its numbers. May be empty.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub detail: String,
+}
+
+/// The kinds of [`Line`], for a page to tell apart.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Tone {
+    /// Anything else.
+    #[default]
+    Plain,
+    /// A hit or a success.
+    Success,
+    /// A miss or a failure.
+    Failure,
+    /// A critical hit.
+    Critical,
+    /// Damage.
+    Harm,
+    /// Healing.
+    Healing,
+    /// Someone falls or dies.
+    Grave,
+    /// Something that is left to the GM.
+    Note,
+    /// A turn starts.
+    Turn,
+    /// A fight, a round or a rest starts or ends.
+    Heading,
+}
+
+impl Line {
+    /// A line with no detail.
+    pub fn new(tone: Tone, text: impl Into<String>) -> Self {
+        Self { tone, text: text.into(), detail: String::new() }
+    }
+
+    pub(crate) fn plain(text: impl Into<String>) -> Self {
+        Self::new(Tone::Plain, text)
+    }
+
+    fn with(self, details: impl IntoIterator<Item = String>) -> Self {
+        let details: Vec<_> = details.into_iter().filter(|it| !it.is_empty()).collect();
+        Self { detail: details.join("; "), ..self }
+    }
+}
+
+impl fmt::Display for Line {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.text)?;
+        if self.detail.is_empty() { Ok(()) } else { write!(f, " ({})", self.detail) }
+    }
+}
+
+/// What an audience is told of a command.
+pub fn lines(played: &Played, audience: Audience) -> Vec<Line> {
+    if played.secret && audience != Audience::Gm {
+        return Vec::new();
+    }
+    // The GM's dice for damage or healing may be meant for someone whom the players cannot see.
+    let shows_dice = audience == Audience::Gm || matches!(played.command, Command::Roll { .. });
+    let line = |event: &Event| match event {
+        Event::Rolled { who: None, .. } if !shows_dice => None,
+        _ => rolls::line(event, audience)
+            .or_else(|| wounds::line(event, audience))
+            .or_else(|| states::line(event, audience))
+            .or_else(|| table::line(event, audience)),
+    };
+    played.events.iter().filter_map(line).collect()
+}
+
+/// `A, B and C`.
+pub(crate) fn listed(items: &[impl AsRef<str>]) -> String {
+    let items: Vec<_> = items.iter().map(AsRef::as_ref).collect();
+    match items.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
+        _ => items.concat(),
+    }
+}
+
+/// ` from Bless`, or nothing if there is no name.
+fn clause(word: &str, name: &str) -> String {
+    if name.is_empty() { String::new() } else { format!(" {word} {name}") }
+}
+
+/// `1 round`, `2 rounds`.
+pub(crate) fn counted(count: impl Into<u64>, what: &str) -> String {
+    let count = count.into();
+    format!("{count} {what}{}", if count == 1 { "" } else { "s" })
+}

@@ -1,0 +1,174 @@
+//! Sentences for dice, and for what someone does.
+
+use rollwright_rules::dice::{Face, Rolled};
+use rollwright_rules::words::{Mode, Word};
+use rollwright_rules::{Amount, Breakdown, Event, Outcome, Purpose, Test, TestRoll, Who};
+
+use super::{Audience, Line, Tone, clause};
+
+pub(super) fn line(event: &Event, audience: Audience) -> Option<Line> {
+    Some(match event {
+        Event::Rolled { who, rolled } if who.iter().all(|who| audience.knows(who)) => {
+            free_dice(who.as_ref(), rolled)
+        }
+        Event::RolledFor { who, about, amount } if audience.knows(who) => {
+            let text = format!("{} rolls {}{} for {about}", who.name, amount.total, dice(amount));
+            Line::plain(text).with([sources(amount)])
+        }
+        Event::Tested { who, roll } => return tested(who, roll, audience),
+        Event::Cast { who, spell, level, ritual, targets } if audience.sees(who) => {
+            let how = match (ritual, level) {
+                (true, _) => " as a ritual".to_owned(),
+                (_, 1..) if audience.knows(who) => format!(" at level {level}"),
+                _ => String::new(),
+            };
+            Line::plain(format!("{} casts {spell}{how}{}", who.name, aimed(who, targets, audience)))
+        }
+        Event::Used { who, action, targets } if audience.sees(who) => {
+            Line::plain(format!("{} uses {action}{}", who.name, aimed(who, targets, audience)))
+        }
+        Event::Drank { who, item, to } if audience.sees(who) && audience.sees(to) => {
+            let to = if who.id == to.id { "" } else { &to.name };
+            Line::plain(format!("{} uses {item}{}", who.name, clause("on", to)))
+        }
+        Event::Countered { who, spell, by } if audience.sees(who) => {
+            let by = clause("by", &audience.names([by]));
+            Line::new(Tone::Failure, format!("{}'s {spell} is countered{by}", who.name))
+        }
+        Event::Note { who, about, text, targets } if audience.knows(who) => {
+            Line::new(Tone::Note, format!("{about}{}: {text}", aimed(who, targets, audience)))
+        }
+        Event::Recharge { who, action, face, needs } if audience.knows(who) => {
+            let does = if *face >= u16::from(*needs) { "recharges" } else { "does not recharge" };
+            Line::plain(format!("{}'s {action} {does}", who.name)).with([format!("d6 {face}, needs {needs}")])
+        }
+        _ => return None,
+    })
+}
+
+fn aimed(who: &Who, targets: &[Who], audience: Audience) -> String {
+    let is_self = targets.iter().filter(|it| audience.sees(it)).all(|it| it.id == who.id);
+    if is_self { String::new() } else { clause("on", &audience.names(targets)) }
+}
+
+fn free_dice(who: Option<&Who>, rolled: &Rolled) -> Line {
+    let terms = rolled.terms.iter().enumerate().map(|(index, it)| {
+        let sign = match (it.term.count < 0, index) {
+            (true, _) => "- ",
+            (false, 0) => "",
+            (false, _) => "+ ",
+        };
+        let shown = if it.faces.is_empty() { String::new() } else { format!(" [{}]", faces(&it.faces)) };
+        format!("{sign}{}{shown}", it.term)
+    });
+    let (name, terms) = (who.map_or("The GM", |who| &who.name), terms.collect::<Vec<_>>().join(" "));
+    Line::plain(format!("{name} rolls {terms} = {}", rolled.total))
+}
+
+fn tested(who: &Who, roll: &TestRoll, audience: Audience) -> Option<Line> {
+    let other = roll.other.as_ref();
+    let is_attack = roll.purpose == Purpose::Attack;
+    let is_unseen = other.is_some_and(|other| !audience.sees(other));
+    let knows = audience.knows(who);
+    if !audience.sees(who) || (is_attack && is_unseen) || (!knows && roll.outcome == Outcome::None) {
+        return None;
+    }
+    let about = if is_unseen { "" } else { &roll.about };
+    let what = match roll.purpose {
+        Purpose::Attack => {
+            format!("{} attacks {}{}", who.name, audience.names(other), clause("with", about))
+        }
+        Purpose::Check(check) => format!("{}, {} check{}", who.name, check.label(), clause("for", about)),
+        Purpose::Concentration => format!("{}, concentration save{}", who.name, clause("for", about)),
+        purpose => format!("{}, {}{}", who.name, purpose.label(), clause("against", about)),
+    };
+    let tone = match roll.outcome {
+        Outcome::Critical => Tone::Critical,
+        Outcome::Hit | Outcome::Success => Tone::Success,
+        Outcome::Miss | Outcome::Failure => Tone::Failure,
+        _ => Tone::Plain,
+    };
+    let outcome = roll.outcome.label();
+    if !knows {
+        return Some(Line::new(tone, format!("{what}: {outcome}")));
+    }
+    let Some(total) = roll.total else {
+        let why = roll.test.fails.iter().map(|name| format!("{name} fails it with no roll"));
+        return Some(Line::new(tone, format!("{what}: {outcome}")).with(why.chain(overruled(roll))));
+    };
+    // A save with nobody behind it is against a chip, whose DC may be a foe's.
+    let is_public = matches!(roll.purpose, Purpose::DeathSave | Purpose::Concentration);
+    let knows_dc = audience == Audience::Gm || is_public || other.is_some_and(|it| audience.knows(it));
+    let (dc, bar) = (roll.dc.as_ref().filter(|_| knows_dc), if is_attack { "AC" } else { "DC" });
+    let against = dc.map(|dc| format!(" against {bar} {}", dc.total)).unwrap_or_default();
+    let outcome = if outcome.is_empty() { String::new() } else { format!(", {outcome}") };
+    let dc_parts = dc.filter(|dc| dc.parts.len() > 1).map(|dc| format!("{bar}: {}", parts(dc)));
+    let details = [sum(roll), slants(&roll.test)].into_iter().chain(overruled(roll)).chain(dc_parts);
+    Some(Line::new(tone, format!("{what}: {total}{against}{outcome}")).with(details))
+}
+
+fn overruled(roll: &TestRoll) -> Option<String> {
+    roll.overruled.as_ref().map(|name| format!("turned by {name}"))
+}
+
+fn sum(roll: &TestRoll) -> String {
+    let mut terms = vec![format!("d20 {}", faces(&roll.d20s))];
+    if roll.natural.is_some_and(|natural| natural < roll.test.min_roll.into()) {
+        terms.push(format!("counts as {}", roll.test.min_roll));
+    }
+    terms.push(parts(&roll.test.bonus));
+    for (rider, rolled) in roll.test.riders.iter().zip(&roll.riders) {
+        let total = rolled.iter().copied().map(i32::from).sum::<i32>() * rider.count.signum();
+        terms.push(format!("{} {total:+} on d{}", rider.name, rider.sides));
+    }
+    terms.push(parts(&roll.adjusted));
+    terms.retain(|term| !term.is_empty());
+    terms.join(", ")
+}
+
+/// The parts of a number, as in `STR +3, proficiency +2`. One that lost to a better one says so.
+pub fn parts(breakdown: &Breakdown) -> String {
+    let parts = breakdown.parts.iter().map(|part| {
+        format!("{} {:+}{}", part.label, part.value, if part.counts { "" } else { " not counted" })
+    });
+    parts.collect::<Vec<_>>().join(", ")
+}
+
+/// The mode of a test with its reasons, those that cancel included. Empty if there are none.
+pub fn slants(test: &Test) -> String {
+    let reasons = |mode: Mode| {
+        let names = test.slants.iter().filter(|it| it.mode == mode).map(|it| {
+            if it.on_target { format!("target {}", it.name) } else { it.name.to_string() }
+        });
+        let names = names.collect::<Vec<_>>().join(", ");
+        (!names.is_empty()).then(|| format!("{mode}: {names}"))
+    };
+    let reasons = match (reasons(Mode::Advantage), reasons(Mode::Disadvantage)) {
+        (Some(good), Some(bad)) => format!("{good} cancels {bad}"),
+        (good, bad) => good.or(bad).unwrap_or_default(),
+    };
+    if test.picked { format!("{} by choice{}", test.mode, clause("over", &reasons)) } else { reasons }
+}
+
+/// A die that does not count is in parentheses.
+fn faces(faces: &[Face]) -> String {
+    let shown = faces.iter().map(|it| if it.kept { it.value.to_string() } else { format!("({})", it.value) });
+    shown.collect::<Vec<_>>().join(",")
+}
+
+/// ` [2,3 +2]`, or nothing for a plain number.
+pub(super) fn dice(amount: &Amount) -> String {
+    match (faces(&amount.faces), amount.bonus.total) {
+        (faces, _) if faces.is_empty() => faces,
+        (faces, 0) => format!(" [{faces}]"),
+        (faces, bonus) => format!(" [{faces} {bonus:+}]"),
+    }
+}
+
+/// Where an amount's bonus and extra dice come from.
+pub(super) fn sources(amount: &Amount) -> String {
+    let named = amount.bonus.parts.iter().filter(|part| !part.label.is_empty() && part.value != 0);
+    let named = named.map(|part| format!("{} {:+}", part.label, part.value));
+    let extras = amount.extras.iter().map(|name| format!("{name} dice"));
+    named.chain(extras).collect::<Vec<_>>().join(", ")
+}

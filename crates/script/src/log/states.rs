@@ -1,0 +1,70 @@
+//! Sentences for what lasts on a combatant: chips, concentration, forms, gear and pools.
+
+use rollwright_rules::words::{Name, Word};
+use rollwright_rules::{Ending, Event, Spared};
+
+use super::{Audience, Line, clause, counted};
+use crate::show::duration;
+
+pub(super) fn line(event: &Event, audience: Audience) -> Option<Line> {
+    let why = |ending: &Ending| [ending.label().to_owned()];
+    Some(match event {
+        Event::Unaffected { who, by, why } if audience.sees(who) => {
+            let why = if audience.knows(who) { format!(": {}", spared(why)) } else { String::new() };
+            let by = if by.is_empty() { "That" } else { by };
+            Line::plain(format!("{by} does nothing to {}{why}", who.name))
+        }
+        Event::ChipGained { who, chip, origin, rounds } if audience.sees(who) => {
+            let from = clause("from", if origin == chip { "" } else { origin });
+            let time = rounds.filter(|_| audience.knows(who)).map(duration).unwrap_or_default();
+            Line::plain(format!("{} gains {chip}{from}{}", who.name, clause("for", &time)))
+        }
+        Event::ChipEnded { who, chip, why: ending } if audience.sees(who) => {
+            Line::plain(format!("{chip} ends on {}", who.name)).with(why(ending))
+        }
+        Event::Concentrates { who, spell } if audience.knows(who) => {
+            Line::plain(format!("{} concentrates on {spell}", who.name))
+        }
+        Event::ConcentrationEnded { who, spell, why: ending } if audience.sees(who) => {
+            Line::plain(format!("{} stops concentrating on {spell}", who.name)).with(why(ending))
+        }
+        Event::Transformed { who, form } if audience.sees(who) => Line::plain(match form {
+            Some(form) => format!("{} turns into {form}", who.name),
+            None => format!("{} is back in its own form", who.name),
+        }),
+        Event::Restored { who, pool, amount } if audience.knows(who) => Line::plain(match pool {
+            Some(pool) => format!("{} regains {} of {pool}", who.name, counted(*amount, "use")),
+            None => format!("{} regains a level {amount} slot", who.name),
+        }),
+        Event::Items { who, item, change, left } if audience.knows(who) => {
+            let does = if *change > 0 { "gets" } else { "parts with" };
+            Line::plain(format!("{} {does} {} × {item}, and has {left}", who.name, change.unsigned_abs()))
+        }
+        Event::Equipped { who, item, slot } if audience.knows(who) => match slot {
+            Some(slot) => Line::plain(format!("{} equips {item}", who.name)).with([slot.label().to_lowercase()]),
+            None => Line::plain(format!("{} puts away {item}", who.name)),
+        },
+        Event::NotAttuned { who, item } if audience.knows(who) => {
+            Line::plain(format!("{} is attuned to too many items, so {item} gives nothing", who.name))
+        }
+        Event::NoAmmunition { who, ammunition } if audience.knows(who) => {
+            Line::new(super::Tone::Note, format!("{} shoots with no ammunition: no {ammunition} left", who.name))
+        }
+        _ => return None,
+    })
+}
+
+/// Why something does nothing to its target, as the end of a sentence.
+pub fn spared(why: &Spared) -> String {
+    let through = |name: &Name| clause("through", name);
+    match why {
+        Spared::Unsuited => "it does not work on such a creature".to_owned(),
+        Spared::Immune(name) => format!("immune{}", through(name)),
+        Spared::Blocked(name) => format!("{name} stops it"),
+        Spared::Dead => "already dead".to_owned(),
+        Spared::Living => "it only raises the dead".to_owned(),
+        Spared::NotDying => "not dying".to_owned(),
+        Spared::TooStrong => "too many hit points".to_owned(),
+        _ => "there is nothing to end".to_owned(),
+    }
+}

@@ -1,0 +1,99 @@
+//! Sentences for damage, healing, and the lines between life and death.
+
+use rollwright_rules::words::Word;
+use rollwright_rules::{Defense, Event, LifeChange, Who, Wound};
+
+use super::rolls::{dice, parts, sources};
+use super::{Audience, Line, Tone, clause, listed};
+
+pub(super) fn line(event: &Event, audience: Audience) -> Option<Line> {
+    Some(match event {
+        Event::Damaged { who, by, cause, wounds, taken, absorbed, hp } if audience.sees(who) => {
+            let cause = if by.iter().all(|by| audience.sees(by)) { cause } else { "" };
+            let shows_dice = by.as_ref().map_or(audience == Audience::Gm, |by| audience.knows(by));
+            let from = clause("from", cause);
+            if !audience.knows(who) {
+                return Some(dealt(who, wounds, &from, shows_dice));
+            }
+            let total = if wounds.len() > 1 { format!(", {taken} in all") } else { String::new() };
+            let each: Vec<_> = wounds.iter().map(|it| wound(it, it.taken, shows_dice)).collect();
+            let details = wounds.iter().flat_map(|it| explained(it, shows_dice));
+            let absorbed = (*absorbed > 0).then(|| format!("temporary HP take {absorbed}"));
+            let text = format!("{} takes {}{from}{total}, and has {hp} HP", who.name, listed(&each));
+            Line::new(Tone::Harm, text).with(details.chain(absorbed))
+        }
+        Event::Healed { who, cause, amount, extras, gained, hp } if audience.knows(who) => {
+            let extras = if extras.parts.is_empty() { String::new() } else { format!(", {}", parts(extras)) };
+            let (from, dice) = (clause("from", cause), dice(amount));
+            let text = format!("{} regains {gained} HP{from}{dice}{extras}, and has {hp} HP", who.name);
+            Line::new(Tone::Healing, text).with([sources(amount)])
+        }
+        Event::Healed { who, .. } if audience.sees(who) => {
+            Line::new(Tone::Healing, format!("{} is healed", who.name))
+        }
+        Event::TempHp { who, cause, amount, has } if audience.knows(who) => {
+            let offered = format!("{} temporary HP{}{}", amount.total, clause("from", cause), dice(amount));
+            Line::new(
+                Tone::Healing,
+                if *has > amount.total {
+                    format!("{} keeps {has} over {offered}", who.name)
+                } else {
+                    format!("{} has {offered}", who.name)
+                },
+            )
+        }
+        Event::Life { who, change } if audience.sees(who) => life(who, *change, audience.knows(who))?,
+        Event::Exhaustion { who, level, costs } if audience.knows(who) => match level {
+            0 => Line::plain(format!("{} is no longer exhausted", who.name)),
+            _ => Line::plain(format!("{} is at exhaustion {level}", who.name)).with([costs.clone()]),
+        },
+        _ => return None,
+    })
+}
+
+/// Players hear what they dealt to a foe, and not what its defenses made of that.
+fn dealt(who: &Who, wounds: &[Wound], from: &str, shows_dice: bool) -> Line {
+    if !shows_dice {
+        return Line::new(Tone::Harm, format!("{} is hurt{from}", who.name));
+    }
+    let each: Vec<_> = wounds.iter().map(|it| wound(it, it.amount.total, true)).collect();
+    let text = format!("{} is struck by {}{from}", who.name, listed(&each));
+    Line::new(Tone::Harm, text).with(wounds.iter().map(|it| sources(&it.amount)))
+}
+
+fn wound(wound: &Wound, amount: i32, shows_dice: bool) -> String {
+    let dice = if shows_dice { dice(&wound.amount) } else { String::new() };
+    format!("{amount} {}{dice}", wound.kind.map_or("damage", Word::key))
+}
+
+fn explained(wound: &Wound, shows_dice: bool) -> [String; 2] {
+    let Defense { halved, resistant, vulnerable, immune, .. } = wound.defense;
+    let mut steps: Vec<String> = Vec::new();
+    steps.extend((wound.reduced > 0).then(|| format!("less {}", wound.reduced)));
+    steps.extend((0..halved).map(|_| "halved".to_owned()));
+    let defenses = [(immune, "immune"), (resistant, "resistant"), (vulnerable, "vulnerable")];
+    steps.extend(defenses.into_iter().filter(|it| it.0).map(|it| it.1.to_owned()));
+    if !steps.is_empty() {
+        steps.insert(0, self::wound(wound, wound.amount.total, false));
+    }
+    let is_rolled = shows_dice && (!wound.amount.faces.is_empty() || wound.amount.bonus.parts.len() > 1);
+    [if is_rolled { sources(&wound.amount) } else { String::new() }, steps.join(", ")]
+}
+
+fn life(who: &Who, change: LifeChange, knows: bool) -> Option<Line> {
+    let with = |hp| if knows { format!(" with {hp} HP") } else { String::new() };
+    let (tone, does) = match change {
+        LifeChange::Falls => (Tone::Grave, "drops to 0 HP and is dying".to_owned()),
+        LifeChange::Tracker(successes, failures) if knows => {
+            (Tone::Plain, format!("has {successes} of 3 successes and {failures} of 3 failures"))
+        }
+        LifeChange::Stabilizes => (Tone::Healing, "is stable".to_owned()),
+        LifeChange::Wakes(hp) => (Tone::Healing, format!("wakes{}", with(hp))),
+        LifeChange::Revives(hp) => (Tone::Healing, format!("returns to life{}", with(hp))),
+        LifeChange::Survives => (Tone::Plain, format!("stays up{}", with(1))),
+        LifeChange::Defeated => (Tone::Grave, "is defeated".to_owned()),
+        LifeChange::Dies(cause) => (Tone::Grave, format!("dies: {}", cause.label())),
+        _ => return None,
+    };
+    Some(Line::new(tone, format!("{} {does}", who.name)))
+}

@@ -1,0 +1,135 @@
+//! What a combatant does: attacks, spells, features and rolls.
+
+use rollwright_rules::content::Tag;
+use rollwright_rules::dice::Dice;
+use rollwright_rules::words::{Id, Mode};
+use rollwright_rules::{Answer, Combatant, CombatantId, Command, Input, Options};
+
+use super::Context;
+use crate::{Error, Words};
+
+type Read = Result<Command, Error>;
+
+pub(super) fn attack(words: &mut Words, context: &Context<'_>) -> Read {
+    let (who, target) = (context.one(words)?, context.one(words)?.id);
+    let weapon = words.word("a weapon")?.into();
+    Ok(Command::Attack { who: who.id, target, weapon, options: options(words, context)? })
+}
+
+pub(super) fn cast(words: &mut Words, context: &Context<'_>) -> Read {
+    let (who, spell) = (context.one(words)?.id, words.word("a spell")?.into());
+    let (targets, options) = aimed(words, context)?;
+    Ok(Command::Cast { who, spell, targets, options })
+}
+
+pub(super) fn use_(words: &mut Words, context: &Context<'_>) -> Read {
+    let (who, action) = (context.one(words)?.id, words.word("a feature")?.into());
+    let (targets, options) = aimed(words, context)?;
+    Ok(Command::Use { who, action, targets, options })
+}
+
+pub(super) fn drink(words: &mut Words, context: &Context<'_>) -> Read {
+    let (who, item) = (context.one(words)?.id, words.word("an item")?.into());
+    let to = words.option("to")?.map(|name| context.named(&name.text())).transpose()?;
+    Ok(Command::Drink { who, item, to: to.map(|it| it.id), options: options(words, context)? })
+}
+
+pub(super) fn save(words: &mut Words, context: &Context<'_>) -> Read {
+    let (who, ability) = (context.many(words)?, words.word("an ability")?.parse()?);
+    Ok(Command::Save { who, ability, dc: words.number("dc")?, options: options(words, context)? })
+}
+
+pub(super) fn check(words: &mut Words, context: &Context<'_>) -> Read {
+    let who = context.many(words)?;
+    let check = words.word("a skill or an ability")?.parse()?;
+    Ok(Command::Check { who, check, dc: words.number("dc")?, options: options(words, context)? })
+}
+
+pub(super) fn death_save(words: &mut Words, context: &Context<'_>) -> Read {
+    Ok(Command::DeathSave { who: context.one(words)?.id, options: options(words, context)? })
+}
+
+pub(super) fn roll(words: &mut Words, context: &Context<'_>) -> Read {
+    let who = words.option("by")?.map(|name| context.named(&name.text())).transpose()?;
+    let mode = mode(words)?.filter(|mode| *mode != Mode::Normal);
+    let mut dice: Dice = words.rest("the dice")?.parse()?;
+    if let Some(mode) = mode {
+        dice = dice.with_mode(mode).ok_or(Error::new("`adv` and `dis` need a single d20"))?;
+    }
+    Ok(Command::Roll { who: who.map(|it| it.id), dice })
+}
+
+pub(super) fn answer(words: &mut Words, context: &Context<'_>, has_faces: bool) -> Result<Input, Error> {
+    let (level, bonus) = (words.number("level")?, words.number("bonus")?);
+    let said = [("yes", Answer::Yes(level)), ("no", Answer::No), ("roll", Answer::Roll)];
+    let answer = match said.into_iter().find(|(word, _)| words.last_flag(word, 0)) {
+        Some((_, answer)) => answer,
+        None => (bonus.map(Answer::Bonus))
+            .or(level.map(|level| Answer::Yes(Some(level))))
+            .or(has_faces.then_some(Answer::Faces))
+            .ok_or(Error::new("answer with yes, no, roll, or faces such as d20=14"))?,
+    };
+    let who = words.take().map(|name| context.named(&name.text())).transpose()?;
+    Ok(Input::Answer { who: who.map(|it| it.id), answer })
+}
+
+/// A word after the spell is a list of targets, unless it is a flag that is nobody's name.
+fn aimed(words: &mut Words, context: &Context<'_>) -> Result<(Vec<CombatantId>, Options), Error> {
+    let is_name = |text: &str| context.seen().any(|it| Id::new(text).is_of(&it.name));
+    let named = words.peek().is_some_and(|word| is_name(&word.text())).then(|| words.take());
+    let options = options(words, context)?;
+    let targets = named.flatten().or_else(|| words.take()).map(|list| context.several(&list));
+    Ok((targets.transpose()?.unwrap_or_default(), options))
+}
+
+fn mode(words: &mut Words) -> Result<Option<Mode>, Error> {
+    let modes = [("adv", Mode::Advantage), ("dis", Mode::Disadvantage), ("normal", Mode::Normal)];
+    let mut given = modes.into_iter().filter(|(flag, _)| words.flag(flag));
+    match (given.next(), given.next()) {
+        (first, None) => Ok(first.map(|(_, mode)| mode)),
+        _ => Err(Error::new("give only one of adv, dis and normal")),
+    }
+}
+
+fn options(words: &mut Words, context: &Context<'_>) -> Result<Options, Error> {
+    let mut options = Options::default();
+    options.mode = mode(words)?;
+    options.near = match (words.flag("near"), words.flag("far")) {
+        (true, true) => return Err(Error::new("give only one of near and far")),
+        (near, far) => (near || far).then_some(near),
+    };
+    options.two_handed = words.flag("two-handed");
+    options.off_hand = words.flag("off-hand");
+    options.thrown = words.flag("thrown");
+    options.long = words.flag("long");
+    options.reaction = words.flag("reaction");
+    options.free = words.flag("free");
+    options.ritual = words.flag("ritual");
+    options.ignore_armor = words.flag("ignore-armor");
+    options.ignore_components = words.flag("ignore-components");
+    options.cover = words.value("cover")?;
+    options.level = words.number("level")?;
+    options.amount = words.number("amount")?;
+    options.bonus = words.number("bonus")?;
+    options.summon = words.option("summon")?.map(|name| name.text().into());
+    options.choice = words.option("choice")?.map(|name| name.text().into());
+    options.ticks = ticks(words, context);
+    Ok(options)
+}
+
+/// Content names its own ticks, so any that someone at the table has is a flag. As `tick=`, one
+/// needs no owner.
+fn ticks(words: &mut Words, context: &Context<'_>) -> Vec<Id> {
+    let mut ticks: Vec<Id> = words
+        .options_where(|key| key.eq_ignore_ascii_case("tick"))
+        .iter()
+        .flat_map(|(_, list)| list.items().map(Id::new))
+        .collect();
+    if words.plain_count() > 0 {
+        let own = |it: &Combatant| [Tag::Attack, Tag::Save, Tag::Check].map(|kind| it.ticks(kind));
+        let mut known: std::collections::BTreeSet<Id> = ["sneak", "pack", "charge"].map(Id::new).into();
+        known.extend(context.seen().filter(|it| context.knows(it)).flat_map(own).flatten());
+        ticks.extend(known.into_iter().filter(|tick| words.flag(tick.as_str())));
+    }
+    ticks
+}

@@ -1,0 +1,110 @@
+//! What the names in a line stand for.
+
+use std::sync::Arc;
+
+use rollwright_rules::content::{Content, Entry, Kind, Shelves};
+use rollwright_rules::words::{Id, Side, Unknown};
+use rollwright_rules::{Combatant, CombatantId, Table};
+
+use crate::words::List;
+use crate::{Error, Words};
+
+/// The table and the library that a line is read against.
+#[derive(Clone, Copy)]
+pub struct Context<'a> {
+    pub(crate) table: &'a Table,
+    pub(crate) shelves: Shelves<'a>,
+    sees: &'a dyn Fn(&Combatant) -> bool,
+    is_gm: bool,
+}
+
+impl<'a> Context<'a> {
+    /// Every combatant at the table can be named.
+    pub fn new(table: &'a Table, shelves: Shelves<'a>) -> Self {
+        Self { table, shelves, sees: &|_| true, is_gm: true }
+    }
+
+    /// Only these combatants exist: no other fits a prefix or is suggested.
+    #[must_use]
+    pub fn seeing(self, sees: &'a dyn Fn(&Combatant) -> bool) -> Self {
+        Self { sees, ..self }
+    }
+
+    /// Keeps what is in the foes' stat blocks and the GM's library out of errors and completions.
+    #[must_use]
+    pub fn for_players(self) -> Self {
+        Self { is_gm: false, ..self }
+    }
+
+    pub(crate) fn is_gm(&self) -> bool {
+        self.is_gm
+    }
+
+    pub(crate) fn knows(&self, combatant: &Combatant) -> bool {
+        self.is_gm || combatant.side == Side::Party
+    }
+
+    pub(crate) fn seen(&self) -> impl Iterator<Item = &'a Combatant> + Clone + use<'a> {
+        let sees = self.sees;
+        self.table.combatants().iter().filter(move |it| sees(it))
+    }
+
+    /// The combatant with this name, a prefix that fits only it, or `@` and its id.
+    pub(crate) fn named(&self, name: &str) -> Result<&'a Combatant, Error> {
+        let id = Id::new(name);
+        if let Some(number) = name.strip_prefix('@').and_then(|number| number.parse().ok()) {
+            let found = self.seen().find(|it| it.id == CombatantId(number));
+            return found.ok_or(rollwright_rules::Refusal::Gone.into());
+        }
+        if let Some(exact) = self.seen().find(|it| id.is_of(&it.name)) {
+            return Ok(exact);
+        }
+        let fits = |it: &&Combatant| !id.is_empty() && Id::new(&it.name).as_str().starts_with(id.as_str());
+        match self.seen().filter(fits).collect::<Vec<_>>()[..] {
+            [only] => Ok(only),
+            [] => Err(Unknown::among("combatant", name, self.seen().map(|it| it.name.as_str())).into()),
+            ref several => {
+                let names: Vec<_> = several.iter().take(8).map(|it| it.name.as_str()).collect();
+                Err(Error::new(format!("\"{name}\" could be {}", names.join(" or "))))
+            }
+        }
+    }
+
+    pub(crate) fn one(&self, words: &mut Words) -> Result<&'a Combatant, Error> {
+        self.named(&words.word("a combatant")?)
+    }
+
+    /// `party` and `foes` stand for the living on that side, unless someone has that name.
+    pub(crate) fn several(&self, list: &List) -> Result<Vec<CombatantId>, Error> {
+        let mut ids = Vec::new();
+        for name in list.items() {
+            match (self.named(name), name.parse::<Side>()) {
+                (Ok(one), _) => ids.push(one.id),
+                (Err(_), Ok(side)) => {
+                    let living = self.seen().filter(|it| it.side == side && !it.life.is_dead());
+                    ids.extend(living.map(|it| it.id));
+                }
+                (Err(error), Err(_)) => return Err(error),
+            }
+        }
+        Ok(ids)
+    }
+
+    pub(crate) fn many(&self, words: &mut Words) -> Result<Vec<CombatantId>, Error> {
+        self.several(&words.list("a combatant")?)
+    }
+
+    pub(crate) fn find<T: Content>(&self, name: &str) -> Result<&'a Arc<T>, Error> {
+        Ok(self.shelves.find(&Id::new(name))?)
+    }
+
+    /// The entry's own id, for any of its names.
+    pub(crate) fn id(&self, kind: Kind, name: &str) -> Result<Id, Error> {
+        let id = Id::new(name);
+        Ok(self.shelves.entry(kind, &id).map(Entry::id).ok_or_else(|| self.shelves.unknown(kind, &id))?)
+    }
+
+    pub(crate) fn ids(&self, kind: Kind, list: Option<List>) -> Result<Vec<Id>, Error> {
+        list.unwrap_or_default().items().map(|name| self.id(kind, name)).collect()
+    }
+}

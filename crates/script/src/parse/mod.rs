@@ -1,0 +1,136 @@
+//! Lines into commands.
+
+mod acting;
+mod context;
+mod homebrew;
+mod overrides;
+mod seating;
+mod table;
+
+use rollwright_rules::dice::Faces;
+use rollwright_rules::words::Unknown;
+use rollwright_rules::{CombatantId, Command, Input, Request};
+
+pub use context::Context;
+
+use crate::words::number;
+use crate::{Error, VERBS, Verb, Words};
+
+/// What a line says.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Statement {
+    /// A blank line or a comment.
+    Nothing,
+    /// Something for a [`Session`](rollwright_rules::Session) to do.
+    Request(Request),
+    /// `show WHO`.
+    Show(CombatantId),
+    /// `odds COMMAND`.
+    Odds(Command),
+    /// `import FILE`. Whoever runs the line reads the file.
+    Import {
+        /// The path as it was written.
+        path: String,
+        /// Whether the GM's own entries give way.
+        replace: bool,
+    },
+}
+
+/// Reads one line.
+pub fn parse(line: &str, context: &Context<'_>) -> Result<Statement, Error> {
+    parse_words(line.parse()?, context)
+}
+
+/// Reads a line that is already split into words.
+pub fn parse_words(mut words: Words, context: &Context<'_>) -> Result<Statement, Error> {
+    if words.is_empty() {
+        return Ok(Statement::Nothing);
+    }
+    let first = words.word("a command")?;
+    let verb = Verb::named(&first)
+        .ok_or_else(|| Unknown::among("command", &first, VERBS.iter().map(|verb| verb.name)))?;
+    let statement = statement(verb, &mut words, context).map_err(|error| match error {
+        Error::Mistake(why) if why.ends_with(" is missing") => {
+            Error::Mistake(format!("{why}: {} {}", verb.name, verb.usage))
+        }
+        error => error,
+    })?;
+    words.finish()?;
+    Ok(statement)
+}
+
+fn statement(verb: &Verb, words: &mut Words, context: &Context<'_>) -> Result<Statement, Error> {
+    match verb.name {
+        "show" => Ok(Statement::Show(context.one(words)?.id)),
+        "import" => {
+            let replace = words.last_flag("replace", 1);
+            Ok(Statement::Import { path: words.rest("a file")?, replace })
+        }
+        "odds" => {
+            let is_rolled = |verb: &Verb| matches!(verb.name, "attack" | "cast" | "use" | "drink" | "save" | "check");
+            let verb = Verb::named(&words.word("a command")?).filter(|verb| is_rolled(verb));
+            let verb = verb.ok_or(Error::new("odds are for attack, cast, use, drink, save and check"))?;
+            faces(words)?;
+            command(verb, words, context).map(Statement::Odds)
+        }
+        _ => {
+            let faces = faces(words)?;
+            let required = verb.usage.split(' ').filter(|it| it.starts_with(char::is_alphabetic));
+            let secret = words.last_flag("secret", required.count());
+            let mut request = Request::from(match verb.name {
+                "undo" => Input::Undo,
+                "redo" => Input::Redo,
+                "answer" => acting::answer(words, context, !faces.is_empty())?,
+                _ => Input::Command(command(verb, words, context)?),
+            });
+            (request.faces, request.secret) = (faces, secret);
+            Ok(Statement::Request(request))
+        }
+    }
+}
+
+fn command(verb: &Verb, words: &mut Words, context: &Context<'_>) -> Result<Command, Error> {
+    let read = match verb.name {
+        "attack" => acting::attack,
+        "cast" => acting::cast,
+        "use" => acting::use_,
+        "drink" => acting::drink,
+        "save" => acting::save,
+        "check" => acting::check,
+        "deathsave" => acting::death_save,
+        "roll" => acting::roll,
+        "character" => seating::character,
+        "build" => seating::build,
+        "creature" => seating::creature,
+        "add" => seating::add,
+        "item" => homebrew::item,
+        "set" => overrides::set,
+        "damage" => overrides::damage,
+        "condition" => overrides::condition,
+        "fight" => table::fight,
+        "rest" => table::rest,
+        "wait" => table::wait,
+        name => return table::short(name, words, context),
+    };
+    read(words, context)
+}
+
+/// Takes every option such as `d20=15,3`.
+fn faces(words: &mut Words) -> Result<Faces, Error> {
+    let is_die = |key: &str| {
+        let sides = key.strip_prefix(['d', 'D']).unwrap_or_default();
+        !sides.is_empty() && sides.bytes().all(|byte| byte.is_ascii_digit())
+    };
+    let mut faces = Faces::default();
+    for (die, list) in words.options_where(is_die) {
+        let sides = number("a die's size", &die[1..])?;
+        for face in list.0.iter().flat_map(|item| item.split([',', ' '])).filter(|it| !it.is_empty()) {
+            faces.push(sides, number(&die, face)?)?;
+        }
+        if list.items().next().is_none() {
+            return Err(Error::new(format!("`{die}=` needs a face")));
+        }
+    }
+    Ok(faces)
+}

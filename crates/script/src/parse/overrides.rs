@@ -1,0 +1,81 @@
+//! The GM's own hand: `set`, `damage` and `condition`.
+
+use rollwright_rules::dice::Dice;
+use rollwright_rules::words::{Ability, DamageType, Id, Word};
+use rollwright_rules::{Command, Edit, Policy};
+
+use super::Context;
+use crate::words::{number, switch};
+use crate::{Error, Words};
+
+/// Scores and the maximum are set before current hit points, in whatever order they are written.
+pub(super) fn set(words: &mut Words, context: &Context<'_>) -> Result<Command, Error> {
+    let who = context.one(words)?.id;
+    let mut edits = Vec::new();
+    for &ability in Ability::ALL {
+        edits.extend(words.number(ability.key())?.map(|score| Edit::Score(ability, score)));
+    }
+    edits.extend(words.number("max-hp")?.map(Edit::MaxHp));
+    edits.extend(words.number("hp")?.map(Edit::Hp));
+    edits.extend(words.number("temp-hp")?.map(Edit::TempHp));
+    edits.extend(words.number("base-ac")?.map(Edit::BaseAc));
+    edits.extend(words.number("initiative")?.map(Edit::Initiative));
+    edits.extend(words.option("skills")?.map(|list| list.read()).transpose()?.map(Edit::Skills));
+    edits.extend(words.option("expertise")?.map(|list| list.read()).transpose()?.map(Edit::Expertise));
+    edits.extend(words.option("name")?.map(|name| Edit::Name(name.text().into())));
+    edits.extend(words.value("side")?.map(Edit::Side));
+    let mut on = |key| words.option(key)?.map(|list| switch(key, &list.text())).transpose();
+    edits.extend(on("hidden")?.map(Edit::Hidden));
+    edits.extend(on("own-dice")?.map(Edit::OwnDice));
+    edits.extend(on("death-saves")?.map(Edit::DeathSaves));
+    let mut each = |key, edit: &dyn Fn(Id) -> Edit| {
+        edits.extend(words.option(key)?.unwrap_or_default().items().map(Id::new).map(edit));
+        Ok::<_, Error>(())
+    };
+    each("prepare", &|spell| Edit::Prepared(spell, true))?;
+    each("unprepare", &|spell| Edit::Prepared(spell, false))?;
+    each("attune", &|item| Edit::Attuned(item, true))?;
+    each("unattune", &|item| Edit::Attuned(item, false))?;
+    for &policy in Policy::ALL {
+        each(policy.key(), &|reaction| Edit::Policy(reaction, policy))?;
+    }
+    let under = |head: &'static str| move |key: &str| key.to_lowercase().starts_with(head);
+    for (key, left) in words.options_where(under("slots.")) {
+        let level = key.split_once('.').unwrap_or_default().1;
+        edits.push(Edit::Slots(number("a slot's level", level)?, number(&key, &left.text())?));
+    }
+    for (key, left) in words.options_where(under("uses.")) {
+        let pool = key.split_once('.').unwrap_or_default().1;
+        edits.push(Edit::Uses(pool.into(), number(&key, &left.text())?));
+    }
+    words.finish()?;
+    if edits.is_empty() {
+        return Err(Error::new("say what to set, as in hp=12"));
+    }
+    Ok(Command::Set { who, edits })
+}
+
+pub(super) fn damage(words: &mut Words, context: &Context<'_>) -> Result<Command, Error> {
+    let who = context.many(words)?;
+    let (critical, magical) = (words.flag("crit"), words.flag("magical"));
+    let kind = words.last::<DamageType>();
+    let said = words.rest("an amount")?;
+    let amount = said.parse::<Dice>().map_err(|error| match said.rsplit_once(' ') {
+        Some((dice, word)) if dice.parse::<Dice>().is_ok() && word.starts_with(char::is_alphabetic) => {
+            DamageType::read(word).err().map_or(error.into(), Error::from)
+        }
+        _ => error.into(),
+    })?;
+    Ok(Command::Damage { who, amount, kind, critical, magical })
+}
+
+pub(super) fn condition(words: &mut Words, context: &Context<'_>) -> Result<Command, Error> {
+    let (who, said) = (context.many(words)?, words.rest("a condition")?);
+    Ok(match said.strip_prefix(['-', '−', '–']) {
+        Some(name) => Command::RemoveChip { who, name: name.trim().into(), chip: None },
+        None => {
+            let name = said.strip_prefix('+').unwrap_or(&said).trim().into();
+            Command::AddChip { who, name, rounds: words.number("rounds")? }
+        }
+    })
+}

@@ -1,0 +1,126 @@
+//! Lines that bring someone to the table.
+
+use std::sync::Arc;
+
+use rollwright_library::builder;
+use rollwright_rules::content::{Band, Casting, Creature, Kind, Routine, Subclass};
+use rollwright_rules::words::{Ability, Condition, DamageType, Id, Scores, Side, Unknown, Word};
+use rollwright_rules::{Character, ClassLevel, Command, Inventory};
+
+use super::Context;
+use crate::words::number;
+use crate::{Error, Words};
+
+pub(super) fn character(words: &mut Words, context: &Context<'_>) -> Result<Command, Error> {
+    let name = words.word("a name")?.into();
+    let mut sheet = Character::default();
+    let classes = words.take().unwrap_or_default();
+    sheet.classes = classes.items().map(|it| class_level(it, context)).collect::<Result<_, _>>()?;
+    if sheet.classes.is_empty() {
+        sheet.level = words.number("level")?.unwrap_or(1);
+    }
+    let race = words.option("race")?.map_or("Human".to_owned(), |race| race.text());
+    sheet.race = context.shelves.entry(Kind::Race, &Id::new(&race)).map_or(race.into(), |it| it.name().clone());
+    for name in words.option("subclass")?.unwrap_or_default().items() {
+        let subclass = context.find::<Subclass>(name)?;
+        let taken = sheet.classes.iter_mut().find(|taken| taken.class == subclass.class);
+        let lacking = || Error::new(format!("{} is a subclass of {}", subclass.name, subclass.class));
+        taken.ok_or_else(lacking)?.subclass = Some(Id::new(&subclass.name));
+    }
+    sheet.scores = scores(words)?;
+    sheet.max_hp = words.number("hp")?;
+    sheet.ac = words.number("ac")?;
+    sheet.speed = words.number("speed")?;
+    sheet.training.saves = words.words("saves")?;
+    sheet.training.skills = words.words("skills")?;
+    sheet.expertise = words.words("expertise")?;
+    sheet.features = context.ids(Kind::Feature, words.option("feats")?)?;
+    sheet.features.extend(context.ids(Kind::Feature, words.option("style")?)?);
+    sheet.spells = context.ids(Kind::Spell, words.option("spells")?)?;
+    // The scores on the line are final, so no improvement is left to take.
+    sheet.improvements = builder::improvements_earned(context.shelves, &sheet);
+    Ok(Command::Character { name, sheet: Arc::new(sheet), inventory: Inventory::default() })
+}
+
+pub(super) fn build(words: &mut Words, context: &Context<'_>) -> Result<Command, Error> {
+    let (name, taken) = (words.word("a name")?, class_level(&words.word("a class")?, context)?);
+    let race = words.option("race")?.map_or("human".to_owned(), |race| race.text());
+    let built = builder::build(context.shelves, &taken.class, taken.level, &race.into());
+    Ok(built.map_err(Error::new)?.seat(name))
+}
+
+pub(super) fn creature(words: &mut Words, context: &Context<'_>) -> Result<Command, Error> {
+    let mut creature = Creature::named(words.word("a name")?);
+    creature.ac = words.number("ac")?.unwrap_or(creature.ac);
+    creature.hp = words.number("hp")?.unwrap_or(creature.hp);
+    creature.speed = words.number("speed")?;
+    creature.scores = if words.flag("bare") { None } else { Some(scores(words)?) };
+    creature.cr = words.value("cr")?.unwrap_or_default();
+    creature.kind = words.words::<_, Vec<_>>("type")?.pop();
+    creature.training.saves = words.words("saves")?;
+    creature.training.skills = words.words("skills")?;
+    creature.resist = words.words("resist")?;
+    creature.vulnerable = words.words("vulnerable")?;
+    for name in words.option("immune")?.unwrap_or_default().items() {
+        match (DamageType::read(name), Condition::read(name)) {
+            (Ok(kind), _) => creature.immune |= kind,
+            (_, Ok(condition)) => creature.immune_to |= condition,
+            _ => {
+                let kinds = DamageType::ALL.iter().map(|it| it.key());
+                let known = kinds.chain(Condition::ALL.iter().map(|it| it.key()));
+                return Err(Unknown::among("damage type or condition", name, known).into());
+            }
+        }
+    }
+    if let Some(count) = words.number::<u8>("multiattack")? {
+        if !(1..=Routine::MOST).contains(&count) {
+            return Err(Error::new(format!("multiattack is from 1 to {}", Routine::MOST)));
+        }
+        creature.multiattack.push(Routine::any(count));
+    }
+    let mut casting = Casting::default();
+    casting.spells = context.ids(Kind::Spell, words.option("spells")?)?;
+    match words.option("caster")? {
+        Some(caster) => {
+            let taken = class_level(&caster.text(), context)?;
+            (casting.class, casting.level) = (Some(taken.class), taken.level);
+            creature.casting.push(casting);
+        }
+        None if casting.spells.is_empty() => {}
+        None => return Err(Error::new("spells need a caster, as in caster=wizard:5")),
+    }
+    let side = words.value("side")?.unwrap_or(Side::Foes);
+    Ok(Command::Creature { creature: Arc::new(creature), side, hidden: words.flag("hidden") })
+}
+
+/// Also reads `add 4 goblins`, as people say it.
+pub(super) fn add(words: &mut Words, context: &Context<'_>) -> Result<Command, Error> {
+    let mut band = Band::default();
+    band.rolled_hp = words.flag("rolled-hp");
+    band.hidden = words.flag("hidden");
+    let said = words.rest("a creature")?;
+    let counted = said.split_once(' ').and_then(|(count, name)| Some((count.parse().ok()?, name)));
+    let (count, name) = counted.unwrap_or((1, &said));
+    let singulars = [("s", ""), ("es", ""), ("ves", "f"), ("ies", "y"), ("men", "man")]
+        .map(|(plural, ending)| Some(Id::new(name).as_str().strip_suffix(plural)?.to_owned() + ending));
+    band.creature = context.id(Kind::Creature, name).or_else(|unknown| {
+        singulars.iter().flatten().find_map(|name| context.id(Kind::Creature, name).ok()).ok_or(unknown)
+    })?;
+    band.count = words.number("count")?.unwrap_or(count);
+    band.name = words.option("as")?.map(|name| name.text().into());
+    band.side = words.value("side")?.unwrap_or(Side::Foes);
+    Ok(Command::Add(band))
+}
+
+fn class_level(text: &str, context: &Context<'_>) -> Result<ClassLevel, Error> {
+    let (class, level) = text.split_once(':').unwrap_or((text, "1"));
+    Ok(ClassLevel::new(context.id(Kind::Class, class)?, number("a level", level)?))
+}
+
+fn scores(words: &mut Words) -> Result<Scores, Error> {
+    let mut scores = Scores::default();
+    for &ability in Ability::ALL {
+        scores[ability] = words.number(ability.key())?.unwrap_or(scores[ability]);
+    }
+    Ok(scores)
+}

@@ -1,0 +1,89 @@
+//! Fights, time, and the lines that need no parser of their own.
+
+use rollwright_rules::content::Kind;
+use rollwright_rules::words::{Id, Span, Unknown};
+use rollwright_rules::{CombatantId, Command, FightStart, limits};
+
+use super::Context;
+use crate::words::{number, switch};
+use crate::{Error, Words};
+
+pub(super) fn fight(words: &mut Words, context: &Context<'_>) -> Result<Command, Error> {
+    if !either(words, "start", "end")? {
+        return Ok(Command::EndFight { award: words.flag("award"), clear: words.flag("clear") });
+    }
+    let mut start = FightStart::default();
+    start.surprised = context.several(&words.option("surprised")?.unwrap_or_default())?;
+    start.sneaking = words.value("sneaking")?;
+    start.grouped = words.flag("grouped");
+    start.totals = numbers_by_name(words, context)?;
+    Ok(Command::StartFight(start))
+}
+
+pub(super) fn rest(words: &mut Words, context: &Context<'_>) -> Result<Command, Error> {
+    Ok(if either(words, "short", "long")? {
+        Command::ShortRest { hit_dice: numbers_by_name(words, context)? }
+    } else {
+        Command::LongRest
+    })
+}
+
+pub(super) fn wait(words: &mut Words, _: &Context<'_>) -> Result<Command, Error> {
+    let span: Span = words.rest("a length of time")?.parse()?;
+    let rounds = span.rounds().filter(|rounds| (1..=limits::WAIT).contains(rounds));
+    rounds.map(Command::Wait).ok_or(Error::new("wait from one round to 100 years, as in 10m"))
+}
+
+pub(super) fn short(verb: &str, words: &mut Words, context: &Context<'_>) -> Result<Command, Error> {
+    Ok(match verb {
+        "next" => Command::Next,
+        "example" => rollwright_library::example(),
+        "xp" => Command::AwardXp(number("experience", &words.word("an amount")?)?),
+        "encounter" => Command::Encounter(context.id(Kind::Encounter, &words.rest("an encounter")?)?),
+        "rule" => Command::Rule {
+            rule: words.word("a rule")?.parse()?,
+            on: switch("a rule", &words.word("on or off")?)?,
+        },
+        "remove" => Command::Remove(context.many(words)?),
+        "heal" => Command::Heal { who: context.many(words)?, amount: words.rest("an amount")?.parse()? },
+        "temp" => Command::TempHp { who: context.many(words)?, amount: words.rest("an amount")?.parse()? },
+        _ => return of_one(verb, context.one(words)?.id, words, context),
+    })
+}
+
+fn of_one(verb: &str, who: CombatantId, words: &mut Words, context: &Context<'_>) -> Result<Command, Error> {
+    let mut item = || words.rest("an item").map(Id::from);
+    Ok(match verb {
+        "stabilize" => Command::Stabilize { who },
+        "drop" => Command::Drop { who },
+        "give" => Command::Give { who, item: item()?, count: words.number("count")?.unwrap_or(1) },
+        "take" => Command::Take { who, item: item()?, count: words.number("count")?.unwrap_or(1) },
+        "unequip" => Command::Unequip { who, item: item()? },
+        "equip" => {
+            let items = words.list("an item")?.items().map(Id::new).collect();
+            Command::Equip { who, items, slot: words.value("slot")?, give: true }
+        }
+        "levelup" => Command::LevelUp { who, class: context.id(Kind::Class, &words.word("a class")?)? },
+        "exhaustion" => Command::Exhaustion { who, level: number("exhaustion", &words.word("a level")?)? },
+        "hitdice" => {
+            let count = words.take().map(|count| number("the count", &count.text()));
+            Command::HitDice { who, count: count.unwrap_or(Ok(1))? }
+        }
+        _ => return Err(Error::new(format!("`{verb}` cannot stand here"))),
+    })
+}
+
+fn either(words: &mut Words, first: &str, second: &str) -> Result<bool, Error> {
+    let word = words.word(&format!("{first} or {second}"))?;
+    let found = [first, second].iter().position(|it| it.eq_ignore_ascii_case(&word));
+    Ok(found.ok_or_else(|| Unknown::among("word", &word, [first, second]))? == 0)
+}
+
+/// Takes every option that is left as `WHO=NUMBER`.
+fn numbers_by_name<T: TryFrom<i64>>(
+    words: &mut Words,
+    context: &Context<'_>,
+) -> Result<Vec<(CombatantId, T)>, Error> {
+    let options = words.options_where(|_| true).into_iter();
+    options.map(|(name, value)| Ok((context.named(&name)?.id, number(&name, &value.text())?))).collect()
+}

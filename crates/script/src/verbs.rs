@@ -1,0 +1,75 @@
+//! Every command's first word, with its usage. Help and completion read this.
+
+/// A command of the language.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Verb {
+    /// The first word.
+    pub name: &'static str,
+    /// What follows it. A word in capitals stands for a name or a number.
+    pub usage: &'static str,
+    /// What it does.
+    pub summary: &'static str,
+    /// Its flags, and its keys each with `=`, with spaces between them.
+    pub options: &'static str,
+}
+
+const fn verb(name: &'static str, usage: &'static str, summary: &'static str, options: &'static str) -> Verb {
+    Verb { name, usage, summary, options }
+}
+
+const ROLL: &str = "dc= adv dis normal bonus= secret";
+
+/// Every command, the most used first.
+#[rustfmt::skip]
+pub const VERBS: &[Verb] = &[
+    verb("attack", "WHO TARGET WEAPON", "One swing with a weapon or a stat block's attack", "adv dis normal two-handed off-hand thrown long near far cover= sneak pack charge reaction free"),
+    verb("cast", "WHO SPELL [TARGETS]", "Casts a spell", "level= adv dis normal ignore-armor ignore-components ritual summon= choice= bonus= free"),
+    verb("use", "WHO FEATURE [TARGETS]", "Uses a feature, a standard action or a creature's action", "level= amount= choice= summon= bonus= adv dis normal reaction free"),
+    verb("drink", "WHO ITEM", "Uses one consumable", "to= free"),
+    verb("damage", "TARGETS AMOUNT [TYPE]", "Deals damage", "crit magical"),
+    verb("heal", "TARGETS AMOUNT", "Heals", ""),
+    verb("temp", "TARGETS AMOUNT", "Gives temporary hit points", ""),
+    verb("condition", "TARGETS +NAME", "Adds a chip, or removes one with -NAME", "rounds="),
+    verb("save", "TARGETS ABILITY", "Rolls a saving throw", ROLL),
+    verb("check", "TARGETS SKILL", "Rolls a skill or ability check", ROLL),
+    verb("roll", "DICE", "Rolls free dice", "adv dis by= secret"),
+    verb("next", "", "Ends the turn", ""),
+    verb("fight", "start|end", "Starts a fight with everyone at the table, or ends it", "surprised= sneaking= grouped award clear"),
+    verb("answer", "[WHO] yes|no|roll", "Answers an open question", "level= bonus="),
+    verb("undo", "", "Takes back the last command", ""),
+    verb("redo", "", "Repeats what was taken back", ""),
+    verb("odds", "COMMAND", "Gives the exact odds of an attack, save, check or cast", ""),
+    verb("show", "WHO", "Prints a combatant's numbers", ""),
+    verb("deathsave", "WHO", "Rolls a death save", "adv dis normal"),
+    verb("stabilize", "WHO", "Stabilizes someone who is dying", ""),
+    verb("drop", "WHO", "Ends concentration", ""),
+    verb("exhaustion", "WHO LEVEL", "Sets the exhaustion level", ""),
+    verb("rest", "short|long", "Rests everyone; WHO=DICE spends hit dice", ""),
+    verb("hitdice", "WHO [COUNT]", "Spends hit dice", ""),
+    verb("wait", "TIME", "Moves the clock, as in 10m", ""),
+    verb("add", "CREATURE", "Seats creatures from the library", "count= as= side= rolled-hp hidden"),
+    verb("encounter", "ENCOUNTER", "Seats a saved encounter", ""),
+    verb("remove", "TARGETS", "Takes combatants off the table", ""),
+    verb("character", "NAME CLASS:LEVEL", "Seats a character with only what the line names", "str= dex= con= int= wis= cha= race= subclass= hp= skills= expertise= feats= style= spells= ac= level= speed="),
+    verb("build", "NAME CLASS:LEVEL", "Seats a ready-made character with gear and spells", "race="),
+    verb("creature", "NAME", "Seats a creature made on the spot", "ac= hp= str= dex= con= int= wis= cha= cr= type= saves= skills= resist= vulnerable= immune= multiattack= caster= spells= side= bare hidden"),
+    verb("item", "NAME", "Saves a homebrew item", "from= type= damage= ac= heals= str= dex= con= int= wis= cha="),
+    verb("give", "WHO GEAR", "Adds to an inventory", "count="),
+    verb("take", "WHO ITEM", "Takes from an inventory", "count="),
+    verb("equip", "WHO GEAR", "Wears or wields items", "slot="),
+    verb("unequip", "WHO ITEM", "Stops wearing or wielding an item", ""),
+    verb("set", "WHO", "Overrides numbers and settings", "max-hp= hp= temp-hp= base-ac= str= dex= con= int= wis= cha= skills= expertise= name= side= hidden= own-dice= death-saves= initiative= prepare= unprepare= attune= unattune= ask= always= never="),
+    verb("levelup", "WHO CLASS", "Adds a level in a class", ""),
+    verb("xp", "AMOUNT", "Shares experience points among the party", ""),
+    verb("rule", "RULE on|off", "Sets a table rule", ""),
+    verb("example", "", "Loads the example party and its encounters", ""),
+    verb("import", "FILE", "Reads a file into the table or its library", "replace"),
+];
+
+impl Verb {
+    /// The command with this first word, in any letter case.
+    pub fn named(word: &str) -> Option<&'static Self> {
+        VERBS.iter().find(|verb| verb.name.eq_ignore_ascii_case(&word.replace('-', "")))
+    }
+}

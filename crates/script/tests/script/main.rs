@@ -1,0 +1,3 @@
+//! The command language from the outside.
+
+mod scenarios;
