@@ -142,11 +142,51 @@ impl Event {
     /// The one that it happened to or that did it.
     pub fn who(&self) -> Option<&Who> {
         match self {
-Self::Joined { who, .. } | Self::Left { who, .. } | Self::Edited { who, .. } | Self::LevelledUp { who, .. } | Self::GainedXp { who, .. } | Self::Items { who, .. } | Self::Equipped { who, .. } | Self::NotAttuned { who, .. } | Self::NoAmmunition { who, .. } | Self::RolledFor { who, .. } | Self::Tested { who, .. } | Self::Cast { who, .. } | Self::Used { who, .. } | Self::Drank { who, .. } | Self::Countered { who, .. } | Self::Note { who, .. } | Self::Unaffected { who, .. } | Self::Damaged { who, .. } | Self::Healed { who, .. } | Self::TempHp { who, .. } | Self::Life { who, .. } | Self::Exhaustion { who, .. } | Self::ChipGained { who, .. } | Self::ChipEnded { who, .. } | Self::Concentrates { who, .. } | Self::ConcentrationEnded { who, .. } | Self::Transformed { who, .. } | Self::Restored { who, .. } | Self::Recharge { who, .. } | Self::TurnStarted { who, .. } | Self::TurnSkipped { who, .. } | Self::Rested { who, .. } | Self::GainsNothing { who, .. } => Some(who),
-Self::Rolled { who, .. } => who.as_ref(),
-Self::EntrySaved { .. } | Self::EntryDeleted { .. } | Self::EntriesImported { .. } | Self::RuleSet { .. } | Self::FightStarted { .. } | Self::RoundStarted { .. } | Self::FightEnded { .. } | Self::TimePassed { .. } | Self::Rest { .. } => None,
-}
-}
+            Self::Joined { who, .. }
+            | Self::Left { who, .. }
+            | Self::Edited { who, .. }
+            | Self::LevelledUp { who, .. }
+            | Self::GainedXp { who, .. }
+            | Self::Items { who, .. }
+            | Self::Equipped { who, .. }
+            | Self::NotAttuned { who, .. }
+            | Self::NoAmmunition { who, .. }
+            | Self::RolledFor { who, .. }
+            | Self::Tested { who, .. }
+            | Self::Cast { who, .. }
+            | Self::Used { who, .. }
+            | Self::Drank { who, .. }
+            | Self::Countered { who, .. }
+            | Self::Note { who, .. }
+            | Self::Unaffected { who, .. }
+            | Self::Damaged { who, .. }
+            | Self::Healed { who, .. }
+            | Self::TempHp { who, .. }
+            | Self::Life { who, .. }
+            | Self::Exhaustion { who, .. }
+            | Self::ChipGained { who, .. }
+            | Self::ChipEnded { who, .. }
+            | Self::Concentrates { who, .. }
+            | Self::ConcentrationEnded { who, .. }
+            | Self::Transformed { who, .. }
+            | Self::Restored { who, .. }
+            | Self::Recharge { who, .. }
+            | Self::TurnStarted { who, .. }
+            | Self::TurnSkipped { who, .. }
+            | Self::Rested { who, .. }
+            | Self::GainsNothing { who, .. } => Some(who),
+            Self::Rolled { who, .. } => who.as_ref(),
+            Self::EntrySaved { .. }
+            | Self::EntryDeleted { .. }
+            | Self::EntriesImported { .. }
+            | Self::RuleSet { .. }
+            | Self::FightStarted { .. }
+            | Self::RoundStarted { .. }
+            | Self::FightEnded { .. }
+            | Self::TimePassed { .. }
+            | Self::Rest { .. } => None,
+        }
+    }
 }
 
 /// A d20 test that has been rolled.

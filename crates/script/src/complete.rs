@@ -27,12 +27,16 @@ pub fn complete(line: &str, context: &Context<'_>) -> Vec<Completion> {
     let (before, typed) = (&line[..start], line[start..].to_lowercase());
     let finished = &before[..before.rfind(' ').map_or(0, |at| at + 1)];
     let Ok(mut words) = finished.parse::<Words>() else { return Vec::new() };
-    let mut said: Vec<String> = std::iter::from_fn(|| words.take().map(|word| word.text())).collect();
+    let mut said: Vec<String> =
+        std::iter::from_fn(|| words.take().map(|word| word.text())).collect();
     if said.first().is_some_and(|verb| verb.eq_ignore_ascii_case("odds")) {
         said.remove(0);
     }
     let mut offers: Vec<(String, String)> = match said.split_first() {
-        None => VERBS.iter().map(|it| (it.name.to_owned(), format!("{} · {}", it.usage, it.summary))).collect(),
+        None => VERBS
+            .iter()
+            .map(|it| (it.name.to_owned(), format!("{} · {}", it.usage, it.summary)))
+            .collect(),
         Some((verb, said)) => {
             let words = Verb::named(verb).map(|verb| next_words(verb, said, context));
             words.into_iter().flatten().map(|word| (word, String::new())).collect()
@@ -48,13 +52,27 @@ pub fn complete(line: &str, context: &Context<'_>) -> Vec<Completion> {
 }
 
 fn next_words(verb: &Verb, said: &[String], context: &Context<'_>) -> Vec<String> {
-    let actor = said.first().and_then(|name| context.named(name).ok()).filter(|it| context.knows(it));
-    let own = |ids: &dyn Fn(&Combatant) -> Vec<&Id>| actor.iter().flat_map(|it| ids(it)).map(Id::to_string).collect();
-    let moves = |attacks| own(&|it| it.profile().moves.iter().filter(|it| it.is_attack() == attacks).map(|it| &it.id).collect());
+    let actor =
+        said.first().and_then(|name| context.named(name).ok()).filter(|it| context.knows(it));
+    let own = |ids: &dyn Fn(&Combatant) -> Vec<&Id>| {
+        actor.iter().flat_map(|it| ids(it)).map(Id::to_string).collect()
+    };
+    let moves = |attacks| {
+        own(&|it| {
+            it.profile()
+                .moves
+                .iter()
+                .filter(|it| it.is_attack() == attacks)
+                .map(|it| &it.id)
+                .collect()
+        })
+    };
     let shelved = |kind| if context.is_gm() { entries(context.shelves, kind) } else { Vec::new() };
     let place = verb.usage.split_whitespace().nth(said.len()).unwrap_or_default();
     let mut words: Vec<String> = match place.trim_matches(['[', ']']) {
-        "WHO" | "TARGET" | "TARGETS" => context.seen().map(|it| Id::new(&it.name).to_string()).collect(),
+        "WHO" | "TARGET" | "TARGETS" => {
+            context.seen().map(|it| Id::new(&it.name).to_string()).collect()
+        }
         "WEAPON" => moves(true),
         "FEATURE" => moves(false),
         "SPELL" => own(&|it| it.profile().spells.iter().map(|it| &it.id).collect()),
@@ -69,7 +87,10 @@ fn next_words(verb: &Verb, said: &[String], context: &Context<'_>) -> Vec<String
         "TYPE" => keys::<DamageType>(),
         "RULE" => keys::<TableRule>(),
         "+NAME" => {
-            let held = actor.iter().flat_map(|it| &it.chips).map(|chip| format!("-{}", Id::new(&chip.name)));
+            let held = actor
+                .iter()
+                .flat_map(|it| &it.chips)
+                .map(|chip| format!("-{}", Id::new(&chip.name)));
             held.chain(keys::<Condition>().iter().map(|name| format!("+{name}"))).collect()
         }
         choices if choices.contains('|') => choices.split('|').map(str::to_owned).collect(),

@@ -10,7 +10,9 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use rollwright_forecast::Odds;
 use rollwright_library::import;
 use rollwright_rules::dice::Faces;
-use rollwright_rules::{Asking, Event, Input, Played, Question, Reply, Request, Session, SessionError};
+use rollwright_rules::{
+    Asking, Event, Input, Played, Question, Reply, Request, Session, SessionError,
+};
 
 use crate::{Audience, Context, Error, Line, Statement, Tone, Words};
 
@@ -43,7 +45,9 @@ pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Error> {
     match text.find(|letter| letter == '\0' || (malformed && letter == '\u{fffd}')) {
         Some(at) => {
             let line = text[..at].matches('\n').count() + 1;
-            Err(Error::new(format!("line {line} is not UTF-8 or UTF-16 text; save the file as UTF-8")))
+            Err(Error::new(format!(
+                "line {line} is not UTF-8 or UTF-16 text; save the file as UTF-8"
+            )))
         }
         None => Ok(text),
     }
@@ -84,26 +88,40 @@ impl Game {
 
     pub(crate) fn play_words(&mut self, words: Words) -> Result<Told, Error> {
         let (library, table) = (self.session.library(), self.session.table());
-        let saying = |lines: Vec<String>| Told { lines: lines.into_iter().map(Line::plain).collect(), ..Told::default() };
+        let saying = |lines: Vec<String>| Told {
+            lines: lines.into_iter().map(Line::plain).collect(),
+            ..Told::default()
+        };
         let statement = crate::parse_words(words, &self.context())?;
         Ok(match statement {
             Statement::Nothing => Told::default(),
             Statement::Request(request) => self.submit(request)?,
-            Statement::Show(who) => {
-                saying(table.combatant(who).map(|it| crate::show(it, table, true)).unwrap_or_default())
-            }
+            Statement::Show(who) => saying(
+                table.combatant(who).map(|it| crate::show(it, table, true)).unwrap_or_default(),
+            ),
             Statement::Odds(command) => {
                 let odds = rollwright_forecast::odds(library, table, &command)?;
                 let line = |odds: &Odds| {
-                    Some(format!("{}: {}", table.combatant(odds.target)?.name, crate::odds_lines(odds).join(", ")))
+                    Some(format!(
+                        "{}: {}",
+                        table.combatant(odds.target)?.name,
+                        crate::odds_lines(odds).join(", ")
+                    ))
                 };
-                Told { lines: saying(odds.iter().filter_map(line).collect()).lines, odds, ..Told::default() }
+                Told {
+                    lines: saying(odds.iter().filter_map(line).collect()).lines,
+                    odds,
+                    ..Told::default()
+                }
             }
             Statement::Import { path, replace } => {
-                let failed = |cause: &dyn ToString| Error::new(format!("{path}: {}", cause.to_string()));
+                let failed =
+                    |cause: &dyn ToString| Error::new(format!("{path}: {}", cause.to_string()));
                 let mut bytes = Vec::new();
                 std::fs::File::open(self.folder.join(&path))
-                    .and_then(|file| file.take(import::MOST_BYTES as u64 + 1).read_to_end(&mut bytes))
+                    .and_then(|file| {
+                        file.take(import::MOST_BYTES as u64 + 1).read_to_end(&mut bytes)
+                    })
                     .map_err(|cause| failed(&cause))?;
                 let import = import::read(&bytes, table).map_err(|cause| failed(&cause))?;
                 let events = self.submit(import.command(replace).into())?.events;
@@ -115,24 +133,39 @@ impl Game {
     /// The open questions. In a strict game, a die that no line has given yet is not one.
     pub fn questions(&self) -> impl Iterator<Item = &Question> {
         let is_asked = |question: &&Question| {
-            let roller = question.who.as_ref().and_then(|who| self.session.table().combatant(who.id));
+            let roller =
+                question.who.as_ref().and_then(|who| self.session.table().combatant(who.id));
             !matches!(question.asking, Asking::Dice { .. }) || roller.is_some_and(|it| it.own_dice)
         };
         self.session.paused().into_iter().flat_map(|paused| &paused.questions).filter(is_asked)
     }
 
     fn submit(&mut self, mut request: Request) -> Result<Told, Error> {
-        if let (Input::Answer { who: who @ None, .. }, [only]) = (&mut request.input, &self.questions().collect::<Vec<_>>()[..]) {
+        if let (Input::Answer { who: who @ None, .. }, [only]) =
+            (&mut request.input, &self.questions().collect::<Vec<_>>()[..])
+        {
             *who = only.who.as_ref().map(|it| it.id);
         }
         let before = self.dice.is_none().then(|| self.session.clone());
         let mut roller = |sides: u16| Some(self.dice.as_mut()?.random_range(1..=sides.max(1)));
-        let reply = self.session.submit(request, &mut roller).map_err(|SessionError::Refused(refusal)| refusal)?;
-        let told = |played: &Played| Told { lines: crate::lines(played, Audience::Gm), events: played.events.clone(), ..Told::default() };
-        let named = |verb, played| Told { lines: vec![Line::plain(format!("{verb}: {}", crate::label(played)))], ..Told::default() };
+        let reply = self
+            .session
+            .submit(request, &mut roller)
+            .map_err(|SessionError::Refused(refusal)| refusal)?;
+        let told = |played: &Played| Told {
+            lines: crate::lines(played, Audience::Gm),
+            events: played.events.clone(),
+            ..Told::default()
+        };
+        let named = |verb, played| Told {
+            lines: vec![Line::plain(format!("{verb}: {}", crate::label(played)))],
+            ..Told::default()
+        };
         Ok(match (reply, self.session.paused()) {
             (_, Some(paused)) => {
-                if let (Some(before), None, Some(die)) = (before, self.questions().next(), paused.questions.first()) {
+                let lacking =
+                    paused.questions.first().filter(|_| self.questions().next().is_none());
+                if let (Some(before), Some(die)) = (before, lacking) {
                     let error = Error::new(format!("a die is missing: {}", crate::ask(die)));
                     self.session = before;
                     return Err(error);

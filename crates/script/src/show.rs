@@ -19,8 +19,14 @@ pub fn state(combatant: &Combatant) -> &'static str {
 
 /// A number of rounds in its two largest units: `9 rounds`, `1 hour 10 minutes`.
 pub fn duration(rounds: u32) -> String {
-    let units = [(rounds / 14_400, "day"), (rounds / 600 % 24, "hour"), (rounds / 10 % 60, "minute"), (rounds % 10, "round")];
-    let largest = units.iter().skip_while(|(count, _)| *count == 0).take(2).filter(|(count, _)| *count > 0);
+    let units = [
+        (rounds / 14_400, "day"),
+        (rounds / 600 % 24, "hour"),
+        (rounds / 10 % 60, "minute"),
+        (rounds % 10, "round"),
+    ];
+    let largest =
+        units.iter().skip_while(|(count, _)| *count == 0).take(2).filter(|(count, _)| *count > 0);
     let words: Vec<_> = largest.map(|(count, unit)| counted(*count, unit)).collect();
     if words.is_empty() { counted(0u8, "round") } else { words.join(" ") }
 }
@@ -59,17 +65,31 @@ pub fn show(combatant: &Combatant, table: &Table, knows_numbers: bool) -> Vec<St
         let chips = (!chips.is_empty()).then(|| format!("has {}", chips.join(", ")));
         return [format!("{}: {}", it.name, it.health())].into_iter().chain(chips).collect();
     }
-    let implied: Vec<_> = it.conditions().iter().map(Word::label).filter(|it| !chips.contains(it)).collect();
+    let implied: Vec<_> =
+        it.conditions().iter().map(Word::label).filter(|it| !chips.contains(it)).collect();
     chips.extend(implied);
     let (ac, speed, (successes, failures)) = (it.armor_class(), it.speed(), it.life.pips());
     let mut lines = vec![
-        format!("{}: state {}, hp {}, max-hp {}, temp-hp {}, exhaustion {}", it.name, state(it), it.hp(), it.max_hp(), it.temp_hp.amount, it.exhaustion),
+        format!(
+            "{}: state {}, hp {}, max-hp {}, temp-hp {}, exhaustion {}",
+            it.name,
+            state(it),
+            it.hp(),
+            it.max_hp(),
+            it.temp_hp.amount,
+            it.exhaustion
+        ),
         format!("ac {} ({}), speed {} ({})", ac.total, parts(&ac), speed.total, parts(&speed)),
     ];
     let mut list = |label: &str, items: Vec<String>| {
         lines.extend((!items.is_empty()).then(|| format!("{label} {}", items.join(", "))));
     };
-    list("death saves:", Vec::from_iter(it.life.is_dying().then(|| format!("successes {successes}, failures {failures}"))));
+    list(
+        "death saves:",
+        Vec::from_iter(
+            it.life.is_dying().then(|| format!("successes {successes}, failures {failures}")),
+        ),
+    );
     list("has", chips.into_iter().map(str::to_owned).collect());
     let held = it.concentration.iter().map(|held| match held.rounds_left {
         Some(rounds) => format!("{}, rounds-left {rounds}", held.spell),
@@ -77,14 +97,54 @@ pub fn show(combatant: &Combatant, table: &Table, knows_numbers: bool) -> Vec<St
     });
     list("concentrating", held.collect());
     let slots = (1..=9).map(|level| (level, it.slots(level))).filter(|(_, uses)| uses.most > 0);
-    list("slots", slots.map(|(level, uses)| format!("level {level} {}/{}", uses.left, uses.most)).collect());
+    list(
+        "slots",
+        slots.map(|(level, uses)| format!("level {level} {}/{}", uses.left, uses.most)).collect(),
+    );
     let pools = it.profile().pools.iter().filter(|pool| pool.most > 0);
-    list("uses", pools.map(|pool| format!("{} {}/{}", pool.name, it.uses(&pool.id).left, pool.most)).collect());
-    list("hit-dice", it.hit_dice().map(|(sides, uses)| format!("d{sides} {}/{}", uses.left, uses.most)).collect());
-    list("items", it.inventory.stacks.iter().map(|stack| format!("{} × {}", stack.count, stack.name)).collect());
-    list("saves", Ability::ALL.iter().map(|of| format!("{} {:+}", of.short(), it.save(*of).bonus.total)).collect());
-    list("checks", Skill::ALL.iter().map(|of| format!("{of} {:+}", it.check(Check::Skill(*of)).bonus.total)).collect());
+    list(
+        "uses",
+        pools
+            .map(|pool| format!("{} {}/{}", pool.name, it.uses(&pool.id).left, pool.most))
+            .collect(),
+    );
+    list(
+        "hit-dice",
+        it.hit_dice()
+            .map(|(sides, uses)| format!("d{sides} {}/{}", uses.left, uses.most))
+            .collect(),
+    );
+    list(
+        "items",
+        it.inventory
+            .stacks
+            .iter()
+            .map(|stack| format!("{} × {}", stack.count, stack.name))
+            .collect(),
+    );
+    list(
+        "saves",
+        Ability::ALL
+            .iter()
+            .map(|of| format!("{} {:+}", of.short(), it.save(*of).bonus.total))
+            .collect(),
+    );
+    list(
+        "checks",
+        Skill::ALL
+            .iter()
+            .map(|of| format!("{of} {:+}", it.check(Check::Skill(*of)).bonus.total))
+            .collect(),
+    );
     list("passive-perception", vec![it.passive(Skill::Perception).total.to_string()]);
-    list("initiative", table.fight().and_then(|fight| fight.initiative(it.id)).iter().map(i32::to_string).collect());
+    list(
+        "initiative",
+        table
+            .fight()
+            .and_then(|fight| fight.initiative(it.id))
+            .iter()
+            .map(i32::to_string)
+            .collect(),
+    );
     lines
 }

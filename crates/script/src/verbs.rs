@@ -14,7 +14,12 @@ pub struct Verb {
     pub options: &'static str,
 }
 
-const fn verb(name: &'static str, usage: &'static str, summary: &'static str, options: &'static str) -> Verb {
+const fn verb(
+    name: &'static str,
+    usage: &'static str,
+    summary: &'static str,
+    options: &'static str,
+) -> Verb {
     Verb { name, usage, summary, options }
 }
 

@@ -23,7 +23,9 @@ impl List {
         self.0.iter().map(|item| item.trim()).filter(|item| !item.is_empty())
     }
 
-    pub(crate) fn read<T: Word, C: FromIterator<T>>(&self) -> Result<C, Error> {
+    pub(crate) fn read<T: Word, C: FromIterator<T> + IntoIterator<Item = T>>(
+        &self,
+    ) -> Result<C, Error> {
         let items = self.items().filter(|item| !item.eq_ignore_ascii_case("none"));
         Ok(items.map(T::read).collect::<Result<_, _>>()?)
     }
@@ -111,10 +113,16 @@ impl Words {
         self.options.extract_if(.., |(key, _)| fits(key)).collect()
     }
 
-    pub(crate) fn value<T: FromStr<Err: ToString>>(&mut self, key: &str) -> Result<Option<T>, Error> {
-        let read = |list: List| list.text().trim().parse().map_err(|error: T::Err| {
-            Error::new(format!("{key}: {}", error.to_string()))
-        });
+    pub(crate) fn value<T: FromStr<Err: ToString>>(
+        &mut self,
+        key: &str,
+    ) -> Result<Option<T>, Error> {
+        let read = |list: List| {
+            list.text()
+                .trim()
+                .parse()
+                .map_err(|error: T::Err| Error::new(format!("{key}: {}", error.to_string())))
+        };
         self.option(key)?.map(read).transpose()
     }
 
@@ -122,7 +130,10 @@ impl Words {
         self.option(key)?.map(|list| number(key, &list.text())).transpose()
     }
 
-    pub(crate) fn words<T: Word, C: FromIterator<T> + Default>(&mut self, key: &str) -> Result<C, Error> {
+    pub(crate) fn words<T: Word, C: FromIterator<T> + IntoIterator<Item = T> + Default>(
+        &mut self,
+        key: &str,
+    ) -> Result<C, Error> {
         self.option(key)?.map_or_else(|| Ok(C::default()), |list| list.read())
     }
 
@@ -179,9 +190,15 @@ impl FromStr for Words {
             let (mut key, mut items, mut item) = (None, Vec::new(), String::new());
             while let Some(letter) = letters.next_if(|letter| !letter.is_whitespace()) {
                 match letter {
-                    '"' | '“' | '”' | '„' => quoted(&mut letters, &mut item, &['"', '”', '“'])?,
-                    '\'' | '‘' if item.is_empty() => quoted(&mut letters, &mut item, &['\'', '’'])?,
-                    '=' if key.is_none() && items.is_empty() => key = Some(std::mem::take(&mut item)),
+                    '"' | '“' | '”' | '„' => {
+                        quoted(&mut letters, &mut item, &['"', '”', '“'])?
+                    }
+                    '\'' | '‘' if item.is_empty() => {
+                        quoted(&mut letters, &mut item, &['\'', '’'])?
+                    }
+                    '=' if key.is_none() && items.is_empty() => {
+                        key = Some(std::mem::take(&mut item))
+                    }
                     ',' => {
                         items.push(std::mem::take(&mut item));
                         while letters.next_if(|letter| letter.is_whitespace()).is_some() {}
@@ -198,7 +215,11 @@ impl FromStr for Words {
     }
 }
 
-fn quoted(letters: &mut impl Iterator<Item = char>, text: &mut String, ends: &[char]) -> Result<(), Error> {
+fn quoted(
+    letters: &mut impl Iterator<Item = char>,
+    text: &mut String,
+    ends: &[char],
+) -> Result<(), Error> {
     for letter in letters {
         if ends.contains(&letter) {
             return Ok(());

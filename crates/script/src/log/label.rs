@@ -10,18 +10,29 @@ use crate::show::duration;
 /// What a command did, in a few words for the GM.
 pub fn label(played: &Played) -> String {
     let known: Vec<&Who> = played.events.iter().flat_map(named_in).flatten().collect();
-    let name = |id: &CombatantId| known.iter().find(|who| who.id == *id).map_or("", |who| &who.name);
+    let name =
+        |id: &CombatantId| known.iter().find(|who| who.id == *id).map_or("", |who| &who.name);
     let names = |ids: &[CombatantId]| match ids.len() {
         0..=2 => listed(&ids.iter().map(name).filter(|it| !it.is_empty()).collect::<Vec<_>>()),
         count => format!("{count} combatants"),
     };
     let by = |what: &str, who| format!("{what}{}", clause("by", name(who)));
     let on = |what: String, who: &[CombatantId]| what + &clause("on", &names(who));
-    let title = |id: &Id| played.events.iter().find_map(title_in).filter(|it| id.is_of(it)).cloned().unwrap_or(id.title());
+    let title = |id: &Id| {
+        played
+            .events
+            .iter()
+            .find_map(title_in)
+            .filter(|it| id.is_of(it))
+            .cloned()
+            .unwrap_or(id.title())
+    };
     match &played.command {
         Command::Character { name, .. } => format!("Add {name}"),
         Command::Creature { creature, .. } => format!("Add {}", creature.name),
-        Command::Add(band) if band.count > 1 => format!("Add {} × {}", band.count, band.creature.title()),
+        Command::Add(band) if band.count > 1 => {
+            format!("Add {} × {}", band.count, band.creature.title())
+        }
         Command::Add(band) => format!("Add {}", band.name.clone().unwrap_or(band.creature.title())),
         Command::Encounter(id) => format!("Add {}", id.title()),
         Command::Remove(who) => format!("Remove {}", names(who)),
@@ -29,8 +40,12 @@ pub fn label(played: &Played) -> String {
         Command::DeleteEntry { id, .. } => format!("Delete {}", id.title()),
         Command::Import(_) => "Import".to_owned(),
         Command::Batch { label, .. } => label.to_string(),
-        Command::Give { who, item, .. } => format!("Give {}{}", title(item), clause("to", name(who))),
-        Command::Take { who, item, .. } => format!("Take {}{}", title(item), clause("from", name(who))),
+        Command::Give { who, item, .. } => {
+            format!("Give {}{}", title(item), clause("to", name(who)))
+        }
+        Command::Take { who, item, .. } => {
+            format!("Take {}{}", title(item), clause("from", name(who)))
+        }
         Command::Equip { who, .. } => format!("Equip {}", name(who)),
         Command::Unequip { item, .. } => format!("Put away {}", title(item)),
         Command::Set { who, edits } => match &edits[..] {
@@ -40,8 +55,12 @@ pub fn label(played: &Played) -> String {
         Command::LevelUp { who, .. } => format!("Level up {}", name(who)),
         Command::Rule { rule, .. } => rule.label().to_owned(),
         Command::Roll { dice, .. } => format!("Roll {dice}"),
-        Command::Save { who, ability, .. } => format!("{} save{}", ability.short(), clause("by", &names(who))),
-        Command::Check { who, check, .. } => format!("{}{}", check.label(), clause("by", &names(who))),
+        Command::Save { who, ability, .. } => {
+            format!("{} save{}", ability.short(), clause("by", &names(who)))
+        }
+        Command::Check { who, check, .. } => {
+            format!("{}{}", check.label(), clause("by", &names(who)))
+        }
         Command::Attack { who, target, .. } => on(by("Attack", who), &[*target]),
         Command::Cast { who, spell: id, .. }
         | Command::Use { who, action: id, .. }
@@ -51,7 +70,9 @@ pub fn label(played: &Played) -> String {
         Command::TempHp { who, amount } => on(format!("{amount} temporary HP"), who),
         Command::AddChip { who, name, .. } => on(Id::new(name).title().into(), who),
         Command::RemoveChip { who, name, .. } => on(format!("End {}", Id::new(name).title()), who),
-        Command::Exhaustion { who, level } => on(format!("Exhaustion {}", level.clamp(&0, &6)), &[*who]),
+        Command::Exhaustion { who, level } => {
+            on(format!("Exhaustion {}", level.clamp(&0, &6)), &[*who])
+        }
         Command::DeathSave { who, .. } => by("Death save", who),
         Command::Stabilize { who } => format!("Stabilize {}", name(who)),
         Command::Drop { who } => by("Drop concentration", who),

@@ -11,17 +11,26 @@ pub fn ask(question: &Question) -> String {
     match &question.asking {
         Asking::Choice { moment, other, cause, total, .. } => {
             let other = other.as_ref().map_or("Someone", |who| &who.name);
-            let (with, total) = (clause("with", cause), total.map(|it| it.to_string()).unwrap_or_default());
+            let (with, total) =
+                (clause("with", cause), total.map(|it| it.to_string()).unwrap_or_default());
             let at = clause("on a", &total);
             let scene = match moment {
                 Some(Moment::Hit) => format!("{other} would hit {name}{with}{at}. "),
                 Some(Moment::Targeted) => format!("{other} targets {name}{with}. "),
                 Some(Moment::Hitting | Moment::HasHit) => format!("{name} hits {other}{with}. "),
-                Some(Moment::Struck | Moment::Damaged) => format!("{other} has hurt {name}{with}. "),
-                Some(Moment::Fails) => format!("{name} would fail{}{at}. ", clause("against", cause)),
-                Some(Moment::TakingDamage) => format!("{name} would take {total} damage{}. ", clause("from", cause)),
+                Some(Moment::Struck | Moment::Damaged) => {
+                    format!("{other} has hurt {name}{with}. ")
+                }
+                Some(Moment::Fails) => {
+                    format!("{name} would fail{}{at}. ", clause("against", cause))
+                }
+                Some(Moment::TakingDamage) => {
+                    format!("{name} would take {total} damage{}. ", clause("from", cause))
+                }
                 Some(Moment::Drops) => format!("{name} would drop to 0 HP. "),
-                Some(Moment::SeesCast) => format!("{other} casts {}. ", if cause.is_empty() { "a spell" } else { cause }),
+                Some(Moment::SeesCast) => {
+                    format!("{other} casts {}. ", if cause.is_empty() { "a spell" } else { cause })
+                }
                 Some(Moment::SeesAttack) => format!("{other} attacks{with}. "),
                 Some(Moment::SeesSuccess) => format!("{other} would succeed{with}{at}. "),
                 _ => String::new(),
@@ -29,7 +38,9 @@ pub fn ask(question: &Question) -> String {
             format!("{scene}Does {name} use {about}?")
         }
         Asking::Ruling(text) => format!("{about}, {name}: {text}"),
-        Asking::Dice { count, sides } => format!("{name} rolls {count}d{sides}{}.", clause("for", about)),
+        Asking::Dice { count, sides } => {
+            format!("{name} rolls {count}d{sides}{}.", clause("for", about))
+        }
         _ => format!("What is {name}'s bonus to a {about}?"),
     }
 }

@@ -40,7 +40,8 @@ pub(super) fn line(event: &Event, audience: Audience) -> Option<Line> {
         }
         Event::Recharge { who, action, face, needs } if audience.knows(who) => {
             let does = if *face >= u16::from(*needs) { "recharges" } else { "does not recharge" };
-            Line::plain(format!("{}'s {action} {does}", who.name)).with([format!("d6 {face}, needs {needs}")])
+            Line::plain(format!("{}'s {action} {does}", who.name))
+                .with([format!("d6 {face}, needs {needs}")])
         }
         _ => return None,
     })
@@ -58,10 +59,12 @@ fn free_dice(who: Option<&Who>, rolled: &Rolled) -> Line {
             (false, 0) => "",
             (false, _) => "+ ",
         };
-        let shown = if it.faces.is_empty() { String::new() } else { format!(" [{}]", faces(&it.faces)) };
+        let shown =
+            if it.faces.is_empty() { String::new() } else { format!(" [{}]", faces(&it.faces)) };
         format!("{sign}{}{shown}", it.term)
     });
-    let (name, terms) = (who.map_or("The GM", |who| &who.name), terms.collect::<Vec<_>>().join(" "));
+    let (name, terms) =
+        (who.map_or("The GM", |who| &who.name), terms.collect::<Vec<_>>().join(" "));
     Line::plain(format!("{name} rolls {terms} = {}", rolled.total))
 }
 
@@ -70,7 +73,8 @@ fn tested(who: &Who, roll: &TestRoll, audience: Audience) -> Option<Line> {
     let is_attack = roll.purpose == Purpose::Attack;
     let is_unseen = other.is_some_and(|other| !audience.sees(other));
     let knows = audience.knows(who);
-    if !audience.sees(who) || (is_attack && is_unseen) || (!knows && roll.outcome == Outcome::None) {
+    if !audience.sees(who) || (is_attack && is_unseen) || (!knows && roll.outcome == Outcome::None)
+    {
         return None;
     }
     let about = if is_unseen { "" } else { &roll.about };
@@ -78,8 +82,12 @@ fn tested(who: &Who, roll: &TestRoll, audience: Audience) -> Option<Line> {
         Purpose::Attack => {
             format!("{} attacks {}{}", who.name, audience.names(other), clause("with", about))
         }
-        Purpose::Check(check) => format!("{}, {} check{}", who.name, check.label(), clause("for", about)),
-        Purpose::Concentration => format!("{}, concentration save{}", who.name, clause("for", about)),
+        Purpose::Check(check) => {
+            format!("{}, {} check{}", who.name, check.label(), clause("for", about))
+        }
+        Purpose::Concentration => {
+            format!("{}, concentration save{}", who.name, clause("for", about))
+        }
         purpose => format!("{}, {}{}", who.name, purpose.label(), clause("against", about)),
     };
     let tone = match roll.outcome {
@@ -94,16 +102,20 @@ fn tested(who: &Who, roll: &TestRoll, audience: Audience) -> Option<Line> {
     }
     let Some(total) = roll.total else {
         let why = roll.test.fails.iter().map(|name| format!("{name} fails it with no roll"));
-        return Some(Line::new(tone, format!("{what}: {outcome}")).with(why.chain(overruled(roll))));
+        return Some(
+            Line::new(tone, format!("{what}: {outcome}")).with(why.chain(overruled(roll))),
+        );
     };
     // A save with nobody behind it is against a chip, whose DC may be a foe's.
     let is_public = matches!(roll.purpose, Purpose::DeathSave | Purpose::Concentration);
-    let knows_dc = audience == Audience::Gm || is_public || other.is_some_and(|it| audience.knows(it));
+    let knows_dc =
+        audience == Audience::Gm || is_public || other.is_some_and(|it| audience.knows(it));
     let (dc, bar) = (roll.dc.as_ref().filter(|_| knows_dc), if is_attack { "AC" } else { "DC" });
     let against = dc.map(|dc| format!(" against {bar} {}", dc.total)).unwrap_or_default();
     let outcome = if outcome.is_empty() { String::new() } else { format!(", {outcome}") };
     let dc_parts = dc.filter(|dc| dc.parts.len() > 1).map(|dc| format!("{bar}: {}", parts(dc)));
-    let details = [sum(roll), slants(&roll.test)].into_iter().chain(overruled(roll)).chain(dc_parts);
+    let details =
+        [sum(roll), slants(&roll.test)].into_iter().chain(overruled(roll)).chain(dc_parts);
     Some(Line::new(tone, format!("{what}: {total}{against}{outcome}")).with(details))
 }
 
@@ -147,12 +159,18 @@ pub fn slants(test: &Test) -> String {
         (Some(good), Some(bad)) => format!("{good} cancels {bad}"),
         (good, bad) => good.or(bad).unwrap_or_default(),
     };
-    if test.picked { format!("{} by choice{}", test.mode, clause("over", &reasons)) } else { reasons }
+    if test.picked {
+        format!("{} by choice{}", test.mode, clause("over", &reasons))
+    } else {
+        reasons
+    }
 }
 
 /// A die that does not count is in parentheses.
 fn faces(faces: &[Face]) -> String {
-    let shown = faces.iter().map(|it| if it.kept { it.value.to_string() } else { format!("({})", it.value) });
+    let shown = faces
+        .iter()
+        .map(|it| if it.kept { it.value.to_string() } else { format!("({})", it.value) });
     shown.collect::<Vec<_>>().join(",")
 }
 

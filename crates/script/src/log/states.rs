@@ -10,7 +10,8 @@ pub(super) fn line(event: &Event, audience: Audience) -> Option<Line> {
     let why = |ending: &Ending| [ending.label().to_owned()];
     Some(match event {
         Event::Unaffected { who, by, why } if audience.sees(who) => {
-            let why = if audience.knows(who) { format!(": {}", spared(why)) } else { String::new() };
+            let why =
+                if audience.knows(who) { format!(": {}", spared(why)) } else { String::new() };
             let by = if by.is_empty() { "That" } else { by };
             Line::plain(format!("{by} does nothing to {}{why}", who.name))
         }
@@ -38,18 +39,25 @@ pub(super) fn line(event: &Event, audience: Audience) -> Option<Line> {
         }),
         Event::Items { who, item, change, left } if audience.knows(who) => {
             let does = if *change > 0 { "gets" } else { "parts with" };
-            Line::plain(format!("{} {does} {} × {item}, and has {left}", who.name, change.unsigned_abs()))
+            Line::plain(format!(
+                "{} {does} {} × {item}, and has {left}",
+                who.name,
+                change.unsigned_abs()
+            ))
         }
         Event::Equipped { who, item, slot } if audience.knows(who) => match slot {
-            Some(slot) => Line::plain(format!("{} equips {item}", who.name)).with([slot.label().to_lowercase()]),
+            Some(slot) => Line::plain(format!("{} equips {item}", who.name))
+                .with([slot.label().to_lowercase()]),
             None => Line::plain(format!("{} puts away {item}", who.name)),
         },
-        Event::NotAttuned { who, item } if audience.knows(who) => {
-            Line::plain(format!("{} is attuned to too many items, so {item} gives nothing", who.name))
-        }
-        Event::NoAmmunition { who, ammunition } if audience.knows(who) => {
-            Line::new(super::Tone::Note, format!("{} shoots with no ammunition: no {ammunition} left", who.name))
-        }
+        Event::NotAttuned { who, item } if audience.knows(who) => Line::plain(format!(
+            "{} is attuned to too many items, so {item} gives nothing",
+            who.name
+        )),
+        Event::NoAmmunition { who, ammunition } if audience.knows(who) => Line::new(
+            super::Tone::Note,
+            format!("{} shoots with no ammunition: no {ammunition} left", who.name),
+        ),
         _ => return None,
     })
 }

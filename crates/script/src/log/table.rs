@@ -12,29 +12,50 @@ pub(super) fn line(event: &Event, audience: Audience) -> Option<Line> {
         Event::Joined { who, summoner } if audience.sees(who) => {
             let by = clause("summoned by", &audience.names(summoner));
             let hidden = if who.hidden { ", hidden" } else { "" };
-            Line::plain(format!("{} joins the table{}{by}{hidden}", who.name, if by.is_empty() { "" } else { "," }))
+            Line::plain(format!(
+                "{} joins the table{}{by}{hidden}",
+                who.name,
+                if by.is_empty() { "" } else { "," }
+            ))
         }
-        Event::Left { who } if audience.sees(who) => Line::plain(format!("{} leaves the table", who.name)),
+        Event::Left { who } if audience.sees(who) => {
+            Line::plain(format!("{} leaves the table", who.name))
+        }
         Event::Edited { who, edit: Edit::Hidden(false) } if audience.sees(who) => {
             Line::plain(format!("{} comes into view", who.name))
         }
-        Event::Edited { who, edit } if audience.knows(who) => Line::plain(format!("{}: {}", who.name, edited(edit))),
-        Event::LevelledUp { who, class, level, hp } if audience.knows(who) => {
-            Line::new(Tone::Healing, format!("{} reaches {class} {level}, and gains {hp} HP", who.name))
+        Event::Edited { who, edit } if audience.knows(who) => {
+            Line::plain(format!("{}: {}", who.name, edited(edit)))
         }
+        Event::LevelledUp { who, class, level, hp } if audience.knows(who) => Line::new(
+            Tone::Healing,
+            format!("{} reaches {class} {level}, and gains {hp} HP", who.name),
+        ),
         Event::GainedXp { who, xp, total } if audience.knows(who) => {
             Line::plain(format!("{} earns {xp} XP, and has {total}", who.name))
         }
-        Event::EntrySaved { kind, name } if is_gm => Line::plain(format!("Saved the {kind} {name}")),
-        Event::EntryDeleted { kind, name } if is_gm => Line::plain(format!("Deleted the {kind} {name}")),
-        Event::EntriesImported { count } if is_gm => Line::plain(format!("The library gains {count} imported {}", if *count == 1 { "entry" } else { "entries" })),
+        Event::EntrySaved { kind, name } if is_gm => {
+            Line::plain(format!("Saved the {kind} {name}"))
+        }
+        Event::EntryDeleted { kind, name } if is_gm => {
+            Line::plain(format!("Deleted the {kind} {name}"))
+        }
+        Event::EntriesImported { count } if is_gm => Line::plain(format!(
+            "The library gains {count} imported {}",
+            if *count == 1 { "entry" } else { "entries" }
+        )),
         Event::RuleSet { rule, on } => Line::plain(format!("{}: {}", rule.label(), on_off(*on))),
         Event::FightStarted { order } => {
             let places = order.iter().filter(|(who, _)| audience.sees(who)).map(|(who, total)| {
                 // A foe's total gives away its bonus.
-                if audience.knows(who) { format!("{} {total}", who.name) } else { who.name.to_string() }
+                if audience.knows(who) {
+                    format!("{} {total}", who.name)
+                } else {
+                    who.name.to_string()
+                }
             });
-            Line::new(Tone::Heading, "The fight starts").with([places.collect::<Vec<_>>().join(", ")])
+            Line::new(Tone::Heading, "The fight starts")
+                .with([places.collect::<Vec<_>>().join(", ")])
         }
         Event::RoundStarted { round } => Line::new(Tone::Heading, format!("Round {round}")),
         Event::TurnStarted { who, lair } if audience.sees(who) => {
@@ -43,16 +64,27 @@ pub(super) fn line(event: &Event, audience: Audience) -> Option<Line> {
         Event::TurnSkipped { who, why } if audience.sees(who) => {
             Line::plain(format!("{} loses the turn: {why}", who.name))
         }
-        Event::FightEnded { rounds } => Line::new(Tone::Heading, format!("The fight ends in round {rounds}")),
-        Event::TimePassed { rounds } => Line::plain(format!("The clock moves on by {}", duration(*rounds))),
-        Event::Rest { long } => Line::new(Tone::Heading, if *long { "Long rest" } else { "Short rest" }),
+        Event::FightEnded { rounds } => {
+            Line::new(Tone::Heading, format!("The fight ends in round {rounds}"))
+        }
+        Event::TimePassed { rounds } => {
+            Line::plain(format!("The clock moves on by {}", duration(*rounds)))
+        }
+        Event::Rest { long } => {
+            Line::new(Tone::Heading, if *long { "Long rest" } else { "Short rest" })
+        }
         Event::Rested { who, hp, hit_dice, slots, pools } if audience.knows(who) => {
             let mut gains = Vec::new();
             gains.extend((*hp > 0).then(|| format!("{hp} HP")));
-            gains.extend((*hit_dice > 0).then(|| format!("{hit_dice} hit {}", if *hit_dice == 1 { "die" } else { "dice" })));
+            gains.extend((*hit_dice > 0).then(|| {
+                format!("{hit_dice} hit {}", if *hit_dice == 1 { "die" } else { "dice" })
+            }));
             gains.extend((*slots > 0).then(|| counted(*slots, "slot")));
             gains.extend(pools.iter().map(ToString::to_string));
-            Line::new(Tone::Healing, format!("{} rests{}", who.name, clause("and regains", &listed(&gains))))
+            Line::new(
+                Tone::Healing,
+                format!("{} rests{}", who.name, clause("and regains", &listed(&gains))),
+            )
         }
         Event::GainsNothing { who } if audience.knows(who) => {
             Line::plain(format!("{} gains nothing from the rest, being dead or at 0 HP", who.name))
@@ -88,8 +120,12 @@ pub(super) fn edited(edit: &Edit) -> String {
         Edit::Initiative(total) => format!("initiative set to {total}"),
         Edit::Slots(level, left) => format!("level {level} slots set to {left}"),
         Edit::Uses(id, left) => format!("uses of {} set to {left}", id.title()),
-        Edit::Prepared(id, on) => format!("{} {}prepared", id.title(), if *on { "" } else { "not " }),
-        Edit::Attuned(id, on) => format!("{}attuned to {}", if *on { "" } else { "not " }, id.title()),
+        Edit::Prepared(id, on) => {
+            format!("{} {}prepared", id.title(), if *on { "" } else { "not " })
+        }
+        Edit::Attuned(id, on) => {
+            format!("{}attuned to {}", if *on { "" } else { "not " }, id.title())
+        }
         _ => "sheet changed".to_owned(),
     }
 }

@@ -19,20 +19,27 @@ pub(super) fn line(event: &Event, audience: Audience) -> Option<Line> {
             let each: Vec<_> = wounds.iter().map(|it| wound(it, it.taken, shows_dice)).collect();
             let details = wounds.iter().flat_map(|it| explained(it, shows_dice));
             let absorbed = (*absorbed > 0).then(|| format!("temporary HP take {absorbed}"));
-            let text = format!("{} takes {}{from}{total}, and has {hp} HP", who.name, listed(&each));
+            let text =
+                format!("{} takes {}{from}{total}, and has {hp} HP", who.name, listed(&each));
             Line::new(Tone::Harm, text).with(details.chain(absorbed))
         }
         Event::Healed { who, cause, amount, extras, gained, hp } if audience.knows(who) => {
-            let extras = if extras.parts.is_empty() { String::new() } else { format!(", {}", parts(extras)) };
+            let extras = if extras.parts.is_empty() {
+                String::new()
+            } else {
+                format!(", {}", parts(extras))
+            };
             let (from, dice) = (clause("from", cause), dice(amount));
-            let text = format!("{} regains {gained} HP{from}{dice}{extras}, and has {hp} HP", who.name);
+            let text =
+                format!("{} regains {gained} HP{from}{dice}{extras}, and has {hp} HP", who.name);
             Line::new(Tone::Healing, text).with([sources(amount)])
         }
         Event::Healed { who, .. } if audience.sees(who) => {
             Line::new(Tone::Healing, format!("{} is healed", who.name))
         }
         Event::TempHp { who, cause, amount, has } if audience.knows(who) => {
-            let offered = format!("{} temporary HP{}{}", amount.total, clause("from", cause), dice(amount));
+            let offered =
+                format!("{} temporary HP{}{}", amount.total, clause("from", cause), dice(amount));
             Line::new(
                 Tone::Healing,
                 if *has > amount.total {
@@ -42,10 +49,14 @@ pub(super) fn line(event: &Event, audience: Audience) -> Option<Line> {
                 },
             )
         }
-        Event::Life { who, change } if audience.sees(who) => life(who, *change, audience.knows(who))?,
+        Event::Life { who, change } if audience.sees(who) => {
+            life(who, *change, audience.knows(who))?
+        }
         Event::Exhaustion { who, level, costs } if audience.knows(who) => match level {
             0 => Line::plain(format!("{} is no longer exhausted", who.name)),
-            _ => Line::plain(format!("{} is at exhaustion {level}", who.name)).with([costs.clone()]),
+            _ => {
+                Line::plain(format!("{} is at exhaustion {level}", who.name)).with([costs.clone()])
+            }
         },
         _ => return None,
     })
@@ -76,7 +87,8 @@ fn explained(wound: &Wound, shows_dice: bool) -> [String; 2] {
     if !steps.is_empty() {
         steps.insert(0, self::wound(wound, wound.amount.total, false));
     }
-    let is_rolled = shows_dice && (!wound.amount.faces.is_empty() || wound.amount.bonus.parts.len() > 1);
+    let is_rolled =
+        shows_dice && (!wound.amount.faces.is_empty() || wound.amount.bonus.parts.len() > 1);
     [if is_rolled { sources(&wound.amount) } else { String::new() }, steps.join(", ")]
 }
 

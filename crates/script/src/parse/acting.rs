@@ -59,7 +59,11 @@ pub(super) fn roll(words: &mut Words, context: &Context<'_>) -> Read {
     Ok(Command::Roll { who: who.map(|it| it.id), dice })
 }
 
-pub(super) fn answer(words: &mut Words, context: &Context<'_>, has_faces: bool) -> Result<Input, Error> {
+pub(super) fn answer(
+    words: &mut Words,
+    context: &Context<'_>,
+    has_faces: bool,
+) -> Result<Input, Error> {
     let (level, bonus) = (words.number("level")?, words.number("bonus")?);
     let said = [("yes", Answer::Yes(level)), ("no", Answer::No), ("roll", Answer::Roll)];
     let answer = match said.into_iter().find(|(word, _)| words.last_flag(word, 0)) {
@@ -127,7 +131,8 @@ fn ticks(words: &mut Words, context: &Context<'_>) -> Vec<Id> {
         .collect();
     if words.plain_count() > 0 {
         let own = |it: &Combatant| [Tag::Attack, Tag::Save, Tag::Check].map(|kind| it.ticks(kind));
-        let mut known: std::collections::BTreeSet<Id> = ["sneak", "pack", "charge"].map(Id::new).into();
+        let mut known: std::collections::BTreeSet<Id> =
+            ["sneak", "pack", "charge"].map(Id::new).into();
         known.extend(context.seen().filter(|it| context.knows(it)).flat_map(own).flatten());
         ticks.extend(known.into_iter().filter(|tick| words.flag(tick.as_str())));
     }

@@ -59,10 +59,14 @@ impl<'a> Context<'a> {
         if let Some(exact) = self.seen().find(|it| id.is_of(&it.name)) {
             return Ok(exact);
         }
-        let fits = |it: &&Combatant| !id.is_empty() && Id::new(&it.name).as_str().starts_with(id.as_str());
+        let fits =
+            |it: &&Combatant| !id.is_empty() && Id::new(&it.name).as_str().starts_with(id.as_str());
         match self.seen().filter(fits).collect::<Vec<_>>()[..] {
             [only] => Ok(only),
-            [] => Err(Unknown::among("combatant", name, self.seen().map(|it| it.name.as_str())).into()),
+            [] => {
+                Err(Unknown::among("combatant", name, self.seen().map(|it| it.name.as_str()))
+                    .into())
+            }
             ref several => {
                 let names: Vec<_> = several.iter().take(8).map(|it| it.name.as_str()).collect();
                 Err(Error::new(format!("\"{name}\" could be {}", names.join(" or "))))
@@ -101,7 +105,11 @@ impl<'a> Context<'a> {
     /// The entry's own id, for any of its names.
     pub(crate) fn id(&self, kind: Kind, name: &str) -> Result<Id, Error> {
         let id = Id::new(name);
-        Ok(self.shelves.entry(kind, &id).map(Entry::id).ok_or_else(|| self.shelves.unknown(kind, &id))?)
+        Ok(self
+            .shelves
+            .entry(kind, &id)
+            .map(Entry::id)
+            .ok_or_else(|| self.shelves.unknown(kind, &id))?)
     }
 
     pub(crate) fn ids(&self, kind: Kind, list: Option<List>) -> Result<Vec<Id>, Error> {

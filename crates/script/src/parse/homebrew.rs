@@ -11,7 +11,8 @@ use crate::{Error, Words};
 
 pub(super) fn item(words: &mut Words, context: &Context<'_>) -> Result<Command, Error> {
     let name = words.word("a name")?;
-    let original = words.option("from")?.map(|from| context.find::<Item>(&from.text())).transpose()?;
+    let original =
+        words.option("from")?.map(|from| context.find::<Item>(&from.text())).transpose()?;
     let mut item = original.map(|it| Item::clone(it)).unwrap_or_default();
     // A copy of a longsword is still a longsword to whoever is trained in one.
     if let Some(weapon) = &mut item.weapon {
@@ -34,11 +35,23 @@ pub(super) fn item(words: &mut Words, context: &Context<'_>) -> Result<Command, 
         item.armor = None;
     }
     if let Some(damage) = damage {
-        item.weapon.get_or_insert_default().damage = damage;
+        let weapon = item.weapon.get_or_insert_default();
+        // Two hands change the first die only.
+        let die = weapon.two_handed.all_terms().next().copied();
+        if let Some(die) = die {
+            let mut terms: Vec<_> = damage.all_terms().copied().collect();
+            if let Some(first) = terms.first_mut() {
+                (first.count, first.sides) = (die.count, die.sides);
+            }
+            weapon.two_handed = terms.into_iter().collect();
+        }
+        weapon.damage = damage;
     }
     item.heals = heals.unwrap_or(item.heals);
     match words.number("ac")? {
-        Some(base) if item.kind == ItemType::Armor => item.armor.get_or_insert_default().base = base,
+        Some(base) if item.kind == ItemType::Armor => {
+            item.armor.get_or_insert_default().base = base
+        }
         bonus => item.ac = bonus.or(item.ac),
     }
     for &ability in Ability::ALL {

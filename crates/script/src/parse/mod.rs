@@ -68,9 +68,12 @@ fn statement(verb: &Verb, words: &mut Words, context: &Context<'_>) -> Result<St
             Ok(Statement::Import { path: words.rest("a file")?, replace })
         }
         "odds" => {
-            let is_rolled = |verb: &Verb| matches!(verb.name, "attack" | "cast" | "use" | "drink" | "save" | "check");
+            let is_rolled = |verb: &Verb| {
+                matches!(verb.name, "attack" | "cast" | "use" | "drink" | "save" | "check")
+            };
             let verb = Verb::named(&words.word("a command")?).filter(|verb| is_rolled(verb));
-            let verb = verb.ok_or(Error::new("odds are for attack, cast, use, drink, save and check"))?;
+            let verb =
+                verb.ok_or(Error::new("odds are for attack, cast, use, drink, save and check"))?;
             faces(words)?;
             command(verb, words, context).map(Statement::Odds)
         }
@@ -125,7 +128,9 @@ fn faces(words: &mut Words) -> Result<Faces, Error> {
     let mut faces = Faces::default();
     for (die, list) in words.options_where(is_die) {
         let sides = number("a die's size", &die[1..])?;
-        for face in list.0.iter().flat_map(|item| item.split([',', ' '])).filter(|it| !it.is_empty()) {
+        for face in
+            list.0.iter().flat_map(|item| item.split([',', ' '])).filter(|it| !it.is_empty())
+        {
             faces.push(sides, number(&die, face)?)?;
         }
         if list.items().next().is_none() {

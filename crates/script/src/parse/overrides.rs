@@ -21,7 +21,9 @@ pub(super) fn set(words: &mut Words, context: &Context<'_>) -> Result<Command, E
     edits.extend(words.number("base-ac")?.map(Edit::BaseAc));
     edits.extend(words.number("initiative")?.map(Edit::Initiative));
     edits.extend(words.option("skills")?.map(|list| list.read()).transpose()?.map(Edit::Skills));
-    edits.extend(words.option("expertise")?.map(|list| list.read()).transpose()?.map(Edit::Expertise));
+    edits.extend(
+        words.option("expertise")?.map(|list| list.read()).transpose()?.map(Edit::Expertise),
+    );
     edits.extend(words.option("name")?.map(|name| Edit::Name(name.text().into())));
     edits.extend(words.value("side")?.map(Edit::Side));
     let mut on = |key| words.option(key)?.map(|list| switch(key, &list.text())).transpose();
@@ -61,7 +63,9 @@ pub(super) fn damage(words: &mut Words, context: &Context<'_>) -> Result<Command
     let kind = words.last::<DamageType>();
     let said = words.rest("an amount")?;
     let amount = said.parse::<Dice>().map_err(|error| match said.rsplit_once(' ') {
-        Some((dice, word)) if dice.parse::<Dice>().is_ok() && word.starts_with(char::is_alphabetic) => {
+        Some((dice, word))
+            if dice.parse::<Dice>().is_ok() && word.starts_with(char::is_alphabetic) =>
+        {
             DamageType::read(word).err().map_or(error.into(), Error::from)
         }
         _ => error.into(),

@@ -20,11 +20,15 @@ pub(super) fn character(words: &mut Words, context: &Context<'_>) -> Result<Comm
         sheet.level = words.number("level")?.unwrap_or(1);
     }
     let race = words.option("race")?.map_or("Human".to_owned(), |race| race.text());
-    sheet.race = context.shelves.entry(Kind::Race, &Id::new(&race)).map_or(race.into(), |it| it.name().clone());
+    sheet.race = context
+        .shelves
+        .entry(Kind::Race, &Id::new(&race))
+        .map_or(race.into(), |it| it.name().clone());
     for name in words.option("subclass")?.unwrap_or_default().items() {
         let subclass = context.find::<Subclass>(name)?;
         let taken = sheet.classes.iter_mut().find(|taken| taken.class == subclass.class);
-        let lacking = || Error::new(format!("{} is a subclass of {}", subclass.name, subclass.class));
+        let lacking =
+            || Error::new(format!("{} is a subclass of {}", subclass.name, subclass.class));
         taken.ok_or_else(lacking)?.subclass = Some(Id::new(&subclass.name));
     }
     sheet.scores = scores(words)?;
@@ -101,10 +105,15 @@ pub(super) fn add(words: &mut Words, context: &Context<'_>) -> Result<Command, E
     let said = words.rest("a creature")?;
     let counted = said.split_once(' ').and_then(|(count, name)| Some((count.parse().ok()?, name)));
     let (count, name) = counted.unwrap_or((1, &said));
-    let singulars = [("s", ""), ("es", ""), ("ves", "f"), ("ies", "y"), ("men", "man")]
-        .map(|(plural, ending)| Some(Id::new(name).as_str().strip_suffix(plural)?.to_owned() + ending));
+    let singulars = [("s", ""), ("es", ""), ("ves", "f"), ("ies", "y"), ("men", "man")].map(
+        |(plural, ending)| Some(Id::new(name).as_str().strip_suffix(plural)?.to_owned() + ending),
+    );
     band.creature = context.id(Kind::Creature, name).or_else(|unknown| {
-        singulars.iter().flatten().find_map(|name| context.id(Kind::Creature, name).ok()).ok_or(unknown)
+        singulars
+            .iter()
+            .flatten()
+            .find_map(|name| context.id(Kind::Creature, name).ok())
+            .ok_or(unknown)
     })?;
     band.count = words.number("count")?.unwrap_or(count);
     band.name = words.option("as")?.map(|name| name.text().into());

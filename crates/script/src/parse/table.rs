@@ -34,24 +34,39 @@ pub(super) fn wait(words: &mut Words, _: &Context<'_>) -> Result<Command, Error>
     rounds.map(Command::Wait).ok_or(Error::new("wait from one round to 100 years, as in 10m"))
 }
 
-pub(super) fn short(verb: &str, words: &mut Words, context: &Context<'_>) -> Result<Command, Error> {
+pub(super) fn short(
+    verb: &str,
+    words: &mut Words,
+    context: &Context<'_>,
+) -> Result<Command, Error> {
     Ok(match verb {
         "next" => Command::Next,
         "example" => rollwright_library::example(),
         "xp" => Command::AwardXp(number("experience", &words.word("an amount")?)?),
-        "encounter" => Command::Encounter(context.id(Kind::Encounter, &words.rest("an encounter")?)?),
+        "encounter" => {
+            Command::Encounter(context.id(Kind::Encounter, &words.rest("an encounter")?)?)
+        }
         "rule" => Command::Rule {
             rule: words.word("a rule")?.parse()?,
             on: switch("a rule", &words.word("on or off")?)?,
         },
         "remove" => Command::Remove(context.many(words)?),
-        "heal" => Command::Heal { who: context.many(words)?, amount: words.rest("an amount")?.parse()? },
-        "temp" => Command::TempHp { who: context.many(words)?, amount: words.rest("an amount")?.parse()? },
+        "heal" => {
+            Command::Heal { who: context.many(words)?, amount: words.rest("an amount")?.parse()? }
+        }
+        "temp" => {
+            Command::TempHp { who: context.many(words)?, amount: words.rest("an amount")?.parse()? }
+        }
         _ => return of_one(verb, context.one(words)?.id, words, context),
     })
 }
 
-fn of_one(verb: &str, who: CombatantId, words: &mut Words, context: &Context<'_>) -> Result<Command, Error> {
+fn of_one(
+    verb: &str,
+    who: CombatantId,
+    words: &mut Words,
+    context: &Context<'_>,
+) -> Result<Command, Error> {
     let mut item = || words.rest("an item").map(Id::from);
     Ok(match verb {
         "stabilize" => Command::Stabilize { who },
@@ -63,8 +78,12 @@ fn of_one(verb: &str, who: CombatantId, words: &mut Words, context: &Context<'_>
             let items = words.list("an item")?.items().map(Id::new).collect();
             Command::Equip { who, items, slot: words.value("slot")?, give: true }
         }
-        "levelup" => Command::LevelUp { who, class: context.id(Kind::Class, &words.word("a class")?)? },
-        "exhaustion" => Command::Exhaustion { who, level: number("exhaustion", &words.word("a level")?)? },
+        "levelup" => {
+            Command::LevelUp { who, class: context.id(Kind::Class, &words.word("a class")?)? }
+        }
+        "exhaustion" => {
+            Command::Exhaustion { who, level: number("exhaustion", &words.word("a level")?)? }
+        }
         "hitdice" => {
             let count = words.take().map(|count| number("the count", &count.text()));
             Command::HitDice { who, count: count.unwrap_or(Ok(1))? }
@@ -85,5 +104,7 @@ fn numbers_by_name<T: TryFrom<i64>>(
     context: &Context<'_>,
 ) -> Result<Vec<(CombatantId, T)>, Error> {
     let options = words.options_where(|_| true).into_iter();
-    options.map(|(name, value)| Ok((context.named(&name)?.id, number(&name, &value.text())?))).collect()
+    options
+        .map(|(name, value)| Ok((context.named(&name)?.id, number(&name, &value.text())?)))
+        .collect()
 }

@@ -23,7 +23,8 @@ pub(super) fn unmet(mut words: Words, game: &Game, last: &Told) -> Result<Vec<St
             compare(&subject, words, |key| facts::of_roll(last, place, key))
         }
         "odds" => {
-            let odds = last.odds.get(place()?).ok_or(Error::new("the last command gave no such odds"))?;
+            let odds =
+                last.odds.get(place()?).ok_or(Error::new("the last command gave no such odds"))?;
             compare(&subject, words, |key| facts::of_odds(odds, key))
         }
         "fight" => compare(&subject, words, |key| facts::of_fight(table, key)),
@@ -44,7 +45,8 @@ fn log(mut words: Words, last: &Told) -> Result<Vec<String>, Error> {
     let (text, count) = (words.word("a text")?, words.number::<usize>("count")?);
     words.finish()?;
     let lines: Vec<_> = last.lines.iter().map(ToString::to_string).collect();
-    let found = lines.iter().filter(|line| line.to_lowercase().contains(&text.to_lowercase())).count();
+    let found =
+        lines.iter().filter(|line| line.to_lowercase().contains(&text.to_lowercase())).count();
     if count.map_or(found > 0, |count| count == found) {
         return Ok(Vec::new());
     }
@@ -52,7 +54,11 @@ fn log(mut words: Words, last: &Told) -> Result<Vec<String>, Error> {
     Ok(vec![format!("expected {wanted} with \"{text}\", found {found} in: {}", lines.join(" | "))])
 }
 
-fn compare(subject: &str, mut words: Words, fact: impl Fn(&str) -> Result<Fact, Error>) -> Result<Vec<String>, Error> {
+fn compare(
+    subject: &str,
+    mut words: Words,
+    fact: impl Fn(&str) -> Result<Fact, Error>,
+) -> Result<Vec<String>, Error> {
     let pairs = words.options_where(|_| true);
     words.finish()?;
     if pairs.is_empty() {
@@ -77,7 +83,9 @@ fn holds(fact: &Fact, key: &str, wanted: &List) -> Result<bool, Error> {
         _ if is_none && !matches!(fact, Fact::Word(_) | Fact::Chips { .. }) => false,
         Fact::Number(found) => number::<i64>(key, &text)? == *found,
         Fact::Chance(found) => {
-            let wanted: f64 = text.parse().map_err(|_| Error::new(format!("{key} needs a number, not \"{text}\"")))?;
+            let wanted: f64 = text
+                .parse()
+                .map_err(|_| Error::new(format!("{key} needs a number, not \"{text}\"")))?;
             (wanted - found).abs() <= TOLERANCE
         }
         Fact::Word(found) => Id::new(&text).is_of(found),

@@ -21,7 +21,10 @@ pub(super) enum Fact {
     Text(String),
     /// A combatant's name, and those of the others.
     Who(Name, Vec<Name>),
-    Chips { holder: Box<Combatant>, present: bool },
+    Chips {
+        holder: Box<Combatant>,
+        present: bool,
+    },
 }
 
 impl fmt::Display for Fact {
@@ -34,7 +37,8 @@ impl fmt::Display for Fact {
             Self::Text(text) => text.fmt(f),
             Self::Chips { holder, .. } => {
                 let chips = holder.chips.iter().map(|chip| chip.name.as_str());
-                let mut names: Vec<_> = chips.chain(holder.conditions().iter().map(|it| it.label())).collect();
+                let mut names: Vec<_> =
+                    chips.chain(holder.conditions().iter().map(|it| it.label())).collect();
                 names.sort_unstable();
                 names.dedup();
                 write!(f, "[{}]", names.join(", "))
@@ -78,12 +82,16 @@ pub(super) fn of_combatant(it: &Combatant, context: &Context<'_>, key: &str) -> 
         ("state", "") => Fact::Word(crate::state(it).into()),
         ("successes", "") => count(it.life.pips().0),
         ("failures", "") => count(it.life.pips().1),
-        ("has" | "lacks", "") => Fact::Chips { holder: Box::new(it.clone()), present: key == "has" },
+        ("has" | "lacks", "") => {
+            Fact::Chips { holder: Box::new(it.clone()), present: key == "has" }
+        }
         ("concentrating", "") => maybe(held, |held| Fact::Word(held.spell.clone())),
         ("rounds-left", "") => maybe(held.and_then(|held| held.rounds_left), count),
         ("hit-dice", "") => count(it.hit_dice().map(|(_, uses)| uses.left).sum::<u16>()),
         ("passive-perception", "") => count(it.passive(Skill::Perception).total),
-        ("initiative", "") => maybe(context.table.fight().and_then(|fight| fight.initiative(it.id)), count),
+        ("initiative", "") => {
+            maybe(context.table.fight().and_then(|fight| fight.initiative(it.id)), count)
+        }
         ("xp", "") => maybe(it.character(), |sheet| count(sheet.xp)),
         ("side", "") => word(it.side),
         ("slots", level) => count(it.slots(number("a slot's level", level)?).left),
@@ -95,7 +103,8 @@ pub(super) fn of_combatant(it: &Combatant, context: &Context<'_>, key: &str) -> 
         },
         ("uses", name) => {
             let (id, pools) = (Id::new(name), &it.profile().pools);
-            let missing = || Unknown::among("pool", name, pools.iter().map(|pool| pool.id.as_str()));
+            let missing =
+                || Unknown::among("pool", name, pools.iter().map(|pool| pool.id.as_str()));
             count(it.uses(&it.profile().pool(&id).ok_or_else(missing)?.id).left)
         }
         _ => {
@@ -113,7 +122,12 @@ pub(super) fn of_roll(last: &Told, place: usize, key: &str) -> Found {
         _ => None,
     });
     let made = rolls.clone().count();
-    let roll = rolls.nth(place).ok_or_else(|| Error::new(format!("the last command made {}", crate::log::counted(made as u64, "d20 test"))))?;
+    let roll = rolls.nth(place).ok_or_else(|| {
+        Error::new(format!(
+            "the last command made {}",
+            crate::log::counted(made as u64, "d20 test")
+        ))
+    })?;
     Ok(match key {
         "mode" => maybe(roll.natural, |_| word(roll.test.mode)),
         "natural" => maybe(roll.natural, count),
@@ -162,7 +176,9 @@ pub(super) fn of_question(game: &Game, key: &str) -> Found {
 
 pub(super) fn of_item(item: &Item, key: &str) -> Found {
     let weapon = item.weapon.as_ref();
-    let formula = |formula: &Formula| if formula.is_empty() { Fact::None } else { Fact::Text(formula.to_string()) };
+    let formula = |formula: &Formula| {
+        if formula.is_empty() { Fact::None } else { Fact::Text(formula.to_string()) }
+    };
     Ok(match key {
         "kind" => maybe(weapon, |it| word(it.kind)),
         "category" => maybe(weapon, |it| word(it.category)),

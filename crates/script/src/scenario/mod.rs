@@ -51,7 +51,10 @@ pub fn read(text: &str) -> Vec<Scenario<'_>> {
         if words.as_ref().is_ok_and(Words::is_empty) {
             continue;
         }
-        let title = words.as_mut().ok().and_then(|words| opens(words, "scenario").then(|| words.rest("a title")));
+        let title = words
+            .as_mut()
+            .ok()
+            .and_then(|words| opens(words, "scenario").then(|| words.rest("a title")));
         if title.is_some() || scenarios.is_empty() {
             let title = title.clone().and_then(Result::ok).unwrap_or_default();
             scenarios.push(Scenario { title, lines: Vec::new() });
@@ -71,7 +74,9 @@ impl Scenario<'_> {
         let mut failures = Vec::new();
         for &(line, text) in &self.lines {
             match step(text, &mut game, &mut last) {
-                Ok(unmet) => failures.extend(unmet.into_iter().map(|message| Failure { line, message })),
+                Ok(unmet) => {
+                    failures.extend(unmet.into_iter().map(|message| Failure { line, message }))
+                }
                 Err(message) => {
                     failures.push(Failure { line, message });
                     break;
@@ -97,15 +102,19 @@ fn step(line: &str, game: &mut Game, last: &mut Told) -> Result<Vec<String>, Str
             spare.map_or(Ok(Vec::new()), |(_, face)| Err(format!("error: d20={face} is left over")))
         }
         (Err(Error::Refused(refusal)), true) => {
-            *last = Told { lines: vec![crate::Line::plain(refusal.to_string())], ..Told::default() };
+            *last =
+                Told { lines: vec![crate::Line::plain(refusal.to_string())], ..Told::default() };
             Ok(Vec::new())
         }
-        (Err(Error::Refused(refusal)), false) => Err(format!("expected the command accepted, found it refused: {refusal}")),
+        (Err(Error::Refused(refusal)), false) => {
+            Err(format!("expected the command accepted, found it refused: {refusal}"))
+        }
         (Err(error), _) => Err(wrong(error)),
     }
 }
 
 /// Takes the first word, if it is this one.
 fn opens(words: &mut Words, word: &str) -> bool {
-    words.peek().is_some_and(|first| first.text().eq_ignore_ascii_case(word)) && words.take().is_some()
+    words.peek().is_some_and(|first| first.text().eq_ignore_ascii_case(word))
+        && words.take().is_some()
 }

@@ -9,8 +9,10 @@ use rollwright_script::scenario::{self, Scenario};
 use rollwright_script::{Context, Game, Statement, parse};
 
 fn files_in(folder: &Path) -> Vec<PathBuf> {
-    let paths = std::fs::read_dir(folder).expect("a folder").map(|entry| entry.expect("an entry").path());
-    let mut files: Vec<_> = paths.flat_map(|path| if path.is_dir() { files_in(&path) } else { vec![path] }).collect();
+    let paths =
+        std::fs::read_dir(folder).expect("a folder").map(|entry| entry.expect("an entry").path());
+    let mut files: Vec<_> =
+        paths.flat_map(|path| if path.is_dir() { files_in(&path) } else { vec![path] }).collect();
     files.retain(|path| path.extension().is_some_and(|it| it == "rw"));
     files.sort();
     files
@@ -22,7 +24,9 @@ fn for_each_scenario(check: impl Fn(&Scenario<'_>, &Path) -> Vec<String>) {
         let text = std::fs::read_to_string(&file).expect("a readable file");
         for scenario in scenario::read(&text) {
             let found = check(&scenario, file.parent().expect("a folder"));
-            failures.extend(found.iter().map(|it| format!("{}:{it} [{}]", file.display(), scenario.title)));
+            failures.extend(
+                found.iter().map(|it| format!("{}:{it} [{}]", file.display(), scenario.title)),
+            );
             count += 1;
         }
     }
@@ -32,7 +36,9 @@ fn for_each_scenario(check: impl Fn(&Scenario<'_>, &Path) -> Vec<String>) {
 
 #[test]
 fn every_scenario_passes() {
-    for_each_scenario(|scenario, folder| scenario.check(folder).iter().map(ToString::to_string).collect());
+    for_each_scenario(|scenario, folder| {
+        scenario.check(folder).iter().map(ToString::to_string).collect()
+    });
 }
 
 #[test]
@@ -41,7 +47,8 @@ fn pausing_at_every_die_and_restarting_changes_nothing() {
         let mut game = Game::strict().in_folder(folder);
         let mut twin = Twin { session: game.session().clone(), faces: Faces::default() };
         for (number, line) in &scenario.lines {
-            let statement = parse(line, &Context::new(twin.session.table(), twin.session.shelves()));
+            let statement =
+                parse(line, &Context::new(twin.session.table(), twin.session.shelves()));
             match (game.play(line), statement) {
                 (Ok(_), Ok(Statement::Request(request))) => twin.submit(request),
                 (Ok(_), Ok(Statement::Import { .. })) => twin.session = game.session().clone(),
@@ -65,10 +72,17 @@ struct Twin {
 impl Twin {
     fn submit(&mut self, mut request: Request) {
         let typed = std::mem::take(&mut request.faces);
-        let kept = if self.session.paused().is_some() { std::mem::take(&mut self.faces) } else { Faces::default() };
+        let kept = if self.session.paused().is_some() {
+            std::mem::take(&mut self.faces)
+        } else {
+            Faces::default()
+        };
         self.faces = kept.chain(typed);
-        if let (Input::Answer { who, answer }, Some(paused)) = (&mut request.input, self.session.paused()) {
-            let choice = paused.questions.iter().find(|it| !matches!(it.asking, Asking::Dice { .. }));
+        if let (Input::Answer { who, answer }, Some(paused)) =
+            (&mut request.input, self.session.paused())
+        {
+            let choice =
+                paused.questions.iter().find(|it| !matches!(it.asking, Asking::Dice { .. }));
             *who = who.or(choice.and_then(|it| Some(it.who.as_ref()?.id)));
             if *answer == Answer::Faces {
                 return self.give_faces();
@@ -97,8 +111,10 @@ impl Twin {
 
     fn restart(&mut self) {
         let records: Vec<Record> = self.session.table().records().collect();
-        let saved = serde_json::to_string(&(records, self.session.paused())).expect("it serializes");
-        let (records, paused): (Vec<Record>, _) = serde_json::from_str(&saved).expect("it reads back");
+        let saved =
+            serde_json::to_string(&(records, self.session.paused())).expect("it serializes");
+        let (records, paused): (Vec<Record>, _) =
+            serde_json::from_str(&saved).expect("it reads back");
         let library = Arc::clone(self.session.library());
         let table = Table::from_records(&library, records);
         self.session = Session::resume(library, table, paused, self.session.journal().clone());
