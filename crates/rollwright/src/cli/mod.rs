@@ -1,9 +1,13 @@
 //! The command line: one file for each subcommand.
 
+mod check;
 mod completions;
 mod export;
 mod import;
 mod library;
+mod roll;
+mod run;
+mod scripts;
 mod serve;
 
 use std::io::ErrorKind;
@@ -36,6 +40,9 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Serve(serve::Serve),
+    Run(run::Run),
+    Check(check::Check),
+    Roll(roll::Roll),
     Import(import::Import),
     Export(export::Export),
     Library(library::Library),
@@ -47,6 +54,9 @@ pub fn main() -> ExitCode {
     let Cli { command, serve } = Cli::parse();
     let result = match command.unwrap_or(Command::Serve(serve)) {
         Command::Serve(it) => it.run(),
+        Command::Run(it) => it.run(),
+        Command::Check(it) => it.run(),
+        Command::Roll(it) => it.run(),
         Command::Import(it) => it.run(),
         Command::Export(it) => it.run(),
         Command::Library(it) => it.run(),
