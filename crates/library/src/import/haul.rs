@@ -229,13 +229,7 @@ impl<'a> Haul<'a> {
 
     fn settle_combatants(&mut self) {
         for mut combatant in std::mem::take(&mut self.combatants) {
-            let mut problems = match &combatant.sheet {
-                Sheet::Character(sheet) => sheet.problems(self.shelves()),
-                Sheet::Creature(block) => self.shelves().problems(&Entry::Creature(block.clone())),
-            };
-            if Id::new(&combatant.name).is_empty() {
-                problems.push(Problem::new("name", "needs a letter or a digit"));
-            }
+            let problems = combatant.problems(self.shelves());
             if !problems.is_empty() {
                 self.skip(&combatant.name, listed(&problems));
                 continue;

@@ -4,11 +4,11 @@ use super::pattern::{capture, pattern, tidy};
 use super::stat_text::{Line, numbered};
 
 pub(super) fn is_markdown(text: &str) -> bool {
-    pattern!(r"(?i-u)(?:\*\*|__|<b>|<strong>)(?:armou?r class|ac\b)|\{\{monster").is_match(text)
+    pattern!(r"(?i)(?:\*\*|__|<b>|<strong>)(?:armou?r class|ac\b)|\{\{monster").is_match(text)
 }
 
 pub(super) fn lines(text: &str) -> Vec<Line> {
-    let text = pattern!(r"(?s)<!--.*?-->|(?i-u:<style).*?(?i-u:</style>)")
+    let text = pattern!(r"(?s)<!--.*?-->|(?i:<style).*?(?i:</style>)")
         .replace_all(text, |hidden: &regex::Captures<'_>| {
             "\n".repeat(hidden[0].matches('\n').count())
         });
@@ -25,7 +25,7 @@ pub(super) fn lines(text: &str) -> Vec<Line> {
                 .saturating_sub(written.matches("}}").count());
         }
         was_quoted = is_quoted;
-        let parts = pattern!(r"(?i-u)<br ?/?>").split(written.trim_start_matches(['>', ' ']));
+        let parts = pattern!(r"(?i)<br ?/?>").split(written.trim_start_matches(['>', ' ']));
         lines.extend(parts.filter_map(plain).map(|line| Line { number, frame, ..line }));
     }
     lines
@@ -33,7 +33,7 @@ pub(super) fn lines(text: &str) -> Vec<Line> {
 
 /// A line without its markup, unless it is nothing else.
 fn plain(line: &str) -> Option<Line> {
-    let line = pattern!(r"(?i-u)</?(?:b|strong)>").replace_all(line, "**");
+    let line = pattern!(r"(?i)</?(?:b|strong)>").replace_all(line, "**");
     let layout = pattern!(
         r"\\(?:page|column)\w*|!\[[^\]]*\]\([^)]*\)(?:\s?\{[^}]*\})?|</?[A-Za-z][^>]*>|\{\{[^ }]*|\}\}"
     );

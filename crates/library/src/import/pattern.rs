@@ -140,7 +140,9 @@ pub(super) fn clip(text: &str) -> String {
 /// capitals as a title does.
 pub(super) fn name(text: &str) -> Name {
     let text: String = tidy(text).replace('\n', " ").chars().take(limits::NAME - 10).collect();
-    if text.contains(char::is_lowercase) && text.contains(char::is_uppercase) {
+    let has_case = text.contains(char::is_lowercase) && text.contains(char::is_uppercase);
+    // Small capitals are copied from a PDF as a mix of both cases.
+    if has_case && !pattern!("[a-z][A-Z]{2}|^[a-z]+[A-Z]|[a-z][A-Z].*[a-z][A-Z]").is_match(&text) {
         return text.trim().into();
     }
     let capital = |(index, word): (usize, &str)| match word.find(char::is_alphanumeric) {

@@ -23,7 +23,7 @@ pub(super) fn read(text: &str, haul: &mut Haul<'_>) -> Result<Format, ImportErro
     let is_title = |&at: &usize| {
         text[..at].lines().filter(|line| !line.trim().is_empty()).nth(TITLE_LINES).is_none()
     };
-    let header = pattern!(r"(?mi-u)^[ \t]*\[\[[ \t]*[a-z]+[ \t]*\]\][ \t]*(?:#|\r?$)")
+    let header = pattern!(r"(?mi)^[ \t]*\[\[[ \t]*[a-z]+[ \t]*\]\][ \t]*(?:#|\r?$)")
         .find(text)
         .map(|it| it.start());
     if let Some(at) = header.filter(|at| opening.is_none_or(|json| *at < json)) {

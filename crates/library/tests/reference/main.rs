@@ -5,6 +5,8 @@
 mod classes;
 mod creatures;
 mod items;
+mod pasted;
+mod prose;
 mod spells;
 
 use std::path::Path;

@@ -117,13 +117,13 @@ fn speeds(line: &str, creature: &mut Creature) {
     let mut walk = None;
     for found in pattern!(r"(burrow|climb|fly|swim)?[a-z]*:? ?(\d+)").captures_iter(&plain) {
         let Some(feet) = number::<u16>(&found[2]) else { continue };
-        match found.get(1).and_then(|way| word(way.as_str())) {
-            Some(Movement::Fly) if line.contains("hover") => {
-                drop(creature.speeds.insert(Movement::Hover, feet))
-            }
-            Some(way) if feet > 0 => drop(creature.speeds.entry(way).or_insert(feet)),
-            Some(_) => {}
-            None => walk = walk.or(Some(feet)),
+        let Some(way) = found.get(1).and_then(|way| word(way.as_str())) else {
+            walk = walk.or(Some(feet));
+            continue;
+        };
+        let hovers = way == Movement::Fly && line.contains("hover");
+        if feet > 0 {
+            creature.speeds.entry(if hovers { Movement::Hover } else { way }).or_insert(feet);
         }
     }
     creature.speed = walk.or((!creature.speeds.is_empty()).then_some(0)).filter(|feet| *feet != 30);

@@ -2,7 +2,9 @@
 //! reader gives all of them the same meaning.
 
 mod header;
+mod options;
 mod passages;
+mod salvage;
 
 use std::collections::BTreeMap;
 
@@ -31,6 +33,8 @@ pub(super) enum Label {
     Challenge,
     /// Lines that follow from the others, such as the proficiency bonus.
     Derived,
+    /// What it carries.
+    Gear,
 }
 
 /// The part of a stat block that a passage stands in.
@@ -92,6 +96,11 @@ impl Block {
             return None;
         }
         passages::read(&self.passages, &mut creature, haul);
+        if !self.line(Label::Gear).is_empty() {
+            let gear = format!("Gear: {}\n{}", self.line(Label::Gear), creature.description);
+            creature.description = pattern::clip(&gear);
+        }
+        salvage::unsound_parts(&mut creature, &self.passages, haul);
         Some(creature)
     }
 }

@@ -1,23 +1,23 @@
 //! The traits and actions of a stat block, each handed to the reader of its kind of prose.
 
-use rollwright_rules::content::{Action, Cost, Creature, Effect, Pool, Spend, Step};
+use rollwright_rules::content::{Action, Cost, Creature, Effect, Spend, Step};
 use rollwright_rules::words::{Id, Name};
 
-use super::{Passage, Section};
+use super::{Passage, Section, options};
 use crate::import::haul::Haul;
 use crate::import::pattern::{build, capture, clip, count, pattern};
 use crate::import::prose::{self, Heading, casting, multiattack, traits};
 
 /// The most traits and actions of one creature.
-const MOST: usize = 200;
+pub(super) const MOST: usize = 200;
 
 /// An action that is still to be read.
-struct Deed {
-    section: Section,
-    heading: Heading,
-    text: String,
+pub(super) struct Deed {
+    pub section: Section,
+    pub heading: Heading,
+    pub text: String,
     /// The pool that it shares with the other options of one action.
-    pool: Option<Id>,
+    pub pool: Option<Id>,
 }
 
 pub(super) fn read(passages: &[Passage], creature: &mut Creature, haul: &mut Haul<'_>) {
@@ -30,7 +30,7 @@ pub(super) fn read(passages: &[Passage], creature: &mut Creature, haul: &mut Hau
     let (mut deeds, mut others, mut description) = (Vec::new(), Vec::new(), Vec::new());
     for Passage { section, heading: title, text } in passages.iter().take(MOST) {
         let (section, mut heading, text) = (*section, Heading::read(title), clip(text));
-        let lower = text.to_lowercase();
+        let lower = text.to_lowercase().replace('\n', " ");
         let budget =
             capture(pattern!(r"(?:take|has) (<count>) legendary action|uses: (\d+)"), &lower)
                 .and_then(count);
@@ -68,7 +68,7 @@ pub(super) fn read(passages: &[Passage], creature: &mut Creature, haul: &mut Hau
         }
     }
     creature.description = clip(&description.join("\n"));
-    let deeds = spread_options(deeds, creature);
+    let deeds = options::spread(deeds, creature);
     actions(&deeds, creature);
 
     let usable =
@@ -88,67 +88,6 @@ pub(super) fn read(passages: &[Passage], creature: &mut Creature, haul: &mut Hau
             .traits
             .extend((!whole && !text.is_empty()).then(|| traits::noted("Multiattack", &text)));
     }
-}
-
-/// "The dragon uses one of the following breath weapons" becomes an action for each, with one pool.
-fn spread_options(deeds: Vec<Deed>, creature: &mut Creature) -> Vec<Deed> {
-    let mut spread = Vec::new();
-    let mut deeds = deeds.into_iter().peekable();
-    while let Some(deed) = deeds.next() {
-        if !deed
-            .text
-            .lines()
-            .next()
-            .is_some_and(|opening| opening.to_lowercase().contains("one of the following"))
-        {
-            spread.push(deed);
-            continue;
-        }
-        let mut options: Vec<Deed> = Vec::new();
-        for line in deed.text.lines().skip(1).take(MOST) {
-            let line = line.replace(['*', '_'], "");
-            let named =
-                pattern!(r"^[-• ]*(?:\d+\. )?((?:[A-Za-z'-]+ ?){1,4})[.:] (.*)").captures(&line);
-            match (named, options.last_mut()) {
-                (Some(found), _) => options.push(Deed {
-                    section: deed.section,
-                    heading: Heading::read(&found[1]),
-                    text: found[2].to_owned(),
-                    pool: None,
-                }),
-                (None, Some(last)) => last.text = format!("{} {line}", last.text),
-                (None, None) => {}
-            }
-        }
-        // In pasted text the options follow as passages, and share a word with the action's name.
-        let stem = |word: &str| word.to_lowercase().trim_end_matches('s').to_owned();
-        let is_option = |next: &Deed| {
-            let last = next.heading.name.rsplit(' ').next().map(stem);
-            next.section == deed.section
-                && deed.heading.name.split(' ').any(|word| Some(stem(word)) == last)
-        };
-        if options.is_empty() {
-            options.extend(std::iter::from_fn(|| deeds.next_if(is_option)));
-        }
-        if options.is_empty() {
-            spread.push(deed);
-            continue;
-        }
-        let Heading { name, uses, recovers, costs, .. } = deed.heading;
-        let pool = (uses.is_some() || recovers != Default::default()).then(|| Id::new(&name));
-        if pool.is_some() {
-            let pools =
-                vec![build!(Pool { name: name.clone(), uses: uses.unwrap_or(1).into(), recovers })];
-            creature.traits.push(build!(Effect { name, pools }).into());
-        }
-        spread.extend(options.into_iter().map(|it| Deed {
-            pool: pool.clone(),
-            heading: Heading { costs, ..it.heading },
-            ..it
-        }));
-    }
-    spread.truncate(MOST);
-    spread
 }
 
 fn actions(deeds: &[Deed], creature: &mut Creature) {

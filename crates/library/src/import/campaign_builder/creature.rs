@@ -62,11 +62,7 @@ pub(super) fn read(name: Name, record: Loose<'_>, haul: &mut Haul<'_>) -> Creatu
     if record.at("maxHP").whole::<u32>().is_none_or(|hp| hp == 0) {
         haul.repair(
             &name,
-            format!(
-                "with a hit point maximum of {}, it has {}",
-                record.at("maxHP").quoted(),
-                creature.hp
-            ),
+            format!("it has no readable hit point maximum, and gets {}", creature.hp),
         );
     }
     if record.at("packTactics").is_true() {

@@ -4,7 +4,6 @@ use rollwright_rules::content::Class;
 use rollwright_rules::words::Id;
 use rollwright_rules::{Character, limits};
 
-use super::ability;
 use crate::import::haul::Haul;
 use crate::import::loose::Loose;
 use crate::import::pattern::pattern;
@@ -78,24 +77,7 @@ fn text(spell: Loose<'_>) -> SpellText {
     let (lasts, range) = (spell.at("duration"), spell.at("range"));
     let length =
         format!("{} {}", lasts.at("durationInterval").text(), lasts.at("durationUnit").text());
-    let mut description = plain(spell.at("description"));
-    // The fields say what is rolled even where the prose is missing.
-    let hurts = spell.at("modifiers").items().find(|it| it.at("type").lower() == "damage");
-    if let Some(hurts) = hurts.filter(|_| !description.contains(" damage")) {
-        let roll = match (ability(spell.at("saveDcAbilityId")), spell.at("attackType").whole()) {
-            (Some(ability), _) => {
-                format!("The target must make a {} saving throw.", ability.short())
-            }
-            (_, Some(1)) => "Make a melee spell attack.".to_owned(),
-            (_, Some(2)) => "Make a ranged spell attack.".to_owned(),
-            _ => String::new(),
-        };
-        description += &format!(
-            "\n{roll} It deals {} {} damage.",
-            hurts.at("die.diceString").text(),
-            hurts.at("subType").text()
-        );
-    }
+    let description = plain(spell.at("description"));
     SpellText {
         name: spell.text(),
         level: spell.at("level").within(0, 9).unwrap_or(0),

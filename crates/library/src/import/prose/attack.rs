@@ -4,7 +4,7 @@ use rollwright_rules::content::{Action, AttackKind, AttackStep, Formula, Range, 
 
 use super::amount::Damage;
 use super::rolls::Rolls;
-use super::{note, sentences, take};
+use super::{amount, note, sentences, take};
 use crate::import::pattern::{build, capture, clip, number, pattern};
 
 /// Fills in the action if the text is an attack.
@@ -76,7 +76,11 @@ pub(super) fn read(text: &str, action: &mut Action) -> bool {
 /// Takes the damage of a hit with its variants, and says whether all of them are applied.
 fn damage(rest: &mut &str, attack: &mut AttackStep) -> bool {
     take(rest, pattern!("^<victim> takes "));
-    let Some(mut usual) = Damage::take(rest) else { return true };
+    let Some(mut usual) = Damage::take(rest) else {
+        let untyped = take(rest, pattern!(r"^(<amount>)(?: damage\b|$)"));
+        attack.damage = untyped.and_then(|found| amount(&found[1])).unwrap_or_default();
+        return true;
+    };
     let mut whole = !usual.has_choice;
     let (mut two_handed, mut thrown) = (None, None);
     take(rest, pattern!("^in melee"));

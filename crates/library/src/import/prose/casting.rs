@@ -17,23 +17,24 @@ pub(in crate::import) fn read(
         return None;
     }
     let text = text.to_lowercase().replace("\n* ", "\n").replace('_', "");
+    let flat = super::flat(&text);
     let ability = pattern!(r"ability(?: score)? is (<ability>)\b|(?:using|uses) (<ability>) as");
     let class =
-        capture(pattern!(r"following (\w+) spells|spells (?:prepared )?from the (\w+)"), &text);
+        capture(pattern!(r"following (\w+) spells|spells (?:prepared )?from the (\w+)"), &flat);
     let mut casting = build!(Casting {
-        level: capture(pattern!(r"(\d+)\w\w[- ]*level\s(?:spellcaster|caster)"), &text)
+        level: capture(pattern!(r"(\d+)\w\w[- ]*level (?:spellcaster|caster)"), &flat)
             .and_then(number)
             .unwrap_or(0)
             .min(30),
-        ability: capture(ability, &text).and_then(word),
-        dc: capture(pattern!(r"dc\s(\d+)"), &text).and_then(number),
-        attack: capture(pattern!(r"([-+]\d+)\sto\shit"), &text).and_then(number),
+        ability: capture(ability, &flat).and_then(word),
+        dc: capture(pattern!(r"dc (\d+)"), &flat).and_then(number),
+        attack: capture(pattern!(r"([-+]\d+) to hit"), &flat).and_then(number),
         class: class.map(Id::new).filter(|class| haul.has_class(class)),
     });
 
     let label = pattern!(
         r"(cantrips?)(?:\s\([^)]*\))?\s?:|(at[\s-]will)\s?:|(\d+)\s?/\s?(day|(?:short |long )?rest)(?:\seach)?\s?:"
-        r"|(?:\d\w\w\s?-\s?)?(\d)\w\w[\s-]level\s?\((\d+)\s(?:(\d)\w\w-level\s)?slots?\)\s?:"
+        r"|(?:\d\w\w\s?-\s?)?(\d)\w\w[\s-]level(?:\s?\((\d+)(?:\s(\d)\w\w-level)?(?:\sslots?)?\))?\s?:"
     );
     let labels: Vec<_> = label.captures_iter(&text).take(40).collect();
     for (index, found) in labels.iter().enumerate() {
@@ -67,9 +68,9 @@ pub(in crate::import) fn read(
     }
     // "The mephit can innately cast sleep", or "can cast disguise self and invisibility at will".
     let inline = pattern!(
-        r"can innately cast ([\w' /]+?)(?:,|\.| \(| at will)|can cast ([\w' ,/]+?) at will"
+        r"can innately cast ([\w' /]+?)(?:,|\.| \(| at will)|can cast ([\w' ,/]+?)(?: on \w+self)? at will"
     );
-    let listed = capture(inline, &text)
+    let listed = capture(inline, &flat)
         .filter(|it| !pattern!("following|spells").is_match(it))
         .unwrap_or_default();
     let whole = haul.has_spell(&Id::new(listed));
@@ -91,7 +92,8 @@ fn names(list: &str) -> Vec<String> {
         .next()
         .unwrap_or_default();
     let plain = |name: &str| {
-        name.replace('\n', " ").trim_matches(|it: char| !it.is_alphanumeric()).to_owned()
+        let name = name.replace('\n', " ");
+        name.trim_matches(|it: char| !it.is_alphanumeric()).trim_start_matches("and ").to_owned()
     };
     list.split([',', ';']).map(plain).filter(|name| !name.is_empty()).take(60).collect()
 }

@@ -5,18 +5,20 @@
 
 mod amount;
 mod attack;
+mod call;
 pub(super) mod casting;
 pub(super) mod defenses;
 mod heading;
 pub(super) mod multiattack;
 mod outcome;
 mod rolls;
+mod save;
 pub(super) mod traits;
 
 use regex::{Captures, Regex};
 use rollwright_rules::content::{
-    Action, Boundary, Clause, Cost, Deed, Effect, Formula, Guarded, Modifier, Moment, Step, Tag,
-    Targets, When,
+    Action, Boundary, Clause, Cost, Deed, Effect, Formula, Guarded, Modifier, Moment, Recovery,
+    Step, Tag, Targets, When,
 };
 use rollwright_rules::words::{Condition, Id, Name, Span};
 
@@ -34,7 +36,7 @@ struct Sentence {
 const SENTENCES: usize = 60;
 
 fn sentences(text: &str) -> Vec<Sentence> {
-    let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let text = flat(text);
     let lower = text.to_ascii_lowercase();
     let ends = lower.match_indices(". ").map(|(at, _)| at + 1).filter(|&end| {
         let is_short_for = lower[..end].ends_with("ft.") || lower[..end].ends_with("lb.");
@@ -53,11 +55,20 @@ fn sentences(text: &str) -> Vec<Sentence> {
     all
 }
 
+fn written(sentences: &[Sentence]) -> String {
+    clip(&sentences.iter().map(|it| it.written.as_str()).collect::<Vec<_>>().join(" "))
+}
+
 /// Takes what `pattern`, which is anchored, matches off the front of `rest`.
 fn take<'t>(rest: &mut &'t str, pattern: &Regex) -> Option<Captures<'t>> {
     let found = pattern.is_match(rest).then(|| pattern.captures(rest))??;
     *rest = rest[found[0].len()..].trim_start();
     Some(found)
+}
+
+/// The text on one line, without the marks of emphasis.
+fn flat(text: &str) -> String {
+    text.replace(['*', '_'], "").split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 fn note(text: &str) -> Guarded<Step> {
@@ -71,11 +82,11 @@ pub(super) fn action(heading: &Heading, text: &str, others: &[Name]) -> Action {
         uses: heading.uses.map_or_else(Formula::default, Formula::from),
         recovers: heading.recovers,
     });
-    let plain = text.replace(['*', '_'], "");
+    let plain = flat(text);
     let lower = plain.to_ascii_lowercase();
     let read = attack::read(&plain, &mut action)
         || reuse(&lower, &plain, others, &mut action)
-        || rolls::read_save(&plain, &mut action)
+        || save::read(&plain, &mut action)
         || parry(&lower, &mut action)
         || heal(&plain, &mut action)
         || vanish(&lower, &plain, &mut action);
@@ -144,7 +155,7 @@ fn heal(text: &str, action: &mut Action) -> bool {
     let Some(healed) = amount(&found[2]).filter(|_| !found[3].contains(" each ")) else {
         return false;
     };
-    action.summary = rolls::written(&sentences[..at]);
+    action.summary = written(&sentences[..at]);
     action.targets = found.get(1).is_none().then_some(Targets::Own);
     action.steps = vec![Step::Heal(healed).into()];
     let unread = &sentences[at + usize::from(found[3].is_empty())..];
@@ -169,10 +180,14 @@ fn vanish(lower: &str, text: &str, action: &mut Action) -> bool {
     true
 }
 
+/// Whether the brackets after a name limit its use, as `(Recharge 6)` does.
+pub(super) fn has_limit(brackets: &str) -> bool {
+    let heading = Heading::read(brackets);
+    heading.uses.is_some() || heading.costs.is_some() || heading.recovers != Recovery::default()
+}
+
 /// Whether lower-case text opens as an attack does.
 pub(super) fn is_attack(lower: &str) -> bool {
-    pattern!(
-        r"^[*_ ]*(?:melee|ranged)(?: or ranged)?(?: weapon| spell)?(?: attack(?: roll)?[*_]*[:.]|$)"
-    )
-    .is_match(lower)
+    pattern!(r"^[*_ ]*(?:melee|ranged)(?: or ranged)?(?: weapon| spell)? attack(?: roll)?[*_]*[:.]")
+        .is_match(lower)
 }

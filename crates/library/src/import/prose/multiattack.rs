@@ -17,7 +17,7 @@ pub(in crate::import) fn read(
 ) -> (Vec<Routine>, bool) {
     let mut routines: Vec<Vec<Part>> = Vec::new();
     let mut whole = true;
-    for sentence in sentences(&text.replace(['*', '_'], "")) {
+    for sentence in sentences(text) {
         let text = sentence.lower.as_str();
         whole &= !pattern!(r"\b(?:if|when|while|form|different|casts?|as many|can't)\b|\dd\d")
             .is_match(text);
@@ -83,7 +83,10 @@ fn alternatives(text: &str, actions: &[Name], attacks: &[Name]) -> Vec<Vec<Part>
         let others: Vec<Id> =
             attacks.iter().map(|it| Id::new(it)).filter(|it| !limited.contains(it)).collect();
         let rest = count(&found[1]).unwrap_or(1).saturating_sub(1);
-        return vec![vec![(1, vec![Id::new("any")]), (rest, others)]];
+        let parts = [(1, vec![Id::new("any")]), (rest, others)];
+        return vec![
+            parts.into_iter().filter(|(times, names)| *times > 0 && !names.is_empty()).collect(),
+        ];
     }
     // The total before a colon only sums up what follows it.
     let total = pattern!(r"(?:either )?<count> (?:\w+ )?attacks ?(?::|--|—)");

@@ -78,7 +78,11 @@ impl Outcome {
                 };
                 let steps = vec![Step::Damage(damage.formula()).into()];
                 self.chip.triggers.push(build!(Action { on: moment.into(), steps }));
-            } else if pattern!("^(?:$|,|;|and )").is_match(after) {
+            } else if !pattern!(
+                r"^(?:if|when\w*|while|unless|at|each|every|for|per|after|instead|to)\b"
+            )
+            .is_match(after)
+            {
                 self.damage.extend(&damage.terms);
             } else {
                 return false;

@@ -4,124 +4,12 @@
 use rollwright_rules::content::{
     Action, Ask, Clause, Effect, Escape, Guarded, Moment, SaveStep, Step, Steps, Traits, When,
 };
-use rollwright_rules::words::{Check, CreatureType, Id, Name, Span, Unit};
+use rollwright_rules::words::{Check, Id, Name, Span, Unit};
 
+use super::call::{Call, guard};
 use super::outcome::Outcome;
-use super::{Sentence, note, sentences, take};
-use crate::import::pattern::{build, capture, clip, number, pattern, word, word_set};
-
-/// Fills in the action if the text calls for a saving throw.
-pub(super) fn read_save(text: &str, action: &mut Action) -> bool {
-    let sentences = sentences(text);
-    let Some(at) = sentences.iter().position(|sentence| Call::find(&sentence.lower).is_some())
-    else {
-        return false;
-    };
-    let lead = sentences[..=at].iter().map(|it| it.lower.as_str()).collect::<Vec<_>>().join(". ");
-    // A save to spit out a swallowed creature, or against a throw, is not what the action does.
-    if pattern!("swallowed|is thrown at").is_match(&lead) {
-        return false;
-    }
-    let Some(call) = Call::find(&sentences[at].lower) else { return false };
-    let who = if call.before.is_empty() { call.after } else { call.before };
-    action.area = area(&lead, who);
-    action.magical = lead.contains("magic");
-    action.affects = affected(who);
-    let kept = if pattern!("^(?:<victim>(?: in (?:that|the) \\w+)?)$").is_match(who.trim()) {
-        ""
-    } else {
-        who
-    };
-    let start = sentences[at].lower.find(kept).unwrap_or(0);
-    let kept = sentences[at].written.get(start..start + kept.len()).unwrap_or_default();
-    action.summary =
-        clip(&format!("{} {}", written(&sentences[..at]), kept.trim_matches([',', ' '])));
-    if action.summary.ends_with(char::is_alphanumeric) {
-        action.summary = clip(&format!("{}.", action.summary));
-    }
-
-    let mut rolls = Rolls { on_hit: false, ..Rolls::after_hit(&action.name) };
-    for sentence in &sentences[at..] {
-        rolls.sentence(sentence);
-    }
-    action.steps = rolls.finish(action);
-    true
-}
-
-pub(super) fn written(sentences: &[Sentence]) -> String {
-    clip(&sentences.iter().map(|it| it.written.as_str()).collect::<Vec<_>>().join(" "))
-}
-
-/// The shape that an effect fills, or nothing if it has one target.
-fn area(lead: &str, who: &str) -> String {
-    let shaped = pattern!(
-        r"(\d+)[- ]?(?:foot|feet|ft\.?)(?:[- ]long,? \d+[- ]foot[- ]?wide|[- ]radius(?:, \d+-foot-\w+)?)?[- ]?"
-        r"(cone|line|cube|sphere|cylinder|emanation|radius)|(line) [a-z ]*that is (\d+)"
-    );
-    let many = pattern!(r"\b(?:each|every|any|all)\b").is_match(who);
-    match (shaped.captures(lead), capture(pattern!(r"within (\d+)"), who)) {
-        (Some(found), _) => {
-            let group = |a, b| found.get(a).or(found.get(b)).map_or("", |it| it.as_str());
-            format!("{}-foot {}", group(1, 4), group(2, 3))
-        }
-        (None, Some(feet)) if many => format!("{feet}-foot radius"),
-        _ if many => "its area".to_owned(),
-        _ => String::new(),
-    }
-}
-
-/// Whom `each non-undead creature` or `one humanoid` picks out.
-fn affected(who: &str) -> Option<Box<Traits>> {
-    let only = capture(pattern!(r"^(?:one|each|every) ([a-z]+(?: (?:and|or) [a-z]+)?)"), who);
-    let spared = capture(
-        pattern!(r"\b(?:non-?|isn't an? |other than an? )([a-z]+(?: or (?:an? )?[a-z]+)?)"),
-        who,
-    );
-    let traits = build!(Traits {
-        types: word_set(only.unwrap_or_default()),
-        not_type: word_set(spared.unwrap_or_default()),
-    });
-    (traits != Traits::default()).then(|| Box::new(traits))
-}
-
-/// The call for a saving throw in a sentence.
-struct Call<'t> {
-    before: &'t str,
-    save: SaveStep,
-    /// Whether the target may pick another ability than the one that is rolled.
-    has_choice: bool,
-    after: &'t str,
-}
-
-impl<'t> Call<'t> {
-    fn find(sentence: &'t str) -> Option<Self> {
-        let call = pattern!(
-            r"(?:(?:must|has to) (?:then |each )?(?:succeed|make|pass|roll)(?: on| at)?|makes?|that fails) an? "
-            r"(?:successful )?(?:dc ?(\d+) (<ability>)( or <ability>)? <save>|(<ability>) <save> \(?dc ?(\d+)\)?)"
-            r"(?: \([^)]*\))?(?: against (?:this |being )?(?:magically )?\w+)?"
-            r"|^(<ability>) saving throw: ?dc ?(\d+)|^dc ?(\d+) (<ability>) <save>"
-        );
-        let found = call.is_match(sentence).then(|| call.captures(sentence))??;
-        let all = found.get(0)?;
-        let group = |groups: [usize; 4]| {
-            groups.into_iter().find_map(|at| found.get(at)).map(|it| it.as_str())
-        };
-        let dc: i32 = number(group([1, 5, 7, 8])?)?;
-        let save = build!(SaveStep { ability: word(group([2, 4, 6, 9])?)?, dc: dc.into() });
-        let before = sentence[..all.start()].trim();
-        // "The kraken must succeed" is the creature's own save, and "can make" is an offer.
-        let subject = before.rsplit(", ").next().unwrap_or_default().trim_start_matches("and ");
-        let own = pattern!(r"^the \w+(?: \w+)?$").is_match(subject)
-            && !pattern!("^<victim>$").is_match(subject);
-        let after = sentence[all.end()..].trim_start_matches([',', ' ']);
-        (!own && !before.ends_with(" can")).then_some(Self {
-            before,
-            save,
-            has_choice: found.get(3).is_some(),
-            after,
-        })
-    }
-}
+use super::{Sentence, note, take};
+use crate::import::pattern::{build, capture, clip, number, pattern, word};
 
 /// A save that is being read.
 struct Save {
@@ -159,6 +47,10 @@ impl Rolls {
             inures: false,
             notes: Vec::new(),
         }
+    }
+
+    pub fn of_save(name: &Name) -> Self {
+        Self { on_hit: false, ..Self::after_hit(name) }
     }
 
     /// Reads a sentence, or keeps it as a note and says so.
@@ -225,14 +117,8 @@ impl Rolls {
             }
         }
         let mut after = call.after;
-        let halved = pattern!(
-            r",? on a fail(?:ed save|ed saving throw|ure)?(?:,? (?:or|and) (?:takes? )?(half)(?: as much| that| the)?(?: damage)?"
-            r" on a success(?:ful one|ful save)?)?$|,? (?:or |and )?\(?(half)(?: as much)?(?: damage)? on a success(?:ful one|ful save)?\)?$"
-        );
-        if let Some(found) = halved.captures(after) {
-            save.step.half = found.get(1).or(found.get(2)).is_some();
-            after = &after[..after.len() - found[0].len()];
-        }
+        save.step.half = halved(&mut after);
+        failed(&mut after);
         // The newer layout names the targets after the DC.
         if !pattern!("^<ability> saving throw:").is_match(text) {
             take(&mut after, pattern!("^or "));
@@ -263,15 +149,17 @@ impl Rolls {
         let failure = pattern!(
             "^(?:on a fail(?:ed <save>|ure)?,|(?:first )?failure:|if (?:it fails|the <save> fails),)"
         );
-        let takes = pattern!(
-            "^(<victim> takes .*) on a failed save(, or half as much damage on a successful one)?$"
-        );
-        if take(&mut text, failure).is_some() {
-            return Some(save.fail.read(text));
+        let mut said = text;
+        let is_halved = halved(&mut said);
+        if take(&mut said, failure).is_some() | failed(&mut said) {
+            save.step.half |= is_halved;
+            // What the creature itself does on a failure comes first, and is the GM's.
+            let own = take(&mut said, pattern!(r"^the [\w' -]+ (?:enters|moves) [^,]*, and "));
+            return Some(save.fail.read(said) && own.is_none());
         }
-        if let Some(found) = takes.captures(text) {
-            save.step.half = found.get(2).is_some();
-            return Some(save.fail.read(&found[1]));
+        if is_halved && pattern!("^(?:<victim>)?$").is_match(said) {
+            save.step.half = true;
+            return Some(true);
         }
         take(
             &mut text,
@@ -280,7 +168,7 @@ impl Rolls {
             ),
         )?;
         let half = pattern!(
-            r"^(?:<victim> takes )?(?:only )?half (?:the |as much )?(?:<type> )?damage(?: only)?"
+            r"^(?:<victim> takes? )?(?:only )?half (?:the |as much |that )?(?:<type> )?damage(?: only)?"
             r"(?:,? (?:and |but )?(?:isn't|is not) (?:knocked )?\w+(?: or (?:knocked )?\w+)?)?"
         );
         save.step.half |= take(&mut text, half).is_some();
@@ -396,27 +284,17 @@ impl Rolls {
     }
 }
 
-/// Takes `If the target is a Large or smaller creature other than an undead,` off the front.
-fn guard(rest: &mut &str) -> Option<When> {
-    let like = pattern!(
-        r"^if (?:the target|it) is (?:an? )?(?:(<size>) or smaller ?)?(creature|humanoid|prone)?"
-        r"(?: other than ([a-z ]+)| that isn't ([a-z ]+))?,"
+/// Takes `or half as much damage on a successful one` off the end.
+fn halved(text: &mut &str) -> bool {
+    let half = pattern!(
+        r"[,;]? ?(?:or |and )?\(?(?:takes? |taking )?(?:only )?half(?: as much| that| the| of that)?(?: <type>)?(?: damage)?"
+        r" (?:on a success(?:ful (?:one|<save>))?|if (?:it|they) succeeds?|if successful)\)?$"
     );
-    let found = take(rest, like)?;
-    let group = |at| found.get(at).map_or("", |it| it.as_str());
-    let spared = format!("{} {}", group(3), group(4));
-    let is_kin =
-        |it: &&str| !["a", "an", "or", "and"].contains(it) && word::<CreatureType>(it).is_none();
-    let traits = build!(Traits {
-        size_at_most: word(group(1)),
-        types: word_set(group(2)),
-        has: (group(2) == "prone").then(|| Id::new("prone")).into_iter().collect(),
-        not_type: word_set(&spared),
-        not_kin: spared.split_whitespace().filter(is_kin).map(Id::new).collect(),
-    });
-    Some(if traits == Traits::default() {
-        When::default()
-    } else {
-        Clause::Other(Box::new(traits)).into()
-    })
+    half.find(text).map(|found| *text = &text[..found.start()]).is_some()
+}
+
+/// Takes `on a failed save` off the end.
+fn failed(text: &mut &str) -> bool {
+    let failure = pattern!(r",? on a fail(?:ed <save>|ure)?$");
+    failure.find(text).map(|found| *text = &text[..found.start()]).is_some()
 }

@@ -7,8 +7,8 @@ use rollwright_rules::content::{
 use rollwright_rules::words::{DamageType, Id, Name, Set};
 
 use super::amount::Damage;
-use super::rolls::{self, Rolls};
-use super::{Heading, amount, multiattack, note, sentences};
+use super::rolls::Rolls;
+use super::{Heading, amount, flat, multiattack, note, save, sentences};
 use crate::import::pattern::{build, capture, clip, number, pattern, word_set, words};
 
 /// Reads one trait. `attacks` are the names of the creature's attacks.
@@ -18,10 +18,13 @@ pub(in crate::import) fn read(
     attacks: &[Name],
     shelves: Shelves<'_>,
 ) -> EffectRef {
-    let text = text.replace(['*', '_'], "");
-    let lower = text.to_ascii_lowercase().replace('\n', " ");
-    if let Some(shared) = shared(heading, &lower, shelves) {
-        return shared;
+    let text = flat(text);
+    let lower = text.to_ascii_lowercase();
+    if let Some(mut shared) = shared(heading, &lower, shelves) {
+        if !text.is_empty() {
+            shared.summary = clip(&text);
+        }
+        return shared.into();
     }
     let mut effect = build!(Effect { name: heading.name.clone(), summary: clip(&text) });
     let limited = build!(Action {
@@ -55,7 +58,7 @@ pub(in crate::import) fn noted(name: &str, text: &str) -> EffectRef {
 }
 
 fn reminder(text: &str) -> Action {
-    build!(Action { on: Moment::FightStart.into(), steps: vec![note(text)] })
+    build!(Action { on: Moment::FightStart.into(), steps: vec![note(&flat(text))] })
 }
 
 /// Whether the text rolls, changes hit points or imposes something, and is not mere description.
@@ -67,7 +70,7 @@ fn has_rules(lower: &str) -> bool {
 }
 
 /// The library's trait of this name, unless the text gives it other dice, DCs or amounts.
-fn shared(heading: &Heading, lower: &str, shelves: Shelves<'_>) -> Option<EffectRef> {
+fn shared(heading: &Heading, lower: &str, shelves: Shelves<'_>) -> Option<Effect> {
     let known =
         shelves.get::<Effect>(&Id::new(&heading.name)).filter(|it| it.group == Group::Trait)?;
     let mut own = pattern!(r"(\d+d\d+)|\bdc (\d+)|(\d+) (?:hit points|damage|<type>)")
@@ -90,7 +93,7 @@ fn shared(heading: &Heading, lower: &str, shelves: Shelves<'_>) -> Option<Effect
             effect.triggers.iter_mut().chain(&mut effect.actions).filter(|it| it.is_limited());
         limited.for_each(|action| (action.uses, action.recovers) = (uses.into(), heading.recovers));
     }
-    Some(if effect == **known { EffectRef::Named(Id::new(&known.name)) } else { effect.into() })
+    Some(effect)
 }
 
 /// "The troll regains 10 hit points at the start of its turn. If it takes acid damage, ..."
@@ -227,7 +230,7 @@ fn aura(text: &str, lower: &str, limited: &Action, effect: &mut Effect) -> Optio
         }
         _ => return None,
     });
-    if !rolls::read_save(text, &mut action) {
+    if !save::read(text, &mut action) {
         let mut rest =
             capture(pattern!(r"(?:each|any) creature [^,]*?within \d+ [^,]*?takes (.*)"), lower)?;
         action.steps = vec![Step::Damage(Damage::take(&mut rest)?.formula()).into()];
