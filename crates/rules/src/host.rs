@@ -20,8 +20,9 @@ pub trait Host {
         Some(Decision::No)
     }
 
-    /// Gives the save bonus of a creature that has none. The default is 0.
-    fn save_bonus(&mut self, _who: &Combatant, _ability: Ability) -> Option<i32> {
+    /// Gives the save bonus of a creature that has none. `about` is the spell or action that forces
+    /// the save, and may be empty. The default is 0.
+    fn save_bonus(&mut self, _who: &Combatant, _ability: Ability, _about: &str) -> Option<i32> {
         Some(0)
     }
 

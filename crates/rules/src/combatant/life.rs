@@ -32,6 +32,9 @@ pub enum Life {
         hp: u32,
         /// The game clock at death, in rounds.
         since: u64,
+        /// The death saves that had succeeded by then.
+        #[serde(default)]
+        successes: u8,
     },
 }
 
@@ -73,7 +76,7 @@ impl Life {
     pub fn pips(self) -> (u8, u8) {
         match self {
             Self::Dying { successes, failures } => (successes, failures),
-            Self::Dead { .. } => (0, 3),
+            Self::Dead { successes, .. } => (successes, 3),
             Self::Up { .. } | Self::Stable => (0, 0),
         }
     }

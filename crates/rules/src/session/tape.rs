@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{Answer, Asking, Question, Roller};
 use crate::combatant::{Combatant, CombatantId};
 use crate::dice::Faces;
-use crate::event::{Event, Who};
+use crate::event::{Event, Purpose, Who};
 use crate::host::{Decision, Host, Offer, Throw};
 use crate::refusal::Refusal;
 use crate::table::Table;
@@ -169,9 +169,9 @@ impl Host for TapeHost<'_> {
         })
     }
 
-    fn save_bonus(&mut self, who: &Combatant, ability: Ability) -> Option<i32> {
-        let about = format!("{} save", ability.short());
-        match self.answer(who, &about, || Asking::SaveBonus(ability))? {
+    fn save_bonus(&mut self, who: &Combatant, ability: Ability, about: &str) -> Option<i32> {
+        let about = if about.is_empty() { Purpose::Save(ability).label() } else { about };
+        match self.answer(who, about, || Asking::SaveBonus(ability))? {
             Answer::Bonus(bonus) => Some(bonus),
             _ => Some(0),
         }

@@ -1,7 +1,7 @@
 //! An open question in words.
 
 use rollwright_rules::content::Moment;
-use rollwright_rules::{Asking, Question};
+use rollwright_rules::{Asking, Purpose, Question};
 
 use super::clause;
 
@@ -41,6 +41,11 @@ pub fn ask(question: &Question) -> String {
         Asking::Dice { count, sides } => {
             format!("{name} rolls {count}d{sides}{}.", clause("for", about))
         }
-        _ => format!("What is {name}'s bonus to a {about}?"),
+        Asking::SaveBonus(ability) => {
+            let save = Purpose::Save(*ability).label();
+            let against = clause("against", if about == save { "" } else { about });
+            format!("What is {name}'s {save} bonus{against}?")
+        }
+        _ => format!("{name} is asked about {about}."),
     }
 }

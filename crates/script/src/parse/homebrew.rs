@@ -59,6 +59,9 @@ pub(super) fn item(words: &mut Words, context: &Context<'_>) -> Result<Command, 
             let mut change = ScoreChange::default();
             (change.ability, change.add) = (ability, add);
             let effect = Arc::make_mut(item.effect.get_or_insert_default());
+            effect
+                .modifiers
+                .retain(|old| !matches!(&old.what, Modifier::Score(old) if old.ability == ability));
             effect.modifiers.push(Modifier::Score(change).into());
         }
     }

@@ -4,7 +4,8 @@ use std::fmt;
 
 use rollwright_forecast::Odds;
 use rollwright_rules::content::{Formula, Item, Kind};
-use rollwright_rules::words::{Id, Name, Skill, Unknown, Word};
+use rollwright_rules::dice::{Face, Rolled};
+use rollwright_rules::words::{Id, Mode, Name, Skill, Unknown, Word};
 use rollwright_rules::{Combatant, CombatantId, Event, Table};
 
 use crate::words::number;
@@ -80,6 +81,7 @@ pub(super) fn of_combatant(it: &Combatant, context: &Context<'_>, key: &str) -> 
         ("speed", "") => count(it.speed().total),
         ("exhaustion", "") => count(it.exhaustion),
         ("state", "") => Fact::Word(crate::state(it).into()),
+        ("successes" | "failures", "") if !it.death_saves => count(0),
         ("successes", "") => count(it.life.pips().0),
         ("failures", "") => count(it.life.pips().1),
         ("has" | "lacks", "") => {
@@ -116,7 +118,28 @@ pub(super) fn of_combatant(it: &Combatant, context: &Context<'_>, key: &str) -> 
     })
 }
 
+/// Free dice have no DC. Their natural is the first d20 that counts.
+fn of_free_dice(rolled: &Rolled, key: &str) -> Found {
+    let faces = rolled.terms.iter().flat_map(|term| &term.faces);
+    let (kept, lost): (Vec<&Face>, Vec<&Face>) =
+        faces.filter(|face| face.sides == 20).partition(|face| face.kept);
+    Ok(match key {
+        "mode" => word(match (&kept[..], &lost[..]) {
+            ([kept], [lost]) if kept.value < lost.value => Mode::Disadvantage,
+            ([_], [_]) => Mode::Advantage,
+            _ => Mode::Normal,
+        }),
+        "natural" => maybe(kept.first(), |face| count(face.value)),
+        "total" => count(rolled.total),
+        "dc" | "outcome" => Fact::None,
+        _ => return unknown(key, "mode natural total dc outcome"),
+    })
+}
+
 pub(super) fn of_roll(last: &Told, place: usize, key: &str) -> Found {
+    if let ([Event::Rolled { rolled, .. }], 0) = (&last.events[..], place) {
+        return of_free_dice(rolled, key);
+    }
     let mut rolls = last.events.iter().filter_map(|event| match event {
         Event::Tested { roll, .. } => Some(roll),
         _ => None,

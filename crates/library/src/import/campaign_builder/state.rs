@@ -192,10 +192,10 @@ fn life(combatant: &mut Combatant, record: Loose<'_>) {
     let (successes, failures) = (pips("successes"), pips("failures"));
     combatant.life = match hp {
         _ if failures == 3 || combatant.exhaustion == 6 => {
-            Life::Dead { hp: hp.unsigned_abs(), since: 0 }
+            Life::Dead { hp: hp.unsigned_abs(), since: 0, successes: 0 }
         }
         1.. => Life::with_hp(hp),
-        _ if !combatant.death_saves => Life::Dead { hp: 0, since: 0 },
+        _ if !combatant.death_saves => Life::Dead { hp: 0, since: 0, successes: 0 },
         _ if successes == 3 || record.at("deathSaves.stable").is_true() => Life::Stable,
         _ => Life::Dying { successes, failures },
     };

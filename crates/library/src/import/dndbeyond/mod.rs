@@ -363,7 +363,7 @@ fn state(record: Loose<'_>, classes: &[Loose<'_>], combatant: &mut Combatant, ha
     combatant.temp_hp.amount = amount("temporaryHitPoints");
     combatant.life = match combatant.max_hp() - amount("removedHitPoints") {
         hp @ 1.. => Life::with_hp(hp),
-        _ if failures == 3 => Life::Dead { hp: 0, since: 0 },
+        _ if failures == 3 => Life::Dead { hp: 0, since: 0, successes: 0 },
         _ if successes == 3 || record.at("deathSaves.isStabilized").is_true() => Life::Stable,
         _ => Life::Dying { successes, failures },
     };

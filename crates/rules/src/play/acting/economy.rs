@@ -29,12 +29,12 @@ pub(super) enum Payment {
 /// Marks the one legendary or lair action that a turn allows.
 const INTERLUDE: &str = "legendary-action";
 
-/// Refuses whatever takes effort to someone who cannot make it. `free` does not lift this.
+/// Refuses whatever takes effort to someone who cannot make it. `free` gives back only a lost turn.
 #[inline]
-pub(super) fn ensure_able(actor: &Combatant, cost: Cost) -> Result<(), Refusal> {
+pub(super) fn ensure_able(actor: &Combatant, cost: Cost, free: bool) -> Result<(), Refusal> {
     let barred = match cost {
         Cost::Reaction => Some(Rule::NoReactions),
-        Cost::Action | Cost::Attack | Cost::Bonus | Cost::Long(_) => Some(Rule::LosesTurn),
+        Cost::Action | Cost::Attack | Cost::Bonus | Cost::Long(_) if !free => Some(Rule::LosesTurn),
         _ => None,
     };
     if actor.can_act() && !barred.is_some_and(|rule| actor.follows(rule)) {

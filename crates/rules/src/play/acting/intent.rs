@@ -189,7 +189,7 @@ impl<'a> Intent<'a> {
             return Err(Refusal::rule(&it.name, "does not apply in this state"));
         }
         if !is_passive {
-            ensure_able(actor, cost)?;
+            ensure_able(actor, cost, options.free)?;
         }
         if actor.follows(Rule::NoAttacks) && it.is_attack() {
             return Err(cannot(actor, Rule::NoAttacks));
@@ -262,7 +262,7 @@ impl<'a> Intent<'a> {
     ) -> Result<(), Refusal> {
         let (spell, options) = (&*known.spell, self.act.options);
         let not_now = |rule| Err(Refusal::NotNow { who: actor.name.clone(), rule });
-        ensure_able(actor, cost)?;
+        ensure_able(actor, cost, options.free)?;
         if actor.follows(Rule::NoSpells) {
             return Err(cannot(actor, Rule::NoSpells));
         }

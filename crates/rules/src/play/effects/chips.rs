@@ -29,7 +29,11 @@ impl Play<'_> {
         let effect = self.shelves().condition(&id).cloned().unwrap_or_default();
         for &at in all {
             if id.as_str() == Condition::Exhaustion.key() {
-                self.set_exhaustion(at, self[at].exhaustion.max(1).into())?;
+                if self[at].immunities().contains(Condition::Exhaustion) {
+                    self.spare(at, Condition::Exhaustion.label(), Spared::Immune(Name::default()));
+                } else {
+                    self.set_exhaustion(at, self[at].exhaustion.max(1).into())?;
+                }
                 continue;
             }
             let shown = if name.as_str() == id.as_str() { id.title() } else { name.clone() };
@@ -188,7 +192,11 @@ impl Play<'_> {
         self.tell(|play| Event::ChipEnded { who: play.who(at), chip: chip.name.clone(), why });
         // Of two casters' Haste, only the last to end leaves its holder lethargic.
         let is_like = |other: &Chip| other.name == chip.name && other.origin == chip.origin;
-        if !chip.effect.stacks && self[at].chips.iter().any(is_like) {
+        let heir = self[at].chips.iter().find(|other| is_like(other)).map(|other| other.cast);
+        if heir.is_some() && !chip.effect.stacks {
+            if self[at].temp_hp.cast == Some(chip.cast) {
+                self[at].temp_hp.cast = heir;
+            }
             return Ok(());
         }
         let moments = [(why == Ending::Expired).then_some(Moment::Expires), Some(Moment::Ends)];

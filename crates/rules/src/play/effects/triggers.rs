@@ -171,11 +171,14 @@ impl Play<'_> {
         }
     }
 
-    /// Runs the triggers of a chip that has just ended. What they leave outlives its spell.
+    /// Runs the triggers of a chip that has just ended. What they leave outlives its spell, and
+    /// does not answer to that spell's name.
     pub(super) fn fire_ended(&mut self, at: At, chip: &Chip, cue: &Cue<'_>) -> Done {
         for (index, trigger) in (chip.effect.actions.len()..).zip(&chip.effect.triggers) {
             if trigger.on.contains(cue.moment) {
-                let spent = Chip { sustained: false, rounds_left: None, ..chip.clone() };
+                let from = if chip.origin.is_empty() { &chip.name } else { &chip.origin };
+                let origin = format!("the end of {from:.80}").into();
+                let spent = Chip { origin, sustained: false, rounds_left: None, ..chip.clone() };
                 let means = Means::Granted(Box::new((Move::granted(chip, index), Some(spent))));
                 self.run_trigger(at, &means, cue, &mut Incident::default())?;
             }

@@ -125,7 +125,7 @@ impl Play<'_> {
         {
             let bonus = self
                 .host
-                .save_bonus(&self.table.combatants[roller], ability)
+                .save_bonus(&self.table.combatants[roller], ability, forced.about)
                 .ok_or(Halt::Waiting)?;
             test.bonus.add("typed", bonus);
         }

@@ -185,7 +185,16 @@ impl Play<'_> {
         let massive = self[at].death_saves && loss - hp >= self[at].max_hp();
         match life {
             Life::Dead { .. } => return Ok(()),
-            _ if massive => self.die_of(at, Some(Death::MassiveDamage))?,
+            _ if massive => {
+                // What only staves off a fall is no help here, but a ward against death is.
+                let cue = Cue::new(Moment::Slain, strike.by, *strike.situation);
+                if life.is_up() && self.fire(at, &cue)?.cancelled.is_some() {
+                    self[at].life = Life::with_hp(1);
+                    self.tell_life(at, LifeChange::Survives);
+                    return Ok(());
+                }
+                self.die_of(at, Some(Death::MassiveDamage))?;
+            }
             Life::Up { .. } => {
                 if self.awaits(at, Moment::Drops)
                     && self.fire_on_damage(at, Moment::Drops, strike, dealt)?.survives

@@ -40,7 +40,8 @@ impl Play<'_> {
         self.revert(at)?;
         let unwounded = self[at].death_saves && cause == Some(Death::Exhaustion);
         let hp = if unwounded { self[at].hp().unsigned_abs() } else { 0 };
-        self[at].life = Life::Dead { hp, since: self.table.clock() };
+        let (successes, _) = self[at].life.pips();
+        self[at].life = Life::Dead { hp, since: self.table.clock(), successes };
         self.refresh(at);
         self.tell_life(at, cause.map_or(LifeChange::Defeated, LifeChange::Dies));
         if self[at].death_saves {
