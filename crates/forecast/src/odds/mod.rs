@@ -83,6 +83,7 @@ impl Odds {
 }
 
 /// Damage taken: its mean, and its distribution with everything past a cap counted as the cap.
+#[derive(Clone)]
 struct Toll {
     mean: f64,
     capped: Spread,
@@ -96,20 +97,42 @@ impl Toll {
         }
     }
 
+    /// One of several tolls, each with its chance.
+    fn one_of(ways: &[(Self, f64)]) -> Self {
+        let outcomes = ways.iter().flat_map(|(toll, odds)| {
+            toll.capped.iter().map(move |(it, chance)| (it, chance * odds))
+        });
+        let mean = ways.iter().map(|(toll, odds)| toll.mean * odds).sum();
+        Self { mean, capped: Spread::gather(outcomes) }
+    }
+
+    /// Works back from the last trial, keeping what the rest comes to while the extra damage of a
+    /// first hit is still to be had, and once it is used up.
     fn of_trials(trials: &[Trial], cap: i32) -> Self {
-        trials.iter().fold(Self { mean: 0.0, capped: Spread::certain(0) }, |sum, trial| {
-            let blows =
-                [&trial.lands, &trial.critical, &trial.avoided].into_iter().zip(chances(trial));
-            let ways: Vec<_> = blows
-                .filter(|way| way.1 > 0.0)
-                .map(|(blow, odds)| (Self::of_blow(blow, cap), odds))
-                .collect();
-            let outcomes = ways.iter().flat_map(|(toll, odds)| {
-                toll.capped.iter().map(move |(it, chance)| (it, chance * odds))
-            });
-            let mean = ways.iter().map(|(toll, odds)| toll.mean * odds).sum();
-            sum.then(&Self { mean, capped: Spread::gather(outcomes) }, cap)
-        })
+        let nothing = Self { mean: 0.0, capped: Spread::certain(0) };
+        let (mut fresh, mut used) = (nothing.clone(), nothing);
+        for trial in trials.iter().rev() {
+            let Some(first) = &trial.first_hit else {
+                let toll = Self::one_of(&Self::ways(trial, cap));
+                (fresh, used) = (fresh.then(&toll, cap), used.then(&toll, cap));
+                continue;
+            };
+            let in_time: f64 = first.rivals.iter().map(|rival| chances(rival)[2]).product();
+            let mut ways = Self::ways(trial, cap);
+            for ((toll, odds), rest) in ways.iter_mut().zip([&used, &used, &fresh]) {
+                (*toll, *odds) = (rest.clone().then(toll, cap), *odds * in_time);
+            }
+            used = used.then(&Self::one_of(&Self::ways(&first.too_late, cap)), cap);
+            ways.push((used.clone(), 1.0 - in_time));
+            fresh = Self::one_of(&ways);
+        }
+        fresh
+    }
+
+    /// The toll and the chance of a trial that lands, lands critically, or is avoided.
+    fn ways(trial: &Trial, cap: i32) -> Vec<(Self, f64)> {
+        let blows = [&trial.lands, &trial.critical, &trial.avoided].into_iter();
+        blows.zip(chances(trial)).map(|(blow, odds)| (Self::of_blow(blow, cap), odds)).collect()
     }
 
     fn of_blow(blow: &Blow, cap: i32) -> Self {

@@ -3,6 +3,7 @@
 mod check;
 mod completions;
 mod export;
+mod forecast;
 mod import;
 mod library;
 mod roll;
@@ -24,6 +25,7 @@ Examples:
   rollwright --lan                The same, and let players join from their phones
   rollwright roll 4d6kh3          Roll dice
   rollwright run fight.rw         Play a file of commands and print the log
+  rollwright forecast fight.rw    See how that fight tends to go
   rollwright library goblin       Search the library
   rollwright import monster.json  Add a file to the open campaign";
 
@@ -43,6 +45,7 @@ enum Command {
     Run(run::Run),
     Check(check::Check),
     Roll(roll::Roll),
+    Forecast(forecast::Forecast),
     Import(import::Import),
     Export(export::Export),
     Library(library::Library),
@@ -57,6 +60,7 @@ pub fn main() -> ExitCode {
         Command::Run(it) => it.run(),
         Command::Check(it) => it.run(),
         Command::Roll(it) => it.run(),
+        Command::Forecast(it) => it.run(),
         Command::Import(it) => it.run(),
         Command::Export(it) => it.run(),
         Command::Library(it) => it.run(),

@@ -13,7 +13,7 @@ use std::ops::{Index, IndexMut};
 use smallvec::SmallVec;
 
 pub use acting::preview;
-pub use prospect::{Blow, Preview, Prospect, Trial};
+pub use prospect::{Blow, FirstHit, Preview, Prospect, Trial};
 
 use crate::combatant::{Combatant, CombatantId};
 use crate::command::Command;

@@ -57,6 +57,18 @@ pub struct Trial {
     pub critical: Blow,
     /// What a miss or a successful save does.
     pub avoided: Blow,
+    /// Present if a hit carries extra damage that only the first hit gets, such as Sneak Attack.
+    pub first_hit: Option<Box<FirstHit>>,
+}
+
+/// What an attack comes to if an earlier one of the same action has used up its extra damage.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct FirstHit {
+    /// The attack without that damage.
+    pub too_late: Trial,
+    /// The attacks on other targets that come just before it, and could use that damage up.
+    pub rivals: Vec<Trial>,
 }
 
 /// Damage as it would reach a target, and the rolls that would follow it.

@@ -121,12 +121,17 @@ pub fn lines(played: &Played, audience: Audience) -> Vec<Line> {
     let shows_dice = audience == Audience::Gm || matches!(played.command, Command::Roll { .. });
     let line = |event: &Event| match event {
         Event::Rolled { who: None, .. } if !shows_dice => None,
-        _ => rolls::line(event, audience)
-            .or_else(|| wounds::line(event, audience))
-            .or_else(|| states::line(event, audience))
-            .or_else(|| table::line(event, audience)),
+        _ => event_line(event, audience),
     };
     played.events.iter().filter_map(line).collect()
+}
+
+/// What an audience is told of one event, such as one of a forecast's sample fight.
+pub fn event_line(event: &Event, audience: Audience) -> Option<Line> {
+    rolls::line(event, audience)
+        .or_else(|| wounds::line(event, audience))
+        .or_else(|| states::line(event, audience))
+        .or_else(|| table::line(event, audience))
 }
 
 /// `A, B and C`.

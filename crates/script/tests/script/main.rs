@@ -1,3 +1,4 @@
 //! The command language from the outside.
 
+mod forecast;
 mod scenarios;

@@ -1,9 +1,12 @@
 //! Previewing a command with the very functions that its roll would use.
 
-use super::act::Act;
+use std::borrow::Cow;
+
+use super::act::{Act, Aim, Aims};
 use super::intent::Intent;
 use super::means::Order;
-use crate::combatant::CombatantId;
+use super::swing::Extras;
+use crate::combatant::{CombatantId, Serial};
 use crate::command::{Command, Options};
 use crate::content::{AttackStep, Deed, Formula, Guarded, Library, Node, SaveStep, Step, Tag};
 use crate::derived::DamageRoll;
@@ -12,7 +15,7 @@ use crate::limits;
 use crate::play::effects::forms_offered;
 use crate::play::rolls::called_test;
 use crate::play::vitals::{Strike, heal_barred};
-use crate::play::{At, Blow, Preview, Prospect, Trial};
+use crate::play::{At, Blow, FirstHit, Preview, Prospect, Trial};
 use crate::refusal::Refusal;
 use crate::table::Table;
 
@@ -40,7 +43,7 @@ pub fn preview(library: &Library, table: &Table, command: &Command) -> Result<Pr
             let mut prospect = Prospect::new(table.combatants[at].id);
             prospect.spared = intent.act.spares(table, &script, at);
             if prospect.spared.is_none() {
-                Seer { table, at, depth: 0, prospect: &mut prospect }
+                Seer { table, at, depth: 0, prospect: &mut prospect, spent: Vec::new() }
                     .steps(&mut intent.act, script.steps);
             }
             preview.prospects.push(prospect);
@@ -93,6 +96,19 @@ struct Seer<'a> {
     at: At,
     depth: u32,
     prospect: &'a mut Prospect,
+    /// The one-shot chips that the attack rolls so far have used up.
+    spent: Vec<(CombatantId, Serial)>,
+}
+
+/// The table without some chips, each given with its holder.
+fn without<'t>(table: &'t Table, chips: &[(CombatantId, Serial)]) -> Cow<'t, Table> {
+    let mut left = Cow::Borrowed(table);
+    for (at, chip) in chips.iter().filter_map(|(id, chip)| Some((table.index_of(*id)?, chip))) {
+        let holder = &mut left.to_mut().combatants[at];
+        holder.chips.retain(|it| it.id != *chip);
+        holder.refresh();
+    }
+    left
 }
 
 impl Seer<'_> {
@@ -109,13 +125,7 @@ impl Seer<'_> {
                 act.deal_out(act.scope(table).count(count), &[at.into()]).len()
             };
             match &step.what {
-                Step::Attack(attack) => {
-                    for _ in
-                        0..if attack.count.is_empty() { 1 } else { projectiles(act, &attack.count) }
-                    {
-                        self.attack(act, attack);
-                    }
-                }
+                Step::Attack(attack) => self.attacks(act, attack),
                 Step::Save(save) => self.save(act, save),
                 Step::Damage(damage) => self.certain(act, damage, 1),
                 Step::Darts(darts) => {
@@ -172,12 +182,55 @@ impl Seer<'_> {
         let outer = (act.situation.tags, act.is_first_test, act.empowers);
         (act.situation.tags, act.is_first_test, act.empowers) =
             (strike.situation.tags, false, false);
-        Seer { prospect: &mut inner, ..*self }.steps(act, then);
+        Seer { prospect: &mut inner, spent: Vec::new(), ..*self }.steps(act, then);
         (act.situation.tags, act.is_first_test, act.empowers) = outer;
         Blow { damage, defenses, then: inner.trials }
     }
 
-    fn attack(&mut self, act: &mut Act<'_>, step: &AttackStep) {
+    /// Each ray at this target. Those at others count only for what they use up.
+    fn attacks(&mut self, act: &mut Act<'_>, step: &AttackStep) {
+        let (actor, attacker) = (act.actor, &self.table.combatants[act.actor]);
+        let features = attacker.profile().features.iter().map(|it| &it.effect);
+        let has_one_shots = features
+            .chain(attacker.chips.iter().map(|it| &it.effect))
+            .any(|it| it.once || it.once_per_turn);
+        let mut rays: Aims = act.aimed_at.iter().copied().map(Aim::from).collect();
+        if step.count.is_empty() {
+            rays.truncate(act.aimed_at.iter().position(|at| *at == self.at).unwrap_or(0));
+            rays.push(self.at.into());
+        } else {
+            rays = act.deal_out(act.scope(self.table).count(&step.count), &rays);
+        }
+        let mut rivals = Vec::new();
+        for Aim { at, .. } in rays {
+            if at != self.at && !has_one_shots {
+                continue;
+            }
+            let table = without(self.table, &self.spent);
+            let mut plan = |table: &Table| {
+                let prospect = &mut Prospect::new(table.combatants[at].id);
+                Seer { table, at, depth: self.depth, prospect, spent: Vec::new() }.attack(act, step)
+            };
+            let (mut trial, extras) = plan(&table);
+            let marks = table.fight().map(|_| extras.marks).unwrap_or_default();
+            let is_once = !marks.is_empty() || !extras.chips.is_empty();
+            if is_once && at == self.at {
+                let mut later = without(&table, &extras.chips).into_owned();
+                later.combatants[actor].budget.once.extend(marks);
+                let (too_late, rivals) = (plan(&later).0, std::mem::take(&mut rivals));
+                trial.first_hit = Some(Box::new(FirstHit { too_late, rivals }));
+            }
+            self.spent.extend(trial.test.iter().flat_map(|(_, test)| test.spends.clone()));
+            if at == self.at {
+                self.prospect.trials.push(trial);
+            } else if is_once {
+                rivals.push(trial);
+            }
+        }
+    }
+
+    /// One attack, and what its hit would use up.
+    fn attack(&mut self, act: &mut Act<'_>, step: &AttackStep) -> (Trial, Extras) {
         let table = self.table;
         let (mut lunge, test) = act.lunge(table, step, self.at, None, true);
         let (dc, critical) = (Some(act.armor_class(table, &lunge, true)), lunge.critical(table));
@@ -188,9 +241,11 @@ impl Seer<'_> {
             DamageRoll::default()
         };
         let avoided = self.blow(act, grazing, &act.strike(&missed, 1), &step.miss);
+        let mut extras = Extras::default();
         let [lands, critical_blow] = [false, critical != Some(false)].map(|is_critical| {
             lunge.situation.tags.extend(is_critical.then_some(Tag::Critical));
-            let (damage, _) = act.hit_damage(table, step, &lunge, None, true);
+            let damage;
+            (damage, extras) = act.hit_damage(table, step, &lunge, None, true);
             self.blow(
                 act,
                 damage,
@@ -199,7 +254,7 @@ impl Seer<'_> {
             )
         });
         let (test, always_critical) = (Some((Purpose::Attack, test)), critical == Some(true));
-        self.prospect.trials.push(Trial {
+        let trial = Trial {
             test,
             dc,
             always_critical,
@@ -207,7 +262,9 @@ impl Seer<'_> {
             lands,
             critical: critical_blow,
             avoided,
-        });
+            first_hit: None,
+        };
+        (trial, extras)
     }
 
     fn save(&mut self, act: &mut Act<'_>, step: &SaveStep) {

@@ -1,0 +1,163 @@
+//! Exact odds against playing every face.
+
+use std::sync::Arc;
+
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::{Config, RngSeed};
+use rollwright_forecast::{MOST_PIPS, odds};
+use rollwright_library::builtin;
+use rollwright_rules::words::Side;
+use rollwright_rules::{Command, Input, Refusal, Session, Table};
+use rollwright_script::{Context, Statement, parse};
+use serde_json::json;
+
+use super::{every_face, table};
+
+fn command(table: &Table, line: &str) -> Command {
+    match parse(line, &Context::new(table, table.shelves(builtin()))) {
+        Ok(Statement::Request(request)) if let Input::Command(command) = request.input.clone() => {
+            command
+        }
+        other => panic!("{line}: {other:?}"),
+    }
+}
+
+/// The mean counts every ray as if its target stayed up, so `falls_early` leaves the mean out.
+fn compare(table: &Table, line: &str, falls_early: bool) {
+    let command = command(table, line);
+    let exact = odds(builtin(), table, &command).expect("it has odds");
+    let targets: Vec<_> = exact.iter().map(|it| it.target).collect();
+    assert!(!targets.is_empty());
+    for (exact, played) in exact.iter().zip(every_face::count(table, &command, &targets)) {
+        let pairs = [
+            (exact.hit.or(exact.success).unwrap_or(0.0), played.success),
+            (exact.critical.unwrap_or(0.0), played.critical),
+            (exact.drop, played.drop),
+            if falls_early { (0.0, 0.0) } else { (exact.damage, played.damage) },
+        ];
+        assert!(pairs.iter().all(|(a, b)| (a - b).abs() < 1e-9), "{line}: {exact:?} {played:?}");
+    }
+}
+
+/// An archer whose three darts carry a once-a-turn extra, on its turn after `setup`.
+fn volley(setup: &str) -> Table {
+    let archer = json!({
+        "name": "Archer", "ac": 10, "hp": 10,
+        "traits": [{ "name": "Aim", "once-per-turn": true, "modifiers": [{ "damage": "1d2+2" }] }],
+        "actions": [{ "name": "Darts", "targets": 2, "steps": [
+            { "attack": { "kind": "ranged", "bonus": 3, "count": 3, "damage": "1 piercing" } },
+        ] }],
+    });
+    let creature = Arc::new(serde_json::from_value(archer).expect("a sound stat block"));
+    let mut session = Session::new(Arc::clone(builtin()));
+    let dice = &mut |sides: u16| Some(sides.min(19));
+    let seat = Command::Creature { creature, side: Side::Party, hidden: false };
+    session.submit(seat, dice).expect("a free name");
+    for line in setup.split(';').filter(|line| !line.trim().is_empty()) {
+        session.submit(command(session.table(), line), dice).expect(line);
+    }
+    session.table().clone()
+}
+
+fn one_of(words: &'static [&'static str]) -> impl Strategy<Value = &'static str> {
+    select(words)
+}
+
+const DEFENSES: &[&str] =
+    &["", "resist=piercing", "vulnerable=fire", "immune=fire", "resist=fire vulnerable=fire"];
+const BLESS: &str = "character Mira cleric:1 spells=bless,bane,guiding-bolt";
+
+proptest! {
+    #![proptest_config(Config {
+        cases: 24,
+        rng_seed: RngSeed::Fixed(7),
+        failure_persistence: None,
+        ..Config::default()
+    })]
+
+    #[test]
+    fn a_weapon_attack(
+        hero in one_of(&[
+            "rogue:1 dex=16",
+            "rogue:1 race=lightfoot-halfling dex=6 str=6",
+            "fighter:3 subclass=champion str=14",
+            "fighter:1 race=half-orc",
+        ]),
+        (ac, hp, defense) in (5..26, 1..14, one_of(DEFENSES)),
+        own in one_of(&["", "cast Mira bless Hero", "cast Mira bane Hero d20=1", "condition Hero +poisoned"]),
+        theirs in one_of(&["", "temp Foe 3", "condition Foe +paralyzed", "condition Foe +prone"]),
+        option in one_of(&["", "sneak", "cover=half", "thrown", "adv"]),
+    ) {
+        let table = table(&format!(
+            "{BLESS}; character Hero {hero}; creature Foe ac={ac} hp={hp} {defense}
+            item Ember from=dagger damage=\"1d2 piercing + 1d2 fire\"; equip Hero ember
+            {own}; {theirs}"
+        ));
+        compare(&table, &format!("attack Hero Foe ember {option}"), false);
+    }
+
+    #[test]
+    fn a_spell_with_a_save(
+        spell in one_of(&["burning-hands Foe,Rogue", "sacred-flame Foe", "magic-missile Foe,Rogue"]),
+        (dex, hp, defense) in (3..21, 1..16, one_of(DEFENSES)),
+        theirs in one_of(&["", "cast Mira bless Foe", "condition Foe +restrained", "condition Foe +stunned"]),
+    ) {
+        let table = table(&format!(
+            "{BLESS}; character Hero wizard:1 int=16 spells=burning-hands,sacred-flame,magic-missile
+            creature Foe dex={dex} hp={hp} {defense}; character Rogue rogue:7 hp=8; {theirs}"
+        ));
+        compare(&table, &format!("cast Hero {spell}"), false);
+    }
+
+    #[test]
+    fn a_save_or_a_check(
+        hero in one_of(&["rogue:11 skills=stealth", "fighter:1 race=lightfoot-halfling", "bard:2"]),
+        own in one_of(&["", "cast Mira bless Hero", "exhaustion Hero 3", "condition Hero +stunned"]),
+        roll in one_of(&["save Hero dex", "check Hero stealth", "check Hero str adv"]),
+        dc in 1..28,
+    ) {
+        let table = table(&format!("{BLESS}; character Hero {hero}; {own}"));
+        compare(&table, &format!("{roll} dc={dc}"), false);
+    }
+
+    #[test]
+    fn several_rays_with_what_works_only_once(
+        (ac, hp) in (8..22, select(&[2, 5, 7, 100][..])),
+        chip in one_of(&["", "use Mira help Archer free", "cast Mira guiding-bolt Two free"]),
+        fight in one_of(&["", "fight start Archer=30"]),
+        targets in one_of(&["One", "One,Two", "Two,One"]),
+    ) {
+        let table = volley(&format!(
+            "{BLESS}; creature One ac={ac} hp={hp}; creature Two ac=12 hp=100; {fight}; {chip}"
+        ));
+        compare(&table, &format!("use Archer darts {targets}"), hp < 100);
+    }
+}
+
+#[test]
+fn guiding_bolt_helps_only_the_first_beam() {
+    let table = table(&format!(
+        "{BLESS}; character Hex warlock:5 spells=eldritch-blast; creature Foe ac=14 hp=100
+        cast Mira guiding-bolt Foe d20=19"
+    ));
+    let beams = odds(builtin(), &table, &command(&table, "cast Hex eldritch-blast Foe")).unwrap();
+    // With advantage 75% hit and 9.75% are critical; without, 50% and 5%.
+    assert!((beams[0].damage - 5.5 * (0.75 + 0.0975 + 0.5 + 0.05)).abs() < 1e-9);
+}
+
+#[test]
+fn a_save_that_follows_a_hit_is_counted() {
+    let table = table("add giant-wolf-spider as=Spider; creature Foe ac=9 hp=100 side=party");
+    compare(&table, "attack Spider Foe bite", false);
+}
+
+#[test]
+fn too_many_dice_are_refused() {
+    let table = table(
+        "item Maul2 from=maul damage=\"900d100 fire\"; character Hero fighter:1; equip Hero maul2
+        add goblin",
+    );
+    let refusal = odds(builtin(), &table, &command(&table, "attack Hero goblin maul2"));
+    assert!(matches!(refusal, Err(Refusal::Limit { most: MOST_PIPS, .. })), "{refusal:?}");
+}

@@ -1,0 +1,1 @@
+//! What each tactic does in a fight.
