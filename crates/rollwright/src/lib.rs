@@ -12,4 +12,3 @@ pub mod pages;
 pub mod store;
 #[doc(hidden)]
 pub mod web;
-mod wording;

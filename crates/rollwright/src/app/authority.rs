@@ -3,7 +3,7 @@
 use rollwright_rules::content::Kind;
 use rollwright_rules::words::{Name, Word};
 use rollwright_rules::{
-    CombatantId, Command, Edit, Input, Options, Override, Refusal, Request, Table,
+    CombatantId, Command, Edit, Input, Options, Override, Paused, Refusal, Request, Table,
 };
 
 use super::{Denial, Role, Seat, snapshot};
@@ -11,6 +11,27 @@ use crate::store::Campaign;
 
 pub(super) const WATCHES: Denial = Denial::Forbidden("a spectator only watches");
 pub(super) const NOT_YOURS: Denial = Denial::Forbidden("that is not one of your characters");
+
+/// The first words of the lines that [`permit`] may let through.
+pub(super) const PLAYERS_VERBS: [&str; 17] = [
+    "attack",
+    "cast",
+    "use",
+    "drink",
+    "save",
+    "check",
+    "roll",
+    "deathsave",
+    "drop",
+    "answer",
+    "odds",
+    "show",
+    "equip",
+    "unequip",
+    "hitdice",
+    "next",
+    "set",
+];
 
 /// The request as this seat may make it.
 pub(super) fn authorize(
@@ -95,13 +116,13 @@ pub(super) fn permit(seat: &Seat, table: &Table, command: &mut Command) -> Resul
 }
 
 /// A refusal as this seat hears it.
-pub(super) fn explain(seat: &Seat, campaign: &Campaign, refusal: Refusal) -> Denial {
+pub(super) fn explain(seat: &Seat, paused: Option<&Paused>, refusal: Refusal) -> Denial {
     if seat.is_gm() {
         return refusal.into();
     }
     match refusal {
         Refusal::Waiting(_) => {
-            let mut names = snapshot::awaited(seat, campaign.paused());
+            let mut names = snapshot::awaited(seat, paused);
             if names.is_empty() {
                 names.push(Name::new_static("the GM"));
             }

@@ -8,9 +8,8 @@ use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rollwright_rules::{Event, Reply, Request, SessionError};
 
-use super::{Denial, LogEntry, Seat, SeatId, Snapshot, Status, authority};
+use super::{Denial, LogEntry, Seat, SeatId, Snapshot, Status, authority, snapshot};
 use crate::store::{Campaign, Folder, StoreError};
-use crate::wording;
 
 /// Characters in a request's id.
 const ID: usize = 200;
@@ -95,7 +94,9 @@ impl Desk {
             table: self.campaign.table().clone(),
             paused: paused.cloned(),
             campaign: self.name.clone(),
-            undo: paused.map(|it| wording::label(&it.played)).or_else(|| recent.undo.clone()),
+            undo: paused
+                .map(|it| rollwright_script::label(&it.played))
+                .or_else(|| recent.undo.clone()),
             redo: recent.redo.clone().filter(|_| paused.is_none()),
             trouble: settings.trouble().cloned(),
             version: self.version,
@@ -134,17 +135,24 @@ impl Desk {
         let request = authority::authorize(seat, &self.campaign, request)?;
         let mut roller = |sides: u16| Some(self.dice.random_range(1..=sides.max(1)));
         let reply = self.campaign.submit(request, &mut roller).map_err(|error| match error {
-            SessionError::Refused(refusal) => authority::explain(seat, &self.campaign, refusal),
+            SessionError::Refused(refusal) => {
+                authority::explain(seat, self.campaign.paused(), refusal)
+            }
             SessionError::Journal(error) => error.into(),
         })?;
         self.news = true;
         let told =
             |status, played| Receipt::of(status, LogEntry::of(played, seat.audience()), seat);
         let named = |status, verb, played| {
-            Receipt::saying(status, vec![format!("{verb}: {}", wording::label(played))])
+            Receipt::saying(status, vec![format!("{verb}: {}", rollwright_script::label(played))])
         };
         Ok(match (&reply, self.campaign.paused()) {
-            (_, Some(paused)) => told(Status::Waiting, &paused.played),
+            (_, Some(paused)) => {
+                let mut receipt = told(Status::Waiting, &paused.played);
+                let questions = snapshot::questions(seat, self.campaign.table(), Some(paused));
+                receipt.log.extend(questions.iter().map(rollwright_script::ask));
+                receipt
+            }
             (Reply::Done(played, _), _) => told(Status::Done, played),
             (Reply::Cancelled(played), _) => named(Status::Cancelled, "Cancelled", played),
             (Reply::Undone(played), _) => named(Status::Undone, "Undone", played),

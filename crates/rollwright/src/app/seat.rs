@@ -4,10 +4,10 @@ use axum::extract::FromRequestParts;
 use axum::http::request::Parts;
 use rollwright_rules::words::Side;
 use rollwright_rules::{Combatant, CombatantId, Table};
+use rollwright_script::Audience;
 
 use super::{Denial, Role, SeatId};
 use crate::store::{Settings, StoredSeat};
-use crate::wording::Audience;
 
 /// Someone at the table. As an extractor, it is whoever's key came with the request.
 #[derive(Clone, Debug, PartialEq, Eq)]

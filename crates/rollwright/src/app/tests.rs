@@ -1,1 +1,147 @@
-//! Failures that cannot be caused from outside the program.
+//! Faults that cannot be brought about from outside the program.
+
+use rollwright_rules::{Command, Input};
+use tempfile::TempDir;
+
+use super::{App, Denial, Network, Role, Seat};
+use crate::store::{self, Folder, StoreError};
+
+async fn example() -> (TempDir, App) {
+    let dir = TempDir::new().unwrap();
+    let app = App::open(Folder::open(dir.path()).unwrap(), Network::default(), Some(1)).unwrap();
+    app.submit(&Seat::GM, rollwright_library::example(), None).await.unwrap();
+    (dir, app)
+}
+
+async fn say(app: &App, line: &str) -> Result<(), Denial> {
+    app.run_line(&Seat::GM, line.into(), Some(line.into())).await.map(drop)
+}
+
+async fn fill_disk(app: &App, full: bool) {
+    let fill = move |desk: &mut super::Desk| {
+        desk.campaign.journal().fill_disk(full);
+        Ok(())
+    };
+    app.at_desk(fill).await.unwrap();
+}
+
+#[tokio::test]
+async fn a_full_disk_refuses_the_command_and_memory_agrees_with_the_file() {
+    let (dir, app) = example().await;
+    let before = app.snapshot();
+    fill_disk(&app, true).await;
+    let denial = say(&app, "add mage count=50").await.unwrap_err();
+    assert!(matches!(denial, Denial::Store(StoreError::Full)), "{denial}");
+    assert_eq!(denial.to_string(), "nothing was changed: the disk is full");
+    assert_eq!(app.snapshot().version, before.version);
+    assert_eq!(store::peek(dir.path(), None).unwrap(), before.table);
+
+    fill_disk(&app, false).await;
+    say(&app, "add mage count=50").await.unwrap();
+    assert_eq!(app.snapshot().table.combatants().len(), 54, "the refused id is still free");
+    assert_eq!(store::peek(dir.path(), None).unwrap(), app.snapshot().table);
+}
+
+#[tokio::test]
+async fn a_panic_in_one_command_leaves_the_table_running() {
+    let (dir, app) = example().await;
+    let fault = app.at_desk::<()>(|desk| {
+        desk.campaign.submit(Command::Wait(10), &mut |_| None).unwrap();
+        let roll = Command::Roll { who: None, dice: "1d6".parse().unwrap() };
+        desk.campaign.submit(roll, &mut |_| panic!("a fault in the engine")).unwrap();
+        Ok(())
+    });
+    assert!(matches!(fault.await, Err(Denial::Fault)));
+    assert_eq!(app.snapshot().table.clock(), 10, "what was saved before the fault is shown");
+    say(&app, "damage Rook 5").await.unwrap();
+    assert_eq!(store::peek(dir.path(), None).unwrap(), app.snapshot().table);
+}
+
+#[tokio::test]
+async fn a_forms_command_needs_the_same_authority_as_a_line() {
+    let (_dir, app) = example().await;
+    let rook = app.snapshot().table.combatants()[0].id;
+    let player = app.add_seat(Role::Player(vec![rook])).await.unwrap().seat;
+    let own = Command::Check {
+        who: vec![rook],
+        check: "athletics".parse().unwrap(),
+        dc: None,
+        options: Default::default(),
+    };
+    let batch = Command::Batch { label: "Sneaky".into(), commands: vec![own.clone()] };
+    let heal = Command::Heal { who: vec![rook], amount: "5".parse().unwrap() };
+    let commands = [batch, heal, Command::LongRest, Command::Import(Vec::new())];
+    for input in commands.map(Input::Command).into_iter().chain([Input::Undo, Input::Redo]) {
+        let result = app.submit(&player, input.clone(), None).await;
+        assert!(matches!(result, Err(Denial::Forbidden(_))), "{input:?}");
+    }
+    app.submit(&player, own.clone(), None).await.unwrap();
+    app.assign(player.id, Role::Spectator).await.unwrap();
+    assert!(matches!(app.submit(&player, own, None).await, Err(Denial::Forbidden(_))));
+}
+
+#[tokio::test]
+async fn a_backup_is_restored_and_the_restore_can_be_taken_back() {
+    let (_dir, app) = example().await;
+    app.back_up().await.unwrap();
+    let earlier = app.snapshot();
+    say(&app, "character Late wizard:1").await.unwrap();
+    let later = app.snapshot();
+    let late = later.table.combatants()[4].id;
+    let seat = app.add_seat(Role::Player(vec![late])).await.unwrap();
+
+    app.restore(app.backups().await.unwrap()[0].id.clone()).await.unwrap();
+    assert_eq!((&app.snapshot().table, &app.snapshot().undo), (&earlier.table, &earlier.undo));
+    assert!(app.snapshot().seat_for(&seat.key).unwrap().characters().is_empty());
+    app.restore(app.backups().await.unwrap()[0].id.clone()).await.unwrap();
+    assert_eq!(app.snapshot().table, later.table);
+    assert!(matches!(app.restore("../lock".into()).await, Err(Denial::Mistake(_))));
+}
+
+#[tokio::test]
+async fn a_damaged_campaign_comes_back_from_its_last_good_backup() {
+    let (dir, app) = example().await;
+    app.back_up().await.unwrap();
+    let good = app.snapshot();
+    say(&app, "damage Rook 5").await.unwrap();
+    app.back_up().await.unwrap();
+    let newest = app.backups().await.unwrap().remove(0).id;
+    drop(app);
+    for file in ["campaigns/1-my-campaign".into(), format!("backups/1-my-campaign/{newest}")] {
+        std::fs::write(dir.path().join(file + ".sqlite"), "not a database").unwrap();
+    }
+    let app = App::open(Folder::open(dir.path()).unwrap(), Network::default(), None).unwrap();
+    let offered = app.snapshot().trouble.clone().unwrap().backup.unwrap();
+    app.restore(offered.id).await.unwrap();
+    assert_eq!((&app.snapshot().table, &app.snapshot().trouble), (&good.table, &None));
+}
+
+#[tokio::test]
+async fn only_the_last_ten_backups_are_kept_and_none_twice() {
+    let (_dir, app) = example().await;
+    for round in 1..=12 {
+        say(&app, &format!("wait {round}r")).await.unwrap();
+        app.back_up().await.unwrap();
+        app.back_up().await.unwrap();
+        assert_eq!(app.backups().await.unwrap().len(), round.min(10));
+    }
+}
+
+#[tokio::test]
+async fn each_campaign_has_its_own_table_and_seats() {
+    let (_dir, app) = example().await;
+    let (first, screen) = (app.snapshot(), app.add_seat(Role::Spectator).await.unwrap());
+    app.new_campaign("../Second: CON".into(), Some("My campaign".into())).await.unwrap();
+    let second = app.snapshot();
+    assert_eq!(
+        (second.table.combatants().len(), second.table.homebrew()),
+        (0, first.table.homebrew())
+    );
+    assert_eq!(second.seat_for(&screen.key), None);
+    let ids: Vec<_> = app.campaigns().await.unwrap().into_iter().map(|it| it.id).collect();
+    assert_eq!(ids, ["1-my-campaign", "1-second-con"]);
+
+    app.switch_campaign("my campaign".into()).await.unwrap();
+    assert_eq!(app.snapshot().table, first.table);
+    assert_eq!(app.snapshot().seat_for(&screen.key), Some(screen.seat));
+}

@@ -253,3 +253,26 @@ fn load(path: &Path, backups: Option<&Backups>, steps: &[&str]) -> Result<Campai
     let table = Table::from_records(builtin(), records);
     Ok(Session::resume(Arc::clone(builtin()), table, paused, ledger))
 }
+
+#[cfg(test)]
+mod tests {
+    use rollwright_rules::Command;
+
+    use super::*;
+
+    #[test]
+    fn a_migration_follows_a_backup_and_is_all_or_nothing() {
+        let dir = tempfile::tempdir().unwrap();
+        let mut folder = Folder::open(dir.path()).unwrap();
+        folder.resume().unwrap().submit(Command::Wait(7), &mut |_| None).unwrap();
+        let (file, backups) = (folder.file(folder.open_id()), folder.backups(folder.open_id()));
+        let migrate = |step| load(&file, Some(&backups), &[format::MIGRATIONS, &[step]].concat());
+
+        assert!(migrate("DELETE FROM records; SELECT nothing").is_err());
+        assert_eq!(folder.resume().unwrap().table().clock(), 7);
+        assert_eq!(migrate("DELETE FROM records").unwrap().table().clock(), 0);
+        let [backup] = &backups.list().unwrap()[..] else { panic!("one backup is expected") };
+        let before = load(&backups.path(&backup.id).unwrap(), None, format::MIGRATIONS).unwrap();
+        assert_eq!(before.table().clock(), 7);
+    }
+}

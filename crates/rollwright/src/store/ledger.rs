@@ -1,13 +1,13 @@
 //! A campaign's file as a [`Journal`]: every write is one transaction, on disk when it returns.
 
 use rollwright_rules::{Change, Journal, Paused, Played, Record};
+use rollwright_script::Audience;
 use rusqlite::{Connection, OptionalExtension, Transaction, params};
 use serde::{Deserialize, Serialize};
 use serde_json::{from_str, to_string};
 
 use super::log::{self, LogEntry, Recent};
 use super::{StoreError, format};
-use crate::wording::{self, Audience};
 
 /// How many commands can be undone.
 const DEPTH: i64 = 1_000;
@@ -156,7 +156,7 @@ impl Journal for Ledger {
     type Error = StoreError;
 
     fn record(&mut self, played: &Played, changes: Vec<Change>) -> Result<(), StoreError> {
-        let (step, label) = (self.head + 1, wording::label(played));
+        let (step, label) = (self.head + 1, rollwright_script::label(played));
         let [gm, players] = [Audience::Gm, Audience::Players].map(|it| LogEntry::of(played, it));
         let lines = |entry: &Option<LogEntry>| entry.as_ref().map(|it| to_string(&it.lines));
         let log = (step, &label, lines(&gm).transpose()?, lines(&players).transpose()?);

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use rollwright_rules::{Event, Played};
+use rollwright_script::{Audience, Line};
 use rusqlite::{Connection, OptionalExtension, Row};
 
 use super::StoreError;
-use crate::wording::{self, Audience, Line};
 
 /// How many commands a page shows.
 const TAIL: usize = 100;
@@ -24,7 +24,7 @@ pub struct LogEntry {
 impl LogEntry {
     /// What an audience is told of a command, if anything.
     pub fn of(played: &Played, audience: Audience) -> Option<Self> {
-        let lines = wording::lines(played, audience);
+        let lines = rollwright_script::lines(played, audience);
         (!lines.is_empty()).then(|| Self { lines, events: played.events.clone() })
     }
 

@@ -2,11 +2,11 @@
 //! [`Seat::knows`].
 
 use rollwright_rules::words::Word;
-use rollwright_rules::{Asking, Combatant, Life, Question, Table};
+use rollwright_rules::{Asking, Combatant, Question, Table};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::app::{Health, Seat, Snapshot};
+use crate::app::{Seat, Snapshot};
 
 /// How many commands' lines a view holds.
 const LOG: usize = 20;
@@ -33,6 +33,9 @@ pub(super) struct TableView {
     /// What `redo` would repeat. Only for the GM.
     #[serde(skip_serializing_if = "Option::is_none")]
     redo: Option<String>,
+    /// What is wrong with the campaign's file. Only for the GM.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    trouble: Option<String>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -49,7 +52,8 @@ struct CombatantView {
     side: &'static str,
     /// Whether this key acts for it.
     yours: bool,
-    health: Health,
+    /// `unhurt`, `hurt`, `bloodied` or `down`.
+    health: &'static str,
     /// Its conditions and effects.
     chips: Vec<String>,
     /// Absent where they are secret.
@@ -83,8 +87,8 @@ struct QuestionView {
     about: String,
     /// `choice` or `ruling` (answer yes or no), `dice` (faces, or roll) or `bonus` (a number).
     kind: &'static str,
-    /// The ruling or the dice that are wanted, or what a choice answers.
-    detail: String,
+    /// The question as a sentence.
+    text: String,
 }
 
 impl TableView {
@@ -110,6 +114,7 @@ impl TableView {
             waiting_for: snapshot.awaited(seat).iter().map(ToString::to_string).collect(),
             log: entries.flat_map(|entry| &entry.lines).map(ToString::to_string).collect(),
             undo: snapshot.undo.clone().filter(|_| seat.is_gm()),
+            trouble: snapshot.trouble.as_ref().filter(|_| seat.is_gm()).map(ToString::to_string),
             redo: snapshot.redo.clone().filter(|_| seat.is_gm()),
         }
     }
@@ -121,7 +126,7 @@ impl CombatantView {
             name: it.name.to_string(),
             side: it.side.key(),
             yours: seat.controls(table, it.id),
-            health: Health::of(it),
+            health: it.health().key(),
             chips: it.chips.iter().map(|chip| chip.name.to_string()).collect(),
             numbers: seat.knows(it).then(|| Numbers::of(it, table)),
         }
@@ -136,13 +141,7 @@ impl Numbers {
             max_hp: it.max_hp(),
             temp_hp: it.temp_hp.amount,
             ac: it.armor_class().total,
-            state: match it.life {
-                Life::Up { .. } => "up",
-                _ if !it.death_saves => "defeated",
-                Life::Dying { .. } => "dying",
-                Life::Stable => "stable",
-                Life::Dead { .. } => "dead",
-            },
+            state: rollwright_script::state(it),
             successes,
             failures,
             exhaustion: it.exhaustion,
@@ -154,14 +153,18 @@ impl Numbers {
 
 impl QuestionView {
     fn of(question: &Question) -> Self {
-        let (kind, detail) = match &question.asking {
-            Asking::Choice { cause, .. } => ("choice", cause.to_string()),
-            Asking::Ruling(ruling) => ("ruling", ruling.clone()),
-            Asking::Dice { count, sides } => ("dice", format!("{count}d{sides}")),
-            Asking::SaveBonus(ability) => ("bonus", ability.key().to_owned()),
-            _ => ("choice", String::new()),
+        let kind = match question.asking {
+            Asking::Ruling(_) => "ruling",
+            Asking::Dice { .. } => "dice",
+            Asking::SaveBonus(_) => "bonus",
+            _ => "choice",
         };
         let who = question.who.as_ref().map(|who| who.name.to_string());
-        Self { who, about: question.about.to_string(), kind, detail }
+        Self {
+            who,
+            about: question.about.to_string(),
+            kind,
+            text: rollwright_script::ask(question),
+        }
     }
 }

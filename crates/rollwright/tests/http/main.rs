@@ -4,4 +4,10 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+
+mod authority;
+mod files;
 mod guards;
+mod secrets;
+mod sharing;
+mod storage;

@@ -1,0 +1,187 @@
+//! Two tables that differ only in secrets must look the same to a player, byte for byte.
+
+use crate::common::{Client, Server};
+
+const PARTY: &str = "
+    character Ann fighter:5 str=16
+    character Bob wizard:5 int=16 spells=shield,fire-bolt,hold-person
+    equip Ann longsword";
+
+/// The foe that the players see, with different numbers, and then things that only one table has.
+const SECRETS: [&str; 2] = [
+    "creature Brute type=humanoid ac=11 hp=100 str=12 dex=10 wis=8
+    equip Brute club",
+    "creature Brute type=humanoid ac=14 hp=160 str=13 dex=16 wis=11 cr=1 saves=con skills=stealth immune=poison caster=wizard:3 spells=sleep
+    equip Brute club
+    give Brute dagger
+    add assassin as=Bruiser hidden
+    add goblin as=Annex hidden
+    roll 1d20 secret
+    check Ann perception secret
+    damage Bruiser 2d6
+    condition Bruiser +poisoned
+    check Bruiser stealth
+    item Brute-Bane from=longsword",
+];
+
+/// Who says what. Every die is given, so that the two tables stay in step.
+const PLAY: &[(&str, &str)] = &[
+    ("ann", "attack Ann Bru longsword d20=19 d8=4"),
+    ("ann", "attack An Brute longsword d20=2"),
+    ("bob", "cast Bob fire-bolt Brute d20=18 d10=3,3"),
+    ("gm", "attack Brute Ann club d20=18 d4=2"),
+    ("gm", "attack Brute Bob club d20=10 d4=2"),
+    ("ann", "roll 1d6 d6=3"),
+    ("bob", "answer yes"),
+    ("bob", "cast Bob hold-person Brute d20=19"),
+    ("gm", "save Brute con dc=10 d20=18"),
+    ("ann", "show Brute"),
+    ("ann", "show Bruiser"),
+    ("ann", "show Bruise"),
+    ("ann", "show @5"),
+    ("ann", "attack Ann Bruiser longsword"),
+    ("ann", "attack Ann @5 longsword"),
+    ("ann", "attack Ann Brute brute-ban"),
+    ("ann", "attack Brute Ann dagger"),
+    ("ann", "attack Brute Ann dagge"),
+    ("ann", "cast Brute slee"),
+    ("ann", "drink Brute dagge"),
+    ("ann", "unequip Brute dagger"),
+    ("ann", "equip Ann brute-ban"),
+    ("ann", "equip Ann brute-bane"),
+    ("ann", "give Ann brute-ban"),
+    ("ann", "\"give\" Ann brute-ban"),
+    ("ann", "save Bruiser dex"),
+    ("ann", "save foes dex"),
+    ("ann", "answer Bruiser yes"),
+    ("ann", "odds attack Ann Brute longsword"),
+    ("ann", "odds attack Brute Ann club"),
+    ("ann", "odds save Brute dex dc=12"),
+    ("bob", "odds cast Bob hold-person Brute"),
+    ("ann", "odds save Ann dex dc=12"),
+];
+
+/// Pages of every kind, whether or not a player may have them.
+const PAGES: &[&str] = &["/", "/api/table"];
+
+/// All that a seat can get by asking.
+fn look(seat: &Client) -> Vec<String> {
+    let page = |path| {
+        let reply = seat.page(path);
+        format!("{path}: {} {}", reply.status, reply.text)
+    };
+    PAGES.iter().copied().map(page).collect()
+}
+
+/// Plays an evening, and gives all that the players and a spectator were shown.
+fn shown(secrets: &str) -> Vec<String> {
+    let server = Server::start();
+    server.gm.play(PARTY);
+    server.gm.play(secrets);
+    let seats = [server.seat(&["Ann"]), server.seat(&["Bob"]), server.seat(&[])];
+    let mut shown: Vec<_> = seats.iter().flat_map(look).collect();
+    let start = if secrets.contains("Bruiser") { "Bruiser=2 Annex=1" } else { "" };
+    let start = format!("fight start Ann=20 Bob=15 Brute=10 {start}");
+    for (who, line) in PLAY.iter().chain(&[("gm", &*start), ("ann", "next")]) {
+        if *who == "gm" {
+            server.gm.play(line);
+        } else {
+            let reply = seats[usize::from(*who == "bob")].say(line);
+            shown.push(format!("{line}: {} {}", reply.status, reply.text));
+        }
+        shown.extend(seats.iter().flat_map(look));
+    }
+    shown
+}
+
+#[test]
+fn pages_json_replies_refusals_and_suggestions_hold_no_secret() {
+    let [plain, secretive] = SECRETS.map(shown);
+    for (plain, secretive) in plain.iter().zip(&secretive) {
+        assert_eq!(plain, secretive);
+    }
+    assert!(plain.iter().any(|it| it.contains("Brute takes 7 slashing")), "the evening was played");
+}
+
+#[test]
+fn a_foes_health_is_a_band() {
+    let server = Server::start();
+    server.gm.play(PARTY);
+    server.gm.play("creature Brute hp=20");
+    let ann = server.seat(&["Ann"]);
+    for (hp, band) in [(20, "unhurt"), (11, "hurt"), (10, "bloodied"), (0, "down")] {
+        server.gm.play(&format!("set Brute hp={hp}"));
+        let brute = ann.combatant("Brute");
+        assert_eq!(
+            (brute["health"].as_str(), brute.get("hp"), brute.get("ac")),
+            (Some(band), None, None)
+        );
+        assert_eq!(server.gm.combatant("Brute")["hp"], hp);
+    }
+    assert_eq!(ann.combatant("Bob")["hp"], 22);
+}
+
+#[test]
+fn a_stream_sends_nothing_when_only_secrets_change() {
+    let server = Server::start();
+    server.gm.play(PARTY);
+    server.gm.play(SECRETS[0]);
+    for seat in [server.seat(&["Ann"]), server.seat(&[])] {
+        let live = format!("{}/live?page=%2F", seat.base);
+        let (mut gm, mut table, mut page) =
+            (server.gm.follow("/api/events"), seat.follow("/api/events"), seat.follow(&live));
+        let now = || (seat.get("/api/table").text, seat.page("/").text);
+        let mut next = || (table.next().unwrap().1, page.next().unwrap().1);
+        assert_eq!(next(), now());
+        gm.next().unwrap();
+        let secrets = [
+            "add ogre hidden",
+            "damage Ogre 5",
+            "roll 1d20 secret",
+            "undo",
+            "set Brute base-ac=19 wis=3",
+            "give Brute dagger",
+            "remove Ogre",
+        ];
+        for line in secrets {
+            server.gm.play(line);
+            gm.next().expect("the GM hears of it");
+        }
+        server.gm.play("damage Ann 1");
+        assert_eq!(next(), now());
+    }
+}
+
+#[test]
+fn a_name_stays_text() {
+    let server = Server::start();
+    let name = "<img src=x onerror=alert(1)>";
+    server
+        .gm
+        .play(&format!("character \"{name}\" fighter:1\ncondition @1 \"+<script>\"\nfight start"));
+    let player = server.seat(&[name]);
+    for seat in [&server.gm, &player] {
+        assert_eq!(seat.table()["combatants"][0]["name"], name);
+        for page in
+            PAGES.iter().filter(|path| !path.starts_with("/api")).map(|path| seat.page(path).text)
+        {
+            assert!(!page.contains("<img src=x") && !page.contains("<script>"), "{page}");
+        }
+    }
+    assert!(!server.gm.get("/api/export/log").ok().text.contains(" <img"));
+}
+
+#[test]
+fn no_key_is_in_an_export_or_a_campaigns_file() {
+    let server = Server::start();
+    server.gm.play(PARTY);
+    let ann = server.seat(&["Ann"]);
+    ann.play("roll 1d6");
+    let mut texts = ["campaign", "library", "log"]
+        .map(|it| server.gm.get(&format!("/api/export/{it}")).ok().text)
+        .to_vec();
+    for file in std::fs::read_dir(server.data().join("campaigns")).unwrap() {
+        texts.push(String::from_utf8_lossy(&std::fs::read(file.unwrap().path()).unwrap()).into());
+    }
+    assert!(texts.iter().all(|text| !text.contains(&ann.key) && !text.contains(&server.gm.key)));
+}
