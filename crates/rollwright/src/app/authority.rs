@@ -1,7 +1,8 @@
 //! What a seat may do. Anything that is not listed here is the GM's.
 
+use rollwright_library::builtin;
 use rollwright_rules::content::Kind;
-use rollwright_rules::words::{Name, Word};
+use rollwright_rules::words::{Id, Name, Word};
 use rollwright_rules::{
     CombatantId, Command, Edit, Input, Options, Override, Paused, Refusal, Request, Table,
 };
@@ -128,9 +129,12 @@ pub(super) fn explain(seat: &Seat, paused: Option<&Paused>, refusal: Refusal) ->
             }
             Denial::Refused(format!("waiting for {}", names.join(", ")), None)
         }
-        // The nearest names could be creatures that the GM has prepared.
-        Refusal::Unknown(mut unknown) if unknown.what == Kind::Creature.key() => {
-            unknown.nearest.clear();
+        // The nearest names could be of entries that the GM has prepared.
+        Refusal::Unknown(mut unknown) => {
+            if let Some(kind) = Kind::ALL.iter().find(|kind| kind.key() == unknown.what) {
+                unknown.nearest =
+                    builtin().shelves().unknown(*kind, &Id::new(&unknown.name)).nearest;
+            }
             Refusal::Unknown(unknown).into()
         }
         _ if matches!(refusal.overridden_by(), None | Some(Override::Level(_))) => refusal.into(),

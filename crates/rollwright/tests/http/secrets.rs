@@ -48,7 +48,7 @@ const PLAY: &[(&str, &str)] = &[
     ("ann", "drink Brute dagge"),
     ("ann", "unequip Brute dagger"),
     ("ann", "equip Ann brute-ban"),
-    ("ann", "equip Ann brute-bane"),
+    ("ann", "drink Ann brute-ban"),
     ("ann", "give Ann brute-ban"),
     ("ann", "\"give\" Ann brute-ban"),
     ("ann", "save Bruiser dex"),
@@ -100,7 +100,7 @@ fn pages_json_replies_refusals_and_suggestions_hold_no_secret() {
     for (plain, secretive) in plain.iter().zip(&secretive) {
         assert_eq!(plain, secretive);
     }
-    assert!(plain.iter().any(|it| it.contains("Brute takes 7 slashing")), "the evening was played");
+    assert!(plain.iter().any(|it| it.contains("7 slashing [4 +3]")), "the evening was played");
 }
 
 #[test]
@@ -148,7 +148,7 @@ fn a_stream_sends_nothing_when_only_secrets_change() {
             gm.next().expect("the GM hears of it");
         }
         server.gm.play("damage Ann 1");
-        assert_eq!(next(), now());
+        assert_eq!(table.next().unwrap().1, now().0);
     }
 }
 
