@@ -1,22 +1,35 @@
-//! The pages of the table. Each is drawn for one seat, under that seat's path.
+//! The pages of the table. Each is drawn whole, for one seat, under that seat's path.
+//!
+//! A page is a GET handler that takes a [`Visit`] and returns [`shell::page`]. It is drawn again
+//! after every change and patched in the browser, so it must be quick, and hold nothing that its
+//! seat may not see. What it shows beyond the table, such as a search, lives in its query.
+//!
+//! Most controls post to `/do`, through [`kit`]. A form with fields of its own posts to a handler
+//! that returns an [`Outcome`](outcome::Outcome). `assets/js/app.js` lists the attributes that the
+//! browser acts on.
+
+mod assets;
+mod card;
+mod fight;
+mod kit;
+mod moves;
+mod orders;
+mod outcome;
+mod questions;
+mod shell;
+mod visit;
 
 use axum::Router;
-use axum::extract::State;
-use axum::routing::get;
-use maud::{DOCTYPE, Markup, html};
+
+pub use assets::assets;
+use visit::Visit;
 
 use crate::app::App;
 
 /// Every page, at its path below a seat's base.
 pub fn routes() -> Router<App> {
-    Router::new().route("/", get(home))
-}
-
-/// What anyone may fetch, with no key.
-pub fn assets() -> Router<App> {
     Router::new()
-}
-
-async fn home(State(app): State<App>) -> Markup {
-    html! { (DOCTYPE) title { "Rollwright" } h1 { (app.snapshot().campaign) } }
+        .merge(orders::routes())
+        .merge(fight::routes())
+        .fallback(shell::not_found)
 }

@@ -1,0 +1,60 @@
+// The browser's side of the table. It holds no rule: it posts forms, follows the page as the server
+// draws it, and keeps the selection. Pages steer it with these attributes.
+//
+// On a form or its button
+//   data-dice        Sends the dice tray's fields too. On a link, adds them to its query.
+//   data-repeat      Quick taps all count. Otherwise a double tap counts once.
+//   data-confirm     Asks this question first.
+// On a form
+//   data-auto        Is sent on every change, and a GET form also as it is typed in.
+//   data-keep        Keeps what was typed after it succeeds.
+//   data-inert       Is never sent by itself.
+//   data-with        Sends the fields of the form with this id too, but for its hidden ones.
+//   data-selection   Sends the selection under this name.
+//   data-deselect    Clears the selection after it succeeds.
+// On a field
+//   data-for         Is sent only with the button that has this value.
+//   data-digits      Takes a digit that is typed with no field in focus.
+//   data-suggest     Fills its datalist from this address.
+//   data-select      Is a box of the selection, for a combatant on this side.
+// On anything
+//   data-key         Is clicked or focused by this key.
+//   data-opens       Opens the dialog with this id; data-closes closes the one around it.
+//   data-copy        Copies this text.
+//   data-side        Selects a side; data-only selects one combatant; data-marks shows whether it is.
+//   data-replace     A link that leaves no step in the history.
+//   data-reveal      Is scrolled into view when it first has this.
+//   data-own         Its children are the script's, and an update leaves them.
+//   data-id          Is matched by this across updates, as by an id.
+
+import "./command.js";
+import "./forms.js";
+import "./keys.js";
+import "./selection.js";
+import { all, closest, on } from "./dom.js";
+import { follow } from "./live.js";
+import { toast } from "./toast.js";
+
+on("click", (event) => {
+  for (const menu of all("details.menu[open]")) {
+    if (!event.composedPath().includes(menu)) menu.removeAttribute("open");
+  }
+  const dialog = document.getElementById(closest(event, "[data-opens]")?.dataset.opens ?? "");
+  if (dialog instanceof HTMLDialogElement) dialog.showModal();
+  closest(event, "[data-closes]")?.closest("dialog")?.close();
+
+  const text = closest(event, "[data-copy]")?.dataset.copy;
+  // Only a secure page has a clipboard.
+  if (text) Promise.resolve().then(() => navigator.clipboard.writeText(text)).then(() => toast(["Copied."]), () => toast([text], { stays: true }));
+});
+
+on("input", async ({ target }) => {
+  if (!(target instanceof HTMLInputElement) || !target.dataset.suggest) return;
+  const text = target.value;
+  const response = await fetch(`${target.dataset.suggest}?${new URLSearchParams({ text })}`);
+  /** @type {string[]} */
+  const names = response.ok ? await response.json() : [];
+  if (text === target.value) target.list?.replaceChildren(...names.map((name) => new Option("", name)));
+});
+
+follow();

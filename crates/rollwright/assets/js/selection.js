@@ -1,0 +1,53 @@
+// The one selection, which the turn order and the target picker share.
+
+import { all, closest, on } from "./dom.js";
+
+/** @type {Set<string>} */
+let selection = new Set();
+let turn = currentTurn();
+
+function currentTurn() {
+  return all("[data-turn]")[0]?.dataset.turn;
+}
+
+/** @returns {HTMLInputElement[]} */
+function boxes() {
+  return /** @type {HTMLInputElement[]} */ (all("input[data-select]"));
+}
+
+/** @param {Iterable<string>} chosen */
+function select(chosen) {
+  selection = new Set(chosen);
+  for (const box of boxes()) box.checked = selection.has(box.value);
+  for (const element of all("[data-marks]")) element.classList.toggle("marked", selection.has(element.dataset.marks ?? ""));
+}
+
+/** @returns {string[]} Each selected combatant, as a line names it. */
+export function selected() {
+  return [...selection];
+}
+
+export function deselect() {
+  select([]);
+}
+
+on("change", ({ target }) => {
+  if (!(target instanceof HTMLInputElement) || !("select" in target.dataset)) return;
+  select(target.checked ? [...selection, target.value] : selected().filter((who) => who !== target.value));
+});
+
+on("click", (event) => {
+  const only = closest(event, "[data-only]")?.dataset.only;
+  if (only) select([only]);
+  const side = closest(event, "[data-side]")?.dataset.side;
+  if (!side) return;
+  const members = new Set(boxes().filter((box) => box.dataset.select === side).map((box) => box.value));
+  const isSelected = members.size === selection.size && selected().every((who) => members.has(who));
+  select(isSelected ? [] : members);
+});
+
+document.addEventListener("drawn", () => {
+  const present = new Set(boxes().map((box) => box.value));
+  select(turn === currentTurn() ? selected().filter((who) => present.has(who)) : []);
+  turn = currentTurn();
+});

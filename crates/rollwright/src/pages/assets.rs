@@ -1,0 +1,40 @@
+//! The style sheet, the script and the icon, which are part of the binary.
+
+use axum::Router;
+use axum::http::header::CONTENT_TYPE;
+use axum::routing::get;
+
+use crate::app::App;
+
+macro_rules! joined {
+    ($($file:literal),+ $(,)?) => { concat!($(include_str!(concat!("../../assets/", $file))),+) };
+}
+
+const SCRIPT: &str = "text/javascript; charset=utf-8";
+
+#[rustfmt::skip]
+const FILES: &[(&str, &str, &str)] = &[
+    ("/assets/app.css", "text/css; charset=utf-8", joined![
+        "base.css",
+        "shell.css",
+        "card.css",
+        "fight.css",
+    ]),
+    ("/assets/icon.svg", "image/svg+xml", joined!["icon.svg"]),
+    ("/assets/app.js", SCRIPT, joined!["js/app.js"]),
+    ("/assets/command.js", SCRIPT, joined!["js/command.js"]),
+    ("/assets/dom.js", SCRIPT, joined!["js/dom.js"]),
+    ("/assets/forms.js", SCRIPT, joined!["js/forms.js"]),
+    ("/assets/keys.js", SCRIPT, joined!["js/keys.js"]),
+    ("/assets/live.js", SCRIPT, joined!["js/live.js"]),
+    ("/assets/patch.js", SCRIPT, joined!["js/patch.js"]),
+    ("/assets/selection.js", SCRIPT, joined!["js/selection.js"]),
+    ("/assets/toast.js", SCRIPT, joined!["js/toast.js"]),
+];
+
+/// What anyone may fetch, with no key.
+pub fn assets() -> Router<App> {
+    FILES.iter().fold(Router::new(), |router, &(path, kind, text)| {
+        router.route(path, get(async move || ([(CONTENT_TYPE, kind)], text)))
+    })
+}

@@ -1,0 +1,196 @@
+//! How a combatant is doing: hit points, death saves, exhaustion, concentration and chips. The fight
+//! and the sheet both show these.
+
+use icondata_lu as lu;
+use maud::{Markup, html};
+use rollwright_rules::content::Kind;
+use rollwright_rules::words::{Condition, Word};
+use rollwright_rules::{Chip, Combatant, Command, Life, Uses};
+use rollwright_script::{describe, duration};
+
+use super::Visit;
+use super::kit::{self, at, button, command_button, icon};
+
+/// Hit points as a bar with figures, or only a band where they are secret.
+pub(super) fn health(visit: &Visit, it: &Combatant) -> Markup {
+    let band = it.health();
+    html! {
+        span class={ "health " (band.key()) } {
+            @if visit.seat.knows(it) {
+                span.hp {
+                    b { (it.hp()) } "/" (it.max_hp())
+                    @if it.temp_hp.amount > 0 { " " span.temp title="Temporary HP" { "+" (it.temp_hp.amount) } }
+                    span.unseen { " HP" }
+                }
+                progress max=(it.max_hp()) value=(it.hp()) aria-hidden="true" {}
+            } @else {
+                span.band { (band.label()) }
+            }
+        }
+    }
+}
+
+/// Everything that lasts on a combatant, as a row of small labels.
+pub(super) fn tags(visit: &Visit, it: &Combatant) -> Markup {
+    let knows = visit.seat.knows(it);
+    let mut names: Vec<&str> = Vec::new();
+    for chip in it.chips.iter().filter(|_| !it.life.is_dead()) {
+        if !names.contains(&chip.name.as_str()) {
+            names.push(&chip.name);
+        }
+    }
+    html! {
+        @if knows { (state(it)) }
+        @if it.hidden { span.tag { (icon(lu::LuEyeOff)) "Hidden" } }
+        @if let Some(form) = &it.form { span.tag { "As " (form.creature.name) } }
+        @if let Some(held) = it.concentration.as_ref().filter(|_| knows) {
+            span.tag.focus title={ "Concentrating on " (held.spell) } { (icon(lu::LuBrain)) span.unseen { "Concentrating on " } (held.spell) }
+        }
+        @if knows && it.exhaustion > 0 { span.tag { "Exhaustion " (it.exhaustion) } }
+        @for name in names { span.tag { (name) } }
+    }
+}
+
+/// Dying, Stable, Dead or Defeated, with the tracker's pips.
+pub(super) fn state(it: &Combatant) -> Markup {
+    let (successes, failures) = it.life.pips();
+    let pips = |left: u8| {
+        let mut uses = Uses::default();
+        (uses.left, uses.most) = (left.into(), 3);
+        kit::pips(uses)
+    };
+    html! {
+        @match it.life {
+            Life::Up { .. } => {}
+            Life::Dying { .. } => span.tag.grave {
+                "Dying "
+                span.saved { span aria-hidden="true" { "✓" } span.unseen { "successes" } (pips(successes)) }
+                span.failed { span aria-hidden="true" { "✕" } span.unseen { "failures" } (pips(failures)) }
+            },
+            Life::Stable => span.tag { "Stable" },
+            _ if it.death_saves => span.tag.grave { (icon(lu::LuSkull)) "Dead " span.failed { (pips(failures)) } },
+            _ => span.tag { "Defeated" },
+        }
+    }
+}
+
+/// Hit points with their steppers, and AC, speed and the maximum, each opening to its parts. Only
+/// for a seat that knows the combatant.
+pub(super) fn vitals(visit: &Visit, it: &Combatant) -> Markup {
+    let (who, id) = (at(it), it.id.0);
+    let step = |line: String, symbol, label: &str| button(line, icon(symbol)).class("step").label(label).repeats();
+    html! {
+        div.vitals {
+            div.stepper {
+                @if visit.is_gm() { (step(format!("damage {who} 1"), lu::LuMinus, "1 damage")) }
+                (health(visit, it))
+                @if visit.is_gm() { (step(format!("heal {who} 1"), lu::LuPlus, "Heal 1")) }
+            }
+            (kit::explained(&format!("ac-{id}"), "AC", &it.armor_class()))
+            (kit::explained(&format!("speed-{id}"), "Speed", &it.speed()))
+            (kit::explained(&format!("max-{id}"), "Max HP", &it.max_hp_breakdown()))
+            @if visit.is_gm() {
+                div.stepper {
+                    (step(format!("exhaustion {who} {}", it.exhaustion.saturating_sub(1)), lu::LuMinus, "Less exhaustion").disabled(it.exhaustion == 0))
+                    span.stat { span.caption { "Exhaustion" } " " b { (it.exhaustion) } }
+                    (step(format!("exhaustion {who} {}", it.exhaustion + 1), lu::LuPlus, "More exhaustion").disabled(it.exhaustion >= 6))
+                }
+            } @else if it.exhaustion > 0 {
+                span.stat { span.caption { "Exhaustion" } " " b { (it.exhaustion) } }
+            }
+        }
+    }
+}
+
+/// The tracker of someone at 0 hit points, with the death save when it can be rolled.
+pub(super) fn death_saves(visit: &Visit, it: &Combatant) -> Markup {
+    let is_due = visit.table().active().is_none_or(|active| active.id == it.id) && !it.budget.death_save;
+    html! {
+        @if !it.life.is_up() {
+            div.prompt.due[it.life.is_dying() && is_due] {
+                (state(it))
+                @if it.life.is_dying() && visit.controls(it) {
+                    span.row {
+                        (button(format!("deathsave {}", at(it)), "Roll a death save").class(if is_due { "primary" } else { "" }).rolls())
+                        @if visit.is_gm() { (button(format!("stabilize {}", at(it)), "Stabilize")) }
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// Concentration with Drop, and each chip with its source, its time left and what it does. Only
+/// for a seat that knows the combatant.
+pub(super) fn chips(visit: &Visit, it: &Combatant) -> Markup {
+    html! {
+        @if it.concentration.is_some() || !it.chips.is_empty() {
+            ul.chips {
+                @if let Some(held) = &it.concentration {
+                    li {
+                        div {
+                            span.tag.focus { (icon(lu::LuBrain)) "Concentrating" } " " (held.spell)
+                            span.muted {
+                                @if let Some(rounds) = held.rounds_left { " · " (duration(rounds)) " left" }
+                                @if visit.is_gm() && visit.table().concentrates_in_vain(it) { " · no longer on anyone" }
+                            }
+                        }
+                        @if visit.controls(it) { (button(format!("drop {}", at(it)), "Drop").class("small")) }
+                    }
+                }
+                @for held in &it.chips { (chip(visit, it, held)) }
+            }
+        }
+    }
+}
+
+fn chip(visit: &Visit, holder: &Combatant, chip: &Chip) -> Markup {
+    let seen = |id| visit.seen().find(|it| it.id == id);
+    let mut facts = Vec::new();
+    facts.extend((!chip.origin.is_empty() && chip.origin != chip.name).then(|| chip.origin.to_string()));
+    facts.extend(chip.source.and_then(seen).filter(|it| it.id != holder.id).map(|it| format!("from {}", it.name)));
+    facts.extend(visit.table().rounds_left(chip).map(|rounds| format!("{} left", duration(rounds))));
+    facts.extend(chip.until.as_ref().and_then(|until| {
+        Some(format!("until {}'s turn {}", seen(until.turn_of)?.name, if until.at_end { "ends" } else { "starts" }))
+    }));
+    facts.extend((!holder.counts(chip)).then(|| "a like one counts".to_owned()));
+    // A foe's chip may print its DC.
+    let is_known = visit.is_gm() || chip.source.is_none_or(|id| seen(id).is_some_and(|it| visit.seat.knows(it)));
+    let mut does = if is_known { describe::effect(&chip.effect, visit.shelves()) } else { Vec::new() };
+    does.extend(chip.effect.conditions.iter().map(|it| it.effect().summary.clone()).filter(|it| !does.contains(it)).collect::<Vec<_>>());
+    let remove = Command::RemoveChip { who: vec![holder.id], name: chip.name.clone(), chip: Some(chip.id) };
+    html! {
+        li {
+            div {
+                span.tag { (chip.name) } " " span.muted { (facts.join(" · ")) }
+                p.does { (does.join(" ")) }
+            }
+            @if visit.is_gm() {
+                (command_button(remove, icon(lu::LuX)).class("quiet").label(format!("Remove {}", chip.name)))
+            }
+        }
+    }
+}
+
+/// Buttons that put a condition on `holder`, or on the selection if there is none.
+pub(super) fn condition_form(visit: &Visit, holder: Option<&Combatant>) -> Markup {
+    let standard = Condition::ALL.iter().map(|it| it.label());
+    let own = visit.shelves().entries(Kind::Condition).filter(|it| visit.shelves().is_homebrew(Kind::Condition, &it.id()));
+    html! {
+        form.stack method="post" action=(visit.url("/do", &[])) data-selection=[holder.is_none().then_some("1")] {
+            (kit::hidden("line", "condition"))
+            @if let Some(holder) = holder { (kit::hidden("1", &at(holder))) }
+            div.row {
+                input.grow name="2" aria-label="Any other chip" placeholder="Any other name" autocomplete="off";
+                input.number name="rounds" type="number" min="1" aria-label="Rounds" placeholder="Rounds";
+                button { "Add" }
+            }
+            div.choices {
+                @for name in standard.chain(own.map(|it| it.name().as_str())) {
+                    button name="2" value={ "+" (name) } { (name) }
+                }
+            }
+            (kit::error_slot())
+        }
+    }
+}

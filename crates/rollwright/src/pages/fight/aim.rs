@@ -1,0 +1,130 @@
+//! An attack, a spell, a feature or a consumable that is being aimed, as the page's query holds it.
+
+use rollwright_rules::content::{Action, Item};
+use rollwright_rules::words::{Id, Name};
+use rollwright_rules::{Combatant, CombatantId, Command, Input, KnownSpell, Move, Override, Preview, Refusal, preview};
+use rollwright_script::{Statement, parse_words};
+
+use crate::pages::kit::at;
+use crate::pages::orders::{self, Fields, field};
+use crate::pages::{Visit, moves};
+
+/// The fields of the query that say what is aimed. The others are its options.
+pub(super) const SUBJECT: [&str; 4] = ["who", "turn", "do", "with"];
+
+pub(super) enum Means<'a> {
+    Attack(Move),
+    Use(Move),
+    Cast(&'a KnownSpell),
+    Drink(&'a Item),
+}
+
+pub(super) struct Aim<'a> {
+    pub(super) who: &'a Combatant,
+    pub(super) means: Means<'a>,
+    pub(super) query: Fields,
+    /// Why it would be refused as it stands.
+    pub(super) refusal: Option<Refusal>,
+    /// The command with every override that it needs, so that its odds can be shown.
+    command: Command,
+    /// How many it can target and what it can summon.
+    pub(super) scope: Preview,
+}
+
+impl<'a> Aim<'a> {
+    pub(super) fn read(visit: &'a Visit, who: &'a Combatant, query: &Fields) -> Option<Self> {
+        let (verb, id) = (field(query, "do"), Id::new(field(query, "with")));
+        let action = || moves::all(who).into_iter().find(|it| it.id == id);
+        let means = match verb {
+            "attack" => Means::Attack(action()?),
+            "use" => Means::Use(action()?),
+            "cast" => Means::Cast(who.profile().spells.iter().find(|it| it.id == id)?),
+            "drink" => Means::Drink(visit.shelves().get::<Item>(&who.inventory.stack(&id)?.item)?),
+            _ => return None,
+        };
+        let mut query = query.clone();
+        if let Means::Cast(known) = means {
+            // The dialog opens on the lowest slot that is left, or as a ritual if it must be one.
+            let lowest = who.open_slots(known.spell.level).next().filter(|_| known.cost == rollwright_rules::SpellCost::Slot);
+            if query.iter().any(|(_, value)| value == "ritual") {
+                query.retain(|(name, _)| name != "level");
+            } else if !known.prepared {
+                query.push(("flag".into(), "ritual".into()));
+            } else if let (Some(level), "") = (lowest, field(&query, "level")) {
+                query.push(("level".into(), level.to_string()));
+            }
+        }
+        let options: Fields = query.iter().filter(|(name, _)| !SUBJECT.contains(&name.as_str()) && !is_die(name)).cloned().collect();
+        // An attack needs some target before it can be looked at.
+        let line = format!("{verb} {} {} {id}", at(who), if verb == "attack" { at(who) } else { String::new() });
+        let statement = visit.reading(|context| parse_words(orders::words(&line, &options)?, context));
+        let Ok(Statement::Request(request)) = statement else { return None };
+        let Input::Command(command) = request.input else { return None };
+        let mut aim = Self { who, means, query, refusal: None, command, scope: Preview::default() };
+        aim.look_past_refusals(visit);
+        Some(aim)
+    }
+
+    fn look_past_refusals(&mut self, visit: &Visit) {
+        // An action can lack its turn, its armor training and its component, and no more.
+        for _ in 0..4 {
+            let refusal = match preview(&visit.snapshot.library, visit.table(), &self.command) {
+                Ok(scope) => return self.scope = scope,
+                Err(refusal) => refusal,
+            };
+            let by = refusal.overridden_by();
+            if !(matches!(self.means, Means::Attack(_)) && moves::is_about_target(&refusal)) {
+                self.refusal.get_or_insert(refusal);
+            }
+            if let Command::Attack { options, .. } | Command::Cast { options, .. } | Command::Use { options, .. } | Command::Drink { options, .. } = &mut self.command {
+                match by {
+                    Some(Override::Free) => options.free = true,
+                    Some(Override::IgnoreArmor) => options.ignore_armor = true,
+                    Some(Override::IgnoreComponents) => options.ignore_components = true,
+                    _ => return,
+                }
+            }
+        }
+    }
+
+    /// What it would do to one target.
+    pub(super) fn on(&self, visit: &Visit, one: CombatantId) -> Result<Preview, Refusal> {
+        let mut command = self.command.clone();
+        match &mut command {
+            Command::Attack { target, .. } => *target = one,
+            Command::Cast { targets, .. } | Command::Use { targets, .. } => *targets = vec![one],
+            Command::Drink { to, .. } => *to = Some(one),
+            _ => {}
+        }
+        preview(&visit.snapshot.library, visit.table(), &command)
+    }
+
+    pub(super) fn name(&self) -> &Name {
+        match &self.means {
+            Means::Attack(it) | Means::Use(it) => &it.name,
+            Means::Cast(known) => &known.spell.name,
+            Means::Drink(item) => &item.name,
+        }
+    }
+
+    pub(super) fn action(&self) -> Option<&Action> {
+        match &self.means {
+            Means::Attack(it) | Means::Use(it) => Some(it.action()),
+            Means::Drink(item) => item.consumed.as_deref(),
+            Means::Cast(_) => None,
+        }
+    }
+
+    /// How many it can target, if that is limited.
+    pub(super) fn most_targets(&self) -> Option<u16> {
+        if matches!(self.means, Means::Attack(_) | Means::Drink(_)) { Some(1) } else { self.scope.most_targets }
+    }
+
+    pub(super) fn has_flag(&self, flag: &str) -> bool {
+        self.query.iter().any(|(name, value)| (name == "flag" || name == "tick") && value == flag)
+    }
+}
+
+pub(super) fn is_die(name: &str) -> bool {
+    name.strip_prefix('d').is_some_and(|sides| sides.parse::<u16>().is_ok())
+}

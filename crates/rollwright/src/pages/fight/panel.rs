@@ -1,0 +1,94 @@
+//! One combatant in full: what is left of its turn, what it can do, and its stat block.
+
+use icondata_lu as lu;
+use maud::{Markup, html};
+use rollwright_rules::content::{Entry, Kind};
+use rollwright_rules::words::{Side, Word};
+use rollwright_rules::Combatant;
+use rollwright_script::describe;
+
+use crate::pages::kit::{self, at, button, icon};
+use crate::pages::{Visit, card, moves, stat_block};
+
+pub(super) fn render(visit: &Visit, it: &Combatant) -> Markup {
+    html! {
+        article.actor id={ "actor-" (it.id.0) } {
+            header.spread {
+                div.grow { h2 { (it.name) } p.muted { (subtitle(visit, it)) } }
+                @if it.character().is_some() {
+                    a.button.quiet href=(visit.url(&format!("/party/{}", it.id.0), &[])) { (icon(lu::LuScrollText)) "Sheet" }
+                }
+                @if visit.is_gm() { (kit::menu(&format!("edit-{}", it.id.0), "Edit", edits(visit, it))) }
+            }
+            (card::vitals(visit, it))
+            (card::death_saves(visit, it))
+            (budget(visit, it))
+            (card::chips(visit, it))
+            (moves::list(visit, it))
+            @if let Some(creature) = it.stat_block() {
+                (stat_block::render(&describe::creature(creature, visit.shelves())))
+            }
+        }
+    }
+}
+
+fn subtitle(visit: &Visit, it: &Combatant) -> String {
+    match (it.stat_block(), it.character()) {
+        (Some(creature), _) => describe::subtitle(&Entry::Creature(creature.clone())),
+        (None, Some(sheet)) => {
+            let name = |id| visit.shelves().entry(Kind::Class, id).map_or(id.title(), |it| it.name().clone());
+            let classes: Vec<_> = sheet.classes.iter().map(|it| format!("{} {}", name(&it.class), it.level)).collect();
+            format!("{} {}", sheet.race, classes.join(" / "))
+        }
+        (None, None) => String::new(),
+    }
+}
+
+/// What is left of the turn.
+fn budget(visit: &Visit, it: &Combatant) -> Markup {
+    let Some(fight) = visit.table().fight().filter(|_| it.life.is_up()) else { return html! {} };
+    let is_active = fight.active().is_some_and(|place| place.who == it.id && !place.lair);
+    let part = |name: &str, is_left: bool| html! {
+        li.spent[!is_left] { (name) @if !is_left { span.unseen { " (spent)" } } }
+    };
+    let (budget, legendary) = (&it.budget, it.profile().legendary);
+    let swings_on = !budget.swings.is_empty() && it.profile().moves.iter().any(|next| next.is_attack() && it.can_go_on_with(next));
+    html! {
+        ul.budget aria-label="What is left of the turn" {
+            @if is_active {
+                (part("Action", budget.actions_left() > 0))
+                @if swings_on { (part("Another attack", true)) }
+                @if it.follows(rollwright_rules::content::Rule::ExtraSwing) { (part("Hasted attack", !budget.extra_swing)) }
+                (part("Bonus action", !budget.bonus_action))
+            }
+            (part("Reaction", !budget.reaction))
+            @if legendary > 0 { (part(&format!("Legendary {}/{legendary}", it.legendary_left()), it.legendary_left() > 0)) }
+        }
+    }
+}
+
+fn edits(visit: &Visit, it: &Combatant) -> Markup {
+    let set = |what: &str, label: &str| button(format!("set {} {what}", at(it)), label.to_owned());
+    let number = |name: &str, label: &str, now: i32| html! {
+        label.field { span { (label) } input.number type="number" name=(name) placeholder=(now); }
+    };
+    let other = if it.side == Side::Party { Side::Foes } else { Side::Party };
+    html! {
+        (kit::order_form(visit, "row bottom", &format!("set {}", at(it)), html! {
+            label.field.grow { span { "Name" } input name="name" placeholder=(it.name) autocomplete="off"; }
+            @if let Some(total) = visit.table().fight().and_then(|fight| fight.initiative(it.id)) {
+                (number("initiative", "Initiative", total))
+            }
+            (number("hp", "HP", it.hp()))
+            (number("max-hp", &format!("Base maximum (now {})", it.max_hp()), it.profile().base_hp))
+            (number("temp-hp", "Temporary HP", it.temp_hp.amount))
+            button.primary { "Set" }
+        }))
+        div.row {
+            (if it.hidden { set("hidden=off", "Reveal to the players") } else { set("hidden=on", "Hide from the players") })
+            (set(&format!("side={other}"), &format!("Move to the {}", other.key())))
+            (if it.death_saves { set("death-saves=off", "Defeated at 0 HP") } else { set("death-saves=on", "Death saves at 0 HP") })
+            (button(format!("remove {}", at(it)), "Remove from the table"))
+        }
+    }
+}

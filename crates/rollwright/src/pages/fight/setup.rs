@@ -1,0 +1,174 @@
+//! Getting a fight going and ending it: the first page, adding creatures, and initiative.
+
+use axum::Json;
+use axum::extract::Query;
+use icondata_lu as lu;
+use maud::{Markup, html};
+use rollwright_library::difficulty::Rating;
+use rollwright_rules::content::{Encounter, Kind};
+use rollwright_rules::words::{Id, Side};
+
+use crate::app::Gm;
+use crate::pages::Visit;
+use crate::pages::orders::{Fields, field};
+use crate::pages::kit::{self, at, button, icon};
+
+pub(super) fn welcome(visit: &Visit) -> Markup {
+    html! {
+        div.welcome {
+            img src="/assets/icon.svg" alt="";
+            h2 { "The table is set" }
+            p { "Bring a party to it, add some monsters, and roll initiative. Everything can be undone." }
+            div.ways {
+                div.panel {
+                    h3 { "Try it out" }
+                    p { "A fighter, a rogue, a cleric and a wizard of level 5, with four encounters." }
+                    (button("example", "Load the example").class("primary"))
+                }
+                div.panel {
+                    h3 { "Make your party" }
+                    p { "Pick a class, a level and a race, or type a few numbers from a paper sheet." }
+                    a.button href=(visit.url("/party", &[])) { "Add a character" }
+                }
+                div.panel {
+                    h3 { "Bring what you have" }
+                    p { "Characters, stat blocks and campaigns from other tools, or pasted text." }
+                    a.button href=(visit.url("/import", &[])) { "Import" }
+                }
+            }
+        }
+    }
+}
+
+/// The round with its buttons, above the turn order.
+pub(super) fn heading(visit: &Visit) -> Markup {
+    html! {
+        header.spread {
+            h2 {
+                @match visit.table().fight() {
+                    Some(fight) => { "Round " (fight.round) }
+                    None => "At the table",
+                }
+            }
+            @if visit.is_gm() {
+                @if visit.table().fight().is_some() {
+                    (adding(visit))
+                    (kit::menu("ending", "End…", ending()))
+                    (button("next", html! { "Next turn" (icon(lu::LuChevronRight)) }).class("primary").key("n"))
+                } @else {
+                    (adding(visit))
+                    div.split {
+                        (button("fight start", "Start the fight").class("primary"))
+                        button.primary type="button" data-opens="starting" aria-label="Start with typed initiative or surprise" title="Typed initiative and surprise" {
+                            (icon(lu::LuChevronDown))
+                        }
+                    }
+                    (kit::dialog("starting", "Start the fight", starting(visit)))
+                }
+            }
+        }
+    }
+}
+
+fn adding(visit: &Visit) -> Markup {
+    html! {
+        form #adding method="post" action=(visit.url("/do", &[])) {
+            (kit::hidden("line", "add"))
+            input name="1" list="creatures" required autocomplete="off" data-key="a" data-suggest=(visit.url("/creatures", &[]))
+                aria-label="Add creatures" placeholder="Add “4 goblins”";
+            datalist #creatures data-own {}
+            button.unseen tabindex="-1" { "Add" }
+        }
+        button type="button" data-opens="more" aria-label="More ways to add" title="More ways to add" { (icon(lu::LuPlus)) }
+        (kit::dialog("more", "Add to the table", more(visit)))
+    }
+}
+
+fn more(visit: &Visit) -> Markup {
+    let side = || html! {
+        label.field { span { "Side" } select name="side" { option value="foes" { "Foes" } option value="party" { "Party" } } }
+    };
+    let flag = |flag: &str, label: &str| html! { label.check { input type="checkbox" name="flag" value=(flag); (label) } };
+    html! {
+        h3 { "From the library" }
+        (kit::order_form(visit, "row bottom", "add", html! {
+            label.field.grow { span { "Creature" } input name="1" list="creatures" required autocomplete="off" data-suggest=(visit.url("/creatures", &[])); }
+            label.field { span { "How many" } input.number name="count" type="number" min="1" placeholder="1"; }
+            label.field { span { "Called" } input name="as" size="10" autocomplete="off"; }
+            (side()) (flag("hidden", "Hidden from the players")) (flag("rolled-hp", "Roll HP"))
+            button.primary { "Add" }
+        }))
+        h3 { "Just a name and two numbers" }
+        (kit::order_form(visit, "row bottom", "creature", html! {
+            label.field.grow { span { "Name" } input name="1" required autocomplete="off"; }
+            label.field { span { "HP" } input.number name="hp" type="number" min="1" required; }
+            label.field { span { "AC" } input.number name="ac" type="number" min="0" required; }
+            (side()) (kit::hidden("flag", "bare"))
+            button { "Add" }
+        }))
+        @if visit.shelves().entries(Kind::Encounter).next().is_some() {
+            h3 { "A saved encounter" }
+            form method="post" action=(visit.url("/do", &[])) { (encounters(visit, None)) (kit::error_slot()) }
+        }
+    }
+}
+
+/// A button for each saved encounter, for the form with this id or else the one around it.
+pub(super) fn encounters(visit: &Visit, form: Option<&str>) -> Markup {
+    let levels = || visit.seen().filter(|it| it.side == Side::Party).filter_map(|it| Some(it.character()?.level()));
+    html! {
+        div.row {
+            @for encounter in visit.shelves().all::<Encounter>().take(24) {
+                button.move form=[form] name="line" value={ "encounter " (Id::new(&encounter.name)) } title=(encounter.summary) {
+                    span.name { (encounter.name) } " "
+                    span.cost { (Rating::of_encounter(visit.shelves(), levels(), encounter).difficulty) }
+                }
+            }
+        }
+    }
+}
+
+fn starting(visit: &Visit) -> Markup {
+    kit::order_form(visit, "stack", "fight start", html! {
+        p.muted { "Type the totals that were rolled at the table. The app rolls the rest." }
+        ul.settings {
+            @for it in visit.seen() {
+                li.spread id={ "start-" (it.id.0) } {
+                    span.grow { (it.name) }
+                    label.check { input type="checkbox" name="surprised" value=(at(it)); "Surprised" span.unseen { ": " (it.name) } }
+                    input.number type="number" name=(at(it)) placeholder="Roll" aria-label={ "Initiative of " (it.name) };
+                }
+            }
+        }
+        label.field {
+            span { "Stealth against passive Perception" }
+            select name="sneaking" {
+                option value="" { "Nobody sneaks up" }
+                option value="party" { "The party sneaks up" }
+                option value="foes" { "The foes sneak up" }
+            }
+        }
+        label.check { input type="checkbox" name="flag" value="grouped"; "Like creatures share one roll" }
+        button.primary { "Roll initiative" }
+    })
+}
+
+pub(super) fn ending() -> Markup {
+    html! {
+        div.stack {
+            (button("fight end award clear", "End, award XP and clear the fallen").class("primary"))
+            (button("fight end clear", "End and clear the fallen"))
+            (button("fight end", "Only end the fight"))
+        }
+    }
+}
+
+/// The creatures whose names hold what has been typed, after any count.
+pub(super) async fn creatures(visit: Visit, _: Gm, Query(query): Query<Fields>) -> Json<Vec<String>> {
+    let typed = field(&query, "text").trim_start();
+    let name = typed.trim_start_matches(|letter: char| letter.is_ascii_digit() || letter == ' ');
+    let (count, wanted) = (&typed[..typed.len() - name.len()], Id::new(name));
+    let mut found: Vec<_> = visit.shelves().entries(Kind::Creature).filter_map(|it| Some((it.id().as_str().find(wanted.as_str())?, it.name()))).collect();
+    found.sort();
+    Json(found.iter().take(12).map(|(_, name)| format!("{count}{name}")).collect())
+}

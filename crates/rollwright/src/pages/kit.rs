@@ -1,0 +1,165 @@
+//! Small parts that every page uses. `assets/base.css` has the classes that go with them.
+
+use icondata_core::Icon;
+use maud::{Markup, PreEscaped, Render, html};
+use rollwright_rules::{Breakdown, Combatant, Input, Uses};
+
+use super::Visit;
+
+/// A decorative icon.
+pub(super) fn icon(icon: Icon) -> Markup {
+    html! { svg.icon viewBox="0 0 24 24" aria-hidden="true" { (PreEscaped(icon.data)) } }
+}
+
+/// How a line names a combatant whatever its name is: `@3`.
+pub(super) fn at(combatant: &Combatant) -> String {
+    format!("@{}", combatant.id.0)
+}
+
+/// A bonus with its sign: `+3`, `−1`.
+pub(super) fn signed(number: i32) -> String {
+    format!("{number:+}").replace('-', "−")
+}
+
+/// A field that is sent and not shown.
+pub(super) fn hidden(name: &str, value: &str) -> Markup {
+    html! { input type="hidden" name=(name) value=(value); }
+}
+
+/// Where a form shows its error.
+pub(super) fn error_slot() -> Markup {
+    html! { p.error role="alert" data-own {} }
+}
+
+/// A button that gives an order, and needs no form around it.
+#[must_use]
+pub(super) struct Button {
+    field: &'static str,
+    value: String,
+    content: Markup,
+    class: &'static str,
+    label: Option<String>,
+    key: Option<&'static str>,
+    rolls: bool,
+    repeats: bool,
+    disabled: bool,
+}
+
+/// A button for a line. Build the line from ids and [`at`], never from a name.
+pub(super) fn button(line: impl Into<String>, content: impl Render) -> Button {
+    let (field, value, content) = ("line", line.into(), content.render());
+    Button { field, value, content, class: "", label: None, key: None, rolls: false, repeats: false, disabled: false }
+}
+
+/// A button for a command that no line says.
+pub(super) fn command_button(command: rollwright_rules::Command, content: impl Render) -> Button {
+    let json = serde_json::to_string(&Input::Command(command)).unwrap_or_default();
+    Button { field: "input", ..button(json, content) }
+}
+
+impl Button {
+    pub(super) fn class(self, class: &'static str) -> Self {
+        Self { class, ..self }
+    }
+
+    /// Names it for a tooltip and a screen reader.
+    pub(super) fn label(self, label: impl Into<String>) -> Self {
+        Self { label: Some(label.into()), ..self }
+    }
+
+    /// Gives it a keyboard shortcut.
+    pub(super) fn key(self, key: &'static str) -> Self {
+        Self { key: Some(key), ..self }
+    }
+
+    /// Has it take the dice tray's mode and typed faces.
+    pub(super) fn rolls(self) -> Self {
+        Self { rolls: true, ..self }
+    }
+
+    /// Has quick taps all count, as for a stepper. Otherwise a double tap counts once.
+    pub(super) fn repeats(self) -> Self {
+        Self { repeats: true, ..self }
+    }
+
+    pub(super) fn disabled(self, disabled: bool) -> Self {
+        Self { disabled, ..self }
+    }
+}
+
+impl Render for Button {
+    fn render(&self) -> Markup {
+        html! {
+            button form="do" name=(self.field) value=(self.value)
+                class=[Some(self.class).filter(|class| !class.is_empty())]
+                title=[&self.label] aria-label=[&self.label] data-key=[self.key]
+                data-dice[self.rolls] data-repeat[self.repeats] disabled[self.disabled]
+            { (self.content) }
+        }
+    }
+}
+
+/// A form for `/do` that starts with `line`, and shows its own errors.
+pub(super) fn order_form(visit: &Visit, class: &str, line: &str, fields: Markup) -> Markup {
+    html! {
+        form class=(class) method="post" action=(visit.url("/do", &[])) {
+            (hidden("line", line)) (fields) (error_slot())
+        }
+    }
+}
+
+/// A panel that drops from a button, and closes on a click elsewhere or when a form in it is done.
+pub(super) fn menu(id: &str, label: impl Render, panel: Markup) -> Markup {
+    html! { details.menu id=(id) { summary.button { (label) } div.menu-panel { (panel) } } }
+}
+
+/// A modal dialog, which any element with `data-opens` and its id opens.
+pub(super) fn dialog(id: &str, title: &str, content: Markup) -> Markup {
+    html! {
+        dialog id=(id) aria-label=(title) {
+            header.spread {
+                h2 { (title) }
+                button.quiet type="button" data-closes aria-label="Close" { (icon(icondata_lu::LuX)) }
+            }
+            (content)
+        }
+    }
+}
+
+/// A number that opens to its parts.
+pub(super) fn explained(id: &str, label: &str, breakdown: &Breakdown) -> Markup {
+    html! {
+        details.menu.stat id=(id) {
+            summary { span.caption { (label) } " " b { (breakdown.total) } }
+            div.menu-panel { (parts(breakdown)) }
+        }
+    }
+}
+
+/// The parts of a number. One that lost to a better one is struck out.
+pub(super) fn parts(breakdown: &Breakdown) -> Markup {
+    html! {
+        dl.parts {
+            @for part in &breakdown.parts {
+                div.lost[!part.counts] {
+                    dt { (part.label) @if !part.counts { span.unseen { " (not counted)" } } }
+                    dd { (signed(part.value)) }
+                }
+            }
+            div.total { dt { "Total" } dd { (breakdown.total) } }
+        }
+    }
+}
+
+/// What is left of something: dots for a few, and figures for more.
+pub(super) fn pips(uses: Uses) -> Markup {
+    html! {
+        span.pips role="img" aria-label={ (uses.left) " of " (uses.most) } {
+            @if uses.most <= 6 {
+                @for index in 0..uses.most { i.full[index < uses.left] {} }
+            } @else {
+                (uses.left) "/" (uses.most)
+            }
+        }
+    }
+}

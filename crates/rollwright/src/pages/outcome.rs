@@ -1,0 +1,80 @@
+//! What the browser is told after it posts a form.
+
+use axum::Json;
+use axum::http::StatusCode;
+use axum::response::{IntoResponse, Response};
+use rollwright_rules::Override;
+use serde::Serialize;
+
+use crate::app::{Denial, Receipt, Status};
+
+/// The answer to a form. After an error the browser keeps what was typed.
+#[derive(Debug, Default, Serialize)]
+pub(super) struct Outcome {
+    #[serde(skip)]
+    status: StatusCode,
+    /// Shown in the form's `.error`, or else in a toast.
+    error: Option<String>,
+    /// Each field's name and what is wrong with it, shown beside the field.
+    fields: Vec<(String, String)>,
+    /// A button's label, and the field that it adds to send the form again.
+    retry: Option<[String; 3]>,
+    /// Shown in a toast when the log is out of sight.
+    log: Vec<String>,
+    /// Shown in a toast.
+    said: Vec<String>,
+    /// The page to go to.
+    go: Option<String>,
+}
+
+impl Outcome {
+    /// Something wrong with the form as a whole.
+    pub(super) fn error(message: impl ToString) -> Self {
+        let error = Some(message.to_string());
+        Self { status: StatusCode::BAD_REQUEST, error, ..Self::default() }
+    }
+
+    /// Goes to a page, unless the form failed.
+    pub(super) fn then(self, url: String) -> Self {
+        Self { go: self.error.is_none().then_some(url), ..self }
+    }
+}
+
+impl From<Denial> for Outcome {
+    fn from(denial: Denial) -> Self {
+        let retry = denial.overridden_by().and_then(override_field);
+        let message = denial.to_string();
+        // The button stands for the option that the message names.
+        let why = message.rsplit_once("; add ").filter(|_| retry.is_some());
+        Self { status: denial.status(), retry, ..Self::error(why.map_or(&*message, |it| it.0)) }
+    }
+}
+
+impl From<Result<Receipt, Denial>> for Outcome {
+    fn from(result: Result<Receipt, Denial>) -> Self {
+        match result {
+            Ok(receipt) if receipt.status == Status::Waiting => Self::default(),
+            Ok(receipt) if receipt.status == Status::Done => Self { log: receipt.log, ..Self::default() },
+            Ok(receipt) => Self { said: receipt.log, ..Self::default() },
+            Err(denial) => denial.into(),
+        }
+    }
+}
+
+impl IntoResponse for Outcome {
+    fn into_response(self) -> Response {
+        (self.status, Json(self)).into_response()
+    }
+}
+
+/// An override's label, and its field's name and value in a form for `/do`.
+pub(super) fn override_field(by: Override) -> Option<[String; 3]> {
+    let flag = |label: &str, flag: &str| Some([label, "flag", flag].map(str::to_owned));
+    match by {
+        Override::Free => flag("Do it anyway", "free"),
+        Override::IgnoreArmor => flag("Ignore armor", "ignore-armor"),
+        Override::IgnoreComponents => flag("Ignore components", "ignore-components"),
+        Override::Level(level) => Some([format!("Use a level {level} slot"), "level".into(), level.to_string()]),
+        _ => None,
+    }
+}

@@ -1,0 +1,162 @@
+//! The frame around every page: the tabs, the command bar, undo, and open questions.
+
+use axum::http::StatusCode;
+use icondata_lu as lu;
+use maud::{DOCTYPE, Markup, html};
+
+use super::kit::{self, button, icon};
+use super::{Visit, questions};
+use crate::app::Role;
+
+/// The sections of the table.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Tab {
+    Fight,
+    Party,
+    Encounters,
+    Library,
+    Time,
+    Players,
+    Settings,
+}
+
+const TABS: [(Tab, &str, &str, icondata_core::Icon); 7] = [
+    (Tab::Fight, "/", "Fight", lu::LuSwords),
+    (Tab::Party, "/party", "Party", lu::LuUsers),
+    (Tab::Encounters, "/encounters", "Encounters", lu::LuMap),
+    (Tab::Library, "/library", "Library", lu::LuBookOpen),
+    (Tab::Time, "/time", "Time", lu::LuHourglass),
+    (Tab::Players, "/players", "Players", lu::LuSmartphone),
+    (Tab::Settings, "/settings", "Settings", lu::LuSettings),
+];
+
+/// A whole page. `main` is a padded column, unless it holds a `.wide` or a layout of its own.
+pub(super) fn page(visit: &Visit, tab: Tab, title: &str, main: Markup) -> Markup {
+    let role = match visit.seat.role {
+        Role::Gm => "gm",
+        Role::Player(_) => "player",
+        Role::Spectator => "spectator",
+    };
+    html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                meta name="color-scheme" content="light dark";
+                title { (title) " · " (visit.snapshot.campaign) " · Rollwright" }
+                link rel="icon" href="/assets/icon.svg";
+                link rel="stylesheet" href="/assets/app.css";
+                script type="module" src="/assets/app.js" {}
+            }
+            body class=(role) data-base=(visit.seat.base()) {
+                header #top {
+                    a.brand href=(visit.url("/", &[])) aria-label="Rollwright" { img src="/assets/icon.svg" alt=""; }
+                    (tabs(visit, tab))
+                    @if visit.seat.role != Role::Spectator { (command_bar(visit)) }
+                    @if visit.is_gm() { (history(visit)) }
+                }
+                p #offline role="status" data-own {}
+                @if visit.is_gm() && visit.snapshot.trouble.is_some() && tab != Tab::Settings {
+                    p #trouble.notice.warning {
+                        "This campaign's file was damaged, and has been set aside. "
+                        a href=(visit.url("/settings", &[])) { "Restore a backup" }
+                    }
+                }
+                main #main { (main) }
+                (questions::open(visit))
+                div #toasts role="status" data-own {}
+                @if visit.seat.role != Role::Spectator {
+                    form #do method="post" action=(visit.url("/do", &[])) hidden {}
+                    (keys(visit))
+                }
+            }
+        }
+    }
+}
+
+/// What an address that leads nowhere shows.
+pub(super) async fn not_found(visit: Visit) -> (StatusCode, Markup) {
+    let main = html! {
+        div.empty {
+            h1 { "There is nothing here" }
+            p { "It may have been removed, or taken back with undo." }
+            a.button.primary href=(visit.url("/", &[])) { "Back to the fight" }
+        }
+    };
+    (StatusCode::NOT_FOUND, page(&visit, Tab::Fight, "Not found", main))
+}
+
+fn tabs(visit: &Visit, open: Tab) -> Markup {
+    let offered = if visit.is_gm() { &TABS[..] } else { &TABS[..2] };
+    let own = visit.seat.characters().iter().filter_map(|id| visit.table().combatant(*id));
+    html! {
+        nav aria-label="Sections" {
+            @for &(tab, path, name, symbol) in offered {
+                @if tab == Tab::Party && own.clone().next().is_some() {
+                    @for it in own.clone() {
+                        a href=(visit.url(&format!("/party/{}", it.id.0), &[])) aria-current=[(open == tab && own.clone().count() == 1).then_some("page")] {
+                            (icon(lu::LuScrollText)) span { (it.name) }
+                        }
+                    }
+                } @else {
+                    a href=(visit.url(path, &[])) aria-current=[(tab == open).then_some("page")] {
+                        (icon(symbol)) span { (name) }
+                    }
+                }
+            }
+        }
+    }
+}
+
+fn command_bar(visit: &Visit) -> Markup {
+    html! {
+        form #command method="post" action=(visit.url("/do", &[])) data-repeat {
+            input name="line" aria-label="Command" placeholder="Type / for a command" data-key="/"
+                autocomplete="off" autocapitalize="off" spellcheck="false"
+                role="combobox" aria-expanded="false" aria-controls="completions";
+            div.drop {
+                (kit::error_slot())
+                ul #completions role="listbox" aria-label="Completions" data-own {}
+            }
+        }
+    }
+}
+
+fn history(visit: &Visit) -> Markup {
+    let (undo, redo) = (visit.snapshot.undo.as_deref(), visit.snapshot.redo.as_deref());
+    let named = |verb, what: Option<&str>| what.map_or(format!("{verb}"), |what| format!("{verb}: {what}"));
+    html! {
+        div #history {
+            (button("undo", html! { (icon(lu::LuUndo2)) span { (named("Undo", undo)) } })
+                .class("quiet undo").label(named("Undo", undo)).key("u").repeats().disabled(undo.is_none()))
+            (button("redo", icon(lu::LuRedo2))
+                .class("quiet").label(named("Redo", redo)).key("U").repeats().disabled(redo.is_none()))
+        }
+    }
+}
+
+fn keys(visit: &Visit) -> Markup {
+    let all = [
+        ("/", "Type a command; Tab completes, and ↑ recalls", false),
+        ("n", "End the turn", false),
+        ("Esc", "Close a menu or the target picker, or clear the selection", false),
+        ("0 to 9", "Type a physical d20 in the target picker, or an amount for the selection", false),
+        ("f", "Select all foes", true),
+        ("p", "Select the party", true),
+        ("a", "Add creatures", true),
+        ("u", "Undo", true),
+        ("Shift U", "Redo", true),
+        ("?", "This list", false),
+    ];
+    html! {
+        button hidden type="button" data-key="?" data-opens="keys" { "Keys" }
+        (kit::dialog("keys", "Keys", html! {
+            dl.keys {
+                @for (key, does, _) in all.iter().filter(|(.., for_gm)| visit.is_gm() || !for_gm) {
+                    dt { kbd { (key) } } dd { (does) }
+                }
+            }
+        }))
+    }
+}

@@ -1,0 +1,76 @@
+//! A seat looking at the table.
+
+use std::sync::Arc;
+
+use axum::extract::FromRequestParts;
+use axum::http::request::Parts;
+use rollwright_rules::content::Shelves;
+use rollwright_rules::{Combatant, Request, Table};
+use rollwright_script::Context;
+
+use super::outcome::Outcome;
+use crate::app::{App, Denial, Seat, Snapshot};
+
+/// Who asks for a page or posts a form, and the table at that moment.
+pub(super) struct Visit {
+    pub(super) app: App,
+    pub(super) seat: Seat,
+    pub(super) snapshot: Arc<Snapshot>,
+    /// The browser sends the same one when it retries a form.
+    pub(super) request_id: Option<String>,
+}
+
+impl FromRequestParts<App> for Visit {
+    type Rejection = Denial;
+
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self, Denial> {
+        let seat = Seat::from_request_parts(parts, app).await?;
+        let request_id = parts.headers.get("idempotency-key").and_then(|id| id.to_str().ok());
+        let request_id = request_id.map(str::to_owned);
+        Ok(Self { app: app.clone(), seat, snapshot: app.snapshot(), request_id })
+    }
+}
+
+impl Visit {
+    /// The table, with every secret in it: ask the seat what it `sees` and `knows`.
+    pub(super) fn table(&self) -> &Table {
+        &self.snapshot.table
+    }
+
+    pub(super) fn shelves(&self) -> Shelves<'_> {
+        self.snapshot.shelves()
+    }
+
+    pub(super) fn is_gm(&self) -> bool {
+        self.seat.is_gm()
+    }
+
+    /// Whether the seat acts for a combatant.
+    pub(super) fn controls(&self, combatant: &Combatant) -> bool {
+        self.seat.controls(self.table(), combatant.id)
+    }
+
+    /// Everyone who exists for this seat.
+    pub(super) fn seen(&self) -> impl Iterator<Item = &Combatant> + Clone {
+        self.table().combatants().iter().filter(|it| self.seat.sees(it))
+    }
+
+    /// The address of a page, with a query if any value is not empty.
+    pub(super) fn url(&self, path: &str, query: &[(&str, &str)]) -> String {
+        let pairs = query.iter().filter(|(_, value)| !value.is_empty());
+        let query = form_urlencoded::Serializer::new(String::new()).extend_pairs(pairs).finish();
+        self.seat.url(path) + if query.is_empty() { "" } else { "?" } + &query
+    }
+
+    /// Reads names as this seat may.
+    pub(super) fn reading<T>(&self, read: impl FnOnce(&Context<'_>) -> T) -> T {
+        let sees = |it: &Combatant| self.seat.sees(it);
+        let context = Context::new(self.table(), self.shelves()).seeing(&sees);
+        read(&if self.is_gm() { context } else { context.for_players() })
+    }
+
+    /// Does what a form asks, if the seat may.
+    pub(super) async fn submit(&self, request: impl Into<Request>) -> Outcome {
+        self.app.submit(&self.seat, request, self.request_id.clone()).await.into()
+    }
+}
