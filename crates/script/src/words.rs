@@ -51,6 +51,11 @@ impl Words {
         self.options.push((key.to_owned(), List(items)));
     }
 
+    /// The first word, which names the command.
+    pub fn first(&self) -> Option<&str> {
+        self.plain.front()?.0.first().map(String::as_str)
+    }
+
     pub(crate) fn is_empty(&self) -> bool {
         self.plain.is_empty() && self.options.is_empty()
     }

@@ -18,6 +18,7 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rollwright_rules::Request;
+use rollwright_script::{Error, Words};
 use tokio::sync::watch;
 
 pub use crate::store::{Backup, CampaignInfo, LogEntry, Role, SeatId, Status, Trouble};
@@ -87,8 +88,20 @@ impl App {
         line: String,
         id: Option<String>,
     ) -> Result<Receipt, Denial> {
+        let words = line.parse().map_err(|error: Error| Denial::Mistake(error.to_string()))?;
+        self.run_words(seat, words, id).await
+    }
+
+    /// Like [`run_line`](Self::run_line), for a line that a form has built word by word.
+    pub async fn run_words(
+        &self,
+        seat: &Seat,
+        words: Words,
+        id: Option<String>,
+    ) -> Result<Receipt, Denial> {
         let seat = seat.id;
-        self.at_desk(move |desk| desk.once(seat, id, |desk, seat| desk.run_line(seat, &line))).await
+        self.at_desk(move |desk| desk.once(seat, id, |desk, seat| desk.run_words(seat, words)))
+            .await
     }
 
     /// Runs a job alone, off the threads that serve pages, and then shows everyone the result. The

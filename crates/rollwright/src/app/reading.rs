@@ -4,7 +4,7 @@ use rollwright_forecast::Odds;
 use rollwright_rules::content::Library;
 use rollwright_rules::words::Unknown;
 use rollwright_rules::{Combatant, CombatantId, Command, Refusal, Table};
-use rollwright_script::{Context, Error, Statement, Verb};
+use rollwright_script::{Context, Error, Statement, Verb, Words};
 
 use super::authority::{self, PLAYERS_VERBS, WATCHES};
 use super::desk::Desk;
@@ -13,16 +13,19 @@ use super::{Denial, Receipt, Role, Seat, Snapshot, Status};
 const SECRET_ODDS: Denial = Denial::Forbidden("those odds would give away a foe's numbers");
 
 impl Desk {
-    pub(super) fn run_line(&mut self, seat: &Seat, line: &str) -> Result<Receipt, Denial> {
-        screen(seat, line)?;
+    pub(super) fn run_words(&mut self, seat: &Seat, words: Words) -> Result<Receipt, Denial> {
+        screen(seat, &words)?;
         let (library, table) = (self.campaign.library(), self.campaign.table());
         let sees = |it: &Combatant| seat.sees(it);
         let context = Context::new(table, self.campaign.shelves()).seeing(&sees);
         let context = if seat.is_gm() { context } else { context.for_players() };
-        let statement = rollwright_script::parse(line, &context).map_err(|error| match error {
-            Error::Refused(refusal) => authority::explain(seat, self.campaign.paused(), refusal),
-            error => Denial::Mistake(error.to_string()),
-        })?;
+        let statement =
+            rollwright_script::parse_words(words, &context).map_err(|error| match error {
+                Error::Refused(refusal) => {
+                    authority::explain(seat, self.campaign.paused(), refusal)
+                }
+                error => Denial::Mistake(error.to_string()),
+            })?;
         let read = match statement {
             Statement::Request(request) => return self.submit(seat, request),
             Statement::Nothing => Vec::new(),
@@ -52,9 +55,8 @@ impl Snapshot {
 }
 
 /// Turns away the GM's commands unread, because their errors name what the GM has prepared.
-fn screen(seat: &Seat, line: &str) -> Result<(), Denial> {
-    let first = line.split_whitespace().next().filter(|word| !word.starts_with('#'));
-    let Some(first) = first.filter(|_| !seat.is_gm()) else { return Ok(()) };
+fn screen(seat: &Seat, words: &Words) -> Result<(), Denial> {
+    let Some(first) = words.first().filter(|_| !seat.is_gm()) else { return Ok(()) };
     match Verb::named(first).map(|verb| verb.name) {
         Some("show") => Ok(()),
         _ if seat.role == Role::Spectator => Err(WATCHES),

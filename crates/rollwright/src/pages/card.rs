@@ -78,7 +78,9 @@ pub(super) fn state(it: &Combatant) -> Markup {
 /// for a seat that knows the combatant.
 pub(super) fn vitals(visit: &Visit, it: &Combatant) -> Markup {
     let (who, id) = (at(it), it.id.0);
-    let step = |line: String, symbol, label: &str| button(line, icon(symbol)).class("step").label(label).repeats();
+    let step = |line: String, symbol, label: &str| {
+        button(line, icon(symbol)).class("step").label(label).repeats()
+    };
     html! {
         div.vitals {
             div.stepper {
@@ -104,7 +106,8 @@ pub(super) fn vitals(visit: &Visit, it: &Combatant) -> Markup {
 
 /// The tracker of someone at 0 hit points, with the death save when it can be rolled.
 pub(super) fn death_saves(visit: &Visit, it: &Combatant) -> Markup {
-    let is_due = visit.table().active().is_none_or(|active| active.id == it.id) && !it.budget.death_save;
+    let is_due =
+        visit.table().active().is_none_or(|active| active.id == it.id) && !it.budget.death_save;
     html! {
         @if !it.life.is_up() {
             div.prompt.due[it.life.is_dying() && is_due] {
@@ -147,18 +150,40 @@ pub(super) fn chips(visit: &Visit, it: &Combatant) -> Markup {
 fn chip(visit: &Visit, holder: &Combatant, chip: &Chip) -> Markup {
     let seen = |id| visit.seen().find(|it| it.id == id);
     let mut facts = Vec::new();
-    facts.extend((!chip.origin.is_empty() && chip.origin != chip.name).then(|| chip.origin.to_string()));
-    facts.extend(chip.source.and_then(seen).filter(|it| it.id != holder.id).map(|it| format!("from {}", it.name)));
-    facts.extend(visit.table().rounds_left(chip).map(|rounds| format!("{} left", duration(rounds))));
+    facts.extend(
+        (!chip.origin.is_empty() && chip.origin != chip.name).then(|| chip.origin.to_string()),
+    );
+    facts.extend(
+        chip.source
+            .and_then(seen)
+            .filter(|it| it.id != holder.id)
+            .map(|it| format!("from {}", it.name)),
+    );
+    facts
+        .extend(visit.table().rounds_left(chip).map(|rounds| format!("{} left", duration(rounds))));
     facts.extend(chip.until.as_ref().and_then(|until| {
-        Some(format!("until {}'s turn {}", seen(until.turn_of)?.name, if until.at_end { "ends" } else { "starts" }))
+        Some(format!(
+            "until {}'s turn {}",
+            seen(until.turn_of)?.name,
+            if until.at_end { "ends" } else { "starts" }
+        ))
     }));
     facts.extend((!holder.counts(chip)).then(|| "a like one counts".to_owned()));
     // A foe's chip may print its DC.
-    let is_known = visit.is_gm() || chip.source.is_none_or(|id| seen(id).is_some_and(|it| visit.seat.knows(it)));
-    let mut does = if is_known { describe::effect(&chip.effect, visit.shelves()) } else { Vec::new() };
-    does.extend(chip.effect.conditions.iter().map(|it| it.effect().summary.clone()).filter(|it| !does.contains(it)).collect::<Vec<_>>());
-    let remove = Command::RemoveChip { who: vec![holder.id], name: chip.name.clone(), chip: Some(chip.id) };
+    let is_known = visit.is_gm()
+        || chip.source.is_none_or(|id| seen(id).is_some_and(|it| visit.seat.knows(it)));
+    let mut does =
+        if is_known { describe::effect(&chip.effect, visit.shelves()) } else { Vec::new() };
+    does.extend(
+        chip.effect
+            .conditions
+            .iter()
+            .map(|it| it.effect().summary.clone())
+            .filter(|it| !does.contains(it))
+            .collect::<Vec<_>>(),
+    );
+    let remove =
+        Command::RemoveChip { who: vec![holder.id], name: chip.name.clone(), chip: Some(chip.id) };
     html! {
         li {
             div {
@@ -175,7 +200,10 @@ fn chip(visit: &Visit, holder: &Combatant, chip: &Chip) -> Markup {
 /// Buttons that put a condition on `holder`, or on the selection if there is none.
 pub(super) fn condition_form(visit: &Visit, holder: Option<&Combatant>) -> Markup {
     let standard = Condition::ALL.iter().map(|it| it.label());
-    let own = visit.shelves().entries(Kind::Condition).filter(|it| visit.shelves().is_homebrew(Kind::Condition, &it.id()));
+    let own = visit
+        .shelves()
+        .entries(Kind::Condition)
+        .filter(|it| visit.shelves().is_homebrew(Kind::Condition, &it.id()));
     html! {
         form.stack method="post" action=(visit.url("/do", &[])) data-selection=[holder.is_none().then_some("1")] {
             (kit::hidden("line", "condition"))

@@ -48,7 +48,17 @@ pub(super) struct Button {
 /// A button for a line. Build the line from ids and [`at`], never from a name.
 pub(super) fn button(line: impl Into<String>, content: impl Render) -> Button {
     let (field, value, content) = ("line", line.into(), content.render());
-    Button { field, value, content, class: "", label: None, key: None, rolls: false, repeats: false, disabled: false }
+    Button {
+        field,
+        value,
+        content,
+        class: "",
+        label: None,
+        key: None,
+        rolls: false,
+        repeats: false,
+        disabled: false,
+    }
 }
 
 /// A button for a command that no line says.

@@ -17,6 +17,7 @@ mod orders;
 mod outcome;
 mod questions;
 mod shell;
+mod stat_block;
 mod visit;
 
 use axum::Router;
@@ -28,8 +29,5 @@ use crate::app::App;
 
 /// Every page, at its path below a seat's base.
 pub fn routes() -> Router<App> {
-    Router::new()
-        .merge(orders::routes())
-        .merge(fight::routes())
-        .fallback(shell::not_found)
+    Router::new().merge(orders::routes()).merge(fight::routes()).fallback(shell::not_found)
 }

@@ -4,7 +4,8 @@ use maud::{Markup, html};
 use rollwright_rules::content::{Action, Cost, Group, Item, ItemType, Moment, Step};
 use rollwright_rules::words::{Id, Name, Word};
 use rollwright_rules::{
-    Combatant, Command, DamageRoll, KnownSpell, Move, Options, Policy, Preview, Refusal, SpellCost, Uses, preview,
+    Combatant, Command, DamageRoll, KnownSpell, Move, Options, Policy, Preview, Refusal, SpellCost,
+    Uses, preview,
 };
 use rollwright_script::describe;
 
@@ -30,13 +31,15 @@ impl Offer {
     pub(super) fn of_move(visit: &Visit, it: &Combatant, action: &Move) -> Self {
         let verb = if is_swing(action) { "attack" } else { "use" };
         let mut offer = Self::new(visit, it, verb, &action.id, &action.name, action.cost);
-        (offer.uses, offer.summary) = (it.uses_of(action), describe::action(action.action(), visit.shelves()));
+        (offer.uses, offer.summary) =
+            (it.uses_of(action), describe::action(action.action(), visit.shelves()));
         offer.is_one_click &= !needs_choices(action.action());
         offer
     }
 
     fn of_spell(visit: &Visit, it: &Combatant, known: &KnownSpell) -> Self {
-        let mut offer = Self::new(visit, it, "cast", &known.id, &known.spell.name, known.spell.time);
+        let mut offer =
+            Self::new(visit, it, "cast", &known.id, &known.spell.name, known.spell.time);
         if let SpellCost::Pool(pool, _) = &known.cost {
             offer.uses = Some(it.uses(pool));
         }
@@ -44,7 +47,14 @@ impl Offer {
         Self { summary: known.spell.summary.clone(), is_one_click: false, ..offer }
     }
 
-    fn new(visit: &Visit, it: &Combatant, verb: &'static str, id: &Id, name: &Name, cost: Cost) -> Self {
+    fn new(
+        visit: &Visit,
+        it: &Combatant,
+        verb: &'static str,
+        id: &Id,
+        name: &Name,
+        cost: Cost,
+    ) -> Self {
         let look = |targets: Vec<_>, free| {
             let (who, id, mut options) = (it.id, id.clone(), Options::default());
             (options.free, options.ignore_armor, options.ignore_components) = (free, free, free);
@@ -66,8 +76,13 @@ impl Offer {
             uses: None,
             gist: gist(&freely),
             summary: String::new(),
-            is_one_click: now.as_ref().is_ok_and(|it| it.most_targets == Some(0) && it.forms.is_empty()),
-            barred: now.err().filter(|it| !matches!(it, Refusal::NoSlot { higher: Some(_), .. }) && (verb != "attack" || !is_about_target(it))),
+            is_one_click: now
+                .as_ref()
+                .is_ok_and(|it| it.most_targets == Some(0) && it.forms.is_empty()),
+            barred: now.err().filter(|it| {
+                !matches!(it, Refusal::NoSlot { higher: Some(_), .. })
+                    && (verb != "attack" || !is_about_target(it))
+            }),
         }
     }
 
@@ -100,17 +115,21 @@ impl Offer {
 
 /// Whether a refusal may be only about the stand-in for a target.
 pub(super) fn is_about_target(refusal: &Refusal) -> bool {
-    matches!(refusal, Refusal::Rule { .. }) || matches!(refusal, Refusal::NotNow { rule, .. } if rule.contains("requirements"))
+    matches!(refusal, Refusal::Rule { .. })
+        || matches!(refusal, Refusal::NotNow { rule, .. } if rule.contains("requirements"))
 }
 
 /// Whether `attack` fits it: one roll at one target.
 fn is_swing(action: &Move) -> bool {
     let rolls_once = |step: &Step| matches!(step, Step::Attack(attack) if attack.count.is_empty());
-    action.action().targets.is_none() && action.action().area.is_empty() && action.action().steps.iter().any(|it| rolls_once(&it.what))
+    action.action().targets.is_none()
+        && action.action().area.is_empty()
+        && action.action().steps.iter().any(|it| rolls_once(&it.what))
 }
 
 fn needs_choices(action: &Action) -> bool {
-    !action.choices.is_empty() || action.spend.as_ref().is_some_and(|it| it.any || it.pool.is_none())
+    !action.choices.is_empty()
+        || action.spend.as_ref().is_some_and(|it| it.any || it.pool.is_none())
 }
 
 fn gist(preview: &Preview) -> String {
@@ -118,8 +137,12 @@ fn gist(preview: &Preview) -> String {
     let mut signs = Vec::new();
     if let Some(trial) = prospect.trials.first() {
         match (&trial.test, &trial.dc) {
-            (Some((rollwright_rules::Purpose::Attack, test)), _) => signs.push(kit::signed(test.bonus.total)),
-            (Some((rollwright_rules::Purpose::Save(ability), _)), Some(dc)) => signs.push(format!("{} {}", ability.short(), dc.total)),
+            (Some((rollwright_rules::Purpose::Attack, test)), _) => {
+                signs.push(kit::signed(test.bonus.total))
+            }
+            (Some((rollwright_rules::Purpose::Save(ability), _)), Some(dc)) => {
+                signs.push(format!("{} {}", ability.short(), dc.total))
+            }
             _ => {}
         }
         signs.push(dice(&trial.lands.damage));
@@ -131,7 +154,11 @@ fn gist(preview: &Preview) -> String {
 
 /// Damage or healing as it will be rolled: `1d8+2d6+4`.
 pub(super) fn dice(roll: &DamageRoll) -> String {
-    let dice = roll.groups.iter().flat_map(|group| &group.dice).map(|it| format!("{:+}d{}", it.count, it.sides));
+    let dice = roll
+        .groups
+        .iter()
+        .flat_map(|group| &group.dice)
+        .map(|it| format!("{:+}d{}", it.count, it.sides));
     let bonus = roll.groups.iter().fold(0i32, |sum, group| sum.saturating_add(group.bonus.total));
     let terms: String = dice.chain((bonus != 0).then(|| format!("{bonus:+}"))).collect();
     terms.trim_start_matches('+').to_owned()
@@ -152,12 +179,22 @@ pub(super) fn all(it: &Combatant) -> Vec<Move> {
 pub(super) fn list(visit: &Visit, it: &Combatant) -> Markup {
     let moves = all(it);
     let group = |heading: &str, fits: &dyn Fn(&Move) -> bool| {
-        let offers: Vec<_> = moves.iter().filter(|action| fits(action)).map(|action| Offer::of_move(visit, it, action)).collect();
+        let offers: Vec<_> = moves
+            .iter()
+            .filter(|action| fits(action))
+            .map(|action| Offer::of_move(visit, it, action))
+            .collect();
         shelf(visit, it, html! { (heading) }, &offers)
     };
-    let is_standard = |action: &Move| action.effect.group == Group::Standard && action.chip.is_none();
+    let is_standard =
+        |action: &Move| action.effect.group == Group::Standard && action.chip.is_none();
     let is_interlude = |action: &Move| matches!(action.cost, Cost::Legendary(_) | Cost::Lair);
-    let routines: Vec<_> = it.profile().multiattack.iter().map(|routine| routine.to_string().replace('-', " ")).collect();
+    let routines: Vec<_> = it
+        .profile()
+        .multiattack
+        .iter()
+        .map(|routine| routine.to_string().replace('-', " "))
+        .collect();
     html! {
         div.moves {
             @if !routines.is_empty() { p.muted { "Multiattack: " (routines.join("; or ")) } }
@@ -170,7 +207,7 @@ pub(super) fn list(visit: &Visit, it: &Combatant) -> Markup {
                 summary { "Dodge, Dash, Grapple and other actions" }
                 (group("Standard", &|action| is_standard(action) && !is_swing(action)))
             }
-            (reactions(visit, it))
+            (reactions(it))
         }
     }
 }
@@ -190,7 +227,9 @@ fn spells(visit: &Visit, it: &Combatant) -> Markup {
     let is_offered = |known: &&KnownSpell| known.prepared || (known.ritual && known.spell.ritual);
     let of_level = |level| {
         let mut offers: Vec<Offer> = Vec::new();
-        for known in it.profile().spells.iter().filter(is_offered).filter(|known| known.spell.level == level) {
+        for known in
+            it.profile().spells.iter().filter(is_offered).filter(|known| known.spell.level == level)
+        {
             if !offers.iter().any(|earlier| earlier.id == known.id) {
                 offers.push(Offer::of_spell(visit, it, known));
             }
@@ -212,7 +251,11 @@ fn spells(visit: &Visit, it: &Combatant) -> Markup {
 }
 
 fn consumables(visit: &Visit, it: &Combatant) -> Vec<Offer> {
-    let stacks = it.inventory.stacks.iter().filter_map(|stack| Some((stack, visit.shelves().get::<Item>(&stack.item)?)));
+    let stacks = it
+        .inventory
+        .stacks
+        .iter()
+        .filter_map(|stack| Some((stack, visit.shelves().get::<Item>(&stack.item)?)));
     let usable = stacks.filter(|(_, item)| item.kind == ItemType::Consumable);
     let offer = |(stack, item): (&rollwright_rules::Stack, &std::sync::Arc<Item>)| Offer {
         name: format!("{} × {}", item.name, stack.count).into(),
@@ -224,11 +267,19 @@ fn consumables(visit: &Visit, it: &Combatant) -> Vec<Offer> {
 }
 
 /// Each reaction and optional feature with its setting, and whether the player rolls real dice.
-fn reactions(visit: &Visit, it: &Combatant) -> Markup {
+fn reactions(it: &Combatant) -> Markup {
     let is_optional = |trigger: &&Move| trigger.action().ask || trigger.cost == Cost::Reaction;
-    let features = it.profile().triggers.iter().filter(is_optional).map(|it| (&it.id, &it.name, it.action().on));
-    let spells = it.profile().spells.iter().filter(|known| known.prepared && !known.spell.on.is_empty());
-    let mut asked: Vec<_> = features.chain(spells.map(|known| (&known.id, &known.spell.name, known.spell.on))).collect();
+    let features = it
+        .profile()
+        .triggers
+        .iter()
+        .filter(is_optional)
+        .map(|it| (&it.id, &it.name, it.action().on));
+    let spells =
+        it.profile().spells.iter().filter(|known| known.prepared && !known.spell.on.is_empty());
+    let mut asked: Vec<_> = features
+        .chain(spells.map(|known| (&known.id, &known.spell.name, known.spell.on)))
+        .collect();
     asked.sort_by_key(|(id, ..)| *id);
     asked.dedup_by_key(|(id, ..)| *id);
     let pressed = |is: bool| if is { "small pressed" } else { "small" };

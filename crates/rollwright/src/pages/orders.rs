@@ -37,7 +37,9 @@ pub(super) fn field<'a>(fields: &'a [(String, String)], name: &str) -> &'a str {
 
 async fn order(visit: Visit, Form(fields): Form<Fields>) -> Outcome {
     let outcome = match (field(&fields, "input"), words(field(&fields, "line"), &fields)) {
-        ("", Ok(words)) => visit.app.run_words(&visit.seat, words, visit.request_id.clone()).await.into(),
+        ("", Ok(words)) => {
+            visit.app.run_words(&visit.seat, words, visit.request_id.clone()).await.into()
+        }
         ("", Err(error)) => Outcome::error(error),
         (json, _) => match serde_json::from_str::<Input>(json) {
             Ok(input) => visit.submit(input).await,

@@ -34,6 +34,11 @@ impl Outcome {
         Self { status: StatusCode::BAD_REQUEST, error, ..Self::default() }
     }
 
+    /// Bad values, each with the name of its field.
+    pub(super) fn invalid(fields: Vec<(String, String)>) -> Self {
+        Self { fields, ..Self::error("nothing was changed; see what is marked.") }
+    }
+
     /// Goes to a page, unless the form failed.
     pub(super) fn then(self, url: String) -> Self {
         Self { go: self.error.is_none().then_some(url), ..self }
@@ -54,7 +59,9 @@ impl From<Result<Receipt, Denial>> for Outcome {
     fn from(result: Result<Receipt, Denial>) -> Self {
         match result {
             Ok(receipt) if receipt.status == Status::Waiting => Self::default(),
-            Ok(receipt) if receipt.status == Status::Done => Self { log: receipt.log, ..Self::default() },
+            Ok(receipt) if receipt.status == Status::Done => {
+                Self { log: receipt.log, ..Self::default() }
+            }
             Ok(receipt) => Self { said: receipt.log, ..Self::default() },
             Err(denial) => denial.into(),
         }
@@ -74,7 +81,9 @@ pub(super) fn override_field(by: Override) -> Option<[String; 3]> {
         Override::Free => flag("Do it anyway", "free"),
         Override::IgnoreArmor => flag("Ignore armor", "ignore-armor"),
         Override::IgnoreComponents => flag("Ignore components", "ignore-components"),
-        Override::Level(level) => Some([format!("Use a level {level} slot"), "level".into(), level.to_string()]),
+        Override::Level(level) => {
+            Some([format!("Use a level {level} slot"), "level".into(), level.to_string()])
+        }
         _ => None,
     }
 }

@@ -7,7 +7,8 @@ use super::Visit;
 use super::kit::{self, button};
 
 pub(super) fn open(visit: &Visit) -> Markup {
-    let (questions, awaited) = (visit.snapshot.questions(&visit.seat), visit.snapshot.awaited(&visit.seat));
+    let (questions, awaited) =
+        (visit.snapshot.questions(&visit.seat), visit.snapshot.awaited(&visit.seat));
     html! {
         section #questions aria-label="Open questions" aria-live="assertive" {
             @if !questions.is_empty() {
@@ -29,7 +30,8 @@ pub(super) fn open(visit: &Visit) -> Markup {
 
 fn one(visit: &Visit, question: &Question) -> Markup {
     let who = question.who.as_ref().map(|who| format!("@{}", who.id.0)).unwrap_or_default();
-    let answer = |words: &str, label: &str| button(format!("answer {who} {words}"), label.to_owned());
+    let answer =
+        |words: &str, label: &str| button(format!("answer {who} {words}"), label.to_owned());
     let typed = |fields| kit::order_form(visit, "row", &format!("answer {who}"), fields);
     html! {
         div.question id={ "question-" (who) "-" (rollwright_rules::words::Id::new(&question.about)) } {

@@ -125,7 +125,8 @@ fn command_bar(visit: &Visit) -> Markup {
 
 fn history(visit: &Visit) -> Markup {
     let (undo, redo) = (visit.snapshot.undo.as_deref(), visit.snapshot.redo.as_deref());
-    let named = |verb, what: Option<&str>| what.map_or(format!("{verb}"), |what| format!("{verb}: {what}"));
+    let named =
+        |verb, what: Option<&str>| what.map_or(format!("{verb}"), |what| format!("{verb}: {what}"));
     html! {
         div #history {
             (button("undo", html! { (icon(lu::LuUndo2)) span { (named("Undo", undo)) } })
@@ -141,7 +142,11 @@ fn keys(visit: &Visit) -> Markup {
         ("/", "Type a command; Tab completes, and ↑ recalls", false),
         ("n", "End the turn", false),
         ("Esc", "Close a menu or the target picker, or clear the selection", false),
-        ("0 to 9", "Type a physical d20 in the target picker, or an amount for the selection", false),
+        (
+            "0 to 9",
+            "Type a physical d20 in the target picker, or an amount for the selection",
+            false,
+        ),
         ("f", "Select all foes", true),
         ("p", "Select the party", true),
         ("a", "Add creatures", true),

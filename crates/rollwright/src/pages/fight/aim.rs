@@ -2,7 +2,9 @@
 
 use rollwright_rules::content::{Action, Item};
 use rollwright_rules::words::{Id, Name};
-use rollwright_rules::{Combatant, CombatantId, Command, Input, KnownSpell, Move, Override, Preview, Refusal, preview};
+use rollwright_rules::{
+    Combatant, CombatantId, Command, Input, KnownSpell, Move, Override, Preview, Refusal, preview,
+};
 use rollwright_script::{Statement, parse_words};
 
 use crate::pages::kit::at;
@@ -45,7 +47,10 @@ impl<'a> Aim<'a> {
         let mut query = query.clone();
         if let Means::Cast(known) = means {
             // The dialog opens on the lowest slot that is left, or as a ritual if it must be one.
-            let lowest = who.open_slots(known.spell.level).next().filter(|_| known.cost == rollwright_rules::SpellCost::Slot);
+            let lowest = who
+                .open_slots(known.spell.level)
+                .next()
+                .filter(|_| known.cost == rollwright_rules::SpellCost::Slot);
             if query.iter().any(|(_, value)| value == "ritual") {
                 query.retain(|(name, _)| name != "level");
             } else if !known.prepared {
@@ -54,10 +59,19 @@ impl<'a> Aim<'a> {
                 query.push(("level".into(), level.to_string()));
             }
         }
-        let options: Fields = query.iter().filter(|(name, _)| !SUBJECT.contains(&name.as_str()) && !is_die(name)).cloned().collect();
+        let options: Fields = query
+            .iter()
+            .filter(|(name, _)| !SUBJECT.contains(&name.as_str()) && !is_die(name))
+            .cloned()
+            .collect();
         // An attack needs some target before it can be looked at.
-        let line = format!("{verb} {} {} {id}", at(who), if verb == "attack" { at(who) } else { String::new() });
-        let statement = visit.reading(|context| parse_words(orders::words(&line, &options)?, context));
+        let line = format!(
+            "{verb} {} {} {id}",
+            at(who),
+            if verb == "attack" { at(who) } else { String::new() }
+        );
+        let statement =
+            visit.reading(|context| parse_words(orders::words(&line, &options)?, context));
         let Ok(Statement::Request(request)) = statement else { return None };
         let Input::Command(command) = request.input else { return None };
         let mut aim = Self { who, means, query, refusal: None, command, scope: Preview::default() };
@@ -76,7 +90,11 @@ impl<'a> Aim<'a> {
             if !(matches!(self.means, Means::Attack(_)) && moves::is_about_target(&refusal)) {
                 self.refusal.get_or_insert(refusal);
             }
-            if let Command::Attack { options, .. } | Command::Cast { options, .. } | Command::Use { options, .. } | Command::Drink { options, .. } = &mut self.command {
+            if let Command::Attack { options, .. }
+            | Command::Cast { options, .. }
+            | Command::Use { options, .. }
+            | Command::Drink { options, .. } = &mut self.command
+            {
                 match by {
                     Some(Override::Free) => options.free = true,
                     Some(Override::IgnoreArmor) => options.ignore_armor = true,
@@ -117,7 +135,11 @@ impl<'a> Aim<'a> {
 
     /// How many it can target, if that is limited.
     pub(super) fn most_targets(&self) -> Option<u16> {
-        if matches!(self.means, Means::Attack(_) | Means::Drink(_)) { Some(1) } else { self.scope.most_targets }
+        if matches!(self.means, Means::Attack(_) | Means::Drink(_)) {
+            Some(1)
+        } else {
+            self.scope.most_targets
+        }
     }
 
     pub(super) fn has_flag(&self, flag: &str) -> bool {

@@ -42,17 +42,19 @@ pub(super) fn sides() -> Markup {
 }
 
 fn rolls(visit: &Visit) -> Markup {
-    let form = |verb: &str, buttons: Markup| html! {
-        form.stack method="post" action=(visit.url("/do", &[])) data-selection="1" data-dice {
-            button hidden disabled { "Roll" }
-            (kit::hidden("line", verb))
-            div.spread {
-                h3.caption { @if verb == "save" { "Saving throw" } @else { "Check" } }
-                input.number type="number" name="dc" aria-label={ "DC of the " (verb) } placeholder="DC";
+    let form = |verb: &str, buttons: Markup| {
+        html! {
+            form.stack method="post" action=(visit.url("/do", &[])) data-selection="1" data-dice {
+                button hidden disabled { "Roll" }
+                (kit::hidden("line", verb))
+                div.spread {
+                    h3.caption { @if verb == "save" { "Saving throw" } @else { "Check" } }
+                    input.number type="number" name="dc" aria-label={ "DC of the " (verb) } placeholder="DC";
+                }
+                div.choices.six { @for ability in Ability::ALL { button name="2" value=(ability.key()) { (ability.short()) } } }
+                (buttons)
+                (kit::error_slot())
             }
-            div.choices.six { @for ability in Ability::ALL { button name="2" value=(ability.key()) { (ability.short()) } } }
-            (buttons)
-            (kit::error_slot())
         }
     };
     html! {

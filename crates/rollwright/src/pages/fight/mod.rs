@@ -51,7 +51,10 @@ async fn page(visit: Visit, Query(mut query): Query<Fields>) -> Markup {
     if field(&query, "turn") != turn(visit) {
         query.clear();
     }
-    let picked = field(&query, "who").parse().ok().and_then(|id| visit.seen().find(|it| it.id.0 == id));
+    let picked = field(&query, "who")
+        .parse::<u64>()
+        .ok()
+        .and_then(|id| visit.seen().find(|it| it.id.0 == id));
     let controlled = |it: &&Combatant| visit.controls(it);
     let shown = (picked.filter(controlled))
         .or(visit.snapshot.active(&visit.seat).filter(controlled))
@@ -86,6 +89,7 @@ async fn page(visit: Visit, Query(mut query): Query<Fields>) -> Markup {
             }
         }
     };
-    let is_own_turn = !visit.is_gm() && visit.snapshot.active(&visit.seat).is_some_and(|it| visit.controls(it));
+    let is_own_turn =
+        !visit.is_gm() && visit.snapshot.active(&visit.seat).is_some_and(|it| visit.controls(it));
     shell::page(visit, Tab::Fight, if is_own_turn { "Your turn" } else { "Fight" }, main)
 }

@@ -2,9 +2,9 @@
 
 use icondata_lu as lu;
 use maud::{Markup, html};
+use rollwright_rules::Combatant;
 use rollwright_rules::content::{Entry, Kind};
 use rollwright_rules::words::{Side, Word};
-use rollwright_rules::Combatant;
 use rollwright_script::describe;
 
 use crate::pages::kit::{self, at, button, icon};
@@ -36,8 +36,14 @@ fn subtitle(visit: &Visit, it: &Combatant) -> String {
     match (it.stat_block(), it.character()) {
         (Some(creature), _) => describe::subtitle(&Entry::Creature(creature.clone())),
         (None, Some(sheet)) => {
-            let name = |id| visit.shelves().entry(Kind::Class, id).map_or(id.title(), |it| it.name().clone());
-            let classes: Vec<_> = sheet.classes.iter().map(|it| format!("{} {}", name(&it.class), it.level)).collect();
+            let name = |id| {
+                visit.shelves().entry(Kind::Class, id).map_or(id.title(), |it| it.name().clone())
+            };
+            let classes: Vec<_> = sheet
+                .classes
+                .iter()
+                .map(|it| format!("{} {}", name(&it.class), it.level))
+                .collect();
             format!("{} {}", sheet.race, classes.join(" / "))
         }
         (None, None) => String::new(),
@@ -48,11 +54,14 @@ fn subtitle(visit: &Visit, it: &Combatant) -> String {
 fn budget(visit: &Visit, it: &Combatant) -> Markup {
     let Some(fight) = visit.table().fight().filter(|_| it.life.is_up()) else { return html! {} };
     let is_active = fight.active().is_some_and(|place| place.who == it.id && !place.lair);
-    let part = |name: &str, is_left: bool| html! {
-        li.spent[!is_left] { (name) @if !is_left { span.unseen { " (spent)" } } }
+    let part = |name: &str, is_left: bool| {
+        html! {
+            li.spent[!is_left] { (name) @if !is_left { span.unseen { " (spent)" } } }
+        }
     };
     let (budget, legendary) = (&it.budget, it.profile().legendary);
-    let swings_on = !budget.swings.is_empty() && it.profile().moves.iter().any(|next| next.is_attack() && it.can_go_on_with(next));
+    let swings_on = !budget.swings.is_empty()
+        && it.profile().moves.iter().any(|next| next.is_attack() && it.can_go_on_with(next));
     html! {
         ul.budget aria-label="What is left of the turn" {
             @if is_active {
@@ -69,8 +78,10 @@ fn budget(visit: &Visit, it: &Combatant) -> Markup {
 
 fn edits(visit: &Visit, it: &Combatant) -> Markup {
     let set = |what: &str, label: &str| button(format!("set {} {what}", at(it)), label.to_owned());
-    let number = |name: &str, label: &str, now: i32| html! {
-        label.field { span { (label) } input.number type="number" name=(name) placeholder=(now); }
+    let number = |name: &str, label: &str, now: i32| {
+        html! {
+            label.field { span { (label) } input.number type="number" name=(name) placeholder=(now); }
+        }
     };
     let other = if it.side == Side::Party { Side::Foes } else { Side::Party };
     html! {

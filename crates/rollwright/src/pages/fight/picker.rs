@@ -55,7 +55,12 @@ fn tick(aim: &Aim<'_>, name: &str, flag: &str, label: &str) -> Markup {
     }
 }
 
-fn select(aim: &Aim<'_>, name: &str, label: &str, options: impl Iterator<Item = (String, String)>) -> Markup {
+fn select(
+    aim: &Aim<'_>,
+    name: &str,
+    label: &str,
+    options: impl Iterator<Item = (String, String)>,
+) -> Markup {
     html! {
         select name=(name) id={ "option-" (name) } aria-label=(label) {
             @for (value, text) in options { option value=(value) selected[field(&aim.query, name) == value] { (text) } }
@@ -86,12 +91,20 @@ fn warnings(visit: &Visit, aim: &Aim<'_>) -> Markup {
 fn choices(visit: &Visit, aim: &Aim<'_>) -> Markup {
     let spend = aim.action().and_then(|action| action.spend.as_ref());
     let (lowest, choices) = match aim.means {
-        Means::Cast(known) => ((known.cost == SpellCost::Slot).then_some(known.spell.level), &known.spell.choices[..]),
-        _ => (spend.filter(|it| it.pool.is_none()).map(|_| 1), aim.action().map_or(&[][..], |it| &it.choices)),
+        Means::Cast(known) => {
+            ((known.cost == SpellCost::Slot).then_some(known.spell.level), &known.spell.choices[..])
+        }
+        _ => (
+            spend.filter(|it| it.pool.is_none()).map(|_| 1),
+            aim.action().map_or(&[][..], |it| &it.choices),
+        ),
     };
-    let slot = |level: u8| (level.to_string(), format!("Level {level} slot ({} left)", aim.who.slots(level).left));
+    let slot = |level: u8| {
+        (level.to_string(), format!("Level {level} slot ({} left)", aim.who.slots(level).left))
+    };
     // The GM's own creatures are a secret.
-    let is_public = |name: &str| visit.is_gm() || !visit.shelves().is_homebrew(Kind::Creature, &Id::new(name));
+    let is_public =
+        |name: &str| visit.is_gm() || !visit.shelves().is_homebrew(Kind::Creature, &Id::new(name));
     let forms = aim.scope.forms.iter().filter(|it| is_public(&it.name));
     html! {
         @if let Some(lowest) = lowest.filter(|lowest| aim.who.open_slots(*lowest).next().is_some() && !aim.has_flag("ritual")) {
@@ -117,12 +130,15 @@ fn circumstances(visit: &Visit, aim: &Aim<'_>) -> Markup {
         Means::Cast(known) => &known.spell.steps[..],
         _ => aim.action().map_or(&[][..], |action| &action.steps),
     };
-    let attack = steps.iter().find_map(|step| if let Step::Attack(attack) = &step.what { Some(attack) } else { None });
+    let attack = steps
+        .iter()
+        .find_map(|step| if let Step::Attack(attack) = &step.what { Some(attack) } else { None });
     let is_light = matches!(&aim.means, Means::Attack(it) if it.arms.as_ref().is_some_and(|arms| arms.properties.contains(Property::Light)));
     let is_own_turn = visit.table().active().is_none_or(|active| active.id == aim.who.id);
     let covers = Cover::ALL.iter().map(|it| (it.key().to_owned(), it.label().to_owned()));
     let is_saved_against = steps.iter().any(|step| matches!(step.what, Step::Save(_)));
-    let takes_turn = aim.action().is_none_or(|action| matches!(action.cost(), Cost::Action | Cost::Attack));
+    let takes_turn =
+        aim.action().is_none_or(|action| matches!(action.cost(), Cost::Action | Cost::Attack));
     html! {
         div.row {
             @if let Some(attack) = attack {

@@ -6,9 +6,9 @@ use rollwright_rules::words::Side;
 use rollwright_rules::{Combatant, Move};
 
 use super::setup;
+use crate::pages::Visit;
 use crate::pages::kit::button;
 use crate::pages::moves::{self, Offer};
-use crate::pages::Visit;
 
 pub(super) fn due(visit: &Visit) -> Markup {
     let stands = |side| visit.seen().any(|it| it.side == side && it.life.is_up());
@@ -57,11 +57,16 @@ fn of_one(visit: &Visit, it: &Combatant) -> Markup {
         (_, cost) => cost == Cost::Lair && is_own_place(true),
     };
     // Most combatants have nothing of the kind, and their moves need not be gathered.
-    if it.chips.iter().all(|chip| chip.effect.actions.is_empty()) && !it.profile().moves.iter().any(is_due) {
+    if it.chips.iter().all(|chip| chip.effect.actions.is_empty())
+        && !it.profile().moves.iter().any(is_due)
+    {
         return html! {};
     }
     let moves = moves::all(it);
-    let offers = moves.iter().filter(|action| is_due(action)).map(|action| Offer::of_move(visit, it, action));
+    let offers = moves
+        .iter()
+        .filter(|action| is_due(action))
+        .map(|action| Offer::of_move(visit, it, action));
     let offers: Vec<_> = offers.filter(|offer| !offer.is_barred()).collect();
     html! {
         @if !offers.is_empty() {

@@ -12,8 +12,16 @@ use crate::pages::{Visit, card};
 pub(super) fn rows(visit: &Visit, shown: Option<&Combatant>) -> Markup {
     let fight = visit.table().fight();
     let mut rows: Vec<(&Combatant, Option<&Place>)> = Vec::new();
-    for place in fight.iter().flat_map(|fight| &fight.order).filter(|place| visit.is_gm() || !place.lair) {
-        rows.extend(visit.table().combatant(place.who).filter(|it| visit.seat.sees(it)).map(|it| (it, Some(place))));
+    for place in
+        fight.iter().flat_map(|fight| &fight.order).filter(|place| visit.is_gm() || !place.lair)
+    {
+        rows.extend(
+            visit
+                .table()
+                .combatant(place.who)
+                .filter(|it| visit.seat.sees(it))
+                .map(|it| (it, Some(place))),
+        );
     }
     if fight.is_none() {
         rows.extend(visit.seen().map(|it| (it, None)));
@@ -30,7 +38,13 @@ pub(super) fn rows(visit: &Visit, shown: Option<&Combatant>) -> Markup {
     }
 }
 
-fn row(visit: &Visit, it: &Combatant, place: Option<&Place>, is_active: bool, is_shown: bool) -> Markup {
+fn row(
+    visit: &Visit,
+    it: &Combatant,
+    place: Option<&Place>,
+    is_active: bool,
+    is_shown: bool,
+) -> Markup {
     let (knows, is_lair) = (visit.seat.knows(it), place.is_some_and(|place| place.lair));
     let name = html! { (it.name) @if is_lair { "'s lair" } };
     html! {

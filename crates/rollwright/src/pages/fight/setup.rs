@@ -10,8 +10,8 @@ use rollwright_rules::words::{Id, Side};
 
 use crate::app::Gm;
 use crate::pages::Visit;
-use crate::pages::orders::{Fields, field};
 use crate::pages::kit::{self, at, button, icon};
+use crate::pages::orders::{Fields, field};
 
 pub(super) fn welcome(visit: &Visit) -> Markup {
     html! {
@@ -85,8 +85,10 @@ fn adding(visit: &Visit) -> Markup {
 }
 
 fn more(visit: &Visit) -> Markup {
-    let side = || html! {
-        label.field { span { "Side" } select name="side" { option value="foes" { "Foes" } option value="party" { "Party" } } }
+    let side = || {
+        html! {
+            label.field { span { "Side" } select name="side" { option value="foes" { "Foes" } option value="party" { "Party" } } }
+        }
     };
     let flag = |flag: &str, label: &str| html! { label.check { input type="checkbox" name="flag" value=(flag); (label) } };
     html! {
@@ -115,13 +117,18 @@ fn more(visit: &Visit) -> Markup {
 
 /// A button for each saved encounter, for the form with this id or else the one around it.
 pub(super) fn encounters(visit: &Visit, form: Option<&str>) -> Markup {
-    let levels = || visit.seen().filter(|it| it.side == Side::Party).filter_map(|it| Some(it.character()?.level()));
+    let levels = || {
+        visit
+            .seen()
+            .filter(|it| it.side == Side::Party)
+            .filter_map(|it| Some(it.character()?.level()))
+    };
     html! {
         div.row {
             @for encounter in visit.shelves().all::<Encounter>().take(24) {
                 button.move form=[form] name="line" value={ "encounter " (Id::new(&encounter.name)) } title=(encounter.summary) {
                     span.name { (encounter.name) } " "
-                    span.cost { (Rating::of_encounter(visit.shelves(), levels(), encounter).difficulty) }
+                    span.cost { (Rating::of_encounter(visit.shelves(), encounter, levels()).difficulty) }
                 }
             }
         }
@@ -129,28 +136,33 @@ pub(super) fn encounters(visit: &Visit, form: Option<&str>) -> Markup {
 }
 
 fn starting(visit: &Visit) -> Markup {
-    kit::order_form(visit, "stack", "fight start", html! {
-        p.muted { "Type the totals that were rolled at the table. The app rolls the rest." }
-        ul.settings {
-            @for it in visit.seen() {
-                li.spread id={ "start-" (it.id.0) } {
-                    span.grow { (it.name) }
-                    label.check { input type="checkbox" name="surprised" value=(at(it)); "Surprised" span.unseen { ": " (it.name) } }
-                    input.number type="number" name=(at(it)) placeholder="Roll" aria-label={ "Initiative of " (it.name) };
+    kit::order_form(
+        visit,
+        "stack",
+        "fight start",
+        html! {
+            p.muted { "Type the totals that were rolled at the table. The app rolls the rest." }
+            ul.settings {
+                @for it in visit.seen() {
+                    li.spread id={ "start-" (it.id.0) } {
+                        span.grow { (it.name) }
+                        label.check { input type="checkbox" name="surprised" value=(at(it)); "Surprised" span.unseen { ": " (it.name) } }
+                        input.number type="number" name=(at(it)) placeholder="Roll" aria-label={ "Initiative of " (it.name) };
+                    }
                 }
             }
-        }
-        label.field {
-            span { "Stealth against passive Perception" }
-            select name="sneaking" {
-                option value="" { "Nobody sneaks up" }
-                option value="party" { "The party sneaks up" }
-                option value="foes" { "The foes sneak up" }
+            label.field {
+                span { "Stealth against passive Perception" }
+                select name="sneaking" {
+                    option value="" { "Nobody sneaks up" }
+                    option value="party" { "The party sneaks up" }
+                    option value="foes" { "The foes sneak up" }
+                }
             }
-        }
-        label.check { input type="checkbox" name="flag" value="grouped"; "Like creatures share one roll" }
-        button.primary { "Roll initiative" }
-    })
+            label.check { input type="checkbox" name="flag" value="grouped"; "Like creatures share one roll" }
+            button.primary { "Roll initiative" }
+        },
+    )
 }
 
 pub(super) fn ending() -> Markup {
@@ -164,11 +176,19 @@ pub(super) fn ending() -> Markup {
 }
 
 /// The creatures whose names hold what has been typed, after any count.
-pub(super) async fn creatures(visit: Visit, _: Gm, Query(query): Query<Fields>) -> Json<Vec<String>> {
+pub(super) async fn creatures(
+    visit: Visit,
+    _: Gm,
+    Query(query): Query<Fields>,
+) -> Json<Vec<String>> {
     let typed = field(&query, "text").trim_start();
     let name = typed.trim_start_matches(|letter: char| letter.is_ascii_digit() || letter == ' ');
     let (count, wanted) = (&typed[..typed.len() - name.len()], Id::new(name));
-    let mut found: Vec<_> = visit.shelves().entries(Kind::Creature).filter_map(|it| Some((it.id().as_str().find(wanted.as_str())?, it.name()))).collect();
+    let mut found: Vec<_> = visit
+        .shelves()
+        .entries(Kind::Creature)
+        .filter_map(|it| Some((it.id().as_str().find(wanted.as_str())?, it.name())))
+        .collect();
     found.sort();
     Json(found.iter().take(12).map(|(_, name)| format!("{count}{name}")).collect())
 }

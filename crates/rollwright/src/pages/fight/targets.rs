@@ -31,8 +31,13 @@ pub(super) fn form(visit: &Visit, aim: &Aim<'_>) -> Markup {
     };
     let targets = if most == Some(0) { Vec::new() } else { targets(visit, aim) };
     let is_single = most == Some(1);
-    let is_summoning = !aim.scope.forms.is_empty() && steps(aim).any(|step| matches!(step, Step::Summon(_)));
-    let lacks_bonus = |target: &Target<'_>| first_test(target).is_some_and(|(purpose, _)| matches!(purpose, Purpose::Save(of) if target.it.lacks_save_bonus(*of)));
+    let is_summoning =
+        !aim.scope.forms.is_empty() && steps(aim).any(|step| matches!(step, Step::Summon(_)));
+    let lacks_bonus = |target: &Target<'_>| {
+        first_test(target).is_some_and(
+            |(purpose, _)| matches!(purpose, Purpose::Save(of) if target.it.lacks_save_bonus(*of)),
+        )
+    };
     html! {
         form #targets.stack method="post" action=(visit.url("/do", &[])) data-with="aiming" data-deselect {
             // Enter in a field must not fire at the first target.
@@ -93,12 +98,20 @@ fn targets<'a>(visit: &'a Visit, aim: &Aim<'_>) -> Vec<Target<'a>> {
     };
     let target = |it: &'a Combatant| {
         // A player's own roll is the same against anyone, so it is read with no foe's numbers in it.
-        let stand_in = if visit.seat.knows(it) || matches!(aim.means, Means::Attack(_)) { it.id } else { aim.who.id };
-        let prospect = aim.on(visit, stand_in).and_then(|preview| preview.prospects.into_iter().next().ok_or(Refusal::Gone));
+        let stand_in = if visit.seat.knows(it) || matches!(aim.means, Means::Attack(_)) {
+            it.id
+        } else {
+            aim.who.id
+        };
+        let prospect = aim
+            .on(visit, stand_in)
+            .and_then(|preview| preview.prospects.into_iter().next().ok_or(Refusal::Gone));
         Target { it, prospect }
     };
     let mut targets: Vec<_> = visit.seen().filter(is_offered).map(target).collect();
-    targets.sort_by_key(|target| (target.it.life.is_dead(), (target.it.side == aim.who.side) == harms));
+    targets.sort_by_key(|target| {
+        (target.it.life.is_dead(), (target.it.side == aim.who.side) == harms)
+    });
     targets
 }
 
@@ -109,9 +122,17 @@ fn first_test<'a>(target: &'a Target<'_>) -> Option<&'a (Purpose, Test)> {
 /// A field for each size of die that the roll takes.
 fn faces(visit: &Visit, aim: &Aim<'_>, targets: &[Target<'_>]) -> Markup {
     let mut sizes = BTreeSet::new();
-    for prospect in targets.iter().filter(|it| visit.seat.knows(it.it)).flat_map(|it| &it.prospect).chain(&aim.scope.prospects) {
-        let rolls = prospect.trials.iter().map(|trial| &trial.lands.damage).chain(&prospect.healing);
-        sizes.extend(rolls.flat_map(|roll| &roll.groups).flat_map(|group| &group.dice).map(|it| it.sides));
+    for prospect in targets
+        .iter()
+        .filter(|it| visit.seat.knows(it.it))
+        .flat_map(|it| &it.prospect)
+        .chain(&aim.scope.prospects)
+    {
+        let rolls =
+            prospect.trials.iter().map(|trial| &trial.lands.damage).chain(&prospect.healing);
+        sizes.extend(
+            rolls.flat_map(|roll| &roll.groups).flat_map(|group| &group.dice).map(|it| it.sides),
+        );
         for (purpose, test) in prospect.trials.iter().flat_map(|trial| &trial.test) {
             if visit.is_gm() || *purpose == Purpose::Attack {
                 sizes.extend(test.riders.iter().map(|it| it.sides).chain([20]));
@@ -131,7 +152,9 @@ fn faces(visit: &Visit, aim: &Aim<'_>, targets: &[Target<'_>]) -> Markup {
 fn row(visit: &Visit, aim: &Aim<'_>, target: &Target<'_>) -> Markup {
     let (it, knows) = (target.it, visit.seat.knows(target.it));
     let prospect = target.prospect.as_ref().ok();
-    let test = first_test(target).filter(|(purpose, _)| knows || (*purpose == Purpose::Attack && matches!(aim.means, Means::Attack(_))));
+    let test = first_test(target).filter(|(purpose, _)| {
+        knows || (*purpose == Purpose::Attack && matches!(aim.means, Means::Attack(_)))
+    });
     let trial = prospect.and_then(|it| it.trials.iter().find(|trial| trial.test.is_some()));
     let odds = prospect.filter(|_| knows).and_then(|prospect| Odds::of(prospect, it));
     html! {
@@ -161,7 +184,8 @@ fn row(visit: &Visit, aim: &Aim<'_>, target: &Target<'_>) -> Markup {
 
 /// The bonus, the riders, and the slant with its reasons.
 fn reasons(purpose: Purpose, test: &Test, prospect: Option<&Prospect>) -> Markup {
-    let damage = prospect.and_then(|it| it.trials.first()).map(|trial| moves::dice(&trial.lands.damage));
+    let damage =
+        prospect.and_then(|it| it.trials.first()).map(|trial| moves::dice(&trial.lands.damage));
     html! {
         @if purpose == Purpose::Attack {
             span title=(rollwright_script::parts(&test.bonus)) { (signed(test.bonus.total)) " to hit" }
@@ -176,7 +200,8 @@ fn reasons(purpose: Purpose, test: &Test, prospect: Option<&Prospect>) -> Markup
 }
 
 fn figures(odds: &Odds) -> Markup {
-    let figure = |number: String, what: &str| html! { span { b { (number) } " " small { (what) } } };
+    let figure =
+        |number: String, what: &str| html! { span { b { (number) } " " small { (what) } } };
     html! {
         @if let Some(hit) = odds.hit { (figure(percent(hit), "hit")) }
         @if let Some(success) = odds.success { (figure(percent(success), "saves")) }

@@ -49,7 +49,11 @@ pub(in crate::pages) fn tray(visit: &Visit) -> Markup {
 
 /// The pick of a roll's mode. `Auto` leaves it to the chips.
 pub(super) fn modes(is_set: impl Fn(&str) -> bool) -> Markup {
-    let modes = [("adv", "Adv", "Advantage"), ("dis", "Dis", "Disadvantage"), ("normal", "Flat", "Neither")];
+    let modes = [
+        ("adv", "Adv", "Advantage"),
+        ("dis", "Dis", "Disadvantage"),
+        ("normal", "Flat", "Neither"),
+    ];
     html! {
         span.segments role="radiogroup" aria-label="Advantage" {
             label title="As the conditions say" { input type="radio" name="flag" value="" checked[!modes.iter().any(|it| is_set(it.0))]; "Auto" }
@@ -63,17 +67,29 @@ pub(super) fn modes(is_set: impl Fn(&str) -> bool) -> Markup {
 /// The faces of the last command that rolled any for this seat to see. Nobody asked for initiative
 /// or a recharge, so they stay in the log.
 fn last_faces(visit: &Visit) -> Vec<Face> {
-    let is_open = |who: &Who| visit.is_gm() || (who.side == rollwright_rules::words::Side::Party && !who.hidden);
+    let is_open = |who: &Who| {
+        visit.is_gm() || (who.side == rollwright_rules::words::Side::Party && !who.hidden)
+    };
     let is_seen = |who: &Who| visit.is_gm() || !who.hidden;
     let faces = |event: &Event| match event {
-        Event::Tested { who, roll } if is_open(who) && roll.other.iter().all(is_seen) && roll.purpose != Purpose::Initiative => roll.d20s.clone(),
+        Event::Tested { who, roll }
+            if is_open(who)
+                && roll.other.iter().all(is_seen)
+                && roll.purpose != Purpose::Initiative =>
+        {
+            roll.d20s.clone()
+        }
         Event::Rolled { who, rolled } if who.as_ref().map_or(visit.is_gm(), is_open) => {
             rolled.terms.iter().flat_map(|term| term.faces.clone()).collect()
         }
         Event::Damaged { who, by: Some(by), wounds, .. } if is_open(by) && is_seen(who) => {
             wounds.iter().flat_map(|it| it.amount.faces.clone()).collect()
         }
-        Event::Healed { who, amount, .. } | Event::RolledFor { who, amount, .. } if is_open(who) => amount.faces.clone(),
+        Event::Healed { who, amount, .. } | Event::RolledFor { who, amount, .. }
+            if is_open(who) =>
+        {
+            amount.faces.clone()
+        }
         _ => Vec::new(),
     };
     let of_command = |events: &[Event]| {
@@ -87,6 +103,7 @@ fn last_faces(visit: &Visit) -> Vec<Face> {
         lots.concat()
     };
     let pending = visit.snapshot.pending(&visit.seat).map(|entry| of_command(&entry.events));
-    let earlier = visit.snapshot.log(&visit.seat).iter().rev().map(|entry| of_command(&entry.events));
+    let earlier =
+        visit.snapshot.log(&visit.seat).iter().rev().map(|entry| of_command(&entry.events));
     pending.into_iter().chain(earlier).find(|faces| !faces.is_empty()).unwrap_or_default()
 }
