@@ -148,7 +148,10 @@ impl<'a> Haul<'a> {
             if self.shelves().entry(kind, id).is_none() {
                 self.repair(
                     name,
-                    format!("the library lacks the {kind} {}, so it is kept by name", id.title()),
+                    format!(
+                        "the library lacks the {kind} {}, so it is kept by name",
+                        pattern::name(&id.title().to_lowercase())
+                    ),
                 );
             }
         }

@@ -1,6 +1,6 @@
 //! The markdown of Homebrewery and GM Binder, brought down to the lines of a pasted stat block.
 
-use super::pattern::{capture, pattern, tidy};
+use super::pattern::{self, capture, pattern, tidy};
 use super::stat_text::{Line, numbered};
 
 pub(super) fn is_markdown(text: &str) -> bool {
@@ -35,25 +35,11 @@ pub(super) fn lines(text: &str) -> Vec<Line> {
 fn plain(line: &str) -> Option<Line> {
     let line = pattern!(r"(?i)</?(?:b|strong)>").replace_all(line, "**");
     let layout = pattern!(
-        r"\\(?:page|column)\w*|!\[[^\]]*\]\([^)]*\)(?:\s?\{[^}]*\})?|</?[A-Za-z][^>]*>|\{\{[^ }]*|\}\}"
+        r"(?i)\\(?:page|column)\w*|!\[[^\]]*\]\([^)]*\)(?:\s?\{[^}]*\})?|</?[A-Za-z][^>]*>|\{\{[^ }]*|\}\}"
     );
     let line = layout.replace_all(&line, " ");
     let line = pattern!(r"\[([^\]]*)\]\([^)]*\)").replace_all(&line, "$1");
-    let entities = [
-        ("&nbsp;", " "),
-        ("&emsp;", " "),
-        ("&ensp;", " "),
-        ("&ndash;", "-"),
-        ("&minus;", "-"),
-        ("&mdash;", "—"),
-        ("&amp;", "&"),
-    ];
-    let line = entities
-        .iter()
-        .fold(line.replace("::", " ").replace('|', " "), |line, (entity, letter)| {
-            line.replace(entity, letter)
-        });
-    let line = tidy(&line);
+    let line = tidy(&pattern::unescaped(&line).replace("::", " ").replace('|', " "));
     if !line.contains(char::is_alphanumeric) {
         return None;
     }

@@ -55,6 +55,7 @@ pub fn read(bytes: &[u8], table: &Table) -> Result<Import, ImportError> {
         return Err(ImportError::TooLarge);
     }
     let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
+    let text = pattern::pattern!(r"\r\n?").replace_all(&text, "\n");
     if let Some(at) = text.find(|letter| letter == '\0' || (malformed && letter == '\u{fffd}')) {
         return Err(ImportError::NotText { line: text[..at].matches('\n').count() + 1 });
     }

@@ -14,7 +14,7 @@ use super::spell::SpellText;
 pub(super) fn note_other_pages(page: Loose<'_>, read: usize, haul: &mut Haul<'_>) {
     let all = page.at("count").whole::<usize>().filter(|all| *all > read);
     if all.is_some() || page.has("next") {
-        let all = all.map_or("more".to_owned(), |all| all.to_string());
+        let all = all.map_or("its".to_owned(), |all| all.to_string());
         haul.skip(
             "the other pages",
             format!(

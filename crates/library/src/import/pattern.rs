@@ -82,7 +82,12 @@ pub(super) fn count(word: &str) -> Option<u8> {
 
 /// A word of a closed list, by its key or its label.
 pub(super) fn word<W: Word>(text: &str) -> Option<W> {
-    let text = text.trim().replace(['_', '-'], " ").to_lowercase().replace("paralys", "paralyz");
+    let text = text
+        .trim()
+        .trim_end_matches('.')
+        .replace(['_', '-'], " ")
+        .to_lowercase()
+        .replace("paralys", "paralyz");
     let fits = |known: &str| known.replace('-', " ").eq_ignore_ascii_case(&text);
     W::ALL.iter().copied().find(|known| fits(known.key()) || fits(known.label()))
 }
@@ -112,7 +117,7 @@ pub(super) fn tidy(text: &str) -> String {
             }
             // A soft hyphen at the end of a line has split a word.
             '\u{ad}' => while letters.next_if(|next| matches!(next, '\r' | '\n')).is_some() {},
-            '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' => {}
+            '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2060}' | '\u{feff}' => {}
             '\u{2010}' if plain.ends_with('-') => {}
             '\u{2010}'..='\u{2013}' | '\u{2212}' => plain.push('-'),
             '‘' | '’' | 'ʼ' => plain.push('\''),
@@ -129,6 +134,20 @@ pub(super) fn tidy(text: &str) -> String {
         }
     }
     plain.trim().to_owned()
+}
+
+/// Text with the HTML entities that editors write turned into their letters.
+pub(super) fn unescaped(text: &str) -> String {
+    let letter = |found: &regex::Captures<'_>| match found[1].to_lowercase().as_str() {
+        "nbsp" | "emsp" | "ensp" | "thinsp" => " ".to_owned(),
+        "ndash" | "minus" => "-".to_owned(),
+        "mdash" => "—".to_owned(),
+        "lsquo" | "rsquo" | "apos" => "'".to_owned(),
+        "ldquo" | "rdquo" | "quot" => "\"".to_owned(),
+        "amp" => "&".to_owned(),
+        other => number(other).and_then(char::from_u32).map_or(found[0].to_owned(), String::from),
+    };
+    pattern!(r"&([a-zA-Z]+|#\d+);").replace_all(text, letter).into_owned()
 }
 
 /// As much of the text as an entry can hold.

@@ -17,6 +17,8 @@ pub(super) fn read(text: &str, haul: &mut Haul<'_>) -> Result<Format, ImportErro
     if text.trim().is_empty() {
         return Err(ImportError::Empty);
     }
+    // A chat or a wiki puts a fence around what is pasted.
+    let text = text.trim_end().trim_end_matches("```");
     let opening = pattern!(r#"(?m)^[ \t]*(?:\{\s*(?:["“}]|\z)|\[\s*(?:[{"\]]|\z))"#)
         .find(text)
         .map(|it| it.start());
@@ -31,10 +33,7 @@ pub(super) fn read(text: &str, haul: &mut Haul<'_>) -> Result<Format, ImportErro
     }
     if let Some(at) = opening.filter(is_title) {
         let lines_above = text[..at].matches('\n').count();
-        return json(
-            Loose(&parse(text[at..].trim_end().trim_end_matches('`'), lines_above)?),
-            haul,
-        );
+        return json(Loose(&parse(text[at..].trim_end(), lines_above)?), haul);
     }
     if let Ok(value) = serde_json::from_str(text) {
         return Err(unknown(Loose(&value)));
@@ -46,9 +45,11 @@ pub(super) fn read(text: &str, haul: &mut Haul<'_>) -> Result<Format, ImportErro
     }
 }
 
-/// Word processors curl the quotes that JSON and TOML are written with.
+/// Word processors and web pages change the quotes and spaces that JSON and TOML are written with.
 pub(super) fn straightened(text: &str) -> Option<String> {
-    text.contains(['“', '”']).then(|| text.replace(['“', '”'], "\"").replace(['‘', '’'], "'"))
+    let straight =
+        || text.replace(['“', '”'], "\"").replace(['‘', '’'], "'").replace('\u{a0}', " ");
+    text.contains(['“', '”', '\u{a0}']).then(straight)
 }
 
 fn parse(text: &str, lines_above: usize) -> Result<Value, ImportError> {
@@ -97,9 +98,12 @@ fn json(file: Loose<'_>, haul: &mut Haul<'_>) -> Result<Format, ImportError> {
     haul.expect(records.len())?;
     for (index, record) in records.iter().enumerate() {
         match reader(*record) {
+            Some((format, _)) if format != Format::DndBeyond && record.text().is_empty() => {
+                haul.skip(&format!("entry {}", index + 1), "it has no name");
+            }
             Some((_, read)) => read(*record, haul),
             None => haul.skip(
-                &format!("entry {} {}", index + 1, record.text()).trim().to_owned(),
+                format!("entry {} {}", index + 1, record.text()).trim(),
                 "it is no creature, spell, item or character",
             ),
         }

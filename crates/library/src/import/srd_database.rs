@@ -36,10 +36,13 @@ pub(super) fn creature(record: Loose<'_>, haul: &mut Haul<'_>) {
     ]);
     let Some(mut creature) = block.creature(haul) else { return };
     if let Some(known) = crate::builtin().shelves().get::<Creature>(&Id::new(&creature.name))
-        && Id::new(&known.name).is_of(&creature.name)
         && is_same(known, &creature)
     {
-        creature = Creature::clone(known);
+        let name = std::mem::replace(&mut creature, Creature::clone(known)).name;
+        // A shapechanger's true form has a longer name there, which is an alias here.
+        if !Id::new(&name).is_of(&known.name) {
+            (creature.name, creature.aliases) = (name, Vec::new());
+        }
         creature.description = prose(&block);
     }
     haul.add(creature);
@@ -71,27 +74,34 @@ fn armor_class(list: Loose<'_>) -> String {
 fn is_same(known: &Creature, read: &Creature) -> bool {
     let rolls = |actions: &[Action]| {
         let mut rolls = Vec::new();
-        let mut note = |node: Node<'_>| match node {
-            Node::Step(step) => match &step.what {
-                Step::Attack(attack) => rolls.push((
-                    attack.bonus,
-                    attack.damage.all_terms().next().map(|it| (it.count, it.sides)),
-                )),
-                Step::Save(save) if !save.damage.is_empty() => {
-                    rolls.push((
-                        Some(save.dc.at_level(1)),
-                        save.damage.all_terms().next().map(|it| (it.count, it.sides)),
-                    ));
-                }
-                _ => {}
-            },
-            _ => {}
+        let dice = |damage: &Formula| damage.all_terms().next().map(|it| (it.count, it.sides));
+        let mut note = |node: Node<'_>| {
+            let Node::Step(step) = node else { return };
+            rolls.extend(match &step.what {
+                Step::Attack(attack) => Some((attack.bonus, dice(&attack.damage))),
+                Step::Save(save) => Some((Some(save.dc.at_level(1)), dice(&save.damage))),
+                _ => None,
+            });
         };
         actions.iter().for_each(|action| Node::Action(action).walk(&mut note));
         rolls
     };
     let known_rolls = rolls(&known.actions);
-    (known.ac, known.hp, known.scores, known.cr) == (read.ac, read.hp, read.scores, read.cr)
+    let numbers = |it: &Creature| {
+        let defenses = (it.immune, it.vulnerable, it.immune_to);
+        (
+            it.ac,
+            it.hp,
+            it.scores,
+            it.cr,
+            it.size,
+            it.speed.unwrap_or(30),
+            it.saves.clone(),
+            it.skills.clone(),
+            defenses,
+        )
+    };
+    numbers(known) == numbers(read)
         && rolls(&read.actions).iter().all(|roll| roll.1.is_none() || known_rolls.contains(roll))
 }
 

@@ -7,6 +7,7 @@ mod creatures;
 mod items;
 mod pasted;
 mod prose;
+mod samples;
 mod spells;
 
 use std::path::Path;

@@ -104,10 +104,7 @@ fn kind(line: &str, creature: &mut Creature, haul: &mut Haul<'_>) {
         .collect();
     creature.kin.extend(what.contains("swarm").then(|| Id::new("swarm")));
     if creature.kind.is_none() {
-        haul.repair(
-            &creature.name,
-            format!("\"{}\" names no creature type, so it has none", what.trim()),
-        );
+        haul.repair(&creature.name, "it names no known creature type, so it has none");
     }
 }
 

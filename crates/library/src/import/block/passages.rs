@@ -29,7 +29,13 @@ pub(super) fn read(passages: &[Passage], creature: &mut Creature, haul: &mut Hau
     }
     let (mut deeds, mut others, mut description) = (Vec::new(), Vec::new(), Vec::new());
     for Passage { section, heading: title, text } in passages.iter().take(MOST) {
-        let (section, mut heading, text) = (*section, Heading::read(title), clip(text));
+        let (mut section, mut heading, text) = (*section, Heading::read(title), clip(text));
+        // Some programs have no list for these, and store each as one action.
+        match Id::new(&heading.name).as_str() {
+            "lair-actions" => (section, heading) = (Section::Lair, Heading::default()),
+            "regional-effects" => section = Section::Description,
+            _ => {}
+        }
         let lower = text.to_lowercase().replace('\n', " ");
         let budget =
             capture(pattern!(r"(?:take|has) (<count>) legendary action|uses: (\d+)"), &lower)

@@ -169,6 +169,7 @@ fn inventory(owner: &Name, record: Loose<'_>, haul: &mut Haul<'_>) -> Inventory 
             ),
         }
     }
+    inventory.equipped.sort();
     inventory
 }
 

@@ -5,7 +5,7 @@ use rollwright_rules::content::{
     SaveStep, Step, Term, Weapon,
 };
 use rollwright_rules::limits;
-use rollwright_rules::words::{Ability, Id, Movement, Name, Property, Span, Word};
+use rollwright_rules::words::{Ability, Challenge, Id, Movement, Name, Property, Span, Word};
 
 use super::character::{scores, spells, training};
 use super::{items, state};
@@ -64,6 +64,13 @@ pub(super) fn read(name: Name, record: Loose<'_>, haul: &mut Haul<'_>) -> Creatu
             &name,
             format!("it has no readable hit point maximum, and gets {}", creature.hp),
         );
+    }
+    let rating = record.at("cr");
+    if rating.is_given() && rating.text().parse::<Challenge>().is_err() {
+        haul.repair(&name, format!("a challenge rating of {} reads as 0", rating.quoted()));
+    }
+    if stats.has("AC") && stats.at("AC").number().is_none() {
+        haul.repair(&name, format!("an AC of {} reads as 10", stats.at("AC").quoted()));
     }
     if record.at("packTactics").is_true() {
         creature.traits.push(EffectRef::Named(Id::new("Pack Tactics")));

@@ -157,7 +157,7 @@ fn campaign(file: Loose<'_>, haul: &mut Haul<'_>) {
         encounter.name = pattern::name(&format!(
             "{:.45} ({:.25} {tile})",
             first.unwrap_or_default(),
-            maps.get(&node).unwrap_or(&node)
+            maps.get(&node).filter(|map| !map.is_empty()).unwrap_or(&node)
         ));
         haul.add(encounter);
     }

@@ -6,7 +6,7 @@ use rollwright_rules::{Character, limits};
 
 use crate::import::haul::Haul;
 use crate::import::loose::Loose;
-use crate::import::pattern::pattern;
+use crate::import::pattern::{pattern, tidy, unescaped};
 use crate::import::spell::SpellText;
 
 pub(super) fn spells(record: Loose<'_>, sheet: &mut Character, haul: &mut Haul<'_>) {
@@ -55,13 +55,8 @@ pub(super) fn spells(record: Loose<'_>, sheet: &mut Character, haul: &mut Haul<'
 
 /// A description without its HTML.
 pub(super) fn plain(html: Loose<'_>) -> String {
-    let text = html
-        .text()
-        .replace("</p>", "\n")
-        .replace("&nbsp;", " ")
-        .replace("&rsquo;", "'")
-        .replace("&amp;", "&");
-    pattern!("<[^>]*>").replace_all(&text, "").into_owned()
+    let text = html.text().replace("</p>", "\n");
+    tidy(&unescaped(&pattern!("<[^>]*>").replace_all(&text, "")))
 }
 
 fn text(spell: Loose<'_>) -> SpellText {

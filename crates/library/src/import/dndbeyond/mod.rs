@@ -3,6 +3,7 @@
 
 mod gear;
 mod magic;
+mod state;
 
 use std::sync::Arc;
 
@@ -10,14 +11,13 @@ use rollwright_rules::content::{
     Class, ClassCasting, Effect, Group, Item, Modifier, Progression, Race, Subclass, Training,
 };
 use rollwright_rules::words::{
-    Ability, ArmorKind, Category, Condition, DamageType, Id, Name, Scores, Set, Size, Skill, Slot,
-    Word,
+    Ability, ArmorKind, Category, DamageType, Id, Name, Scores, Set, Size, Skill, Slot, Word,
 };
-use rollwright_rules::{Character, Chip, ClassLevel, Combatant, Life, Serial, Sheet, limits};
+use rollwright_rules::{Character, ClassLevel, Sheet, limits};
 
 use super::haul::Haul;
 use super::loose::Loose;
-use super::pattern::{self, build, clip, word};
+use super::pattern::{self, build, clip, pattern, word};
 
 /// The character in any of the envelopes that it is saved in.
 pub(super) fn character(file: Loose<'_>) -> Option<Loose<'_>> {
@@ -101,6 +101,7 @@ pub(super) fn read(file: Loose<'_>, haul: &mut Haul<'_>) {
     sheet.improvements = (raised.map(Grant::value).sum::<i32>()
         + 2 * record.at("feats").items().take(20).count() as i32)
         .clamp(0, 40) as u8;
+    sheet.features.extend(typed_ac_bonus(record, haul).filter(|_| sheet.ac.is_none()));
     magic::spells(record, &mut sheet, haul);
     haul.note_lacking(&name, &sheet);
 
@@ -108,7 +109,13 @@ pub(super) fn read(file: Loose<'_>, haul: &mut Haul<'_>) {
     let mut combatant = haul.combatant(name, Sheet::Character(Arc::new(sheet.clone())));
     combatant.inventory = inventory;
     combatant.derive(haul.shelves());
-    sheet.max_hp = Some(maximum(record, &classes, &grants, &combatant));
+    sheet.max_hp = state::maximum(record, &classes, &grants, &combatant);
+    if sheet.max_hp.is_none() {
+        haul.repair(
+            &combatant.name,
+            "it has no readable hit points, and gets the average of its classes",
+        );
+    }
     // A typed AC there is final, and here gear and features are added to it.
     if let Some(typed) = sheet.ac {
         combatant.inventory.equipped.retain(|(slot, _)| *slot != Slot::Chest);
@@ -120,8 +127,19 @@ pub(super) fn read(file: Loose<'_>, haul: &mut Haul<'_>) {
         );
     }
     combatant.sheet = Sheet::Character(Arc::new(sheet));
-    state(record, &classes, &mut combatant, haul);
+    state::read(record, &classes, &mut combatant, haul);
     haul.combatants.push(combatant);
+}
+
+/// What the player typed as a magic bonus and as another bonus to AC becomes a feature.
+fn typed_ac_bonus(record: Loose<'_>, haul: &mut Haul<'_>) -> Option<Id> {
+    let typed = record.at("characterValues").items().take(limits::LIST);
+    let bonuses = typed.filter(|it| matches!(it.at("typeId").whole(), Some(2 | 3)));
+    let bonus: i32 = bonuses.filter_map(|it| it.at("value").within(-30, 30)).sum();
+    let name =
+        format!("AC {} of {}", if bonus < 0 { "Penalty" } else { "Bonus" }, bonus.abs()).into();
+    let modifiers = vec![Modifier::Ac(bonus.into()).into()];
+    (bonus != 0).then(|| haul.add(build!(Effect { name, group: Group::Feat, modifiers })))
 }
 
 fn scores(record: Loose<'_>, grants: &[Grant<'_>]) -> Scores {
@@ -292,9 +310,15 @@ fn notes(record: Loose<'_>, grants: &[Grant<'_>]) -> String {
             record.at("currencies").at(coin).whole::<u32>().filter(|count| *count > 0)?
         ))
     });
+    let is_tool = |it: &&Grant<'_>| {
+        it.kind == "proficiency"
+            && pattern!("-(?:tools|kit|supplies|utensils|set)$").is_match(&it.what)
+    };
+    let tools = grants.iter().filter(is_tool).map(|it| Id::new(&it.what).title().to_string());
     let lines = [
         ("Background", record.at("background.definition").text()),
         ("Languages", languages.collect::<Vec<_>>().join(", ")),
+        ("Tools", tools.collect::<Vec<_>>().join(", ")),
         ("Coins", coins.collect::<Vec<_>>().join(", ")),
     ];
     clip(
@@ -304,93 +328,4 @@ fn notes(record: Loose<'_>, grants: &[Grant<'_>]) -> String {
             .map(|(label, text)| format!("{label}: {text}\n"))
             .collect::<String>(),
     )
-}
-
-/// The stored base holds only the hit dice. A class's bonus for each level counts that class's levels.
-fn maximum(
-    record: Loose<'_>,
-    classes: &[Loose<'_>],
-    grants: &[Grant<'_>],
-    combatant: &Combatant,
-) -> i32 {
-    let stored = |key| record.at(key).within(-limits::AMOUNT, limits::AMOUNT);
-    let level = i32::from(combatant.profile().level);
-    let levels = |grant: &Grant<'_>| {
-        let gives = |feature: Loose<'_>| {
-            feature.at("definition").or(feature).at("id").text()
-                == grant.record.at("componentId").text()
-        };
-        let class = classes
-            .iter()
-            .find(|class| grant.from == "class" && class.at("classFeatures").items().any(gives));
-        class.and_then(|class| class.at("level").within(1, 20)).unwrap_or(level)
-    };
-    let toughness: i32 = grants
-        .iter()
-        .filter(|it| it.is("bonus", "hit-points-per-level"))
-        .take(20)
-        .map(|it| it.value() * levels(it))
-        .sum();
-    let derived = stored("baseHitPoints").unwrap_or(0)
-        + stored("bonusHitPoints").unwrap_or(0)
-        + combatant.scores().modifier(Ability::Con) * level
-        + toughness;
-    stored("overrideHitPoints")
-        .filter(|typed| *typed > 0)
-        .unwrap_or(derived)
-        .clamp(1, limits::AMOUNT)
-}
-
-fn state(record: Loose<'_>, classes: &[Loose<'_>], combatant: &mut Combatant, haul: &Haul<'_>) {
-    // The conditions are numbered from 1 in the order of the alphabet.
-    for stored in record.at("conditions").items().take(Condition::ALL.len()) {
-        match stored.at("id").whole::<usize>().and_then(|id| Condition::ALL.get(id.checked_sub(1)?))
-        {
-            Some(Condition::Exhaustion) => {
-                combatant.exhaustion = stored.at("level").within(1, 6).unwrap_or(1)
-            }
-            Some(&condition) => {
-                let serial = Serial(combatant.id.0 * 100 + 1000 + combatant.chips.len() as u64);
-                combatant.chips.push(Chip::new(serial, "", Arc::new(Effect::imposing(condition))));
-            }
-            None => {}
-        }
-    }
-    combatant.derive(haul.shelves());
-    let amount = |key| record.at(key).within(0, limits::AMOUNT).unwrap_or(0);
-    let pips = |key| record.at("deathSaves").at(key).within(0, 3).unwrap_or(0);
-    let (successes, failures) = (pips("successCount"), pips("failCount"));
-    combatant.temp_hp.amount = amount("temporaryHitPoints");
-    combatant.life = match combatant.max_hp() - amount("removedHitPoints") {
-        hp @ 1.. => Life::with_hp(hp),
-        _ if failures == 3 => Life::Dead { hp: 0, since: 0, successes: 0 },
-        _ if successes == 3 || record.at("deathSaves.isStabilized").is_true() => Life::Stable,
-        _ => Life::Dying { successes, failures },
-    };
-    let used = |it: Loose<'_>| it.at("used").within(0, 9).unwrap_or(0);
-    for slots in record.at("spellSlots").items() {
-        let level = slots.at("level").within(1, 9).unwrap_or(1);
-        combatant.spent.slots[usize::from(level) - 1] =
-            used(slots).min(combatant.slots(level).most as u8);
-    }
-    combatant.spent.pact = record.at("pactMagic").items().map(used).max().unwrap_or(0);
-    for class in classes {
-        let spent = class
-            .at("definition.hitDice")
-            .whole()
-            .zip(class.at("hitDiceUsed").within(0, limits::LEVEL));
-        combatant.spent.hit_dice.extend(spent.filter(|(_, spent)| *spent > 0));
-    }
-    for action in record.at("actions").fields().flat_map(|(_, list)| list.items()) {
-        let pool = Id::new(
-            action.text().split(':').next().unwrap_or_default().trim_end_matches(" Points"),
-        );
-        let pool = [pool, Id::new(&action.text())]
-            .into_iter()
-            .find(|pool| combatant.profile().pool(pool).is_some());
-        combatant
-            .spent
-            .pools
-            .extend(pool.zip(action.at("limitedUse.numberUsed").whole().filter(|used| *used > 0)));
-    }
 }

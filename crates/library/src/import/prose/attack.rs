@@ -1,10 +1,13 @@
 //! `Melee Weapon Attack: +4 to hit, reach 5 ft., one target. Hit: 5 (1d6 + 2) slashing damage.`
 
-use rollwright_rules::content::{Action, AttackKind, AttackStep, Formula, Range, Step, Tag};
+use rollwright_rules::content::{
+    Action, AttackKind, AttackStep, Clause, Formula, Guarded, Range, Step, Tag, Traits,
+};
+use rollwright_rules::words::DamageType;
 
 use super::amount::Damage;
 use super::rolls::Rolls;
-use super::{amount, note, sentences, take};
+use super::{amount, note, sentences, take, typed};
 use crate::import::pattern::{build, capture, clip, number, pattern};
 
 /// Fills in the action if the text is an attack.
@@ -55,34 +58,57 @@ pub(super) fn read(text: &str, action: &mut Action) -> bool {
         clip(&format!("{} {}", text[..start].trim(), limits.trim_start_matches([',', ' '])));
 
     let mut sentences = sentences(&text[hit.end..]);
-    let mut whole = true;
+    let mut variants = Variants::default();
     if let Some(first) = sentences.first_mut() {
         let mut rest = first.lower.as_str();
-        whole = damage(&mut rest, &mut attack);
+        variants = damage(&mut rest, &mut attack);
         first.lower = rest.trim_start_matches([',', ';', ' ']).to_owned();
     }
     let mut rolls = Rolls::after_hit(&action.name);
     for (index, sentence) in sentences.iter().enumerate() {
         let noted = rolls.sentence(sentence);
-        if index == 0 && !whole && !noted {
+        if index == 0 && variants.unread && !noted {
             attack.hit.push(note(&sentence.written));
         }
     }
     attack.hit.extend(rolls.finish(action));
-    action.steps = vec![Step::Attack(Box::new(attack)).into()];
+    let when_bloodied = |bloodied, attack| Guarded {
+        what: Step::Attack(Box::new(attack)),
+        when: Clause::Own(Box::new(build!(Traits { bloodied: Some(bloodied) }))).into(),
+    };
+    action.steps = match variants.bloodied {
+        None => vec![Step::Attack(Box::new(attack)).into()],
+        Some(damage) => {
+            let mut weaker = attack.clone();
+            weaker.damage = damage;
+            vec![when_bloodied(false, attack), when_bloodied(true, weaker)]
+        }
+    };
     true
 }
 
-/// Takes the damage of a hit with its variants, and says whether all of them are applied.
-fn damage(rest: &mut &str, attack: &mut AttackStep) -> bool {
+/// The other amounts of a hit that an attack step has no field for.
+#[derive(Default)]
+struct Variants {
+    /// The damage of a swarm at half its hit points.
+    bloodied: Option<Formula>,
+    /// Whether one is left to the GM.
+    unread: bool,
+}
+
+/// Takes the damage of a hit with its variants.
+fn damage(rest: &mut &str, attack: &mut AttackStep) -> Variants {
     take(rest, pattern!("^<victim> takes "));
     let Some(mut usual) = Damage::take(rest) else {
         let untyped = take(rest, pattern!(r"^(<amount>)(?: damage\b|$)"));
-        attack.damage = untyped.and_then(|found| amount(&found[1])).unwrap_or_default();
-        return true;
+        if let Some(amount) = untyped.and_then(|found| amount(&found[1])) {
+            attack.damage = typed(&amount, DamageType::Slashing).collect();
+            attack.hit.push(note("The stat block gives no damage type, so it counts as slashing."));
+        }
+        return Variants::default();
     };
     let mut whole = !usual.has_choice;
-    let (mut two_handed, mut thrown) = (None, None);
+    let (mut two_handed, mut thrown, mut bloodied) = (None, None, None);
     take(rest, pattern!("^in melee"));
     loop {
         let mut after = *rest;
@@ -92,10 +118,15 @@ fn damage(rest: &mut &str, attack: &mut AttackStep) -> bool {
         let hands = pattern!(
             r"^(?:if|when) (?:used|wielded|held) (?:with|in) (?:two|both) hands(?: to make a melee attack| in melee)?\)?"
         );
+        let halved = pattern!(
+            r"^if the \w+ (?:has half (?:of )?its (?:hit points|hp) or (?:fewer|less)|is bloodied)"
+        );
         if take(&mut after, hands).is_some() {
             two_handed = Some(variant);
         } else if take(&mut after, pattern!(r"^(?:at range|(?:if|when) thrown)\)?")).is_some() {
             thrown = Some(variant);
+        } else if take(&mut after, halved).is_some() {
+            bloodied = Some(variant);
         } else {
             take(&mut after, pattern!("^[^,]*"));
             whole = false;
@@ -112,5 +143,6 @@ fn damage(rest: &mut &str, attack: &mut AttackStep) -> bool {
     (attack.two_handed, attack.thrown) = (sum(two_handed), sum(thrown));
     usual.terms.extend(&extra.terms);
     attack.damage = usual.formula();
-    whole && !extra.has_choice
+    let bloodied = bloodied.map(|damage| sum(Some(damage)));
+    Variants { bloodied, unread: !whole || extra.has_choice }
 }

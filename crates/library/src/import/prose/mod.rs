@@ -88,6 +88,7 @@ pub(super) fn action(heading: &Heading, text: &str, others: &[Name]) -> Action {
         || reuse(&lower, &plain, others, &mut action)
         || save::read(&plain, &mut action)
         || parry(&lower, &mut action)
+        || hurt(&lower, &plain, &mut action)
         || heal(&plain, &mut action)
         || vanish(&lower, &plain, &mut action);
     if !read && !plain.trim().is_empty() {
@@ -139,6 +140,28 @@ fn parry(lower: &str, action: &mut Action) -> bool {
     action.cost = Some(Cost::Reaction);
     action.when = When(guard);
     action.steps = vec![Step::Apply(chip.into()).into()];
+    true
+}
+
+/// "Each creature within 10 feet of it takes 7 (2d6) fire damage", with no roll to avoid it.
+fn hurt(lower: &str, text: &str, action: &mut Action) -> bool {
+    let takes = pattern!(
+        r"(?:^|\. )(one|each|every|the) (?:other )?(?:creature|target)\b[^.,]*?(?:ft\.[^.,]*?)? takes (.*)"
+    );
+    let Some(found) = takes.captures(lower).filter(|_| !pattern!(r"\b(?:if|dc)\b").is_match(lower))
+    else {
+        return false;
+    };
+    let mut rest = found.get(2).map_or("", |it| it.as_str());
+    let damage =
+        amount::Damage::take(&mut rest).filter(|_| rest.is_empty() || rest.starts_with(['.', ',']));
+    let Some(damage) = damage else { return false };
+    action.targets = matches!(&found[1], "each" | "every").then_some(Targets::Any);
+    action.steps = vec![Step::Damage(damage.formula()).into()];
+    match rest.len() > 1 {
+        true => action.steps.push(note(text)),
+        false => action.summary = clip(text),
+    }
     true
 }
 

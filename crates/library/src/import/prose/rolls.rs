@@ -196,7 +196,7 @@ impl Rolls {
             save.fail.chip.repeat_save.extend(at_end.then_some(Moment::TurnEnd));
             save.fail.chip.repeat_save.extend(on_damage.then_some(Moment::Damaged));
             let plain = pattern!(
-                "^<victim> (?:can )?repeats? [a-z ]*turns,? ending the [a-z ]* on a success$"
+                "^<victim> (?:can )?repeats? [a-z ]*turns,? ending the [a-z ]* (?:on a success|with a successful save)$"
             );
             return Some(at_end && plain.is_match(text) && save.fail.has_chip());
         }
@@ -216,13 +216,18 @@ impl Rolls {
             latest.chip.escape.get_or_insert(Box::new(escape));
             return Some(text.starts_with("as an action"));
         }
+        if take(&mut text, pattern!("^(?:th(?:is|ese|e) effects?|the (?:poison|curse)) lasts? "))
+            .is_some()
+        {
+            return Some(latest.read(text));
+        }
         if pattern!("(?:ends|wakes)[a-z ]* if <victim> takes damage").is_match(text) {
             // After "fails by 5 or more" it is the worse chip that ends, which the note covers.
             latest.chip.ends_on.extend(latest.steps.is_empty().then_some(Moment::Damaged));
             return Some(false);
         }
         let meanwhile = pattern!(
-            "^(?:until th(?:is|e) (?:grapple|poison|effect|curse) ends|while <condition>(?: in this way)?),"
+            "^(?:in addition|until th(?:is|e) (?:grapple|poison|effect|curse) ends|while <condition>(?: in this way)?),"
         );
         take(&mut text, meanwhile).map(|_| latest.read(text))
     }

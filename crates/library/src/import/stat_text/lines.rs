@@ -28,7 +28,7 @@ pub(in crate::import) fn lines(text: &str) -> Vec<Line> {
 
 /// The tidied lines with their numbers. A word that a soft hyphen split is made whole.
 pub(in crate::import) fn numbered(text: &str) -> impl Iterator<Item = (usize, String)> {
-    let mut lines = (1..).zip(text.lines().flat_map(|line| line.split('\r')));
+    let mut lines = (1..).zip(text.lines());
     std::iter::from_fn(move || {
         let (number, first) = lines.next()?;
         let mut line = first.trim_end().to_owned();

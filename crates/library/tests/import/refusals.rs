@@ -1,0 +1,65 @@
+//! Files that cannot be read name the cause and the place.
+
+use rollwright_library::import::{self, ImportError, MOST_BYTES, MOST_ENTRIES};
+use rollwright_rules::Table;
+
+use crate::game::run;
+use crate::{FILES, TEXT};
+
+#[track_caller]
+fn refusal(file: impl AsRef<[u8]>) -> ImportError {
+    import::read(file.as_ref(), &Table::new()).expect_err("a refusal")
+}
+
+#[test]
+fn each_refusal_names_its_cause() {
+    let cases: [(&[u8], &str); 11] = [
+        (b" \n", "the file is empty"),
+        (b"{}", "no known format: the JSON holds only {}"),
+        (b"42", "no known format: the JSON holds only 42"),
+        (br#"{"title": 1}"#, "an object with the keys title"),
+        (b"Dear diary", "the text has no stat block"),
+        (b"{\n\"name\": \"To", "line 2, column 11: the JSON ends before it is complete"),
+        (b"{\"a\": 1,\n}", "line 2: the JSON is broken"),
+        (b"[[creature]]\nname = \"To", "line 2: the content file is broken"),
+        (b"%PDF\n\x00\xff", "line 2: this is not UTF-8 or UTF-16 text"),
+        (br#"{"format": "rollwright", "version": 2}"#, "\"version\" is 2, which is newer"),
+        (br#"{"version": 8, "characters": []}"#, "\"version\" is 8, which is newer"),
+    ];
+    for (file, wanted) in cases {
+        let found = refusal(file).to_string();
+        assert!(found.contains(wanted), "{found}");
+    }
+}
+
+#[test]
+fn a_truncated_stat_block_names_the_line() {
+    for (end, line) in [("Senses", 14), ("Multiattack", 26), ("2) slashing", 30)] {
+        let found = refusal(&TEXT[..TEXT.find(end).expect("the place")]).to_string();
+        let wanted = format!("stops at line {line},");
+        assert!(found.contains(&wanted) && found.ends_with("looks truncated"), "{found}");
+    }
+}
+
+#[test]
+fn a_file_past_a_limit_is_refused() {
+    assert_eq!(refusal(vec![b' '; MOST_BYTES + 1]), ImportError::TooLarge);
+    let many = vec![r#"{"hit_points": 1}"#; MOST_ENTRIES + 1].join(",");
+    assert_eq!(refusal(format!("[{many}]")), ImportError::TooMany);
+}
+
+#[test]
+fn whatever_is_read_from_a_damaged_file_can_be_stored() {
+    let mut stored = 0;
+    for file in FILES {
+        let lines: Vec<_> = file.lines().collect();
+        let without = |at: usize| [&lines[..at], &lines[at + 1..]].concat().join("\n");
+        for damaged in (0..lines.len()).flat_map(|at| [without(at), lines[..at].join("\n")]) {
+            let Ok(import) = import::read(damaged.as_bytes(), &Table::new()) else { continue };
+            let result = run(&mut Table::new(), import.command(false), 10);
+            assert!(result.is_ok(), "{result:?} from:\n{damaged}");
+            stored += 1;
+        }
+    }
+    assert!(stored > 100);
+}
