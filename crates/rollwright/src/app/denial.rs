@@ -1,7 +1,7 @@
 //! Why a request changed nothing, in words that are safe for whoever sent it.
 
 use axum::Json;
-use axum::http::StatusCode;
+use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use rollwright_rules::{Override, Refusal};
 use serde::Serialize;
@@ -95,6 +95,8 @@ impl From<StoreError> for Denial {
 
 impl IntoResponse for Denial {
     fn into_response(self) -> Response {
-        (self.status(), Json(Reason { error: self.to_string() })).into_response()
+        let challenge =
+            matches!(self, Self::Unseated).then_some([(header::WWW_AUTHENTICATE, "Bearer")]);
+        (self.status(), challenge, Json(Reason { error: self.to_string() })).into_response()
     }
 }

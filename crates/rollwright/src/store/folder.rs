@@ -58,7 +58,18 @@ impl Folder {
             }
             Some(Err(error)) => return Err(error),
         }
+        folder.sweep();
         Ok(folder)
+    }
+
+    /// Deletes the drafts that a crash left behind.
+    fn sweep(&self) {
+        let backups = fs::read_dir(self.root.join("backups")).into_iter().flatten().flatten();
+        for dir in backups.map(|it| it.path()).chain([self.root.join("campaigns")]) {
+            for draft in files_in(&dir, "draft").unwrap_or_default() {
+                format::with_side_files(&draft).iter().for_each(|it| drop(fs::remove_file(it)));
+            }
+        }
     }
 
     /// The keys, the seats and the choice of campaign.

@@ -114,6 +114,9 @@ impl Pages {
         let response = self.0.clone().oneshot(request.body(Body::empty()).ok()?).await.ok()?;
         let kind = response.headers().get(header::CONTENT_TYPE)?;
         kind.as_bytes().starts_with(b"text/html").then_some(())?;
-        String::from_utf8(to_bytes(response.into_body(), usize::MAX).await.ok()?.into()).ok()
+        let page = String::from_utf8(to_bytes(response.into_body(), usize::MAX).await.ok()?.into())
+            .ok()?;
+        // An event would carry a form's CRLF as two line breaks.
+        Some(if page.contains('\r') { page.replace("\r\n", "\n") } else { page })
     }
 }

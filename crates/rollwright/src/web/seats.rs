@@ -85,8 +85,9 @@ pub(super) async fn add(
 pub(super) async fn revoke(
     State(app): State<App>,
     _: Gm,
-    Path(id): Path<u32>,
+    Path(id): Path<String>,
 ) -> Result<StatusCode, Denial> {
+    let id = id.parse().map_err(|_| Denial::NotFound)?;
     app.revoke(SeatId(id)).await.map(|()| StatusCode::NO_CONTENT)
 }
 

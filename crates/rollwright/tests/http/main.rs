@@ -7,6 +7,7 @@ mod common;
 
 mod authority;
 mod files;
+mod format;
 mod guards;
 mod secrets;
 mod sharing;

@@ -165,6 +165,15 @@ fn a_file_from_a_newer_version_is_refused_untouched() {
 }
 
 #[test]
+fn a_backup_that_a_crash_cut_short_is_cleared_away() {
+    let folder = played_folder();
+    let backups = folder.path().join("backups").join("1-my-campaign");
+    fs::write(backups.join("cut.draft"), "half a copy").unwrap();
+    let _server = Server::on(&folder);
+    assert_eq!(fs::read_dir(backups).unwrap().count(), 1);
+}
+
+#[test]
 fn damaged_settings_give_new_keys_and_the_same_campaign() {
     let folder = played_folder();
     fs::write(folder.path().join("settings.json"), "{\"version\": 1, \"gm-k").unwrap();

@@ -1,0 +1,146 @@
+//! The stored format is kept for good: a campaign that the first release wrote must open whole.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rollwright_library::{builtin, export};
+use rollwright_rules::content::{Kind, Library};
+use rollwright_rules::words::{Id, Word};
+use rusqlite::Connection;
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+use crate::common::{Client, Server};
+
+const CAMPAIGN: &str = "campaigns/1-my-campaign.sqlite";
+
+fn fixture(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/format-1").join(name)
+}
+
+fn column(db: &Connection, query: &str) -> Vec<String> {
+    db.prepare(query)
+        .unwrap()
+        .query_map([], |row| row.get(0))
+        .unwrap()
+        .map(Result::unwrap)
+        .collect()
+}
+
+fn records(server: &Server) -> Vec<Value> {
+    serde_json::from_value(server.gm.get("/api/export/campaign").json()["records"].take()).unwrap()
+}
+
+#[test]
+fn a_campaign_in_format_1_opens_whole() {
+    let folder = Arc::new(TempDir::new().unwrap());
+    fs::create_dir(folder.path().join("campaigns")).unwrap();
+    fs::copy(fixture("campaign.sqlite"), folder.path().join(CAMPAIGN)).unwrap();
+    fs::copy(fixture("settings.json"), folder.path().join("settings.json")).unwrap();
+    let db = Connection::open(folder.path().join(CAMPAIGN)).unwrap();
+    let stored = column(&db, "SELECT record FROM records WHERE key != 'issued'");
+    let lines =
+        column(&db, "SELECT value ->> 'text' FROM log, json_each(gm), campaign WHERE step <= head");
+    let steps: usize = column(&db, "SELECT '' || head FROM campaign")[0].parse().unwrap();
+    drop(db);
+
+    let server = Server::on(&folder);
+    let opened = records(&server);
+    assert_eq!(opened.len(), stored.len());
+    for record in stored {
+        assert!(opened.contains(&serde_json::from_str(&record).unwrap()), "{record}");
+    }
+    let log = server.gm.get("/api/export/log").text.replace('\\', "");
+    assert!(lines.len() > 50 && lines.iter().all(|line| log.contains(line)));
+    let again = server.gm.post("/api/command", &json!({ "line": "example", "id": "example" }));
+    assert_eq!(again.ok().json()["repeated"], true);
+
+    let [wren, screen] = ["seat-1", "seat-2"].map(|key| Client::new(&server.gm.origin, key, ""));
+    assert_eq!((&server.gm.key[..], screen.combatant("Assassin")), ("gm", Value::Null));
+    assert!(server.gm.table()["questions"][0]["about"] == "Shield");
+    let full = wren.combatant("Wren")["hp"].as_i64().unwrap();
+    wren.play("answer no");
+    assert_eq!(wren.combatant("Wren")["hp"], full - 5);
+
+    server.gm.play(&"undo\n".repeat(steps + 1));
+    assert_eq!(server.gm.table()["combatants"], json!([]));
+    server.gm.play(&"redo\n".repeat(steps));
+    assert!(records(&server) == opened);
+}
+
+#[test]
+fn every_built_in_id_of_format_1_still_resolves() {
+    let listed = fs::read_to_string(fixture("built-in-ids.txt")).unwrap();
+    assert!(listed.lines().count() > 1_000);
+    for line in listed.lines() {
+        let (kind, id) = line.split_once('/').unwrap();
+        let entry = builtin().shelves().entry(kind.parse().unwrap(), &Id::new(id));
+        assert!(entry.is_some(), "campaigns refer to {line}; keep it, or make it an alias");
+    }
+}
+
+/// With `WRITE_FIXTURE` set, this also writes the fixture. That is never done for a released format.
+#[test]
+fn the_fixtures_script_plays() {
+    let server = Server::start();
+    server.gm.send("POST", "/api/import", &[], &export::library(&homebrew())).ok();
+    for line in fs::read_to_string(fixture("campaign.rw")).unwrap().lines() {
+        let reply =
+            server.gm.post("/api/command", &json!({ "line": line, "id": format!("{line:.50}") }));
+        assert_eq!(reply.status, 200, "{line}: {}", reply.text);
+    }
+    let table = server.gm.table();
+    assert_eq!(table["waiting_for"], json!(["Wren"]));
+    let (entries, rest): (Vec<_>, Vec<_>) =
+        records(&server).into_iter().partition(|it| it["entry"].is_object());
+    assert!(
+        Kind::ALL.iter().all(|kind| entries.iter().any(|it| it["entry"][kind.key()].is_object()))
+    );
+    let stored = Value::from(rest).to_string();
+    let fields = "fight clock flipped bond form concentration chips spent budget policies hidden \
+                  own-dice temp-hp exhaustion dying stable dead unprepared attuned xp";
+    let missing: Vec<_> =
+        fields.split(' ').filter(|it| !stored.contains(&format!("\"{it}\""))).collect();
+    assert!(missing.is_empty(), "nothing stores {missing:?}");
+    if std::env::var_os("WRITE_FIXTURE").is_some() {
+        write(&server);
+    }
+}
+
+/// Few and short built-in entries that between them use every field that any entry does.
+fn homebrew() -> Library {
+    fn fields(value: &Value, found: &mut BTreeSet<String>) {
+        value.as_array().into_iter().flatten().for_each(|it| fields(it, found));
+        for (key, value) in value.as_object().into_iter().flatten() {
+            found.insert(key.clone());
+            fields(value, found);
+        }
+    }
+    let mut entries: Vec<_> = builtin().entries().map(|it| (it, json!(it))).collect();
+    entries.sort_by_cached_key(|(_, value)| value.to_string().len());
+    let (mut library, mut found) = (Library::default(), BTreeSet::new());
+    for (entry, value) in entries {
+        let before = found.len();
+        fields(&value, &mut found);
+        if found.len() > before {
+            library.insert(entry.clone());
+        }
+    }
+    library
+}
+
+fn write(server: &Server) {
+    let keys = [server.gm.key.clone(), server.seat(&["Wren", "Vex"]).key, server.seat(&[]).key];
+    let mut settings = fs::read_to_string(server.data().join("settings.json")).unwrap();
+    for (key, plain) in keys.iter().zip(["gm", "seat-1", "seat-2"]) {
+        settings = settings.replace(key, plain);
+    }
+    fs::write(fixture("settings.json"), settings + "\n").unwrap();
+    let _ = fs::remove_file(fixture("campaign.sqlite"));
+    let db = Connection::open(server.data().join(CAMPAIGN)).unwrap();
+    db.execute("VACUUM INTO ?1", [fixture("campaign.sqlite").to_str()]).unwrap();
+    let ids = builtin().entries().map(|it| format!("{}/{}\n", it.kind().key(), it.id()));
+    fs::write(fixture("built-in-ids.txt"), ids.collect::<String>()).unwrap();
+}
