@@ -9,6 +9,7 @@ mod pasted;
 mod prose;
 mod samples;
 mod spells;
+mod wording;
 
 use std::path::Path;
 

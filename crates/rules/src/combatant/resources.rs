@@ -17,6 +17,8 @@ use crate::words::Id;
 pub struct Spent {
     /// Spell slots of each level, first level first.
     pub slots: [u8; 9],
+    /// Slots of each level that it has made on top of its own, which a long rest takes away.
+    pub created: [u8; 9],
     /// Pact magic slots.
     pub pact: u8,
     /// Uses of each pool and limited action.
@@ -50,6 +52,7 @@ impl Combatant {
         else {
             return Uses::default();
         };
+        let most = most.saturating_add(self.spent.created[index]);
         let (own, pact) = (Uses::new(most, spent), self.pact_slots(level));
         Uses { left: own.left + pact.left, most: own.most + pact.most }
     }
@@ -95,6 +98,12 @@ impl Combatant {
         match self.spent.slots.get_mut(usize::from(level).wrapping_sub(1)) {
             Some(spent @ 1..) => *spent -= 1,
             _ => self.spent.pact = self.spent.pact.saturating_sub(1),
+        }
+    }
+
+    pub(crate) fn create_slot(&mut self, level: u8) {
+        if let Some(created) = self.spent.created.get_mut(usize::from(level).wrapping_sub(1)) {
+            *created = created.saturating_add(1);
         }
     }
 

@@ -100,7 +100,7 @@ words! {
         HasHit = "has-hit" "after it hits",
         /// The holder has made an attack roll against the other, hit or miss.
         Attacks = "attacks" "after it attacks",
-        /// The holder has cast a spell.
+        /// The holder has cast a spell. The other is the first foe that it reached, if any.
         Casts = "casts" "after it casts a spell",
         /// The holder's attack, save or check would fail.
         Fails = "fails" "when it would fail a roll",

@@ -46,7 +46,7 @@ pub enum Step {
     /// Gives back uses of a pool or a spell slot.
     Restore(Restore),
     /// Uses another of the actor's attacks or actions on the targets, costing no action.
-    /// `weapon` stands for the wielded weapon.
+    /// `weapon` stands for the wielded weapon, and `ranged-weapon` for the one in the ranged slot.
     Use(Id),
     /// Rolls a total of hit points, and runs steps on the weakest targets that it covers.
     HpBudget(Box<HpBudget>),
@@ -203,6 +203,8 @@ pub struct SaveStep {
     pub unwilling: bool,
     /// Facts about the effect, such as `magical`.
     pub tags: Set<Tag>,
+    /// Conditions that it counts as a save against, besides those that a failure imposes.
+    pub against: Set<Condition>,
     /// When a target rolls with advantage.
     pub advantage: Option<When>,
     /// When a target rolls at disadvantage.
@@ -288,6 +290,8 @@ pub struct Restore {
     pub pool: Option<Id>,
     /// How many uses.
     pub amount: Formula,
+    /// Whether a new slot is made when none of that level is spent.
+    pub creates: bool,
 }
 
 /// A rolled total of hit points, spent on the targets from the weakest up, as Sleep's is.

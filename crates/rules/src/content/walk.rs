@@ -1,6 +1,6 @@
 //! Visiting every part of an entry.
 
-use super::{Action, Effect, EffectRef, Entry, Guarded, Modifier, Step, Steps};
+use super::{Action, Effect, EffectRef, Entry, Guarded, Modifier, Step, Steps, When};
 
 /// A part of an entry that can hold other parts.
 #[derive(Clone, Copy, Debug)]
@@ -34,6 +34,18 @@ impl Step {
             _ => ([None, None], &[]),
         };
         pair.into_iter().flatten().chain(rows.iter().map(|row| &row.steps))
+    }
+}
+
+impl Guarded<Step> {
+    /// Its own guard, and those that give its roll advantage or disadvantage.
+    pub(crate) fn guards(&self) -> impl Iterator<Item = &When> {
+        let slants = match &self.what {
+            Step::Attack(attack) => [attack.advantage.as_ref(), None],
+            Step::Save(save) => [save.advantage.as_ref(), save.disadvantage.as_ref()],
+            _ => [None, None],
+        };
+        slants.into_iter().flatten().chain([&self.when])
     }
 }
 

@@ -51,6 +51,8 @@ words! {
         Magical = "magical" "magical",
         /// The spell or action has an `area`.
         Area = "area" "an area effect",
+        /// Cover adds nothing to the save.
+        IgnoresCover = "ignores-cover" "unhindered by cover",
         Silvered = "silvered" "silvered",
         Adamantine = "adamantine" "adamantine",
         /// The d20 is rolled with advantage. Not known yet while slants are gathered.

@@ -125,7 +125,7 @@ impl Combatant {
     }
 
     /// The boxes that a dialog should offer for its rolls of one kind, such as `pack` or `charge`.
-    /// `kind` is [`Tag::Attack`], [`Tag::Save`] or [`Tag::Check`].
+    /// `kind` is [`Tag::Attack`], [`Tag::Save`] or [`Tag::Check`], or [`Tag::Spell`] for its casts.
     pub fn ticks(&self, kind: Tag) -> BTreeSet<Id> {
         let wanted = match kind {
             Tag::Save => Set::only(Concern::Save),
@@ -140,6 +140,16 @@ impl Combatant {
                 }
             });
         };
+        if kind == Tag::Spell {
+            for step in self.profile().spells.iter().flat_map(|known| &known.spell.steps) {
+                Node::Step(step).walk(&mut |node| {
+                    if let Node::Step(step) = node {
+                        step.guards().for_each(&mut gather);
+                    }
+                });
+            }
+            return ticks;
+        }
         let features = self.profile().features.iter().map(|feature| &*feature.effect);
         let chips = self.chips.iter().map(|chip| &*chip.effect);
         for effect in features.chain(chips).chain(self.conditions().iter().map(|it| it.effect())) {
@@ -148,7 +158,7 @@ impl Combatant {
                     gather(&it.when)
                 }
                 Node::Action(it) if kind == Tag::Attack => gather(&it.when),
-                Node::Step(it) if kind == Tag::Attack => gather(&it.when),
+                Node::Step(it) if kind == Tag::Attack => it.guards().for_each(&mut gather),
                 _ => {}
             });
         }

@@ -72,6 +72,9 @@ impl Voice<'_> {
             Step::Summon(forms) => self.summon(forms),
             Step::Transform(forms) => self.transform(forms),
             Step::Restore(restore) => self.does("regains", self.restored(restore)),
+            Step::Use(id) if id.as_str() == "ranged-weapon" => {
+                format!("one ranged weapon attack{}", self.on_target())
+            }
             Step::Use(id) if id.as_str() == "weapon" => {
                 format!("one weapon attack{}", self.on_target())
             }

@@ -130,7 +130,9 @@ fn ticks(words: &mut Words, context: &Context<'_>) -> Vec<Id> {
         .flat_map(|(_, list)| list.items().map(Id::new))
         .collect();
     if words.plain_count() > 0 {
-        let own = |it: &Combatant| [Tag::Attack, Tag::Save, Tag::Check].map(|kind| it.ticks(kind));
+        let own = |it: &Combatant| {
+            [Tag::Attack, Tag::Spell, Tag::Save, Tag::Check].map(|kind| it.ticks(kind))
+        };
         let mut known: std::collections::BTreeSet<Id> =
             ["sneak", "pack", "charge"].map(Id::new).into();
         known.extend(context.seen().filter(|it| context.knows(it)).flat_map(own).flatten());

@@ -1,4 +1,5 @@
 //! The command language from the outside.
 
 mod forecast;
+mod library;
 mod scenarios;

@@ -86,7 +86,7 @@ impl Validator<'_> {
                 if let Node::Step(step) = node
                     && let Step::Use(id) = &step.what
                     && !has(id)
-                    && id.as_str() != "weapon"
+                    && !matches!(id.as_str(), "weapon" | "ranged-weapon")
                 {
                     self.require(false, "actions", &lacks(id));
                 }

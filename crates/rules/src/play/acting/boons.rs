@@ -27,7 +27,7 @@ impl Play<'_> {
                 }
             };
             let extras = act.extra_healing(self.table, formula, at, self.listens);
-            self.heal(at, act.name, &amount, extras)?;
+            self.heal(at, act.name, &amount, extras, act.situation)?;
         }
         match patients.iter().find(|aim| aim.at != act.actor) {
             Some(other) if act.situation.tags.contains(Tag::Spell) => {
@@ -55,7 +55,7 @@ impl Play<'_> {
                 "",
                 false,
             )?;
-            self.heal(at, act.name, &amount, Breakdown::default())?;
+            self.heal(at, act.name, &amount, Breakdown::default(), act.situation)?;
         }
         Ok(())
     }
@@ -125,14 +125,17 @@ impl Play<'_> {
             None => {
                 let level = u8::try_from(amount).unwrap_or(0);
                 let slots = holder.slots(level);
-                if slots.left == slots.most {
+                if slots.left < slots.most {
+                    holder.regain_slot(level);
+                } else if restore.creates {
+                    holder.create_slot(level);
+                } else {
                     return Err(crate::refusal::Refusal::rule(
                         &holder.name,
                         "has spent no slot of that level",
                     )
                     .into());
                 }
-                holder.regain_slot(level);
                 (None, amount)
             }
         };

@@ -18,13 +18,16 @@ pub(super) enum Payment {
     FirstSwing,
     /// A later attack of that action.
     Swing,
-    /// The extra attack of Haste.
+    /// The extra action of Haste.
     ExtraSwing,
     Bonus,
     Reaction,
     Legendary(u8),
     Lair,
 }
+
+/// What the extra action of Haste can be, besides one attack.
+const HASTENED: [&str; 3] = ["dash", "disengage", "hide"];
 
 /// Marks the one legendary or lair action that a turn allows.
 const INTERLUDE: &str = "legendary-action";
@@ -91,6 +94,8 @@ pub(super) fn payment(
         Cost::Bonus if budget.bonus_action || (slowed && budget.actions > 0) => spent(cost),
         Cost::Bonus => Ok(Payment::Bonus),
         Cost::Action | Cost::Attack | Cost::Long(_) => {
+            let hastened =
+                swing.is_some_and(|it| cost == Cost::Attack || HASTENED.contains(&it.id.as_str()));
             let swing = swing.filter(|it| cost == Cost::Attack || actor.routine_allows(&[], it));
             let has_action = budget.actions_left() > 0 && !actor.follows(Rule::LosesAction);
             match swing {
@@ -102,11 +107,7 @@ pub(super) fn payment(
                 _ if has_action && !(slowed && budget.bonus_action) => {
                     Ok(if swing.is_some() { Payment::FirstSwing } else { Payment::Action })
                 }
-                Some(_)
-                    if cost == Cost::Attack
-                        && actor.follows(Rule::ExtraSwing)
-                        && !budget.extra_swing =>
-                {
+                _ if hastened && actor.follows(Rule::ExtraSwing) && !budget.extra_swing => {
                     Ok(Payment::ExtraSwing)
                 }
                 _ => spent(if cost == Cost::Attack { cost } else { Cost::Action }),
@@ -127,7 +128,10 @@ impl Combatant {
                 budget.swings.push(id.clone());
             }
             Payment::Swing => budget.swings.push(id.clone()),
-            Payment::ExtraSwing => (budget.extra_swing, budget.attacked) = (true, true),
+            Payment::ExtraSwing => {
+                budget.extra_swing = true;
+                budget.attacked |= !HASTENED.contains(&id.as_str());
+            }
             Payment::Bonus => budget.bonus_action = true,
             Payment::Reaction => budget.reaction = true,
             Payment::Legendary(count) => {
@@ -176,22 +180,30 @@ impl Combatant {
     }
 }
 
+impl Move {
+    /// Whether it is one of the attacks or actions that a word of a routine stands for.
+    pub(super) fn fills(&self, option: &Id) -> bool {
+        let kind = || {
+            self.action().steps.iter().find_map(|step| match &step.what {
+                Step::Attack(attack) if self.cost == Cost::Attack => Some(attack.kind),
+                _ => None,
+            })
+        };
+        match option.as_str() {
+            "any" => kind().is_some(),
+            "melee" => kind().is_some_and(|kind| kind != AttackKind::Ranged),
+            "ranged" => kind().is_some_and(|kind| kind != AttackKind::Melee),
+            _ => self.id == *option,
+        }
+    }
+}
+
 /// The parts of a routine that a move can fill, as bits.
 fn parts_for(routine: &Routine, it: &Move) -> u32 {
-    let kind = it.action().steps.iter().find_map(|step| match &step.what {
-        Step::Attack(attack) if it.cost == Cost::Attack => Some(attack.kind),
-        _ => None,
-    });
-    let fills = |option: &Id| match option.as_str() {
-        "any" => kind.is_some(),
-        "melee" => kind.is_some_and(|kind| kind != AttackKind::Ranged),
-        "ranged" => kind.is_some_and(|kind| kind != AttackKind::Melee),
-        _ => it.id == *option,
-    };
     routine
         .parts()
         .enumerate()
-        .map(|(index, (_, options))| u32::from(options.iter().any(fills)) << index)
+        .map(|(index, (_, options))| u32::from(options.iter().any(|id| it.fills(id))) << index)
         .sum()
 }
 

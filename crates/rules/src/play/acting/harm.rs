@@ -167,6 +167,7 @@ impl<'a> Act<'a> {
             ..self.situation
         };
         situation.damage = step.damage.all_terms().filter_map(|term| term.damage).collect();
+        situation.against |= step.against;
         threats(&step.fail, &mut situation);
         Forced {
             purpose: Purpose::Save(step.ability),

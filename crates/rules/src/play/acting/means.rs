@@ -132,6 +132,21 @@ impl Means {
         Some(Self::Move(Arc::clone(profile), index))
     }
 
+    /// What people also call a move: `claw` for Claws, or `longsword` for a magic one.
+    #[cold]
+    fn of_loose_name(shelves: Shelves<'_>, actor: &Combatant, id: &Id) -> Option<Self> {
+        let endings = [("", "s"), ("s", ""), ("f", "ves")].into_iter();
+        let spellings = endings.filter_map(|(old, new)| {
+            Some(Id::from(id.as_str().strip_suffix(old)?.to_owned() + new))
+        });
+        let item = shelves.entry(Kind::Item, id).map(|entry| entry.id());
+        let moves = actor.profile().moves.iter();
+        let arms = moves.filter_map(|it| Some((&it.id, it.arms.as_ref()?)));
+        let based = arms.filter(|(_, arms)| Some(&arms.base) == item.as_ref());
+        let based = based.min_by_key(|(_, arms)| !arms.equipped).map(|(id, _)| id.clone());
+        spellings.chain(item).chain(based).find_map(|id| Self::of_move(actor, &id))
+    }
+
     /// Of several ways to cast one spell, the first that needs no slot and has a use left.
     fn of_spell(actor: &Combatant, id: &Id, options: &Options) -> Option<Self> {
         let profile = &actor.derived.profile;
@@ -191,9 +206,9 @@ impl<'a> Order<'a> {
             Command::Cast { .. } => Means::of_spell(actor, id, options)
                 .or_else(|| Means::of_spell(actor, &shelves.entry(Kind::Spell, id)?.id(), options))
                 .ok_or_else(|| missing(shelves, actor, Kind::Spell, id))?,
-            _ => {
-                Means::of_move(actor, id).ok_or_else(|| missing(shelves, actor, Kind::Item, id))?
-            }
+            _ => Means::of_move(actor, id)
+                .or_else(|| Means::of_loose_name(shelves, actor, id))
+                .ok_or_else(|| missing(shelves, actor, Kind::Item, id))?,
         };
         Ok(Self { actor: at, means, targets, options })
     }

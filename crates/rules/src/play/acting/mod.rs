@@ -10,6 +10,7 @@ mod intent;
 mod means;
 mod perform;
 mod preview;
+mod series;
 mod steps;
 mod swing;
 

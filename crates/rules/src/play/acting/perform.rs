@@ -4,6 +4,7 @@ use super::act::{Act, Aim, Aims};
 use super::economy::Payment;
 use super::intent::Intent;
 use super::means::{Order, Script};
+use super::series::MULTIATTACK;
 use crate::combatant::Concentration;
 use crate::command::Command;
 use crate::content::{Cost, Modifier, Moment, Rule, Step, Tag};
@@ -11,14 +12,41 @@ use crate::derived::Concern;
 use crate::event::{Event, Spared};
 use crate::play::effects::Cue;
 use crate::play::{At, Done, Play};
+use crate::refusal::Refusal;
 use crate::table::Table;
 use crate::words::{Span, Unit};
 
 impl Play<'_> {
     pub(in crate::play) fn act(&mut self, command: &Command) -> Done {
-        let order = Order::read(self.table, self.shelves(), command)?;
-        let intent = Intent::ordered(self.table, self.shelves(), &order, true)?;
-        self.perform(intent)
+        let order = match (Order::read(self.table, self.shelves(), command), command) {
+            (Ok(order), _) => order,
+            (Err(_), Command::Use { who, action, targets, options })
+                if action.as_str() == MULTIATTACK =>
+            {
+                return self.multiattack(*who, targets, options);
+            }
+            (Err(_), Command::Attack { who, target, weapon, options })
+                if weapon.as_str() == MULTIATTACK =>
+            {
+                return self.multiattack(*who, &[*target], options);
+            }
+            (Err(refusal), _) => return Err(refusal.into()),
+        };
+        if matches!(command, Command::Cast { .. }) && order.fills_zone(self[order.actor].id) {
+            return self.cast_zone(order);
+        }
+        self.obey(&order)
+    }
+
+    #[inline]
+    pub(super) fn obey(&mut self, order: &Order<'_>) -> Done {
+        match Intent::ordered(self.table, self.shelves(), order, true) {
+            Ok(intent) => self.perform(intent),
+            Err(spent @ Refusal::Spent { cost: Cost::Attack, .. }) => {
+                self.bonus_attack(order, spent)
+            }
+            Err(refusal) => Err(refusal.into()),
+        }
     }
 
     pub(in crate::play) fn perform(&mut self, mut intent: Intent<'_>) -> Done {
@@ -53,7 +81,9 @@ impl Play<'_> {
         self.run(act, script.steps, &aims)?;
         self.settle()?;
         if is_spell && self.awaits(act.actor, Moment::Casts) {
-            self.fire(act.actor, &Cue { cast: act.cast, ..act.cue(Moment::Casts, None) })?;
+            let foe =
+                aims.iter().map(|aim| aim.at).find(|at| self[*at].side != self[act.actor].side);
+            self.fire(act.actor, &Cue { cast: act.cast, ..act.cue(Moment::Casts, foe) })?;
         }
         Ok(())
     }

@@ -231,7 +231,9 @@ impl Act<'_> {
     /// The action that a `use` step names. `weapon` is the one in hand, or else the first attack.
     pub(super) fn used(&self, table: &Table, id: &Id) -> Option<Means> {
         let actor = &table.combatants[self.actor];
-        if id.as_str() != "weapon" {
+        if id.as_str() == "ranged-weapon" {
+            return Means::of_move(actor, actor.inventory.in_slot(Slot::Ranged)?);
+        } else if id.as_str() != "weapon" {
             return Means::of_move(actor, id);
         }
         let in_hand = [Slot::MainHand, Slot::Ranged]

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::Cue;
 use crate::combatant::{Chip, Life, Serial, Until};
-use crate::content::{Boundary, Effect, Modifier, Moment, Problem, Validator};
+use crate::content::{Boundary, Cost, Effect, Modifier, Moment, Problem, Validator};
 use crate::derived::{Concern, Situation};
 use crate::event::{Death, Ending, Event, Spared};
 use crate::limits;
@@ -130,8 +130,14 @@ impl Play<'_> {
             origin: chip.origin.clone(),
             rounds: play.table.rounds_left(&chip),
         });
+        let opens_lair = chip.effect.actions.iter().any(|it| it.cost == Some(Cost::Lair));
         self[at].chips.push(chip);
         self.refresh(at);
+        if opens_lair
+            && let Some(total) = self.table.fight().and_then(|it| it.initiative(self[at].id))
+        {
+            self.take_place(at, total);
+        }
 
         let max = self[at].whole_max_hp(false).total;
         let raise = max.saturating_sub(max_before);

@@ -41,7 +41,9 @@ impl Play<'_> {
             self.revert(at)?;
         }
         let sustained_by = self[at].bond.as_ref().and_then(|bond| bond.sustained_by);
-        if sustained_by.is_some_and(|cast| self.table.concentrating_on(cast).is_none()) {
+        // A conjured creature vanishes with its spell, or at 0 hit points.
+        let is_over = |cast| self[at].life.is_dead() || self.table.concentrating_on(cast).is_none();
+        if sustained_by.is_some_and(is_over) {
             self.dismiss(at);
         }
         if self[at].hp() > 1 {

@@ -65,7 +65,9 @@ impl<'a> Forced<'a> {
         let (roller, by) = (&table.combatants[roller], self.by.map(|at| &table.combatants[at]));
         let mut test = roller.test(kind, &mut situation, by, explains);
         if let Some(options) = self.options {
-            if let (Some(cover), Purpose::Save(Ability::Dex)) = (options.cover, self.purpose) {
+            if let (Some(cover), Purpose::Save(Ability::Dex)) = (options.cover, self.purpose)
+                && !situation.tags.contains(Tag::IgnoresCover)
+            {
                 test.bonus.add("cover", cover.bonus());
             }
             if let Some(bonus) = options.bonus.filter(|_| self.lacks_bonus(roller).is_some()) {

@@ -134,13 +134,20 @@ impl Play<'_> {
         Ok(())
     }
 
+    /// Whether its stat block or a chip gives it a lair action.
+    pub(in crate::play) fn has_lair(&self, at: At) -> bool {
+        let mut granted = self[at].chips.iter().flat_map(|chip| &chip.effect.actions);
+        granted.any(|it| it.cost == Some(Cost::Lair))
+            || self[at].profile().moves.iter().any(|it| it.cost == Cost::Lair)
+    }
+
     /// Gives a combatant its place in the order, and its lair one too, keeping whose turn it is.
     /// Ties go to the higher DEX, then to whoever was added first; a lair loses them all.
     pub(in crate::play) fn take_place(&mut self, at: At, initiative: i32) {
         let Some(mut fight) = self.table.scene.fight.take() else { return };
         let (who, active) = (self[at].id, fight.active().map(|place| (place.who, place.lair)));
-        let has_lair = self[at].profile().moves.iter().any(|it| it.cost == Cost::Lair);
-        let lair = has_lair.then_some(Place { who, initiative: LAIR_INITIATIVE, lair: true });
+        let lair =
+            self.has_lair(at).then_some(Place { who, initiative: LAIR_INITIATIVE, lair: true });
         let rank = |place: &Place| {
             let dexterity = self.table.combatant(place.who).map(|it| it.scores()[Ability::Dex]);
             (Reverse(place.initiative), place.lair, Reverse(dexterity), place.who)

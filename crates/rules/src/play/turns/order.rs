@@ -74,7 +74,7 @@ impl Play<'_> {
         }
         let started = |play: &Self| Event::TurnStarted { who: play.who(at), lair };
         if lair {
-            let plays = self[at].can_act() && self.has_turns(at);
+            let plays = self[at].can_act() && self.has_turns(at) && self.has_lair(at);
             plays.then(|| self.tell(started));
             return Ok(plays);
         }

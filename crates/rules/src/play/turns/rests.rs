@@ -59,6 +59,7 @@ impl Play<'_> {
                 it.life = Life::with_hp(it.max_hp());
             }
             it.temp_hp = TempHp::default();
+            it.spent.created = [0; 9];
             let spent = std::mem::take(&mut it.spent.slots)
                 .into_iter()
                 .chain([std::mem::take(&mut it.spent.pact)]);
@@ -130,7 +131,9 @@ impl Play<'_> {
             let amount = self.roll_plain(at, roll, "hit die", false)?;
             match heal_barred(&self[at]) {
                 Some(why) => self.spare(at, "hit die", why),
-                None => self.heal(at, "hit die", &amount, Breakdown::default())?,
+                None => {
+                    self.heal(at, "hit die", &amount, Breakdown::default(), self.table.situation())?
+                }
             }
         }
         Ok(())

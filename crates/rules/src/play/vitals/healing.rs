@@ -2,7 +2,7 @@
 
 use crate::combatant::{Combatant, Life, Serial, TempHp};
 use crate::content::{Moment, Rule};
-use crate::derived::Breakdown;
+use crate::derived::{Breakdown, Situation};
 use crate::dice::Dice;
 use crate::event::{Amount, Event, Spared};
 use crate::play::effects::Cue;
@@ -25,7 +25,7 @@ impl Play<'_> {
                 self.spare(at, "healing", why);
                 Ok(())
             }
-            _ => self.heal(at, "", &amount, Breakdown::default()),
+            _ => self.heal(at, "", &amount, Breakdown::default(), self.table.situation()),
         })
     }
 
@@ -36,6 +36,7 @@ impl Play<'_> {
         cause: &str,
         amount: &Amount,
         extras: Breakdown,
+        situation: Situation<'_>,
     ) -> Done {
         let (was_up, before) = (self[at].life.is_up(), self[at].hp());
         let offered = before.saturating_add(amount.total.saturating_add(extras.total).max(0));
@@ -56,7 +57,7 @@ impl Play<'_> {
         } else {
             self.rise(at, offered, false)?;
         }
-        self.fire(at, &Cue::new(Moment::Healed, None, self.table.situation())).map(drop)
+        self.fire(at, &Cue::new(Moment::Healed, None, situation)).map(drop)
     }
 
     pub(in crate::play) fn gm_temp_hp(&mut self, all: &[At], dice: &Dice) -> Done {

@@ -1,0 +1,126 @@
+//! Commands that stand for others: a whole Multiattack, a zone cast on those in it, and an attack
+//! that only a bonus action can still pay for.
+
+use super::intent::Intent;
+use super::means::{Means, Order};
+use crate::combatant::{Combatant, CombatantId};
+use crate::command::{Command, Options};
+use crate::content::{Cost, EffectRef, Guarded, Routine, Step, Targets};
+use crate::play::{At, Done, Play};
+use crate::profile::Move;
+use crate::refusal::Refusal;
+use crate::words::{Id, Name, Unknown};
+
+/// What `attack` and `use` call a whole Multiattack.
+pub(super) const MULTIATTACK: &str = "multiattack";
+
+impl Play<'_> {
+    /// Makes every attack of a Multiattack, dealt out in turn to the targets that still stand.
+    /// What else the routine allows, such as Frightful Presence, is used by itself.
+    pub(super) fn multiattack(
+        &mut self,
+        who: CombatantId,
+        targets: &[CombatantId],
+        options: &Options,
+    ) -> Done {
+        let actor = self.at(who)?;
+        let weapons = attacks_of(&self[actor], options.choice.as_ref())?;
+        let mut aims = targets.iter().map(|id| self.at(*id)).collect::<Done<Vec<At>>>()?;
+        if aims.is_empty() {
+            return Err(Refusal::rule(&Name::new_static("Multiattack"), "needs a target").into());
+        }
+        let options = Options { choice: None, ..options.clone() };
+        for weapon in weapons {
+            let target = self[aims[0]].id;
+            self.act(&Command::Attack { who, target, weapon, options: options.clone() })?;
+            aims.rotate_left(1);
+            aims.retain(|at| !self.is_past_harm(*at) && !self.is_leaving(self[*at].id));
+            if aims.is_empty() || !self[actor].can_act() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Makes an attack through a bonus action that gives just that attack and uses nothing up, as
+    /// Pounce and Martial Arts do. With none, the attack is refused as `spent`.
+    #[cold]
+    pub(super) fn bonus_attack(&mut self, order: &Order<'_>, spent: Refusal) -> Done {
+        let actor = &self[order.actor];
+        let moves = actor.granted_moves().chain(actor.profile().moves.iter().cloned());
+        let gratis = |it: &Move| it.cost == Cost::Bonus && actor.uses_of(it).is_none();
+        let others: Vec<_> = (moves.filter(gratis).filter_map(|it| Means::of_move(actor, &it.id)))
+            .map(|means| Order { means, ..*order })
+            .collect();
+        let fitting = others.iter().find_map(|other| {
+            let script = other.means.script();
+            let [Guarded { what: Step::Use(id), .. }] = script.steps else { return None };
+            let intent = Intent::ordered(self.table, self.shelves(), other, true).ok()?;
+            let act = &intent.act;
+            let fits = act.used(self.table, id)?.script().id == order.means.script().id
+                && act.aimed_at.iter().all(|at| act.spares(self.table, &script, *at).is_none());
+            fits.then_some(intent)
+        });
+        self.perform(fitting.ok_or(spent)?)
+    }
+
+    /// Casts a spell that only sets up a zone, then applies the zone to those who were named.
+    pub(super) fn cast_zone(&mut self, order: Order<'_>) -> Done {
+        let (actor, targets, options) = (order.actor, order.targets.to_vec(), order.options);
+        let earlier: Vec<_> = self[actor].chips.iter().map(|chip| chip.id).collect();
+        self.obey(&Order { targets: &[], ..order })?;
+        let is_new = |it: &Move| it.chip.is_some_and(|chip| !earlier.contains(&chip));
+        let zone = self[actor].granted_moves().find(|it| is_new(it) && it.action().due.is_some());
+        match zone {
+            Some(zone) => self.act(&Command::Use {
+                who: self[actor].id,
+                action: zone.id,
+                targets,
+                options: options.clone(),
+            }),
+            // It was countered.
+            None => Ok(()),
+        }
+    }
+}
+
+impl Order<'_> {
+    /// Whether it names others for a spell that gives its caster a zone and does no more.
+    pub(super) fn fills_zone(&self, caster: CombatantId) -> bool {
+        let script = self.means.script();
+        let grants_zone = |step: &Step| match step {
+            Step::Apply(EffectRef::Inline(effect)) => {
+                effect.actions.iter().any(|action| action.due.is_some())
+            }
+            _ => false,
+        };
+        self.means.kind().is_err()
+            && script.targets == Some(&Targets::Own)
+            && self.targets.iter().any(|id| *id != caster)
+            && script.steps.iter().any(|step| grants_zone(&step.what))
+    }
+}
+
+/// The attacks of the first routine, or of the first that has room for the preferred attack.
+fn attacks_of(actor: &Combatant, preferred: Option<&Id>) -> Result<Vec<Id>, Refusal> {
+    let profile = actor.profile();
+    let mut attacks: Vec<&Move> = profile.moves.iter().filter(|it| it.is_attack()).collect();
+    if let Some(id) = preferred {
+        let unknown = || Unknown::among("attack", id.as_str(), attacks.iter().map(|it| &*it.name));
+        let index = attacks.iter().position(|it| it.answers_to(id)).ok_or_else(unknown)?;
+        attacks[..=index].rotate_right(1);
+    }
+    let plan = |routine: &Routine| -> Vec<Id> {
+        let parts = routine.parts().filter_map(|(count, options)| {
+            let attack = attacks.iter().find(|it| options.iter().any(|id| it.fills(id)))?;
+            Some(std::iter::repeat_n(attack.id.clone(), count.into()))
+        });
+        parts.flatten().collect()
+    };
+    let mut plans = profile.multiattack.iter().map(plan).filter(|plan| !plan.is_empty());
+    plans.find(|plan| preferred.is_none() || plan.contains(&attacks[0].id)).ok_or_else(|| {
+        let what =
+            if preferred.is_some() { "a Multiattack with that attack" } else { "Multiattack" };
+        Refusal::Lacks { who: actor.name.clone(), what: Name::new_static(what) }
+    })
+}
