@@ -34,7 +34,7 @@ impl Receipt {
     }
 
     fn of(status: Status, entry: Option<LogEntry>, seat: &Seat) -> Self {
-        let LogEntry { lines, events } = entry.unwrap_or_default();
+        let LogEntry { lines, events, .. } = entry.unwrap_or_default();
         let events = if seat.is_gm() { events } else { Vec::new() };
         Self { events, ..Self::saying(status, lines.iter().map(ToString::to_string).collect()) }
     }

@@ -81,6 +81,26 @@ async fn a_forms_command_needs_the_same_authority_as_a_line() {
 }
 
 #[tokio::test]
+async fn after_undo_and_redo_the_log_in_memory_is_the_one_on_disk() {
+    let (_dir, app) = example().await;
+    for number in 0..160 {
+        let secret = if number % 3 == 0 { "secret" } else { "" };
+        say(&app, &format!("roll 1d6+{number} {secret}")).await.unwrap();
+    }
+    let spectator = app.add_seat(Role::Spectator).await.unwrap().seat;
+    for (input, times) in [(Input::Undo, 5), (Input::Undo, 70), (Input::Redo, 72), (Input::Undo, 1)]
+    {
+        for _ in 0..times {
+            app.submit(&Seat::GM, input.clone(), None).await.unwrap();
+        }
+        let read = app.at_desk(|desk| Ok(desk.folder.read(desk.folder.open_id())?)).await.unwrap();
+        for seat in [&Seat::GM, &spectator] {
+            assert!(app.snapshot().log(seat) == read.journal().recent().entries(seat.audience()));
+        }
+    }
+}
+
+#[tokio::test]
 async fn a_backup_is_restored_and_the_restore_can_be_taken_back() {
     let (_dir, app) = example().await;
     app.back_up().await.unwrap();

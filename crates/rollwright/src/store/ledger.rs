@@ -50,7 +50,7 @@ impl Ledger {
         let (head, paused): (i64, Option<String>) =
             db.query_row("SELECT head, paused FROM campaign", [], |row| row.try_into())?;
         let paused = paused.as_deref().map(from_str).transpose()?;
-        let (records, recent) = (records(&db)?, Recent::read(&db, head)?);
+        let (records, recent) = (records(&db)?, Recent::default().at(&db, head)?);
         Ok((Self { db, head, recent, ticket: None }, records, paused))
     }
 
@@ -144,9 +144,10 @@ impl Ledger {
         let played =
             from_str(&format!(r#"{{"command":{command},"events":{events},"secret":{secret}}}"#))?;
         let changes: Vec<_> = from_str::<Vec<_>>(&changes)?.into_iter().filter_map(turn).collect();
+        let recent = self.recent.clone();
         self.recent = self.write(status, head, None, |tx| {
             apply(tx, &changes)?;
-            Recent::read(tx, head)
+            recent.at(tx, head)
         })?;
         Ok(Some((played, changes)))
     }
@@ -173,7 +174,7 @@ impl Journal for Ledger {
                 .execute(history)?;
             apply(tx, &changes)
         })?;
-        self.recent.push(label, gm, players);
+        self.recent.push(step, label, gm, players);
         Ok(())
     }
 

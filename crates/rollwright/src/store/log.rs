@@ -19,18 +19,21 @@ pub struct LogEntry {
     pub lines: Vec<Line>,
     /// The events, with every secret in them. Empty once the command is too old to undo.
     pub events: Vec<Event>,
+    /// Its place in the history, once it has one.
+    step: i64,
 }
 
 impl LogEntry {
     /// What an audience is told of a command, if anything.
     pub fn of(played: &Played, audience: Audience) -> Option<Self> {
         let lines = rollwright_script::lines(played, audience);
-        (!lines.is_empty()).then(|| Self { lines, events: played.events.clone() })
+        (!lines.is_empty()).then(|| Self { lines, events: played.events.clone(), step: 0 })
     }
 
     fn from_row(row: &Row<'_>) -> Result<Self, StoreError> {
         let events: Option<String> = row.get(1)?;
         Ok(Self {
+            step: row.get(2)?,
             lines: serde_json::from_str(&row.get::<_, String>(0)?)?,
             events: events.as_deref().map(serde_json::from_str).transpose()?.unwrap_or_default(),
         })
@@ -55,11 +58,20 @@ impl Recent {
         if audience == Audience::Gm { &self.gm } else { &self.players }
     }
 
-    pub(super) fn read(db: &Connection, head: i64) -> Result<Self, StoreError> {
+    /// The end of the log at another step. Only the entries that this lacks are read.
+    pub(super) fn at(&self, db: &Connection, head: i64) -> Result<Self, StoreError> {
         let tail = |audience| -> Result<Vec<_>, StoreError> {
-            let mut entries = entries(db, audience, 0..=head, TAIL)?;
-            entries.reverse();
-            Ok(entries.into_iter().map(Arc::new).collect())
+            let mut kept = self.entries(audience).to_vec();
+            kept.retain(|entry| entry.step <= head);
+            let after = kept.last().map_or(0, |entry| entry.step + 1);
+            let newer = entries(db, audience, after..=head, TAIL)?;
+            let before = kept.first().map_or(-1, |entry| entry.step - 1);
+            let older =
+                entries(db, audience, 0..=before, TAIL.saturating_sub(kept.len() + newer.len()))?;
+            let forward = |entries: Vec<LogEntry>| entries.into_iter().rev().map(Arc::new);
+            let mut tail: Vec<_> = forward(older).chain(kept).chain(forward(newer)).collect();
+            tail.drain(..tail.len().saturating_sub(TAIL));
+            Ok(tail)
         };
         let mut label =
             db.prepare_cached("SELECT label FROM log JOIN history USING (step) WHERE step = ?1")?;
@@ -72,9 +84,15 @@ impl Recent {
         })
     }
 
-    pub(super) fn push(&mut self, label: String, gm: Option<LogEntry>, players: Option<LogEntry>) {
+    pub(super) fn push(
+        &mut self,
+        step: i64,
+        label: String,
+        gm: Option<LogEntry>,
+        players: Option<LogEntry>,
+    ) {
         for (tail, entry) in [(&mut self.gm, gm), (&mut self.players, players)] {
-            tail.extend(entry.map(Arc::new));
+            tail.extend(entry.map(|entry| Arc::new(LogEntry { step, ..entry })));
             tail.drain(..tail.len().saturating_sub(TAIL));
         }
         (self.undo, self.redo) = (Some(label), None);
@@ -90,7 +108,7 @@ pub(super) fn entries(
 ) -> Result<Vec<LogEntry>, StoreError> {
     let lines = if audience == Audience::Gm { "gm" } else { "players" };
     db.prepare_cached(&format!(
-        "SELECT {lines}, events FROM log LEFT JOIN history USING (step)
+        "SELECT {lines}, events, step FROM log LEFT JOIN history USING (step)
          WHERE step BETWEEN ?1 AND ?2 AND {lines} IS NOT NULL ORDER BY step DESC"
     ))?
     .query_and_then([steps.start(), steps.end()], LogEntry::from_row)?

@@ -1,5 +1,7 @@
 //! Two tables that differ only in secrets must look the same to a player, byte for byte.
 
+use std::collections::BTreeSet;
+
 use crate::common::{Client, Server};
 
 const PARTY: &str = "
@@ -11,7 +13,7 @@ const PARTY: &str = "
 const SECRETS: [&str; 2] = [
     "creature Brute type=humanoid ac=11 hp=100 str=12 dex=10 wis=8
     equip Brute club",
-    "creature Brute type=humanoid ac=14 hp=160 str=13 dex=16 wis=11 cr=1 saves=con skills=stealth immune=poison caster=wizard:3 spells=sleep
+    "creature Brute type=humanoid ac=14 hp=160 str=13 dex=16 wis=11 cr=1 saves=con skills=stealth immune=poison resist=slashing vulnerable=fire caster=wizard:3 spells=sleep
     equip Brute club
     give Brute dagger
     add assassin as=Bruiser hidden
@@ -38,9 +40,9 @@ const PLAY: &[(&str, &str)] = &[
     ("ann", "show Brute"),
     ("ann", "show Bruiser"),
     ("ann", "show Bruise"),
-    ("ann", "show @5"),
+    ("ann", "show @4"),
     ("ann", "attack Ann Bruiser longsword"),
-    ("ann", "attack Ann @5 longsword"),
+    ("ann", "attack Ann @4 longsword"),
     ("ann", "attack Ann Brute brute-ban"),
     ("ann", "attack Brute Ann dagger"),
     ("ann", "attack Brute Ann dagge"),
@@ -61,16 +63,47 @@ const PLAY: &[(&str, &str)] = &[
     ("ann", "odds save Ann dex dc=12"),
 ];
 
-/// Pages of every kind, whether or not a player may have them.
-const PAGES: &[&str] = &["/", "/api/table"];
+/// Pages of every kind, whether or not a player may have them. Brute is 3, and Bruiser is 4.
+const PAGES: &[&str] = &[
+    "/",
+    "/?who=3",
+    "/?who=4&do=attack&with=shortsword",
+    "/party",
+    "/party/1",
+    "/party/3",
+    "/party/4",
+    "/creatures",
+    "/library?q=brute",
+    "/library/item/brute-bane",
+    "/encounters",
+    "/seats",
+    "/settings",
+    "/complete?line=attack+Ann+",
+    "/complete?line=attack+Brute+Ann+",
+    "/complete?line=cast+Brute+",
+    "/complete?line=give+Ann+brute",
+    "/complete?line=equip+Ann+brute",
+    "/complete?line=unequip+Brute+",
+];
 
-/// All that a seat can get by asking.
-fn look(seat: &Client) -> Vec<String> {
-    let page = |path| {
-        let reply = seat.page(path);
-        format!("{path}: {} {}", reply.status, reply.text)
-    };
-    PAGES.iter().copied().map(page).collect()
+fn fetch(seat: &Client, path: &str) -> String {
+    let reply = seat.page(path);
+    format!("{path}: {} {}", reply.status, reply.text)
+}
+
+fn glance(seat: &Client) -> [String; 2] {
+    ["/", "/api/table"].map(|path| fetch(seat, path))
+}
+
+/// Every page, and those that the fight page links to, such as each target picker.
+fn browse(seat: &Client) -> Vec<String> {
+    let (home, start) = (seat.page("/").ok().text, format!("href=\"{}", seat.base));
+    let links = home
+        .split(&start)
+        .skip(1)
+        .map(|rest| rest.split('"').next().unwrap().replace("&amp;", "&"));
+    let paths: BTreeSet<_> = links.chain(PAGES.iter().map(ToString::to_string)).collect();
+    paths.iter().map(|path| fetch(seat, path)).collect()
 }
 
 /// Plays an evening, and gives all that the players and a spectator were shown.
@@ -79,7 +112,7 @@ fn shown(secrets: &str) -> Vec<String> {
     server.gm.play(PARTY);
     server.gm.play(secrets);
     let seats = [server.seat(&["Ann"]), server.seat(&["Bob"]), server.seat(&[])];
-    let mut shown: Vec<_> = seats.iter().flat_map(look).collect();
+    let mut shown: Vec<_> = seats.iter().flat_map(browse).collect();
     let start = if secrets.contains("Bruiser") { "Bruiser=2 Annex=1" } else { "" };
     let start = format!("fight start Ann=20 Bob=15 Brute=10 {start}");
     for (who, line) in PLAY.iter().chain(&[("gm", &*start), ("ann", "next")]) {
@@ -89,8 +122,9 @@ fn shown(secrets: &str) -> Vec<String> {
             let reply = seats[usize::from(*who == "bob")].say(line);
             shown.push(format!("{line}: {} {}", reply.status, reply.text));
         }
-        shown.extend(seats.iter().flat_map(look));
+        shown.extend(seats.iter().flat_map(glance));
     }
+    shown.extend(seats.iter().flat_map(browse));
     shown
 }
 
@@ -98,8 +132,16 @@ fn shown(secrets: &str) -> Vec<String> {
 fn pages_json_replies_refusals_and_suggestions_hold_no_secret() {
     let [plain, secretive] = SECRETS.map(shown);
     for (plain, secretive) in plain.iter().zip(&secretive) {
-        assert_eq!(plain, secretive);
+        let same = plain.bytes().zip(secretive.bytes()).take_while(|(a, b)| a == b).count();
+        let near = |text: &str| -> String {
+            text.chars().skip(same.saturating_sub(150)).take(400).collect()
+        };
+        assert!(plain == secretive, "{plain:.60}\n{}\n{}", near(plain), near(secretive));
     }
+    assert!(
+        plain.iter().any(|it| it.contains("do=cast&with=hold-person: 200")),
+        "pickers were seen"
+    );
     assert!(plain.iter().any(|it| it.contains("7 slashing [4 +3]")), "the evening was played");
 }
 
@@ -148,7 +190,7 @@ fn a_stream_sends_nothing_when_only_secrets_change() {
             gm.next().expect("the GM hears of it");
         }
         server.gm.play("damage Ann 1");
-        assert_eq!(table.next().unwrap().1, now().0);
+        assert_eq!(next(), now());
     }
 }
 
@@ -162,9 +204,7 @@ fn a_name_stays_text() {
     let player = server.seat(&[name]);
     for seat in [&server.gm, &player] {
         assert_eq!(seat.table()["combatants"][0]["name"], name);
-        for page in
-            PAGES.iter().filter(|path| !path.starts_with("/api")).map(|path| seat.page(path).text)
-        {
+        for page in browse(seat).iter().filter(|page| !page.starts_with("/complete")) {
             assert!(!page.contains("<img src=x") && !page.contains("<script>"), "{page}");
         }
     }
