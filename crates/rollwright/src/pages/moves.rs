@@ -154,11 +154,14 @@ fn gist(preview: &Preview) -> String {
 
 /// Damage or healing as it will be rolled: `1d8+2d6+4`.
 pub(super) fn dice(roll: &DamageRoll) -> String {
-    let dice = roll
-        .groups
-        .iter()
-        .flat_map(|group| &group.dice)
-        .map(|it| format!("{:+}d{}", it.count, it.sides));
+    let mut counts: Vec<(u16, i32)> = Vec::new();
+    for dice in roll.groups.iter().flat_map(|group| &group.dice) {
+        match counts.iter_mut().find(|(sides, _)| *sides == dice.sides) {
+            Some((_, count)) => *count = count.saturating_add(dice.count),
+            None => counts.push((dice.sides, dice.count)),
+        }
+    }
+    let dice = counts.iter().map(|(sides, count)| format!("{count:+}d{sides}"));
     let bonus = roll.groups.iter().fold(0i32, |sum, group| sum.saturating_add(group.bonus.total));
     let terms: String = dice.chain((bonus != 0).then(|| format!("{bonus:+}"))).collect();
     terms.trim_start_matches('+').to_owned()
@@ -177,6 +180,11 @@ pub(super) fn all(it: &Combatant) -> Vec<Move> {
 
 /// Attacks, spells, features, consumables and standard actions, for a seat that controls `it`.
 pub(super) fn list(visit: &Visit, it: &Combatant) -> Markup {
+    html! { div { (offers(visit, it)) (reactions(it)) } }
+}
+
+/// The [`list`] without its reactions.
+pub(super) fn offers(visit: &Visit, it: &Combatant) -> Markup {
     let moves = all(it);
     let group = |heading: &str, fits: &dyn Fn(&Move) -> bool| {
         let offers: Vec<_> = moves
@@ -198,7 +206,7 @@ pub(super) fn list(visit: &Visit, it: &Combatant) -> Markup {
     html! {
         div.moves {
             @if !routines.is_empty() { p.muted { "Multiattack: " (routines.join("; or ")) } }
-            (group("Attacks", &|action| is_swing(action) && !is_interlude(action)))
+            div.attacks { (group("Attacks", &|action| is_swing(action) && !is_interlude(action))) }
             (group("Actions", &|action| !is_swing(action) && !is_standard(action) && !is_interlude(action)))
             (group("Legendary", &is_interlude))
             (spells(visit, it))
@@ -207,7 +215,6 @@ pub(super) fn list(visit: &Visit, it: &Combatant) -> Markup {
                 summary { "Dodge, Dash, Grapple and other actions" }
                 (group("Standard", &|action| is_standard(action) && !is_swing(action)))
             }
-            (reactions(it))
         }
     }
 }
@@ -267,7 +274,7 @@ fn consumables(visit: &Visit, it: &Combatant) -> Vec<Offer> {
 }
 
 /// Each reaction and optional feature with its setting, and whether the player rolls real dice.
-fn reactions(it: &Combatant) -> Markup {
+pub(super) fn reactions(it: &Combatant) -> Markup {
     let is_optional = |trigger: &&Move| trigger.action().ask || trigger.cost == Cost::Reaction;
     let features = it
         .profile()

@@ -14,7 +14,7 @@ pub(super) fn bar(visit: &Visit) -> Markup {
                 (kit::menu("conditions", "Condition", card::condition_form(visit, None)))
                 (kit::menu("rolls", "Save or check", rolls(visit)))
                 form method="post" action=(action) data-selection="1" {
-                    button.quiet name="line" value="remove" { "Remove" }
+                    button name="line" value="remove" title="Remove from the table" aria-label="Remove from the table" { (kit::icon(icondata_lu::LuTrash2)) }
                 }
             }
             form.row method="post" action=(action) data-selection="1" {

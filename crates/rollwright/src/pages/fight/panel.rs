@@ -24,7 +24,15 @@ pub(super) fn render(visit: &Visit, it: &Combatant) -> Markup {
             (card::death_saves(visit, it))
             (budget(visit, it))
             (card::chips(visit, it))
-            (moves::list(visit, it))
+            // On a phone, the turn order and the log matter more while someone else acts.
+            @if !visit.is_gm() && visit.table().active().is_some_and(|active| active.id != it.id) {
+                div {
+                    details.fold #off-turn { summary { "Attacks, spells and items" } (moves::offers(visit, it)) }
+                    (moves::reactions(it))
+                }
+            } @else {
+                (moves::list(visit, it))
+            }
             @if let Some(creature) = it.stat_block() {
                 (stat_block::render(&describe::creature(creature, visit.shelves())))
             }

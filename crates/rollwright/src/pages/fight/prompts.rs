@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 use rollwright_rules::content::{Cost, Due, Kind};
 use rollwright_rules::words::Side;
-use rollwright_rules::{Combatant, Move};
+use rollwright_rules::{Combatant, Event, Move};
 
 use super::setup;
 use crate::pages::Visit;
@@ -29,6 +29,11 @@ pub(super) fn due(visit: &Visit) -> Markup {
                     strong { "No foe is left standing." }
                     (button("fight end award clear", "End the fight and award XP").class("primary"))
                 }
+            } @else if is_fighting && visit.seen().filter(|it| it.side == Side::Party).all(|it| !it.life.is_up() && !it.life.is_dying()) {
+                div.prompt.due {
+                    strong { "The party is down." }
+                    (button("fight end", "End the fight").class("primary"))
+                }
             } @else if !is_fighting && !stands(Side::Foes) {
                 div.prompt.column {
                     span { "Type the foes above the list, as in “4 goblins”" @if has_encounters(visit) { ", or bring in a saved encounter:" } @else { "." } }
@@ -36,7 +41,24 @@ pub(super) fn due(visit: &Visit) -> Markup {
                 }
             }
             @if is_fighting {
+                (recharges(visit))
                 @for it in visit.seen().filter(|it| visit.controls(it)) { (of_one(visit, it)) }
+            }
+        }
+    }
+}
+
+/// How the recharges at the start of this turn came out.
+fn recharges(visit: &Visit) -> Markup {
+    let last = visit.snapshot.log(&visit.seat).last().filter(|_| visit.is_gm());
+    html! {
+        @for event in last.iter().flat_map(|entry| &entry.events) {
+            @if let Event::Recharge { action, face, needs, .. } = event {
+                @let is_back = *face >= u16::from(*needs);
+                p.prompt.due[is_back] {
+                    strong { (action) @if is_back { " recharges" } @else { " does not recharge" } }
+                    span.muted { "Rolled " (face) ", needs " (needs) }
+                }
             }
         }
     }

@@ -47,18 +47,20 @@ pub(super) fn heading(visit: &Visit) -> Markup {
             h2 {
                 @match visit.table().fight() {
                     Some(fight) => { "Round " (fight.round) }
-                    None => "At the table",
+                    None => "The table",
                 }
             }
             @if visit.is_gm() {
+                (adding(visit))
+                a.button.symbol href=(visit.url("/forecast", &[])) title="Forecast this fight" aria-label="Forecast this fight" {
+                    (icon(lu::LuChartColumn))
+                }
                 @if visit.table().fight().is_some() {
-                    (adding(visit))
-                    (kit::menu("ending", "End…", ending()))
-                    (button("next", html! { "Next turn" (icon(lu::LuChevronRight)) }).class("primary").key("n"))
+                    (kit::menu("ending", html! { span title="End the fight" { (icon(lu::LuFlag)) } span.unseen { "End the fight" } }, ending()))
+                    (button("next", html! { "Next" (icon(lu::LuChevronRight)) }).class("primary").label("Next turn").key("n"))
                 } @else {
-                    (adding(visit))
                     div.split {
-                        (button("fight start", "Start the fight").class("primary"))
+                        (button("fight start", "Start fight").class("primary"))
                         button.primary type="button" data-opens="starting" aria-label="Start with typed initiative or surprise" title="Typed initiative and surprise" {
                             (icon(lu::LuChevronDown))
                         }
@@ -75,11 +77,10 @@ fn adding(visit: &Visit) -> Markup {
         form #adding method="post" action=(visit.url("/do", &[])) {
             (kit::hidden("line", "add"))
             input name="1" list="creatures" required autocomplete="off" data-key="a" data-suggest=(visit.url("/creatures", &[]))
-                aria-label="Add creatures" placeholder="Add “4 goblins”";
+                aria-label="Add creatures" placeholder="Add: 4 goblins";
             datalist #creatures data-own {}
-            button.unseen tabindex="-1" { "Add" }
+            button.symbol type="button" data-opens="more" aria-label="More ways to add" title="More ways to add" { (icon(lu::LuPlus)) }
         }
-        button type="button" data-opens="more" aria-label="More ways to add" title="More ways to add" { (icon(lu::LuPlus)) }
         (kit::dialog("more", "Add to the table", more(visit)))
     }
 }

@@ -186,13 +186,17 @@ fn row(visit: &Visit, aim: &Aim<'_>, target: &Target<'_>) -> Markup {
 fn reasons(purpose: Purpose, test: &Test, prospect: Option<&Prospect>) -> Markup {
     let damage =
         prospect.and_then(|it| it.trials.first()).map(|trial| moves::dice(&trial.lands.damage));
+    let riders = html! {
+        @for rider in &test.riders { (signed(rider.count)) "d" (rider.sides) " (" (rider.name) ") " }
+    };
     html! {
         @if purpose == Purpose::Attack {
-            span title=(rollwright_script::parts(&test.bonus)) { (signed(test.bonus.total)) " to hit" }
+            span title=(rollwright_script::parts(&test.bonus)) { (signed(test.bonus.total)) " " (riders) "to hit" }
             @if let Some(damage) = damage.filter(|it| !it.is_empty()) { ", " (damage) }
             " "
+        } @else {
+            (riders)
         }
-        @for rider in &test.riders { (rider.name) " " (signed(rider.count)) "d" (rider.sides) " " }
         @if let Some(name) = &test.fails { b { "Fails: " (name) } } @else {
             span.slant[test.mode != Mode::Normal] { (slants(test)) }
         }

@@ -1,0 +1,10 @@
+//! The pages in a real browser: `npm ci && cargo test --workspace --test browser`.
+
+#![allow(clippy::unwrap_used, reason = "a failure here is a failed test")]
+
+#[path = "../common/mod.rs"]
+mod common;
+mod fight;
+mod page;
+mod phones;
+mod tasks;

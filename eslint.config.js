@@ -1,0 +1,10 @@
+import js from "@eslint/js";
+import globals from "globals";
+
+export default [
+  { ignores: ["**/target/"] },
+  js.configs.recommended,
+  { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" } },
+  { files: ["crates/**/*.js"], languageOptions: { globals: globals.browser } },
+  { ignores: ["crates/**"], languageOptions: { globals: globals.node } },
+];
