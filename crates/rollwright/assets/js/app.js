@@ -16,6 +16,7 @@
 //   data-for         Is sent only with the button that has this value.
 //   data-digits      Takes a digit that is typed with no field in focus.
 //   data-suggest     Fills its datalist from this address.
+//   data-most        Takes a file of up to this many bytes, also one dropped anywhere on the page.
 //   data-select      Is a box of the selection, for a combatant on this side.
 // On anything
 //   data-key         Is clicked or focused by this key.
@@ -28,6 +29,7 @@
 //   data-id          Is matched by this across updates, as by an id.
 
 import "./command.js";
+import "./files.js";
 import "./forms.js";
 import "./keys.js";
 import "./selection.js";

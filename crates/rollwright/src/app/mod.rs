@@ -123,7 +123,7 @@ impl App {
     }
 
     /// Has every live page drawn again, for news that is not in the snapshot.
-    fn announce(&self) {
+    pub(crate) fn announce(&self) {
         self.0.snapshots.send_modify(|_| {});
     }
 }

@@ -21,6 +21,16 @@ pub(super) fn signed(number: i32) -> String {
     format!("{number:+}").replace('-', "−")
 }
 
+/// A count with its thousands apart: `12,500`.
+pub(super) fn grouped(count: u64) -> String {
+    indicatif::HumanCount(count).to_string()
+}
+
+/// A part of a whole as a length in a chart: `12.50%`.
+pub(super) fn share(part: f64) -> String {
+    format!("{:.2}%", part * 100.0)
+}
+
 /// A field that is sent and not shown.
 pub(super) fn hidden(name: &str, value: &str) -> Markup {
     html! { input type="hidden" name=(name) value=(value); }
@@ -121,6 +131,18 @@ pub(super) fn order_form(visit: &Visit, class: &str, line: &str, fields: Markup)
 /// A panel that drops from a button, and closes on a click elsewhere or when a form in it is done.
 pub(super) fn menu(id: &str, label: impl Render, panel: Markup) -> Markup {
     html! { details.menu id=(id) { summary.button { (label) } div.menu-panel { (panel) } } }
+}
+
+/// A menu that posts a new `name` to `action`.
+pub(super) fn renaming(action: &str, name: &str) -> Markup {
+    let form = html! {
+        form.row.bottom method="post" action=(action) {
+            label.field.grow { span { "Name" } input name="name" value=(name) required autocomplete="off"; }
+            button.primary { "Rename" }
+            (error_slot())
+        }
+    };
+    menu("renaming", "Rename…", form)
 }
 
 /// A modal dialog, which any element with `data-opens` and its id opens.

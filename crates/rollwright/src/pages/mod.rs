@@ -10,17 +10,23 @@
 
 mod assets;
 mod card;
+mod difficulty;
+mod encounters;
 mod fight;
+mod forecast;
+mod import;
 mod kit;
 mod moves;
 mod orders;
 mod outcome;
+mod players;
 mod questions;
+mod settings;
 mod shell;
 mod stat_block;
 mod visit;
 
-use axum::Router;
+use axum::{Extension, Router};
 
 pub use assets::assets;
 use visit::Visit;
@@ -29,5 +35,14 @@ use crate::app::App;
 
 /// Every page, at its path below a seat's base.
 pub fn routes() -> Router<App> {
-    Router::new().merge(orders::routes()).merge(fight::routes()).fallback(shell::not_found)
+    Router::new()
+        .merge(orders::routes())
+        .merge(fight::routes())
+        .merge(encounters::routes())
+        .merge(forecast::routes())
+        .merge(players::routes())
+        .merge(import::routes())
+        .merge(settings::routes())
+        .fallback(shell::not_found)
+        .layer(Extension(forecast::Forecasts::default()))
 }

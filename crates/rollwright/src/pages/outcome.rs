@@ -39,6 +39,21 @@ impl Outcome {
         Self { fields, ..Self::error("nothing was changed; see what is marked.") }
     }
 
+    /// How something that is not a command went.
+    pub(super) fn of<T>(result: Result<T, Denial>) -> Self {
+        result.map_or_else(Self::from, |_| Self::default())
+    }
+
+    /// Leaves out the log, where the page itself shows what was done.
+    pub(super) fn quietly(self) -> Self {
+        Self { log: Vec::new(), ..self }
+    }
+
+    /// Says this in place of the log, unless the form failed.
+    pub(super) fn saying(self, text: impl Into<String>) -> Self {
+        Self { said: self.error.is_none().then(|| text.into()).into_iter().collect(), ..self }
+    }
+
     /// Goes to a page, unless the form failed.
     pub(super) fn then(self, url: String) -> Self {
         Self { go: self.error.is_none().then_some(url), ..self }

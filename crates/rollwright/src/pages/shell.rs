@@ -138,6 +138,14 @@ fn history(visit: &Visit) -> Markup {
 }
 
 fn keys(visit: &Visit) -> Markup {
+    html! {
+        button hidden type="button" data-key="?" data-opens="keys" { "Keys" }
+        (kit::dialog("keys", "Keys", key_list(visit)))
+    }
+}
+
+/// The keyboard shortcuts that a seat has.
+pub(super) fn key_list(visit: &Visit) -> Markup {
     let all = [
         ("/", "Type a command; Tab completes, and ↑ recalls", false),
         ("n", "End the turn", false),
@@ -155,13 +163,10 @@ fn keys(visit: &Visit) -> Markup {
         ("?", "This list", false),
     ];
     html! {
-        button hidden type="button" data-key="?" data-opens="keys" { "Keys" }
-        (kit::dialog("keys", "Keys", html! {
-            dl.keys {
-                @for (key, does, _) in all.iter().filter(|(.., for_gm)| visit.is_gm() || !for_gm) {
-                    dt { kbd { (key) } } dd { (does) }
-                }
+        dl.keys {
+            @for (key, does, _) in all.iter().filter(|(.., for_gm)| visit.is_gm() || !for_gm) {
+                dt { kbd { (key) } } dd { (does) }
             }
-        }))
+        }
     }
 }

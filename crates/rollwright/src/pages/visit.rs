@@ -5,6 +5,7 @@ use std::sync::Arc;
 use axum::extract::FromRequestParts;
 use axum::http::request::Parts;
 use rollwright_rules::content::Shelves;
+use rollwright_rules::words::Side;
 use rollwright_rules::{Combatant, Request, Table};
 use rollwright_script::Context;
 
@@ -53,6 +54,17 @@ impl Visit {
     /// Everyone who exists for this seat.
     pub(super) fn seen(&self) -> impl Iterator<Item = &Combatant> + Clone {
         self.table().combatants().iter().filter(|it| self.seat.sees(it))
+    }
+
+    /// The party's characters, with those who were entered as a few numbers.
+    pub(super) fn party(&self) -> impl Iterator<Item = &Combatant> + Clone {
+        let is_character = |it: &Combatant| it.character().is_some() || it.death_saves;
+        self.seen().filter(move |it| it.side == Side::Party && is_character(it))
+    }
+
+    /// The living foes, without their summons.
+    pub(super) fn foes(&self) -> impl Iterator<Item = &Combatant> + Clone {
+        self.seen().filter(|it| it.side == Side::Foes && it.bond.is_none() && !it.life.is_dead())
     }
 
     /// The address of a page, with a query if any value is not empty.

@@ -14,8 +14,8 @@ use tower::ServiceExt;
 use super::pace::Pace;
 use crate::app::{App, Denial, Seat};
 
-/// Bytes in the body of the GM's request, which may be an upload.
-const GM_BODY: usize = rollwright_library::import::MOST_BYTES;
+/// Bytes in the body of the GM's request, which may be an upload with a form's framing around it.
+const GM_BODY: usize = rollwright_library::import::MOST_BYTES + BODY;
 /// Bytes in any other body.
 pub(super) const BODY: usize = 64 << 10;
 

@@ -29,7 +29,8 @@ pub(super) fn render(visit: &Visit) -> Markup {
     }
 }
 
-fn lines(lines: &[Line]) -> Markup {
+/// Lines of the log, for an `.entry`.
+pub(in crate::pages) fn lines(lines: &[Line]) -> Markup {
     let class = |tone| match tone {
         Tone::Success => "success",
         Tone::Failure => "failure",

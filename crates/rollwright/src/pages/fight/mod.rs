@@ -23,6 +23,7 @@ use super::orders::{Fields, field};
 use super::shell::{self, Tab};
 use crate::app::{App, Role};
 use aim::Aim;
+pub(super) use log::lines as log_lines;
 pub(super) use tray::tray;
 
 pub(super) fn routes() -> Router<App> {

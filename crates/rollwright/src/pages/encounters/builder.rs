@@ -1,0 +1,148 @@
+//! One encounter, to be changed while its rating and its forecast follow.
+
+use axum::Extension;
+use axum::extract::{Path, Query};
+use axum::response::{IntoResponse, Response};
+use icondata_lu as lu;
+use maud::{Markup, html};
+use rollwright_rules::content::{Band, Creature, Encounter};
+use rollwright_rules::limits;
+use rollwright_rules::words::{Challenge, Id, Side, Word};
+
+use super::{band_name, bring, rating, url};
+use crate::app::Gm;
+use crate::pages::forecast::{self, Forecasts};
+use crate::pages::kit::{self, grouped, icon};
+use crate::pages::orders::{Fields, field};
+use crate::pages::shell::{self, Tab};
+use crate::pages::{Visit, difficulty};
+
+/// Creatures that a search lists.
+const FOUND: usize = 60;
+
+pub(super) async fn page(
+    visit: Visit,
+    _: Gm,
+    Extension(forecasts): Extension<Forecasts>,
+    Path(id): Path<String>,
+    Query(query): Query<Fields>,
+) -> Response {
+    let id = Id::new(&id);
+    let Some(encounter) = visit.shelves().get::<Encounter>(&id).cloned() else {
+        return shell::not_found(visit).await.into_response();
+    };
+    let (visit, encounter) = (&visit, &*encounter);
+    let main = html! {
+        div.wide.workbench {
+            header.spread.wrap {
+                div.trail { a href=(visit.url("/encounters", &[])) { "Encounters" } h1 { (encounter.name) } }
+                div.row {
+                    (kit::renaming(&url(visit, encounter, "/name"), &encounter.name))
+                    form method="post" action=(url(visit, encounter, "/delete")) { button { (icon(lu::LuTrash2)) "Delete" } }
+                    (bring(visit, encounter, true))
+                }
+            }
+            div {
+                section #creatures.panel {
+                    h2 { "Creatures" }
+                    (search(visit, encounter, &query))
+                    @if encounter.creatures.is_empty() { p.muted { "Find a creature by its name, type or challenge, and choose it to add it." } }
+                    ul.settings { @for (place, it) in encounter.creatures.iter().enumerate() { (band(visit, encounter, place, it)) } }
+                }
+                (difficulty::panel(visit, &rating(visit, encounter)))
+                form.panel method="post" action=(url(visit, encounter, "/notes")) data-auto {
+                    h2 { label for="notes" { "Notes" } }
+                    textarea #notes name="notes" rows="3" maxlength=(limits::TEXT) placeholder="The scene, the foes' plan, the treasure. Only you see this." { (encounter.summary) }
+                    (kit::error_slot())
+                }
+            }
+            (forecast::render(visit, &forecasts, Some(id), &query))
+        }
+    };
+    shell::page(visit, Tab::Encounters, &encounter.name, main).into_response()
+}
+
+/// The creatures that fit a search, the best fit of a name first. `None` if nothing is asked.
+fn find<'a>(visit: &'a Visit, text: &str, cr: Option<Challenge>) -> Option<Vec<&'a Creature>> {
+    let wanted = Id::new(text);
+    if wanted.is_empty() && cr.is_none() {
+        return None;
+    }
+    let fit = |it: &Creature| {
+        let names = std::iter::once(&it.name).chain(&it.aliases);
+        let by_name = names.filter_map(|name| Id::new(name).as_str().find(wanted.as_str())).min();
+        by_name
+            .or(it.kind.filter(|kind| kind.key().starts_with(wanted.as_str())).map(|_| usize::MAX))
+    };
+    let rated = visit.shelves().all::<Creature>().filter(|it| cr.is_none_or(|cr| it.cr == cr));
+    let mut found: Vec<_> = rated.filter_map(|it| Some((fit(it)?, &**it))).collect();
+    found.sort_by_key(|(fit, it)| (*fit, &it.name));
+    Some(found.into_iter().map(|(_, it)| it).collect())
+}
+
+fn search(visit: &Visit, encounter: &Encounter, query: &Fields) -> Markup {
+    let (text, cr) = (field(query, "find"), field(query, "cr").parse::<Challenge>().ok());
+    html! {
+        form #search.row role="search" data-auto {
+            input.grow type="search" name="find" value=(text) placeholder="Add: goblin, undead…" aria-label="Find a creature"
+                autocomplete="off" data-key="a" autofocus[encounter.creatures.is_empty()];
+            select name="cr" aria-label="Challenge" {
+                option value="" { "Any CR" }
+                @for it in Challenge::all() { option value=(it) selected[cr == Some(it)] { "CR " (it) } }
+            }
+            @for side in ["party", "foes"] { (kit::hidden(side, field(query, side))) }
+        }
+        @if let Some(found) = find(visit, text, cr) {
+            form #found method="post" action=(url(visit, encounter, "/creatures")) data-repeat {
+                @for it in found.iter().take(FOUND) {
+                    button.quiet name="creature" value=(Id::new(&it.name)) data-id=(Id::new(&it.name)) {
+                        (icon(lu::LuPlus)) span.unseen { "Add " } span.name.grow { (it.name) }
+                        span.muted { "CR " (it.cr) " · " (grouped(it.xp().into())) " XP" }
+                    }
+                }
+                @if found.is_empty() { p.muted { "No creature fits. " a href=(visit.url("/import", &[])) { "Import one" } "." } }
+                @if found.len() > FOUND { p.muted { "And " (found.len() - FOUND) " more. Type more to narrow it." } }
+            }
+        }
+    }
+}
+
+fn band(visit: &Visit, encounter: &Encounter, place: usize, band: &Band) -> Markup {
+    let (name, creature) =
+        (band_name(visit, band), visit.shelves().get::<Creature>(&band.creature));
+    let action =
+        |what: &str| url(visit, encounter, &format!("/creatures/{place}/{}/{what}", band.creature));
+    let check = |flag: &str, is_on: bool, label: &str| html! { label.check { input type="checkbox" name=(flag) value="on" checked[is_on]; (label) } };
+    let options = html! {
+        form.stack method="post" action=(action("options")) {
+            div.row.bottom {
+                label.field.grow { span { "Called" } input name="name" value=[band.name.as_ref()] placeholder=[creature.map(|it| &it.name)] maxlength=(limits::NAME) autocomplete="off"; }
+                label.field { span { "How many" } input.number type="number" name="count" value=(band.count) min="1" max=(limits::COMBATANTS) required; }
+            }
+            fieldset.bare aria-label="Options" {
+                (check("ally", band.side == Side::Party, "Fights for the party"))
+                (check("hidden", band.hidden, "Hidden from the players"))
+                (check("rolled-hp", band.rolled_hp, "Roll hit points"))
+            }
+            div.spread { button.primary { "Save" } button formaction=(action("remove")) formnovalidate { (icon(lu::LuTrash2)) "Remove" } }
+            (kit::error_slot())
+        }
+    };
+    let label = html! { (icon(lu::LuEllipsis)) span.unseen { "Options for " (name) } };
+    html! {
+        li.spread.band data-id={ (place) "-" (band.creature) } {
+            div.grow {
+                span.name { (name) }
+                @if band.side == Side::Party { " " span.tag { "Ally" } }
+                @if band.hidden { " " span.tag { (icon(lu::LuEyeOff)) "Hidden" } }
+                @if let Some(it) = creature { small.muted { "CR " (it.cr) " · AC " (it.ac) " · " (it.hp) " HP" } }
+            }
+            form.count method="post" action=(action("more")) data-repeat {
+                button formaction=(action("fewer")) aria-label={ "One " (name) " fewer" } { (icon(lu::LuMinus)) }
+                b { (band.count) }
+                button aria-label={ "One more " (name) } { (icon(lu::LuPlus)) }
+            }
+            (kit::menu(&format!("band-{place}"), label, options))
+        }
+    }
+}

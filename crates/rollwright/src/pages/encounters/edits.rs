@@ -1,0 +1,228 @@
+//! The forms that make, change and delete an encounter. Each is saved at once, as one undo step.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use axum::extract::Path;
+use axum::routing::post;
+use axum::{Extension, Form, Router};
+use rollwright_rules::content::{Band, Creature, Encounter, Entry, Kind};
+use rollwright_rules::words::{Id, Name, Side};
+use rollwright_rules::{Command, limits};
+use serde::Deserialize;
+use tokio::sync::Mutex;
+
+use super::url;
+use crate::app::{App, Gm};
+use crate::pages::Visit;
+use crate::pages::orders::{Fields, field};
+use crate::pages::outcome::Outcome;
+
+/// Held from reading an encounter to saving it, so that quick taps all count.
+type Turn = Extension<Arc<Mutex<()>>>;
+
+/// What can be done to some creatures of one kind.
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+enum BandEdit {
+    More,
+    Fewer,
+    Remove,
+    Options,
+}
+
+pub(super) fn routes() -> Router<App> {
+    Router::new()
+        .route("/encounters", post(create))
+        .route("/encounters/{id}/name", post(rename))
+        .route("/encounters/{id}/notes", post(annotate))
+        .route("/encounters/{id}/delete", post(delete))
+        .route("/encounters/{id}/creatures", post(add))
+        .route("/encounters/{id}/creatures/{place}/{creature}/{edit}", post(edit_band))
+        .layer(Turn::default())
+}
+
+/// The foes at the table, with like ones counted together.
+pub(super) fn bands_at_the_table(visit: &Visit) -> Vec<Band> {
+    let mut bands = Vec::new();
+    for (it, block) in visit.foes().filter_map(|it| Some((it, it.stat_block()?))) {
+        let numbered = it.name.rsplit_once(' ').filter(|(_, last)| last.parse::<u32>().is_ok());
+        let called = numbered.filter(|_| it.name != block.name).map_or(&*it.name, |it| it.0);
+        let mut band = Band::new(Id::new(&block.name), 1);
+        (band.name, band.hidden) = ((called != block.name).then(|| called.into()), it.hidden);
+        join(&mut bands, band);
+    }
+    bands
+}
+
+/// Adds creatures to those that are just like them, or else as a band of their own.
+fn join(bands: &mut Vec<Band>, band: Band) {
+    let likeness = |it: &Band| (it.creature.clone(), it.name.clone(), it.side, it.hidden);
+    match bands.iter_mut().find(|it| likeness(it) == likeness(&band)) {
+        Some(like) => like.count += band.count,
+        None => bands.push(band),
+    }
+}
+
+fn save(encounter: Encounter) -> Command {
+    Command::SaveEntry(Entry::Encounter(encounter.into()))
+}
+
+fn is_taken(visit: &Visit, name: &str) -> bool {
+    visit.app.snapshot().shelves().get::<Encounter>(&Id::new(name)).is_some()
+}
+
+fn taken(name: &str) -> Outcome {
+    Outcome::error(format!("there is already an encounter called {name}"))
+}
+
+fn gone() -> Outcome {
+    Outcome::error("this encounter has changed, or is gone; look again")
+}
+
+async fn create(visit: Visit, _: Gm, turn: Turn, Form(fields): Form<Fields>) -> Outcome {
+    let _turn = turn.lock().await;
+    let mut encounter = Encounter::default();
+    encounter.name = match field(&fields, "name").trim() {
+        "" => (1..)
+            .map(|number| format!("Encounter {number}"))
+            .find(|name| !is_taken(&visit, name))
+            .unwrap_or_default()
+            .into(),
+        name if is_taken(&visit, name) => return taken(name),
+        name => name.into(),
+    };
+    let mut commands = Vec::new();
+    if field(&fields, "from") == "table" {
+        encounter.creatures = bands_at_the_table(&visit);
+        // A foe that was made on the spot needs a place in the library to be brought back from.
+        let blocks =
+            visit.foes().filter_map(|it| it.stat_block()).map(|it| (Id::new(&it.name), it));
+        let new: BTreeMap<_, _> =
+            blocks.filter(|(id, _)| visit.shelves().get::<Creature>(id).is_none()).collect();
+        commands.extend(new.into_values().cloned().map(Entry::Creature).map(Command::SaveEntry));
+    }
+    let page = url(&visit, &encounter, "");
+    commands.push(save(encounter));
+    visit
+        .submit(Command::Batch { label: "New encounter".into(), commands })
+        .await
+        .quietly()
+        .then(page)
+}
+
+/// Saves what `change` makes of the encounter as it is now, with a label for undo. `None` says
+/// that the form was for something that is no longer there.
+async fn edit(
+    visit: &Visit,
+    turn: Turn,
+    id: &str,
+    change: impl FnOnce(&mut Encounter) -> Option<&'static str>,
+) -> Outcome {
+    let (_turn, snapshot, id) = (turn.lock().await, visit.app.snapshot(), Id::new(id));
+    let Some(before) = snapshot.shelves().get::<Encounter>(&id) else { return gone() };
+    let mut encounter = Encounter::clone(before);
+    let Some(label) = change(&mut encounter) else { return gone() };
+    if encounter == **before {
+        return Outcome::default();
+    }
+    let mut commands = Vec::new();
+    if !id.is_of(&encounter.name) {
+        if is_taken(visit, &encounter.name) {
+            return taken(&encounter.name);
+        }
+        commands.push(Command::DeleteEntry { kind: Kind::Encounter, id });
+    }
+    commands.push(save(encounter));
+    visit.submit(Command::Batch { label: label.into(), commands }).await.quietly()
+}
+
+async fn rename(
+    visit: Visit,
+    _: Gm,
+    turn: Turn,
+    Path(id): Path<String>,
+    Form(fields): Form<Fields>,
+) -> Outcome {
+    let name = field(&fields, "name").trim();
+    let change = |it: &mut Encounter| {
+        it.name = name.into();
+        Some("Rename an encounter")
+    };
+    edit(&visit, turn, &id, change)
+        .await
+        .then(visit.url(&format!("/encounters/{}", Id::new(name)), &[]))
+}
+
+async fn annotate(
+    visit: Visit,
+    _: Gm,
+    turn: Turn,
+    Path(id): Path<String>,
+    Form(fields): Form<Fields>,
+) -> Outcome {
+    let change = |it: &mut Encounter| {
+        it.summary = field(&fields, "notes").trim().replace("\r\n", "\n");
+        Some("Edit an encounter's notes")
+    };
+    edit(&visit, turn, &id, change).await
+}
+
+async fn delete(visit: Visit, _: Gm, Path(id): Path<String>) -> Outcome {
+    let command = Command::DeleteEntry { kind: Kind::Encounter, id: Id::new(&id) };
+    let outcome = visit.submit(command).await;
+    outcome
+        .saying("The encounter is deleted. Undo brings it back.")
+        .then(visit.url("/encounters", &[]))
+}
+
+async fn add(
+    visit: Visit,
+    _: Gm,
+    turn: Turn,
+    Path(id): Path<String>,
+    Form(fields): Form<Fields>,
+) -> Outcome {
+    let change = |it: &mut Encounter| {
+        join(&mut it.creatures, Band::new(field(&fields, "creature"), 1));
+        Some("Add to an encounter")
+    };
+    edit(&visit, turn, &id, change).await
+}
+
+async fn edit_band(
+    visit: Visit,
+    _: Gm,
+    turn: Turn,
+    Path((id, place, creature, what)): Path<(String, usize, String, BandEdit)>,
+    Form(fields): Form<Fields>,
+) -> Outcome {
+    let count = field(&fields, "count").trim().parse().unwrap_or(0);
+    if matches!(what, BandEdit::Options) && !(1..=limits::COMBATANTS).contains(&(count as usize)) {
+        let why = format!("give a number from 1 to {}", limits::COMBATANTS);
+        return Outcome::invalid(vec![("count".to_owned(), why)]);
+    }
+    let change = |it: &mut Encounter| {
+        let band = it.creatures.get_mut(place).filter(|band| band.creature.is_of(&creature))?;
+        let (count, label) = match what {
+            BandEdit::More => (band.count + 1, "Add to an encounter"),
+            BandEdit::Fewer => (band.count.saturating_sub(1), "Take from an encounter"),
+            BandEdit::Remove => (0, "Take from an encounter"),
+            BandEdit::Options => {
+                set_options(band, &fields);
+                (count, "Edit an encounter")
+            }
+        };
+        band.count = count;
+        it.creatures.retain(|band| band.count > 0);
+        Some(label)
+    };
+    edit(&visit, turn, &id, change).await
+}
+
+fn set_options(band: &mut Band, fields: &Fields) {
+    let is_on = |flag| !field(fields, flag).is_empty();
+    band.name = Some(field(fields, "name").trim()).filter(|it| !it.is_empty()).map(Name::from);
+    band.side = if is_on("ally") { Side::Party } else { Side::Foes };
+    (band.hidden, band.rolled_hp) = (is_on("hidden"), is_on("rolled-hp"));
+}

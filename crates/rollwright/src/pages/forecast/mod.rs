@@ -1,0 +1,123 @@
+//! The forecast of a fight: its own page for the table as it stands, and a part of an encounter's.
+
+mod charts;
+mod matchup;
+mod report;
+mod runs;
+
+use axum::extract::Query;
+use axum::routing::{get, post};
+use axum::{Extension, Form, Router};
+use maud::{Markup, html};
+use rollwright_forecast::Tactics;
+use rollwright_library::difficulty::Rating;
+use rollwright_rules::words::{Id, Side};
+
+use super::orders::{Fields, field};
+use super::outcome::Outcome;
+use super::shell::{self, Tab};
+use super::{Visit, difficulty};
+use crate::app::{App, Gm};
+use matchup::Matchup;
+pub(super) use runs::Forecasts;
+
+pub(super) fn routes() -> Router<App> {
+    Router::new()
+        .route("/forecast", get(page))
+        .route("/forecast/longer", post(longer))
+        .route("/forecast/cancel", post(cancel))
+}
+
+/// The forecast of a saved encounter against the party or, with none, of the table.
+pub(super) fn render(
+    visit: &Visit,
+    forecasts: &Forecasts,
+    encounter: Option<Id>,
+    query: &Fields,
+) -> Markup {
+    let matchup = matchup(encounter, query);
+    report::render(visit, &matchup, &forecasts.look(&visit.app, &matchup))
+}
+
+fn matchup(encounter: Option<Id>, fields: &Fields) -> Matchup {
+    let tactics = |side| field(fields, side).parse::<Tactics>().unwrap_or_default();
+    Matchup { encounter, party: tactics("party"), foes: tactics("foes") }
+}
+
+fn posted(fields: &Fields) -> Matchup {
+    matchup(Some(Id::new(field(fields, "encounter"))).filter(|id| !id.is_empty()), fields)
+}
+
+async fn page(
+    visit: Visit,
+    _: Gm,
+    Extension(forecasts): Extension<Forecasts>,
+    Query(query): Query<Fields>,
+) -> Markup {
+    let visit = &visit;
+    let table = visit.table();
+    let foes = visit.foes().filter_map(|it| Some(it.stat_block()?.xp()));
+    let main = html! {
+        div.wide.workbench {
+            header.spread.wrap {
+                div.lead-in {
+                    h1 { "How will it go?" }
+                    p {
+                        @match (table.fight(), table.active()) {
+                            (Some(fight), Some(active)) => { "From this moment: round " (fight.round) ", on the turn of " (active.name) "." }
+                            _ => "Everyone at the table as they are now, from the roll for initiative.",
+                        }
+                    }
+                }
+                a.button href=(visit.url("/", &[])) { "Back to the fight" }
+            }
+            div {
+                (difficulty::panel(visit, &Rating::new(difficulty::levels(visit), foes)))
+                (side(visit, Side::Party, "The party"))
+                (side(visit, Side::Foes, "The foes"))
+            }
+            (render(visit, &forecasts, None, &query))
+        }
+    };
+    shell::page(visit, Tab::Encounters, "Forecast", main)
+}
+
+fn side(visit: &Visit, side: Side, title: &str) -> Markup {
+    let living = visit.seen().filter(|it| it.side == side && !it.life.is_dead());
+    html! {
+        @if living.clone().next().is_some() {
+            section.panel {
+                h2 { (title) }
+                ul.settings {
+                    @for it in living {
+                        li.spread { span.name { (it.name) } span.muted { (it.hp()) "/" (it.max_hp()) " HP" } }
+                    }
+                }
+            }
+        }
+    }
+}
+
+async fn longer(
+    visit: Visit,
+    _: Gm,
+    Extension(forecasts): Extension<Forecasts>,
+    Form(fields): Form<Fields>,
+) -> Outcome {
+    match field(&fields, "runs").parse().ok().filter(|runs| runs::LONGER.contains(runs)) {
+        Some(runs) => {
+            forecasts.lengthen(&visit.app, &posted(&fields), runs);
+            Outcome::default()
+        }
+        None => Outcome::error("choose one of the numbers of fights that are offered"),
+    }
+}
+
+async fn cancel(
+    _: Gm,
+    Extension(forecasts): Extension<Forecasts>,
+    Form(fields): Form<Fields>,
+) -> Outcome {
+    forecasts.cancel_longer(&posted(&fields));
+    Outcome::default()
+}

@@ -1,0 +1,243 @@
+//! Forecasts that run in the background, and what they have found so far.
+//!
+//! Drawing a page never waits for one. A run is kept until its fight changes, which cancels it,
+//! and it has the pages drawn again whenever it has news.
+
+use std::num::NonZeroUsize;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use rollwright_forecast::{Forecast, Forecaster, Progress, Settings, Tactics};
+use rollwright_script::{Audience, Line, event_line};
+
+use super::matchup::{Matchup, Obstacle};
+use crate::app::{App, Snapshot};
+
+/// The first answer, and each pairing in the range: so many fights, or as many as fit the time.
+const FIRST: Budget = Budget { runs: 4_000, time: Duration::from_millis(600) };
+const PAIRING: Budget = Budget { runs: 500, time: Duration::from_millis(250) };
+/// The numbers of fights that a longer run can have.
+pub(super) const LONGER: [u64; 2] = [100_000, 1_000_000];
+/// Matchups that are remembered. It is as many as a seat has pages open, or those pages would
+/// start one another's runs for ever.
+const KEPT: usize = 32;
+/// How often a run looks at the clock, and how often a longer one shows its progress.
+const TICK: Duration = Duration::from_millis(20);
+const NEWS: Duration = Duration::from_millis(400);
+
+/// The forecasts that pages have asked for, least lately seen first.
+#[derive(Clone, Default)]
+pub(in crate::pages) struct Forecasts(Arc<Mutex<Vec<Arc<Run>>>>);
+
+/// What is known of a matchup so far.
+#[derive(Clone, Default)]
+pub(super) struct Findings {
+    pub(super) forecast: Option<Arc<Forecast>>,
+    pub(super) obstacle: Option<Obstacle>,
+    /// Whether `forecast` is from before the last change, and a new one is on its way.
+    pub(super) is_stale: bool,
+    /// A short forecast for each of the party's tactics against each of the foes'.
+    pub(super) range: Arc<[Forecast]>,
+    pub(super) is_range_stale: bool,
+    pub(super) sample: Arc<[Line]>,
+    /// A longer run that is going on, and how many fights it is to play.
+    pub(super) longer: Option<(Arc<Progress>, u64)>,
+}
+
+#[derive(Clone, Copy)]
+struct Budget {
+    runs: u64,
+    time: Duration,
+}
+
+struct Run {
+    matchup: Matchup,
+    snapshot: Arc<Snapshot>,
+    findings: Mutex<Findings>,
+    is_dropped: AtomicBool,
+}
+
+impl Forecasts {
+    /// What is known now. It starts the forecast if need be.
+    pub(super) fn look(&self, app: &App, matchup: &Matchup) -> Findings {
+        lock(&self.run(app, matchup).findings).clone()
+    }
+
+    /// Starts a longer run, in place of any other.
+    pub(super) fn lengthen(&self, app: &App, matchup: &Matchup, runs: u64) {
+        let (run, progress) = (self.run(app, matchup), Arc::new(Progress::default()));
+        lock(&self.0).iter().for_each(|it| it.cancel_longer());
+        lock(&run.findings).longer = Some((Arc::clone(&progress), runs));
+        tokio::spawn(run.go_long(app.clone(), progress, runs));
+    }
+
+    /// Stops a longer run, which then reports on the fights that it has played.
+    pub(super) fn cancel_longer(&self, matchup: &Matchup) {
+        lock(&self.0).iter().filter(|it| it.matchup == *matchup).for_each(|it| it.cancel_longer());
+    }
+
+    fn run(&self, app: &App, matchup: &Matchup) -> Arc<Run> {
+        let mut runs = lock(&self.0);
+        // Read under the lock, so that a page with an older table cannot cancel a newer run.
+        let snapshot = app.snapshot();
+        let is_current = |run: &Run| run.matchup.is_same_at(&run.snapshot, &snapshot);
+        runs.iter().filter(|it| !it.is_dropped() && !is_current(it)).for_each(|it| it.drop_it());
+
+        let own = runs.extract_if(.., |it| it.matchup == *matchup).next();
+        let run = own.clone().filter(|it| !it.is_dropped()).unwrap_or_else(|| {
+            // Until there is news, the page keeps the figures of the same encounter.
+            let is_kin = |it: &&Arc<Run>| it.matchup.encounter == matchup.encounter;
+            let kin = runs.iter().rfind(|it| is_kin(it) && !it.is_dropped());
+            let findings = kin.or(own.as_ref()).map(|it| it.handed_down()).unwrap_or_default();
+            let (matchup, snapshot) = (matchup.clone(), Arc::clone(&snapshot));
+            let (findings, is_dropped) = (findings.into(), false.into());
+            let run = Arc::new(Run { matchup, snapshot, findings, is_dropped });
+            tokio::spawn(Arc::clone(&run).go(app.clone()));
+            run
+        });
+        runs.push(Arc::clone(&run));
+        if runs.len() > KEPT {
+            runs.remove(0).drop_it();
+        }
+        run
+    }
+}
+
+impl Run {
+    fn is_dropped(&self) -> bool {
+        self.is_dropped.load(Relaxed)
+    }
+
+    fn drop_it(&self) {
+        self.is_dropped.store(true, Relaxed);
+    }
+
+    fn cancel_longer(&self) {
+        lock(&self.findings).longer.iter().for_each(|(progress, _)| progress.cancel());
+    }
+
+    fn handed_down(&self) -> Findings {
+        let findings = lock(&self.findings).clone();
+        let is_range_stale = findings.is_range_stale || self.is_dropped();
+        Findings { is_stale: true, is_range_stale, obstacle: None, longer: None, ..findings }
+    }
+
+    fn publish(&self, app: &App, news: impl FnOnce(&mut Findings)) {
+        if !self.is_dropped() {
+            news(&mut lock(&self.findings));
+            app.announce();
+        }
+    }
+
+    async fn go(self: Arc<Self>, app: App) {
+        if let Err(obstacle) = self.find(&app).await {
+            self.publish(&app, |it| {
+                *it = Findings { obstacle: Some(obstacle), ..Findings::default() }
+            });
+        }
+    }
+
+    async fn find(self: &Arc<Self>, app: &App) -> Result<(), Obstacle> {
+        let forecaster = self.forecaster().await?;
+        let asked = settings(FIRST.runs, self.matchup.party, self.matchup.foes);
+        let forecast = self.play(&forecaster, asked, FIRST.time, Arc::default()).await?;
+        let narrator = Arc::clone(&forecaster);
+        let events = blocking(move || narrator.sample(&asked, 0)).await?;
+        let sample = events.iter().filter_map(|it| event_line(it, Audience::Gm)).collect();
+        let mut has_range = false;
+        self.publish(app, |it| {
+            (it.forecast, it.sample, it.is_stale) = (Some(forecast.into()), sample, false);
+            has_range = !it.range.is_empty() && !it.is_range_stale;
+        });
+        if has_range {
+            return Ok(());
+        }
+        let mut range = Vec::new();
+        for party in Tactics::ALL {
+            for foes in Tactics::ALL {
+                let pairing = settings(PAIRING.runs, *party, *foes);
+                range.push(self.play(&forecaster, pairing, PAIRING.time, Arc::default()).await?);
+            }
+        }
+        self.publish(app, |it| (it.range, it.is_range_stale) = (range.into(), false));
+        Ok(())
+    }
+
+    async fn go_long(self: Arc<Self>, app: App, progress: Arc<Progress>, runs: u64) {
+        let asked = settings(runs, self.matchup.party, self.matchup.foes);
+        let mut playing = std::pin::pin!(async {
+            self.play(&self.forecaster().await?, asked, Duration::MAX, Arc::clone(&progress)).await
+        });
+        let result = loop {
+            match tokio::time::timeout(NEWS, &mut playing).await {
+                Ok(result) => break result,
+                Err(_) => self.publish(&app, |_| {}),
+            }
+        };
+        self.publish(&app, |it| {
+            it.longer.take_if(|(own, _)| Arc::ptr_eq(own, &progress));
+            let known = it.forecast.as_ref().map_or(0, |it| it.runs);
+            if let Some(forecast) = result.ok().filter(|it| it.runs > known) {
+                it.forecast = Some(forecast.into());
+            }
+        });
+    }
+
+    async fn forecaster(self: &Arc<Self>) -> Result<Arc<Forecaster>, Obstacle> {
+        let run = Arc::clone(self);
+        blocking(move || run.matchup.forecaster(&run.snapshot).map(Arc::new)).await?
+    }
+
+    /// Plays until the fights are done, the time is up, or nobody wants them.
+    async fn play(
+        &self,
+        forecaster: &Arc<Forecaster>,
+        settings: Settings,
+        time: Duration,
+        progress: Arc<Progress>,
+    ) -> Result<Forecast, Obstacle> {
+        let (forecaster, watch) = (Arc::clone(forecaster), Watch(Arc::clone(&progress)));
+        let mut playing = std::pin::pin!(blocking(move || forecaster.run(&settings, &progress)));
+        let started = Instant::now();
+        while !self.is_dropped() {
+            if let Ok(result) = tokio::time::timeout(TICK, &mut playing).await {
+                return result?.map_err(|error| Obstacle::Other(error.to_string()));
+            }
+            if started.elapsed() > time && watch.0.played() > 0 {
+                watch.0.cancel();
+            }
+        }
+        Err(Obstacle::Other("the fight has changed".to_owned()))
+    }
+}
+
+/// Stops the fights when whoever waits for them has gone, as at shutdown.
+struct Watch(Arc<Progress>);
+
+impl Drop for Watch {
+    fn drop(&mut self) {
+        self.0.cancel();
+    }
+}
+
+/// One core is left for the table.
+fn settings(runs: u64, party: Tactics, foes: Tactics) -> Settings {
+    let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
+    let mut it = Settings::default();
+    (it.runs, it.party, it.foes) = (runs, party, foes);
+    it.threads = (cores - 1).clamp(1, rollwright_forecast::MOST_THREADS);
+    it
+}
+
+async fn blocking<T: Send + 'static>(
+    work: impl FnOnce() -> T + Send + 'static,
+) -> Result<T, Obstacle> {
+    let fault = |_| Obstacle::Other("the forecast failed; the table is not affected".to_owned());
+    tokio::task::spawn_blocking(work).await.map_err(fault)
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,162 @@
+//! Importing a file or pasted text, in two steps: it is read and shown, and stored once confirmed.
+
+mod preview;
+
+use std::sync::Arc;
+
+use axum::extract::multipart::MultipartError;
+use axum::extract::{Multipart, Query};
+use axum::http::StatusCode;
+use axum::routing::{get, post};
+use axum::{Extension, Form, Router};
+use icondata_lu as lu;
+use maud::{Markup, html};
+use rollwright_library::import::{Import, ImportError, MOST_BYTES, MOST_ENTRIES};
+use rollwright_rules::content::Kind;
+use tokio::sync::Mutex;
+
+use super::Visit;
+use super::kit::{self, icon};
+use super::orders::{Fields, field};
+use super::outcome::Outcome;
+use super::shell::{self, Tab};
+use crate::app::{App, Gm};
+use crate::store::new_key;
+
+const SOURCES: [(&str, &str); 6] = [
+    ("Stat blocks", "Text from a PDF or a web page, or the markdown of Homebrewery and GM Binder."),
+    ("D&D Beyond", "A character's JSON."),
+    ("Improved Initiative", "A stat block, or the full export."),
+    ("Open5e and 5e-database", "Creatures, spells and equipment, as JSON."),
+    ("Campaign Builder", "A library, or a campaign with its running fight."),
+    ("Rollwright", "An exported campaign or library, or a content file."),
+];
+
+/// What was read last, which waits in memory until it is confirmed or dropped.
+type Waiting = Extension<Arc<Mutex<Option<Upload>>>>;
+
+struct Upload {
+    /// Ties a preview's buttons to what it shows.
+    token: String,
+    /// Pasted text has none.
+    file_name: Option<String>,
+    bytes: Vec<u8>,
+    import: Import,
+}
+
+pub(super) fn routes() -> Router<App> {
+    Router::new()
+        .route("/import", get(page).post(read))
+        .route("/import/confirm", post(confirm))
+        .route("/import/cancel", post(cancel))
+        .layer(Waiting::default())
+}
+
+async fn page(visit: Visit, _: Gm, waiting: Waiting, Query(query): Query<Fields>) -> Markup {
+    let (visit, waiting) = (&visit, waiting.lock().await);
+    let upload = waiting.as_ref().filter(|it| it.token == field(&query, "preview"));
+    let main = html! {
+        header.lead-in {
+            h1 { "Import" }
+            p { "You see what comes in first. Nothing is stored until you confirm it." }
+        }
+        @if let Some(upload) = upload { (preview::render(visit, upload)) }
+        // The forms stay behind a preview, so that Cancel comes back to the pasted text.
+        div #intake hidden[upload.is_some()] { (intake(visit)) }
+    };
+    shell::page(visit, Tab::Library, "Import", main)
+}
+
+fn intake(visit: &Visit) -> Markup {
+    let action = visit.url("/import", &[]);
+    html! {
+        form #upload.panel method="post" action=(action) enctype="multipart/form-data" data-auto {
+            h2 { "A file" }
+            label.drop-zone {
+                (icon(lu::LuFileUp))
+                span.name { "Drop a file here" }
+                span.button { "Choose a file" }
+                span.muted { "Up to " (MOST_BYTES >> 20) " MB and " (kit::grouped(MOST_ENTRIES as u64)) " entries" }
+                input.unseen type="file" name="file" data-most=(MOST_BYTES);
+            }
+            (kit::error_slot())
+        }
+        form #paste.panel method="post" action=(action) enctype="multipart/form-data" data-keep {
+            h2 { label for="pasted" { "Pasted text" } }
+            textarea #pasted name="text" rows="11" required spellcheck="false"
+                placeholder="Bog Rat\nTiny beast, unaligned\nArmor Class 11\nHit Points 3 (1d4 + 1)\n…" {}
+            (kit::error_slot())
+            div.row { button.primary { "Preview" } }
+        }
+        section.panel {
+            h2 { "What can be read" }
+            dl.sources { @for (source, what) in SOURCES { div { dt { (source) } dd.muted { (what) } } } }
+        }
+    }
+}
+
+/// The file's name, if it is one, and its contents.
+async fn receive(mut form: Multipart) -> Result<(Option<String>, Vec<u8>), MultipartError> {
+    let Some(part) = form.next_field().await? else { return Ok((None, Vec::new())) };
+    Ok((part.file_name().map(str::to_owned), part.bytes().await?.into()))
+}
+
+async fn read(visit: Visit, _: Gm, waiting: Waiting, form: Multipart) -> Outcome {
+    let (file_name, bytes) = match receive(form).await {
+        Ok(received) => received,
+        Err(error) if error.status() == StatusCode::PAYLOAD_TOO_LARGE => {
+            return Outcome::error(ImportError::TooLarge);
+        }
+        Err(_) => return Outcome::error("the upload broke off; try again"),
+    };
+    let import = match visit.app.read_import(bytes.clone()).await {
+        Ok(import) => import,
+        Err(denial) => return denial.into(),
+    };
+    let token = new_key();
+    let url = visit.url("/import", &[("preview", &token)]);
+    *waiting.lock().await = Some(Upload { token, file_name, bytes, import });
+    Outcome::default().then(url)
+}
+
+async fn confirm(visit: Visit, _: Gm, waiting: Waiting, Form(fields): Form<Fields>) -> Outcome {
+    let mut waiting = waiting.lock().await;
+    let Some(upload) = waiting.as_mut().filter(|it| it.token == field(&fields, "preview")) else {
+        return Outcome::error("this preview is no longer open; bring the file again");
+    };
+    // The GM may have made an entry since the preview, and has not agreed to lose that one.
+    let import = match visit.app.read_import(upload.bytes.clone()).await {
+        Ok(import) => import,
+        Err(denial) => return denial.into(),
+    };
+    if std::mem::replace(&mut upload.import, import).clashes != upload.import.clashes {
+        visit.app.announce();
+        return Outcome::error("your library has changed; look at the preview again");
+    }
+    let (import, replace) = (&upload.import, field(&fields, "clashes") == "replace");
+    if let Err(denial) = visit.app.store_import(import, field(&fields, "name"), replace).await {
+        return denial.into();
+    }
+    let summary = import.report(replace).into_iter().next().unwrap_or_default();
+    let outcome = Outcome::default().saying(summary).then(visit.url(destination(import), &[]));
+    *waiting = None;
+    outcome
+}
+
+async fn cancel(visit: Visit, _: Gm, waiting: Waiting, Form(fields): Form<Fields>) -> Outcome {
+    waiting.lock().await.take_if(|it| it.token == field(&fields, "preview"));
+    Outcome::default().then(visit.url("/import", &[]))
+}
+
+/// The page that shows what came in.
+fn destination(import: &Import) -> &'static str {
+    if import.is_campaign {
+        "/"
+    } else if !import.combatants.is_empty() {
+        "/party"
+    } else if import.entries.iter().all(|it| it.kind() == Kind::Encounter) {
+        "/encounters"
+    } else {
+        "/library"
+    }
+}

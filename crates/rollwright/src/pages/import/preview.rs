@@ -1,0 +1,138 @@
+//! What an import would bring, with every repair, skip and clash.
+
+use std::path::Path;
+
+use maud::{Markup, html};
+use rollwright_library::import::{Import, Remark};
+use rollwright_rules::content::{Entry, Kind};
+use rollwright_rules::limits;
+use rollwright_rules::words::Word;
+
+use super::Upload;
+use crate::pages::{Visit, kit};
+
+pub(super) fn render(visit: &Visit, upload: &Upload) -> Markup {
+    let import = &upload.import;
+    html! {
+        div #preview.stack data-id=(upload.token) {
+            (decision(visit, upload))
+            div.halves {
+                div { (arrivals(import)) }
+                div {
+                    (remarks("Left out", &import.skipped))
+                    (remarks("Repaired", &import.repairs))
+                    @if import.skipped.is_empty() && import.repairs.is_empty() {
+                        p.notice { "Nothing needed repair, and nothing was left out." }
+                    }
+                }
+            }
+        }
+    }
+}
+
+fn decision(visit: &Visit, upload: &Upload) -> Markup {
+    let (import, file) = (&upload.import, upload.file_name.as_deref());
+    let stem = file.and_then(|name| Path::new(name).file_stem()?.to_str());
+    html! {
+        form.panel method="post" action=(visit.url("/import/confirm", &[])) {
+            (kit::hidden("preview", &upload.token))
+            div.spread.wrap {
+                div.grow.roomy {
+                    h2 { (file.unwrap_or("Pasted text")) }
+                    p.muted {
+                        "Read as " (import.format) ". "
+                        @if import.is_campaign {
+                            "It becomes a new campaign, and " (visit.snapshot.campaign) " is kept as it is."
+                        } @else {
+                            "It comes into " (visit.snapshot.campaign) ", and one undo takes it back."
+                        }
+                    }
+                }
+                div.row.bottom {
+                    @if import.is_campaign {
+                        label.field {
+                            span { "Name of the new campaign" }
+                            input name="name" value=(stem.unwrap_or("Imported campaign")) required maxlength=(limits::NAME);
+                        }
+                    }
+                    button.primary { "Import" }
+                    button formaction=(visit.url("/import/cancel", &[])) formnovalidate { "Cancel" }
+                }
+            }
+            @if !import.clashes.is_empty() { (clashes(&import.clashes)) }
+            (kit::error_slot())
+        }
+    }
+}
+
+fn clashes(own: &[Entry]) -> Markup {
+    let names: Vec<_> = own.iter().map(|it| format!("{} ({})", it.name(), it.kind())).collect();
+    html! {
+        div.notice.warning role="radiogroup" aria-labelledby="clashing" {
+            p #clashing { b { "You already have your own, which differ:" } }
+            p.scrolls.short tabindex="0" { (names.join(", ")) }
+            label.check { input type="radio" name="clashes" value="keep" checked; "Keep mine" }
+            label.check { input type="radio" name="clashes" value="replace"; "Replace mine with the imported" }
+        }
+    }
+}
+
+fn arrivals(import: &Import) -> Markup {
+    let fight = import.scene.iter().flat_map(|scene| &scene.fight).next();
+    let seated = import.combatants.iter().map(|it| {
+        let numbers = format!("AC {} · {}/{} HP", it.armor_class().total, it.hp(), it.max_hp());
+        (it.name.as_str(), numbers)
+    });
+    html! {
+        section.panel {
+            h2 { "Coming in" }
+            @if let Some(fight) = fight { p { "A running fight, in round " (fight.round) "." } }
+            (group("At the table", seated.collect()))
+            @for kind in Kind::ALL {
+                @let entries = import.entries.iter().filter(|it| it.kind() == *kind);
+                (group(&plural(*kind), entries.map(|it| (it.name().as_str(), numbers(it))).collect()))
+            }
+        }
+    }
+}
+
+fn plural(kind: Kind) -> String {
+    format!("{}{}", kind.label(), if kind.label().ends_with('s') { "es" } else { "s" })
+}
+
+/// Enough to tell that an entry was read right.
+fn numbers(entry: &Entry) -> String {
+    match entry {
+        Entry::Creature(it) => format!("CR {} · AC {} · {} HP", it.cr, it.ac, it.hp),
+        Entry::Spell(it) if it.level == 0 => "Cantrip".to_owned(),
+        Entry::Spell(it) => format!("Level {}", it.level),
+        Entry::Item(it) => it.kind.label().to_owned(),
+        _ => String::new(),
+    }
+}
+
+fn group(title: &str, rows: Vec<(&str, String)>) -> Markup {
+    html! {
+        @if !rows.is_empty() {
+            h3.caption { (title) " · " (kit::grouped(rows.len() as u64)) }
+            ul.settings.scrolls tabindex="0" aria-label=(title) {
+                @for (name, numbers) in rows { li.spread { span.name { (name) } span.muted { (numbers) } } }
+            }
+        }
+    }
+}
+
+fn remarks(title: &str, remarks: &[Remark]) -> Markup {
+    html! {
+        @if !remarks.is_empty() {
+            section.panel {
+                h2 { (title) " " span.tag { (kit::grouped(remarks.len() as u64)) } }
+                ul.settings.scrolls tabindex="0" aria-label=(title) {
+                    @for same in remarks.chunk_by(|a, b| a.subject == b.subject) {
+                        li { span.name { (same[0].subject) } @for it in same { p.remark { (it.message) } } }
+                    }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! Backups, and the offer of one after a campaign's file was damaged.
+
+use axum::routing::post;
+use axum::{Form, Router};
+use icondata_lu as lu;
+use maud::{Markup, html};
+
+use crate::app::{App, Backup, Denial, Gm};
+use crate::pages::Visit;
+use crate::pages::kit::{self, icon};
+use crate::pages::orders::{Fields, field};
+use crate::pages::outcome::Outcome;
+
+pub(super) fn routes() -> Router<App> {
+    Router::new()
+        .route("/settings/backups", post(back_up))
+        .route("/settings/backups/restore", post(restore))
+        .route("/settings/backups/decline", post(decline))
+}
+
+pub(super) fn trouble(visit: &Visit) -> Markup {
+    html! {
+        @if let Some(trouble) = &visit.snapshot.trouble {
+            form #damaged.notice.warning.stack method="post" action=(visit.url("/settings/backups/restore", &[])) {
+                p { (trouble) }
+                div.row {
+                    @if let Some(backup) = &trouble.backup {
+                        button.primary name="backup" value=(backup.id) { "Restore that backup" }
+                    }
+                    button formaction=(visit.url("/settings/backups/decline", &[])) { "Go on without it" }
+                }
+                (kit::error_slot())
+            }
+        }
+    }
+}
+
+pub(super) fn panel(visit: &Visit, backups: Result<Vec<Backup>, Denial>) -> Markup {
+    html! {
+        section #backups.panel {
+            header.spread {
+                h2 { "Backups" }
+                form method="post" action=(visit.url("/settings/backups", &[])) { button { (icon(lu::LuArchive)) "Back up now" } }
+            }
+            p.muted { "One is made when Rollwright starts and when you change campaigns, and the newest are kept." }
+            @match backups {
+                Err(denial) => p.notice.warning { (denial) },
+                Ok(backups) if backups.is_empty() => p { "This campaign has none yet." },
+                Ok(backups) => form method="post" action=(visit.url("/settings/backups/restore", &[])) {
+                    ul.settings { @for backup in &backups { (row(backup)) } }
+                    (kit::error_slot())
+                },
+            }
+        }
+    }
+}
+
+fn row(backup: &Backup) -> Markup {
+    let question = format!(
+        "Put the campaign back as it was at {}? It is backed up first as it is now.",
+        backup.made
+    );
+    html! {
+        li.spread data-id=(backup.id) {
+            span.grow { (backup.made) }
+            span.muted { (kit::grouped(backup.bytes.div_ceil(1024))) " KB" }
+            button name="backup" value=(backup.id) data-confirm=(question) aria-label={ "Restore the backup of " (backup.made) } { "Restore" }
+        }
+    }
+}
+
+async fn back_up(visit: Visit, _: Gm) -> Outcome {
+    Outcome::of(visit.app.back_up().await)
+        .saying("The newest backup holds the campaign as it is now.")
+}
+
+async fn restore(visit: Visit, _: Gm, Form(fields): Form<Fields>) -> Outcome {
+    let backup = field(&fields, "backup").to_owned();
+    Outcome::of(visit.app.restore(backup).await).saying("The backup is restored.")
+}
+
+async fn decline(visit: Visit, _: Gm) -> Outcome {
+    Outcome::of(visit.app.dismiss_trouble().await)
+}

@@ -1,0 +1,85 @@
+//! Making, renaming and opening campaigns.
+
+use axum::routing::post;
+use axum::{Form, Router};
+use icondata_lu as lu;
+use maud::{Markup, html};
+use rollwright_rules::limits;
+
+use crate::app::{App, CampaignInfo, Denial, Gm};
+use crate::pages::Visit;
+use crate::pages::kit::{self, icon};
+use crate::pages::orders::{Fields, field};
+use crate::pages::outcome::Outcome;
+
+pub(super) fn routes() -> Router<App> {
+    Router::new()
+        .route("/settings/campaigns", post(found))
+        .route("/settings/campaigns/open", post(open))
+        .route("/settings/campaigns/rename", post(rename))
+}
+
+pub(super) fn panel(visit: &Visit, campaigns: Result<Vec<CampaignInfo>, Denial>) -> Markup {
+    let all = campaigns.as_deref().unwrap_or_default();
+    html! {
+        section #campaigns.panel {
+            header.spread {
+                h2 { "Campaigns" }
+                (kit::menu("founding", html! { (icon(lu::LuPlus)) "New campaign…" }, founding(visit, all)))
+            }
+            @if let Err(denial) = &campaigns { p.notice.warning { (denial) } }
+            ul.settings { @for campaign in all { (row(visit, campaign)) } }
+        }
+    }
+}
+
+fn founding(visit: &Visit, all: &[CampaignInfo]) -> Markup {
+    html! {
+        form.stack method="post" action=(visit.url("/settings/campaigns", &[])) {
+            label.field { span { "Name" } input name="name" required maxlength=(limits::NAME) autocomplete="off"; }
+            label.field {
+                span { "Start with the homebrew of" }
+                select name="homebrew" {
+                    option value="" { "No other campaign" }
+                    @for it in all { option value=(it.id) { (it.name) } }
+                }
+            }
+            p.muted { "The open campaign is kept as it is, with its seats." }
+            button.primary { "Make and open it" }
+            (kit::error_slot())
+        }
+    }
+}
+
+fn row(visit: &Visit, campaign: &CampaignInfo) -> Markup {
+    html! {
+        li.spread data-id=(campaign.id) {
+            span.grow { span.name { (campaign.name) } @if campaign.open { " " span.tag { "Being played" } } }
+            @if campaign.open {
+                (kit::renaming(&visit.url("/settings/campaigns/rename", &[]), &campaign.name))
+            } @else {
+                form method="post" action=(visit.url("/settings/campaigns/open", &[])) {
+                    button name="campaign" value=(campaign.id) aria-label={ "Open " (campaign.name) } { "Open" }
+                }
+            }
+        }
+    }
+}
+
+fn opened(visit: &Visit, result: Result<(), Denial>) -> Outcome {
+    Outcome::of(result).saying(format!("{} is open.", visit.app.snapshot().campaign))
+}
+
+async fn found(visit: Visit, _: Gm, Form(fields): Form<Fields>) -> Outcome {
+    let homebrew = Some(field(&fields, "homebrew").to_owned()).filter(|id| !id.is_empty());
+    let result = visit.app.new_campaign(field(&fields, "name").to_owned(), homebrew).await;
+    opened(&visit, result).then(visit.url("/", &[]))
+}
+
+async fn open(visit: Visit, _: Gm, Form(fields): Form<Fields>) -> Outcome {
+    opened(&visit, visit.app.switch_campaign(field(&fields, "campaign").to_owned()).await)
+}
+
+async fn rename(visit: Visit, _: Gm, Form(fields): Form<Fields>) -> Outcome {
+    Outcome::of(visit.app.rename_campaign(field(&fields, "name").to_owned()).await)
+}
