@@ -15,6 +15,12 @@ use super::{Format, Import, ImportError, MOST_ENTRIES, Remark};
 /// The only step of a spell that a file names and does not describe.
 const BY_NAME: &str = "This spell is known only by its name. Its effect is the GM's to apply.";
 
+/// Each fault costs a search of the library for the name that was meant, so a file with more
+/// unsound entries than this is refused.
+const MOST_UNSOUND: usize = 500;
+/// How long a chain of entries can be stranded by one unsound entry.
+const MOST_PASSES: usize = 16;
+
 pub(super) struct Haul<'a> {
     table: &'a Table,
     /// The campaign's homebrew with the imported entries over it.
@@ -172,7 +178,7 @@ impl<'a> Haul<'a> {
     }
 
     pub fn finish(mut self, format: Format) -> Result<Import, ImportError> {
-        self.drop_unsound_entries();
+        self.drop_unsound_entries()?;
         self.settle_combatants();
         let entries: Vec<Entry> = self
             .order
@@ -208,8 +214,9 @@ impl<'a> Haul<'a> {
     }
 
     /// Leaving one entry out can strand another that names it, so this runs until none is left out.
-    fn drop_unsound_entries(&mut self) {
-        loop {
+    fn drop_unsound_entries(&mut self) -> Result<(), ImportError> {
+        let earlier = self.skipped.len();
+        for _ in 0..MOST_PASSES {
             let before = self.order.len();
             for (kind, id) in std::mem::take(&mut self.order) {
                 let Some(entry) = self.staged.entry(kind, &id) else { continue };
@@ -219,15 +226,19 @@ impl<'a> Haul<'a> {
                     continue;
                 }
                 self.skip(&name, listed(&problems));
+                if self.skipped.len() - earlier > MOST_UNSOUND {
+                    return Err(ImportError::TooBroken(self.skipped.swap_remove(earlier)));
+                }
                 match self.table.homebrew().entry(kind, &id) {
                     Some(own) => self.staged.insert(own.clone()),
                     None => self.staged.remove(kind, &id),
                 };
             }
             if self.order.len() == before {
-                return;
+                return Ok(());
             }
         }
+        Err(ImportError::TooBroken(self.skipped.swap_remove(earlier)))
     }
 
     fn settle_combatants(&mut self) {

@@ -189,6 +189,8 @@ pub enum ImportError {
         "the file's \"version\" is {found}, which is newer than this program reads from {format} (up to {newest})"
     )]
     Newer { format: Format, found: u64, newest: u32 },
+    #[error("too many entries break the rules or name something that is missing. The first is {0}")]
+    TooBroken(Remark),
     #[error("nothing could be imported. {0}")]
     Nothing(Remark),
 }

@@ -49,6 +49,18 @@ fn a_file_past_a_limit_is_refused() {
 }
 
 #[test]
+fn a_file_of_entries_that_name_nothing_is_refused() {
+    let lost = |number| {
+        format!("[[encounter]]\nname = 'Room {number}'\ncreatures = [{{ creature = 'x' }}]\n")
+    };
+    let found = refusal((0..501).map(lost).collect::<String>());
+    assert!(
+        matches!(&found, ImportError::TooBroken(first) if first.subject == "Room 0"),
+        "{found}"
+    );
+}
+
+#[test]
 fn whatever_is_read_from_a_damaged_file_can_be_stored() {
     let mut stored = 0;
     for file in FILES {

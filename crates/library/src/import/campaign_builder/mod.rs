@@ -78,8 +78,9 @@ fn library(file: Loose<'_>, haul: &mut Haul<'_>) {
         let item = items::read(name, record, haul);
         haul.add(item);
     }
+    let listed = file.at("creatures").items().map(|it| Id::new(&it.text())).collect();
     for (name, record) in named(file, "spells", haul) {
-        let spell = spells::read(name, record, file, haul);
+        let spell = spells::read(name, record, &listed, haul);
         haul.add(spell);
     }
     for (name, record) in named(file, "feats", haul) {

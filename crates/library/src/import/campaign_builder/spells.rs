@@ -1,5 +1,7 @@
 //! Spells, whose `effect.kind` is `attack`, `save`, `heal`, `buff`, `summons` or `utility`.
 
+use std::collections::BTreeSet;
+
 use rollwright_rules::content::{
     AttackKind, AttackStep, Boundary, Creature, Darts, Deed, Effect, Forms, Formula, Moment,
     SaveStep, Spell, Stat, Step, Steps, Targets, Term,
@@ -13,10 +15,11 @@ use crate::import::loose::Loose;
 use crate::import::pattern::{self, build};
 use crate::import::spell::SpellText;
 
+/// `listed` are the creatures of the file, which are read after its spells.
 pub(super) fn read(
     name: Name,
     record: Loose<'_>,
-    library: Loose<'_>,
+    listed: &BTreeSet<Id>,
     haul: &mut Haul<'_>,
 ) -> Spell {
     // `{ kind: "minutes", amount: 10 }`, or the text of an older file.
@@ -38,7 +41,7 @@ pub(super) fn read(
     };
     let mut spell = text.heading(haul);
     let known = crate::builtin().shelves().get::<Spell>(&Id::new(&name));
-    spell.steps = steps(&spell, record, library, haul);
+    spell.steps = steps(&spell, record, listed, haul);
     if let Some(known) = known.filter(|_| spell.steps.is_empty()) {
         let mut kept = Spell::clone(known);
         kept.description = spell.description;
@@ -94,7 +97,7 @@ fn growing(count: i32, more: Option<i32>, spell: &Spell) -> Formula {
     )
 }
 
-fn steps(spell: &Spell, record: Loose<'_>, library: Loose<'_>, haul: &mut Haul<'_>) -> Steps {
+fn steps(spell: &Spell, record: Loose<'_>, listed: &BTreeSet<Id>, haul: &mut Haul<'_>) -> Steps {
     let (effect, per_level, name) =
         (record.at("effect"), record.at("scaling.damagePerLevel"), spell.name.as_str());
     let mut harm = || {
@@ -191,8 +194,8 @@ fn steps(spell: &Spell, record: Loose<'_>, library: Loose<'_>, haul: &mut Haul<'
         }
         "summons" => {
             let summoned = Id::new(&effect.at("creature").text());
-            let is_listed = library.at("creatures").items().any(|it| summoned.is_of(&it.text()));
-            if !is_listed && haul.shelves().get::<Creature>(&summoned).is_none() {
+
+            if !listed.contains(&summoned) && haul.shelves().get::<Creature>(&summoned).is_none() {
                 haul.repair(
                     name,
                     format!(
