@@ -106,6 +106,25 @@ fn gear_and_a_bare_list_of_spells_are_kept() {
 }
 
 #[test]
+fn an_action_that_casts_one_spell_is_that_spell() {
+    let actions = "Actions\nSpellcasting. It casts these, using Wisdom as its ability (spell save DC 11):\n\
+        At Will: Light\nBonus Actions\nSlip Away (3/Day). The toad casts Misty Step, using the same ability.";
+    let toad = entry(&read(format!("{HEAD}{SCORES}{actions}")), "Toad");
+    let wanted =
+        json!({ "ability": "wis", "dc": 11, "innate": [{ "spell": "misty-step", "uses": 3 }] });
+    assert_eq!(toad["casting"][1], wanted);
+}
+
+#[test]
+fn an_unknown_condition_is_reported() {
+    let import = read(format!("{HEAD}Condition Immunities prone, soggy\n{SCORES}"));
+    assert_eq!(
+        import.report(false)[1..],
+        ["Repaired Toad: \"soggy\" is no condition, and is left out."]
+    );
+}
+
+#[test]
 fn a_missing_challenge_is_reported() {
     let import =
         read(format!("{HEAD}STR 8 DEX 13 CON 12 INT 2 WIS 10 CHA 3\nActions\nHop. It hops."));

@@ -56,6 +56,13 @@ pub(super) fn read(
     let conditions = format!("{} {}", lower(Label::Conditions), lower(Label::Immune));
     creature.immune_to = word_set(&conditions.replace("exhausted", "exhaustion"));
 
+    let listed = lower(Label::Conditions);
+    let is_unknown =
+        |part: &&str| !pattern!("<condition>|exhaust|^[^a-z]*(?:none)?$").is_match(part);
+    for unknown in listed.split([',', ';']).map(str::trim).filter(is_unknown).take(10) {
+        haul.repair(&creature.name, format!("\"{unknown}\" is no condition, and is left out"));
+    }
+
     let plain = |text: &str| text.trim_matches([',', ';', '-', '—', ' ']).to_owned();
     creature.senses = plain(
         &pattern!(r"passive (?:perception|wisdom \(perception\)):? ?\d*")

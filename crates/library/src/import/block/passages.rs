@@ -61,7 +61,11 @@ pub(super) fn read(passages: &[Passage], creature: &mut Creature, haul: &mut Hau
             }));
         } else if section == Section::Description || unnamed {
             description.push(format!("{title} {text}").trim().to_owned());
-        } else if let Some(casting) = casting::read(&heading, &text, haul) {
+        } else if let Some(mut casting) = casting::read(&heading, &text, haul) {
+            // "Using the same spellcasting ability."
+            if let Some(first) = creature.casting.first().filter(|_| casting.ability.is_none()) {
+                (casting.ability, casting.dc) = (first.ability, casting.dc.or(first.dc));
+            }
             creature.casting.push(casting);
             creature.traits.push(build!(Effect { name: heading.name, summary: text }).into());
         } else if Id::new(&heading.name).as_str().replace('-', "") == "multiattack" {

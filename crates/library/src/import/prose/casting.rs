@@ -13,6 +13,9 @@ pub(in crate::import) fn read(
     text: &str,
     haul: &mut Haul<'_>,
 ) -> Option<Casting> {
+    if let Some(casting) = one_spell(heading, text, haul) {
+        return Some(casting);
+    }
     if !pattern!("spell|cantrip|casting|psionics|magic").is_match(&heading.name.to_lowercase()) {
         return None;
     }
@@ -82,6 +85,19 @@ pub(in crate::import) fn read(
         casting.innate.extend(innate);
     }
     (!casting.spells.is_empty() || !casting.innate.is_empty()).then_some(casting)
+}
+
+/// `Misty Step (3/Day). The mage casts Misty Step.`
+fn one_spell(heading: &Heading, text: &str, haul: &Haul<'_>) -> Option<Casting> {
+    let uses = heading.uses?.try_into().ok()?;
+    let lower = super::flat(text).to_lowercase();
+    let named = capture(pattern!(r"^[\w' -]+ casts (?:the )?([\w' /]+?)(?: spell)?[,.]"), &lower)?;
+    let spell = haul.known_spell(&Id::new(named))?;
+    Some(build!(Casting {
+        ability: capture(pattern!(r"using (<ability>) as"), &lower).and_then(word),
+        dc: capture(pattern!(r"dc (\d+)"), &lower).and_then(number),
+        innate: vec![build!(Innate { spell, uses, recovers: heading.recovers })],
+    }))
 }
 
 /// The names in a list, without its footnote, marks and remarks in brackets.

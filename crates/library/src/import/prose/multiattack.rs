@@ -56,7 +56,8 @@ pub(in crate::import) fn read(
 /// The actions that the text names, in the singular or the plural, in the order of the stat block.
 pub(super) fn mentions(text: &str, actions: &[Name]) -> Vec<Id> {
     let stem = |text: &str| {
-        let id = Id::new(text);
+        // A text leaves the bonus off a magic weapon's name.
+        let id = Id::new(&pattern!(r"\+\d").replace_all(text, ""));
         let words: Vec<_> =
             id.as_str().split('-').map(|word| word.trim_end_matches(['s', 'e'])).collect();
         format!("-{}-", words.join("-"))

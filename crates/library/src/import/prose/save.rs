@@ -50,7 +50,7 @@ fn area(lead: &str, who: &str) -> String {
         r"(\d+)[- ]?(?:foot|feet|ft\.?)(?:[- ]long,? \d+[- ]foot[- ]?wide|[- ]radius(?:, \d+-foot-\w+)?)?[- ]?"
         r"(cone|line|cube|sphere|cylinder|emanation|radius)|(line) [a-z ]*that is (\d+)"
     );
-    let many = pattern!(r"\b(?:each|every|any|all)\b").is_match(who);
+    let many = pattern!(r"\b(?:each|every|any|all|creatures)\b").is_match(who);
     match (shaped.captures(lead), capture(pattern!(r"within (\d+)"), who)) {
         (Some(found), _) => {
             let group = |a, b| found.get(a).or(found.get(b)).map_or("", |it| it.as_str());
