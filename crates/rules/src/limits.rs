@@ -29,7 +29,7 @@ pub const LIST: usize = 1_000;
 pub const NESTING: usize = 16;
 /// Triggers that set one another off.
 pub const CHAIN: u32 = 24;
-/// Steps run by one command, over all its targets and triggers.
+/// Steps run and dice rolled by one command, over all its targets and triggers.
 pub const STEPS: u32 = 50_000;
 /// Rounds in one wait: 100 years.
 pub const WAIT: u32 = 100 * 365 * 14_400;

@@ -91,7 +91,8 @@ impl Refusal {
         Self::Rule { subject: subject.clone(), rule }
     }
 
-    pub(crate) fn unless_sound(problems: Vec<Problem>) -> Result<(), Self> {
+    pub(crate) fn unless_sound(mut problems: Vec<Problem>) -> Result<(), Self> {
+        problems.dedup();
         if problems.is_empty() { Ok(()) } else { Err(Self::Invalid(problems)) }
     }
 }

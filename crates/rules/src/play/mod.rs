@@ -65,7 +65,7 @@ struct Play<'a> {
     /// Whether anything has changed that the settling step has to look at.
     unsettled: bool,
     depth: u32,
-    steps: u32,
+    steps: usize,
 }
 
 impl Play<'_> {
@@ -181,6 +181,18 @@ impl Play<'_> {
     fn derive(&mut self, at: At) {
         self.table.combatants[at].derive(Shelves::new(self.library, &self.table.homebrew));
         self.unsettled = true;
+    }
+
+    /// Counts work that content can multiply without end.
+    #[inline]
+    fn count_steps(&mut self, count: usize) -> Done {
+        self.steps += count;
+        let most = limits::STEPS as usize;
+        if self.steps > most {
+            Err(Refusal::Limit { what: "steps and dice in one command", most }.into())
+        } else {
+            Ok(())
+        }
     }
 
     /// Runs something that content can nest without end.

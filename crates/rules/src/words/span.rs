@@ -70,7 +70,7 @@ impl FromStr for Span {
         match (count.parse(), unit) {
             (Ok(count), Some(&unit)) => Ok(Self::Timed(count, unit)),
             _ => Err(BadText(format!(
-                "\"{text}\" is no length of time: give rounds, minutes, hours or days, as in 10m"
+                "\"{text:.40}\" is no length of time: give rounds, minutes, hours or days, as in 10m"
             ))),
         }
     }

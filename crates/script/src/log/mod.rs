@@ -3,6 +3,7 @@
 mod label;
 mod question;
 mod rolls;
+mod secrets;
 mod states;
 mod table;
 mod wounds;
@@ -123,7 +124,8 @@ pub fn lines(played: &Played, audience: Audience) -> Vec<Line> {
         Event::Rolled { who: None, .. } if !shows_dice => None,
         _ => event_line(event, audience),
     };
-    played.events.iter().filter_map(line).collect()
+    let causes = secrets::Causes::of(&played.events, audience);
+    played.events.iter().filter_map(|event| line(&causes.veil(event))).collect()
 }
 
 /// What an audience is told of one event, such as one of a forecast's sample fight.

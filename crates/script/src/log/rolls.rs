@@ -185,7 +185,11 @@ pub(super) fn dice(amount: &Amount) -> String {
 
 /// Where an amount's bonus and extra dice come from.
 pub(super) fn sources(amount: &Amount) -> String {
-    let named = amount.bonus.parts.iter().filter(|part| !part.label.is_empty() && part.value != 0);
+    let named = amount
+        .bonus
+        .parts
+        .iter()
+        .filter(|part| !matches!(part.label.as_str(), "" | "bonus") && part.value != 0);
     let named = named.map(|part| format!("{} {:+}", part.label, part.value));
     let extras = amount.extras.iter().map(|name| format!("{name} dice"));
     named.chain(extras).collect::<Vec<_>>().join(", ")

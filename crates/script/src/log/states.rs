@@ -12,7 +12,7 @@ pub(super) fn line(event: &Event, audience: Audience) -> Option<Line> {
         Event::Unaffected { who, by, why } if audience.sees(who) => {
             let why =
                 if audience.knows(who) { format!(": {}", spared(why)) } else { String::new() };
-            let by = if by.is_empty() { "That" } else { by };
+            let by = if by.is_empty() { "Something" } else { by };
             Line::plain(format!("{by} does nothing to {}{why}", who.name))
         }
         Event::ChipGained { who, chip, origin, rounds } if audience.sees(who) => {
@@ -69,7 +69,7 @@ pub fn spared(why: &Spared) -> String {
         Spared::Unsuited => "it does not work on such a creature".to_owned(),
         Spared::Immune(name) => format!("immune{}", through(name)),
         Spared::Blocked(name) => format!("{name} stops it"),
-        Spared::Dead => "already dead".to_owned(),
+        Spared::Dead => "dead or defeated".to_owned(),
         Spared::Living => "it only raises the dead".to_owned(),
         Spared::NotDying => "not dying".to_owned(),
         Spared::TooStrong => "too many hit points".to_owned(),

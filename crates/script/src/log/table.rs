@@ -49,7 +49,7 @@ pub(super) fn line(event: &Event, audience: Audience) -> Option<Line> {
             let places = order.iter().filter(|(who, _)| audience.sees(who)).map(|(who, total)| {
                 // A foe's total gives away its bonus.
                 if audience.knows(who) {
-                    format!("{} {total}", who.name)
+                    format!("{} at {total}", who.name)
                 } else {
                     who.name.to_string()
                 }

@@ -16,7 +16,9 @@ pub(super) fn line(event: &Event, audience: Audience) -> Option<Line> {
                 return Some(dealt(who, wounds, &from, shows_dice));
             }
             let total = if wounds.len() > 1 { format!(", {taken} in all") } else { String::new() };
-            let each: Vec<_> = wounds.iter().map(|it| wound(it, it.taken, shows_dice)).collect();
+            // Dice stand beside the number that they add up to.
+            let plain = |it: &Wound| shows_dice && steps(it).is_empty();
+            let each: Vec<_> = wounds.iter().map(|it| wound(it, it.taken, plain(it))).collect();
             let details = wounds.iter().flat_map(|it| explained(it, shows_dice));
             let absorbed = (*absorbed > 0).then(|| format!("temporary HP take {absorbed}"));
             let text =
@@ -31,7 +33,7 @@ pub(super) fn line(event: &Event, audience: Audience) -> Option<Line> {
             };
             let (from, dice) = (clause("from", cause), dice(amount));
             let text =
-                format!("{} regains {gained} HP{from}{dice}{extras}, and has {hp} HP", who.name);
+                format!("{} regains {gained} HP{from}{dice}, and has {hp} HP{extras}", who.name);
             Line::new(Tone::Healing, text).with([sources(amount)])
         }
         Event::Healed { who, .. } if audience.sees(who) => {
@@ -77,15 +79,21 @@ fn wound(wound: &Wound, amount: i32, shows_dice: bool) -> String {
     format!("{amount} {}{dice}", wound.kind.map_or("damage", Word::key))
 }
 
-fn explained(wound: &Wound, shows_dice: bool) -> [String; 2] {
+/// What stood between the roll and the hit points.
+fn steps(wound: &Wound) -> Vec<String> {
     let Defense { halved, resistant, vulnerable, immune, .. } = wound.defense;
     let mut steps: Vec<String> = Vec::new();
     steps.extend((wound.reduced > 0).then(|| format!("less {}", wound.reduced)));
     steps.extend((0..halved).map(|_| "halved".to_owned()));
     let defenses = [(immune, "immune"), (resistant, "resistant"), (vulnerable, "vulnerable")];
     steps.extend(defenses.into_iter().filter(|it| it.0).map(|it| it.1.to_owned()));
+    steps
+}
+
+fn explained(wound: &Wound, shows_dice: bool) -> [String; 2] {
+    let mut steps = steps(wound);
     if !steps.is_empty() {
-        steps.insert(0, self::wound(wound, wound.amount.total, false));
+        steps.insert(0, self::wound(wound, wound.amount.total, shows_dice));
     }
     let is_rolled =
         shows_dice && (!wound.amount.faces.is_empty() || wound.amount.bonus.parts.len() > 1);

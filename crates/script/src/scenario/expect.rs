@@ -1,6 +1,7 @@
 //! The `expect` line.
 
-use rollwright_rules::words::Id;
+use rollwright_rules::Combatant;
+use rollwright_rules::words::{Id, Word};
 
 use super::facts::{self, Fact};
 use crate::words::{List, number};
@@ -100,7 +101,15 @@ fn holds(fact: &Fact, key: &str, wanted: &List) -> Result<bool, Error> {
             if wanted.items().next().is_none() {
                 return Err(Error::new(format!("{key} needs the name of a chip")));
             }
-            wanted.items().all(|name| holder.has(&Id::new(name)) == *present)
+            wanted.items().all(|name| shows(holder, &Id::new(name)) == *present)
         }
     })
+}
+
+/// Whether a chip goes by this name. A command can also reach a chip by the spell that left it,
+/// but Hold Person's chip is Paralyzed and nothing else.
+fn shows(holder: &Combatant, id: &Id) -> bool {
+    holder.chips.iter().any(|chip| id.is_of(&chip.name))
+        || holder.conditions().iter().any(|condition| id.is_of(condition.label()))
+        || (holder.concentration.is_some() && id.is_of("Concentrating"))
 }

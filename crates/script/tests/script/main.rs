@@ -1,5 +1,10 @@
 //! The command language from the outside.
 
+mod every_entry;
 mod forecast;
+mod invariants;
 mod library;
+mod limits;
+mod log;
+mod parser;
 mod scenarios;

@@ -71,7 +71,9 @@ struct Twin {
 
 impl Twin {
     fn submit(&mut self, mut request: Request) {
-        let typed = std::mem::take(&mut request.faces);
+        // Faces that a named player answers with are that player's alone.
+        let is_own = matches!(request.input, Input::Answer { who: Some(_), answer: Answer::Faces });
+        let typed = if is_own { Faces::default() } else { std::mem::take(&mut request.faces) };
         let kept = if self.session.paused().is_some() {
             std::mem::take(&mut self.faces)
         } else {
@@ -84,7 +86,7 @@ impl Twin {
             let choice =
                 paused.questions.iter().find(|it| !matches!(it.asking, Asking::Dice { .. }));
             *who = who.or(choice.and_then(|it| Some(it.who.as_ref()?.id)));
-            if *answer == Answer::Faces {
+            if *answer == Answer::Faces && !is_own {
                 return self.give_faces();
             }
         }

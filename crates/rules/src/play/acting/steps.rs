@@ -8,9 +8,8 @@ use crate::content::{Ask, EffectRef, Formula, Guarded, HpBudget, RollTable, Step
 use crate::derived::DamageRoll;
 use crate::event::{Ending, Event, Spared};
 use crate::host::{Decision, Offer};
-use crate::limits;
 use crate::play::{Done, Play};
-use crate::refusal::{Halt, Refusal};
+use crate::refusal::Halt;
 use crate::table::Table;
 use crate::words::{Id, Slot};
 
@@ -19,14 +18,7 @@ impl Play<'_> {
     /// that a zone or a summoning can be cast on nobody.
     pub(super) fn run(&mut self, act: &mut Act<'_>, steps: &[Guarded<Step>], aims: &[Aim]) -> Done {
         for Guarded { what, when } in steps {
-            self.steps += 1;
-            if self.steps > limits::STEPS {
-                return Err(Refusal::Limit {
-                    what: "steps in one command",
-                    most: limits::STEPS as usize,
-                }
-                .into());
-            }
+            self.count_steps(aims.len().max(1))?;
             if when.is_empty() {
                 self.step(act, what, aims)?;
                 continue;

@@ -73,9 +73,11 @@ impl Play<'_> {
                 "has that from its state or a trait, and not from a chip",
             )
             .into()),
-            Some(&at) if !found => {
-                Err(Refusal::Lacks { who: self[at].name.clone(), what: name.clone() }.into())
+            Some(&at) if !found => Err(Refusal::Lacks {
+                who: self[at].name.clone(),
+                what: format!("{name:.100}").into(),
             }
+            .into()),
             _ => Ok(()),
         }
     }
@@ -105,11 +107,6 @@ impl Play<'_> {
             self.spare(at, &chip.name, Spared::Immune(blocker));
             return Ok(());
         }
-        if self[at].chips.len() >= limits::CHIPS {
-            return Err(
-                Refusal::Limit { what: "chips on one combatant", most: limits::CHIPS }.into()
-            );
-        }
         let holder = &mut self[at];
         let max_before = holder.whole_max_hp(false).total;
         let is_like = |old: &Chip| {
@@ -122,6 +119,11 @@ impl Play<'_> {
             && holder.temp_hp.cast == Some(old.cast)
         {
             holder.temp_hp.cast = Some(chip.cast);
+        }
+        if self[at].chips.len() >= limits::CHIPS {
+            return Err(
+                Refusal::Limit { what: "chips on one combatant", most: limits::CHIPS }.into()
+            );
         }
         let knocks_out = chip.effect.conditions.contains(&Condition::Unconscious);
         self.tell(|play| Event::ChipGained {
@@ -169,7 +171,10 @@ impl Play<'_> {
 
     /// Prone has no duration: it stays until whoever fell stands up.
     pub(in crate::play) fn knock_prone(&mut self, at: At) -> Done {
-        if (self[at].conditions() | self[at].immunities()).contains(Condition::Prone) {
+        // A holder with no room for the chip must still be able to fall.
+        if (self[at].conditions() | self[at].immunities()).contains(Condition::Prone)
+            || self[at].chips.len() >= limits::CHIPS
+        {
             return Ok(());
         }
         let chip = Chip::new(self.table.issue(), "", Arc::clone(Condition::Prone.chip()));

@@ -2,6 +2,7 @@
 
 use smallvec::{SmallVec, smallvec};
 
+use crate::content::Problem;
 use crate::derived::{Breakdown, DamageGroup, DamageRoll};
 use crate::dice::{Dice, Face, Rolled};
 use crate::event::{Amount, Event};
@@ -9,6 +10,7 @@ use crate::host::Throw;
 use crate::limits;
 use crate::play::{At, Done, Play};
 use crate::refusal::Halt;
+use crate::refusal::Refusal;
 use crate::words::DamageType;
 
 /// Rolled damage or healing, by damage type.
@@ -23,6 +25,7 @@ impl Play<'_> {
         about: &str,
         faces: &mut [u16],
     ) -> Done {
+        self.count_steps(faces.len())?;
         let throw = Throw { roller: roller.map(|at| &self.table.combatants[at]), sides, about };
         self.host.roll(&throw, faces).ok_or(Halt::Waiting)?;
         faces.iter_mut().for_each(|face| *face = (*face).min(sides).max(1));
@@ -53,6 +56,9 @@ impl Play<'_> {
     /// The GM's typed number or dice, as an amount of damage or healing.
     pub(in crate::play) fn gm_amount(&mut self, dice: &Dice, about: &str) -> Done<Amount> {
         let rolled = self.roll_dice(None, dice, about)?;
+        if rolled.total < 0 && dice.terms().iter().all(|term| term.sides == 0) {
+            return Err(Refusal::Invalid(vec![Problem::new(about, "cannot be negative")]).into());
+        }
         let mut bonus = Breakdown::new(self.listens);
         rolled
             .terms

@@ -130,7 +130,7 @@ impl Play<'_> {
                 .add(Ability::Con.short(), self[at].scores().modifier(Ability::Con));
             let amount = self.roll_plain(at, roll, "hit die", false)?;
             match heal_barred(&self[at]) {
-                Some(why) => self.spare(at, "hit die", why),
+                Some(why) => self.spare(at, "A hit die", why),
                 None => {
                     self.heal(at, "hit die", &amount, Breakdown::default(), self.table.situation())?
                 }

@@ -66,7 +66,7 @@ impl Play<'_> {
         let strike = Strike { by: None, cause: "", situation: &situation, halved: 0 };
         all.iter().try_for_each(|&at| {
             if self.is_past_harm(at) {
-                self.spare(at, "damage", Spared::Dead);
+                self.spare(at, "Damage", Spared::Dead);
             }
             self.damage(at, &amounts, &strike).map(drop)
         })

@@ -22,7 +22,7 @@ impl Play<'_> {
         let amount = self.gm_amount(dice, "healing")?;
         all.iter().try_for_each(|&at| match heal_barred(&self[at]) {
             Some(why) if why != Spared::Dead || self[at].death_saves => {
-                self.spare(at, "healing", why);
+                self.spare(at, "Healing", why);
                 Ok(())
             }
             _ => self.heal(at, "", &amount, Breakdown::default(), self.table.situation()),
@@ -75,7 +75,7 @@ impl Play<'_> {
         cast: Option<Serial>,
     ) {
         if let Some(reason) = self[at].reason_for(Rule::NoTempHp) {
-            return self.spare(at, "temporary hit points", Spared::Blocked(reason));
+            return self.spare(at, "A grant of temporary HP", Spared::Blocked(reason));
         }
         if amount.total > self[at].temp_hp.amount {
             self[at].temp_hp = TempHp { amount: amount.total, cast };

@@ -1,0 +1,176 @@
+//! Deals random lines that mostly fit the table as it stands, so that play gets far.
+
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+use rollwright_rules::content::{Creature, Item, Spell};
+use rollwright_rules::words::{Ability, Condition, DamageType, Skill, Word};
+use rollwright_rules::{Asking, Combatant, Question};
+use rollwright_script::Game;
+
+const CLASSES: &str =
+    "barbarian bard cleric druid fighter monk paladin ranger rogue sorcerer warlock wizard";
+const RACES: &str = "human dwarf halfling half-orc tiefling elf";
+/// Spells that leave something behind, or answer another.
+const LASTING: &str = "aid bless haste heroism false-life hold-person conjure-animals polymorph sleep shield \
+                       counterspell revivify mage-armor guiding-bolt fireball";
+
+pub struct Dealer {
+    random: Xoshiro256PlusPlus,
+    seated: u32,
+}
+
+impl Dealer {
+    pub fn new(seed: u64) -> Self {
+        Self { random: Xoshiro256PlusPlus::seed_from_u64(seed), seated: 0 }
+    }
+
+    pub fn line(&mut self, game: &Game) -> String {
+        if let Some(question) = game.questions().last() {
+            return self.answer(question);
+        }
+        let table = game.session().table();
+        let all: Vec<&Combatant> = table.combatants().iter().collect();
+        let able: Vec<&Combatant> = all.iter().copied().filter(|it| it.can_act()).collect();
+        if able.len() < 4 && all.len() < 12 {
+            return self.newcomer(game);
+        }
+        let anyone = *self.pick(&all);
+        match self.number(0, 99) {
+            0..50 if !able.is_empty() => {
+                let active = table.active().filter(|it| it.can_act() && self.number(0, 1) == 0);
+                let actor = active.unwrap_or_else(|| *self.pick(&able));
+                let has_turn = active.is_some_and(|it| it.budget.actions_left() > 0);
+                self.action(actor, &all) + if has_turn { "" } else { " free" }
+            }
+            0..62 if table.fight().is_some() => {
+                self.words_of("next|next|next|next|next|next|next|fight end")
+            }
+            0..62 => self.words_of(
+                "fight start|fight start sneaking=foes|rest short|rest long|wait 3r|wait 1h",
+            ),
+            62..65 => self.words_of(
+                "undo|undo|redo|rule waking-eases-exhaustion off|rule spell-crits-count-twice on",
+            ),
+            65..67 if all.len() < 12 => self.newcomer(game),
+            _ => self.ruling(anyone, game),
+        }
+    }
+
+    fn answer(&mut self, question: &Question) -> String {
+        let who = question.who.as_ref().map(|who| format!("@{}", who.id.0)).unwrap_or_default();
+        match question.asking {
+            _ if self.number(0, 19) == 0 => self.words_of("undo|next"),
+            Asking::Dice { .. } => format!("answer {who} roll"),
+            Asking::SaveBonus(_) => format!("answer {who} bonus=2"),
+            _ => format!("answer {who} {}", self.word("yes no")),
+        }
+    }
+
+    fn newcomer(&mut self, game: &Game) -> String {
+        self.seated += 1;
+        let (number, level, shelves) = (self.seated, self.number(1, 20), game.session().shelves());
+        let lasting = LASTING.split_whitespace().collect::<Vec<_>>().join(",");
+        match self.number(0, 9) {
+            0..3 => format!(
+                "build Hero{number} {}:{level} race={}",
+                self.word(CLASSES),
+                self.word(RACES)
+            ),
+            3..5 => format!("character Sage{number} sorcerer:{} spells={lasting}", level.max(9)),
+            5 => {
+                let all: Vec<_> =
+                    shelves.all::<Spell>().map(|it| format!("\"{}\"", it.name)).collect();
+                let spells: Vec<_> = (0..12).map(|_| self.pick(&all).as_str()).collect();
+                format!("creature Witch{number} hp=90 caster=wizard:20 spells={}", spells.join(","))
+            }
+            6 => format!("creature Thug{number} bare hp=30"),
+            kind => {
+                let all: Vec<_> = shelves.all::<Creature>().collect();
+                let hidden =
+                    if kind == 7 { format!("as=Lurker{number} hidden") } else { String::new() };
+                format!("add \"{}\" {hidden}", self.pick(&all).name)
+            }
+        }
+    }
+
+    fn action(&mut self, actor: &Combatant, all: &[&Combatant]) -> String {
+        let (who, target) = (actor.id.0, self.pick(all).id.0);
+        let at = |targets: &Option<_>| match targets {
+            Some(rollwright_rules::content::Targets::Own) => String::new(),
+            _ => format!("@{target}"),
+        };
+        let mut spells = Vec::new();
+        for known in actor.profile().spells.iter().filter(|it| it.prepared) {
+            let (spell, slot) = (&known.spell, actor.open_slots(known.spell.level).last());
+            if spell.level == 0 || slot.is_some() {
+                let level = slot.filter(|_| self.number(0, 2) == 0).map(|it| format!("level={it}"));
+                let (targets, level) = (at(&spell.targets), level.unwrap_or_default());
+                spells
+                    .push(format!("cast @{who} {} {targets} {level} ignore-components", known.id));
+            }
+        }
+        let moves: Vec<_> =
+            actor.granted_moves().chain(actor.profile().moves.iter().cloned()).collect();
+        let moves: Vec<_> =
+            moves.iter().filter(|it| actor.uses_of(it).is_none_or(|uses| uses.left > 0)).collect();
+        let attacks: Vec<_> = moves.iter().copied().filter(|it| it.is_attack()).collect();
+        let chosen = match self.number(0, 9) {
+            0..6 if !spells.is_empty() => return self.pick(&spells).clone(),
+            0..8 if !attacks.is_empty() => self.pick(&attacks),
+            _ => self.pick(&moves),
+        };
+        format!("use @{who} {} {}", chosen.id, at(&chosen.action().targets))
+    }
+
+    /// Something that the GM does to a combatant.
+    fn ruling(&mut self, it: &Combatant, game: &Game) -> String {
+        let (who, amount) = (format!("@{}", it.id.0), self.number(0, it.max_hp().min(200)));
+        let chips: Vec<_> = it.chips.iter().map(|chip| &chip.name).collect();
+        match self.number(0, 21) {
+            0..10 if it.life.is_dying() => {
+                format!("{} {who}", self.word("deathsave deathsave deathsave stabilize"))
+            }
+            0..8 if it.life.is_dead() => format!("remove {who}"),
+            0..5 => format!(
+                "damage {who} {} {}",
+                amount + it.hp() / 3,
+                self.pick(DamageType::ALL).key()
+            ),
+            5..7 => format!("{} {who} {amount}", self.word("heal temp")),
+            7 => format!("exhaustion {who} {}", self.number(-1, 6)),
+            8..11 if !chips.is_empty() => format!("condition {who} \"-{}\"", self.pick(&chips)),
+            8..11 => format!("condition {who} +{} rounds=2", self.pick(Condition::ALL).key()),
+            11..13 if it.concentration.is_some() => format!("{} {who}", self.word("drop remove")),
+            11..14 => format!("set {who} {}={amount}", self.word("hp max-hp temp-hp")),
+            14 => format!("set {who} {}={}", self.pick(Ability::ALL).key(), self.number(1, 30)),
+            15 => {
+                format!("set {who} {}={}", self.word("own-dice death-saves"), self.word("on off"))
+            }
+            16 if it.character().is_some() => format!("levelup {who} {}", self.word(CLASSES)),
+            16..19 => {
+                let items = game.session().shelves().all::<Item>();
+                let worn: Vec<_> = items.filter(|item| !item.slots().is_empty()).collect();
+                format!("equip {who} \"{}\"", self.pick(&worn).name)
+            }
+            19 => format!("check {who} {}", self.pick(Skill::ALL).key()),
+            _ => format!("save {who} {} dc=13", self.pick(Ability::ALL).key()),
+        }
+    }
+
+    fn number(&mut self, least: i32, most: i32) -> i32 {
+        self.random.random_range(least..=most)
+    }
+
+    fn pick<'a, T>(&mut self, all: &'a [T]) -> &'a T {
+        all.choose(&mut self.random).expect("something to pick")
+    }
+
+    fn word(&mut self, words: &'static str) -> &'static str {
+        *self.pick(&words.split_whitespace().collect::<Vec<_>>())
+    }
+
+    fn words_of(&mut self, lines: &str) -> String {
+        (*self.pick(&lines.split('|').collect::<Vec<_>>())).to_owned()
+    }
+}
