@@ -23,6 +23,7 @@ const STAGE: &str = "
     damage Patient 60
     condition Patient +poisoned
     condition Patient +blinded
+    condition Patient +grappled
     exhaustion Patient 1
     damage Dying 10
     damage Corpse 20";
@@ -180,7 +181,10 @@ fn every_spell_at_its_lowest_and_highest_level() {
     let (stage, mut idle) = (after(&stage(), enchanted), Vec::new());
     for spell in shelves().all::<Spell>() {
         let id = Id::new(&spell.name);
-        let game = after(&stage, &format!("character Actor wizard:20 int=20 spells={id}"));
+        let game = after(
+            &stage,
+            &format!("character Actor wizard:20 int=20 spells={id}\ncondition Actor +grappled"),
+        );
         for level in [spell.level, 9] {
             let line = format!("cast Actor {id} TARGET level={level} ignore-components");
             let answers = || {

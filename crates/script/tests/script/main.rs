@@ -6,5 +6,6 @@ mod invariants;
 mod library;
 mod limits;
 mod log;
+mod manual;
 mod parser;
 mod scenarios;

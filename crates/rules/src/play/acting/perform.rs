@@ -212,8 +212,10 @@ impl<'a> Act<'a> {
         let mut blocker = None;
         if self.situation.tags.contains(Tag::Spell) {
             let caster = Some(&table.combatants[self.actor]);
+            // A zone is kept on its caster, whose ward against that spell does not stop the casting.
+            let is_own = script.targets == Some(&crate::content::Targets::Own) && at == self.actor;
             table.combatants[at].fold(Concern::Blocks, &self.situation, caster, |held, modifier| {
-                if matches!(modifier, Modifier::Blocks(spells) if spells.is_empty() || spells.contains(script.id)) {
+                if matches!(modifier, Modifier::Blocks(spells) if spells.is_empty() || (!is_own && spells.contains(script.id))) {
                     blocker.get_or_insert_with(|| Spared::Blocked(held.name.clone()));
                 }
             });
