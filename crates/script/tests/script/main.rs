@@ -2,6 +2,7 @@
 
 mod every_entry;
 mod forecast;
+mod homebrew_guide;
 mod invariants;
 mod library;
 mod limits;
