@@ -1,8 +1,62 @@
-//! A stat block, or the card of a spell or an item.
+//! A stat block, or the card of a spell, an item or any other entry.
 
 use maud::{Markup, html};
-use rollwright_script::describe::Description;
+use rollwright_rules::words::{Ability, Word};
+use rollwright_script::describe::{Description, Paragraph};
 
-pub(super) fn render(description: &Description) -> Markup {
-    html! { div.stat-block { @for line in description.to_string().lines() { p { (line) } } } }
+/// The whole of a description. What is left to the GM is listed last, folded away.
+pub fn render(description: &Description) -> Markup {
+    html! {
+        article.stat-block {
+            header {
+                h2 { (description.title) }
+                p.stat-kind { (description.subtitle) }
+                @if !description.summary.is_empty() { p { (description.summary) } }
+            }
+            (facts(&description.facts))
+            @if let Some(scores) = description.scores {
+                dl.stat-scores {
+                    @for ability in Ability::ALL {
+                        div {
+                            dt { abbr title=(ability.label()) { (ability.short()) } }
+                            dd { b { (format!("{:+}", scores.modifier(*ability))) } " " (scores[*ability]) }
+                        }
+                    }
+                }
+            }
+            (facts(&description.details))
+            @for section in &description.sections {
+                section {
+                    @if !section.heading.is_empty() { h3 { (section.heading) } }
+                    @for part in &section.paragraphs { p { (paragraph(part)) } }
+                }
+            }
+            @if !description.notes.is_empty() {
+                details.stat-notes {
+                    summary { "Left to the GM (" (description.notes.len()) ")" }
+                    (notes(description))
+                }
+            }
+        }
+    }
+}
+
+/// The list of what is left to the GM.
+pub fn notes(description: &Description) -> Markup {
+    html! { ul { @for note in &description.notes { li { (paragraph(note)) } } } }
+}
+
+fn facts(facts: &[Paragraph]) -> Markup {
+    html! {
+        @if !facts.is_empty() {
+            dl.stat-facts { @for fact in facts { div { dt { (fact.name) } " " dd { (fact.text) } } } }
+        }
+    }
+}
+
+fn paragraph(paragraph: &Paragraph) -> Markup {
+    html! {
+        @if !paragraph.name.is_empty() { b { (paragraph.name) "." } " " }
+        (paragraph.text)
+    }
 }
