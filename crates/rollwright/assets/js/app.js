@@ -29,6 +29,7 @@
 //   data-id          Is matched by this across updates, as by an id.
 
 import "./command.js";
+import "./editor.js";
 import "./files.js";
 import "./forms.js";
 import "./keys.js";

@@ -16,6 +16,7 @@ mod fight;
 mod forecast;
 mod import;
 mod kit;
+mod library;
 mod moves;
 mod orders;
 mod outcome;
@@ -38,6 +39,7 @@ pub fn routes() -> Router<App> {
     Router::new()
         .merge(orders::routes())
         .merge(fight::routes())
+        .merge(library::routes())
         .merge(encounters::routes())
         .merge(forecast::routes())
         .merge(players::routes())

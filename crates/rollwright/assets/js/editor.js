@@ -1,0 +1,129 @@
+// The library's editor. Each post sends the whole form, and the server draws what follows from it.
+
+import { all, closest, on } from "./dom.js";
+import { go } from "./live.js";
+import { toast } from "./toast.js";
+
+/**
+ * @typedef {object} Redraw What the server answers to the editor.
+ * @property {string} [form]
+ * @property {string} [preview] Missing while what is typed spells no entry.
+ * @property {string} [go]
+ * @property {string[]} [said]
+ * @property {string} [error]
+ */
+
+/** @type {number | undefined} */
+let typing;
+/** Posts go one at a time, so that each starts from the form that the last one drew. */
+let queue = Promise.resolve();
+
+/** @param {EventTarget | null} target */
+function editorOf(target) {
+  const form = target instanceof Element ? target.closest("#editor") : null;
+  return form instanceof HTMLFormElement ? form : undefined;
+}
+
+/** @param {HTMLFormElement} form */
+function typed(form) {
+  return new URLSearchParams([...new FormData(form)].map(([name, value]) => [name, String(value)])).toString();
+}
+
+/**
+ * @param {HTMLFormElement} form
+ * @param {string} order What the pressed button asks for.
+ */
+async function post(form, order) {
+  if (!form.isConnected) return;
+  const before = typed(form);
+  const body = new URLSearchParams(`${before}&do=${encodeURIComponent(order)}`);
+  /** @type {Redraw} */
+  const answer = await fetch(form.getAttribute("action") ?? "", { method: "POST", body })
+    .then((response) => response.json())
+    .catch(() => ({ error: "The table cannot be reached. What you typed is still here; try again." }));
+  if (answer.error) return order === "preview" ? undefined : toast([answer.error], { refused: true });
+  if (answer.go) return go(answer.go, true).then(() => toast(answer.said ?? []));
+  // The answer lacks whatever was typed while it was on its way.
+  if (answer.form && typed(form) !== before) return post(form, order);
+  if (answer.form) redraw(form, answer.form, order);
+  const preview = document.getElementById("preview");
+  preview?.classList.toggle("stale", !answer.preview);
+  if (preview && answer.preview) preview.innerHTML = answer.preview;
+}
+
+/**
+ * @param {HTMLFormElement} form
+ * @param {string} order
+ */
+function send(form, order) {
+  clearTimeout(typing);
+  if (order !== "preview") form.ariaBusy = "true";
+  const last = (queue = queue.then(() => post(form, order)).then(() => {
+    if (queue === last) form.ariaBusy = null;
+  }));
+}
+
+/**
+ * Puts in the new form, with the same folds open and the focus where the work goes on.
+ * @param {HTMLFormElement} form
+ * @param {string} html
+ * @param {string} order
+ */
+function redraw(form, html, order) {
+  const named = (/** @type {string} */ name) => all(`[name="${CSS.escape(name)}"]`, form);
+  const open = all("details[open][data-fold]", form).map((fold) => fold.dataset.fold);
+  const name = document.activeElement?.getAttribute("name") ?? "";
+  const index = named(name).findIndex((field) => field === document.activeElement);
+  form.innerHTML = html;
+  for (const fold of all("details[data-fold]", form)) if (open.includes(fold.dataset.fold)) fold.setAttribute("open", "");
+
+  const [verb, at = ""] = order.split(" ");
+  const list = `[data-list="${CSS.escape(at.replace(/\/\d+$/, ""))}"]`;
+  const wanted = {
+    add: [".fresh :is(input, select, textarea)"],
+    remove: [`${list} > .entry-add > *`],
+    raise: [`${list} > .entry-card summary`],
+    save: ["[aria-invalid]", "[role=alert]"],
+    text: ["textarea[name=text]", "[aria-invalid]"],
+    form: ["[role=alert]", "[name='/name']"],
+  }[verb];
+  (wanted ? wanted.flatMap((selector) => all(selector, form))[0] : named(name)[index])?.focus();
+}
+
+on("submit", ({ target, submitter }) => {
+  const form = editorOf(target);
+  const order = submitter?.getAttribute("value") ?? "save";
+  // A card's button names it by its position, which the post that is on its way may change.
+  if (form && !(form.ariaBusy && order.includes(" "))) send(form, order);
+});
+
+on("change", ({ target }) => {
+  const form = editorOf(target);
+  if (!form || !(target instanceof Element) || !target.matches("select, [type=checkbox]")) return;
+  // A damage type that is picked before its dice are typed is no term yet.
+  const dice = target.previousElementSibling;
+  if (!(dice instanceof HTMLInputElement) || dice.value.trim()) send(form, "redraw");
+});
+
+on("input", ({ target }) => {
+  const form = editorOf(target);
+  if (!form) return;
+  clearTimeout(typing);
+  typing = setTimeout(() => send(form, "preview"), 200);
+  if (!(target instanceof HTMLTextAreaElement) || target.name !== "text") return;
+  const lines = target.value.split("\n");
+  const numbers = target.previousElementSibling;
+  target.rows = lines.length + 1;
+  if (numbers?.childElementCount !== lines.length) numbers?.replaceChildren(...lines.map(() => document.createElement("li")));
+});
+
+on("click", (event) => {
+  const line = Number(closest(event, "#editor [data-line]")?.dataset.line);
+  const [text] = all("#editor textarea");
+  if (!line || !(text instanceof HTMLTextAreaElement)) return;
+  const lines = text.value.split("\n");
+  const start = lines.slice(0, line - 1).reduce((sum, before) => sum + before.length + 1, 0);
+  text.focus({ preventScroll: true });
+  text.setSelectionRange(start, start + (lines[line - 1]?.length ?? 0));
+  text.previousElementSibling?.children[line - 1]?.scrollIntoView({ block: "center" });
+});

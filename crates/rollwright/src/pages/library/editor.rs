@@ -1,0 +1,261 @@
+//! The page that edits an entry, as a form or as text, with its stat block beside it.
+//!
+//! The server keeps nothing between posts. `assets/js/editor.js` sends the whole form with the
+//! button that was pressed, and is told what to draw next.
+
+use axum::extract::Path;
+use axum::extract::rejection::FormRejection;
+use axum::http::StatusCode;
+use axum::response::{IntoResponse, Response};
+use axum::{Form, Json};
+use maud::{Markup, html};
+use rollwright_library::text;
+use rollwright_rules::content::{Entry, Kind};
+use rollwright_rules::words::{Id, Word};
+use rollwright_script::describe;
+use serde::Serialize;
+
+use super::form::{self, Draft, Faults, Posted};
+use super::saving::{LineFault, Saving};
+use super::{EDITOR_BODY, find, key};
+use crate::app::Denial;
+use crate::pages::orders::Fields;
+use crate::pages::shell::{self, Tab};
+use crate::pages::{Visit, kit, stat_block};
+
+/// An entry in the middle of being edited.
+enum Work {
+    /// A form, and the place in it where the last button did its work.
+    Form(Draft, String),
+    Text(String),
+}
+
+struct Editor<'a> {
+    visit: &'a Visit,
+    kind: Kind,
+    original: Option<Id>,
+    work: Work,
+    /// Whether faults are shown. They are once saving has been tried.
+    judged: bool,
+    /// Why the table refused to save it.
+    refusal: Option<String>,
+}
+
+/// What the browser draws after a post, or the page that it goes to.
+#[derive(Default, Serialize)]
+pub(super) struct Redraw {
+    form: Option<String>,
+    preview: Option<String>,
+    go: Option<String>,
+    said: Vec<String>,
+}
+
+pub(super) async fn new(visit: Visit, Path(kind): Path<String>) -> Response {
+    let Ok(kind) = Kind::read(&kind) else { return shell::not_found(visit).await.into_response() };
+    let work = match form::KINDS.contains(&kind) {
+        true => Work::Form(Draft::new(kind), String::new()),
+        false => Work::Text(format!("[[{kind}]]\nname = \"\"\n")),
+    };
+    let cancel = visit.url("/library", &[("kind", kind.key())]);
+    Editor::new(&visit, kind, None, work).page(&format!("New {kind}"), &cancel).into_response()
+}
+
+pub(super) async fn edit(visit: Visit, Path((kind, id)): Path<(String, String)>) -> Response {
+    let Some(entry) = find(&visit, &kind, &id) else {
+        return shell::not_found(visit).await.into_response();
+    };
+    let editor = Editor::new(&visit, entry.kind(), Some(entry.id()), Work::of(entry));
+    editor.page(&format!("Edit {}", entry.name()), &address(&visit, entry)).into_response()
+}
+
+pub(super) async fn copy(visit: Visit, Path((kind, id)): Path<(String, String)>) -> Response {
+    let Some(entry) = find(&visit, &kind, &id) else {
+        return shell::not_found(visit).await.into_response();
+    };
+    let mut draft = Draft::of(entry);
+    draft.make_copy();
+    let editor =
+        Editor::new(&visit, entry.kind(), None, Work::of(&draft.entry().unwrap_or(entry.clone())));
+    editor.page(&format!("Copy {}", entry.name()), &address(&visit, entry)).into_response()
+}
+
+/// Answers a button: `save`, `text` or `form` to change over, `preview`, or one of a form's own.
+pub(super) async fn post(
+    visit: Visit,
+    Path(kind): Path<String>,
+    fields: Result<Form<Fields>, FormRejection>,
+) -> Result<Json<Redraw>, Denial> {
+    let Form(fields) = fields.map_err(|rejection| match rejection.status() {
+        StatusCode::PAYLOAD_TOO_LARGE => Denial::TooLarge(EDITOR_BODY),
+        _ => Denial::Mistake(rejection.body_text()),
+    })?;
+    let (kind, posted) = (Kind::read(&kind).map_err(|_| Denial::NotFound)?, Posted::new(fields));
+    let work = match Draft::read(kind, &posted, visit.shelves()) {
+        Some((draft, place)) => Work::Form(draft, place),
+        None => Work::Text(posted.get("text").to_owned()),
+    };
+    let original = Some(Id::new(posted.get("original"))).filter(|id| !id.is_empty());
+    let mut editor = Editor::new(&visit, kind, original, work);
+    editor.judged = !posted.get("judged").is_empty();
+    match posted.get("do") {
+        "save" => {
+            if let Some(saved) = editor.save().await {
+                return Ok(Json(saved));
+            }
+        }
+        "text" | "form" => editor.change_over(),
+        _ => {}
+    }
+    let form = (posted.get("do") != "preview").then(|| editor.form().into_string());
+    Ok(Json(Redraw {
+        form,
+        preview: editor.preview().map(Markup::into_string),
+        ..Redraw::default()
+    }))
+}
+
+fn address(visit: &Visit, entry: &Entry) -> String {
+    visit.url(&format!("/library/{}", key(entry)), &[])
+}
+
+impl Work {
+    fn of(entry: &Entry) -> Self {
+        match form::KINDS.contains(&entry.kind()) {
+            true => Self::Form(Draft::of(entry), String::new()),
+            false => Self::Text(text::write([entry])),
+        }
+    }
+}
+
+impl<'a> Editor<'a> {
+    fn new(visit: &'a Visit, kind: Kind, original: Option<Id>, work: Work) -> Self {
+        Self { visit, kind, original, work, judged: false, refusal: None }
+    }
+
+    fn saving(&self) -> Saving<'_> {
+        Saving {
+            builtin: &self.visit.snapshot.library,
+            homebrew: self.visit.table().homebrew(),
+            kind: self.kind,
+            original: self.original.as_ref(),
+        }
+    }
+
+    fn check(&self, draft: &Draft) -> Result<Entry, Faults> {
+        draft.check(self.visit.shelves(), |entry| self.saving().problems(entry))
+    }
+
+    /// The entry as it is spelled so far, sound or not.
+    fn entry(&self) -> Option<Entry> {
+        match &self.work {
+            Work::Form(draft, _) => draft.entry().ok(),
+            Work::Text(file) => self.saving().only_entry(file).ok(),
+        }
+    }
+
+    async fn save(&mut self) -> Option<Redraw> {
+        self.judged = true;
+        let entry = match &self.work {
+            Work::Form(draft, _) => self.check(draft).ok(),
+            Work::Text(file) => self.saving().read(file).ok(),
+        }?;
+        let (visit, go) = (self.visit, Some(address(self.visit, &entry)));
+        match visit.app.submit(&visit.seat, self.saving().command(entry), None).await {
+            Ok(receipt) => return Some(Redraw { go, said: receipt.log, ..Redraw::default() }),
+            Err(denial) => self.refusal = Some(denial.to_string()),
+        }
+        None
+    }
+
+    /// Turns a form into text, or text into a form. What cannot be read stays where it is.
+    fn change_over(&mut self) {
+        match (self.entry(), &self.work) {
+            (Some(entry), Work::Form(..)) => self.work = Work::Text(text::write([&entry])),
+            (Some(entry), Work::Text(_)) => self.work = Work::of(&entry),
+            (None, _) => self.judged = true,
+        }
+    }
+
+    fn page(&self, title: &str, cancel: &str) -> Markup {
+        let is_built_in = |id| !self.visit.shelves().is_homebrew(self.kind, id);
+        let action = self.visit.url(&format!("/library/new/{}", self.kind), &[]);
+        let main = html! {
+            div.editor.wide {
+                header.editor-head {
+                    div.grow {
+                        h1 { (title) }
+                        @if self.original.as_ref().is_some_and(is_built_in) {
+                            p.muted { "Your version takes the place of the built-in one in this campaign." }
+                        }
+                    }
+                    a.button.quiet href=(cancel) { "Cancel" }
+                    // Enter in a field presses the form's first button, which has to be this one.
+                    button.primary form="editor" name="do" value="save" { "Save" }
+                }
+                form #editor method="post" action=(action) autocomplete="off" data-inert data-own { (self.form()) }
+                aside #preview aria-label="Preview" data-own { (self.preview().unwrap_or_default()) }
+            }
+        };
+        shell::page(self.visit, Tab::Library, title, main)
+    }
+
+    fn preview(&self) -> Option<Markup> {
+        let mut description = describe::entry(&self.entry()?, self.visit.shelves());
+        if description.title.is_empty() {
+            description.title = format!("Unnamed {}", self.kind);
+        }
+        Some(stat_block::render(&description))
+    }
+
+    fn form(&self) -> Markup {
+        html! {
+            (kit::hidden("original", self.original.as_ref().map_or("", Id::as_str)))
+            (kit::hidden("judged", if self.judged { "yes" } else { "" }))
+            @if let Some(refusal) = &self.refusal { p.notice.warning role="alert" tabindex="-1" { (refusal) } }
+            @match &self.work {
+                Work::Form(draft, place) => (self.fields(draft, place)),
+                Work::Text(file) => (self.text(file)),
+            }
+        }
+    }
+
+    fn fields(&self, draft: &Draft, place: &str) -> Markup {
+        let faults = self.judged.then(|| self.check(draft).err()).flatten().unwrap_or_default();
+        html! {
+            @if faults.count() > 0 {
+                div.notice.warning role="alert" tabindex="-1" {
+                    "Not saved yet. "
+                    @if !faults.beside.is_empty() { "See what is marked below." }
+                    @for fault in &faults.elsewhere { p { (fault) } }
+                }
+            }
+            (form::render(draft, &faults, place, self.visit.shelves()))
+            div.row { button name="do" value="text" { "Edit as text" } }
+        }
+    }
+
+    fn text(&self, file: &str) -> Markup {
+        let faults =
+            self.judged.then(|| self.saving().read(file).err()).flatten().unwrap_or_default();
+        let lines = file.matches('\n').count() + 1;
+        html! {
+            @if !faults.is_empty() {
+                div.notice.warning #text-faults role="alert" tabindex="-1" {
+                    @for LineFault { line, message } in &faults {
+                        p { button.small type="button" data-line=(line) { "Line " (line) } " " (message) }
+                    }
+                }
+            }
+            div.entry-text {
+                ol aria-hidden="true" {
+                    @for line in 1..=lines { li.marked[faults.iter().any(|it| it.line == line)] {} }
+                }
+                textarea name="text" rows=(lines + 1) wrap="off" spellcheck="false" autocapitalize="off"
+                    aria-label="The entry as text" aria-describedby="text-faults" { "\n" (file) }
+            }
+            @if form::KINDS.contains(&self.kind) {
+                div.row { button name="do" value="form" { "Edit as a form" } }
+            }
+        }
+    }
+}

@@ -1,0 +1,109 @@
+//! One entry: its stat block, how much of it the table plays, and what can be done with it.
+
+use icondata_lu as lu;
+use maud::{Markup, html};
+use rollwright_rules::content::{Automation, Entry};
+use rollwright_rules::{Command, Input};
+use rollwright_script::describe::{self, Description};
+
+use super::key;
+use crate::pages::kit::{self, icon};
+use crate::pages::{Visit, stat_block};
+
+pub(super) fn render(visit: &Visit, entry: &Entry) -> Markup {
+    let mut description = describe::entry(entry, visit.shelves());
+    let automation = automation(visit.shelves().automation(entry), &description);
+    description.notes.clear();
+    html! {
+        div.library-tools {
+            @match entry {
+                Entry::Creature(_) => (add_form(visit, entry)),
+                Entry::Item(_) => (give_form(visit, entry)),
+                _ => {}
+            }
+            (changes(visit, entry))
+        }
+        (stat_block::render(&description))
+        @if !matches!(entry, Entry::Encounter(_)) { (automation) }
+    }
+}
+
+fn automation(automation: Automation, description: &Description) -> Markup {
+    let (title, meaning) = match automation {
+        Automation::Full => (
+            "Fully automated",
+            "The table applies every roll and number. Its summaries are for you to judge.",
+        ),
+        Automation::Partial => {
+            ("Partly automated", "The table applies its rolls and numbers, and leaves this to you:")
+        }
+        _ if description.notes.is_empty() => ("Manual", "You run it from its summary."),
+        _ => ("Manual", "The table leaves this to you:"),
+    };
+    html! {
+        section.library-automation aria-label="Automation" {
+            p { b { (title) "." } " " (meaning) }
+            @if !description.notes.is_empty() { (stat_block::notes(description)) }
+        }
+    }
+}
+
+fn count() -> Markup {
+    html! { input.number type="number" name="count" min="1" placeholder="1" aria-label="How many"; }
+}
+
+fn add_form(visit: &Visit, entry: &Entry) -> Markup {
+    let fields = html! {
+        (count())
+        button.primary { "Add to the table" }
+        label.check { input type="checkbox" name="side" value="party"; "Ally" }
+        label.check { input type="checkbox" name="flag" value="hidden"; "Hidden" }
+    };
+    kit::order_form(visit, "row", &format!("add {}", entry.id()), fields)
+}
+
+fn give_form(visit: &Visit, entry: &Entry) -> Markup {
+    let mut everyone: Vec<_> = visit.table().combatants().iter().collect();
+    everyone.sort_by_key(|it| it.side);
+    if everyone.is_empty() {
+        return html! {
+            p.muted { "To give it to someone, first " a href=(visit.url("/party", &[])) { "add a character" } "." }
+        };
+    }
+    let fields = html! {
+        (kit::hidden("2", entry.id().as_str()))
+        (count())
+        button.primary { "Give to" }
+        select name="1" aria-label="Who gets it" {
+            @for it in everyone { option value=(kit::at(it)) { (it.name) } }
+        }
+    };
+    kit::order_form(visit, "row", "give", fields)
+}
+
+fn changes(visit: &Visit, entry: &Entry) -> Markup {
+    let (kind, id) = (entry.kind(), entry.id());
+    let link = |verb: &str| visit.url(&format!("/library/{}/{verb}", key(entry)), &[]);
+    let replaces = visit.snapshot.library.entry(kind, &id).is_some();
+    let is_homebrew = visit.shelves().is_homebrew(kind, &id);
+    let then =
+        if replaces { format!("/library/{}", key(entry)) } else { format!("/library?kind={kind}") };
+    let delete = serde_json::to_string(&Input::Command(Command::DeleteEntry { kind, id }));
+    html! {
+        div.row {
+            a.button href=(link("edit")) { (icon(lu::LuPencil)) "Edit" }
+            a.button href=(link("copy")) { (icon(lu::LuCopy)) "Copy" }
+            @if is_homebrew {
+                form method="post" action=(visit.url("/do", &[])) {
+                    (kit::hidden("input", &delete.unwrap_or_default()))
+                    (kit::hidden("then", &then))
+                    @if replaces {
+                        button { (icon(lu::LuRotateCcw)) "Restore built-in" }
+                    } @else {
+                        button { (icon(lu::LuTrash2)) "Delete" }
+                    }
+                }
+            }
+        }
+    }
+}
