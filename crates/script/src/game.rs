@@ -40,6 +40,11 @@ pub struct Told {
 }
 
 /// The text of a script, which is UTF-8 unless a byte order mark says UTF-16.
+///
+/// ```
+/// assert_eq!(rollwright_script::decode(b"\xef\xbb\xbfa\r\nb\rc")?, "a\nb\nc");
+/// # Ok::<(), rollwright_script::Error>(())
+/// ```
 pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Error> {
     let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
     match text.find(|letter| letter == '\0' || (malformed && letter == '\u{fffd}')) {
@@ -49,6 +54,7 @@ pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Error> {
                 "line {line} is not UTF-8 or UTF-16 text; save the file as UTF-8"
             )))
         }
+        None if text.contains('\r') => Ok(text.replace("\r\n", "\n").replace('\r', "\n").into()),
         None => Ok(text),
     }
 }

@@ -12,6 +12,9 @@ use rollwright_script::describe;
 use super::kit::{self, at, button};
 use super::{Visit, fight};
 
+/// What `attack` calls a whole Multiattack.
+pub(super) const MULTIATTACK: &str = "multiattack";
+
 /// An attack, a spell, a feature or a consumable, ready to be shown.
 pub(super) struct Offer {
     verb: &'static str,
@@ -35,6 +38,23 @@ impl Offer {
             (it.uses_of(action), describe::action(action.action(), visit.shelves()));
         offer.is_one_click &= !needs_choices(action.action());
         offer
+    }
+
+    fn of_multiattack(visit: &Visit, it: &Combatant) -> Option<Self> {
+        let first = Self::of_move(visit, it, multiattack_swings(it).next()?);
+        let routines: Vec<_> = it.profile().multiattack.iter().map(ToString::to_string).collect();
+        let gist = routines.join("; or ").replace('-', " ");
+        let begun = (it.budget.actions_left() == 0)
+            .then(|| Refusal::Spent { who: it.name.clone(), cost: Cost::Action });
+        Some(Self {
+            id: Id::new(MULTIATTACK),
+            name: "Multiattack".into(),
+            summary: "Makes all its attacks on one target.".to_owned(),
+            barred: first.barred.clone().or(begun),
+            uses: None,
+            gist,
+            ..first
+        })
     }
 
     fn of_spell(visit: &Visit, it: &Combatant, known: &KnownSpell) -> Self {
@@ -119,6 +139,19 @@ pub(super) fn is_about_target(refusal: &Refusal) -> bool {
         || matches!(refusal, Refusal::NotNow { rule, .. } if rule.contains("requirements"))
 }
 
+/// The attacks that a Multiattack can hold, in the order of its routines.
+pub(super) fn multiattack_swings(it: &Combatant) -> impl Iterator<Item = &Move> {
+    let named = it
+        .profile()
+        .multiattack
+        .iter()
+        .flat_map(|routine| routine.parts())
+        .flat_map(|(_, options)| options);
+    named.flat_map(|id| {
+        it.profile().moves.iter().filter(move |action| action.is_attack() && action.fills(id))
+    })
+}
+
 /// Whether `attack` fits it: one roll at one target.
 fn is_swing(action: &Move) -> bool {
     let rolls_once = |step: &Step| matches!(step, Step::Attack(attack) if attack.count.is_empty());
@@ -197,16 +230,12 @@ pub(super) fn offers(visit: &Visit, it: &Combatant) -> Markup {
     let is_standard =
         |action: &Move| action.effect.group == Group::Standard && action.chip.is_none();
     let is_interlude = |action: &Move| matches!(action.cost, Cost::Legendary(_) | Cost::Lair);
-    let routines: Vec<_> = it
-        .profile()
-        .multiattack
-        .iter()
-        .map(|routine| routine.to_string().replace('-', " "))
-        .collect();
+    let swings = moves.iter().filter(|action| is_swing(action) && !is_interlude(action));
+    let swings = swings.map(|action| Offer::of_move(visit, it, action));
+    let attacks: Vec<_> = Offer::of_multiattack(visit, it).into_iter().chain(swings).collect();
     html! {
         div.moves {
-            @if !routines.is_empty() { p.muted { "Multiattack: " (routines.join("; or ")) } }
-            div.attacks { (group("Attacks", &|action| is_swing(action) && !is_interlude(action))) }
+            div.attacks { (shelf(visit, it, html! { "Attacks" }, &attacks)) }
             (group("Actions", &|action| !is_swing(action) && !is_standard(action) && !is_interlude(action)))
             (group("Legendary", &is_interlude))
             (spells(visit, it))

@@ -141,7 +141,13 @@ fn legendary_actions_and_recharges_are_prompted() {
     page.click(".target", "Mira");
     page.sees("#log", "attacks Mira with Tail");
     page.lacks("#due", "Tail Attack");
-    server.gm.play("use Adult fire-breath free \n next d6=5");
+    server.gm.play("use Adult fire-breath free \n set Rook max-hp=500 hp=500 \n next d6=5");
     page.sees("#due", "Fire Breath recharges");
     page.audit();
+    page.click(".move", "Multiattack");
+    page.click(".target", "Rook");
+    assert_eq!(
+        page.sees(".entry", "attacks Rook with Bite").matches("attacks Rook with Claw").count(),
+        2
+    );
 }

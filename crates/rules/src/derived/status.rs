@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 
 use super::{Concern, Situation};
 use crate::combatant::Combatant;
-use crate::content::{Clause, Effect, Modifier, Moment, Node, Rule, Tag, When, exhaustion_effect};
+use crate::content::{
+    Clause, Effect, Modifier, Moment, Node, Rule, Spell, Tag, When, exhaustion_effect,
+};
 use crate::limits;
 use crate::words::{Condition, Id, Name, Scores, Set, Word};
 
@@ -128,28 +130,15 @@ impl Combatant {
     /// `kind` is [`Tag::Attack`], [`Tag::Save`] or [`Tag::Check`], or [`Tag::Spell`] for its casts.
     pub fn ticks(&self, kind: Tag) -> BTreeSet<Id> {
         let wanted = match kind {
+            Tag::Spell => {
+                return self.profile().spells.iter().flat_map(|it| it.spell.ticks()).collect();
+            }
             Tag::Save => Set::only(Concern::Save),
             Tag::Check => Set::only(Concern::Check),
             _ => Concern::Attack | Concern::Damage,
         };
         let mut ticks = BTreeSet::new();
-        let mut gather = |when: &When| {
-            when.each_clause(&mut |clause| {
-                if let Clause::Tick(tick) = clause {
-                    ticks.insert(tick.clone());
-                }
-            });
-        };
-        if kind == Tag::Spell {
-            for step in self.profile().spells.iter().flat_map(|known| &known.spell.steps) {
-                Node::Step(step).walk(&mut |node| {
-                    if let Node::Step(step) = node {
-                        step.guards().for_each(&mut gather);
-                    }
-                });
-            }
-            return ticks;
-        }
+        let mut gather = |when: &When| gather_ticks(when, &mut ticks);
         let features = self.profile().features.iter().map(|feature| &*feature.effect);
         let chips = self.chips.iter().map(|chip| &*chip.effect);
         for effect in features.chain(chips).chain(self.conditions().iter().map(|it| it.effect())) {
@@ -164,6 +153,29 @@ impl Combatant {
         }
         ticks
     }
+}
+
+impl Spell {
+    /// The boxes that its cast dialog should offer, such as `metal-armor`.
+    pub fn ticks(&self) -> BTreeSet<Id> {
+        let mut ticks = BTreeSet::new();
+        for step in &self.steps {
+            Node::Step(step).walk(&mut |node| {
+                if let Node::Step(step) = node {
+                    step.guards().for_each(|when| gather_ticks(when, &mut ticks));
+                }
+            });
+        }
+        ticks
+    }
+}
+
+fn gather_ticks(when: &When, ticks: &mut BTreeSet<Id>) {
+    when.each_clause(&mut |clause| {
+        if let Clause::Tick(tick) = clause {
+            ticks.insert(tick.clone());
+        }
+    });
 }
 
 /// Additions come first, so that a score that an item sets is not raised further.

@@ -122,3 +122,24 @@ impl Twin {
         self.session = Session::resume(library, table, paused, self.session.journal().clone());
     }
 }
+
+#[test]
+fn an_export_reads_back_after_every_line() {
+    use rollwright_library::{export, import};
+    for_each_scenario(|scenario, folder| {
+        let mut game = Game::strict().in_folder(folder);
+        for (number, line) in &scenario.lines {
+            if line.starts_with("expect") || game.play(line).is_err() {
+                continue;
+            }
+            let file = export::campaign(game.session().table());
+            let mut back = Session::new(Arc::clone(game.session().library()));
+            let import = import::read(file.as_bytes(), back.table()).expect("an export");
+            back.submit(import.command(false), &mut |_| None).expect("it is stored");
+            if export::campaign(back.table()) != file {
+                return vec![format!("{number}: the export differs")];
+            }
+        }
+        Vec::new()
+    });
+}

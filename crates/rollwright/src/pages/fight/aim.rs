@@ -1,7 +1,7 @@
 //! An attack, a spell, a feature or a consumable that is being aimed, as the page's query holds it.
 
 use rollwright_rules::content::{Action, Item};
-use rollwright_rules::words::{Id, Name};
+use rollwright_rules::words::Id;
 use rollwright_rules::{
     Combatant, CombatantId, Command, Input, KnownSpell, Move, Override, Preview, Refusal, preview,
 };
@@ -24,6 +24,8 @@ pub(super) enum Means<'a> {
 pub(super) struct Aim<'a> {
     pub(super) who: &'a Combatant,
     pub(super) means: Means<'a>,
+    /// Whether the attack is only the first of a whole Multiattack.
+    pub(super) is_multiattack: bool,
     pub(super) query: Fields,
     /// Why it would be refused as it stands.
     pub(super) refusal: Option<Refusal>,
@@ -37,7 +39,15 @@ impl<'a> Aim<'a> {
     pub(super) fn read(visit: &'a Visit, who: &'a Combatant, query: &Fields) -> Option<Self> {
         let (verb, id) = (field(query, "do"), Id::new(field(query, "with")));
         let action = || moves::all(who).into_iter().find(|it| it.id == id);
+        let is_multiattack = id.as_str() == moves::MULTIATTACK;
         let means = match verb {
+            "attack" if is_multiattack => {
+                let mut swings = moves::multiattack_swings(who);
+                let choice = field(query, "choice");
+                Means::Attack(
+                    swings.find(|it| choice.is_empty() || it.id.as_str() == choice)?.clone(),
+                )
+            }
             "attack" => Means::Attack(action()?),
             "use" => Means::Use(action()?),
             "cast" => Means::Cast(who.profile().spells.iter().find(|it| it.id == id)?),
@@ -64,6 +74,12 @@ impl<'a> Aim<'a> {
             .filter(|(name, _)| !SUBJECT.contains(&name.as_str()) && !is_die(name))
             .cloned()
             .collect();
+        let (id, options) = match &means {
+            Means::Attack(first) if is_multiattack => {
+                (&first.id, options.into_iter().filter(|(name, _)| name != "choice").collect())
+            }
+            _ => (&id, options),
+        };
         // An attack needs some target before it can be looked at.
         let line = format!(
             "{verb} {} {} {id}",
@@ -74,7 +90,15 @@ impl<'a> Aim<'a> {
             visit.reading(|context| parse_words(orders::words(&line, &options)?, context));
         let Ok(Statement::Request(request)) = statement else { return None };
         let Input::Command(command) = request.input else { return None };
-        let mut aim = Self { who, means, query, refusal: None, command, scope: Preview::default() };
+        let mut aim = Self {
+            who,
+            means,
+            is_multiattack,
+            query,
+            refusal: None,
+            command,
+            scope: Preview::default(),
+        };
         aim.look_past_refusals(visit);
         Some(aim)
     }
@@ -117,8 +141,9 @@ impl<'a> Aim<'a> {
         preview(&visit.snapshot.library, visit.table(), &command)
     }
 
-    pub(super) fn name(&self) -> &Name {
+    pub(super) fn name(&self) -> &str {
         match &self.means {
+            _ if self.is_multiattack => "Multiattack",
             Means::Attack(it) | Means::Use(it) => &it.name,
             Means::Cast(known) => &known.spell.name,
             Means::Drink(item) => &item.name,

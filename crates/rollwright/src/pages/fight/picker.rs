@@ -1,5 +1,7 @@
 //! The dialog for an attack, a spell, a feature or a consumable: its options above its targets.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use icondata_lu as lu;
 use maud::{Markup, html};
 use rollwright_rules::content::{AttackKind, Cost, Kind, Step, Tag};
@@ -12,7 +14,7 @@ use super::{show_url, targets, tray};
 use crate::pages::kit::{self, icon};
 use crate::pages::orders::field;
 use crate::pages::outcome::override_field;
-use crate::pages::{Visit, stat_block};
+use crate::pages::{Visit, moves, stat_block};
 
 pub(super) fn render(visit: &Visit, aim: &Aim<'_>) -> Markup {
     html! {
@@ -24,6 +26,7 @@ pub(super) fn render(visit: &Visit, aim: &Aim<'_>) -> Markup {
                         @match (&aim.means, aim.action()) {
                             (Means::Cast(known), _) => (known.spell.summary),
                             (Means::Drink(item), _) => (item.summary),
+                            (Means::Attack(it), _) if aim.is_multiattack => { "Every attack goes to one target. The odds are those of one " (it.name) "." }
                             (Means::Attack(it), _) if it.arms.is_some() => {}
                             (_, Some(action)) => (describe::action(action, visit.shelves())),
                             _ => {}
@@ -102,6 +105,8 @@ fn choices(visit: &Visit, aim: &Aim<'_>) -> Markup {
     let slot = |level: u8| {
         (level.to_string(), format!("Level {level} slot ({} left)", aim.who.slots(level).left))
     };
+    let swings: BTreeMap<_, _> =
+        moves::multiattack_swings(aim.who).map(|it| (&it.id, &it.name)).collect();
     // The GM's own creatures are a secret.
     let is_public =
         |name: &str| visit.is_gm() || !visit.shelves().is_homebrew(Kind::Creature, &Id::new(name));
@@ -112,6 +117,10 @@ fn choices(visit: &Visit, aim: &Aim<'_>) -> Markup {
         }
         @if !choices.is_empty() {
             (select(aim, "choice", "Option", choices.iter().map(|it| (it.to_string(), it.title().to_string()))))
+        }
+        @if aim.is_multiattack && swings.len() > 1 {
+            @let usual = (String::new(), "The usual attacks".to_owned());
+            (select(aim, "choice", "Attack", std::iter::once(usual).chain(swings.into_iter().map(|(id, name)| (id.to_string(), format!("With {name}"))))))
         }
         @if !aim.scope.forms.is_empty() {
             (select(aim, "summon", "Creature", forms.map(|it| (Id::new(&it.name).to_string(), format!("{} (CR {})", it.name, it.cr)))))
@@ -134,6 +143,8 @@ fn circumstances(visit: &Visit, aim: &Aim<'_>) -> Markup {
         .iter()
         .find_map(|step| if let Step::Attack(attack) = &step.what { Some(attack) } else { None });
     let is_light = matches!(&aim.means, Means::Attack(it) if it.arms.as_ref().is_some_and(|arms| arms.properties.contains(Property::Light)));
+    let spell_ticks =
+        if let Means::Cast(known) = aim.means { known.spell.ticks() } else { BTreeSet::new() };
     let is_own_turn = visit.table().active().is_none_or(|active| active.id == aim.who.id);
     let covers = Cover::ALL.iter().map(|it| (it.key().to_owned(), it.label().to_owned()));
     let is_saved_against = steps.iter().any(|step| matches!(step.what, Step::Save(_)));
@@ -142,7 +153,7 @@ fn circumstances(visit: &Visit, aim: &Aim<'_>) -> Markup {
     html! {
         div.row {
             @if let Some(attack) = attack {
-                @for id in aim.who.ticks(Tag::Attack) { (tick(aim, "tick", id.as_str(), &tick_label(&id))) }
+                @for id in aim.who.ticks(Tag::Attack).difference(&spell_ticks) { (tick(aim, "tick", id.as_str(), &tick_label(id))) }
                 @if !attack.two_handed.is_empty() { (flag("two-handed", "Two hands")) }
                 @if is_light { (flag("off-hand", "Off hand")) }
                 @if attack.kind == AttackKind::Either { (flag("thrown", "Thrown")) }
@@ -157,6 +168,7 @@ fn circumstances(visit: &Visit, aim: &Aim<'_>) -> Markup {
                 (select(aim, "cover", "Cover", std::iter::once((String::new(), "No cover".to_owned())).chain(covers)))
             }
             @if !is_own_turn && takes_turn { (flag("reaction", "As a reaction")) }
+            @for id in &spell_ticks { (tick(aim, "tick", id.as_str(), &tick_label(id))) }
             @if let Means::Cast(known) = aim.means {
                 @if known.ritual && known.spell.ritual { (flag("ritual", "As a ritual")) }
                 @if visit.is_gm() {
@@ -175,6 +187,9 @@ fn tick_label(id: &Id) -> String {
     match id.as_str() {
         "sneak" => "Ally beside the target (Sneak Attack)".to_owned(),
         "pack" => "Ally beside the target (Pack Tactics)".to_owned(),
+        "charge" => "After a charge".to_owned(),
+        "fighting" => "The target is being fought".to_owned(),
+        "sunlight" => "In sunlight".to_owned(),
         _ => id.title().to_string(),
     }
 }

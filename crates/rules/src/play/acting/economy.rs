@@ -182,7 +182,7 @@ impl Combatant {
 
 impl Move {
     /// Whether it is one of the attacks or actions that a word of a routine stands for.
-    pub(super) fn fills(&self, option: &Id) -> bool {
+    pub fn fills(&self, option: &Id) -> bool {
         let kind = || {
             self.action().steps.iter().find_map(|step| match &step.what {
                 Step::Attack(attack) if self.cost == Cost::Attack => Some(attack.kind),
