@@ -48,11 +48,12 @@ impl Tactics {
         }
     }
 
-    /// What a spell level or a limited use has to gain, in hit points, to be worth spending.
-    pub(crate) fn thrift(self) -> f32 {
+    /// What a spell level or a limited use has to gain, in hit points, to be worth spending. The
+    /// party has other fights ahead, and so spends less as its `danger` falls.
+    pub(crate) fn thrift(self, danger: Option<f32>) -> f32 {
         match self {
             Self::Careless => f32::INFINITY,
-            Self::Sensible => 2.5,
+            Self::Sensible => danger.map_or(1.0, |danger| (1.5 / danger).clamp(1.5, 20.0)),
             Self::Ruthless => 0.25,
         }
     }
@@ -85,9 +86,10 @@ pub const ASSUMPTIONS: &[&str] = &[
     "An area catches one foe for each 5 feet of a sphere's radius or a cube's side, each 10 feet \
      of a cone and each 30 feet of a line, and never an ally.",
     "Pack Tactics and Sneak Attack apply while another ally stands in the front rank, and Charge \
-     in the first round. A zone or an aura touches the enemy's front rank.",
-    "Nobody flees, hides, takes cover, summons or changes form, and the GM's answer to any \
-     question of distance is no. Whoever is prone stands up.",
+     in the first round. A zone, an aura or a death burst catches only the enemy's front rank.",
+    "Nobody flees, hides, takes cover, breaks a grapple, summons, changes form or raises the dead, \
+     and the GM's answer to any question is no. Whoever is prone stands up.",
+    "Everyone starts as the table shows them, so Mage Armor counts only if it has been cast.",
     "A party that wins stabilizes its dying. After a wipe the dying roll their death saves, and \
      nobody attacks them.",
 ];

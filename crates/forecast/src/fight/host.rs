@@ -8,6 +8,9 @@ use rollwright_rules::{CombatantId, Decision, Event, Host, Offer, Table, Throw};
 
 use crate::tactics::Tactics;
 
+/// The hit points of a foe that is not worth a smite or a stun.
+const NEARLY_DOWN: i32 = 10;
+
 pub(crate) struct Tactician {
     rng: Xoshiro256PlusPlus,
     party: Tactics,
@@ -40,6 +43,12 @@ impl Tactician {
         if side == Side::Party { self.party } else { self.foes }
     }
 
+    /// A whole number from 0 up to `limit`, which it never reaches unless that is 0.
+    #[inline]
+    pub(crate) fn below(&mut self, limit: usize) -> usize {
+        ((u128::from(self.rng.next_u64()) * limit as u128) >> 64) as usize
+    }
+
     /// A number from 0 to 1.
     #[inline]
     pub(crate) fn chance(&mut self) -> f32 {
@@ -50,7 +59,7 @@ impl Tactician {
 impl Host for Tactician {
     fn roll(&mut self, throw: &Throw<'_>, faces: &mut [u16]) -> Option<()> {
         for face in faces {
-            *face = 1 + ((u128::from(self.rng.next_u64()) * u128::from(throw.sides)) >> 64) as u16;
+            *face = 1 + self.below(throw.sides.into()) as u16;
         }
         Some(())
     }
@@ -59,6 +68,8 @@ impl Host for Tactician {
         let does = |deed| offer.steps.iter().any(|step| step.what == Step::Do(deed));
         let decision = match (self.tactics(offer.who.side), offer.moment) {
             _ if offer.question.is_some() => Decision::No,
+            // Legendary Resistance is kept for more than a cantrip.
+            _ if does(Deed::Succeed) && is_cantrip(offer) => Decision::No,
             // Nobody is so careless as to pass up a sure save or a last hit point.
             _ if does(Deed::Succeed) || does(Deed::Survive) => Decision::Yes,
             (Tactics::Careless, _) => Decision::No,
@@ -71,6 +82,11 @@ impl Host for Tactician {
                 } else {
                     Decision::No
                 }
+            }
+            (Tactics::Sensible, Some(Moment::Hitting | Moment::HasHit))
+                if offer.other.is_some_and(|it| it.hp() <= NEARLY_DOWN) =>
+            {
+                Decision::No
             }
             _ => Decision::Yes,
         };
@@ -89,4 +105,9 @@ impl Host for Tactician {
     fn report(&mut self, event: Event) {
         self.log.iter_mut().for_each(|log| log.push(event.clone()));
     }
+}
+
+fn is_cantrip(offer: &Offer<'_>) -> bool {
+    let mut spells = offer.other.iter().flat_map(|caster| &caster.profile().spells);
+    spells.any(|known| known.spell.level == 0 && known.spell.name == offer.cause)
 }

@@ -2,9 +2,10 @@
 
 mod choice;
 mod host;
+mod interlude;
 mod turn;
 
-use rollwright_rules::content::{Cost, Due, Library};
+use rollwright_rules::content::Library;
 use rollwright_rules::words::Side;
 use rollwright_rules::{CombatantId, Command, Event, FightStart, Options, Table, execute};
 
@@ -13,19 +14,19 @@ use crate::report::{Ending, Tally};
 use crate::tactics::{MOST_ROUNDS, Tactics};
 use host::Tactician;
 
-/// One thread's own table and playbooks, so that it shares nothing that it writes.
+/// One thread's own table and commands, so that it shares nothing that it writes.
 pub(crate) struct Arena<'a> {
     library: &'a Library,
     start: Table,
     table: Table,
-    playbooks: Playbooks,
+    playbooks: &'a Playbooks,
+    /// The command of each play, by its number.
+    commands: Vec<Command>,
     host: Tactician,
-    /// Each kind's plays that can gain anything, the most promising first.
-    worthwhile: Vec<Vec<usize>>,
     /// Whether anyone acts outside its own turn.
     has_interludes: bool,
-    /// Which of each kind's plays were made in any fight so far.
-    used: Vec<Vec<bool>>,
+    /// Which plays were made in any fight so far.
+    used: Vec<bool>,
     /// Those whose death burst has gone off in this fight.
     burst: Vec<CombatantId>,
     /// Those of the party who have been at 0 hit points in this fight.
@@ -36,33 +37,22 @@ impl<'a> Arena<'a> {
     pub(crate) fn new(
         library: &'a Library,
         table: &Table,
-        playbooks: &Playbooks,
+        playbooks: &'a Playbooks,
         party: Tactics,
         foes: Tactics,
     ) -> Self {
         // Deriving afresh gives this thread profiles of its own.
         let start = Table::from_records(library, table.records());
-        let worthwhile: Vec<Vec<usize>> = (playbooks.books.iter())
-            .map(|book| {
-                let mut order: Vec<usize> =
-                    (0..book.plays.len()).filter(|it| book.plays[*it].ceiling > 0.0).collect();
-                order.sort_by(|a, b| book.plays[*b].ceiling.total_cmp(&book.plays[*a].ceiling));
-                order
-            })
-            .collect();
-        let has_interludes = playbooks.books.iter().flat_map(|book| &book.plays).any(|play| {
-            play.ceiling > 0.0
-                && (matches!(play.cost, Cost::Legendary(_))
-                    || play.due.is_some_and(|it| it != Due::OwnTurn))
-        });
+        let has_interludes = (playbooks.books.iter())
+            .any(|book| Self::INTERLUDES.iter().any(|phase| book.menu(*phase).len() > 0));
         Self {
             library,
             table: start.clone(),
             start,
-            used: playbooks.books.iter().map(|book| vec![false; book.plays.len()]).collect(),
-            playbooks: playbooks.clone(),
+            playbooks,
+            commands: playbooks.plays().map(|play| play.command.clone()).collect(),
+            used: playbooks.plays().map(|_| false).collect(),
             host: Tactician::new(party, foes),
-            worthwhile,
             has_interludes,
             burst: Vec::new(),
             dropped: Vec::new(),
@@ -74,6 +64,10 @@ impl<'a> Arena<'a> {
         self.table.reset_to(&self.start);
         self.host.seed(seed, run);
         self.burst.clear();
+        if self.has_interludes {
+            let dead = self.table.combatants().iter().filter(|it| it.life.is_dead());
+            self.burst.extend(dead.map(|it| it.id));
+        }
         self.dropped.clear();
         if self.table.fight().is_none() {
             self.execute(&Command::StartFight(FightStart::default()));
@@ -121,14 +115,12 @@ impl<'a> Arena<'a> {
 
     /// Notes in `tally` what has been used in any fight so far.
     pub(crate) fn note_used(&self, tally: &mut Tally) {
-        for (kind, (book, used)) in self.playbooks.books.iter().zip(&self.used).enumerate() {
-            let plays = book.plays.iter().zip(used).filter(|(_, used)| **used);
-            tally.used.extend(plays.map(|(play, _)| (kind, play.name.clone())));
+        for (kind, book) in self.playbooks.books.iter().enumerate() {
+            let used = book.plays.iter().filter(|play| self.used[play.number]);
+            tally.used.extend(used.map(|play| (kind, play.name.clone())));
         }
         for (who, name) in &self.host.taken {
-            tally.used.extend(
-                self.playbooks.kinds.iter().find(|it| it.0 == *who).map(|it| (it.1, name.clone())),
-            );
+            tally.used.extend(self.playbooks.kind_of(*who).map(|kind| (kind, name.clone())));
         }
     }
 

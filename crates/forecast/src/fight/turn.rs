@@ -1,246 +1,182 @@
 //! Playing one turn.
 
-use rollwright_rules::content::{Cost, Due, Rule};
+use rollwright_rules::content::{Cost, Rule};
 use rollwright_rules::words::{Condition, Name, Word};
-use rollwright_rules::{CombatantId, Command, Options};
+use rollwright_rules::{Budget, Combatant, CombatantId, Command, Options, execute};
 
 use super::Arena;
 use super::choice::{Actor, Choice};
-use crate::playbook::Play;
+use crate::playbook::{Phase, Play};
 use crate::tactics::Tactics;
 
-impl Arena<'_> {
+impl<'a> Arena<'a> {
     #[inline]
-    fn actor(&self, id: CombatantId) -> Option<Actor> {
-        let index = self.table.combatants().binary_search_by_key(&id, |it| it.id).ok()?;
-        let tactics = self.host.tactics(self.table.combatants()[index].side);
-        Some(Actor { id, kind: self.playbooks.kind(&self.table, index), tactics })
+    pub(super) fn actor(&self, at: usize, it: &Combatant) -> Actor<'a> {
+        let book = &self.playbooks.books[self.playbooks.kind(at, it)];
+        Actor { id: it.id, side: it.side, book, tactics: self.host.tactics(it.side) }
+    }
+
+    fn budget(&self, actor: Actor<'_>) -> Option<&Budget> {
+        self.table.combatant(actor.id).map(|it| &it.budget)
     }
 
     pub(super) fn take_turn(&mut self, id: CombatantId, lair: bool) -> Option<()> {
-        let actor = self.actor(id)?;
+        let (at, it) = self.table.combatants().iter().enumerate().find(|(_, it)| it.id == id)?;
+        let actor = self.actor(at, it);
         if lair {
-            return self.play_best(actor, |play| play.cost == Cost::Lair);
+            return self.play_best(actor, Phase::Lair, |_| true);
         }
-        if self.has_interludes {
+        if self.has_interludes && it.life.is_up() {
             self.suffer_zones(actor);
         }
-        let it = self.table.combatant(id)?;
-        if it.life.is_dying() {
-            if !it.budget.death_save {
-                self.execute(&Command::DeathSave { who: id, options: Options::default() });
-            }
+        let mut it = self.table.combatant(id)?;
+        if it.life.is_dying() && !it.budget.death_save {
+            self.execute(&Command::DeathSave { who: id, options: Options::default() });
+            it = self.table.combatant(id)?;
+        }
+        if !it.can_act() {
             return None;
         }
         if it.conditions().contains(Condition::Prone) && !it.follows(Rule::SpeedZero) {
-            self.execute(&Command::RemoveChip {
-                who: vec![id],
-                name: Name::new_static(Condition::Prone.label()),
-                chip: None,
-            });
+            let name = Name::new_static(Condition::Prone.label());
+            self.execute(&Command::RemoveChip { who: vec![id], name, chip: None });
         }
-        if actor.tactics == Tactics::Careless
-            || self.worthwhile[actor.kind].len() <= 1 && self.is_simple(actor)
-        {
-            let choice = self.aim(actor, self.playbooks.books[actor.kind].mainstay?);
-            return self.play_action(actor, &choice);
-        }
-        self.play_best(actor, |play| {
-            play.cost == Cost::Free && !play.surges && play.due != Some(Due::OtherTurn)
-        });
-        self.spend_actions(actor)
+        if actor.tactics == Tactics::Careless { self.flail(actor) } else { self.think(actor) }
     }
 
-    fn is_simple(&self, actor: Actor) -> bool {
-        self.worthwhile[actor.kind].first().copied() == self.playbooks.books[actor.kind].mainstay
-    }
-
-    /// A bonus action that prepares the action goes first, and one that needs it goes last.
-    fn spend_actions(&mut self, actor: Actor) -> Option<()> {
-        let budget = &self.table.combatant(actor.id)?.budget;
-        let (has_action, has_bonus, bonus_spell) =
-            (budget.actions_left() > 0, !budget.bonus_action, budget.bonus_spell);
-        let is_levelled = |play: &Play| play.spell.is_some_and(|level| level > 0);
-        let mut action = self.best(actor, |play| {
-            has_action && play.is_action() && !(bonus_spell && is_levelled(play))
-        });
-        let early = self.best(actor, |play| {
-            has_bonus && play.cost == Cost::Bonus && (play.spell.is_some() || !is_attack(play))
-        });
-        if let Some(early) = early {
-            let plays = &self.playbooks.books[actor.kind].plays;
-            let clashes = plays[early.play].spell.is_some()
-                && action.as_ref().is_some_and(|it| is_levelled(&plays[it.play]));
-            let lesser = if clashes {
-                self.best(actor, |play| play.is_action() && !is_levelled(play))
-            } else {
-                None
-            };
-            let gain = |choice: &Option<Choice>| choice.as_ref().map_or(0.0, |it| it.gain);
-            if !clashes || early.gain + gain(&lesser) > gain(&action) {
-                self.play(actor, &early);
-                // What the bonus action did may have changed who is worth aiming at.
-                action = if clashes { lesser } else { action }.map(|it| self.aim(actor, it.play));
+    /// The mainstay's attacks, each on any standing foe.
+    fn flail(&mut self, actor: Actor<'a>) -> Option<()> {
+        for index in &actor.book.mainstay()?.routine {
+            let play = &actor.book.plays[*index];
+            if play.hurts() {
+                let foe = self.any_foe(actor.side)?;
+                self.play(actor, play, &[foe]);
             }
-        }
-        if let Some(action) = action {
-            self.play_action(actor, &action);
-        }
-        let (plays, user) =
-            (&self.playbooks.books[actor.kind].plays, self.table.combatant(actor.id)?);
-        let surge = self.worthwhile[actor.kind]
-            .iter()
-            .find(|it| plays[**it].surges && plays[**it].is_affordable(user));
-        if let Some(&surge) = surge
-            && let Some(second) = self.best(actor, Play::is_action)
-            && self.play(
-                actor,
-                &Choice { play: surge, gain: 0.0, targets: [actor.id].into_iter().collect() },
-            )
-        {
-            self.play_action(actor, &second);
-        }
-        let budget = &self.table.combatant(actor.id)?.budget;
-        let (has_bonus, may_cast) = (!budget.bonus_action, !budget.levelled_spell);
-        self.play_best(actor, |play| {
-            has_bonus && play.cost == Cost::Bonus && (may_cast || play.spell.is_none())
-        })
-    }
-
-    /// An action with the attacks that follow it, each aimed afresh.
-    fn play_action(&mut self, actor: Actor, choice: &Choice) -> Option<()> {
-        self.play(actor, choice);
-        for turn in 0..self.playbooks.books[actor.kind].plays[choice.play].follow_ups.len() {
-            let next = self
-                .aim(actor, self.playbooks.books[actor.kind].plays[choice.play].follow_ups[turn]);
-            self.play(actor, &next);
-        }
-        let user = self.table.combatant(actor.id)?;
-        if user.follows(Rule::ExtraSwing) && !user.budget.extra_swing {
-            let extra = self.aim(actor, self.playbooks.books[actor.kind].mainstay?);
-            self.play(actor, &extra);
         }
         Some(())
     }
 
-    fn play_best(&mut self, actor: Actor, fits: impl Fn(&Play) -> bool) -> Option<()> {
-        let choice = self.best(actor, |play| play.due != Some(Due::Death) && fits(play))?;
-        self.play(actor, &choice).then_some(())
+    fn think(&mut self, actor: Actor<'a>) -> Option<()> {
+        self.play_best(actor, Phase::Opening, |_| true);
+        if let Some(action) = self.prepare_action(actor) {
+            self.take_action(actor, action);
+        }
+        self.swing_in_haste(actor);
+        self.surge(actor);
+        let &Budget { bonus_action, levelled_spell, .. } = self.budget(actor)?;
+        if !bonus_action && self.play_best(actor, Phase::LateBonus, |_| true).is_none() {
+            self.play_best(actor, Phase::EarlyBonus, |it| !levelled_spell || it.spell.is_none());
+        }
+        self.play_best(actor, Phase::Closing, |_| true)
     }
 
-    /// Says whether the engine allowed it.
-    fn play(&mut self, actor: Actor, choice: &Choice) -> bool {
-        if choice.targets.is_empty() {
-            return false;
+    /// Picks the action, after taking a bonus action that is worth more than it rules out: a bonus
+    /// action attack, and for a spell any other spell but a cantrip.
+    fn prepare_action(&mut self, actor: Actor<'a>) -> Option<Choice<'a>> {
+        let budget = self.budget(actor)?;
+        let (has_action, has_bonus) = (budget.actions_left() > 0, !budget.bonus_action);
+        let any_spell = !budget.bonus_spell;
+        let action =
+            self.best(actor, Phase::Action, |it| has_action && (any_spell || !it.is_levelled()));
+        let Some(early) = self.best(actor, Phase::EarlyBonus, |_| has_bonus) else { return action };
+        let gain = |choice: &Option<Choice<'_>>| choice.as_ref().map_or(0.0, |it| it.gain);
+        let mut lost = gain(&self.best(actor, Phase::LateBonus, |_| true));
+        let mut then = action.as_ref().map(|it| it.play);
+        if early.play.spell.is_some() && then.is_some_and(Play::is_levelled) {
+            let lesser = self.best(actor, Phase::Action, |it| !it.is_levelled());
+            (lost, then) = (lost + gain(&action) - gain(&lesser), lesser.map(|it| it.play));
         }
-        let ticks = &self.playbooks.books[actor.kind].ticks;
-        let thinks = actor.tactics != Tactics::Careless;
-        let flanks = thinks && !ticks.0.is_empty() && self.has_ally_in_front(actor.id);
-        let charges = thinks && self.table.fight().is_some_and(|fight| fight.round == 1);
-        let book = &mut self.playbooks.books[actor.kind];
-        let play = &mut book.plays[choice.play];
-        let Some(options) = play.point(actor.id, &choice.targets) else { return false };
-        options.ticks.clear();
-        if flanks {
-            options.ticks.extend_from_slice(&book.ticks.0);
+        if early.gain <= lost || !self.play(actor, early.play, &early.targets) {
+            return action;
         }
-        if charges {
-            options.ticks.extend_from_slice(&book.ticks.1);
-        }
-        let allowed =
-            rollwright_rules::execute(self.library, &mut self.table, &play.command, &mut self.host)
-                .is_ok();
-        self.used[actor.kind][choice.play] |= allowed;
-        allowed
-    }
-
-    fn has_ally_in_front(&self, id: CombatantId) -> bool {
-        let side = self.table.combatant(id).map(|it| it.side);
-        self.table.combatants().iter().enumerate().any(|(at, it)| {
-            Some(it.side) == side
-                && it.id != id
-                && it.can_act()
-                && self.playbooks.books[self.playbooks.kind(&self.table, at)].in_front
+        // The bonus action may have woken the ally or felled the foe that the action was for.
+        let is_cantrip_only = early.play.spell.is_some();
+        then.and_then(|_| {
+            self.best(actor, Phase::Action, |it| !(is_cantrip_only && it.is_levelled()))
         })
     }
 
-    /// Whoever fights in the front rank starts its turn inside its foes' zones and auras.
-    fn suffer_zones(&mut self, victim: Actor) {
-        let side = self.table.combatant(victim.id).map(|it| it.side);
-        if !self.playbooks.books[victim.kind].in_front {
-            return;
-        }
-        self.each_interlude(
-            |play| play.due == Some(Due::OtherTurn),
-            |arena, actor, index| {
-                if arena
-                    .table
-                    .combatant(actor.id)
-                    .is_some_and(|it| Some(it.side) != side && !it.life.is_dead())
-                {
-                    arena.play(
-                        actor,
-                        &Choice {
-                            play: index,
-                            gain: 0.0,
-                            targets: [victim.id].into_iter().collect(),
-                        },
-                    );
-                }
-            },
-        );
-    }
-
-    /// What follows anyone's turn: death bursts, then legendary actions.
-    pub(super) fn after_turn(&mut self, ended: CombatantId) {
-        self.each_interlude(
-            |play| play.due == Some(Due::Death),
-            |arena, actor, index| {
-                if arena.table.combatant(actor.id).is_some_and(|it| it.life.is_dead())
-                    && !arena.burst.contains(&actor.id)
-                {
-                    arena.burst.push(actor.id);
-                    let choice = arena.aim(Actor { tactics: Tactics::Careless, ..actor }, index);
-                    arena.play(actor, &choice);
-                }
-            },
-        );
-        for at in 0..self.table.combatants().len() {
-            let Some(it) =
-                self.table.combatants().get(at).filter(|it| it.id != ended && it.can_act())
-            else {
-                continue;
+    /// An action with the rest of its routine, each attack aimed afresh. If the engine refuses it
+    /// all, the mainstay takes its place.
+    fn take_action(&mut self, actor: Actor<'a>, choice: Choice<'a>) {
+        let mut allowed = false;
+        for (turn, index) in choice.play.routine.iter().enumerate() {
+            let play = &actor.book.plays[*index];
+            allowed |= if turn == 0 && play.number == choice.play.number {
+                self.play(actor, play, &choice.targets)
+            } else {
+                self.aim_and_play(actor, play)
             };
-            let left = it.legendary_left();
-            if let Some(actor) = self.actor(it.id).filter(|_| left > 0) {
-                self.play_best(
-                    actor,
-                    |play| matches!(play.cost, Cost::Legendary(count) if count <= left),
-                );
-            }
+        }
+        let fallback = actor.book.mainstay().filter(|it| it.number != choice.play.number);
+        if let Some(mainstay) = fallback.filter(|_| !allowed) {
+            let choice = self.aim(actor, mainstay);
+            self.take_action(actor, choice);
         }
     }
 
-    /// Calls `play` on everyone's affordable plays that `is_due` picks.
-    fn each_interlude(
+    fn swing_in_haste(&mut self, actor: Actor<'a>) -> Option<()> {
+        let user = self.table.combatant(actor.id)?;
+        let swing = actor.book.mainstay().filter(|it| it.cost == Cost::Attack)?;
+        (user.follows(Rule::ExtraSwing)
+            && !user.budget.extra_swing
+            && self.aim_and_play(actor, swing))
+        .then_some(())
+    }
+
+    fn surge(&mut self, actor: Actor<'a>) -> Option<()> {
+        let surge = actor.book.menu(Phase::Surge).find(|it| self.can_make(actor, it))?;
+        let second = self.best(actor, Phase::Action, |_| true)?;
+        if second.gain > self.price(actor, surge) && self.play(actor, surge, &[actor.id]) {
+            self.take_action(actor, second);
+        }
+        Some(())
+    }
+
+    #[inline]
+    pub(super) fn play_best(
         &mut self,
-        is_due: impl Fn(&Play) -> bool,
-        play: impl Fn(&mut Self, Actor, usize),
-    ) {
-        for at in 0..self.table.combatants().len() {
-            let Some(it) = self.table.combatants().get(at) else { continue };
-            let kind = self.playbooks.kind(&self.table, at);
-            let plays = &self.playbooks.books[kind].plays;
-            if let Some(&index) = self.worthwhile[kind]
-                .iter()
-                .find(|index| is_due(&plays[**index]) && plays[**index].is_affordable(it))
-            {
-                play(self, Actor { id: it.id, kind, tactics: self.host.tactics(it.side) }, index);
+        actor: Actor<'a>,
+        phase: Phase,
+        fits: impl Fn(&Play) -> bool,
+    ) -> Option<()> {
+        let choice = self.best(actor, phase, fits)?;
+        self.play(actor, choice.play, &choice.targets).then_some(())
+    }
+
+    fn aim_and_play(&mut self, actor: Actor<'a>, play: &'a Play) -> bool {
+        let targets = self.aim(actor, play).targets;
+        self.play(actor, play, &targets)
+    }
+
+    /// Says whether the engine allowed it.
+    pub(super) fn play(&mut self, actor: Actor<'a>, play: &Play, targets: &[CombatantId]) -> bool {
+        let (book, thinks) = (actor.book, actor.tactics != Tactics::Careless);
+        let flanks = thinks && !book.flanking.is_empty() && self.has_ally_in_front(actor);
+        let charges = thinks && self.table.fight().is_some_and(|fight| fight.round == 1);
+        let command = &mut self.commands[play.number];
+        let Some(options) = play.point(command, actor.id, targets).filter(|_| !targets.is_empty())
+        else {
+            return false;
+        };
+        options.ticks.clear();
+        for (ticks, holds) in [(&book.flanking, flanks), (&book.charging, charges)] {
+            if holds {
+                options.ticks.extend_from_slice(ticks);
             }
         }
+        let allowed = execute(self.library, &mut self.table, command, &mut self.host).is_ok();
+        self.used[play.number] |= allowed;
+        allowed
     }
-}
 
-fn is_attack(play: &Play) -> bool {
-    play.worth.iter().any(|worth| worth.damage > 0.0)
+    pub(super) fn everyone(&self) -> impl Iterator<Item = (&Combatant, Actor<'a>)> {
+        self.table.combatants().iter().enumerate().map(|(at, it)| (it, self.actor(at, it)))
+    }
+
+    fn has_ally_in_front(&self, actor: Actor<'_>) -> bool {
+        self.everyone().any(|(it, other)| {
+            it.side == actor.side && it.id != actor.id && it.can_act() && other.book.in_front
+        })
+    }
 }

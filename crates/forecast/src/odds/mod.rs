@@ -48,18 +48,26 @@ pub fn odds(library: &Library, table: &Table, command: &Command) -> Result<Vec<O
 impl Odds {
     /// The odds of one prospect of a [`preview`], or `None` if its dice pass [`MOST_PIPS`].
     pub fn of(prospect: &Prospect, target: &Combatant) -> Option<Self> {
+        let behind_form = target.form.as_ref().and_then(|form| form.own_hp).unwrap_or(0);
+        let enough = target.hp().saturating_add(target.temp_hp.amount).saturating_add(behind_form);
+        Self::reckon(prospect, Some(enough).filter(|_| target.life.is_up()))
+    }
+
+    /// The same without the chance of a drop, which is most of the work.
+    pub(crate) fn means(prospect: &Prospect) -> Option<Self> {
+        Self::reckon(prospect, None)
+    }
+
+    /// `enough` is the damage that drops the target.
+    fn reckon(prospect: &Prospect, enough: Option<i32>) -> Option<Self> {
         if pips(&prospect.trials) + prospect.healing.iter().map(roll_pips).sum::<usize>()
             > MOST_PIPS
         {
             return None;
         }
-        let behind_form = target.form.as_ref().and_then(|form| form.own_hp).unwrap_or(0);
-        let enough = target.hp().saturating_add(target.temp_hp.amount).saturating_add(behind_form);
-        let toll = Toll::of_trials(&prospect.trials, enough);
-        let mut odds = Self { target: prospect.target, damage: toll.mean, ..Self::default() };
-        if target.life.is_up() {
-            odds.drop = toll.capped.at_least(enough);
-        }
+        let toll = Toll::of_trials(&prospect.trials, enough.unwrap_or(0));
+        let drop = enough.map_or(0.0, |enough| toll.capped.at_least(enough));
+        let mut odds = Self { target: prospect.target, damage: toll.mean, drop, ..Self::default() };
         if let Some(healing) = prospect.healing.as_ref().filter(|_| prospect.spared.is_none()) {
             let groups = healing
                 .groups
@@ -145,6 +153,12 @@ impl Toll {
             },
         )
     }
+}
+
+/// The chance that the first test lands, and so does any that follows from it.
+pub(crate) fn takes_hold(trials: &[Trial]) -> f64 {
+    let first = trials.iter().find(|trial| trial.test.is_some());
+    first.map_or(1.0, |trial| (1.0 - chances(trial)[2]) * takes_hold(&trial.lands.then))
 }
 
 /// The chances that a trial lands, lands critically, or is avoided.

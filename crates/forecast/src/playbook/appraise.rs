@@ -1,46 +1,19 @@
-//! Measuring what each play is worth.
+//! Measuring each play's damage and healing, and putting attacks together into routines.
 
-use rollwright_rules::content::{Cost, Due, Library, Rule};
-use rollwright_rules::{Combatant, CombatantId, Command, Edit, Host, Table, Throw, execute};
+use rollwright_rules::content::{Library, Rule};
+use rollwright_rules::{Combatant, CombatantId, Command, Prospect, Table, preview};
 
-use super::survey::{Shape, Survey};
-use super::{Aim, Play, Playbook, Worth};
-use crate::odds::{Odds, odds};
+use super::shape::Shape;
+use super::survey::Survey;
+use super::{Aim, Phase, Play, Playbook, Worth};
+use crate::odds::Odds;
 
-/// The most rounds that a lasting effect is counted for.
-pub(crate) const HORIZON: f32 = 3.0;
-/// Temporary hit points that keep a probe's damage from hiding its lasting effect.
-const PADDING: i32 = 10_000;
-
-/// Dice for trying a play out: the user's d20s succeed, others' fail, and the rest are average.
-pub(super) struct Rigged(Option<CombatantId>);
-
-impl Rigged {
-    pub(super) fn for_user(user: Option<CombatantId>) -> Self {
-        Self(user)
-    }
-}
-
-impl Host for Rigged {
-    fn roll(&mut self, throw: &Throw<'_>, faces: &mut [u16]) -> Option<()> {
-        faces.fill(match throw.sides {
-            20 if throw.roller.map(|roller| roller.id) == self.0 => 19,
-            20 => 2,
-            sides => sides.div_ceil(2),
-        });
-        Some(())
-    }
-
-    fn listens(&self) -> bool {
-        false
-    }
-}
-
-struct Appraiser<'a> {
-    library: &'a Library,
-    table: &'a Table,
-    examples: Vec<&'a Combatant>,
-    books: Vec<Playbook>,
+pub(super) struct Appraiser<'a> {
+    pub(super) library: &'a Library,
+    pub(super) table: &'a Table,
+    /// One combatant of each kind.
+    pub(super) examples: Vec<&'a Combatant>,
+    pub(super) books: Vec<Playbook>,
 }
 
 /// The playbook of each of `examples`.
@@ -51,70 +24,60 @@ pub(super) fn appraise(
 ) -> Vec<Playbook> {
     let examples: Vec<_> = examples.iter().filter_map(|id| table.combatant(*id)).collect();
     let mut appraiser = Appraiser { library, table, examples, books: Vec::new() };
-    let kinds = 0..appraiser.examples.len();
-    // Lasting effects are measured on everyone's attacks, so those come first.
-    let shapes: Vec<_> = kinds.clone().map(|kind| appraiser.open_book(kind)).collect();
-    for (kind, shapes) in kinds.clone().zip(shapes) {
+    // Lasting effects are measured on everyone's attacks, and then count in the choice of attacks.
+    let shapes: Vec<_> = (0..appraiser.examples.len()).map(|it| appraiser.open_book(it)).collect();
+    for (kind, shapes) in shapes.iter().enumerate() {
         for (index, _) in shapes.iter().enumerate().filter(|(_, shape)| shape.lingers) {
             appraiser.weigh_lasting(kind, index);
         }
     }
-    appraiser.books.into_iter().map(trimmed).collect()
+    for (kind, shapes) in shapes.iter().enumerate() {
+        appraiser.plan_routines(kind, shapes);
+        appraiser.set_ceilings(kind);
+    }
+    appraiser.books
 }
 
 impl<'a> Appraiser<'a> {
     fn open_book(&mut self, kind: usize) -> Vec<Shape> {
         let survey = Survey { library: self.library, table: self.table, user: self.examples[kind] };
         let (mut plays, shapes): (Vec<Play>, Vec<Shape>) = survey.plays().into_iter().unzip();
-        let mut book = Playbook {
-            ticks: survey.ticks(),
+        self.books.push(Playbook {
+            side: Some(survey.user.side),
+            block: survey.user.stat_block().map(|block| block.name.clone()),
+            flanking: survey.ticks(&["pack", "sneak"]),
+            charging: survey.ticks(&["charge"]),
             abilities: survey.abilities(),
             ..Playbook::default()
+        });
+        plays.iter_mut().for_each(|play| self.weigh(self.table, kind, play));
+        self.books[kind].plays = plays;
+        self.plan_routines(kind, &shapes);
+
+        let plays = &self.books[kind].plays;
+        let best = |fits: &dyn Fn(&Play) -> bool| {
+            let actions = (0..plays.len()).filter(|it| plays[*it].phase == Phase::Action);
+            let scored =
+                actions.filter(|it| fits(&plays[*it])).map(|it| (it, self.output(kind, it)));
+            scored.rev().max_by(|a, b| a.1.total_cmp(&b.1)).filter(|(_, damage)| *damage > 0.0)
         };
-        for play in &mut plays {
-            if let Some(options) = play.point(survey.user.id, &[survey.user.id]) {
-                options.ticks.clone_from(&book.ticks.0);
-            }
-            self.weigh(self.table, kind, play);
-        }
-        let alone: Vec<Vec<Worth>> = plays.iter().map(|play| play.worth.clone()).collect();
-        let means: Vec<f32> = alone.iter().map(|worth| self.mean_damage(kind, worth)).collect();
-        for index in 0..plays.len() {
-            plays[index].follow_ups = follow_ups(survey.user, &plays, &means, index);
-            for follow_up in plays[index].follow_ups.clone() {
-                plays[index]
-                    .worth
-                    .iter_mut()
-                    .zip(&alone[follow_up])
-                    .for_each(|(sum, more)| sum.damage += more.damage);
-            }
-        }
-        let damage = |play: &Play| self.mean_damage(kind, &play.worth);
-        let at_will =
-            plays.iter().enumerate().filter(|(_, play)| play.needs.is_empty() && play.is_action());
-        let mainstay = at_will
-            .rev()
-            .max_by(|a, b| damage(a.1).total_cmp(&damage(b.1)))
-            .filter(|it| damage(it.1) > 0.0);
-        let burst = plays
-            .iter()
-            .map(|play| damage(play) * play.reach.min(3) as f32 / 3.0)
-            .fold(0.0, f32::max);
-        book.threat = mainstay.map_or(0.0, |(_, play)| damage(play)).max(burst).max(0.5);
-        book.in_front = mainstay.is_some_and(|(_, play)| play.melee);
-        book.heals = plays
-            .iter()
-            .any(|play| play.aim == Aim::Allies && play.worth.iter().any(|it| it.healing > 0.0));
-        book.mainstay = mainstay.map(|(index, _)| index);
-        self.books.push(Playbook { plays, ..book });
+        let mainstay = best(&|play| play.needs.is_empty() && !play.fickle && play.hurts());
+        let at_will = mainstay.map_or(0.0, |(_, damage)| damage);
+        let signature = best(&|play| !play.needs.is_empty()).filter(|it| it.1 > at_will);
+        let in_front = mainstay.is_some_and(|(index, _)| plays[index].melee);
+        let heals = plays.iter().any(|play| play.aim == Aim::Allies && play.heals());
+        let book = &mut self.books[kind];
+        (book.mainstay, book.signature) = (mainstay.map(|it| it.0), signature.map(|it| it.0));
+        (book.at_will, book.in_front, book.heals) = (at_will, in_front, heals);
+        book.threat = at_will.midpoint(signature.map_or(at_will, |it| it.1)).max(0.5);
         shapes
     }
 
     /// The kinds that a play of `kind` can be aimed at.
-    fn marks(&self, kind: usize, aim: Aim) -> impl Iterator<Item = usize> + use<'a, '_> {
+    pub(super) fn marks(&self, kind: usize, aim: Aim) -> impl Iterator<Item = usize> + use<'a, '_> {
         (0..self.examples.len()).filter(move |other| {
             let (user, it) = (self.examples[kind], self.examples[*other]);
-            !it.life.is_dead()
+            (!it.life.is_dead() || it.follows(Rule::Lingers))
                 && match aim {
                     Aim::Own => *other == kind,
                     Aim::Allies => it.side == user.side,
@@ -123,187 +86,135 @@ impl<'a> Appraiser<'a> {
         })
     }
 
-    fn mean_damage(&self, kind: usize, worth: &[Worth]) -> f32 {
-        let foes = || self.marks(kind, Aim::Foes);
-        foes().map(|foe| worth[foe].damage).sum::<f32>() / foes().count().max(1) as f32
+    /// How many stand with `kind`, or against it.
+    pub(super) fn headcount(&self, kind: usize, aim: Aim) -> usize {
+        let is_ally = |it: &Combatant| it.side == self.examples[kind].side;
+        let standing = self.table.combatants().iter().filter(|it| it.life.is_up());
+        standing.filter(|it| is_ally(it) != (aim == Aim::Foes)).count()
     }
 
-    fn odds_on(&self, table: &Table, play: &Play, user: usize, target: usize) -> Option<Odds> {
-        let mut play = play.clone();
-        play.point(self.examples[user].id, &[self.examples[target].id])?.free = true;
-        odds(self.library, table, &play.command).ok()?.first().copied()
+    /// One figure of a play's worth, on the average foe and summed over all that it catches.
+    pub(super) fn on_foes(&self, kind: usize, play: &Play, figure: fn(&Worth) -> f32) -> f32 {
+        let foes = || self.marks(kind, Aim::Foes);
+        let sum: f32 = foes().map(|foe| figure(&play.worth[foe])).sum();
+        let caught = play.reach.min(self.headcount(kind, Aim::Foes));
+        sum * caught as f32 / foes().count().max(1) as f32
+    }
+
+    /// The damage of a play's whole routine.
+    fn output(&self, kind: usize, index: usize) -> f32 {
+        let plays = &self.books[kind].plays;
+        plays[index].routine.iter().map(|it| self.on_foes(kind, &plays[*it], |it| it.damage)).sum()
+    }
+
+    /// A play's command as one kind would use it on another, outside the action budget.
+    pub(super) fn trial(&self, play: &Play, user: usize, target: usize) -> Command {
+        let (mut command, at) = (play.command.clone(), [self.examples[target].id]);
+        if let Some(options) = play.point(&mut command, self.examples[user].id, &at) {
+            options.free = true;
+            options.ticks.clone_from(&self.books[user].flanking);
+        }
+        command
+    }
+
+    pub(super) fn prospect(&self, table: &Table, command: &Command) -> Option<Prospect> {
+        preview(self.library, table, command).ok()?.prospects.into_iter().next()
+    }
+
+    pub(super) fn odds(&self, table: &Table, command: &Command) -> Odds {
+        let of = |it: Prospect| Odds::means(&it);
+        self.prospect(table, command).and_then(of).unwrap_or_default()
     }
 
     /// Fills in the damage and healing of one use.
-    fn weigh(&self, table: &Table, kind: usize, play: &mut Play) {
+    pub(super) fn weigh(&self, table: &Table, kind: usize, play: &mut Play) {
         play.worth = vec![Worth::default(); self.examples.len()];
         for target in self.marks(kind, play.aim) {
-            if let Some(odds) = self.odds_on(table, play, kind, target) {
-                let damage = if play.aim == Aim::Foes { odds.damage as f32 } else { 0.0 };
-                play.worth[target] =
-                    Worth { damage, healing: odds.healing as f32, ..Worth::default() };
-            }
-        }
-    }
-
-    /// The damage of one kind's mainstay on another in a round, on some table.
-    fn offense(&self, table: &Table, attacker: usize, target: usize) -> f32 {
-        let book = &self.books[attacker];
-        let Some(play) = book.mainstay.map(|index| &book.plays[index]) else { return 0.0 };
-        let hasted = table
-            .combatant(self.examples[attacker].id)
-            .is_some_and(|it| it.follows(Rule::ExtraSwing));
-        let swings = 1 + play.follow_ups.len() + usize::from(hasted && play.cost == Cost::Attack);
-        self.odds_on(table, play, attacker, target)
-            .map_or(0.0, |odds| odds.damage as f32 * swings as f32)
-    }
-
-    /// Plays it on each kind of target, and measures how that one's exchange with a foe changes.
-    fn weigh_lasting(&mut self, kind: usize, index: usize) {
-        let mut play = self.books[kind].plays[index].clone();
-        let user = self.examples[kind].id;
-        if play.cost == Cost::Attack {
-            return;
-        }
-        for target in self.marks(kind, play.aim).collect::<Vec<_>>() {
-            let it = self.examples[target];
-            let by_threat =
-                |a: &usize, b: &usize| self.books[*a].threat.total_cmp(&self.books[*b].threat);
-            let rival = if play.aim == Aim::Foes {
-                Some(kind)
-            } else {
-                self.marks(target, Aim::Foes).max_by(by_threat)
-            };
-            let (Some(rival), Some(odds)) = (rival, self.odds_on(self.table, &play, kind, target))
-            else {
-                continue;
-            };
-            let mut after = self.table.clone();
-            let padding = Command::Set { who: it.id, edits: vec![Edit::TempHp(PADDING)] };
-            let mut trial = play.clone();
-            trial.point(user, &[it.id]).into_iter().for_each(|options| options.free = true);
-            let commands =
-                (play.aim == Aim::Foes).then_some(&padding).into_iter().chain([&trial.command]);
-            let mut host = Rigged::for_user(Some(user));
-            if commands
-                .map(|command| execute(self.library, &mut after, command, &mut host))
-                .any(|it| it.is_err())
-            {
-                continue;
-            }
-            let Some(changed) = after.combatant(it.id) else { continue };
-
-            let dealt = self.offense(self.table, target, rival);
-            let kept = if dealt > 0.0 { self.offense(&after, target, rival) / dealt } else { 1.0 };
-            let kept =
-                if changed.can_act() && !changed.follows(Rule::LosesTurn) { kept } else { 0.0 };
-            let exposed =
-                self.offense(&after, rival, target) - self.offense(self.table, rival, target);
-            let gain = (kept - 1.0) * self.books[target].threat - exposed;
-            let lands = odds.success.map(|saves| 1.0 - saves).or(odds.hit).unwrap_or(1.0) as f32;
-            let chips = || changed.chips.iter().filter(|chip| chip.origin == play.name);
+            let odds = self.odds(table, &self.trial(play, kind, target));
             let worth = &mut play.worth[target];
-            worth.rounds = match () {
-                () if chips().any(|chip| {
-                    chip.effect.until.is_some() || chip.effect.once || chip.rounds_left == Some(1)
-                }) =>
-                {
-                    1.0
-                }
-                () if chips().any(|chip| !chip.effect.ends_on.is_empty())
-                    || chips().next().is_none() =>
-                {
-                    1.5
-                }
-                () if chips().any(|chip| !chip.effect.repeat_save.is_empty()) => {
-                    (1.0 / (1.0 - lands)).min(HORIZON)
-                }
-                () => HORIZON,
-            };
-            let cushion = (changed.max_hp() - it.max_hp() + changed.temp_hp.amount
-                - it.temp_hp.amount) as f32;
-            worth.lasting = if play.aim == Aim::Foes {
-                -gain * lands
-            } else {
-                gain + cushion / (2.0 * HORIZON)
-            };
-            let granted = self.take_granted(kind, &after) / play.reach as f32;
-            if granted > 0.0 {
-                (play.worth[target].lasting, play.worth[target].rounds) =
-                    (play.worth[target].lasting + granted, HORIZON);
+            match play.aim {
+                Aim::Foes => worth.damage = odds.damage as f32,
+                Aim::Allies | Aim::Own => worth.healing = odds.healing as f32,
             }
         }
-        self.books[kind].plays[index] = play;
     }
 
-    /// Adds the plays that a spell has just granted, and gives what they add to a round.
-    fn take_granted(&mut self, kind: usize, after: &Table) -> f32 {
-        let Some(user) = after.combatant(self.examples[kind].id) else { return 0.0 };
-        let had = |play: &Play| self.examples[kind].granted_moves().any(|it| it.name == play.name);
-        let (mut best, mut found) = (0.0_f32, Vec::new());
-        for (mut play, _) in (Survey { library: self.library, table: after, user })
-            .granted()
-            .filter(|it| !had(&it.0))
+    fn plan_routines(&mut self, kind: usize, shapes: &[Shape]) {
+        let plays = &self.books[kind].plays;
+        let values: Vec<f32> =
+            plays.iter().map(|it| self.on_foes(kind, it, Worth::whole)).collect();
+        let damages: Vec<f32> =
+            plays.iter().map(|it| self.on_foes(kind, it, |it| it.damage)).collect();
+        let is_sure = |index: usize| {
+            let is_guarded = shapes.get(index).is_none_or(|shape| shape.guarded);
+            plays[index].needs.is_empty() && !is_guarded && values[index] > 0.0
+        };
+        let routine = |opener| {
+            let mut routine = routine(self.examples[kind], plays, opener, is_sure, &values);
+            // What hinders a foe goes before what only hurts it.
+            let hurts = |it: &usize| damages[*it] / values[*it].max(f32::MIN_POSITIVE);
+            routine.sort_by(|a, b| hurts(a).total_cmp(&hurts(b)));
+            routine
+        };
+        let routines: Vec<_> = (0..plays.len()).map(routine).collect();
+        for (index, (play, routine)) in self.books[kind].plays.iter_mut().zip(routines).enumerate()
         {
-            self.weigh(after, kind, &mut play);
-            let caught = play
-                .reach
-                .min(self.table.combatants().iter().filter(|it| it.side != user.side).count());
-            let in_place_of = if play.is_action() { self.books[kind].threat } else { 0.0 };
-            best = best.max(self.mean_damage(kind, &play.worth) * caught as f32 - in_place_of);
-            found.push(play);
+            play.rest = routine.iter().map(|it| damages[*it]).sum::<f32>() - damages[index];
+            play.routine = routine;
         }
-        let plays = &mut self.books[kind].plays;
-        found.retain(|new| !plays.iter().any(|old| old.name == new.name && old.spell.is_none()));
-        plays.extend(found);
-        best
+    }
+
+    /// A play that the mainstay beats on every target gets no ceiling, and so is never considered.
+    fn set_ceilings(&mut self, kind: usize) {
+        let book = &self.books[kind];
+        let ceiling = |(index, play): (usize, &Play)| {
+            let is_outdone = book.mainstay.filter(|it| *it != index).is_some_and(|it| {
+                let mainstay = &book.plays[it];
+                let is_less = |(own, theirs): (&Worth, &Worth)| {
+                    own.whole() <= theirs.damage && own.slays == 0.0
+                };
+                (play.phase == Phase::Action && play.reach <= mainstay.reach)
+                    && play.rest <= mainstay.rest + 0.01
+                    && play.worth.iter().zip(&mainstay.worth).all(is_less)
+            });
+            let most = |(target, worth): (usize, &Worth)| {
+                let (it, threat) = (self.examples[target], self.books[target].threat);
+                let kill = if worth.damage + worth.slays > 0.0 { threat } else { 0.0 };
+                worth.whole() + worth.slays * it.max_hp() as f32 + kill
+            };
+            let most = play.worth.iter().enumerate().map(most).fold(0.0, f32::max);
+            match play.phase {
+                Phase::Surge | Phase::Death => f32::INFINITY,
+                _ if play.heals() => f32::INFINITY,
+                _ if is_outdone || most == 0.0 => 0.0,
+                _ => most * play.reach as f32 + play.rest,
+            }
+        };
+        let ceilings: Vec<f32> = book.plays.iter().enumerate().map(ceiling).collect();
+        self.books[kind].plays.iter_mut().zip(ceilings).for_each(|(play, it)| play.ceiling = it);
     }
 }
 
-/// The best attacks that the engine lets follow an opening one.
-fn follow_ups(user: &Combatant, plays: &[Play], means: &[f32], opener: usize) -> Vec<usize> {
-    let move_of = |play: &Play| {
-        let is_move = play.spell.is_none() && play.is_action();
+/// An opening play with the best sure attacks that the engine lets follow it.
+fn routine(
+    user: &Combatant,
+    plays: &[Play],
+    opener: usize,
+    is_sure: impl Fn(usize) -> bool,
+    values: &[f32],
+) -> Vec<usize> {
+    let move_of = |index: usize| {
+        let play = &plays[index];
+        let is_move = play.spell.is_none() && play.phase == Phase::Action;
         user.profile().moves.iter().find(|it| is_move && it.name == play.name)
     };
-    let (mut user, mut chosen) = (user.clone(), Vec::new());
-    user.budget.swings = move_of(&plays[opener]).map(|it| it.id.clone()).into_iter().collect();
-    loop {
-        let fits = |index: &usize| {
-            plays[*index].needs.is_empty()
-                && move_of(&plays[*index]).is_some_and(|it| user.can_go_on_with(it))
-        };
-        let Some(best) =
-            (0..plays.len()).rev().filter(fits).max_by(|a, b| means[*a].total_cmp(&means[*b]))
-        else {
-            return chosen;
-        };
-        user.budget.swings.extend(move_of(&plays[best]).map(|it| it.id.clone()));
-        chosen.push(best);
+    let (mut user, mut routine, mut next) = (user.clone(), Vec::new(), Some(opener));
+    while let Some(index) = next {
+        routine.push(index);
+        user.budget.swings.extend(move_of(index).map(|it| it.id.clone()));
+        let fits =
+            |it: &usize| is_sure(*it) && move_of(*it).is_some_and(|it| user.can_go_on_with(it));
+        next = (0..plays.len()).rev().filter(fits).max_by(|a, b| values[*a].total_cmp(&values[*b]));
     }
-}
-
-/// Sets each play's ceiling, and gives none to a play that the mainstay beats on every target.
-fn trimmed(mut book: Playbook) -> Playbook {
-    let mainstay = book.mainstay.map(|index| book.plays[index].clone());
-    for (index, play) in book.plays.iter_mut().enumerate() {
-        let best = |worth: &Worth| worth.damage + worth.lasting.max(0.0) * worth.rounds;
-        let heals = play.worth.iter().any(|worth| worth.healing > 0.0);
-        let is_outdone = mainstay.as_ref().is_some_and(|mainstay| {
-            let alike =
-                play.is_action() && play.reach <= mainstay.reach && book.mainstay != Some(index);
-            alike
-                && play
-                    .worth
-                    .iter()
-                    .zip(&mainstay.worth)
-                    .all(|(own, theirs)| best(own) <= theirs.damage)
-        });
-        play.ceiling = match () {
-            () if heals || play.surges || play.due == Some(Due::Death) => f32::INFINITY,
-            () if is_outdone => 0.0,
-            () => play.worth.iter().map(best).fold(0.0, f32::max) * play.reach as f32,
-        };
-    }
-    book
+    routine
 }

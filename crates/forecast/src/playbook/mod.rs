@@ -4,81 +4,40 @@
 //! it on a copy of the table and seeing how the odds move.
 
 mod appraise;
+mod lasting;
+mod play;
+mod shape;
 mod survey;
 
-pub(crate) use appraise::HORIZON;
-
-use rollwright_rules::content::{Cost, Due, Library};
-use rollwright_rules::words::{Id, Name};
-use rollwright_rules::{Combatant, CombatantId, Command, Options, Table};
-
-/// One thing that a combatant can do, at one slot level.
-#[derive(Clone, Debug)]
-pub(crate) struct Play {
-    pub(crate) name: Name,
-    /// The command, whose user and targets are filled in when it is played.
-    pub(crate) command: Command,
-    pub(crate) cost: Cost,
-    pub(crate) due: Option<Due>,
-    pub(crate) needs: Vec<Need>,
-    /// The spell levels or limited uses that it spends.
-    pub(crate) price: f32,
-    pub(crate) aim: Aim,
-    /// How many it is aimed at.
-    pub(crate) reach: usize,
-    pub(crate) melee: bool,
-    /// The level of the spell, if it is one.
-    pub(crate) spell: Option<u8>,
-    pub(crate) concentration: bool,
-    /// Whether it gives another action.
-    pub(crate) surges: bool,
-    /// What it does to a target of each kind.
-    pub(crate) worth: Vec<Worth>,
-    /// The plays that follow it in the same Attack action or Multiattack.
-    pub(crate) follow_ups: Vec<usize>,
-    /// The most that it could gain, so that a hopeless play is not scored.
-    pub(crate) ceiling: f32,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Aim {
-    Foes,
-    Allies,
-    Own,
-}
-
-#[derive(Clone, Debug)]
-pub(crate) enum Need {
-    Slot(u8),
-    Pool(Id, u16),
-    Item(Id),
-    /// A chip that this spell or action left.
-    Chip(Name),
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Worth {
-    /// The mean damage, with that of its follow-ups.
-    pub(crate) damage: f32,
-    pub(crate) healing: f32,
-    /// What it gains in each round that it lasts.
-    pub(crate) lasting: f32,
-    /// How many rounds that is likely to be.
-    pub(crate) rounds: f32,
-}
+pub(crate) use lasting::HORIZON;
+pub(crate) use play::{Aim, Need, Phase, Play, Worth};
+use rollwright_rules::content::{Library, Moment, Rule};
+use rollwright_rules::words::{Id, Name, Side};
+use rollwright_rules::{Combatant, CombatantId, Table};
 
 /// The plays of one kind of combatant. Like creatures in the same state are one kind.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Playbook {
+    side: Option<Side>,
+    /// The name of its stat block.
+    block: Option<Name>,
     pub(crate) plays: Vec<Play>,
+    /// The plays of each phase that can gain anything, the most promising first.
+    menus: [Vec<usize>; Phase::COUNT],
     /// Its best at-will attack.
-    pub(crate) mainstay: Option<usize>,
-    /// The damage that it deals in a round.
+    mainstay: Option<usize>,
+    /// Its most damaging limited action, if that beats the mainstay.
+    signature: Option<usize>,
+    /// The damage of the mainstay's routine.
+    at_will: f32,
+    /// The damage that it deals in a round, between the mainstay and the signature.
     pub(crate) threat: f32,
     pub(crate) in_front: bool,
     pub(crate) heals: bool,
-    /// The ticks that it sets while an ally is in the front rank, and in the first round.
-    pub(crate) ticks: (Vec<Id>, Vec<Id>),
+    /// The boxes that it ticks while an ally is in the front rank.
+    pub(crate) flanking: Vec<Id>,
+    /// The boxes that it ticks in the first round.
+    pub(crate) charging: Vec<Id>,
     /// Everything that it could have used, for the list of what the forecast did not.
     pub(crate) abilities: Vec<Name>,
 }
@@ -91,6 +50,25 @@ pub(crate) struct Playbooks {
     pub(crate) examples: Vec<CombatantId>,
     /// Each combatant's kind, in the order of the table.
     pub(crate) kinds: Vec<(CombatantId, usize)>,
+    /// The share of its hit points that the party would lose by trading at-will attacks.
+    pub(crate) danger: f32,
+}
+
+impl Playbook {
+    pub(crate) fn menu(&self, phase: Phase) -> impl ExactSizeIterator<Item = &Play> {
+        self.menus[phase as usize].iter().map(|index| &self.plays[*index])
+    }
+
+    pub(crate) fn mainstay(&self) -> Option<&Play> {
+        self.mainstay.map(|index| &self.plays[index])
+    }
+
+    fn write_menus(&mut self) {
+        let plays = &self.plays;
+        let mut order: Vec<_> = (0..plays.len()).filter(|it| plays[*it].ceiling > 0.0).collect();
+        order.sort_by(|a, b| plays[*b].ceiling.total_cmp(&plays[*a].ceiling));
+        order.into_iter().for_each(|it| self.menus[plays[it].phase as usize].push(it));
+    }
 }
 
 impl Playbooks {
@@ -105,26 +83,50 @@ impl Playbooks {
             });
             all.kinds.push((it.id, kind));
         }
-        all.books = appraise::appraise(library, &survey::rested(library, table), &all.examples);
+        all.books = appraise::appraise(library, &lasting::rested(library, table), &all.examples);
+        all.books.iter_mut().for_each(Playbook::write_menus);
+        let plays = all.books.iter_mut().flat_map(|book| &mut book.plays);
+        plays.enumerate().for_each(|(number, play)| play.number = number);
+        all.danger = all.danger(table);
         all
     }
 
-    /// A combatant's kind. One that joins during a fight is taken for the first of its side.
+    /// Everyone's plays, in the order of their numbers.
+    pub(crate) fn plays(&self) -> impl Iterator<Item = &Play> {
+        self.books.iter().flat_map(|book| &book.plays)
+    }
+
+    /// The kind of the combatant at an index of the table.
     #[inline]
-    pub(crate) fn kind(&self, table: &Table, index: usize) -> usize {
-        let it = &table.combatants()[index];
+    pub(crate) fn kind(&self, index: usize, it: &Combatant) -> usize {
         match self.kinds.get(index) {
             Some(&(id, kind)) if id == it.id => kind,
-            _ => self.search(table, it),
+            _ => self.kind_of(it.id).unwrap_or_else(|| self.nearest_kind(it)),
         }
     }
 
     #[cold]
-    fn search(&self, table: &Table, it: &Combatant) -> usize {
-        let known = self.kinds.iter().find(|(id, _)| *id == it.id).map(|(_, kind)| *kind);
-        let is_ally =
-            |id: &CombatantId| table.combatant(*id).is_some_and(|other| other.side == it.side);
-        known.or_else(|| self.examples.iter().position(is_ally)).unwrap_or(0)
+    pub(crate) fn kind_of(&self, id: CombatantId) -> Option<usize> {
+        self.kinds.iter().find(|it| it.0 == id).map(|it| it.1)
+    }
+
+    /// One that joins during a fight is taken for an ally with its stat block, or else any ally.
+    fn nearest_kind(&self, it: &Combatant) -> usize {
+        let block = it.stat_block().map(|block| &block.name);
+        let likeness = |book: &Playbook| (book.side == Some(it.side), book.block.as_ref() == block);
+        (0..self.books.len()).max_by_key(|kind| likeness(&self.books[*kind])).unwrap_or(0)
+    }
+
+    /// The foes thin out as the fight goes on, so on average half of them attack.
+    fn danger(&self, table: &Table) -> f32 {
+        let sum = |party: bool, of: fn(&Combatant, &Playbook) -> f32| {
+            let all = table.combatants().iter().zip(&self.kinds);
+            let side = all.filter(|(it, _)| (it.side == Side::Party) == party && it.life.is_up());
+            side.map(|(it, (_, kind))| of(it, &self.books[*kind])).sum::<f32>().max(0.1)
+        };
+        let hp = |party| sum(party, |it, _| it.hp() as f32);
+        let rounds = hp(false) / sum(true, |_, book| book.at_will);
+        sum(false, |_, book| book.threat) * (rounds + 1.0) / 2.0 / hp(true)
     }
 }
 
@@ -133,48 +135,13 @@ fn are_alike(one: &Combatant, other: &Combatant) -> bool {
     is_plain(one)
         && is_plain(other)
         && (one.side, one.exhaustion) == (other.side, other.exhaustion)
-        && (&one.sheet, &one.inventory) == (&other.sheet, &other.inventory)
+        && (&one.sheet, &one.inventory, &one.spent)
+            == (&other.sheet, &other.inventory, &other.spent)
 }
 
-impl Play {
-    /// Fills in the command's user and targets, and lends its options.
-    #[inline]
-    pub(crate) fn point(&mut self, user: CombatantId, at: &[CombatantId]) -> Option<&mut Options> {
-        let at = if self.aim == Aim::Own { &[] } else { at };
-        let (who, options) = match &mut self.command {
-            Command::Attack { who, target, options, .. } => {
-                *target = *at.first()?;
-                (who, options)
-            }
-            Command::Cast { who, targets, options, .. }
-            | Command::Use { who, targets, options, .. } => {
-                targets.clear();
-                targets.extend_from_slice(at);
-                (who, options)
-            }
-            Command::Drink { who, to, options, .. } => {
-                *to = at.first().copied();
-                (who, options)
-            }
-            _ => return None,
-        };
-        *who = user;
-        Some(options)
-    }
-
-    #[inline]
-    pub(crate) fn is_affordable(&self, user: &Combatant) -> bool {
-        self.needs.iter().all(|need| match need {
-            Need::Slot(level) => user.slots(*level).left > 0,
-            Need::Pool(pool, amount) => user.uses(pool).left >= *amount,
-            Need::Item(item) => user.inventory.count(item) > 0,
-            Need::Chip(origin) => user.chips.iter().any(|chip| chip.origin == *origin),
-        })
-    }
-
-    /// Whether it takes the action, as an attack or otherwise.
-    #[inline]
-    pub(crate) fn is_action(&self) -> bool {
-        matches!(self.cost, Cost::Action | Cost::Attack)
-    }
+/// Whether someone is out of the fight only until it is hurt: asleep, entranced or turned.
+#[inline]
+pub(crate) fn is_lulled(it: &Combatant) -> bool {
+    it.chips.iter().any(|chip| chip.effect.ends_on.contains(Moment::Damaged))
+        && (!it.can_act() || it.follows(Rule::NoAttacks))
 }

@@ -1,96 +1,14 @@
 //! Listing what a combatant can do.
 
 use rollwright_rules::content::{
-    AttackKind, Cost, Deed, Group, Guarded, Item, ItemType, Library, Node, Recovery, Rule, Step,
-    Tag,
+    Action, Cost, Due, Group, Item, ItemType, Library, Recovery, Tag, Traits,
 };
 use rollwright_rules::words::{Id, Name, Property, Slot};
-use rollwright_rules::{
-    Combatant, Command, Edit, KnownSpell, Move, Options, SpellCost, Table, execute, preview,
-};
+use rollwright_rules::{Combatant, Command, KnownSpell, Move, Options, SpellCost, Table, preview};
 
-use super::appraise::Rigged;
-use super::{Aim, Need, Play};
+use super::shape::Shape;
+use super::{Aim, Need, Phase, Play};
 use crate::tactics::caught_by;
-
-/// The table with no fight and everyone alive able to act, so that all they could do later on can
-/// be tried now.
-pub(super) fn rested(library: &Library, table: &Table) -> Table {
-    let mut rested = table.clone();
-    let mut commands = vec![Command::EndFight { award: false, clear: false }];
-    for it in table.combatants().iter().filter(|it| !it.life.is_dead()) {
-        let recharges =
-            it.profile().pools.iter().filter(|pool| matches!(pool.recovers, Recovery::Recharge(_)));
-        let refills = recharges.map(|pool| Edit::Uses(pool.id.clone(), pool.most));
-        commands.push(Command::Set {
-            who: it.id,
-            edits: refills.chain([Edit::Hp(it.max_hp())]).collect(),
-        });
-        for chip in it
-            .chips
-            .iter()
-            .filter(|chip| !chip.effect.conditions.is_empty() || it.follows(Rule::LosesTurn))
-        {
-            commands.push(Command::RemoveChip {
-                who: vec![it.id],
-                name: chip.name.clone(),
-                chip: Some(chip.id),
-            });
-        }
-    }
-    for command in commands {
-        // What does not apply, such as ending a fight that is not running, is refused and skipped.
-        execute(library, &mut rested, &command, &mut Rigged::for_user(None)).ok();
-    }
-    rested
-}
-
-/// What the steps of a play are like.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Shape {
-    /// Whether it leaves something that the odds do not show.
-    pub(super) lingers: bool,
-    harms: bool,
-    melee: bool,
-    surges: bool,
-    /// Whether it sends several projectiles, which are best aimed at one target.
-    volleys: bool,
-    /// Whether it summons or transforms, which a forecast leaves alone.
-    conjures: bool,
-}
-
-impl Shape {
-    fn of(steps: &[Guarded<Step>]) -> Self {
-        let mut shape =
-            Self { harms: steps.iter().any(|step| step.what.is_harmful()), ..Self::default() };
-        for step in steps {
-            match &step.what {
-                Step::Attack(attack) => {
-                    shape.melee |= attack.kind != AttackKind::Ranged;
-                    shape.volleys |= !attack.count.is_empty();
-                }
-                Step::Darts(_) => shape.volleys = true,
-                _ => {}
-            }
-            Node::Step(step).walk(&mut |node| match node {
-                Node::Step(Guarded {
-                    what: Step::Apply(_) | Step::TempHp(_) | Step::Do(Deed::Kill),
-                    ..
-                }) => {
-                    shape.lingers = true;
-                }
-                Node::Step(Guarded { what: Step::Summon(_) | Step::Transform(_), .. }) => {
-                    shape.conjures = true
-                }
-                Node::Step(Guarded { what: Step::Do(Deed::ExtraAction), .. }) => {
-                    shape.surges = true
-                }
-                _ => {}
-            });
-        }
-        shape
-    }
-}
 
 /// Lists plays that are not appraised yet.
 pub(super) struct Survey<'a> {
@@ -99,26 +17,34 @@ pub(super) struct Survey<'a> {
     pub(super) user: &'a Combatant,
 }
 
+/// What an action, a spell and a potion have in common.
+struct Source<'a> {
+    name: &'a Name,
+    command: Command,
+    cost: Cost,
+    shape: Shape,
+    area: &'a str,
+    affects: Option<&'a Traits>,
+}
+
 impl Survey<'_> {
     pub(super) fn plays(&self) -> Vec<(Play, Shape)> {
-        let profile = self.user.profile();
+        let (profile, stacks) = (self.user.profile(), &self.user.inventory.stacks);
         let own = profile.moves.iter().filter(|it| it.effect.group != Group::Standard);
-        let mut plays: Vec<_> =
-            own.flat_map(|it| [self.of_move(it), self.off_hand(it)]).flatten().collect();
-        plays.extend(self.granted());
-        plays.extend(profile.spells.iter().flat_map(|known| self.of_spell(known)));
-        plays.extend(
-            self.user.inventory.stacks.iter().filter_map(|stack| self.of_item(&stack.item)),
-        );
-        plays
+        own.flat_map(|it| [self.of_move(it, false), self.off_hand(it)])
+            .flatten()
+            .chain(self.granted())
+            .chain(profile.spells.iter().flat_map(|known| self.of_spell(known)))
+            .chain(stacks.iter().filter_map(|stack| self.of_item(&stack.item)))
+            .collect()
     }
 
     /// What its chips let it do.
     pub(super) fn granted(&self) -> impl Iterator<Item = (Play, Shape)> {
-        self.user.granted_moves().filter_map(|it| self.of_move(&it))
+        self.user.granted_moves().filter_map(|it| self.of_move(&it, false))
     }
 
-    /// The names of all that it could choose to use.
+    /// The names of all that it could choose to use in a fight.
     pub(super) fn abilities(&self) -> Vec<Name> {
         let profile = self.user.profile();
         let is_own = |it: &&Move| {
@@ -126,45 +52,39 @@ impl Survey<'_> {
         };
         let chosen =
             profile.triggers.iter().filter(|it| it.action().ask || it.cost == Cost::Reaction);
-        let moves = profile.moves.iter().filter(is_own).chain(chosen).map(|it| &it.name);
-        let spells =
-            profile.spells.iter().filter(|known| known.prepared).map(|known| &known.spell.name);
-        let mut names: Vec<Name> = moves.chain(spells).cloned().collect();
+        let moves = profile.moves.iter().filter(is_own).chain(chosen).map(|it| (&it.name, it.cost));
+        let spells = profile.spells.iter().filter(|known| known.prepared);
+        let mut names: Vec<Name> = moves
+            .chain(spells.map(|known| (&known.spell.name, known.spell.time)))
+            .filter(|(_, cost)| !matches!(cost, Cost::Long(_)))
+            .map(|(name, _)| name.clone())
+            .collect();
         names.sort();
         names.dedup();
         names
     }
 
-    /// The ticks that need an ally beside the target, and those that need a run-up.
-    pub(super) fn ticks(&self) -> (Vec<Id>, Vec<Id>) {
-        let offered = self.user.ticks(Tag::Attack);
-        let among = |names: &[&str]| {
-            offered.iter().filter(|it| names.contains(&it.as_str())).cloned().collect()
-        };
-        (among(&["pack", "sneak"]), among(&["charge"]))
+    /// Those of the boxes that it can tick for an attack which have one of these names.
+    pub(super) fn ticks(&self, names: &[&str]) -> Vec<Id> {
+        self.user.ticks(Tag::Attack).into_iter().filter(|it| names.contains(&it.as_str())).collect()
     }
 
-    fn of_move(&self, it: &Move) -> Option<(Play, Shape)> {
+    fn of_move(&self, it: &Move, off_hand: bool) -> Option<(Play, Shape)> {
         let (action, who, mut options) = (it.action(), self.user.id, Options::default());
+        let chip = self.user.chips.iter().find(|chip| Some(chip.id) == it.chip);
         let mut needs = Vec::new();
-        match self.user.chips.iter().find(|chip| Some(chip.id) == it.chip) {
+        match chip {
             Some(chip) => needs.push(Need::Chip(chip.origin.clone())),
             None if action.is_limited() => needs.push(Need::Pool(it.id.clone(), 1)),
             None => {}
         }
         if let Some(spend) = &action.spend {
             let pool = spend.pool.clone()?;
-            options.amount = spend.any.then(|| (self.user.uses(&pool).left / 2).max(1));
+            let half = (self.user.uses(&pool).left / 2).min(spend.at_most.unwrap_or(u16::MAX));
+            options.amount = spend.any.then_some(half.max(1));
             needs.push(Need::Pool(pool, options.amount.or(spend.amount).unwrap_or(1)));
         }
-        let comes_back = |pool: &Id| {
-            self.user
-                .profile()
-                .pool(pool)
-                .is_some_and(|pool| matches!(pool.recovers, Recovery::Recharge(_)))
-        };
-        let spent =
-            needs.iter().any(|need| matches!(need, Need::Pool(pool, _) if !comes_back(pool)));
+        options.off_hand = off_hand;
         options.two_handed = self.user.inventory.in_slot(Slot::OffHand).is_none()
             && it.arms.as_ref().is_some_and(|arms| arms.properties.contains(Property::Versatile));
         let command = if it.is_attack() && action.targets.is_none() && action.area.is_empty() {
@@ -172,88 +92,113 @@ impl Survey<'_> {
         } else {
             Command::Use { who, action: it.id.clone(), targets: Vec::new(), options }
         };
-        let (play, shape) = self.play(&it.name, command, it.cost, &action.steps, &action.area)?;
-        let (due, concentration) = (action.due, action.concentration);
-        Some((Play { due, needs, price: f32::from(spent), concentration, ..play }, shape))
+        // A zone's action has the area of the spell that left it.
+        let mut spells = self.user.profile().spells.iter().map(|known| &known.spell);
+        let origin = spells.find(|spell| chip.is_some_and(|chip| chip.origin == spell.name));
+        let area = origin.filter(|_| action.area.is_empty()).map_or(&action.area, |it| &it.area);
+        let shape = Shape { guarded: !action.when.is_empty(), ..Shape::of(&action.steps, 0) };
+        let (cost, affects) = (if off_hand { Cost::Bonus } else { it.cost }, &action.affects);
+        let source =
+            Source { name: &it.name, command, cost, shape, area, affects: affects.as_deref() };
+        let mut play = self.play(source)?;
+        if cost == Cost::Free {
+            play.phase = free_phase(action, &play, shape)?;
+            play.melee |= play.aim == Aim::Allies || action.due == Some(Due::OwnTurn);
+        }
+        play.price = f32::from(needs.iter().any(|need| self.is_gone_for_good(need)));
+        Some((Play { needs, concentration: action.concentration, ..play }, shape))
+    }
+
+    fn is_gone_for_good(&self, need: &Need) -> bool {
+        let Need::Pool(pool, _) = need else { return false };
+        self.user
+            .profile()
+            .pool(pool)
+            .is_none_or(|it| !matches!(it.recovers, Recovery::Recharge(_)))
     }
 
     fn off_hand(&self, it: &Move) -> Option<(Play, Shape)> {
         let is_light = it.arms.as_ref()?.properties.contains(Property::Light);
-        let (mut play, shape) = self
-            .of_move(it)
-            .filter(|_| is_light && self.user.inventory.in_slot(Slot::OffHand) == Some(&it.id))?;
-        play.point(self.user.id, &[self.user.id])?.off_hand = true;
-        Some((Play { cost: Cost::Bonus, ..play }, shape))
+        let is_held = self.user.inventory.in_slot(Slot::OffHand) == Some(&it.id);
+        if is_light && is_held { self.of_move(it, true) } else { None }
     }
 
     /// One play for each level of slot that could cast it.
     fn of_spell(&self, known: &KnownSpell) -> Vec<(Play, Shape)> {
-        let spell = &known.spell;
+        let (spell, who) = (&known.spell, self.user.id);
         let ways: Vec<(Option<u8>, Option<Need>)> = match &known.cost {
-            SpellCost::Slot => self
-                .user
-                .open_slots(spell.level)
-                .map(|it| (Some(it), Some(Need::Slot(it))))
-                .collect(),
+            SpellCost::Slot => {
+                let slots = self.user.open_slots(spell.level);
+                slots.map(|level| (Some(level), Some(Need::Slot(level)))).collect()
+            }
             SpellCost::Pool(pool, amount) => vec![(None, Some(Need::Pool(pool.clone(), *amount)))],
             _ => vec![(None, None)],
         };
         let way = |(level, need): (Option<u8>, Option<Need>)| {
-            let mut options = Options::default();
+            let (mut options, slot) = (Options::default(), level.unwrap_or(spell.level));
             options.level = level;
-            let command = Command::Cast {
-                who: self.user.id,
-                spell: known.id.clone(),
-                targets: Vec::new(),
-                options,
-            };
-            let (play, shape) =
-                self.play(&spell.name, command, spell.time, &spell.steps, &spell.area)?;
-            let price =
-                if need.is_some() { level.unwrap_or(spell.level).max(1).into() } else { 0.0 };
+            let shape = Shape::of(&spell.steps, slot - spell.level);
+            let mut play = self.play(Source {
+                name: &spell.name,
+                command: Command::Cast { who, spell: known.id.clone(), targets: vec![], options },
+                cost: spell.time,
+                shape,
+                area: &spell.area,
+                affects: spell.affects.as_deref(),
+            })?;
+            if play.phase == Phase::LateBonus {
+                play.phase = Phase::EarlyBonus;
+            }
+            play.price = if need.is_some() { slot.max(1).into() } else { 0.0 };
             let (needs, concentration) = (need.into_iter().collect(), spell.concentration);
-            Some((Play { needs, price, spell: Some(spell.level), concentration, ..play }, shape))
+            Some((Play { needs, spell: Some(spell.level), concentration, ..play }, shape))
         };
         ways.into_iter().filter_map(way).collect()
     }
 
     fn of_item(&self, id: &Id) -> Option<(Play, Shape)> {
-        let item = self
-            .table
-            .shelves(self.library)
-            .get::<Item>(id)
-            .filter(|it| it.kind == ItemType::Consumable)?;
-        let command = Command::Drink {
-            who: self.user.id,
-            item: id.clone(),
-            to: None,
-            options: Options::default(),
-        };
-        let steps = item.consumed.as_ref().map_or(&[][..], |action| &action.steps);
-        let (play, shape) = self.play(&item.name, command, Cost::Action, steps, "")?;
+        let shelves = self.table.shelves(self.library);
+        let item = shelves.get::<Item>(id).filter(|it| it.kind == ItemType::Consumable)?;
+        let (who, action) = (self.user.id, item.consumed.as_deref());
+        let shape = Shape::of(action.map_or(&[], |it| &it.steps), 0);
+        let play = self.play(Source {
+            name: &item.name,
+            command: Command::Drink {
+                who,
+                item: id.clone(),
+                to: None,
+                options: Options::default(),
+            },
+            cost: action.and_then(|it| it.cost).unwrap_or(Cost::Action),
+            shape,
+            area: "",
+            affects: None,
+        })?;
         Some((Play { needs: vec![Need::Item(id.clone())], price: 1.0, ..play }, shape))
     }
 
-    fn play(
-        &self,
-        name: &Name,
-        command: Command,
-        cost: Cost,
-        steps: &[Guarded<Step>],
-        area: &str,
-    ) -> Option<(Play, Shape)> {
-        let shape = Shape::of(steps);
-        if shape.conjures || matches!(cost, Cost::Reaction | Cost::Long(_)) {
-            return None;
-        }
+    fn play(&self, source: Source<'_>) -> Option<Play> {
+        let Source { name, command, cost, shape, area, affects } = source;
+        let phase = match cost {
+            _ if shape.conjures => return None,
+            _ if shape.surges => Phase::Surge,
+            Cost::Action | Cost::Attack => Phase::Action,
+            Cost::Bonus if shape.harms => Phase::LateBonus,
+            Cost::Bonus => Phase::EarlyBonus,
+            Cost::Free => Phase::Opening,
+            Cost::Legendary(_) => Phase::Legendary,
+            Cost::Lair => Phase::Lair,
+            _ => return None,
+        };
         // What is due on death is refused while its user lives, and is aimed like any other area.
         let most = preview(self.library, self.table, &command)
             .map_or(area.is_empty().then_some(1), |it| it.most_targets);
-        let play = Play {
+        Some(Play {
+            number: 0,
             name: name.clone(),
             command,
             cost,
-            due: None,
+            phase,
             needs: Vec::new(),
             price: 0.0,
             aim: match (most, shape.harms) {
@@ -261,19 +206,39 @@ impl Survey<'_> {
                 (_, true) => Aim::Foes,
                 (_, false) => Aim::Allies,
             },
-            reach: if shape.volleys {
-                1
-            } else {
-                most.map_or_else(|| caught_by(area), |most| most.max(1).into())
+            reach: match most {
+                _ if shape.volleys => 1,
+                Some(most) => most.max(1).into(),
+                None => caught_by(area),
             },
             melee: shape.melee,
             spell: None,
             concentration: false,
-            surges: shape.surges,
+            fickle: shape.guarded || affects.is_some_and(changes_in_a_fight),
+            hp_limit: shape.budget.or(affects.and_then(|it| it.hp_at_most)),
             worth: Vec::new(),
-            follow_ups: Vec::new(),
+            routine: Vec::new(),
+            rest: 0.0,
             ceiling: 0.0,
-        };
-        Some((play, shape))
+        })
     }
+}
+
+/// When a free action is taken. One that nothing limits, such as an ooze's burn for whoever
+/// touches it, waits on the GM's word and is never taken.
+fn free_phase(action: &Action, play: &Play, shape: Shape) -> Option<Phase> {
+    Some(match action.due {
+        Some(Due::Death) => Phase::Death,
+        Some(Due::OtherTurn) => Phase::Zone,
+        Some(_) => Phase::Closing,
+        None if shape.surges => Phase::Surge,
+        None if shape.harms && action.once_per_turn => Phase::Closing,
+        None if shape.harms || shape.heals => return None,
+        None => play.phase,
+    })
+}
+
+fn changes_in_a_fight(traits: &Traits) -> bool {
+    let chips = [&traits.has, &traits.lacks, &traits.has_mine, &traits.lacks_mine];
+    chips.iter().any(|it| !it.is_empty()) || traits.hurt.or(traits.bloodied).is_some()
 }

@@ -1,1 +1,148 @@
 //! What each tactic does in a fight.
+
+use rollwright_forecast::Tactics::{self, Careless, Ruthless, Sensible};
+use rollwright_library::{builder, builtin};
+use rollwright_rules::content::{Band, Class, Creature};
+use rollwright_rules::words::Id;
+use rollwright_rules::{Command, Event, Session, Table};
+use rollwright_script::{Audience, event_line};
+
+use super::{forecast, forecaster, game, settings, table};
+
+const FIGHTER: &str = "character Rook fighter:5 str=18 con=14; equip Rook splint-armor,longsword";
+const WIZARD: &str = "character Wren wizard:5 int=18 spells=fire-bolt,fireball";
+const CLERIC: &str = "character Mira cleric:5 wis=18 spells=sacred-flame,healing-word";
+
+/// The logs of the first few fights.
+fn logs(script: &str, tactics: Tactics) -> Vec<Vec<String>> {
+    let forecaster = forecaster(&table(script));
+    let text = |event: &Event| Some(event_line(event, Audience::Gm)?.text);
+    let log = |run| forecaster.sample(&settings(1, tactics), run).iter().filter_map(text).collect();
+    (0..8).map(log).collect()
+}
+
+/// How each of those fights opens.
+fn openings(script: &str, tactics: Tactics) -> Vec<String> {
+    logs(script, tactics).into_iter().map(|log| log[0].clone()).collect()
+}
+
+#[track_caller]
+fn always_opens(script: &str, tactics: Tactics, words: &str) {
+    let openings = openings(script, tactics);
+    assert!(openings.iter().all(|it| it.contains(words)), "{openings:#?}");
+}
+
+fn ever(script: &str, tactics: Tactics, words: &str) -> bool {
+    logs(script, tactics).concat().iter().any(|line| line.contains(words))
+}
+
+fn with(script: &str, command: Command) -> Table {
+    let mut session: Session = game(script).session().clone();
+    session.submit(command, &mut |sides: u16| Some(sides)).expect("it is allowed");
+    session.table().clone()
+}
+
+#[test]
+fn a_dragon_breathes_on_a_party_unless_it_is_careless() {
+    let fight = format!(
+        "{FIGHTER}; {WIZARD}; {CLERIC}; add adult-red-dragon as=Dragon; fight start Dragon=30"
+    );
+    always_opens(&fight, Sensible, "Fire Breath");
+    always_opens(&fight, Careless, "attacks");
+}
+
+#[test]
+fn slots_are_kept_from_a_trivial_fight_and_spent_on_a_hard_one() {
+    let against = |foes| format!("{FIGHTER}; {WIZARD}; {CLERIC}; {foes}; fight start Wren=30");
+    always_opens(&against("add kobold count=2"), Sensible, "Fire Bolt");
+    always_opens(&against("add kobold count=2"), Ruthless, "Fireball");
+    always_opens(&against("add orc count=8"), Sensible, "Fireball");
+    assert_eq!(forecast(&table(&against("add orc count=8")), 20, Careless).slots_spent.high, 0.0);
+}
+
+#[test]
+fn the_fallen_are_healed_and_only_the_ruthless_finish_them() {
+    let fight = format!("{FIGHTER}; {CLERIC}; add ogre; set Rook hp=0");
+    let cleric_first = format!("{fight}; fight start Mira=30");
+    always_opens(&cleric_first, Sensible, "Healing Word at level 1 on Rook");
+    let ogre_first = format!("{fight}; fight start Ogre=30");
+    always_opens(&ogre_first, Sensible, "attacks Mira");
+    always_opens(&ogre_first, Ruthless, "attacks Rook");
+}
+
+#[test]
+fn the_front_rank_holds_back_only_the_sensible() {
+    let fight = format!("{FIGHTER}; {WIZARD}; add brown-bear as=Bear; fight start Bear=30");
+    always_opens(&fight, Sensible, "attacks Rook");
+    always_opens(&fight, Ruthless, "attacks Wren");
+}
+
+#[test]
+fn what_disables_a_foe_counts_as_well_as_damage() {
+    let ghoul = format!("{FIGHTER}; add ghoul count=3; fight start Ghoul-1=30");
+    always_opens(&ghoul, Sensible, "Claws");
+    let sleep = "character Wren wizard:1 int=16 spells=fire-bolt,sleep";
+    always_opens(&format!("{sleep}; add goblin count=3; fight start Wren=30"), Sensible, "Sleep");
+    always_opens(&format!("{sleep}; add ogre; fight start Wren=30"), Sensible, "Fire Bolt");
+}
+
+#[test]
+fn a_sleeper_is_left_for_last() {
+    let fight = format!(
+        "{FIGHTER}; character Wren wizard:1 spells=sleep; add goblin count=2
+        cast Wren sleep Goblin-1 d8=8,8; fight start Rook=30"
+    );
+    always_opens(&fight, Ruthless, "attacks Goblin 2");
+}
+
+#[test]
+fn legendary_resistance_is_not_spent_on_a_cantrip() {
+    let against = |spells| {
+        format!(
+            "character Mira cleric:20 wis=30 hp=400 spells={spells}; add adult-white-dragon"
+        )
+    };
+    assert!(!ever(&against("sacred-flame"), Sensible, "Legendary Resistance"));
+    assert!(ever(&against("harm"), Sensible, "Legendary Resistance"));
+}
+
+#[test]
+fn a_free_action_that_waits_on_the_gm_is_never_taken() {
+    let fight = "character Ash monk:5 dex=18 subclass=way-of-the-open-hand; add ogre";
+    let unused = forecast(&table(fight), 10, Ruthless).unused;
+    assert!(unused[0].abilities.contains(&"Return Missile".into()), "{unused:?}");
+    assert!(!unused[0].abilities.contains(&"Flurry of Blows".into()), "{unused:?}");
+}
+
+#[test]
+fn a_turn_under_way_keeps_the_attack_that_is_left() {
+    let fight = format!("{FIGHTER}; add ogre; fight start Rook=30; attack Rook Ogre longsword");
+    for tactics in Tactics::ALL {
+        always_opens(&fight, *tactics, "Rook attacks Ogre");
+    }
+}
+
+#[test]
+fn every_creature_with_an_attack_hurts_someone() {
+    let target = "creature Dummy side=party ac=5 hp=40 str=1; set Dummy dex=1 con=1 wis=1";
+    for creature in builtin().shelves().all::<Creature>() {
+        let table = with(target, Command::Add(Band::new(Id::new(&creature.name), 1)));
+        let moves = &table.combatants()[1].profile().moves;
+        let hurts = forecast(&table, 2, Sensible).hp_lost.value > 0.0;
+        let is_armed = moves.iter().any(|it| it.is_attack() && it.name != "Unarmed Strike");
+        assert!(hurts || !is_armed, "{}", creature.name);
+    }
+}
+
+#[test]
+fn every_class_beats_what_it_should_at_every_tier() {
+    let shelves = builtin().shelves();
+    for class in shelves.all::<Class>() {
+        for (level, foe) in [(1, "add rat"), (7, "add orc count=2"), (20, "add ogre count=2")] {
+            let built = builder::build(shelves, &Id::new(&class.name), level, &"human".into());
+            let table = with(foe, built.unwrap().seat("Hero"));
+            let wins = forecast(&table, 10, Sensible).wins.value;
+            assert!(wins >= 0.7, "{} {level}: {wins}", class.name);
+        }
+    }
+}

@@ -1,0 +1,155 @@
+//! One thing that a combatant can do.
+
+use rollwright_rules::content::Cost;
+use rollwright_rules::words::{Id, Name};
+use rollwright_rules::{Combatant, CombatantId, Command, Options};
+
+/// An attack, an action, a potion, or a spell at one slot level.
+#[derive(Clone, Debug)]
+pub(crate) struct Play {
+    /// Its place among everyone's plays.
+    pub(crate) number: usize,
+    pub(crate) name: Name,
+    /// The command, whose user and targets are filled in when it is played.
+    pub(crate) command: Command,
+    pub(crate) cost: Cost,
+    pub(crate) phase: Phase,
+    pub(crate) needs: Vec<Need>,
+    /// The spell levels or limited uses that it spends.
+    pub(crate) price: f32,
+    pub(crate) aim: Aim,
+    /// How many it is aimed at.
+    pub(crate) reach: usize,
+    /// Whether it gets no farther than the front rank.
+    pub(crate) melee: bool,
+    /// The level of the spell, if it is one.
+    pub(crate) spell: Option<u8>,
+    pub(crate) concentration: bool,
+    /// Whether whom it works on changes during a fight, so that the engine is asked each time.
+    pub(crate) fickle: bool,
+    /// The most hit points that it works on: of each target, or of all if it has several.
+    pub(crate) hp_limit: Option<i32>,
+    /// What it does to a target of each kind.
+    pub(crate) worth: Vec<Worth>,
+    /// The Attack action or Multiattack that it is part of, in the order of play.
+    pub(crate) routine: Vec<usize>,
+    /// What the rest of that routine gains.
+    pub(crate) rest: f32,
+    /// The most that it could gain, so that a hopeless play is not scored.
+    pub(crate) ceiling: f32,
+}
+
+/// When a play is considered.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Phase {
+    /// Free, before the action: Reckless Attack, a paladin's aura.
+    Opening,
+    /// A bonus action that can go before the action: a spell, Rage, Second Wind.
+    EarlyBonus,
+    Action,
+    /// What gives another action.
+    Surge,
+    /// A bonus action attack.
+    LateBonus,
+    /// Free, after the action: Horde Breaker, an aura of fire.
+    Closing,
+    Legendary,
+    Lair,
+    /// At the start of a foe's turn: Spirit Guardians, a stench.
+    Zone,
+    Death,
+}
+
+impl Phase {
+    pub(crate) const COUNT: usize = Self::Death as usize + 1;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Aim {
+    Foes,
+    Allies,
+    Own,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Need {
+    Slot(u8),
+    Pool(Id, u16),
+    Item(Id),
+    /// A chip that this spell or action left.
+    Chip(Name),
+}
+
+/// What a play does to one target, in hit points.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Worth {
+    pub(crate) damage: f32,
+    pub(crate) healing: f32,
+    /// The chance that it kills with no damage.
+    pub(crate) slays: f32,
+    /// What it gains in each round that it lasts.
+    pub(crate) lasting: f32,
+    /// How many rounds that is likely to be.
+    pub(crate) rounds: f32,
+}
+
+impl Worth {
+    /// The damage and all that lasts.
+    pub(crate) fn whole(&self) -> f32 {
+        self.damage + self.lasting.max(0.0) * self.rounds
+    }
+}
+
+impl Play {
+    /// Fills in the user and targets of a copy of its command, and lends the options.
+    #[inline]
+    pub(crate) fn point<'c>(
+        &self,
+        command: &'c mut Command,
+        user: CombatantId,
+        at: &[CombatantId],
+    ) -> Option<&'c mut Options> {
+        let at = if self.aim == Aim::Own { &[] } else { at };
+        let (who, options) = match command {
+            Command::Attack { who, target, options, .. } => {
+                *target = *at.first()?;
+                (who, options)
+            }
+            Command::Cast { who, targets, options, .. }
+            | Command::Use { who, targets, options, .. } => {
+                at.clone_into(targets);
+                (who, options)
+            }
+            Command::Drink { who, to, options, .. } => {
+                *to = at.first().copied();
+                (who, options)
+            }
+            _ => return None,
+        };
+        *who = user;
+        Some(options)
+    }
+
+    #[inline]
+    pub(crate) fn is_affordable(&self, user: &Combatant) -> bool {
+        self.needs.iter().all(|need| match need {
+            Need::Slot(level) => user.slots(*level).left > 0,
+            Need::Pool(pool, amount) => user.uses(pool).left >= *amount,
+            Need::Item(item) => user.inventory.count(item) > 0,
+            Need::Chip(origin) => user.chips.iter().any(|chip| chip.origin == *origin),
+        })
+    }
+
+    /// Whether it is a spell other than a cantrip.
+    pub(crate) fn is_levelled(&self) -> bool {
+        self.spell.is_some_and(|level| level > 0)
+    }
+
+    pub(crate) fn hurts(&self) -> bool {
+        self.worth.iter().any(|worth| worth.damage > 0.0)
+    }
+
+    pub(crate) fn heals(&self) -> bool {
+        self.worth.iter().any(|worth| worth.healing > 0.0)
+    }
+}
