@@ -256,6 +256,7 @@ impl Purpose {
     }
 
     /// What it is called.
+    #[inline]
     pub fn label(self) -> &'static str {
         match self {
             Self::Attack => "attack roll",
@@ -307,8 +308,13 @@ pub struct Amount {
 }
 
 impl Amount {
-    pub(crate) fn new(group: DamageGroup, faces: Vec<Face>, total: i32) -> Self {
-        Self { faces, bonus: group.bonus, extras: group.extras, total }
+    #[inline(always)]
+    pub(crate) fn new(group: &DamageGroup, faces: Vec<Face>, total: i32) -> Self {
+        if group.bonus.explains {
+            return Self { faces, bonus: group.bonus.clone(), extras: group.extras.clone(), total };
+        }
+        let bonus = Breakdown { total: group.bonus.total, ..Breakdown::default() };
+        Self { faces, bonus, extras: Vec::new(), total }
     }
 
     /// Adds another roll, so that several darts read as one.

@@ -228,7 +228,7 @@ fn gain_now(play: &Play, worth: &Worth, target: &Combatant, threat: f32) -> f32 
         }
         (Aim::Foes, false) => worth.damage.min(threat),
         _ if worth.healing == 0.0 => 0.0,
-        (_, false) => 2.0 * threat + worth.healing.min(threat),
+        (_, false) => 2.0 * threat + worth.healing.min(threat) / 2.0,
         (_, true) => {
             let (hp, most) = (target.hp(), target.max_hp());
             let is_cheap = play.phase != Phase::Action && play.spell.is_none();

@@ -4,12 +4,16 @@ use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rollwright_rules::content::{Deed, Moment, Step};
 use rollwright_rules::words::{Name, Side};
-use rollwright_rules::{CombatantId, Decision, Event, Host, Offer, Table, Throw};
+use rollwright_rules::{Combatant, CombatantId, Decision, Event, Host, Offer, Table, Throw};
 
+use crate::playbook::lingers;
 use crate::tactics::Tactics;
 
 /// The hit points of a foe that is not worth a smite or a stun.
 const NEARLY_DOWN: i32 = 10;
+
+/// The highest slot that is spent to make a Counterspell sure.
+const SPARE_SLOT: u8 = 5;
 
 pub(crate) struct Tactician {
     rng: Xoshiro256PlusPlus,
@@ -65,18 +69,20 @@ impl Host for Tactician {
     }
 
     fn decide(&mut self, _: &Table, offer: &Offer<'_>) -> Option<Decision> {
-        let does = |deed| offer.steps.iter().any(|step| step.what == Step::Do(deed));
+        let does =
+            |deed| offer.steps.iter().any(|it| matches!(it.what, Step::Do(it) if it == deed));
+        let is_needless = |foe: &Combatant| offer.moment == Some(Moment::HasHit) && !foe.can_act();
         let decision = match (self.tactics(offer.who.side), offer.moment) {
             _ if offer.question.is_some() => Decision::No,
-            // Legendary Resistance is kept for more than a cantrip.
-            _ if does(Deed::Succeed) && is_cantrip(offer) => Decision::No,
+            _ if does(Deed::Succeed) && is_bearable(offer) => Decision::No,
             // Nobody is so careless as to pass up a sure save or a last hit point.
             _ if does(Deed::Succeed) || does(Deed::Survive) => Decision::Yes,
             (Tactics::Careless, _) => Decision::No,
             (tactics, Some(Moment::SeesCast)) => {
                 let worth_it =
                     offer.cause_level >= if tactics == Tactics::Ruthless { 1 } else { 2 };
-                let sure = offer.levels.iter().find(|level| **level >= offer.cause_level);
+                let sure =
+                    offer.levels.iter().find(|it| (offer.cause_level..=SPARE_SLOT).contains(it));
                 if worth_it {
                     sure.map_or(Decision::Yes, |level| Decision::WithSlot(*level))
                 } else {
@@ -84,7 +90,7 @@ impl Host for Tactician {
                 }
             }
             (Tactics::Sensible, Some(Moment::Hitting | Moment::HasHit))
-                if offer.other.is_some_and(|it| it.hp() <= NEARLY_DOWN) =>
+                if offer.other.is_some_and(|it| it.hp() <= NEARLY_DOWN || is_needless(it)) =>
             {
                 Decision::No
             }
@@ -107,7 +113,11 @@ impl Host for Tactician {
     }
 }
 
-fn is_cantrip(offer: &Offer<'_>) -> bool {
+/// Whether a failed save is not worth a Legendary Resistance: it is against a cantrip, or against
+/// plain damage while there are hit points to spare.
+fn is_bearable(offer: &Offer<'_>) -> bool {
     let mut spells = offer.other.iter().flat_map(|caster| &caster.profile().spells);
-    spells.any(|known| known.spell.level == 0 && known.spell.name == offer.cause)
+    spells.find(|known| known.spell.name == offer.cause).is_some_and(|known| {
+        known.spell.level == 0 || !(lingers(&known.spell.steps) || offer.who.is_bloodied())
+    })
 }

@@ -31,6 +31,8 @@ pub(crate) struct Arena<'a> {
     burst: Vec<CombatantId>,
     /// Those of the party who have been at 0 hit points in this fight.
     dropped: Vec<CombatantId>,
+    /// How many of the party stood at the last look.
+    standing: usize,
 }
 
 impl<'a> Arena<'a> {
@@ -56,6 +58,7 @@ impl<'a> Arena<'a> {
             has_interludes,
             burst: Vec::new(),
             dropped: Vec::new(),
+            standing: 0,
         }
     }
 
@@ -69,6 +72,7 @@ impl<'a> Arena<'a> {
             self.burst.extend(dead.map(|it| it.id));
         }
         self.dropped.clear();
+        self.standing = usize::MAX;
         if self.table.fight().is_none() {
             self.execute(&Command::StartFight(FightStart::default()));
         }
@@ -89,7 +93,7 @@ impl<'a> Arena<'a> {
             let (who, lair) = (place.who, place.lair);
             (rounds, turns) = (round - first_round + 1, turns + 1);
             self.take_turn(who, lair);
-            if self.has_interludes {
+            if self.has_interludes && self.look_around().is_none_or(|it| it == Ending::Win) {
                 self.after_turn(who);
             }
             if let Some(ending) = self.look_around() {
@@ -132,19 +136,26 @@ impl<'a> Arena<'a> {
     /// Notes who has dropped, and says whether the fight is over.
     #[inline]
     fn look_around(&mut self) -> Option<Ending> {
-        let (mut party, mut foes) = (false, false);
+        let (mut party, mut foes) = (0, 0);
         for it in self.table.combatants() {
-            match (it.side == Side::Party, it.life.is_up()) {
-                (true, true) => party = true,
-                (false, true) => foes = true,
-                (true, false) if !self.dropped.contains(&it.id) => self.dropped.push(it.id),
-                _ => {}
-            }
+            party += usize::from(it.life.is_up() & (it.side == Side::Party));
+            foes += usize::from(it.life.is_up() & (it.side != Side::Party));
         }
-        match (party, foes) {
+        if std::mem::replace(&mut self.standing, party) != party {
+            self.note_dropped();
+        }
+        match (party > 0, foes > 0) {
             (true, true) => None,
             (true, false) => Some(Ending::Win),
             (false, _) => Some(Ending::Wipe),
+        }
+    }
+
+    fn note_dropped(&mut self) {
+        for it in self.table.combatants() {
+            if it.side == Side::Party && !it.life.is_up() && !self.dropped.contains(&it.id) {
+                self.dropped.push(it.id);
+            }
         }
     }
 

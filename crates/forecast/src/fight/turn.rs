@@ -75,7 +75,11 @@ impl<'a> Arena<'a> {
     fn prepare_action(&mut self, actor: Actor<'a>) -> Option<Choice<'a>> {
         let budget = self.budget(actor)?;
         let (has_action, has_bonus) = (budget.actions_left() > 0, !budget.bonus_action);
-        let any_spell = !budget.bonus_spell;
+        let (any_spell, is_under_way) = (!budget.bonus_spell, !budget.swings.is_empty());
+        if is_under_way {
+            // The forecast starts in the middle of this routine, and the engine allows what is left.
+            return Some(self.aim(actor, actor.book.mainstay()?));
+        }
         let action =
             self.best(actor, Phase::Action, |it| has_action && (any_spell || !it.is_levelled()));
         let Some(early) = self.best(actor, Phase::EarlyBonus, |_| has_bonus) else { return action };

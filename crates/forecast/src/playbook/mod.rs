@@ -14,6 +14,7 @@ pub(crate) use play::{Aim, Need, Phase, Play, Worth};
 use rollwright_rules::content::{Library, Moment, Rule};
 use rollwright_rules::words::{Id, Name, Side};
 use rollwright_rules::{Combatant, CombatantId, Table};
+pub(crate) use shape::lingers;
 
 /// The plays of one kind of combatant. Like creatures in the same state are one kind.
 #[derive(Clone, Debug, Default)]

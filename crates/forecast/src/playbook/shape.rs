@@ -32,7 +32,7 @@ impl Shape {
                     shape.volleys |= !attack.count.is_empty();
                 }
                 Step::Darts(_) => shape.volleys = true,
-                Step::Heal(_) => shape.heals = true,
+
                 Step::HpBudget(budget) => shape.budget = Some(mean(&budget.roll, upcast)),
                 _ => {}
             }
@@ -42,6 +42,7 @@ impl Shape {
                     Step::Apply(_) | Step::TempHp(_) | Step::Do(Deed::Kill | Deed::Fell) => {
                         shape.lingers = true;
                     }
+                    Step::Heal(_) => shape.heals = true,
                     Step::Summon(_) | Step::Transform(_) => shape.conjures = true,
                     Step::Do(Deed::ExtraAction) => shape.surges = true,
                     _ => {}
@@ -50,6 +51,12 @@ impl Shape {
         }
         shape
     }
+}
+
+/// Whether some steps leave more behind than damage.
+pub(crate) fn lingers(steps: &[Guarded<Step>]) -> bool {
+    let shape = Shape::of(steps, 0);
+    shape.lingers || shape.conjures
 }
 
 fn mean(formula: &Formula, upcast: u8) -> i32 {

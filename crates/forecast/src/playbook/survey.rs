@@ -179,20 +179,25 @@ impl Survey<'_> {
 
     fn play(&self, source: Source<'_>) -> Option<Play> {
         let Source { name, command, cost, shape, area, affects } = source;
+        // What is due on death is refused while its user lives, and is aimed like any other area.
+        let most = preview(self.library, self.table, &command)
+            .map_or(area.is_empty().then_some(1), |it| it.most_targets);
+        let aim = match (most, shape.harms) {
+            (Some(0), _) => Aim::Own,
+            (_, true) => Aim::Foes,
+            (_, false) => Aim::Allies,
+        };
         let phase = match cost {
             _ if shape.conjures => return None,
             _ if shape.surges => Phase::Surge,
             Cost::Action | Cost::Attack => Phase::Action,
-            Cost::Bonus if shape.harms => Phase::LateBonus,
+            Cost::Bonus if aim == Aim::Foes => Phase::LateBonus,
             Cost::Bonus => Phase::EarlyBonus,
             Cost::Free => Phase::Opening,
             Cost::Legendary(_) => Phase::Legendary,
             Cost::Lair => Phase::Lair,
             _ => return None,
         };
-        // What is due on death is refused while its user lives, and is aimed like any other area.
-        let most = preview(self.library, self.table, &command)
-            .map_or(area.is_empty().then_some(1), |it| it.most_targets);
         Some(Play {
             number: 0,
             name: name.clone(),
@@ -201,11 +206,7 @@ impl Survey<'_> {
             phase,
             needs: Vec::new(),
             price: 0.0,
-            aim: match (most, shape.harms) {
-                (Some(0), _) => Aim::Own,
-                (_, true) => Aim::Foes,
-                (_, false) => Aim::Allies,
-            },
+            aim,
             reach: match most {
                 _ if shape.volleys => 1,
                 Some(most) => most.max(1).into(),
@@ -232,8 +233,8 @@ fn free_phase(action: &Action, play: &Play, shape: Shape) -> Option<Phase> {
         Some(Due::OtherTurn) => Phase::Zone,
         Some(_) => Phase::Closing,
         None if shape.surges => Phase::Surge,
-        None if shape.harms && action.once_per_turn => Phase::Closing,
-        None if shape.harms || shape.heals => return None,
+        None if play.aim == Aim::Foes && action.once_per_turn => Phase::Closing,
+        None if play.aim == Aim::Foes || shape.heals => return None,
         None => play.phase,
     })
 }

@@ -45,18 +45,20 @@ impl Budget {
         self.extra_actions.saturating_add(1).saturating_sub(self.actions)
     }
 
-    /// Starts a turn.
+    /// Starts a turn. The lists keep their room, since this runs on every turn of a forecast.
+    #[inline]
     pub(crate) fn renew(&mut self) {
-        self.reset_to(&Self { has_acted: true, ..Self::default() });
+        let Self { mut swings, mut once, .. } = std::mem::take(self);
+        swings.clear();
+        once.clear();
+        (self.swings, self.once, self.has_acted) = (swings, once, true);
     }
 
-    /// The lists keep their room, since this runs on every turn of a forecast.
-    #[inline]
     pub(crate) fn reset_to(&mut self, other: &Self) {
-        let (mut swings, mut once) =
-            (std::mem::take(&mut self.swings), std::mem::take(&mut self.once));
-        swings.clone_from(&other.swings);
-        once.clone_from(&other.once);
+        self.renew();
+        let Self { mut swings, mut once, .. } = std::mem::take(self);
+        swings.extend_from_slice(&other.swings);
+        once.extend_from_slice(&other.once);
         *self = Self { swings, once, ..*other };
     }
 }

@@ -86,7 +86,8 @@ pub(crate) struct Swing<'a> {
 }
 
 impl Test {
-    fn new(explains: bool, roller: &Combatant) -> Self {
+    #[inline(always)]
+    pub(crate) fn new(explains: bool, roller: &Combatant) -> Self {
         let rerolls_ones = roller.follows(Rule::RerollOnes);
         Self { bonus: Breakdown::new(explains), crit_on: 20, rerolls_ones, ..Self::default() }
     }
@@ -120,6 +121,7 @@ impl Test {
     }
 
     /// Takes in what `holder`'s effects say about one kind of roll.
+    #[inline(always)]
     fn gather(
         &mut self,
         holder: &Combatant,
@@ -209,6 +211,7 @@ impl Combatant {
     }
 
     /// Plans a save or a check, and adds what it is rolled with to `situation`.
+    #[inline(always)]
     pub(crate) fn test(
         &self,
         kind: TestKind,
@@ -255,15 +258,15 @@ impl Combatant {
         test
     }
 
-    /// Plans an attack roll on `target`.
+    /// Plans an attack roll on `target` in a new `test`.
+    #[inline(always)]
     pub(crate) fn attack_test(
         &self,
         swing: Swing<'_>,
         situation: &Situation<'_>,
         target: &Combatant,
-        explains: bool,
-    ) -> Test {
-        let mut test = Test::new(explains, self);
+        test: &mut Test,
+    ) {
         let proficiency = self.profile().proficiency;
         match (swing.printed, swing.arms.zip(swing.wield), swing.power.ability) {
             (Some(printed), ..) => test.bonus.add("printed", printed),
@@ -300,6 +303,5 @@ impl Combatant {
             test.pulls.0 = false;
             test.slant(&target.reason_for(Rule::Elusive).unwrap_or_default(), Mode::Normal, true);
         }
-        test
     }
 }

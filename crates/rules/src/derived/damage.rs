@@ -15,7 +15,7 @@ use crate::words::{DamageType, Name, Set, Word};
 #[non_exhaustive]
 pub struct DamageRoll {
     /// The groups, in the order in which their types first appear.
-    pub groups: SmallVec<[DamageGroup; 2]>,
+    pub groups: SmallVec<[DamageGroup; 1]>,
     #[serde(skip)]
     explains: bool,
 }

@@ -14,6 +14,7 @@ impl Combatant {
     }
 
     /// The base is the best offer; bonuses all add; a floor comes last.
+    #[inline(always)]
     pub(crate) fn armor_class_against(
         &self,
         situation: &Situation<'_>,
@@ -119,6 +120,7 @@ impl Combatant {
     }
 
     /// The base with its raises and drains, before exhaustion halves it.
+    #[inline(always)]
     pub(crate) fn whole_max_hp(&self, explains: bool) -> Breakdown {
         let mut max = Breakdown::new(explains);
         max.add("base", self.profile().base_hp);
@@ -130,6 +132,7 @@ impl Combatant {
         max
     }
 
+    #[inline(always)]
     fn fold_max_hp(&self, explains: bool) -> Breakdown {
         let mut max = self.whole_max_hp(explains);
         if self.follows(Rule::MaxHpHalved) {

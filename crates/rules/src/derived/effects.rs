@@ -86,7 +86,7 @@ pub(crate) struct Held<'a> {
 impl Combatant {
     /// Calls `visit` on each modifier that may bear on `concern` and whose guard holds: those of
     /// features, then of conditions and exhaustion, then of chips in the order that they arrived.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn fold<'a>(
         &'a self,
         concern: Concern,
@@ -99,6 +99,7 @@ impl Combatant {
         }
     }
 
+    #[inline(never)]
     fn fold_all<'a>(
         &'a self,
         concern: Concern,

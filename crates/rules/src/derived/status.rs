@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{Concern, Situation};
-use crate::combatant::Combatant;
+use crate::combatant::{Chip, Combatant};
 use crate::content::{
     Clause, Effect, Modifier, Moment, Node, Rule, Spell, Tag, When, exhaustion_effect,
 };
@@ -30,7 +30,10 @@ impl Combatant {
         let mut status =
             Status { scores: profile.scores, moments: profile.moments, ..Status::default() };
         let mut imposed = profile.conditions;
-        for effect in self.chips.iter().map(|chip| &chip.effect) {
+        for Chip { effect, until, .. } in &self.chips {
+            if until.is_some() {
+                status.moments |= Moment::TurnStart | Moment::TurnEnd;
+            }
             status.passing |= Concern::of(effect);
             status.moments |= effect
                 .triggers

@@ -69,12 +69,19 @@ struct Play<'a> {
 }
 
 impl Play<'_> {
+    #[inline(always)]
     fn command(&mut self, command: &Command) -> Done {
-        self.dispatch(command)?;
+        // Nearly all of a fight is these, and the rest need a far larger stack frame.
+        match command {
+            Command::Attack { .. } => self.act(command)?,
+            Command::Next => self.next_turn()?,
+            _ => self.dispatch(command)?,
+        }
         self.settle()?;
         if self.leaving.is_empty() { Ok(()) } else { self.see_off() }
     }
 
+    #[inline(never)]
     fn dispatch(&mut self, command: &Command) -> Done {
         use Command as C;
         match command {
@@ -163,23 +170,32 @@ impl Play<'_> {
     }
 
     /// Reports an event, which is built only if the host listens.
-    #[inline]
+    #[inline(always)]
     fn tell(&mut self, event: impl FnOnce(&Self) -> Event) {
         if self.listens {
-            let event = event(self);
-            self.host.report(event);
+            self.report(event);
         }
+    }
+
+    /// Kept out of line, so that a forecast's code holds none of the building of events.
+    #[cold]
+    #[inline(never)]
+    fn report(&mut self, event: impl FnOnce(&Self) -> Event) {
+        let event = event(self);
+        self.host.report(event);
     }
 
     /// Call after changing a combatant's chips, life or exhaustion.
     fn refresh(&mut self, at: At) {
         self[at].refresh();
+        self.table.heed(at);
         self.unsettled = true;
     }
 
     /// Call after changing a combatant's sheet, gear or form.
     fn derive(&mut self, at: At) {
         self.table.combatants[at].derive(Shelves::new(self.library, &self.table.homebrew));
+        self.table.heed(at);
         self.unsettled = true;
     }
 

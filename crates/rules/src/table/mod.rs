@@ -11,7 +11,7 @@ pub use fight::{Fight, Place};
 pub use records::{Change, Key, Record};
 
 use crate::combatant::{Chip, Combatant, CombatantId, Serial};
-use crate::content::{Library, Shelves, Tag};
+use crate::content::{Library, Moment, Shelves, Tag};
 use crate::derived::Situation;
 use crate::notation::is_default;
 use crate::words::{Set, words};
@@ -39,6 +39,8 @@ pub struct Table {
     pub(crate) homebrew: Arc<Library>,
     /// The last id or serial that was given out.
     pub(crate) issued: u64,
+    /// At least every moment at which anyone has something to do, so that the rest need no search.
+    pub(crate) awaited: Set<Moment>,
 }
 
 /// What is true of the whole table.
@@ -64,14 +66,14 @@ impl Table {
     /// Makes this table a copy of `other`, reusing what they share. A forecast does this before
     /// every fight, and a plain clone would have its threads contend for the shared content.
     pub fn reset_to(&mut self, other: &Self) {
-        let Self { combatants, scene, homebrew, issued } = other;
+        let Self { combatants, scene, homebrew, issued, awaited } = other;
         self.combatants.truncate(combatants.len());
         self.combatants.iter_mut().zip(combatants).for_each(|(own, other)| own.reset_to(other));
         self.combatants.extend_from_slice(&combatants[self.combatants.len()..]);
         if !Arc::ptr_eq(&self.homebrew, homebrew) {
             self.homebrew = Arc::clone(homebrew);
         }
-        (self.scene, self.issued) = (scene.clone(), *issued);
+        (self.scene, self.issued, self.awaited) = (scene.clone(), *issued, *awaited);
     }
 
     /// Everyone at the table, in the order in which they were added.
@@ -80,6 +82,7 @@ impl Table {
     }
 
     /// The combatant with this id.
+    #[inline]
     pub fn combatant(&self, id: CombatantId) -> Option<&Combatant> {
         self.index_of(id).map(|index| &self.combatants[index])
     }
@@ -146,6 +149,11 @@ impl Table {
         self.combatants
             .iter()
             .position(|it| it.concentration.as_ref().is_some_and(|spell| spell.cast == cast))
+    }
+
+    /// Call after someone joins or changes.
+    pub(crate) fn heed(&mut self, at: usize) {
+        self.awaited |= self.combatants[at].derived.status.moments;
     }
 
     pub(crate) fn issue(&mut self) -> Serial {

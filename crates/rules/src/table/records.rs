@@ -181,6 +181,7 @@ impl Table {
             self.combatants.iter_mut().filter(|it| library_changed || touched.contains(&it.id))
         {
             combatant.derive(shelves);
+            self.awaited |= combatant.derived.status.moments;
         }
     }
 }

@@ -3,12 +3,14 @@
 use super::act::{Act, Aim};
 use super::swing::Lunge;
 use crate::content::{AttackStep, Moment, Tag};
+use crate::derived::Test;
 use crate::event::{Ending, Outcome, Purpose, Spared};
 use crate::play::effects::Cue;
 use crate::play::rolls::Attempt;
 use crate::play::vitals::{Dealt, Strike};
 use crate::play::{At, Done, Play};
 use crate::table::Table;
+use crate::words::Name;
 
 impl Play<'_> {
     /// Rays go one by one, each with its own damage and concentration save.
@@ -28,24 +30,13 @@ impl Play<'_> {
     fn attack(&mut self, act: &mut Act<'_>, step: &AttackStep, target: At) -> Done {
         let attacker = act.actor;
         let mut hindered = None;
-        let watchers = self.watchers(attacker, Moment::SeesAttack);
-        if self.awaits(target, Moment::Targeted) || !watchers.is_empty() {
-            let situation = act.lunge(self.table, step, target, None, false).0.situation;
-            let guards =
-                watchers.into_iter().filter(|at| *at != target).map(|at| (at, Moment::SeesAttack));
-            for (at, moment) in [(target, Moment::Targeted)].into_iter().chain(guards) {
-                let incident =
-                    self.fire(at, &Cue { situation, ..act.cue(moment, Some(attacker)) })?;
-                if let Some(name) = incident.cancelled {
-                    self.spare(target, act.name, Spared::Blocked(name));
-                    return Ok(());
-                }
-                hindered = hindered.or(incident.hindered);
-            }
+        if (self.awaits(target, Moment::Targeted) || self.is_watched(Moment::SeesAttack))
+            && self.is_foiled(act, step, target, &mut hindered)?
+        {
+            return Ok(());
         }
-
-        let (mut lunge, test) =
-            act.lunge(self.table, step, target, hindered.as_ref(), self.listens);
+        let mut test = Test::new(self.listens, &self[attacker]);
+        let mut lunge = act.lunge(self.table, step, target, hindered.as_ref(), &mut test);
         let attempt = Attempt {
             roller: attacker,
             purpose: Purpose::Attack,
@@ -55,7 +46,7 @@ impl Play<'_> {
             dc: &|table: &Table, explains| Some(act.armor_class(table, &lunge, explains)),
             critical: lunge.critical(self.table),
         };
-        let outcome = self.roll_test(&attempt, test)?.outcome;
+        let outcome = self.roll_test(&attempt, &test)?.outcome;
         act.is_first_test = false;
         if outcome == Outcome::Critical {
             lunge.situation.tags |= Tag::Critical;
@@ -71,12 +62,36 @@ impl Play<'_> {
                     situation: &{ act.situation },
                     halved: 1,
                 };
-                self.deal(act, roll, &[(target, strike)])?;
+                self.deal(act, &roll, &[(target, strike)])?;
             }
             self.branch(act, &step.miss, &[target.into()])?;
         }
         self.after_attack(act, &lunge, attacker, Moment::Attacks)?;
         self.settle()
+    }
+
+    /// Lets the target and its allies answer before the roll. They may stop the attack, or hinder it.
+    #[inline(never)]
+    fn is_foiled(
+        &mut self,
+        act: &Act<'_>,
+        step: &AttackStep,
+        target: At,
+        hindered: &mut Option<Name>,
+    ) -> Done<bool> {
+        let test = &mut Test::new(false, &self[act.actor]);
+        let situation = act.lunge(self.table, step, target, None, test).situation;
+        let watchers = self.watchers(act.actor, Moment::SeesAttack).into_iter();
+        let guards = watchers.filter(|at| *at != target).map(|at| (at, Moment::SeesAttack));
+        for (at, moment) in [(target, Moment::Targeted)].into_iter().chain(guards) {
+            let incident = self.fire(at, &Cue { situation, ..act.cue(moment, Some(act.actor)) })?;
+            if let Some(name) = incident.cancelled {
+                self.spare(target, act.name, Spared::Blocked(name));
+                return Ok(true);
+            }
+            *hindered = hindered.take().or(incident.hindered);
+        }
+        Ok(false)
     }
 
     /// The damage, then whatever else the hit does, then what it sets off on either side.
@@ -97,18 +112,18 @@ impl Play<'_> {
         let (roll, extras) =
             act.hit_damage(self.table, step, lunge, incident.as_ref(), self.listens);
         if !extras.marks.is_empty() && self.table.fight().is_some() {
-            self[attacker].budget.once.extend(extras.marks);
+            self[attacker].budget.once.extend_from_slice(&extras.marks);
         }
         let halved = lunge.halvings(self.table, attacker);
         self.deal(
             act,
-            roll,
+            &roll,
             &[(
                 target,
                 Strike { by: Some(attacker), cause: act.name, situation: &lunge.situation, halved },
             )],
         )?;
-        for (holder, chip) in extras.chips {
+        for &(holder, chip) in &extras.chips {
             self.end_chip(self.at(holder)?, chip, Ending::Used)?;
         }
         if !step.hit.is_empty() {
@@ -122,7 +137,7 @@ impl Play<'_> {
         self.after_attack(act, lunge, target, Moment::Struck)
     }
 
-    #[inline]
+    #[inline(always)]
     fn after_attack(
         &mut self,
         act: &Act<'_>,
@@ -130,9 +145,20 @@ impl Play<'_> {
         holder: At,
         moment: Moment,
     ) -> Done {
-        if !self.awaits(holder, moment) {
-            return Ok(());
+        if self.awaits(holder, moment) {
+            self.answer_attack(act, lunge, holder, moment)
+        } else {
+            Ok(())
         }
+    }
+
+    fn answer_attack(
+        &mut self,
+        act: &Act<'_>,
+        lunge: &Lunge<'_>,
+        holder: At,
+        moment: Moment,
+    ) -> Done {
         let landed =
             act.dealt.iter().filter(|(at, ..)| *at == lunge.target && moment != Moment::Attacks);
         let dealt: Dealt = landed.map(|&(_, kind, part)| (kind, part)).collect();

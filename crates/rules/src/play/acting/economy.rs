@@ -33,7 +33,7 @@ const HASTENED: [&str; 3] = ["dash", "disengage", "hide"];
 const INTERLUDE: &str = "legendary-action";
 
 /// Refuses whatever takes effort to someone who cannot make it. `free` gives back only a lost turn.
-#[inline]
+#[inline(always)]
 pub(super) fn ensure_able(actor: &Combatant, cost: Cost, free: bool) -> Result<(), Refusal> {
     let barred = match cost {
         Cost::Reaction => Some(Rule::NoReactions),
@@ -54,7 +54,7 @@ pub(super) fn cannot(actor: &Combatant, rule: Rule) -> Refusal {
 }
 
 /// What `cost` would take from the actor's turn. `swing` is the move, if it is not a spell.
-#[inline]
+#[inline(always)]
 pub(super) fn payment(
     table: &Table,
     actor: &Combatant,

@@ -10,7 +10,7 @@ use crate::play::rolls::{Amounts, Forced};
 use crate::play::vitals::Strike;
 use crate::play::{At, Done, Play};
 use crate::table::Table;
-use crate::words::{Ability, Condition, DamageType, Mode, Name, Word};
+use crate::words::{Ability, Condition, Mode, Name, Word};
 
 impl Play<'_> {
     /// Every target's save in the order named, then the damage once for all, then the rest.
@@ -25,8 +25,9 @@ impl Play<'_> {
             }
             let (mut succeeds, mut failed_by) = (false, None);
             if !act.is_welcome(play.table, step, at) {
-                let (test, situation) = act.save_test(play.table, step, &forced, at, play.listens);
-                let verdict = play.make_planned(at, &forced, test, &situation)?;
+                let (mut test, situation) =
+                    act.save_test(play.table, step, &forced, at, play.listens);
+                let verdict = play.make_planned(at, &forced, &mut test, &situation)?;
                 (succeeds, failed_by) = (verdict.outcome.is_success(), verdict.margin);
             }
             if succeeds { &mut saved } else { &mut failed }
@@ -38,7 +39,7 @@ impl Play<'_> {
         act.is_first_test = false;
         if !step.damage.is_empty() {
             let roll = act.spell_damage(self.table, &step.damage, &forced.situation, self.listens);
-            self.deal(act, roll, &strikes)?;
+            self.deal(act, &roll, &strikes)?;
         }
         let outer = (act.situation, act.save);
         (act.situation.tags, act.save) =
@@ -59,7 +60,7 @@ impl Play<'_> {
         let roll = act.spell_damage(self.table, damage, &situation, self.listens);
         let strikes: SmallVec<[_; 4]> =
             aims.iter().map(|aim| (aim.at, act.strike(&situation, 0))).collect();
-        self.deal(act, roll, &strikes)
+        self.deal(act, &roll, &strikes)
     }
 
     /// Each dart is rolled by itself, and all those on one target land as one hit.
@@ -72,7 +73,7 @@ impl Play<'_> {
             if self.is_past_harm(at) {
                 continue;
             }
-            let amounts = self.roll_damage(act, roll)?;
+            let amounts = self.roll_damage(act, &roll)?;
             let Some((_, earlier)) = hits.iter_mut().find(|(hit, _)| *hit == at) else {
                 hits.push((at, amounts));
                 continue;
@@ -86,19 +87,17 @@ impl Play<'_> {
     }
 
     /// Rolls damage once for all its targets. Damage that nobody would take is not rolled.
-    #[inline]
+    #[inline(always)]
     pub(super) fn deal(
         &mut self,
         act: &mut Act<'_>,
-        roll: DamageRoll,
+        roll: &DamageRoll,
         strikes: &[(At, Strike<'_>)],
     ) -> Done {
         act.dealt.clear();
         act.power.dealt = 0;
-        let types: SmallVec<[Option<DamageType>; 8]> =
-            roll.groups.iter().map(|group| group.kind).collect();
-        if !strikes.iter().any(|(at, strike)| self.could_take(*at, &types, strike)) {
-            for (at, _) in strikes.iter().filter(|_| !types.is_empty()) {
+        if !strikes.iter().any(|(at, strike)| self.could_take(*at, roll, strike)) {
+            for (at, _) in strikes.iter().filter(|_| !roll.groups.is_empty()) {
                 let why = if self.is_past_harm(*at) {
                     Spared::Dead
                 } else {
@@ -112,15 +111,15 @@ impl Play<'_> {
         strikes.iter().try_for_each(|(at, strike)| self.land_damage(act, *at, &amounts, strike))
     }
 
-    #[inline]
-    fn roll_damage(&mut self, act: &mut Act<'_>, roll: DamageRoll) -> Done<Amounts> {
+    #[inline(always)]
+    fn roll_damage(&mut self, act: &mut Act<'_>, roll: &DamageRoll) -> Done<Amounts> {
         act.empowers = false;
         let most = act.situation.tags.contains(Tag::Spell)
             && self[act.credit].follows(Rule::MaxSpellDamage);
         self.roll_groups(act.credit, roll, "damage", most)
     }
 
-    #[inline]
+    #[inline(always)]
     fn land_damage(
         &mut self,
         act: &mut Act<'_>,
@@ -128,7 +127,7 @@ impl Play<'_> {
         amounts: &Amounts,
         strike: &Strike<'_>,
     ) -> Done {
-        for (kind, part) in self.damage(at, amounts, strike)? {
+        for &(kind, part) in &self.damage(at, amounts, strike)? {
             act.dealt.push((at, kind, part));
         }
         Ok(())

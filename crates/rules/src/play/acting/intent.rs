@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::act::{Act, Targets};
 use super::economy::{Payment, cannot, ensure_able, payment};
 use super::means::{Means, Order, Script};
-use crate::combatant::{Combatant, Power};
+use crate::combatant::{Combatant, CombatantId, Power};
 use crate::command::Options;
 use crate::content::{self, Cost, Due, Item, Modifier, Rule, Shelves, Step, Tag};
 use crate::derived::{Concern, Situation};
@@ -20,6 +20,7 @@ use crate::words::{Id, Property, Span, Unit, Unknown};
 pub(in crate::play) struct Intent<'a> {
     pub(in crate::play) act: Act<'a>,
     pub(super) means: &'a Means,
+    pub(super) script: Script<'a>,
     pub(super) price: Price<'a>,
     /// The duration that is concentrated on.
     pub(super) concentration: Option<Span>,
@@ -37,37 +38,50 @@ pub(super) struct Price<'a> {
 }
 
 impl<'a> Intent<'a> {
-    /// With `needs_target`, a harmful action that names nobody is refused.
-    #[inline]
+    /// What a command asks for, if it is allowed.
     pub(super) fn ordered(
         table: &Table,
         shelves: Shelves<'_>,
         order: &'a Order<'a>,
         needs_target: bool,
     ) -> Result<Self, Refusal> {
-        let Order { actor: at, means, targets, options } = order;
-        let (actor, script) = (&table.combatants[*at], means.script());
-        let mut intent = Self::new(table, *at, means, &script, options, false)?;
-        if let Err(known) = means.kind() {
-            intent.price.component = component(shelves, actor, known, options)?;
+        let mut intent = Self::draft(table, order.actor, &order.means, order.options);
+        intent.check_order(table, shelves, order.targets, needs_target)?;
+        Ok(intent)
+    }
+
+    /// With `needs_target`, a harmful action that names nobody is refused.
+    #[inline(always)]
+    pub(super) fn check_order(
+        &mut self,
+        table: &Table,
+        shelves: Shelves<'_>,
+        targets: &[CombatantId],
+        needs_target: bool,
+    ) -> Result<(), Refusal> {
+        let (actor, options) = (&table.combatants[self.act.actor], self.act.options);
+        self.check(table)?;
+        if let Err(known) = self.means.kind() {
+            self.price.component = component(shelves, actor, known, options)?;
         }
-        for id in *targets {
-            intent.act.aimed_at.push(table.index_of(*id).ok_or(Refusal::Gone)?);
+        for id in targets {
+            let Some(at) = table.index_of(*id) else { return Err(Refusal::Gone) };
+            self.act.aimed_at.push(at);
         }
-        intent.aim(table, &script, needs_target)?;
-        let target = intent.act.aimed_at.first().copied();
-        if !script.when.is_empty()
-            && means.kind().is_ok()
+        self.aim(table, needs_target)?;
+        let target = self.act.aimed_at.first().copied();
+        if !self.script.when.is_empty()
+            && self.means.kind().is_ok()
             && (needs_target || target.is_some())
             && !options.free
-            && !intent.act.viewpoint(table, target).holds(script.when, &intent.act.situation)
+            && !self.act.viewpoint(table, target).holds(self.script.when, &self.act.situation)
         {
             return Err(Refusal::NotNow {
                 who: actor.name.clone(),
                 rule: "does not meet that action's requirements",
             });
         }
-        Ok(intent)
+        Ok(())
     }
 
     /// A trigger's steps start on its holder.
@@ -78,13 +92,14 @@ impl<'a> Intent<'a> {
         cue: &Cue<'_>,
         options: &'a Options,
     ) -> Result<Self, Refusal> {
-        let script = means.script();
-        let mut intent = Self::new(table, at, means, &script, options, true)?;
+        let mut intent = Self::draft(table, at, means, options);
+        intent.is_trigger = true;
+        intent.check(table)?;
         let act = &mut intent.act;
         (act.other, act.answers_level) = (cue.other, cue.situation.slot);
         act.aimed_at.push(at);
         act.dealt.extend(cue.dealt.iter().map(|&(kind, part)| (at, kind, part)));
-        act.count_types_of(script.when);
+        act.count_types_of(intent.script.when);
         if act.power.slot == 0 && means.kind().is_ok() {
             act.power.slot = cue.situation.slot;
         }
@@ -99,28 +114,17 @@ impl<'a> Intent<'a> {
         options: &'a Options,
         targets: Targets,
     ) -> Result<Self, Refusal> {
-        let mut intent = Self::new(
-            table,
-            at,
-            means,
-            &Script { cost: Cost::Free, ..means.script() },
-            options,
-            false,
-        )?;
+        let mut intent = Self::draft(table, at, means, options);
+        intent.script.cost = Cost::Free;
+        intent.check(table)?;
         intent.act.aimed_at = targets;
         Ok(intent)
     }
 
-    #[inline]
-    fn new(
-        table: &Table,
-        at: At,
-        means: &'a Means,
-        script: &Script<'a>,
-        options: &'a Options,
-        is_trigger: bool,
-    ) -> Result<Self, Refusal> {
-        let (actor, chip) = (&table.combatants[at], means.chip());
+    /// An action that is not checked yet. It is large, so it is checked where it stands.
+    #[inline(always)]
+    pub(super) fn draft(table: &Table, at: At, means: &'a Means, options: &'a Options) -> Self {
+        let (script, chip) = (means.script(), means.chip());
         let mut situation =
             Situation { named: Some(script.id), ticks: &options.ticks, ..table.situation() };
         situation.tags.extend(script.has_area.then_some(Tag::Area));
@@ -136,7 +140,7 @@ impl<'a> Intent<'a> {
                 .unwrap_or(script.name),
             situation,
             power: *script.power,
-            choice: choice(script, options)?.or(chip.and_then(|chip| chip.choice.as_ref())),
+            choice: chip.and_then(|chip| chip.choice.as_ref()),
             options,
             arms: None,
             chip: chip.map(|chip| chip.id),
@@ -154,8 +158,16 @@ impl<'a> Intent<'a> {
             incident: None,
         };
         let price = Price { turn: Payment::Nothing, slot: None, pool: None, component: None };
-        let mut intent = Self { act, means, price, concentration: None, is_trigger };
-        let cost = match script.cost {
+        Self { act, means, script, price, concentration: None, is_trigger: false }
+    }
+
+    /// Whether its user can do it now, and at what price.
+    #[inline(always)]
+    fn check(&mut self, table: &Table) -> Result<(), Refusal> {
+        let (actor, means, options) =
+            (&table.combatants[self.act.actor], self.means, self.act.options);
+        self.act.choice = choice(&self.script, options)?.or(self.act.choice);
+        let cost = match self.script.cost {
             Cost::Free => Cost::Free,
             _ if options.reaction => Cost::Reaction,
             Cost::Attack if options.off_hand => Cost::Bonus,
@@ -163,14 +175,14 @@ impl<'a> Intent<'a> {
             cost => cost,
         };
         match means.kind() {
-            Ok(it) => intent.ready_move(table, actor, it, cost)?,
-            Err(known) => intent.ready_spell(table, actor, known, cost)?,
+            Ok(it) => self.ready_move(table, actor, it, cost)?,
+            Err(known) => self.ready_spell(table, actor, known, cost)?,
         }
-        intent.act.situation.slot = intent.act.power.slot;
-        Ok(intent)
+        self.act.situation.slot = self.act.power.slot;
+        Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn ready_move(
         &mut self,
         table: &Table,
@@ -329,8 +341,9 @@ impl<'a> Intent<'a> {
     }
 
     /// The most targets that it takes: 0 if it is only for its user, `None` for any number.
-    #[inline]
-    pub(super) fn most_targets(&self, table: &Table, script: &Script<'_>) -> Option<u16> {
+    #[inline(always)]
+    pub(super) fn most_targets(&self, table: &Table) -> Option<u16> {
+        let script = &self.script;
         let most = match script.targets {
             Some(content::Targets::Own) => 0,
             Some(content::Targets::UpTo(count)) => self.act.scope(table).count(count).max(1),
@@ -343,14 +356,9 @@ impl<'a> Intent<'a> {
     }
 
     /// With nobody named, what does no harm is for its user.
-    #[inline]
-    fn aim(
-        &mut self,
-        table: &Table,
-        script: &Script<'_>,
-        needs_target: bool,
-    ) -> Result<(), Refusal> {
-        let (most, actor) = (self.most_targets(table, script), self.act.actor);
+    #[inline(always)]
+    fn aim(&mut self, table: &Table, needs_target: bool) -> Result<(), Refusal> {
+        let (most, actor, script) = (self.most_targets(table), self.act.actor, &self.script);
         let named = &mut self.act.aimed_at;
         if most == Some(0) && named.iter().any(|at| *at != actor) {
             return Err(Refusal::rule(script.name, "is only for whoever uses it"));

@@ -76,7 +76,7 @@ impl Means {
         matches!(self, Self::Granted(granted) if granted.1.is_none())
     }
 
-    #[inline]
+    #[inline(always)]
     pub(in crate::play) fn script(&self) -> Script<'_> {
         match self.kind() {
             Ok(it) => {
@@ -118,6 +118,7 @@ impl Means {
     }
 
     /// An attack or another action. Of two with one name, a chip's comes first.
+    #[inline]
     pub(super) fn of_move(actor: &Combatant, id: &Id) -> Option<Self> {
         for chip in actor.chips.iter().rev() {
             let index = (0..chip.effect.actions.len())
@@ -180,7 +181,7 @@ impl Means {
 }
 
 impl<'a> Order<'a> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn read(
         table: &Table,
         shelves: Shelves<'_>,
@@ -199,7 +200,7 @@ impl<'a> Order<'a> {
                 ));
             }
         };
-        let at = table.index_of(*who).ok_or(Refusal::Gone)?;
+        let Some(at) = table.index_of(*who) else { return Err(Refusal::Gone) };
         let actor = &table.combatants[at];
         let means = match command {
             Command::Drink { .. } => Means::of_consumable(actor, shelves.find(id)?)?,

@@ -40,8 +40,9 @@ impl Play<'_> {
 
     #[inline]
     pub(super) fn obey(&mut self, order: &Order<'_>) -> Done {
-        match Intent::ordered(self.table, self.shelves(), order, true) {
-            Ok(intent) => self.perform(intent),
+        let mut intent = Intent::draft(self.table, order.actor, &order.means, order.options);
+        match intent.check_order(self.table, self.shelves(), order.targets, true) {
+            Ok(()) => self.perform(&mut intent),
             Err(spent @ Refusal::Spent { cost: Cost::Attack, .. }) => {
                 self.bonus_attack(order, spent)
             }
@@ -49,13 +50,13 @@ impl Play<'_> {
         }
     }
 
-    pub(in crate::play) fn perform(&mut self, mut intent: Intent<'_>) -> Done {
-        let (script, is_spell) = (intent.means.script(), intent.means.kind().is_err());
-        self.pay_for(&intent, &script);
+    pub(in crate::play) fn perform(&mut self, intent: &mut Intent<'_>) -> Done {
+        self.pay_for(intent);
         if self.listens {
-            self.announce(&intent, &script);
+            self.announce(intent);
         }
-        let act = &mut intent.act;
+        let (act, script, is_spell) =
+            (&mut intent.act, &intent.script, intent.means.kind().is_err());
         if is_spell && self.is_countered(act)? {
             return Ok(());
         }
@@ -73,7 +74,7 @@ impl Play<'_> {
         let mut aims = Aims::new();
         for (index, &at) in act.aimed_at.iter().enumerate() {
             if !act.aimed_at[..index].contains(&at)
-                && (intent.is_trigger || self.reaches(act, &script, at)?)
+                && (intent.is_trigger || self.reaches(act, script, at)?)
             {
                 aims.push(Aim::from(at));
             }
@@ -88,11 +89,11 @@ impl Play<'_> {
         Ok(())
     }
 
-    fn pay_for(&mut self, intent: &Intent<'_>, script: &Script<'_>) {
+    fn pay_for(&mut self, intent: &Intent<'_>) {
         let (at, price) = (intent.act.actor, &intent.price);
         let in_fight = self.table.fight().is_some();
         let actor = &mut self[at];
-        actor.pay(price.turn, script.id);
+        actor.pay(price.turn, intent.script.id);
         if let Some(level) = price.slot {
             actor.spend_slot(level);
         }
@@ -107,7 +108,9 @@ impl Play<'_> {
             }
             Ok(it) => {
                 let action = it.action();
-                actor.budget.once.extend((action.once_per_turn && in_fight).then(|| it.id.clone()));
+                if action.once_per_turn && in_fight {
+                    actor.budget.once.push(it.id.clone());
+                }
                 if action.is_limited() {
                     match actor.chips.iter_mut().find(|chip| Some(chip.id) == it.chip) {
                         Some(chip) => chip.used = chip.used.saturating_add(1),
@@ -131,8 +134,9 @@ impl Play<'_> {
     }
 
     /// An attack speaks for itself, and so does a trigger that nobody chose.
-    fn announce(&mut self, intent: &Intent<'_>, script: &Script<'_>) {
-        let act = &intent.act;
+    #[cold]
+    fn announce(&mut self, intent: &Intent<'_>) {
+        let (act, script) = (&intent.act, &intent.script);
         let (who, name) = (self.who(act.actor), script.name.clone());
         let named = if intent.is_trigger { act.other.as_slice() } else { &act.aimed_at };
         let own_only = script.targets == Some(&crate::content::Targets::Own);
@@ -204,7 +208,7 @@ impl<'a> Act<'a> {
     }
 
     /// Why the whole action does nothing to a target.
-    #[inline]
+    #[inline(always)]
     pub(super) fn spares(&self, table: &Table, script: &Script<'_>, at: At) -> Option<Spared> {
         if script.affects.is_some_and(|traits| !self.viewpoint(table, Some(at)).affects(traits)) {
             return Some(Spared::Unsuited);

@@ -9,7 +9,7 @@ use super::swing::Extras;
 use crate::combatant::{CombatantId, Serial};
 use crate::command::{Command, Options};
 use crate::content::{AttackStep, Deed, Formula, Guarded, Library, Node, SaveStep, Step, Tag};
-use crate::derived::DamageRoll;
+use crate::derived::{DamageRoll, Test};
 use crate::event::{Purpose, Spared};
 use crate::limits;
 use crate::play::effects::forms_offered;
@@ -35,8 +35,7 @@ pub fn preview(library: &Library, table: &Table, command: &Command) -> Result<Pr
     let order = Order::read(table, shelves, command)?;
     let mut intent = Intent::ordered(table, shelves, &order, false)?;
     let script = order.means.script();
-    let mut preview =
-        Preview { most_targets: intent.most_targets(table, &script), ..Preview::default() };
+    let mut preview = Preview { most_targets: intent.most_targets(table), ..Preview::default() };
     let named = intent.act.aimed_at.clone();
     for (index, &at) in named.iter().enumerate() {
         if !named[..index].contains(&at) {
@@ -232,7 +231,8 @@ impl Seer<'_> {
     /// One attack, and what its hit would use up.
     fn attack(&mut self, act: &mut Act<'_>, step: &AttackStep) -> (Trial, Extras) {
         let table = self.table;
-        let (mut lunge, test) = act.lunge(table, step, self.at, None, true);
+        let mut test = Test::new(true, &table.combatants[act.actor]);
+        let mut lunge = act.lunge(table, step, self.at, None, &mut test);
         let (dc, critical) = (Some(act.armor_class(table, &lunge, true)), lunge.critical(table));
         let missed = act.situation;
         let grazing = if step.half {

@@ -61,7 +61,7 @@ impl Play<'_> {
                 && act.aimed_at.iter().all(|at| act.spares(self.table, &script, *at).is_none());
             fits.then_some(intent)
         });
-        self.perform(fitting.ok_or(spent)?)
+        self.perform(&mut fitting.ok_or(spent)?)
     }
 
     /// Casts a spell that only sets up a zone, then applies the zone to those who were named.

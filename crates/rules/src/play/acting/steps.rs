@@ -148,7 +148,7 @@ impl Play<'_> {
         };
         let options = Options { off_hand: false, ..act.options.clone() };
         // One that has no use left, or whose user has fallen, is passed over.
-        let Ok(intent) = Intent::borrowed(
+        let Ok(mut intent) = Intent::borrowed(
             self.table,
             act.actor,
             &means,
@@ -157,7 +157,7 @@ impl Play<'_> {
         ) else {
             return Ok(());
         };
-        self.deeper(|play| play.perform(intent))
+        self.deeper(|play| play.perform(&mut intent))
     }
 
     /// The weakest go first, and one that the rest of the total does not cover is left alone.
@@ -214,6 +214,7 @@ impl Play<'_> {
 }
 
 impl Act<'_> {
+    #[inline(always)]
     pub(super) fn plain(&self, table: &Table, formula: &Formula, explains: bool) -> DamageRoll {
         let mut roll = DamageRoll::new(explains);
         roll.add(&self.scope(table), formula, None);

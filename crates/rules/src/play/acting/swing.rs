@@ -31,16 +31,16 @@ pub(super) struct Extras {
 }
 
 impl<'a> Act<'a> {
-    /// The attack and its test. `hindered` names a reaction that gave it disadvantage.
-    #[inline]
+    /// The attack, whose roll it plans in a new `test`. `hindered` names a reaction that gave it disadvantage.
+    #[inline(always)]
     pub(super) fn lunge(
         &self,
         table: &Table,
         step: &AttackStep,
         target: At,
         hindered: Option<&Name>,
-        explains: bool,
-    ) -> (Lunge<'a>, Test) {
+        test: &mut Test,
+    ) -> Lunge<'a> {
         let (attacker, defender) = (&table.combatants[self.actor], &table.combatants[target]);
         let situation = Situation { tags: self.attack_tags(table, step), ..self.situation };
         let mut lunge = Lunge { target, situation, wield: None, die: None };
@@ -53,7 +53,7 @@ impl<'a> Act<'a> {
         }
         let swing =
             Swing { printed: step.bonus, arms: self.arms, power: &self.power, wield: lunge.wield };
-        let mut test = attacker.attack_test(swing, &lunge.situation, defender, explains);
+        attacker.attack_test(swing, &lunge.situation, defender, test);
         if self.options.long {
             test.slant("long range", Mode::Disadvantage, false);
         }
@@ -70,10 +70,10 @@ impl<'a> Act<'a> {
             Mode::Disadvantage => lunge.situation.tags |= Tag::Disadvantage,
             Mode::Normal => {}
         }
-        (lunge, test)
+        lunge
     }
 
-    #[inline]
+    #[inline(always)]
     fn attack_tags(&self, table: &Table, step: &AttackStep) -> Set<Tag> {
         let (attacker, options) = (&table.combatants[self.actor], self.options);
         let mut tags = self.situation.tags | step.tags | Tag::Attack;
@@ -134,7 +134,7 @@ impl<'a> Act<'a> {
         (lunge.wield, lunge.situation.ability) = (Some(wield), Some(wield.0));
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn armor_class(
         &self,
         table: &Table,
@@ -154,6 +154,7 @@ impl<'a> Act<'a> {
     }
 
     /// The weapon's or spell's own damage, with the ability modifier on its first type.
+    #[inline(always)]
     pub(super) fn own_damage(
         &self,
         table: &Table,
@@ -202,6 +203,7 @@ impl<'a> Act<'a> {
     }
 
     /// All the damage of a hit. A critical hit doubles every die and no bonus.
+    #[inline(always)]
     pub(super) fn hit_damage(
         &self,
         table: &Table,

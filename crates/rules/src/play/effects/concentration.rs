@@ -37,6 +37,10 @@ impl Play<'_> {
 
     /// Each caster who has been hurt saves once, against 10 or half the damage.
     pub(super) fn save_concentration(&mut self) -> Done {
+        if self.hurt.iter().all(|hurt| self[hurt.at].concentration.is_none()) {
+            self.hurt.clear();
+            return Ok(());
+        }
         let hurt = std::mem::take(&mut self.hurt);
         self.together(&hurt, |play, hurt| {
             let Some(spell) = play[hurt.at].concentration.as_ref().map(|it| it.spell.clone())

@@ -8,8 +8,13 @@ use crate::words::Condition;
 
 impl Play<'_> {
     /// Brings the table to rest. Those at 0 hit points lose their spells before anyone saves.
-    #[inline]
+    #[inline(always)]
     pub(in crate::play) fn settle(&mut self) -> Done {
+        if self.unsettled || !self.hurt.is_empty() { self.settle_all() } else { Ok(()) }
+    }
+
+    #[inline(never)]
+    fn settle_all(&mut self) -> Done {
         while self.unsettled || !self.hurt.is_empty() {
             if std::mem::take(&mut self.unsettled) {
                 self.everyone().try_for_each(|at| self.settle_one(at))?;
@@ -20,6 +25,7 @@ impl Play<'_> {
         Ok(())
     }
 
+    #[inline(always)]
     fn settle_one(&mut self, at: At) -> Done {
         let it = &self[at];
         if it.concentration.is_some()

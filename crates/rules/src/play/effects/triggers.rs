@@ -79,6 +79,12 @@ impl Play<'_> {
         self[at].derived.status.moments.contains(moment)
     }
 
+    /// Whether anyone may have anything to do at a moment.
+    #[inline]
+    pub(in crate::play) fn is_watched(&self, moment: Moment) -> bool {
+        self.table.awaited.contains(moment)
+    }
+
     /// The foes of `actor` who could answer what it does. Nobody sees one that is hidden.
     #[inline]
     pub(in crate::play) fn watchers(&self, actor: At, moment: Moment) -> SmallVec<[At; 2]> {
@@ -264,7 +270,7 @@ impl Play<'_> {
         intent.act.incident = Some(incident);
         // Those hurt by what set it off save afterwards, and not in the middle of it.
         let hurt = std::mem::take(&mut self.hurt);
-        let result = self.deeper(|play| play.perform(intent));
+        let result = self.deeper(|play| play.perform(&mut intent));
         self.hurt = hurt;
         result
     }

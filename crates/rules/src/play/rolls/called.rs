@@ -45,6 +45,7 @@ impl<'a> Forced<'a> {
     }
 
     /// The test as it stands for `roller`, and what it is rolled with.
+    #[inline(always)]
     pub(in crate::play) fn plan(
         &self,
         table: &Table,
@@ -110,15 +111,15 @@ pub(in crate::play) fn called_test<'a>(
 
 impl Play<'_> {
     pub(in crate::play) fn make(&mut self, roller: At, forced: &Forced<'_>) -> Done<Verdict> {
-        let (test, situation) = forced.plan(self.table, roller, self.listens);
-        self.make_planned(roller, forced, test, &situation)
+        let (mut test, situation) = forced.plan(self.table, roller, self.listens);
+        self.make_planned(roller, forced, &mut test, &situation)
     }
 
     pub(in crate::play) fn make_planned(
         &mut self,
         roller: At,
         forced: &Forced<'_>,
-        mut test: Test,
+        test: &mut Test,
         situation: &Situation<'_>,
     ) -> Done<Verdict> {
         let is_typed = forced.options.is_some_and(|options| options.bonus.is_some());

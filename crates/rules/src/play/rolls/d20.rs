@@ -3,7 +3,7 @@
 use smallvec::{SmallVec, smallvec};
 
 use crate::content::{Moment, Tag};
-use crate::derived::{Breakdown, Situation, Test};
+use crate::derived::{Breakdown, Rider, Situation, Test};
 use crate::dice::Face;
 use crate::event::{Ending, Event, Outcome, Purpose, TestRoll};
 use crate::play::effects::{Cue, Incident};
@@ -42,45 +42,46 @@ struct Standing {
     adjusted: Breakdown,
     overruled: Option<(Name, bool)>,
     d20s: Vec<Face>,
+    rider_faces: Vec<Vec<u16>>,
 }
 
 impl Play<'_> {
+    #[inline(always)]
     pub(in crate::play) fn roll_test(
         &mut self,
         attempt: &Attempt<'_>,
-        test: Test,
+        test: &Test,
     ) -> Done<Verdict> {
         let adjusted = Breakdown::new(self.listens);
-        let mut roll =
-            Standing { natural: 0, riders: 0, adjusted, overruled: None, d20s: Vec::new() };
-        let mut riders = Vec::new();
+        let mut roll = Standing {
+            natural: 0,
+            riders: 0,
+            adjusted,
+            overruled: None,
+            d20s: Vec::new(),
+            rider_faces: Vec::new(),
+        };
         if test.fails.is_none() {
-            self.throw_d20s(attempt, &test, test.mode, &mut roll)?;
-            for rider in &test.riders {
-                let mut faces: SmallVec<[u16; 4]> =
-                    smallvec![0; rider.count.unsigned_abs() as usize];
-                self.throw(Some(attempt.roller), rider.sides, &rider.name, &mut faces)?;
-                let sum = faces.iter().map(|face| i32::from(*face)).sum::<i32>();
-                roll.riders = roll.riders.saturating_add(sum * rider.count.signum());
-                riders.extend(self.listens.then(|| faces.to_vec()));
-            }
+            self.throw_d20s(attempt, test, test.mode, &mut roll)?;
+            test.riders
+                .iter()
+                .try_for_each(|it| self.throw_rider(attempt.roller, it, &mut roll))?;
         }
-        let mut verdict = self.judge(attempt, &test, &roll);
+        let mut verdict = self.judge(attempt, test, &roll);
         if verdict.outcome != Outcome::None {
-            verdict = self.let_others_react(attempt, &test, &mut roll, verdict)?;
+            verdict = self.let_others_react(attempt, test, &mut roll, verdict)?;
         }
-        let spends = (test.fails.is_none() && !test.spends.is_empty()).then(|| test.spends.clone());
         self.tell(|play| {
             let rolled = roll.natural > 0;
             let roll = TestRoll {
                 purpose: attempt.purpose,
                 about: attempt.about.into(),
                 other: attempt.other.map(|at| play.who(at)),
-                test,
-                d20s: roll.d20s,
-                riders,
-                adjusted: roll.adjusted,
-                overruled: roll.overruled.map(|(name, _)| name),
+                test: test.clone(),
+                d20s: roll.d20s.clone(),
+                riders: roll.rider_faces.clone(),
+                adjusted: roll.adjusted.clone(),
+                overruled: roll.overruled.clone().map(|(name, _)| name),
                 natural: rolled.then_some(verdict.natural),
                 total: rolled.then_some(verdict.total),
                 dc: (attempt.dc)(play.table, true),
@@ -88,12 +89,22 @@ impl Play<'_> {
             };
             Event::Tested { who: play.who(attempt.roller), roll: Box::new(roll) }
         });
-        for (holder, chip) in spends.into_iter().flatten() {
+        for &(holder, chip) in test.spends.iter().filter(|_| test.fails.is_none()) {
             self.end_chip(self.at(holder)?, chip, Ending::Used)?;
         }
         Ok(verdict)
     }
 
+    fn throw_rider(&mut self, roller: At, rider: &Rider, roll: &mut Standing) -> Done {
+        let mut faces: SmallVec<[u16; 4]> = smallvec![0; rider.count.unsigned_abs() as usize];
+        self.throw(Some(roller), rider.sides, &rider.name, &mut faces)?;
+        let sum = faces.iter().map(|face| i32::from(*face)).sum::<i32>();
+        roll.riders = roll.riders.saturating_add(sum * rider.count.signum());
+        roll.rider_faces.extend(self.listens.then(|| faces.to_vec()));
+        Ok(())
+    }
+
+    #[inline(always)]
     fn throw_d20s(
         &mut self,
         attempt: &Attempt<'_>,
@@ -127,6 +138,7 @@ impl Play<'_> {
         Ok(())
     }
 
+    #[inline(always)]
     fn judge(&self, attempt: &Attempt<'_>, test: &Test, roll: &Standing) -> Verdict {
         let (natural, purpose) = (roll.natural, attempt.purpose);
         let added =
@@ -158,6 +170,7 @@ impl Play<'_> {
     }
 
     /// The roller may save a failure; then its foes, and last the target, may spoil a success.
+    #[inline(always)]
     fn let_others_react(
         &mut self,
         attempt: &Attempt<'_>,
@@ -169,7 +182,10 @@ impl Play<'_> {
         if !verdict.outcome.is_success() && self.awaits(roller, Moment::Fails) {
             verdict = self.react(attempt, test, roll, verdict, roller, Moment::Fails)?;
         }
-        if verdict.outcome.is_success() && !attempt.situation.tags.contains(Tag::Save) {
+        if self.is_watched(Moment::SeesSuccess)
+            && verdict.outcome.is_success()
+            && !attempt.situation.tags.contains(Tag::Save)
+        {
             for watcher in self.watchers(roller, Moment::SeesSuccess) {
                 verdict = self.react(attempt, test, roll, verdict, watcher, Moment::SeesSuccess)?;
             }
@@ -184,6 +200,7 @@ impl Play<'_> {
     }
 
     /// Offers `holder`'s triggers one by one, for as long as the outcome is the one that they answer.
+    #[inline(never)]
     fn react(
         &mut self,
         attempt: &Attempt<'_>,

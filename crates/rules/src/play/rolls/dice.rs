@@ -17,7 +17,7 @@ use crate::words::DamageType;
 pub(in crate::play) type Amounts = SmallVec<[(Option<DamageType>, Amount); 1]>;
 
 impl Play<'_> {
-    #[inline]
+    #[inline(always)]
     pub(in crate::play) fn throw(
         &mut self,
         roller: Option<At>,
@@ -75,19 +75,19 @@ impl Play<'_> {
     }
 
     /// Rolls every group. With `most`, each die shows its highest face and nothing is rolled.
+    #[inline(always)]
     pub(in crate::play) fn roll_groups(
         &mut self,
         roller: At,
-        roll: DamageRoll,
+        roll: &DamageRoll,
         about: &str,
         most: bool,
     ) -> Done<Amounts> {
         let mut amounts = Amounts::new();
-        for group in roll.groups {
-            let kind = group.kind;
+        for group in &roll.groups {
             let mut amount = self.roll_group(roller, group, about, most)?;
             amount.total = amount.total.clamp(0, limits::AMOUNT);
-            amounts.push((kind, amount));
+            amounts.push((group.kind, amount));
         }
         Ok(amounts)
     }
@@ -100,14 +100,14 @@ impl Play<'_> {
         about: &str,
         most: bool,
     ) -> Done<Amount> {
-        roll.group(None);
-        self.roll_group(roller, roll.groups.swap_remove(0), about, most)
+        self.roll_group(roller, roll.group(None), about, most)
     }
 
+    #[inline(always)]
     fn roll_group(
         &mut self,
         roller: At,
-        group: DamageGroup,
+        group: &DamageGroup,
         about: &str,
         most: bool,
     ) -> Done<Amount> {
@@ -120,7 +120,8 @@ impl Play<'_> {
                 self.throw(Some(roller), sides, about, &mut faces)?;
             }
             let stands = |face: &u16| most || *face > dice.reroll.into();
-            let again = faces.iter().filter(|face| !stands(face)).count();
+            let again =
+                if dice.reroll > 0 { faces.iter().filter(|it| !stands(it)).count() } else { 0 };
             if again > 0 {
                 if self.listens {
                     shown.extend(faces.iter().filter(|it| !stands(it)).map(|&value| Face {

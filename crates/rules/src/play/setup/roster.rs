@@ -124,6 +124,7 @@ impl Play<'_> {
             Event::Joined { who: (&new).into(), summoner: summoner.map(Into::into) }
         });
         self.table.combatants.push(new);
+        self.table.heed(self.table.combatants.len() - 1);
         Ok(self.table.combatants.len() - 1)
     }
 

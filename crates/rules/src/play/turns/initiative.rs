@@ -52,14 +52,13 @@ impl Play<'_> {
             }
             Ok(())
         })?;
-        self.table.scene.fight =
-            Some(Fight { round: 1, order: Vec::with_capacity(totals.len()), turn: 0 });
-        for at in self.everyone() {
-            self.take_place(at, totals[at].or_else(|| totals[leader(self, at)?]).unwrap_or(0));
-        }
-        if let Some(fight) = &mut self.table.scene.fight {
-            fight.turn = 0;
-        }
+        let total = |at: At| totals[at].or_else(|| totals[leader(self, at)?]).unwrap_or(0);
+        let mut order = Vec::with_capacity(totals.len());
+        self.everyone().for_each(|at| order.extend(self.places(at, total(at))));
+        order.sort_by(|a, b| {
+            b.initiative.cmp(&a.initiative).then_with(|| self.rank(a).cmp(&self.rank(b)))
+        });
+        self.table.scene.fight = Some(Fight { round: 1, order, turn: 0 });
         self.tell(|play| {
             let places = play
                 .table
@@ -141,21 +140,28 @@ impl Play<'_> {
             || self[at].profile().moves.iter().any(|it| it.cost == Cost::Lair)
     }
 
-    /// Gives a combatant its place in the order, and its lair one too, keeping whose turn it is.
+    /// A combatant's own place in the order, and its lair's.
+    fn places(&self, at: At, initiative: i32) -> impl Iterator<Item = Place> {
+        let who = self[at].id;
+        let lair = Place { who, initiative: LAIR_INITIATIVE, lair: true };
+        std::iter::once(Place::new(who, initiative)).chain(self.has_lair(at).then_some(lair))
+    }
+
     /// Ties go to the higher DEX, then to whoever was added first; a lair loses them all.
+    #[inline]
+    fn rank(&self, place: &Place) -> impl Ord + use<> {
+        let dexterity = self.table.combatant(place.who).map(|it| it.scores()[Ability::Dex]);
+        (Reverse(place.initiative), place.lair, Reverse(dexterity), place.who)
+    }
+
+    /// Gives a combatant its places in the order, keeping whose turn it is.
     pub(in crate::play) fn take_place(&mut self, at: At, initiative: i32) {
         let Some(mut fight) = self.table.scene.fight.take() else { return };
-        let (who, active) = (self[at].id, fight.active().map(|place| (place.who, place.lair)));
-        let lair =
-            self.has_lair(at).then_some(Place { who, initiative: LAIR_INITIATIVE, lair: true });
-        let rank = |place: &Place| {
-            let dexterity = self.table.combatant(place.who).map(|it| it.scores()[Ability::Dex]);
-            (Reverse(place.initiative), place.lair, Reverse(dexterity), place.who)
-        };
-        fight.order.retain(|place| place.who != who);
-        for place in [Place::new(who, initiative)].into_iter().chain(lair) {
-            let own = rank(&place);
-            fight.order.insert(fight.order.partition_point(|other| rank(other) < own), place);
+        let active = fight.active().map(|place| (place.who, place.lair));
+        fight.order.retain(|place| place.who != self[at].id);
+        for place in self.places(at, initiative) {
+            let own = self.rank(&place);
+            fight.order.insert(fight.order.partition_point(|other| self.rank(other) < own), place);
         }
         fight.turn = fight
             .order

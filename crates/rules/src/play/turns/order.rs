@@ -27,13 +27,11 @@ impl Play<'_> {
     }
 
     /// Whose turn the order points at, and whether it is their lair's.
-    #[inline]
+    #[inline(always)]
     fn turn(&self) -> Done<(At, bool)> {
-        let place = self
-            .table
-            .fight()
-            .and_then(|fight| fight.active())
-            .ok_or(Refusal::Table("no fight is running"))?;
+        let Some(place) = self.table.fight().and_then(|fight| fight.active()) else {
+            return Err(Refusal::Table("no fight is running").into());
+        };
         Ok((self.at(place.who)?, place.lair))
     }
 
@@ -64,13 +62,16 @@ impl Play<'_> {
     }
 
     /// Says whether there is anything to play.
+    #[inline(always)]
     fn start_turn(&mut self) -> Done<bool> {
         let (at, lair) = self.turn()?;
-        let mut any_chips = false;
         for it in &mut self.table.combatants {
-            it.budget.once.clear();
-            it.budget.reaction &= !it.follows(Rule::Reactive);
-            any_chips |= !it.chips.is_empty();
+            if !it.budget.once.is_empty() {
+                it.budget.once.clear();
+            }
+            if it.follows(Rule::Reactive) {
+                it.budget.reaction = false;
+            }
         }
         let started = |play: &Self| Event::TurnStarted { who: play.who(at), lair };
         if lair {
@@ -78,9 +79,7 @@ impl Play<'_> {
             plays.then(|| self.tell(started));
             return Ok(plays);
         }
-        if any_chips {
-            self.pass_boundary(at, false)?;
-        }
+        self.pass_boundary(at, false)?;
         if !self.has_turns(at) {
             return Ok(false);
         }
@@ -88,7 +87,7 @@ impl Play<'_> {
         let could_play = self.can_play(at);
         could_play.then(|| self.tell(started));
         self.recharge(at)?;
-        self.fire_turn(at, Moment::TurnStart, any_chips.then_some(Moment::SourceTurnStart))?;
+        self.fire_turn(at, Moment::TurnStart, Moment::SourceTurnStart)?;
         let plays = self.can_play(at);
         if plays && !could_play {
             self.tell(started);
@@ -106,22 +105,23 @@ impl Play<'_> {
         Ok(plays)
     }
 
+    #[inline(always)]
     fn end_turn(&mut self) -> Done {
         let (at, lair) = self.turn()?;
-        let any_chips = self.table.combatants.iter().any(|it| !it.chips.is_empty());
+
         if !lair && self.has_turns(at) {
-            self.fire_turn(at, Moment::TurnEnd, any_chips.then_some(Moment::SourceTurnEnd))?;
+            self.fire_turn(at, Moment::TurnEnd, Moment::SourceTurnEnd)?;
         }
-        if any_chips { self.pass_boundary(at, true) } else { Ok(()) }
+        self.pass_boundary(at, true)
     }
 
     /// Runs the triggers of whoever's turn it is, then those of the chips that it gave others.
-    #[inline]
-    fn fire_turn(&mut self, at: At, own: Moment, as_source: Option<Moment>) -> Done {
+    #[inline(always)]
+    fn fire_turn(&mut self, at: At, own: Moment, moment: Moment) -> Done {
         if self.awaits(at, own) {
             self.fire(at, &Cue::new(own, None, self.table.situation()))?;
         }
-        if let Some(moment) = as_source {
+        if self.is_watched(moment) {
             for holder in self.everyone() {
                 if self.awaits(holder, moment) && self.has_turns(holder) {
                     self.fire(holder, &Cue::new(moment, Some(at), self.table.situation()))?;
@@ -132,7 +132,11 @@ impl Play<'_> {
     }
 
     /// Ends the chips that wait for this edge of a turn, even that of someone dead.
+    #[inline]
     fn pass_boundary(&mut self, at: At, is_end: bool) -> Done {
+        if !self.is_watched(if is_end { Moment::TurnEnd } else { Moment::TurnStart }) {
+            return Ok(());
+        }
         let id = self[at].id;
         for holder in self.everyone() {
             let mut any = false;

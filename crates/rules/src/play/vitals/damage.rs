@@ -4,7 +4,7 @@ use smallvec::{SmallVec, smallvec};
 
 use crate::combatant::{Life, TempHp};
 use crate::content::{Moment, Rule, Tag};
-use crate::derived::{Defense, Situation};
+use crate::derived::{DamageRoll, Defense, Situation};
 use crate::dice::Dice;
 use crate::event::{Death, Event, LifeChange, Spared, Wound};
 use crate::play::effects::{Cue, Incident};
@@ -34,6 +34,7 @@ pub(in crate::play) struct Hurt {
 }
 
 impl Strike<'_> {
+    #[inline(always)]
     pub(in crate::play) fn defense(
         &self,
         table: &Table,
@@ -77,17 +78,18 @@ impl Play<'_> {
         self[at].life.is_dead() && !self[at].follows(Rule::Lingers)
     }
 
-    /// Whether damage of these types is worth rolling for a target: it could take some, or has a
+    /// Whether this damage is worth rolling for a target: it could take some, or has a
     /// trigger that reads it.
+    #[inline(always)]
     pub(in crate::play) fn could_take(
         &self,
         at: At,
-        types: &[Option<DamageType>],
+        roll: &DamageRoll,
         strike: &Strike<'_>,
     ) -> bool {
         !self.is_past_harm(at)
-            && (types.iter().any(|kind| !strike.defense(self.table, at, *kind).immune)
-                || (!types.is_empty() && self.awaits(at, Moment::TakingDamage)))
+            && (roll.groups.iter().any(|it| !strike.defense(self.table, at, it.kind).immune)
+                || (!roll.groups.is_empty() && self.awaits(at, Moment::TakingDamage)))
     }
 
     pub(in crate::play) fn damage(
@@ -122,13 +124,10 @@ impl Play<'_> {
             let part = defense.apply(amount.total - off);
             taken = taken.saturating_add(part);
             dealt.push((*kind, part));
-            wounds.extend(self.listens.then(|| Wound {
-                kind: *kind,
-                amount: amount.clone(),
-                reduced: off,
-                defense,
-                taken: part,
-            }));
+            if self.listens {
+                let amount = amount.clone();
+                wounds.push(Wound { kind: *kind, amount, reduced: off, defense, taken: part });
+            }
         }
         let absorbed = taken.min(self[at].temp_hp.amount);
         if absorbed > 0 {

@@ -98,9 +98,7 @@ fn a_sleeper_is_left_for_last() {
 #[test]
 fn legendary_resistance_is_not_spent_on_a_cantrip() {
     let against = |spells| {
-        format!(
-            "character Mira cleric:20 wis=30 hp=400 spells={spells}; add adult-white-dragon"
-        )
+        format!("character Mira cleric:20 wis=30 hp=400 spells={spells}; add adult-white-dragon")
     };
     assert!(!ever(&against("sacred-flame"), Sensible, "Legendary Resistance"));
     assert!(ever(&against("harm"), Sensible, "Legendary Resistance"));
