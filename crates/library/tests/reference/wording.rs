@@ -30,7 +30,7 @@ fn no_text_is_copied() {
     let mut ours = HashSet::new();
     for entry in builtin().entries() {
         let entry = serde_json::to_value(entry).expect("an entry serializes");
-        runs(&entry, &mut |run| drop(ours.insert(run)));
+        runs(&entry, &mut |run| ours.extend([run]));
     }
     assert!(ours.len() > 1000, "only {} runs were found", ours.len());
     let mut copied = Vec::new();
