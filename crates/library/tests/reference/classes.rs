@@ -27,7 +27,7 @@ const MISPRINTS: [(&str, &str); 4] = [
 ];
 
 fn id(value: &Value) -> Id {
-    Id::new(value["index"].as_str().unwrap())
+    Id::new(value["index"].as_str().expect("an index"))
 }
 
 fn list(value: &Value) -> &[Value] {
@@ -41,15 +41,15 @@ fn seat(sheet: Character) -> Combatant {
 /// Each row of a class table, with a character of that class and level.
 fn rows() -> impl Iterator<Item = (Value, Combatant)> {
     reference("Levels").into_iter().map(|row| {
-        let level = row["level"].as_u64().unwrap() as u8;
+        let level = row["level"].as_u64().expect("a level") as u8;
         let built = builder::build(builtin().shelves(), &id(&row["class"]), level, &"human".into());
-        (row, seat(built.unwrap().sheet))
+        (row, seat(built.expect("it builds").sheet))
     })
 }
 
 /// What the character has for a column of its class's table, where that is a number.
 fn column(character: &Combatant, column: &str) -> Option<i32> {
-    let (profile, sheet) = (character.profile(), character.character().unwrap());
+    let (profile, sheet) = (character.profile(), character.character().expect("a character"));
     let pool = |name: &str| character.uses(&name.into()).most.into();
     let picked = |group| profile.features.iter().filter(|it| it.effect.group == group).count();
     let modifier = |read: fn(&Modifier, u8) -> Option<i32>, effects: &[&Effect]| {
@@ -77,7 +77,7 @@ fn column(character: &Combatant, column: &str) -> Option<i32> {
         "metamagic_known" => picked(Group::Metamagic) as i32,
         "invocations_known" => picked(Group::Invocation) as i32,
         "rage_damage_bonus" => {
-            let rage = builtin().shelves().condition(&"rage".into()).unwrap();
+            let rage = builtin().shelves().condition(&"rage".into()).expect("the condition");
             modifier(reads!(Damage(it, level) => it.at_level(level)), &[rage])
         }
         "brutal_critical_dice" => feature(reads!(CritDice(it, level) => it.at_level(level))),
@@ -177,13 +177,14 @@ fn taught(training: &Training) -> Vec<String> {
 }
 
 fn listed(proficiencies: &Value) -> Vec<String> {
-    let names = list(proficiencies).iter().flat_map(|it| match it["index"].as_str().unwrap() {
-        "all-armor" => vec!["light-armor", "medium-armor", "heavy-armor"],
-        "shields" => vec!["shield-armor"],
-        "crossbows-light" => vec!["light-crossbows"],
-        "thieves-tools" | "herbalism-kit" => vec![],
-        name => vec![name],
-    });
+    let names =
+        list(proficiencies).iter().flat_map(|it| match it["index"].as_str().expect("an index") {
+            "all-armor" => vec!["light-armor", "medium-armor", "heavy-armor"],
+            "shields" => vec!["shield-armor"],
+            "crossbows-light" => vec!["light-crossbows"],
+            "thieves-tools" | "herbalism-kit" => vec![],
+            name => vec![name],
+        });
     let mut all: Vec<_> = names.map(str::to_owned).collect();
     all.sort();
     all
