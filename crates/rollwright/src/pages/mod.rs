@@ -20,11 +20,15 @@ mod library;
 mod moves;
 mod orders;
 mod outcome;
+mod party;
 mod players;
 mod questions;
+mod rehearsal;
 mod settings;
+mod sheet;
 mod shell;
 mod stat_block;
+mod time;
 mod visit;
 
 use axum::{Extension, Router};
@@ -39,6 +43,9 @@ pub fn routes() -> Router<App> {
     Router::new()
         .merge(orders::routes())
         .merge(fight::routes())
+        .merge(party::routes())
+        .merge(sheet::routes())
+        .merge(time::routes())
         .merge(library::routes())
         .merge(encounters::routes())
         .merge(forecast::routes())

@@ -23,7 +23,7 @@ pub(super) struct Offer {
     cost: Cost,
     uses: Option<Uses>,
     /// Its numbers in a few signs: `+7 · 1d8+4`.
-    gist: String,
+    pub(super) gist: String,
     summary: String,
     /// Why it cannot be used now.
     barred: Option<Refusal>,
@@ -243,6 +243,18 @@ pub(super) fn offers(visit: &Visit, it: &Combatant) -> Markup {
             details.fold id={ "standard-" (it.id.0) } {
                 summary { "Dodge, Dash, Grapple and other actions" }
                 (group("Standard", &|action| is_standard(action) && !is_swing(action)))
+            }
+        }
+    }
+}
+
+/// Attacks and other actions as plain rows, for a seat that knows `it` and does not control it.
+pub(super) fn attacks_to_read(visit: &Visit, it: &Combatant) -> Markup {
+    let is_own = |action: &&Move| is_swing(action) || action.effect.group != Group::Standard;
+    html! {
+        ul.lines {
+            @for action in all(it).iter().filter(is_own) {
+                li { span.name.grow { (action.name) } span.muted { (Offer::of_move(visit, it, action).gist) } }
             }
         }
     }

@@ -1,0 +1,112 @@
+//! New characters: one that is built whole, or a paper sheet's few numbers.
+
+use std::sync::Arc;
+
+use axum::Form;
+use maud::{Markup, html};
+use rollwright_library::builder::{self, BuildError};
+use rollwright_rules::content::{Class, Race};
+use rollwright_rules::words::Id;
+use rollwright_rules::{Character, Command, Inventory, limits};
+
+use crate::app::Gm;
+use crate::pages::orders::{Fields, field};
+use crate::pages::outcome::Outcome;
+use crate::pages::sheet::{self, Draft};
+use crate::pages::{Visit, kit};
+
+pub(super) fn forms(visit: &Visit) -> Markup {
+    let shelves = visit.shelves();
+    let mut classes: Vec<_> = shelves.all::<Class>().map(|it| &it.name).collect();
+    // A race that has subraces is played as one of them.
+    let is_parent = |race: &Race| {
+        shelves.all::<Race>().any(|it| it.parent.as_ref().is_some_and(|id| id.is_of(&race.name)))
+    };
+    let mut races: Vec<_> = shelves.all::<Race>().map(|it| (is_parent(it), &it.name)).collect();
+    classes.sort();
+    races.sort();
+    let party_level =
+        visit.seen().filter_map(|it| it.character()).last().map_or(1, Character::level);
+    let name = html! { label.field.grow { span { "Name" } input name="name" required autocomplete="off"; } };
+    let level = html! {
+        label.field { span { "Level" } select name="level" { @for level in 1..=limits::LEVEL { option selected[level == party_level] { (level) } } } }
+    };
+    let number = |label: &str, name: &str, usual: Option<&str>| {
+        html! {
+            label.field { span { (label) } input.number name=(name) inputmode="numeric" placeholder=[usual] required[usual.is_none()] autocomplete="off"; }
+        }
+    };
+    html! {
+        div.making {
+            form.panel #build method="post" action=(visit.url("/party/build", &[])) aria-labelledby="build-title" {
+                h2 #build-title { "Make a character" }
+                p.muted { "Ready to play, with scores, skills, gear and spells. All of it can be changed on the sheet." }
+                div.row.top { (name) (level) }
+                div.row.top {
+                    label.field.grow { span { "Class" } select name="class" { @for class in classes { option value=(Id::new(class)) { (class) } } } }
+                    label.field.grow {
+                        span { "Race" }
+                        select name="race" {
+                            @for (is_parent, race) in races {
+                                option value=(Id::new(race)) selected[race == "Human"] { (race) @if is_parent { ", no subrace" } }
+                            }
+                        }
+                    }
+                }
+                (kit::error_slot())
+                div.row { button.primary { "Make the character" } a.button.quiet href=(visit.url("/import", &[])) { "Import one from a file" } }
+            }
+            form.panel #paper method="post" action=(visit.url("/party/paper", &[])) aria-labelledby="paper-title" {
+                h2 #paper-title { "Add a paper sheet" }
+                p.muted { "For a player who keeps their own. The table tracks hit points, conditions and turns." }
+                div.row.top { (name) (level) }
+                div.row.top {
+                    (number("Max HP", "max-hp", None))
+                    (number("AC", "ac", None))
+                    (number("DEX score", "dex", Some("10")))
+                    (number("Perception", "bonus-perception", Some("+0")))
+                }
+                (kit::error_slot())
+                div.row { button { "Add to the party" } }
+            }
+        }
+    }
+}
+
+pub(super) async fn build(_: Gm, visit: Visit, Form(fields): Form<Fields>) -> Outcome {
+    let mut draft = Draft::new(&visit, &fields, Character::default());
+    let name = draft.name(None);
+    let level = field(&fields, "level").trim().parse().unwrap_or(0);
+    let [class, race] = ["class", "race"].map(|key| Id::new(field(&fields, key)));
+    let built = builder::build(visit.shelves(), &class, level, &race);
+    if built == Err(BuildError::Level) {
+        draft.fault("level", format!("must be from 1 to {}", limits::LEVEL));
+    }
+    let command = match (draft.finish(), built) {
+        (Err(faults), _) => return Outcome::invalid(faults),
+        (_, Err(error)) => return Outcome::error(error),
+        (_, Ok(mut built)) => {
+            built.sheet.xp = sheet::xp_at(level);
+            built.seat(name.clone())
+        }
+    };
+    let outcome = visit.submit(command).await;
+    match visit.app.snapshot().table.combatants().iter().find(|it| it.name == name) {
+        Some(it) => outcome.then(sheet::url(&visit, it)),
+        None => outcome,
+    }
+}
+
+pub(super) async fn paper(_: Gm, visit: Visit, Form(fields): Form<Fields>) -> Outcome {
+    let mut draft = Draft::new(&visit, &fields, Character::default());
+    let name = draft.name(None);
+    draft.numbers();
+    match draft.finish() {
+        Ok(mut sheet) => {
+            sheet.xp = sheet::xp_at(sheet.level());
+            let (sheet, inventory) = (Arc::new(sheet), Inventory::default());
+            visit.submit(Command::Character { name, sheet, inventory }).await
+        }
+        Err(faults) => Outcome::invalid(faults),
+    }
+}

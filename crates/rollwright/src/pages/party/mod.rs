@@ -1,0 +1,85 @@
+//! The party at a glance, and the ways in which someone joins it.
+
+mod making;
+
+use axum::Router;
+use axum::routing::{get, post};
+use maud::{Markup, html};
+use rollwright_rules::Combatant;
+use rollwright_rules::words::{Side, Skill};
+
+use super::kit::{self, button};
+use super::shell::{self, Tab};
+use super::{Visit, card, sheet};
+use crate::app::App;
+
+pub(super) fn routes() -> Router<App> {
+    Router::new()
+        .route("/party", get(page))
+        .route("/party/build", post(making::build))
+        .route("/party/paper", post(making::paper))
+}
+
+async fn page(visit: Visit) -> Markup {
+    let visit = &visit;
+    // A character who has turned on the party is still the GM's to find here.
+    let belongs = |it: &&Combatant| it.side == Side::Party || it.character().is_some();
+    let members: Vec<_> = visit.seen().filter(belongs).filter(|it| visit.seat.knows(it)).collect();
+    let main = html! {
+        (sheet::your_turn(visit))
+        header.spread.heading {
+            h1 { "The party" }
+            @if visit.is_gm() && !members.is_empty() {
+                div.row { (award(visit)) a.button href=(visit.url("/time", &[])) { "Rest" } }
+            }
+        }
+        @if members.is_empty() {
+            div.panel.empty {
+                h2 { "Nobody has joined yet" }
+                @if visit.is_gm() {
+                    p { "Make a character below, or start with a ready-made party." }
+                    (button("example", "Load the example party"))
+                } @else {
+                    p { "The party shows here once the GM has added it." }
+                }
+            }
+        } @else {
+            ul.members #party { @for it in members { (member(visit, it)) } }
+        }
+        @if visit.is_gm() { (making::forms(visit)) }
+    };
+    shell::page(visit, Tab::Party, "Party", main)
+}
+
+fn member(visit: &Visit, it: &Combatant) -> Markup {
+    let stat = |label: &str, number: i32| html! { span.stat { span.caption { (label) } " " b { (number) } } };
+    html! {
+        li data-id=(it.id.0) {
+            div.who {
+                a.name href=(sheet::url(visit, it)) { (it.name) }
+                p.muted { (sheet::calling(visit, it)) }
+            }
+            div.figures {
+                (card::health(visit, it))
+                (stat("AC", it.armor_class().total))
+                (stat("Speed", it.speed().total))
+                span.stat title="Passive Perception" {
+                    span.caption { span.unseen { "Passive " } "Perception" } " " b { (it.passive(Skill::Perception).total) }
+                }
+            }
+            div.row.marks { (card::tags(visit, it)) (sheet::progress_tags(visit, it)) }
+            @if let Some(character) = it.character() { (sheet::experience(character)) }
+        }
+    }
+}
+
+fn award(visit: &Visit) -> Markup {
+    let fields = html! {
+        label.field {
+            span { "XP for the living to share" }
+            input name="1" type="number" min="1" required;
+        }
+        button.primary { "Award" }
+    };
+    kit::menu("award", "Award XP", kit::order_form(visit, "row bottom", "xp", fields))
+}

@@ -1,0 +1,196 @@
+//! Reading a form onto a character sheet.
+//!
+//! Each field is put on the sheet by itself and handed to the sheet's validator, so that whatever is
+//! wrong can be named beside the field that caused it. A field that the form lacks changes nothing.
+
+use rollwright_rules::content::{Kind, Subclass};
+use rollwright_rules::words::{Ability, Id, Name, Skill, Word};
+use rollwright_rules::{Character, ClassLevel, Combatant, CombatantId, Sheet};
+
+use crate::pages::Visit;
+use crate::pages::orders::{Fields, field};
+
+/// A sheet with a form's good values on it, and the bad ones by their field.
+pub(in crate::pages) struct Draft<'a> {
+    visit: &'a Visit,
+    fields: &'a Fields,
+    sheet: Character,
+    faults: Fields,
+}
+
+/// The nearest number that a type holds. It is out of the validator's range if the typed one is.
+fn narrowed(number: i32) -> u8 {
+    u8::try_from(number.max(0)).unwrap_or(u8::MAX)
+}
+
+impl<'a> Draft<'a> {
+    pub(in crate::pages) fn new(visit: &'a Visit, fields: &'a Fields, sheet: Character) -> Self {
+        Self { visit, fields, sheet, faults: Vec::new() }
+    }
+
+    pub(in crate::pages) fn fault(&mut self, name: &str, message: impl ToString) {
+        self.faults.push((name.to_owned(), message.to_string()));
+    }
+
+    pub(in crate::pages) fn finish(self) -> Result<Character, Fields> {
+        if self.faults.is_empty() { Ok(self.sheet) } else { Err(self.faults) }
+    }
+
+    /// The name, which nobody but `holder` may have already.
+    pub(in crate::pages) fn name(&mut self, holder: Option<CombatantId>) -> Name {
+        let (name, shelves) = (field(self.fields, "name").trim(), self.visit.shelves());
+        let blank = Sheet::Character(Default::default());
+        let problems =
+            Combatant::new(shelves, CombatantId::default(), name, blank).problems(shelves);
+        let mut others = self.visit.table().combatants().iter().filter(|it| Some(it.id) != holder);
+        if let Some(problem) = problems.first() {
+            self.fault("name", &problem.message);
+        } else if let Some(other) = others.find(|it| Id::new(name).is_of(&it.name)) {
+            self.fault("name", format!("{} is already at the table", other.name));
+        }
+        name.into()
+    }
+
+    /// Every typed number.
+    pub(in crate::pages) fn numbers(&mut self) {
+        // A sheet stores "no level" as 0, so a typed 0 must be made one that the validator refuses.
+        self.number("level", |sheet, level| {
+            sheet.level = level.filter(|level| *level > 0).map_or(u8::MAX, narrowed);
+        });
+        for &ability in Ability::ALL {
+            self.number(ability.key(), |sheet, score| {
+                sheet.scores[ability] = score.map_or(10, narrowed)
+            });
+            self.number(&format!("bonus-{}", ability.key()), |sheet, bonus| {
+                sheet.saves.remove(&ability);
+                sheet.saves.extend(bonus.map(|bonus| (ability, bonus)));
+            });
+        }
+        for &skill in Skill::ALL {
+            self.number(&format!("bonus-{}", skill.key()), |sheet, bonus| {
+                sheet.skills.remove(&skill);
+                sheet.skills.extend(bonus.map(|bonus| (skill, bonus)));
+            });
+        }
+        self.number("max-hp", |sheet, hp| sheet.max_hp = hp);
+        self.number("base-ac", |sheet, ac| sheet.base_ac = ac);
+        self.number("ac", |sheet, ac| sheet.ac = ac);
+        if let Some(speed) = self.unsigned("speed", u16::MAX) {
+            self.sheet.speed = speed;
+        }
+        if let Some(xp) = self.unsigned("xp", u32::MAX) {
+            self.sheet.xp = xp.unwrap_or(0);
+        }
+    }
+
+    pub(super) fn texts(&mut self) {
+        if let Some(race) = self.text("race") {
+            self.change("race", |sheet| sheet.race = race.into());
+        }
+        if let Some(notes) = self.text("notes") {
+            self.change("notes", |sheet| sheet.notes = notes.replace("\r\n", "\n"));
+        }
+    }
+
+    /// The ticked boxes. A box that is not ticked is not sent, so these are always replaced.
+    pub(super) fn training(&mut self) {
+        let training = &mut self.sheet.training;
+        training.saves = ticked(self.fields, "saves");
+        training.skills = ticked(self.fields, "skills");
+        training.armor = ticked(self.fields, "armor");
+        training.categories = ticked(self.fields, "weapons");
+    }
+
+    /// The rows of class, level and subclass. They are checked together, as their levels add up.
+    pub(super) fn classes(&mut self) {
+        let (mut classes, mut last) = (Vec::new(), String::new());
+        for row in 0.. {
+            let Some(class) = self.text(&format!("class-{row}")) else { break };
+            if class.is_empty() {
+                continue;
+            }
+            last = format!("level-{row}");
+            let mut taken = ClassLevel::new(class, 1);
+            let level = field(self.fields, &last).trim().parse().map_or(0, narrowed);
+            let mut alone = Character::default();
+            alone.classes.push(ClassLevel::new(class, level));
+            match alone.problems(self.visit.shelves()).first() {
+                Some(problem) => self.fault(&last, &problem.message),
+                None => taken.level = level,
+            }
+            // The subclass of a class that was changed goes with it.
+            let subclass = Id::new(field(self.fields, &format!("subclass-{row}")));
+            let fits = self
+                .visit
+                .shelves()
+                .get::<Subclass>(&subclass)
+                .is_none_or(|it| it.class == taken.class);
+            taken.subclass = (fits && !subclass.is_empty()).then_some(subclass);
+            if classes.iter().any(|it: &ClassLevel| it.class == taken.class) {
+                let name = super::name_of(self.visit, Kind::Class, &taken.class);
+                self.fault(&format!("class-{row}"), format!("{name} is already listed"));
+            } else {
+                classes.push(taken);
+            }
+        }
+        let level = self.sheet.level();
+        self.change(&last, |sheet| {
+            // One who gives up every class keeps their level on a paper sheet.
+            sheet.level = if classes.is_empty() { level } else { 0 };
+            sheet.classes = classes;
+        });
+    }
+
+    fn text(&self, name: &str) -> Option<&'a str> {
+        self.fields.iter().find(|(key, _)| key == name).map(|(_, value)| value.trim())
+    }
+
+    /// `None` if the field is missing or bad, and `Some(None)` if it is empty.
+    fn whole(&mut self, name: &str) -> Option<Option<i64>> {
+        match self.text(name)?.replace('−', "-").as_str() {
+            "" => Some(None),
+            text => text
+                .parse()
+                .inspect_err(|_| self.fault(name, "must be a whole number"))
+                .ok()
+                .map(Some),
+        }
+    }
+
+    fn unsigned<T: TryFrom<i64> + std::fmt::Display>(
+        &mut self,
+        name: &str,
+        most: T,
+    ) -> Option<Option<T>> {
+        let number = self.whole(name)?.map(T::try_from).transpose();
+        number.inspect_err(|_| self.fault(name, format!("must be from 0 to {most}"))).ok()
+    }
+
+    fn number(&mut self, name: &str, put: impl FnOnce(&mut Character, Option<i32>)) {
+        if let Some(number) = self.whole(name) {
+            let number = number.map(|it| i32::try_from(it).unwrap_or(i32::MAX));
+            self.change(name, |sheet| put(sheet, number));
+        }
+    }
+
+    fn change(&mut self, name: &str, put: impl FnOnce(&mut Character)) {
+        let mut changed = self.sheet.clone();
+        put(&mut changed);
+        match changed.problems(self.visit.shelves()).first() {
+            Some(problem) => self.fault(name, &problem.message),
+            None => self.sheet = changed,
+        }
+    }
+}
+
+/// The words that a group of boxes has ticked.
+pub(super) fn ticked<T: Word, Set: FromIterator<T> + IntoIterator<Item = T>>(
+    fields: &Fields,
+    name: &str,
+) -> Set {
+    fields
+        .iter()
+        .filter(|(key, _)| key == name)
+        .filter_map(|(_, word)| T::read(word).ok())
+        .collect()
+}

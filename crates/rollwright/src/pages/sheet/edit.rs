@@ -1,0 +1,228 @@
+//! The form that changes everything that a character sheet stores.
+
+use std::fmt::Display;
+use std::sync::Arc;
+
+use axum::Form;
+use axum::extract::Path;
+use axum::response::{IntoResponse, Response};
+use maud::{Markup, html};
+use rollwright_rules::content::{Class, Kind, Race, Subclass, Training};
+use rollwright_rules::words::{Ability, ArmorKind, Category, Id, Name, Skill, Word};
+use rollwright_rules::{Character, ClassLevel, Combatant, Edit, Refusal, Sheet};
+
+use super::changes::labelled;
+use super::{Draft, action, find, name_of, url};
+use crate::app::{Denial, Gm};
+use crate::pages::Visit;
+use crate::pages::kit::{self, at};
+use crate::pages::orders::Fields;
+use crate::pages::outcome::Outcome;
+use crate::pages::shell::{self, Tab};
+
+pub(super) async fn page(_: Gm, visit: Visit, Path(id): Path<String>) -> Response {
+    match find(&visit, &id).and_then(|it| Some((it, it.character()?))) {
+        Some((it, sheet)) => {
+            let title = format!("Edit {}", it.name);
+            shell::page(&visit, Tab::Party, &title, form(&visit, it, sheet)).into_response()
+        }
+        None => shell::not_found(visit).await.into_response(),
+    }
+}
+
+pub(super) async fn save(
+    _: Gm,
+    visit: Visit,
+    Path(id): Path<String>,
+    Form(fields): Form<Fields>,
+) -> Outcome {
+    let Some((it, old)) = find(&visit, &id).and_then(|it| Some((it, it.character()?))) else {
+        return Denial::from(Refusal::Gone).into();
+    };
+    let mut draft = Draft::new(&visit, &fields, old.clone());
+    let name = draft.name(Some(it.id));
+    draft.texts();
+    draft.numbers();
+    draft.classes();
+    draft.training();
+    let sheet = match draft.finish() {
+        Ok(sheet) => sheet,
+        Err(faults) => return Outcome::invalid(faults),
+    };
+    let renamed = (name != it.name).then_some(Edit::Name(name));
+    let edited = (sheet != *old).then(|| Edit::Sheet(Arc::new(sheet)));
+    let edits: Vec<_> = renamed.into_iter().chain(edited).collect();
+    let outcome = if edits.is_empty() {
+        Outcome::default()
+    } else {
+        visit.submit(labelled(it, "edit the sheet", edits)).await
+    };
+    outcome.then(url(&visit, it))
+}
+
+/// The character with nothing typed over its numbers and no training added by hand.
+fn underlying(visit: &Visit, it: &Combatant, sheet: &Character) -> Combatant {
+    let (mut plain, mut sheet) = (it.clone(), sheet.clone());
+    (sheet.max_hp, sheet.ac, sheet.speed, sheet.training) = (None, None, None, Training::default());
+    (plain.sheet, plain.form) = (Sheet::Character(Arc::new(sheet)), None);
+    plain.derive(visit.shelves());
+    plain
+}
+
+fn form(visit: &Visit, it: &Combatant, sheet: &Character) -> Markup {
+    let plain = underlying(visit, it, sheet);
+    html! {
+        form.stack.editing #edit method="post" action=(action(visit, it, "edit")) data-keep {
+            header.spread.heading {
+                h1 { "Edit " (it.name) }
+                div.row { a.button.quiet href=(url(visit, it)) { "Cancel" } button.primary { "Save" } }
+                (kit::error_slot())
+            }
+            div.halves {
+                div.stack { (identity(visit, it, sheet)) (numbers(it, sheet, &plain)) (notes(sheet)) }
+                (training(sheet, &plain.profile().training))
+            }
+        }
+        form.row method="post" action=(visit.url("/do", &[])) {
+            (kit::hidden("line", &format!("remove {}", at(it)))) (kit::hidden("then", "/party"))
+            button { "Remove " (it.name) " from the table" }
+            span.muted { "Undo brings them back. Spells, gear and feats are changed on the sheet itself." }
+        }
+    }
+}
+
+fn number(label: &str, name: &str, value: Option<impl Display>, usual: impl Display) -> Markup {
+    html! {
+        label.field {
+            span { (label) }
+            input name=(name) inputmode="numeric" autocomplete="off" value=[value.map(|it| it.to_string())] placeholder=(usual.to_string());
+        }
+    }
+}
+
+fn identity(visit: &Visit, it: &Combatant, sheet: &Character) -> Markup {
+    html! {
+        section.panel {
+            h2 { "Who they are" }
+            div.row.top {
+                label.field.grow { span { "Name" } input name="name" value=(it.name) autocomplete="off"; }
+                label.field.grow { span { "Race" } input name="race" value=(sheet.race) list="races" autocomplete="off"; }
+                datalist #races { @for race in visit.shelves().all::<Race>() { option value=(race.name) {} } }
+                @if sheet.classes.is_empty() { (number("Level", "level", Some(sheet.level()), 1)) }
+                (number("XP", "xp", Some(sheet.xp), 0))
+            }
+            @for (row, taken) in sheet.classes.iter().enumerate() { (class_row(visit, row, Some(taken))) }
+            (class_row(visit, sheet.classes.len(), None))
+        }
+    }
+}
+
+fn class_row(visit: &Visit, row: usize, taken: Option<&ClassLevel>) -> Markup {
+    let shelves = visit.shelves();
+    // What the library has lost stays an option, so that saving does not drop it.
+    let options = |kind, mut names: Vec<Name>, picked: Option<&Id>| {
+        names.extend(
+            picked
+                .filter(|id| shelves.entry(kind, id).is_none())
+                .map(|id| name_of(visit, kind, id)),
+        );
+        html! {
+            option value="" { "None" }
+            @for name in names { option value=(Id::new(&name)) selected[picked.is_some_and(|id| id.is_of(&name))] { (name) } }
+        }
+    };
+    let classes = shelves.all::<Class>().map(|class| class.name.clone()).collect();
+    html! {
+        div.row.top {
+            label.field.grow {
+                span { @if taken.is_some() { "Class" } @else { "Add a class" } }
+                select name={ "class-" (row) } { (options(Kind::Class, classes, taken.map(|taken| &taken.class))) }
+            }
+            @if let Some(taken) = taken {
+                @let fitting = shelves.all::<Subclass>().filter(|it| it.class == taken.class);
+                label.field.grow {
+                    span { "Subclass" }
+                    select name={ "subclass-" (row) } { (options(Kind::Subclass, fitting.map(|it| it.name.clone()).collect(), taken.subclass.as_ref())) }
+                }
+            }
+            (number("Levels", &format!("level-{row}"), Some(taken.map_or(1, |taken| taken.level)), 1))
+        }
+    }
+}
+
+fn numbers(it: &Combatant, sheet: &Character, plain: &Combatant) -> Markup {
+    html! {
+        section.panel {
+            h2 { "Numbers" }
+            div.scores {
+                @for &ability in Ability::ALL { (number(ability.short(), ability.key(), Some(sheet.scores[ability]), 10)) }
+            }
+            div.scores.four {
+                (number("Base max HP", "max-hp", sheet.max_hp, plain.profile().base_hp))
+                (number("Unarmored AC", "base-ac", sheet.base_ac, 10))
+                (number("Fixed AC", "ac", sheet.ac, plain.armor_class().total))
+                (number("Speed", "speed", sheet.speed, plain.profile().base_speed))
+            }
+            p.muted {
+                "An empty field follows the class, race and gear. With every effect counted, the maximum is now "
+                b { (it.max_hp()) " HP" } ", the AC " b { (it.armor_class().total) } " and the speed " b { (it.speed().total) " ft" } "."
+            }
+        }
+    }
+}
+
+fn notes(sheet: &Character) -> Markup {
+    html! {
+        section.panel {
+            label.field { span { "Notes, which the character's player can read" } textarea name="notes" rows="4" { (sheet.notes) } }
+        }
+    }
+}
+
+/// A box for training. What a class or a race gives is ticked for good, and not stored.
+fn tick(name: &str, word: impl Word, is_added: bool, is_given: bool) -> Markup {
+    html! {
+        label.check.grow title=[is_given.then_some("From a class, a race or a feature")] {
+            input type="checkbox" name=(name) value=(word.key()) checked[is_added || is_given] disabled[is_given && !is_added];
+            (word.label())
+        }
+    }
+}
+
+fn training(sheet: &Character, given: &Training) -> Markup {
+    let added = &sheet.training;
+    let bonus = |key: &str, label: &str, typed: Option<&i32>| {
+        html! {
+            input.bonus name={ "bonus-" (key) } value=[typed] autocomplete="off" aria-label={ "Typed bonus for " (label) };
+        }
+    };
+    // A paper sheet can use everything until something is ticked.
+    let is_paper = sheet.classes.is_empty();
+    html! {
+        section.panel {
+            h2 { "Training" }
+            p.muted { "Tick what is trained. A bonus typed beside it takes the place of the computed one." }
+            fieldset.boxes {
+                legend.caption { "Saving throws" }
+                @for &it in Ability::ALL {
+                    div.row { (tick("saves", it, added.saves.contains(it), given.saves.contains(it))) (bonus(it.key(), it.label(), sheet.saves.get(&it))) }
+                }
+            }
+            fieldset.boxes {
+                legend.caption { "Skills" }
+                @for &it in Skill::ALL {
+                    div.row { (tick("skills", it, added.skills.contains(it), given.skills.contains(it))) (bonus(it.key(), it.label(), sheet.skills.get(&it))) }
+                }
+            }
+            fieldset.row {
+                legend.caption { "Armor" }
+                @for &it in ArmorKind::ALL { (tick("armor", it, added.armor.contains(it), !is_paper && given.armor.contains(it))) }
+            }
+            fieldset.row {
+                legend.caption { "Weapons" }
+                @for &it in Category::ALL { (tick("weapons", it, added.categories.contains(it), !is_paper && given.categories.contains(it))) }
+            }
+            @if is_paper { p.muted { "With no armor or weapon ticked, a paper sheet is trained in all of them." } }
+        }
+    }
+}

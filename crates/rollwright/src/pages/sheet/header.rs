@@ -1,0 +1,91 @@
+//! The top of a sheet: who it is, and how they are doing.
+
+use icondata_lu as lu;
+use maud::{Markup, html};
+use rollwright_rules::content::{Entry, Kind};
+use rollwright_rules::{ClassLevel, Combatant, Sheet};
+use rollwright_script::describe;
+
+use super::{action, name_of, progress_tags};
+use crate::pages::kit::{self, at, icon};
+use crate::pages::{Visit, card};
+
+/// Tells a player who is away from the fight that it waits for them.
+pub(in crate::pages) fn your_turn(visit: &Visit) -> Markup {
+    let active = visit.snapshot.active(&visit.seat);
+    html! {
+        @if let Some(it) = active.filter(|it| !visit.is_gm() && visit.controls(it)) {
+            a.prompt.turn #your-turn href=(visit.url("/", &[])) {
+                strong { "Your turn, " (it.name) } " " span { "Go to the fight " (icon(lu::LuArrowRight)) }
+            }
+        }
+    }
+}
+
+/// What someone is: `High Elf · Wizard 5`.
+pub(in crate::pages) fn calling(visit: &Visit, it: &Combatant) -> String {
+    let character = match &it.sheet {
+        Sheet::Character(character) => character,
+        Sheet::Creature(block) => return describe::subtitle(&Entry::Creature(block.clone())),
+    };
+    let class = |taken: &ClassLevel| {
+        format!("{} {}", name_of(visit, Kind::Class, &taken.class), taken.level)
+    };
+    let classes = match &character.classes[..] {
+        [] => format!("Level {}, on paper", character.level()),
+        classes => classes.iter().map(class).collect::<Vec<_>>().join(" / "),
+    };
+    if character.race.is_empty() { classes } else { format!("{} · {classes}", character.race) }
+}
+
+pub(super) fn render(visit: &Visit, it: &Combatant) -> Markup {
+    html! {
+        header.panel.masthead {
+            div.lead {
+                div.who {
+                    h1 { (it.name) }
+                    p.row {
+                        span.muted { (calling(visit, it)) }
+                        @if it.hidden { span.tag { (icon(lu::LuEyeOff)) "Hidden" } }
+                        @if let Some(form) = &it.form { span.tag { "As " (form.creature.name) } }
+                        (progress_tags(visit, it))
+                    }
+                }
+                (card::vitals(visit, it))
+                @if visit.is_gm() {
+                    div.row {
+                        (kit::menu("hit-points", html! { (icon(lu::LuHeart)) "Hit points" }, hit_points(visit, it)))
+                        (kit::menu("add-condition", html! { (icon(lu::LuTag)) "Condition" }, card::condition_form(visit, Some(it))))
+                        @if it.character().is_some() {
+                            a.button href=(action(visit, it, "edit")) { (icon(lu::LuPencil)) "Edit" }
+                        }
+                    }
+                }
+            }
+            (card::death_saves(visit, it))
+            (card::chips(visit, it))
+        }
+    }
+}
+
+fn hit_points(visit: &Visit, it: &Combatant) -> Markup {
+    let number = |label: &str, name: &str, now: i32| {
+        html! {
+            label.field { span { (label) } input.number name=(name) type="number" min="0" placeholder=(now); }
+        }
+    };
+    html! {
+        form.row.bottom method="post" action=(visit.url("/do", &[])) {
+            label.field { span { "Amount" } input.number name="1" required autocomplete="off" placeholder="7 or 2d6"; }
+            @for (verb, label) in [("damage", "Damage"), ("heal", "Heal"), ("temp", "Temporary")] {
+                button name="line" value={ (verb) " " (at(it)) } { (label) }
+            }
+            (kit::error_slot())
+        }
+        (kit::order_form(visit, "row bottom", &format!("set {}", at(it)), html! {
+            (number("Current HP", "hp", it.hp()))
+            (number("Temporary HP", "temp-hp", it.temp_hp.amount))
+            button { "Set exactly" }
+        }))
+    }
+}

@@ -1,0 +1,199 @@
+//! What is worn, wielded and carried.
+
+use icondata_lu as lu;
+use maud::{Markup, html};
+use rollwright_rules::content::{Item, ItemType, Kind};
+use rollwright_rules::words::{Side, Slot, Word};
+use rollwright_rules::{Combatant, Command, Edit, Stack, limits};
+use rollwright_script::describe;
+
+use super::{edit_button, library_field, name_of};
+use crate::pages::kit::{self, at, button, command_button, icon};
+use crate::pages::moves::Offer;
+use crate::pages::{Visit, fight, stat_block};
+
+/// The slots that are shown even when they are empty.
+const MAIN_SLOTS: [Slot; 4] = [Slot::MainHand, Slot::OffHand, Slot::Ranged, Slot::Chest];
+
+pub(super) fn render(visit: &Visit, it: &Combatant) -> Markup {
+    let stacks = &it.inventory.stacks;
+    let mut rows: Vec<_> = stacks
+        .iter()
+        .map(|stack| (stack, visit.shelves().get::<Item>(&stack.item).map(|item| &**item)))
+        .collect();
+    rows.sort_by_key(|(_, item)| heading(*item));
+    let attuned = stacks.iter().filter(|stack| stack.attuned).count();
+    html! {
+        (slots(visit, it))
+        @if attuned > 0 { p.muted { "Attuned to " (attuned) " of " (limits::ATTUNED) " items." } }
+        @if stacks.is_empty() { p.muted { (it.name) " carries nothing." } }
+        @for group in rows.chunk_by(|one, next| heading(one.1) == heading(next.1)) {
+            div {
+                h3.caption.rubric { (heading(group.first().and_then(|row| row.1)).1) }
+                ul.lines { @for (stack, item) in group { (row(visit, it, stack, *item)) } }
+            }
+        }
+        @if visit.is_gm() {
+            (kit::order_form(visit, "row bottom", &format!("give {}", at(it)), html! {
+                (library_field("1", "Give an item", visit.shelves().all::<Item>().map(|item| &item.name)))
+                label.field { span { "How many" } input.number name="count" type="number" min="1" placeholder="1"; }
+                button { "Give" }
+            }))
+        }
+    }
+}
+
+/// The place and title of the group that an item is listed in.
+fn heading(item: Option<&Item>) -> (u8, &'static str) {
+    match item.map(|item| item.kind) {
+        Some(ItemType::Weapon) => (0, "Weapons"),
+        Some(ItemType::Consumable) => (2, "Potions and consumables"),
+        Some(ItemType::Gear) | None => (3, "Ammunition and gear"),
+        Some(_) => (1, "Armor and worn items"),
+    }
+}
+
+fn slots(visit: &Visit, it: &Combatant) -> Markup {
+    let others = Slot::ALL.iter().filter(|slot| !MAIN_SLOTS.contains(slot));
+    let held = |slot: Slot| {
+        let filled = it.inventory.equipped.iter().filter(|(filled, _)| *filled == slot);
+        filled.map(|(_, item)| name_of(visit, Kind::Item, item)).collect::<Vec<_>>().join(", ")
+    };
+    html! {
+        dl.slots #equipment {
+            @for &slot in MAIN_SLOTS.iter().chain(others) {
+                @let held = held(slot);
+                @if !held.is_empty() || MAIN_SLOTS.contains(&slot) {
+                    div.filled[!held.is_empty()] {
+                        dt.caption { (slot.label()) }
+                        dd { @if held.is_empty() { span.muted { "Empty" } } @else { span.name { (held) } } }
+                    }
+                }
+            }
+        }
+    }
+}
+
+fn row(visit: &Visit, it: &Combatant, stack: &Stack, item: Option<&Item>) -> Markup {
+    html! {
+        li data-id=(stack.item) {
+            details.unfolds {
+                summary {
+                    span.name { (stack.name) } @if stack.count > 1 { " × " (stack.count) } " "
+                    @if stack.attuned { span.tag.focus { "Attuned" } " " }
+                    span.muted { (item.map(|item| gist(visit, it, stack, item)).unwrap_or_default()) }
+                }
+                @match item {
+                    Some(item) => (stat_block::render(&describe::item(item, visit.shelves()))),
+                    None => p.muted { "The library has no such item, so it does nothing by itself." },
+                }
+                @if visit.is_gm() { (handling(visit, it, stack, item)) }
+            }
+            @if let Some(item) = item.filter(|_| visit.controls(it)) { (using(visit, it, stack, item)) }
+            @if visit.is_gm() {
+                @let step = |command, symbol, does: &str| command_button(command, icon(symbol)).class("step").label(format!("{}: {does} one", stack.name)).repeats();
+                span.stepper {
+                    (step(Command::Take { who: it.id, item: stack.item.clone(), count: 1 }, lu::LuMinus, "take"))
+                    (step(Command::Give { who: it.id, item: stack.item.clone(), count: 1 }, lu::LuPlus, "give"))
+                }
+            }
+        }
+    }
+}
+
+/// An item's numbers. A weapon has its wielder's, and reads `STR/DEX` while nobody holds it.
+fn gist(visit: &Visit, it: &Combatant, stack: &Stack, item: &Item) -> String {
+    let mut facts = Vec::new();
+    if let Some(weapon) = &item.weapon {
+        let is_held = it.inventory.slots_of(&stack.item).next().is_some();
+        facts.push(
+            match it.profile().moves.iter().find(|swing| is_held && swing.id == stack.item) {
+                Some(swing) => Offer::of_move(visit, it, swing).gist,
+                None => format!("{} · {}", weapon.damage, weapon.ability_label()),
+            },
+        );
+        facts.extend(weapon.ammunition.iter().map(|ammunition| {
+            format!(
+                "{} × {}",
+                name_of(visit, Kind::Item, ammunition),
+                it.inventory.count(ammunition)
+            )
+        }));
+    }
+    facts.extend(item.armor.iter().map(|armor| format!("AC {}", armor.base)));
+    facts.extend(item.armor.iter().filter(|armor| armor.noisy).map(|_| "noisy".to_owned()));
+    facts.extend((item.ac_bonus() != 0).then(|| format!("{} AC", kit::signed(item.ac_bonus()))));
+    facts.extend((!item.heals.is_empty()).then(|| format!("heals {}", item.heals)));
+    facts.extend((item.attunement && !stack.attuned).then(|| "needs attunement".to_owned()));
+    facts.join(" · ")
+}
+
+/// What the carrier can do with it.
+fn using(visit: &Visit, it: &Combatant, stack: &Stack, item: &Item) -> Markup {
+    let (who, id, name) = (at(it), &stack.item, &stack.name);
+    let filled: Vec<_> = it.inventory.slots_of(id).collect();
+    let open: Vec<_> = item.slots().iter().filter(|slot| !filled.contains(slot)).collect();
+    let equip = |slot: Slot, label: &str| {
+        let command =
+            Command::Equip { who: it.id, items: vec![id.clone()], slot: Some(slot), give: false };
+        command_button(command, label).class("small").label(format!("{label}: {name}"))
+    };
+    // A second dagger can go in the other hand.
+    let has_spare = filled.len() < stack.count as usize;
+    html! {
+        @match open[..] {
+            [slot] if filled.is_empty() => (equip(*slot, "Equip")),
+            [_, ..] if has_spare => (kit::menu(&format!("equip-{id}"), html! { "Equip" span.unseen { " " (name) } }, html! {
+                div.row { @for slot in open { (equip(*slot, slot.label())) } }
+            })),
+            _ => {}
+        }
+        @if !filled.is_empty() {
+            (button(format!("unequip {who} {id}"), "Unequip").class("small quiet").label(format!("Unequip {name}")))
+        }
+        @if !item.heals.is_empty() {
+            (kit::menu(&format!("drink-{id}"), html! { "Drink" span.unseen { " " (name) } }, drinkers(visit, it, stack)))
+        } @else if item.kind == ItemType::Consumable {
+            a.button.small href=(fight::aim_url(visit, it, "drink", id)) aria-label={ "Use " (name) } data-dice { "Use" }
+        }
+    }
+}
+
+fn allies<'a>(visit: &'a Visit, it: &'a Combatant) -> impl Iterator<Item = &'a Combatant> {
+    let is_ally =
+        |other: &&Combatant| other.side == it.side && other.id != it.id && !other.life.is_dead();
+    visit.seen().filter(is_ally).filter(|other| other.side == Side::Party || visit.is_gm())
+}
+
+fn drinkers(visit: &Visit, it: &Combatant, stack: &Stack) -> Markup {
+    html! {
+        form.stack.drinkers method="post" action=(visit.url("/do", &[])) data-dice {
+            (kit::hidden("line", &format!("drink {} {}", at(it), stack.item)))
+            p.name { "Who drinks it?" }
+            @for drinker in [it].into_iter().chain(allies(visit, it)) {
+                button name="to" value=(if drinker.id == it.id { String::new() } else { at(drinker) }) {
+                    span.name { (drinker.name) } " " span.muted { (drinker.hp()) "/" (drinker.max_hp()) " HP" }
+                }
+            }
+            (kit::error_slot())
+        }
+    }
+}
+
+/// The GM's attunement, and taking a stack away or handing one of it on.
+fn handling(visit: &Visit, it: &Combatant, stack: &Stack, item: Option<&Item>) -> Markup {
+    let take = |count| Command::Take { who: it.id, item: stack.item.clone(), count };
+    html! {
+        div.row {
+            @if item.is_some_and(|item| item.attunement) {
+                (edit_button(it, Edit::Attuned(stack.item.clone(), !stack.attuned), if stack.attuned { "End attunement" } else { "Attune" }).class("small"))
+            }
+            (command_button(take(stack.count), if stack.count > 1 { "Take all" } else { "Take away" }).class("small"))
+            @for ally in allies(visit, it).filter(|ally| item.is_some() && ally.character().is_some()) {
+                @let label = format!("Hand {} to {}", stack.name, ally.name).chars().take(limits::NAME).collect();
+                @let give = Command::Give { who: ally.id, item: stack.item.clone(), count: 1 };
+                (command_button(Command::Batch { label, commands: vec![take(1), give] }, format!("Hand to {}", ally.name)).class("small"))
+            }
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! Experience, levels and expertise.
+
+use maud::{Markup, html};
+use rollwright_library::builder;
+use rollwright_rules::content::{Class, Kind};
+use rollwright_rules::words::{Id, Skill, Word};
+use rollwright_rules::{Character, Combatant, limits};
+
+use super::{Part, action, choices, name_of};
+use crate::pages::Visit;
+use crate::pages::kit::{self, at, button};
+
+/// The experience at which each level starts, from the first.
+const XP: [u32; limits::LEVEL as usize] = [
+    0, 300, 900, 2_700, 6_500, 14_000, 23_000, 34_000, 48_000, 64_000, 85_000, 100_000, 120_000,
+    140_000, 165_000, 195_000, 225_000, 265_000, 305_000, 355_000,
+];
+
+/// The experience at which a level starts.
+pub(in crate::pages) fn xp_at(level: u8) -> u32 {
+    XP.get(usize::from(level.saturating_sub(1))).copied().unwrap_or_default()
+}
+
+fn next_level_xp(sheet: &Character) -> Option<u32> {
+    XP.get(usize::from(sheet.level())).copied()
+}
+
+/// The level, and how far it is to the next.
+pub(in crate::pages) fn experience(sheet: &Character) -> Markup {
+    let start = xp_at(sheet.level());
+    html! {
+        div.experience {
+            span.spread {
+                b { "Level " (sheet.level()) } " "
+                span.muted { (kit::grouped(sheet.xp.into())) @if let Some(next) = next_level_xp(sheet) { " / " (kit::grouped(next.into())) } " XP" }
+            }
+            @if let Some(next) = next_level_xp(sheet) {
+                progress max=(next - start) value=(sheet.xp.saturating_sub(start)) aria-hidden="true" {}
+            }
+        }
+    }
+}
+
+/// Links the GM to a level that has been earned, or to choices that are still open.
+pub(in crate::pages) fn progress_tags(visit: &Visit, it: &Combatant) -> Markup {
+    let Some(sheet) = it.character().filter(|_| visit.controls(it)) else { return html! {} };
+    let says = match builder::pending(visit.shelves(), sheet).len() {
+        _ if next_level_xp(sheet).is_some_and(|next| sheet.xp >= next) => "Can level up".to_owned(),
+        0 => return html! {},
+        1 => "1 choice to make".to_owned(),
+        count => format!("{count} choices to make"),
+    };
+    html! { a.nudge href=(Part::Progression.url(visit, it)) { span.tag.focus { (says) } } }
+}
+
+pub(super) fn render(visit: &Visit, it: &Combatant) -> Markup {
+    let Some(sheet) = it.character() else { return html! {} };
+    let can_level = visit.is_gm() && sheet.level() < limits::LEVEL;
+    html! {
+        (experience(sheet))
+        @if sheet.classes.is_empty() {
+            p.muted {
+                "A paper sheet has no class to level up in."
+                @if visit.is_gm() { " " a href=(action(visit, it, "edit")) { "Edit its level and numbers" } }
+            }
+        } @else {
+            ul.lines {
+                @for taken in &sheet.classes {
+                    @let class = name_of(visit, Kind::Class, &taken.class);
+                    li {
+                        span.grow {
+                            span.name { (class) " " (taken.level) }
+                            @if let Some(subclass) = &taken.subclass { " " span.muted { (name_of(visit, Kind::Subclass, subclass)) } }
+                        }
+                        @if can_level {
+                            (button(format!("levelup {} {}", at(it), taken.class), format!("Level up to {class} {}", taken.level + 1)))
+                        }
+                    }
+                }
+            }
+        }
+        @if visit.is_gm() {
+            div.row.tools {
+                @if can_level && !sheet.classes.is_empty() { (multiclass(visit, it, sheet)) }
+                (expertise(visit, it, sheet))
+            }
+        }
+        (choices::render(visit, it, sheet))
+    }
+}
+
+fn multiclass(visit: &Visit, it: &Combatant, sheet: &Character) -> Markup {
+    let is_taken = |class: &Class| sheet.classes.iter().any(|taken| taken.class.is_of(&class.name));
+    let classes = html! {
+        div.choices {
+            @for class in visit.shelves().all::<Class>().filter(|class| !is_taken(class)) {
+                (button(format!("levelup {} {}", at(it), Id::new(&class.name)), class.name.as_str()))
+            }
+        }
+        p.muted { "Whether the scores allow it is yours to call." }
+    };
+    kit::menu("multiclass", "Level up in a new class", classes)
+}
+
+fn expertise(visit: &Visit, it: &Combatant, sheet: &Character) -> Markup {
+    let trained: Vec<_> = Skill::ALL.iter().filter(|skill| it.is_trained_in(**skill)).collect();
+    let form = html! {
+        @if trained.is_empty() {
+            p { "Expertise doubles the bonus of a trained skill, and " (it.name) " has none." }
+        } @else {
+            form.stack method="post" action=(action(visit, it, "expertise")) aria-label="Expertise" {
+                div.boxes {
+                    @for skill in trained {
+                        label.check { input type="checkbox" name="skills" value=(skill.key()) checked[sheet.expertise.contains(*skill)]; (skill.label()) }
+                    }
+                }
+                (kit::error_slot())
+                button.primary { "Save expertise" }
+            }
+        }
+    };
+    kit::menu("expertise", "Set expertise", form)
+}

@@ -1,0 +1,96 @@
+//! Spell slots, limited uses and hit dice.
+
+use icondata_lu as lu;
+use maud::{Markup, html};
+use rollwright_rules::content::Recovery;
+use rollwright_rules::{Combatant, Edit, PoolSize, Uses};
+
+use super::edit_button;
+use crate::pages::Visit;
+use crate::pages::kit::{self, at, button, icon};
+
+/// A pool with more than this is typed, and not stepped.
+const MOST_STEPPED: u16 = 10;
+
+pub(super) fn render(visit: &Visit, it: &Combatant) -> Markup {
+    let levels: Vec<u8> = (1..=9).filter(|level| it.slots(*level).most > 0).collect();
+    let pools: Vec<_> = it.profile().pools.iter().filter(|pool| pool.most > 0).collect();
+    html! {
+        @if !levels.is_empty() || !pools.is_empty() || it.hit_dice().next().is_some() {
+            section.panel #resources aria-labelledby="resources-title" {
+                h2.caption #resources-title { "Slots and uses" }
+                ul.lines {
+                    @for level in levels { (slots(visit, it, level)) }
+                    @for held in pools { (pool(visit, it, held)) }
+                    (hit_dice(visit, it))
+                }
+            }
+        }
+    }
+}
+
+fn slots(visit: &Visit, it: &Combatant, level: u8) -> Markup {
+    let name = format!("Level {level} slots");
+    let pact = it.pact_slots(level).most;
+    html! {
+        li {
+            span.grow { (name) @if pact > 0 { small.muted { (pact) " back on a short rest" } } }
+            (stepper(visit, it, &name, it.slots(level), |left| Edit::Slots(level, left)))
+        }
+    }
+}
+
+fn pool(visit: &Visit, it: &Combatant, pool: &PoolSize) -> Markup {
+    let uses = it.uses(&pool.id);
+    html! {
+        li data-id=(pool.id) {
+            span.grow { (pool.name) @if pool.recovers != Recovery::Never { small.muted { (pool.recovers) } } }
+            @if visit.is_gm() && uses.most > MOST_STEPPED {
+                form.row method="post" action=(visit.url("/do", &[])) data-auto {
+                    (kit::hidden("line", &format!("set {}", at(it))))
+                    input.faces type="number" name={ "uses." (pool.id) } min="0" max=(uses.most) value=(uses.left) required aria-label={ (pool.name) " left" };
+                    "/" (uses.most)
+                }
+            } @else {
+                (stepper(visit, it, &pool.name, uses, |left| Edit::Uses(pool.id.clone(), left)))
+            }
+        }
+    }
+}
+
+fn stepper(
+    visit: &Visit,
+    it: &Combatant,
+    name: &str,
+    uses: Uses,
+    set: impl Fn(u16) -> Edit,
+) -> Markup {
+    let step = |left, symbol, does: &str| {
+        let button = edit_button(it, set(left), icon(symbol)).class("step");
+        button.label(format!("{name}: {does} one")).disabled(left == uses.left)
+    };
+    html! {
+        span.stepper {
+            @if visit.is_gm() { (step(uses.left.saturating_sub(1), lu::LuMinus, "spend")) }
+            (kit::pips(uses))
+            @if visit.is_gm() { (step(uses.left.saturating_add(1).min(uses.most), lu::LuPlus, "regain")) }
+        }
+    }
+}
+
+/// The largest die that is left is the one that is spent, so only its row has the button.
+fn hit_dice(visit: &Visit, it: &Combatant) -> Markup {
+    let can_spend = visit.controls(it) && visit.table().fight().is_none() && !it.life.is_dead();
+    let next = it.hit_dice().find(|(_, dice)| dice.left > 0).map(|(sides, _)| sides);
+    html! {
+        @for (sides, dice) in it.hit_dice() {
+            li {
+                span.grow { "Hit dice, d" (sides) }
+                span.stepper { (kit::pips(dice)) }
+                @if can_spend && next == Some(sides) {
+                    (button(format!("hitdice {} 1", at(it)), "Spend").class("small").label("Spend a hit die").rolls())
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! Abilities, saves and skills. Each is a button for whoever may roll it.
+
+use icondata_lu as lu;
+use maud::{Markup, html};
+use rollwright_rules::words::{Ability, Check, Mode, Skill, Word};
+use rollwright_rules::{Combatant, Test};
+
+use crate::pages::Visit;
+use crate::pages::kit::{self, at, icon, signed};
+
+pub(super) fn render(visit: &Visit, it: &Combatant) -> Markup {
+    let roll = |class: &str, verb: &str, what: &str, test: &Test, content: Markup| {
+        html! {
+            @if visit.controls(it) {
+                button class=(class) form="do" name="line" value={ (verb) " " (at(it)) " " (what) } title=(reasons(test)) data-dice { (content) }
+            } @else {
+                div class=(class) title=(reasons(test)) { (content) }
+            }
+        }
+    };
+    html! {
+        section.panel.rolls aria-label="Abilities, saves and skills" {
+            div.abilities {
+                @for &ability in Ability::ALL {
+                    @let test = it.check(Check::Ability(ability));
+                    (roll("ability", "check", ability.key(), &test, html! {
+                        span.caption { (ability.short()) } " "
+                        b { (signed(it.scores().modifier(ability))) } " "
+                        span.muted { (it.scores()[ability]) }
+                    }))
+                }
+            }
+            h2.caption { "Saving throws" }
+            div.tests #saves {
+                @for &ability in Ability::ALL {
+                    @let test = it.save(ability);
+                    (roll("test", "save", ability.key(), &test, row(ability.label(), it.is_trained_in_save(ability), false, &test)))
+                }
+            }
+            h2.caption { "Skills" }
+            div.tests #skills {
+                @for &skill in Skill::ALL {
+                    @let test = it.check(Check::Skill(skill));
+                    @let is_expert = it.profile().expertise.contains(skill);
+                    (roll("test", "check", skill.key(), &test, row(skill.label(), it.is_trained_in(skill), is_expert, &test)))
+                }
+            }
+            div.senses {
+                (kit::explained("passive-perception", "Passive Perception", &it.passive(Skill::Perception)))
+                span.stat { span.caption { "Proficiency" } " " b { (signed(it.profile().proficiency)) } }
+            }
+        }
+    }
+}
+
+fn row(name: &str, is_trained: bool, is_expert: bool, test: &Test) -> Markup {
+    let training = match (is_trained, is_expert) {
+        (true, true) => "expertise",
+        (true, false) => "proficient",
+        (false, _) => "untrained",
+    };
+    html! {
+        i class={ "dot " (training) } role="img" aria-label=(training) {}
+        span.grow { (name) }
+        (marker(test)) " "
+        b { (signed(test.bonus.total)) }
+    }
+}
+
+/// Marks a roll that is not a plain d20, such as Stealth in noisy armor.
+fn marker(test: &Test) -> Markup {
+    let (symbol, class, says) = match (&test.fails, test.mode) {
+        (Some(why), _) => (lu::LuBan, "bad", format!("Fails: {why}")),
+        (_, Mode::Normal) => return html! {},
+        (_, mode) => {
+            let pulling = test.slants.iter().filter(|slant| slant.mode == mode);
+            let why: Vec<_> = pulling.map(|slant| slant.name.as_str()).collect();
+            let says = format!("{}: {}", mode.label(), why.join(", "));
+            if mode == Mode::Advantage {
+                (lu::LuChevronsUp, "good", says)
+            } else {
+                (lu::LuChevronsDown, "bad", says)
+            }
+        }
+    };
+    html! { span class={ "slant " (class) } role="img" aria-label=(says) title=(says) { (icon(symbol)) } }
+}
+
+/// Every part of a roll: `DEX +2, proficiency +3, Bless +1d4`.
+fn reasons(test: &Test) -> String {
+    let counted = test.bonus.parts.iter().filter(|part| part.counts);
+    let parts = counted.map(|part| format!("{} {}", part.label, signed(part.value)));
+    let riders =
+        test.riders.iter().map(|it| format!("{} {}d{}", it.name, signed(it.count), it.sides));
+    let slants = test.slants.iter().map(|it| format!("{} from {}", it.mode.key(), it.name));
+    parts.chain(riders).chain(slants).collect::<Vec<_>>().join(", ")
+}

@@ -1,0 +1,119 @@
+//! Known spells by level, each opening to its text.
+
+use maud::{Markup, html};
+use rollwright_library::builder;
+use rollwright_rules::content::{Cost, Kind, Spell};
+use rollwright_rules::words::Id;
+use rollwright_rules::{Character, Combatant, Edit, KnownSpell, SpellCost};
+use rollwright_script::describe;
+
+use super::{action, change_button, edit_button, library_field};
+use crate::pages::kit::{self, signed};
+use crate::pages::{Visit, fight, stat_block};
+
+pub(super) fn render(visit: &Visit, it: &Combatant) -> Markup {
+    let mut spells: Vec<&KnownSpell> = it.profile().spells.iter().collect();
+    spells.sort_by_key(|known| (known.spell.level, &known.id));
+    spells.dedup_by_key(|known| known.id.clone());
+    html! {
+        @if spells.is_empty() {
+            p.muted { (it.name) @if it.form.is_some() { " casts no spells in this form." } @else { " knows no spells." } }
+        } @else { (casting(visit, it)) }
+        @for of_level in spells.chunk_by(|one, next| one.spell.level == next.spell.level) {
+            @let level = of_level.first().map_or(0, |known| known.spell.level);
+            div {
+                h3.caption.rubric {
+                    @if level == 0 { "Cantrips" } @else { "Level " (level) }
+                    @if it.slots(level).most > 0 { " " (kit::pips(it.slots(level))) }
+                }
+                ul.lines { @for known in of_level { (spell(visit, it, known)) } }
+            }
+        }
+        @if let Some(character) = it.character().filter(|_| visit.is_gm()) { (learning(visit, it, character)) }
+    }
+}
+
+/// The save DC and attack bonus for each ability that it casts with, and how many are prepared.
+fn casting(visit: &Visit, it: &Combatant) -> Markup {
+    let powers = it
+        .profile()
+        .spells
+        .iter()
+        .map(|known| (known.power.ability, known.power.dc, known.power.attack));
+    let mut powers: Vec<_> = powers.collect();
+    powers.sort();
+    powers.dedup();
+    let prepared = it.character().map(|sheet| builder::preparation(visit.shelves(), sheet));
+    html! {
+        div.row.casting {
+            @for (ability, dc, attack) in powers {
+                span.stat { span.caption { @if let Some(ability) = ability { (ability.short()) " " } "save DC" } " " b { (dc) } }
+                span.stat { span.caption { "Attack" } " " b { (signed(attack)) } }
+            }
+            @for count in prepared.iter().flatten() {
+                span.stat {
+                    span.caption { (count.class) " prepared" } " "
+                    b { (count.prepared) " of " (count.most) @if count.prepared > count.most { " " span.tag.grave { "Too many" } } }
+                }
+            }
+        }
+    }
+}
+
+fn spell(visit: &Visit, it: &Combatant, known: &KnownSpell) -> Markup {
+    let (spell, id) = (&known.spell, &known.id);
+    let is_learned = it.character().is_some_and(|sheet| sheet.spells.contains(id));
+    let is_given = it.profile().features.iter().any(|feature| feature.effect.spells.contains(id));
+    let can_prepare = visit.is_gm() && is_learned && spell.level > 0 && !is_given;
+    let is_ritual = known.ritual && spell.ritual;
+    let facts = [
+        (spell.time != Cost::Action).then(|| spell.time.to_string()),
+        spell.concentration.then(|| "concentration".to_owned()),
+        is_ritual.then(|| "ritual".to_owned()),
+        (is_given && spell.level > 0).then(|| "always prepared".to_owned()),
+        (spell.level > 0 && known.cost == SpellCost::Nothing).then(|| "at will".to_owned()),
+        (!known.prepared).then(|| "not prepared".to_owned()),
+    ];
+    html! {
+        li.idle[!known.prepared] data-id=(id) {
+            details.unfolds {
+                summary {
+                    span.name { (spell.name) } " "
+                    span.muted { (facts.into_iter().flatten().collect::<Vec<_>>().join(" · ")) }
+                    @if let SpellCost::Pool(pool, _) = &known.cost { " " (kit::pips(it.uses(pool))) }
+                }
+                (stat_block::render(&describe::spell(spell, visit.shelves())))
+                @if visit.is_gm() && is_learned { (change_button(visit, it, "forget", id, &format!("Forget {}", spell.name))) }
+            }
+            @if can_prepare {
+                @let does = if known.prepared { "Unprepare" } else { "Prepare" };
+                (edit_button(it, Edit::Prepared(id.clone(), !known.prepared), does).class("small quiet").label(format!("{does} {}", spell.name)))
+            }
+            @if visit.controls(it) && (known.prepared || is_ritual) {
+                a.button.small href=(fight::aim_url(visit, it, "cast", id)) aria-label={ "Cast " (spell.name) } data-dice { "Cast" }
+            }
+        }
+    }
+}
+
+/// Any spell of the library can be learned, with those of the character's classes offered first.
+fn learning(visit: &Visit, it: &Combatant, sheet: &Character) -> Markup {
+    let shelves = visit.shelves();
+    let mut new: Vec<_> = shelves
+        .all::<Spell>()
+        .filter(|spell| !sheet.spells.contains(&Id::new(&spell.name)))
+        .collect();
+    new.sort_by_key(|spell| {
+        (!sheet.classes.iter().any(|taken| spell.classes.contains(&taken.class)), spell.level)
+    });
+    html! {
+        @for lost in sheet.spells.iter().filter(|id| shelves.entry(Kind::Spell, id).is_none()) {
+            p.notice.spread { (lost.title()) " is not in the library." (change_button(visit, it, "forget", lost, "Forget it")) }
+        }
+        form.row.bottom #learn method="post" action=(action(visit, it, "learn")) {
+            (library_field("entry", "Learn a spell", new.into_iter().map(|spell| &spell.name)))
+            button { "Learn" }
+            (kit::error_slot())
+        }
+    }
+}
