@@ -91,6 +91,15 @@ fn own_moves(it: &Combatant) -> Vec<Move> {
 /// not played again.
 fn idle_means(game: &Game, proven: &mut Vec<Id>) -> Vec<String> {
     let (moves, mut idle) = (own_moves(actor(game)), Vec::new());
+    for it in moves.iter().filter(|it| !proven.contains(&it.id) && !it.is_attack()) {
+        let (mut game, is_own) = (game.clone(), it.action().targets == Some(Targets::Own));
+        let line = format!("use Actor {} {} free", it.id, if is_own { "" } else { "Mark" });
+        if finish(&mut game, &line).is_ok()
+            && game.session().table().combatants().iter().any(|it| it.name == "Actor")
+        {
+            idle.extend(idle_grants(&game));
+        }
+    }
     let mut judge = |id: &Id, works: &dyn Fn() -> bool| match proven.contains(id) {
         true => {}
         false if works() => proven.push(id.clone()),
@@ -110,6 +119,16 @@ fn idle_means(game: &Game, proven: &mut Vec<Id>) -> Vec<String> {
         }
     }
     idle
+}
+
+/// Uses what the actor's chips grant, then lets everything take its turns and run out.
+fn idle_grants(game: &Game) -> Vec<String> {
+    after(game, "fight start\nnext\nnext\nnext\ndamage Mark 1 fire\nfight end\nwait 400d");
+    let granted: Vec<_> = actor(game).granted_moves().collect();
+    let works = |it: &Move| {
+        is_of_use(game, it) || lead_ups(game, &granted).any(|game| is_of_use(&game, it))
+    };
+    granted.iter().filter(|it| !works(it)).map(|it| it.id.to_string()).collect()
 }
 
 fn is_of_use(game: &Game, it: &Move) -> bool {
@@ -170,13 +189,16 @@ fn every_action_and_spell_of_every_creature() {
         idle.extend(
             idle_means(&game, &mut Vec::new()).iter().map(|it| format!("{}: {it}", creature.name)),
         );
+        if !creature.multiattack.is_empty() {
+            after(&game, "fight start Actor=99\nuse Actor multiattack Mark");
+        }
         brawl(&game);
     }
     require_none(&idle);
 }
 
 #[test]
-fn every_spell_at_its_lowest_and_highest_level() {
+fn every_spell_with_each_choice_and_at_its_lowest_and_highest_level() {
     let enchanted = "creature Witch caster=cleric:20 spells=bestow-curse,bless\ncast Witch bestow-curse Patient d20=1";
     let (stage, mut idle) = (after(&stage(), enchanted), Vec::new());
     for spell in shelves().all::<Spell>() {
@@ -185,8 +207,10 @@ fn every_spell_at_its_lowest_and_highest_level() {
             &stage,
             &format!("character Actor wizard:20 int=20 spells={id}\ncondition Actor +grappled"),
         );
-        for level in [spell.level, 9] {
-            let line = format!("cast Actor {id} TARGET level={level} ignore-components");
+        let levels = [spell.level, 9].map(|level| format!("level={level}"));
+        let choices = spell.choices.iter().map(|choice| format!("choice={choice}"));
+        for option in levels.into_iter().chain(choices) {
+            let line = format!("cast Actor {id} TARGET {option} ignore-components");
             let answers = || {
                 let mut game = game.clone();
                 let provocations = [
@@ -200,22 +224,13 @@ fn every_spell_at_its_lowest_and_highest_level() {
                 })
             };
             if !does_something(&game, &line, &spell.targets, spell.steps.is_empty()) && !answers() {
-                idle.push(format!("{} at level {level}", spell.name));
+                idle.push(format!("{} with {option}", spell.name));
             }
         }
-        // What it leaves behind is used, meets a fight, and runs out.
         let mut game = game;
         let target = if spell.targets == Some(Targets::Own) { "" } else { "Mark" };
         if finish(&mut game, &format!("cast Actor {id} {target} ignore-components")).is_ok() {
-            let granted: Vec<_> = actor(&game).granted_moves().collect();
-            for it in &granted {
-                if !is_of_use(&game, it)
-                    && !lead_ups(&game, &granted).any(|game| is_of_use(&game, it))
-                {
-                    idle.push(format!("{}: {}", spell.name, it.name));
-                }
-            }
-            after(&game, "fight start\nnext\nnext\nnext\ndamage Mark 1 fire\nfight end\nwait 400d");
+            idle.extend(idle_grants(&game).iter().map(|it| format!("{}: {it}", spell.name)));
         }
     }
     require_none(&idle);

@@ -6,7 +6,7 @@ use crate::combatant::{Life, TempHp};
 use crate::content::{Moment, Rule, Tag};
 use crate::derived::{DamageRoll, Defense, Situation};
 use crate::dice::Dice;
-use crate::event::{Death, Event, LifeChange, Spared, Wound};
+use crate::event::{Death, Ending, Event, LifeChange, Spared, Wound};
 use crate::play::effects::{Cue, Incident};
 use crate::play::rolls::Amounts;
 use crate::play::{At, Done, Play};
@@ -157,8 +157,15 @@ impl Play<'_> {
             self.hurt.push(Hurt { at, taken });
         }
         self.lose_hp(at, taken - absorbed, is_first, strike, &dealt)?;
-        if self.awaits(at, Moment::Damaged) && !self.is_past_harm(at) {
-            self.fire_on_damage(at, Moment::Damaged, strike, &dealt)?;
+        if self.awaits(at, Moment::Damaged) {
+            if self.is_past_harm(at) {
+                // The dead set nothing off, but a killing blow still ends what damage ends.
+                self.end_chips(at, Ending::Broken, |chip| {
+                    chip.effect.ends_on.contains(Moment::Damaged)
+                })?;
+            } else {
+                self.fire_on_damage(at, Moment::Damaged, strike, &dealt)?;
+            }
         }
         Ok(dealt)
     }

@@ -50,14 +50,31 @@ impl Play<'_> {
         self.fire(at, &Cue::new(Moment::Dies, None, self.table.situation())).map(drop)
     }
 
-    /// Brings someone back from 0 hit points or from death. Nobody is alive at the fatal level of
-    /// exhaustion, so that level always eases.
-    pub(in crate::play) fn rise(&mut self, at: At, hp: i32, from_death: bool) -> Done {
+    /// The exhaustion that is left after coming back. Nobody is alive at the fatal level, so that
+    /// level always eases.
+    fn exhaustion_on_rising(&self, at: At, from_death: bool) -> u8 {
         let level = self[at].exhaustion;
         let eases = from_death
             || level == FATAL_EXHAUSTION
             || self.table.rule(TableRule::WakingEasesExhaustion);
-        self[at].exhaustion = level.saturating_sub(eases.into());
+        level.saturating_sub(eases.into())
+    }
+
+    /// The maximum that a heal can fill, which waking may make whole again.
+    pub(super) fn max_hp_once_healed(&self, at: At) -> i32 {
+        if self[at].life.is_up() || self[at].exhaustion == 0 {
+            return self[at].max_hp();
+        }
+        let mut awake = self[at].clone();
+        awake.exhaustion = self.exhaustion_on_rising(at, false);
+        awake.refresh();
+        awake.max_hp()
+    }
+
+    /// Brings someone back from 0 hit points or from death.
+    pub(in crate::play) fn rise(&mut self, at: At, hp: i32, from_death: bool) -> Done {
+        let level = self[at].exhaustion;
+        self[at].exhaustion = self.exhaustion_on_rising(at, from_death);
         self[at].life = Life::with_hp(1);
         self.refresh(at);
         let hp = hp.clamp(1, self[at].max_hp());
