@@ -200,7 +200,9 @@ fn every_action_and_spell_of_every_creature() {
 #[test]
 fn every_spell_with_each_choice_and_at_its_lowest_and_highest_level() {
     let enchanted = "creature Witch caster=cleric:20 spells=bestow-curse,bless\ncast Witch bestow-curse Patient d20=1";
-    let (stage, mut idle) = (after(&stage(), enchanted), Vec::new());
+    let ailments = ["charmed", "deafened", "diseased", "drained", "paralyzed", "petrified"];
+    let ailing = ailments.map(|chip| format!("condition Dying +{chip}")).join("\n");
+    let (stage, mut idle) = (after(&after(&stage(), enchanted), &ailing), Vec::new());
     for spell in shelves().all::<Spell>() {
         let id = Id::new(&spell.name);
         let game = after(

@@ -3,6 +3,7 @@
 mod act;
 mod attack;
 mod boons;
+mod casting;
 mod deeds;
 mod economy;
 mod harm;

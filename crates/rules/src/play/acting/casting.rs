@@ -1,0 +1,135 @@
+//! What a spell asks of its caster: training, a slot, a component, and room in the turn.
+
+use super::economy::{Payment, cannot, ensure_able, payment};
+use super::intent::Intent;
+use crate::combatant::{Combatant, Power};
+use crate::command::Options;
+use crate::content::{Cost, Item, Modifier, Rule, Shelves, Tag};
+use crate::derived::Concern;
+use crate::profile::{KnownSpell, SpellCost};
+use crate::refusal::Refusal;
+use crate::table::Table;
+use crate::words::{Id, Span, Unit};
+
+impl<'a> Intent<'a> {
+    pub(super) fn ready_spell(
+        &mut self,
+        table: &Table,
+        actor: &Combatant,
+        known: &'a KnownSpell,
+        cost: Cost,
+    ) -> Result<(), Refusal> {
+        let (spell, options) = (&*known.spell, self.act.options);
+        let not_now = |rule| Err(Refusal::NotNow { who: actor.name.clone(), rule });
+        ensure_able(actor, cost, options.free)?;
+        if actor.follows(Rule::NoSpells) {
+            return Err(cannot(actor, Rule::NoSpells));
+        }
+        if !actor.profile().untrained.is_empty() && !options.ignore_armor {
+            return Err(Refusal::UntrainedArmor { who: actor.name.clone() });
+        }
+        match (options.ritual, known.ritual) {
+            (true, false) => {
+                return Err(Refusal::rule(&spell.name, "is not a ritual for this caster"));
+            }
+            (true, true) if table.fight().is_some() && !options.free => {
+                return not_now("has no time for a ritual");
+            }
+            (false, _) if !known.prepared => {
+                return Err(Refusal::rule(&spell.name, "is not prepared"));
+            }
+            _ => {}
+        }
+        self.price.turn = payment(table, actor, cost, None, options)?;
+        let clashes = match self.price.turn {
+            Payment::Bonus => actor.budget.levelled_spell,
+            Payment::Action => actor.budget.bonus_spell && spell.level > 0,
+            _ => false,
+        };
+        if clashes {
+            return not_now("can cast only a cantrip in a turn with a bonus action spell");
+        }
+
+        let mut level = spell.level.max(known.power.slot);
+        match &known.cost {
+            _ if options.ritual => {}
+            SpellCost::Slot => {
+                level = slot(actor, spell.level, options.level)?;
+                self.price.slot = Some(level);
+            }
+            SpellCost::Pool(pool, amount) => self.draw(actor, pool, *amount)?,
+            SpellCost::Nothing => {}
+        }
+        let act = &mut self.act;
+        act.power = Power { slot: level, upcast: level - spell.level, ..known.power };
+        act.situation.school = Some(spell.school);
+        act.situation.tags |= Tag::Spell | Tag::Magical;
+        act.situation.tags.extend((spell.level == 0).then_some(Tag::Cantrip));
+        actor.fold(Concern::SpellDc, &act.situation, None, |_, modifier| {
+            if let Modifier::SpellDc(bonus) = modifier {
+                act.power.dc += bonus;
+            }
+        });
+        let duration = match spell.duration_at(level).rounds() {
+            Some(rounds)
+                if actor.follows(Rule::Extended)
+                    && (Unit::Minute.rounds()..Unit::Day.rounds()).contains(&rounds) =>
+            {
+                Span::of_rounds((2 * rounds).min(Unit::Day.rounds()))
+            }
+            _ => spell.duration_at(level),
+        };
+        (act.rounds, act.is_instant, act.empowers) =
+            (duration.rounds(), duration == Span::Instant, true);
+        let concentrates =
+            spell.concentration && spell.concentration_below.is_none_or(|below| level < below);
+        self.concentration = concentrates.then_some(duration);
+        Ok(())
+    }
+}
+
+/// The slot that is asked for, or else the lowest level that the caster has slots of. A higher one
+/// is never spent unasked.
+pub(super) fn slot(caster: &Combatant, lowest: u8, asked: Option<u8>) -> Result<u8, Refusal> {
+    let level = asked
+        .or_else(|| (lowest..=9).find(|level| caster.slots(*level).most > 0))
+        .unwrap_or(lowest);
+    if level < lowest {
+        return Err(Refusal::rule(&caster.name, "cannot use a slot below the spell's level"));
+    }
+    if caster.slots(level).left == 0 {
+        return Err(Refusal::NoSlot {
+            who: caster.name.clone(),
+            level,
+            higher: caster.open_slots(lowest).next(),
+        });
+    }
+    Ok(level)
+}
+
+/// The priced component that a cast uses up. Innate magic needs none.
+pub(super) fn component(
+    shelves: Shelves<'_>,
+    caster: &Combatant,
+    known: &KnownSpell,
+    options: &Options,
+) -> Result<Option<Id>, Refusal> {
+    let needed = known
+        .spell
+        .material
+        .as_ref()
+        .filter(|_| !options.ignore_components && known.cost == SpellCost::Slot);
+    let Some(material) = needed else { return Ok(None) };
+    let name = shelves
+        .get::<Item>(&material.item)
+        .map_or_else(|| material.item.title(), |item| item.name.clone());
+    let id = Id::new(&name);
+    if caster.inventory.count(&id) == 0 {
+        return Err(Refusal::NoComponent {
+            who: caster.name.clone(),
+            spell: known.spell.name.clone(),
+            item: name,
+        });
+    }
+    Ok(material.consumed.then_some(id))
+}
