@@ -24,7 +24,7 @@ pub(super) struct Serve {
     /// The port to listen on; 0 picks a free one
     #[arg(long, value_name = "N", default_value_t = 2020)]
     port: u16,
-    /// Let players on your network join (the Seats page has the same switch)
+    /// Let players on your network join (the Players page has the same switch)
     #[arg(long)]
     lan: bool,
     /// Share on this one address of the machine, and not on all
@@ -57,8 +57,10 @@ impl Serve {
         let (link, snapshot) = (app.gm_link(), app.snapshot());
         let mut greeting = format!("The GM's link (keep it to yourself): {link}\n");
         if self.lan || app.network().public_url.is_some() {
-            greeting +=
-                &format!("Players join at {}, with links from the Seats page.\n", app.origins()[0]);
+            greeting += &format!(
+                "Players join at {}, with links from the Players page.\n",
+                app.origins()[0]
+            );
         }
         greeting +=
             &format!("Every change is saved in {}. Ctrl+C stops the table.", path.display());

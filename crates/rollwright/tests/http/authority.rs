@@ -128,6 +128,24 @@ fn the_gms_commands_are_refused_to_a_player() {
 }
 
 #[test]
+fn the_gms_forms_are_refused_to_a_player() {
+    let (server, ann) = table();
+    let before = (server.gm.table(), server.gm.get("/api/seats").text);
+    let forms = "players players/sharing players/everyone players/1/assign players/1/reissue \
+                 players/1/revoke encounters encounters/a/name encounters/a/notes \
+                 encounters/a/delete encounters/a/creatures library/new/item settings/campaigns \
+                 settings/campaigns/open settings/campaigns/rename settings/backups \
+                 settings/backups/restore settings/backups/decline forecast/longer \
+                 forecast/cancel import import/confirm import/cancel";
+    let headers = [("content-type", "application/x-www-form-urlencoded")];
+    for form in forms.split(' ') {
+        let reply = ann.send("POST", &format!("{}/{form}", ann.base), &headers, "name=Mine");
+        assert_eq!(reply.status, 403, "{form}: {}", reply.text);
+    }
+    assert_eq!((server.gm.table(), server.gm.get("/api/seats").text), before);
+}
+
+#[test]
 fn a_spectator_only_looks() {
     let (server, _) = table();
     let screen = server.seat(&[]);
