@@ -5,6 +5,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod fight;
+mod library;
 mod page;
 mod phones;
 mod tasks;

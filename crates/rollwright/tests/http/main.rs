@@ -9,6 +9,7 @@ mod authority;
 mod files;
 mod format;
 mod guards;
+mod library;
 mod secrets;
 mod sharing;
 mod storage;

@@ -58,10 +58,7 @@ impl Voice<'_> {
             }
             Step::Apply(chip @ EffectRef::Inline(effect)) if !self.is_named(chip) => {
                 let lines = self.effect(effect);
-                let lead = given(
-                    !lines.is_empty() && self.names_target,
-                    format!("While it lasts, on {}:", self.target),
-                );
+                let lead = given(!lines.is_empty(), format!("While it lasts, on {}:", self.target));
                 Some([lead].into_iter().chain(lines).collect())
             }
             _ => None,

@@ -99,7 +99,7 @@ fn new_menu(visit: &Visit) -> Markup {
 fn filters(visit: &Visit, search: &Search) -> Markup {
     let select = |name: &str, any: &str, picked: &str, choices: Choices| {
         html! {
-            select name=(name) aria-label=(name) title=(any) {
+            select name=(name) aria-label=(name.replace('-', " ")) {
                 option value="" { (any) }
                 @for (key, label) in &choices { option value=(key) selected[key == picked] { (label) } }
             }

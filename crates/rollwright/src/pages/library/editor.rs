@@ -230,7 +230,6 @@ impl<'a> Editor<'a> {
                 }
             }
             (form::render(draft, &faults, place, self.visit.shelves()))
-            div.row { button name="do" value="text" { "Edit as text" } }
         }
     }
 
@@ -246,15 +245,15 @@ impl<'a> Editor<'a> {
                     }
                 }
             }
+            @if form::KINDS.contains(&self.kind) {
+                div.entry-top { button.small name="do" value="form" { "Edit as a form" } }
+            }
             div.entry-text {
                 ol aria-hidden="true" {
                     @for line in 1..=lines { li.marked[faults.iter().any(|it| it.line == line)] {} }
                 }
                 textarea name="text" rows=(lines + 1) wrap="off" spellcheck="false" autocapitalize="off"
-                    aria-label="The entry as text" aria-describedby="text-faults" { "\n" (file) }
-            }
-            @if form::KINDS.contains(&self.kind) {
-                div.row { button name="do" value="form" { "Edit as a form" } }
+                    aria-label="The entry as text" aria-describedby=[faults.first().map(|_| "text-faults")] { "\n" (file) }
             }
         }
     }

@@ -2,7 +2,7 @@
 
 use icondata_lu as lu;
 use maud::{Markup, html};
-use rollwright_rules::content::{Automation, Entry};
+use rollwright_rules::content::{Automation, Entry, Kind};
 use rollwright_rules::{Command, Input};
 use rollwright_script::describe::{self, Description};
 
@@ -91,6 +91,9 @@ fn changes(visit: &Visit, entry: &Entry) -> Markup {
     let delete = serde_json::to_string(&Input::Command(Command::DeleteEntry { kind, id }));
     html! {
         div.row {
+            @if kind != Kind::Encounter {
+                span.tag { "Automation: " (visit.shelves().automation(entry)) }
+            }
             a.button href=(link("edit")) { (icon(lu::LuPencil)) "Edit" }
             a.button href=(link("copy")) { (icon(lu::LuCopy)) "Copy" }
             @if is_homebrew {

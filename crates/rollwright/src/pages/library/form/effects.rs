@@ -33,7 +33,7 @@ fn menu() -> Vec<(&'static str, Value)> {
 impl Layout<'_> {
     /// A chip that a step applies.
     pub fn chip(&mut self) {
-        self.text("name", "Chip name").example("that of the spell");
+        self.text("name", "Chip name").unset("that of its condition, spell or action").double();
         self.picks::<Condition>("conditions", "Conditions");
         self.modifiers("modifiers", "Modifiers");
         self.fold("Triggers and summary", |it| {
@@ -101,10 +101,7 @@ impl Layout<'_> {
             }
             "immune-to" => _ = self.picks::<Condition>(key, "Conditions").blank(json!([])),
             "blocks" => {
-                _ = self
-                    .field(key, "Spells", Control::Names)
-                    .example("every spell")
-                    .blank(json!([]))
+                _ = self.field(key, "Spells", Control::Names).unset("every spell").blank(json!([]))
             }
             "rule" => _ = self.picks::<Rule>(key, "Its holder").blank(json!([])),
             _ => {}

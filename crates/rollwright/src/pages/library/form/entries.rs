@@ -31,7 +31,7 @@ impl Layout<'_> {
 
     fn heading(&mut self) {
         self.text("name", "Name").wide();
-        self.field("summary", "Summary", Control::Prose).example("One line on what it is");
+        self.field("summary", "Summary", Control::Prose).unset("One line on what it is");
     }
 
     fn effect(&mut self, kind: Kind) {
@@ -74,7 +74,7 @@ impl Layout<'_> {
     fn weapon(&mut self) {
         self.field("kind", "Kind", Control::Select("Melee", some([AttackKind::Ranged])));
         self.select::<Category>("category", "Category", "Natural");
-        self.number::<i32>("bonus", "Magic bonus").example("0");
+        self.number::<i32>("bonus", "Magic bonus").unset("0");
         self.typed::<Range>("range", "Range (ft)", Control::Text).example("80/320");
         self.damage("damage", "Damage");
         self.damage("two-handed", "Versatile damage");
@@ -90,7 +90,7 @@ impl Layout<'_> {
         let weights = some([ArmorKind::Light, ArmorKind::Medium, ArmorKind::Heavy]);
         self.field("weight", "Weight class", Control::Select("", weights));
         self.number::<i32>("base", "Base AC");
-        self.number::<u8>("strength", "Strength needed").example("none");
+        self.number::<u8>("strength", "Strength needed").unset("none");
         self.flag("noisy", "Disadvantage on Stealth");
     }
 
@@ -99,18 +99,21 @@ impl Layout<'_> {
         let classes = classes.map(|class| (class.id().to_string(), class.name().to_string()));
         self.group("", |it| {
             it.heading();
-            it.number::<u8>("level", "Level (0 for a cantrip)");
+            it.number::<u8>("level", "Level (cantrip: 0)");
             it.select::<School>("school", "School", "");
-            it.typed::<Cost>("time", "Casting time", Control::Text).example("action");
+            it.typed::<Cost>("time", "Casting time", Control::Text).unset("action");
             it.text("range", "Range").example("60 feet");
             it.targeting();
-            it.typed::<Span>("duration", "Duration", Control::Text).example("instant");
+            it.typed::<Span>("duration", "Duration", Control::Text).unset("instant");
             it.flag("concentration", "Concentration");
             it.flag("ritual", "Ritual");
             it.picks::<Component>("components", "Components");
             it.field("classes", "Classes", Control::Picks(classes.collect()));
         });
-        self.group("What it does", Self::spell_steps);
+        self.group("What it does", |it| {
+            it.hint("Amounts can grow: 1d6 * upcast is a d6 for each slot level above the spell's, and 1d10 * tier is a cantrip's dice.");
+            it.spell_steps();
+        });
         self.fold("Costly component and limits", |it| {
             it.field("material/item", "Costly component", Control::Name(Kind::Item));
             it.flag("material/consumed", "The spell uses it up");
@@ -130,7 +133,7 @@ impl Layout<'_> {
             it.text("ac-from", "AC from").example("natural armor");
             it.number::<i32>("hp", "Hit points");
             it.typed::<Dice>("hit-dice", "Hit dice", Control::Text).example("2d8+2");
-            it.number::<u16>("speed", "Speed (ft)").example("30");
+            it.number::<u16>("speed", "Speed (ft)").unset("30");
             it.flag("wears-armor", "Wears body armor");
             it.field("scores", "Ability scores", Control::Scores);
         });
@@ -152,8 +155,9 @@ impl Layout<'_> {
                 "Multiattack, one routine to a line",
                 Control::Lines,
             )
-            .example("bite, 2 claw");
-            it.number::<u8>("legendary", "Legendary actions").example("0");
+            .example("bite, 2 claw")
+            .double();
+            it.number::<u8>("legendary", "Legendary actions").unset("0");
         });
         self.fold("Spellcasting", |it| {
             let menu = vec![("Spellcasting", json!({ "ability": "int" }))];
@@ -170,7 +174,7 @@ impl Layout<'_> {
             for way in Movement::ALL {
                 it.number::<u16>(&format!("speeds/{way}"), &format!("{} (ft)", way.label()));
             }
-            it.number::<u32>("xp", "XP").example("by challenge");
+            it.number::<u32>("xp", "XP").unset("by challenge");
             it.field("kin", "Tags", Control::Names).example("goblinoid, shapechanger");
         });
         self.fold("Saving throw bonuses", |it| {
@@ -218,7 +222,7 @@ impl Layout<'_> {
             vec![("Innate spell", json!({}))],
             |it| {
                 it.field("spell", "Spell", Control::Name(Kind::Spell));
-                it.number::<u8>("uses", "Uses a day").example("at will");
+                it.number::<u8>("uses", "Uses a day").unset("at will");
                 Some("Innate spell".to_owned())
             },
         );

@@ -4,7 +4,7 @@ use maud::{Markup, html};
 use rollwright_rules::words::{Ability, DamageType, Word};
 
 use super::control::{ADDS_MODIFIER, Choices, Control, REVIVES, choices};
-use super::layout::Field;
+use super::layout::{Field, Width};
 
 /// More boxes than this are folded away under the ones that are ticked.
 const OPEN_PICKS: usize = 9;
@@ -56,14 +56,14 @@ pub fn field(field: &Field, shown: &[String], fault: Option<&str>) -> Markup {
         Control::Prose | Control::Lines => html! {
             label {
                 span { (label) }
-                textarea name=(field.at) rows=(first.lines().count().clamp(2, 12)) placeholder=(field.example)
+                textarea name=(field.at) rows=(first.lines().count().clamp(2, 12)) placeholder=(field.placeholder)
                     aria-invalid=[input.invalid()] aria-describedby=[&input.fault] { "\n" (first) }
             }
         },
         _ => html! { label { span { (label) } (input.line(first, None)) } },
     };
     html! {
-        div.entry-field.wide[field.wide].double[field.control == Control::Damage] {
+        div.entry-field.wide[field.width == Width::Row].double[field.width == Width::Double] {
             (inputs)
             @if let Some(fault) = fault { p.entry-fault id=[&input.fault] { (label) ": " (fault) } }
         }
@@ -88,7 +88,7 @@ impl Input<'_> {
         let list =
             if let Control::Name(kind) = control { Some(format!("{kind}-names")) } else { None };
         html! {
-            input type="text" name=(self.field.at) value=(value) placeholder=(self.field.example)
+            input type="text" name=(self.field.at) value=(value) placeholder=(self.field.placeholder)
                 inputmode=[keys] list=[list] aria-label=[label]
                 aria-invalid=[self.invalid()] aria-describedby=[&self.fault];
         }

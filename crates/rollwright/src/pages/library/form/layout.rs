@@ -11,6 +11,8 @@ use super::control::{Control, choices};
 pub enum Part {
     /// An input.
     Field(Field),
+    /// A line of help.
+    Hint(&'static str),
     /// Parts under a heading.
     Group { heading: &'static str, folded: bool, parts: Vec<Part> },
     /// Cards that can be added, moved and removed.
@@ -24,13 +26,20 @@ pub struct Field {
     pub label: String,
     pub control: Control,
     /// What stands in the input while it is blank: the default, or an example.
-    pub example: &'static str,
-    /// Whether it takes a whole row.
-    pub wide: bool,
+    pub placeholder: String,
+    pub width: Width,
     /// What a blank input stands for, where the key cannot be left out.
     pub blank: Value,
     /// Reads the value as the schema does.
     reads: fn(&Value) -> serde_json::Result<()>,
+}
+
+/// How much of a row a field takes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Width {
+    Single,
+    Double,
+    Row,
 }
 
 /// A list of the draft.
@@ -57,12 +66,23 @@ pub struct Card {
 
 impl Field {
     pub fn example(&mut self, example: &'static str) -> &mut Self {
-        self.example = example;
+        self.placeholder = format!("e.g. {example}");
+        self
+    }
+
+    /// Says what leaving it blank means.
+    pub fn unset(&mut self, meaning: &'static str) -> &mut Self {
+        self.placeholder = meaning.to_owned();
+        self
+    }
+
+    pub fn double(&mut self) -> &mut Self {
+        self.width = Width::Double;
         self
     }
 
     pub fn wide(&mut self) -> &mut Self {
-        self.wide = true;
+        self.width = Width::Row;
         self
     }
 
@@ -89,7 +109,7 @@ impl Part {
         for part in parts {
             visit(part);
             match part {
-                Part::Field(_) => {}
+                Part::Field(_) | Part::Hint(_) => {}
                 Part::Group { parts, .. } => Self::walk(parts, visit),
                 Part::List(list) => list.cards.iter().for_each(|it| Self::walk(&it.parts, visit)),
             }
@@ -145,16 +165,18 @@ impl<'a> Layout<'a> {
         self.parts.push(Part::Field(Field {
             at: self.pointer(key),
             label: label.to_owned(),
-            wide: matches!(
-                control,
+            width: match control {
                 Control::Prose
-                    | Control::Picks(_)
-                    | Control::Names
-                    | Control::Scores
-                    | Control::Healing
-            ),
+                | Control::Picks(_)
+                | Control::Names
+                | Control::Scores
+                | Control::Healing => Width::Row,
+                Control::Damage => Width::Double,
+                Control::Flag | Control::Member(_) if label.contains(' ') => Width::Double,
+                _ => Width::Single,
+            },
             control,
-            example: "",
+            placeholder: String::new(),
             blank: Value::Null,
             reads: |value| T::deserialize(value).map(drop),
         }));
@@ -170,6 +192,10 @@ impl<'a> Layout<'a> {
 
     pub fn text(&mut self, key: &str, label: &str) -> &mut Field {
         self.field(key, label, Control::Text)
+    }
+
+    pub fn hint(&mut self, text: &'static str) {
+        self.parts.push(Part::Hint(text));
     }
 
     pub fn flag(&mut self, key: &str, label: &str) {

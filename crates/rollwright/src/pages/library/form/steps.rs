@@ -55,14 +55,16 @@ impl Layout<'_> {
         let is_trigger = !self.get("on").is_null();
         self.text("name", "Name");
         self.typed::<Cost>("cost", "Takes", Control::Text)
-            .example("action, bonus action, legendary 2");
+            .example("bonus action, reaction, legendary 2")
+            .double();
         if is_trigger {
             self.picks::<Moment>("on", "Happens").blank(json!([]));
         }
         self.fold("Uses, targets and summary", |it| {
-            it.formula("uses", "Uses").example("no limit");
+            it.formula("uses", "Uses").unset("no limit");
             it.typed::<Recovery>("recovers", "Recovers on", Control::Text)
-                .example("long rest, recharge 5");
+                .example("short rest, recharge 5")
+                .double();
             it.targeting();
             it.flag("magical", "Magical");
             it.field("summary", "Summary", Control::Prose);
@@ -73,7 +75,7 @@ impl Layout<'_> {
     }
 
     pub fn targeting(&mut self) {
-        self.typed::<Targets>("targets", "Targets", Control::Text).example("1, self, any");
+        self.typed::<Targets>("targets", "Targets", Control::Text).example("3, self, any");
         self.text("area", "Area").example("15-foot cone");
     }
 
@@ -140,8 +142,8 @@ impl Layout<'_> {
 
     fn attack(&mut self) {
         self.select::<AttackKind>("kind", "Kind", "Melee");
-        self.number::<i32>("bonus", "To hit").example("its own");
-        self.number::<u16>("reach", "Reach (ft)").example("5");
+        self.number::<i32>("bonus", "To hit").unset("its own");
+        self.number::<u16>("reach", "Reach (ft)").unset("5");
         self.typed::<Range>("range", "Range (ft)", Control::Text).example("80/320");
         self.damage("damage", "Damage");
         if !self.get("two-handed").is_null() {
@@ -152,7 +154,7 @@ impl Layout<'_> {
 
     fn save(&mut self) {
         self.select::<Ability>("ability", "Ability", "");
-        self.formula("dc", "DC").example("its own");
+        self.formula("dc", "DC").unset("its own");
         self.damage("damage", "Damage");
         self.flag("half", "Half damage on a success");
         self.outcome("fail", "On a failure");

@@ -27,7 +27,10 @@ pub fn render(draft: &Draft, faults: &Faults, place: &str, shelves: Shelves<'_>)
     let view = View { draft: &draft.fields, faults, place, shown };
     html! {
         input type="hidden" name="draft" value=(draft.fields.to_string());
-        @if draft.kind == Kind::Item { (preset_picker(shelves)) }
+        div.entry-top {
+            @if draft.kind == Kind::Item { (preset_picker(shelves)) }
+            button.small name="do" value="text" { "Edit as text" }
+        }
         (view.parts(&parts))
         (view.kept(""))
         @for kind in Kind::ALL.iter().filter(named) {
@@ -40,16 +43,11 @@ pub fn render(draft: &Draft, faults: &Faults, place: &str, shelves: Shelves<'_>)
 
 fn preset_picker(shelves: Shelves<'_>) -> Markup {
     html! {
-        div.entry-field.entry-preset {
-            label {
-                span { "Start from a preset" }
-                select name="preset" {
-                    option value="" { "None" }
-                    @for kind in [ItemType::Weapon, ItemType::Armor, ItemType::Shield, ItemType::Consumable] {
-                        optgroup label=(kind.label()) {
-                            @for name in presets(shelves, kind) { option { (name) } }
-                        }
-                    }
+        select name="preset" aria-label="Start from a preset" {
+            option value="" { "Start from a preset…" }
+            @for kind in [ItemType::Weapon, ItemType::Armor, ItemType::Shield, ItemType::Consumable] {
+                optgroup label=(kind.label()) {
+                    @for name in presets(shelves, kind) { option { (name) } }
                 }
             }
         }
@@ -94,6 +92,7 @@ impl View<'_> {
                     }
                 }
             }
+            Part::Hint(text) => html! { p.muted { (text) } },
             Part::List(list) => self.list(list),
         }
     }
@@ -173,7 +172,7 @@ impl View<'_> {
             found |= match part {
                 Part::Field(field) => self.faults.beside.contains_key(&field.at),
                 Part::List(list) => is_within(self.place, &list.at),
-                Part::Group { .. } => false,
+                Part::Group { .. } | Part::Hint(_) => false,
             }
         });
         found
@@ -183,6 +182,7 @@ impl View<'_> {
         let count = |part: &Part| match part {
             Part::Field(field) => usize::from(!field.value(self.draft).is_null()),
             Part::List(list) => list.cards.len(),
+            Part::Hint(_) => 0,
             Part::Group { parts, .. } => self.count_set(parts),
         };
         parts.iter().map(count).sum()
