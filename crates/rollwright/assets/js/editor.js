@@ -87,7 +87,9 @@ function redraw(form, html, order) {
     text: ["textarea[name=text]", "[aria-invalid]"],
     form: ["[role=alert]", "[name='/name']"],
   }[verb];
-  (wanted ? wanted.flatMap((selector) => all(selector, form))[0] : named(name)[index])?.focus();
+  const next = wanted ? wanted.flatMap((selector) => all(selector, form))[0] : named(name)[index];
+  next?.focus();
+  if (next instanceof HTMLInputElement && next.type === "text") next.selectionStart = next.value.length;
 }
 
 on("submit", ({ target, submitter }) => {
