@@ -77,7 +77,7 @@ function redraw(form, html, order) {
   form.innerHTML = html;
   for (const fold of all("details[data-fold]", form)) if (open.includes(fold.dataset.fold)) fold.setAttribute("open", "");
 
-  const [verb, at = ""] = order.split(" ");
+  const [verb = "", at = ""] = order.split(" ");
   const list = `[data-list="${CSS.escape(at.replace(/\/\d+$/, ""))}"]`;
   const wanted = {
     add: [".fresh :is(input, select, textarea)"],

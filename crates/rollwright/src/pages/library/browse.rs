@@ -115,7 +115,7 @@ fn filters(visit: &Visit, search: &Search) -> Markup {
     html! {
         form.library-filters role="search" action=(visit.url("/library", &[])) data-auto {
             input type="search" name="q" value=(search.q) placeholder="Search by name" aria-label="Search the library"
-                autocomplete="off" data-key="s" autofocus;
+                autocomplete="off" autofocus[search.open.is_empty()];
             (kit::hidden("kind", &search.kind))
             div.row data-id=(search.kind) {
                 @match search.kind() {

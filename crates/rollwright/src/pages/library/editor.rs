@@ -185,7 +185,7 @@ impl<'a> Editor<'a> {
                     div.grow {
                         h1 { (title) }
                         @if self.original.as_ref().is_some_and(is_built_in) {
-                            p.muted { "Your version takes the place of the built-in one in this campaign." }
+                            p.muted { "Replaces the built-in one." }
                         }
                     }
                     a.button.quiet href=(cancel) { "Cancel" }
