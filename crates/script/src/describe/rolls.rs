@@ -53,6 +53,7 @@ impl Voice<'_> {
         let terms = [
             given(!is_number, around("DC ", &dc, "")),
             given(save.unwilling, "only if unwilling"),
+            around("against being ", either(save.against), ""),
             tags(save.tags),
             self.slant("advantage", save.advantage.as_ref()),
             self.slant("disadvantage", save.disadvantage.as_ref()),

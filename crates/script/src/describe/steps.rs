@@ -5,7 +5,9 @@ use rollwright_rules::content::{
 };
 use rollwright_rules::words::{Challenge, Word};
 
-use super::phrase::{UNKNOWN, all, around, clause, counted, either, given, join, sentences, title};
+use super::phrase::{
+    UNKNOWN, all, around, clause, counted, either, given, join, sentences, title, words,
+};
 use super::traits::types;
 use super::voice::Voice;
 
@@ -71,12 +73,14 @@ impl Voice<'_> {
             Step::Remove(ids) => format!("ends {}{}", all(self.titles(ids)), self.on_target()),
             Step::Summon(forms) => self.summon(forms),
             Step::Transform(forms) => self.transform(forms),
-            Step::Restore(restore) => self.does("regains", self.restored(restore)),
+            Step::Restore(restore) => {
+                self.does(if restore.creates { "gains" } else { "regains" }, self.restored(restore))
+            }
             Step::Use(id) if id.as_str() == "ranged-weapon" => {
                 format!("one ranged weapon attack{}", self.on_target())
             }
-            Step::Use(id) if id.as_str() == "weapon" => {
-                format!("one weapon attack{}", self.on_target())
+            Step::Use(id) if matches!(id.as_str(), "weapon" | "ranged-weapon") => {
+                format!("one {} attack{}", words(id), self.on_target())
             }
             Step::Use(id) => format!("uses {}{}", title(id), self.on_target()),
             Step::HpBudget(budget) => format!(

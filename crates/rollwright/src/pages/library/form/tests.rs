@@ -1,5 +1,5 @@
 use rollwright_library::{builtin, text};
-use rollwright_rules::content::Creature;
+use rollwright_rules::content::{Creature, Spell};
 
 use super::control::{ADDS_MODIFIER, Control, REVIVES};
 use super::*;
@@ -100,11 +100,7 @@ fn every_input_reads_back_what_it_shows() {
 fn what_has_no_input_is_named_and_kept() {
     let draft = built_in(Kind::Spell, "Shield").post(&[("/range", &["10 feet"])]);
     assert!(draft.html().contains("Kept as it is: <code>on, when</code>"));
-    let mut shield = shelves()
-        .get::<rollwright_rules::content::Spell>(&"shield".into())
-        .unwrap()
-        .as_ref()
-        .clone();
+    let mut shield = shelves().get::<Spell>(&"shield".into()).unwrap().as_ref().clone();
     shield.range = "10 feet".into();
     assert_eq!(draft.checked(), Ok(shield.into()));
 }
