@@ -23,6 +23,7 @@
 //   data-opens       Opens the dialog with this id; data-closes closes the one around it.
 //   data-copy        Copies this text.
 //   data-side        Selects a side; data-only selects one combatant; data-marks shows whether it is.
+//   data-not         Clears a selection of just this combatant.
 //   data-replace     A link that leaves no step in the history.
 //   data-reveal      Is scrolled into view when it first has this.
 //   data-own         Its children are the script's, and an update leaves them.

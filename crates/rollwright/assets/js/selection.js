@@ -39,6 +39,8 @@ on("change", ({ target }) => {
 on("click", (event) => {
   const only = closest(event, "[data-only]")?.dataset.only;
   if (only) select([only]);
+  // Whoever was clicked to bring up its actions is not thereby their target.
+  if (selection.size === 1 && selection.has(closest(event, "[data-not]")?.dataset.not ?? "")) deselect();
   const side = closest(event, "[data-side]")?.dataset.side;
   if (!side) return;
   const members = new Set(boxes().filter((box) => box.dataset.select === side).map((box) => box.value));

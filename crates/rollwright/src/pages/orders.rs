@@ -65,10 +65,19 @@ pub(super) fn words(line: &str, fields: &[(String, String)]) -> Result<Words, Er
             "line" | "then" | "input" => {}
             "1" | "2" | "3" => words.push(values),
             "flag" => values.into_iter().for_each(|flag| words.push(vec![flag])),
+            // A phone's number pad has no space, and may have no comma.
+            _ if is_die(name) => {
+                words.set(name, values.iter().map(|it| it.replace('.', ",")).collect())
+            }
             _ => words.set(name, values),
         }
     }
     Ok(words)
+}
+
+/// Whether a field holds the faces of a die, as `d20` does.
+pub(super) fn is_die(name: &str) -> bool {
+    name.strip_prefix('d').is_some_and(|sides| sides.parse::<u16>().is_ok())
 }
 
 async fn complete(visit: Visit, Query(fields): Query<Fields>) -> Json<Vec<Completion>> {

@@ -125,8 +125,9 @@ fn command_bar(visit: &Visit) -> Markup {
 
 fn history(visit: &Visit) -> Markup {
     let (undo, redo) = (visit.snapshot.undo.as_deref(), visit.snapshot.redo.as_deref());
-    let named =
-        |verb, what: Option<&str>| what.map_or(format!("{verb}"), |what| format!("{verb}: {what}"));
+    let named = |verb: &str, what: Option<&str>| {
+        what.map_or(String::from(verb), |what| format!("{verb}: {what}"))
+    };
     html! {
         div #history {
             (button("undo", html! { (icon(lu::LuUndo2)) span { (named("Undo", undo)) } })

@@ -48,8 +48,11 @@ fn an_attack_takes_two_and_three_with_a_physical_d20() {
 #[test]
 fn fireball_on_four_foes_takes_three() {
     let (_server, page) = fighting("Wren");
+    page.click("#roster a", "Wren");
+    page.actions();
     page.click(".move", "Fireball");
     page.sees(".target", "Rook (DEX +2)");
+    assert_eq!(page.ask("document.querySelectorAll('#targets :checked').length"), 0);
     page.click("#targets button", "All foes");
     page.click("#targets button", "Cast Fireball");
     for goblin in 1..=4 {

@@ -1,14 +1,15 @@
 //! An attack, a spell, a feature or a consumable that is being aimed, as the page's query holds it.
 
-use rollwright_rules::content::{Action, Item};
+use rollwright_rules::content::{Action, Item, Step};
 use rollwright_rules::words::Id;
 use rollwright_rules::{
-    Combatant, CombatantId, Command, Input, KnownSpell, Move, Override, Preview, Refusal, preview,
+    Combatant, CombatantId, Command, Input, KnownSpell, Move, Override, Preview, Refusal,
+    SpellCost, preview,
 };
 use rollwright_script::{Statement, parse_words};
 
 use crate::pages::kit::at;
-use crate::pages::orders::{self, Fields, field};
+use crate::pages::orders::{self, Fields, field, is_die};
 use crate::pages::{Visit, moves};
 
 /// The fields of the query that say what is aimed. The others are its options.
@@ -35,6 +36,23 @@ pub(super) struct Aim<'a> {
     pub(super) scope: Preview,
 }
 
+impl Means<'_> {
+    /// A spell opens on the lowest slot that is left, or as a ritual if it must be one.
+    fn with_defaults(&self, who: &Combatant, mut query: Fields) -> Fields {
+        let Self::Cast(known) = self else { return query };
+        let lowest =
+            who.open_slots(known.spell.level).next().filter(|_| known.cost == SpellCost::Slot);
+        if query.iter().any(|(_, value)| value == "ritual") {
+            query.retain(|(name, _)| name != "level");
+        } else if !known.prepared {
+            query.push(("flag".into(), "ritual".into()));
+        } else if let (Some(level), "") = (lowest, field(&query, "level")) {
+            query.push(("level".into(), level.to_string()));
+        }
+        query
+    }
+}
+
 impl<'a> Aim<'a> {
     pub(super) fn read(visit: &'a Visit, who: &'a Combatant, query: &Fields) -> Option<Self> {
         let (verb, id) = (field(query, "do"), Id::new(field(query, "with")));
@@ -54,21 +72,7 @@ impl<'a> Aim<'a> {
             "drink" => Means::Drink(visit.shelves().get::<Item>(&who.inventory.stack(&id)?.item)?),
             _ => return None,
         };
-        let mut query = query.clone();
-        if let Means::Cast(known) = means {
-            // The dialog opens on the lowest slot that is left, or as a ritual if it must be one.
-            let lowest = who
-                .open_slots(known.spell.level)
-                .next()
-                .filter(|_| known.cost == rollwright_rules::SpellCost::Slot);
-            if query.iter().any(|(_, value)| value == "ritual") {
-                query.retain(|(name, _)| name != "level");
-            } else if !known.prepared {
-                query.push(("flag".into(), "ritual".into()));
-            } else if let (Some(level), "") = (lowest, field(&query, "level")) {
-                query.push(("level".into(), level.to_string()));
-            }
-        }
+        let query = means.with_defaults(who, query.clone());
         let options: Fields = query
             .iter()
             .filter(|(name, _)| !SUBJECT.contains(&name.as_str()) && !is_die(name))
@@ -80,12 +84,8 @@ impl<'a> Aim<'a> {
             }
             _ => (&id, options),
         };
-        // An attack needs some target before it can be looked at.
-        let line = format!(
-            "{verb} {} {} {id}",
-            at(who),
-            if verb == "attack" { at(who) } else { String::new() }
-        );
+        // `use` reads an attack too, and needs no target to be looked at.
+        let line = format!("{} {} {id}", if verb == "attack" { "use" } else { verb }, at(who));
         let statement =
             visit.reading(|context| parse_words(orders::words(&line, &options)?, context));
         let Ok(Statement::Request(request)) = statement else { return None };
@@ -111,11 +111,8 @@ impl<'a> Aim<'a> {
                 Err(refusal) => refusal,
             };
             let by = refusal.overridden_by();
-            if !(matches!(self.means, Means::Attack(_)) && moves::is_about_target(&refusal)) {
-                self.refusal.get_or_insert(refusal);
-            }
-            if let Command::Attack { options, .. }
-            | Command::Cast { options, .. }
+            self.refusal.get_or_insert(refusal);
+            if let Command::Cast { options, .. }
             | Command::Use { options, .. }
             | Command::Drink { options, .. } = &mut self.command
             {
@@ -133,7 +130,6 @@ impl<'a> Aim<'a> {
     pub(super) fn on(&self, visit: &Visit, one: CombatantId) -> Result<Preview, Refusal> {
         let mut command = self.command.clone();
         match &mut command {
-            Command::Attack { target, .. } => *target = one,
             Command::Cast { targets, .. } | Command::Use { targets, .. } => *targets = vec![one],
             Command::Drink { to, .. } => *to = Some(one),
             _ => {}
@@ -158,6 +154,14 @@ impl<'a> Aim<'a> {
         }
     }
 
+    pub(super) fn steps(&self) -> impl Iterator<Item = &Step> {
+        let steps = match self.means {
+            Means::Cast(known) => &known.spell.steps[..],
+            _ => self.action().map_or(&[][..], |action| &action.steps),
+        };
+        steps.iter().map(|step| &step.what)
+    }
+
     /// How many it can target, if that is limited.
     pub(super) fn most_targets(&self) -> Option<u16> {
         if matches!(self.means, Means::Attack(_) | Means::Drink(_)) {
@@ -170,8 +174,4 @@ impl<'a> Aim<'a> {
     pub(super) fn has_flag(&self, flag: &str) -> bool {
         self.query.iter().any(|(name, value)| (name == "flag" || name == "tick") && value == flag)
     }
-}
-
-pub(super) fn is_die(name: &str) -> bool {
-    name.strip_prefix('d').is_some_and(|sides| sides.parse::<u16>().is_ok())
 }

@@ -135,19 +135,15 @@ fn choices(visit: &Visit, aim: &Aim<'_>) -> Markup {
 /// The boxes that bear on this weapon or spell, and the GM's overrides.
 fn circumstances(visit: &Visit, aim: &Aim<'_>) -> Markup {
     let flag = |flag: &str, label: &str| tick(aim, "flag", flag, label);
-    let steps = match aim.means {
-        Means::Cast(known) => &known.spell.steps[..],
-        _ => aim.action().map_or(&[][..], |action| &action.steps),
-    };
-    let attack = steps
-        .iter()
-        .find_map(|step| if let Step::Attack(attack) = &step.what { Some(attack) } else { None });
+    let attack = aim
+        .steps()
+        .find_map(|step| if let Step::Attack(attack) = step { Some(attack) } else { None });
     let is_light = matches!(&aim.means, Means::Attack(it) if it.arms.as_ref().is_some_and(|arms| arms.properties.contains(Property::Light)));
     let spell_ticks =
         if let Means::Cast(known) = aim.means { known.spell.ticks() } else { BTreeSet::new() };
     let is_own_turn = visit.table().active().is_none_or(|active| active.id == aim.who.id);
     let covers = Cover::ALL.iter().map(|it| (it.key().to_owned(), it.label().to_owned()));
-    let is_saved_against = steps.iter().any(|step| matches!(step.what, Step::Save(_)));
+    let is_saved_against = aim.steps().any(|step| matches!(step, Step::Save(_)));
     let takes_turn =
         aim.action().is_none_or(|action| matches!(action.cost(), Cost::Action | Cost::Attack));
     html! {
@@ -176,6 +172,7 @@ fn circumstances(visit: &Visit, aim: &Aim<'_>) -> Markup {
                     (flag("ignore-components", "Ignore components"))
                 }
             }
+            @if aim.has_flag("secret") { (flag("secret", "Secret")) }
             @if visit.is_gm() && visit.table().fight().is_some() && (aim.refusal.is_some() || aim.has_flag("free")) {
                 (flag("free", "Do it anyway"))
             }

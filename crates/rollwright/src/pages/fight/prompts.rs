@@ -17,7 +17,7 @@ pub(super) fn due(visit: &Visit) -> Markup {
         div #due aria-live="polite" {
             @if !visit.is_gm() {
                 @match visit.snapshot.active(&visit.seat) {
-                    Some(active) if visit.controls(active) => div.prompt.turn {
+                    Some(active) if visit.controls(active) => div #your-turn.prompt.turn data-reveal {
                         strong { "Your turn, " (active.name) }
                         (button("next", "End turn").key("n"))
                     },

@@ -32,7 +32,7 @@ pub(super) fn form(visit: &Visit, aim: &Aim<'_>) -> Markup {
     let targets = if most == Some(0) { Vec::new() } else { targets(visit, aim) };
     let is_single = most == Some(1);
     let is_summoning =
-        !aim.scope.forms.is_empty() && steps(aim).any(|step| matches!(step, Step::Summon(_)));
+        !aim.scope.forms.is_empty() && aim.steps().any(|step| matches!(step, Step::Summon(_)));
     let lacks_bonus = |target: &Target<'_>| {
         first_test(target).is_some_and(
             |(purpose, _)| matches!(purpose, Purpose::Save(of) if target.it.lacks_save_bonus(*of)),
@@ -81,17 +81,9 @@ pub(super) fn form(visit: &Visit, aim: &Aim<'_>) -> Markup {
     }
 }
 
-fn steps<'a>(aim: &'a Aim<'_>) -> impl Iterator<Item = &'a Step> {
-    let steps = match aim.means {
-        Means::Cast(known) => &known.spell.steps[..],
-        _ => aim.action().map_or(&[][..], |action| &action.steps),
-    };
-    steps.iter().map(|step| &step.what)
-}
-
 /// The likely targets come first: foes for harm, allies for help, and the dead last.
 fn targets<'a>(visit: &'a Visit, aim: &Aim<'_>) -> Vec<Target<'a>> {
-    let harms = steps(aim).any(Step::is_harmful);
+    let harms = aim.steps().any(Step::is_harmful);
     let is_offered = |it: &&Combatant| match aim.means {
         Means::Attack(_) if it.id == aim.who.id => false,
         _ => !(harms && it.life.is_dead()),
@@ -122,12 +114,10 @@ fn first_test<'a>(target: &'a Target<'_>) -> Option<&'a (Purpose, Test)> {
 /// A field for each size of die that the roll takes.
 fn faces(visit: &Visit, aim: &Aim<'_>, targets: &[Target<'_>]) -> Markup {
     let mut sizes = BTreeSet::new();
-    for prospect in targets
-        .iter()
-        .filter(|it| visit.seat.knows(it.it))
-        .flat_map(|it| &it.prospect)
-        .chain(&aim.scope.prospects)
-    {
+    // Its own dice are the same against anyone, so its user stands in for a target.
+    let own = aim.on(visit, aim.who.id).unwrap_or_default().prospects;
+    let known = targets.iter().filter(|it| visit.seat.knows(it.it)).flat_map(|it| &it.prospect);
+    for prospect in known.chain(&own) {
         let rolls =
             prospect.trials.iter().map(|trial| &trial.lands.damage).chain(&prospect.healing);
         sizes.extend(

@@ -1,0 +1,144 @@
+//! What a combatant can do, as buttons. One that needs a target or a choice opens the picker.
+
+mod offer;
+mod reactions;
+
+use maud::{Markup, html};
+use rollwright_rules::content::{Cost, Group, Step};
+use rollwright_rules::{Combatant, KnownSpell, Move};
+
+use super::{Visit, kit};
+pub(super) use offer::{Offer, dice};
+pub(super) use reactions::reactions;
+
+/// What `attack` calls a whole Multiattack.
+pub(super) const MULTIATTACK: &str = "multiattack";
+
+/// The attacks that a Multiattack can hold, in the order of its routines.
+pub(super) fn multiattack_swings(it: &Combatant) -> impl Iterator<Item = &Move> {
+    let named = it
+        .profile()
+        .multiattack
+        .iter()
+        .flat_map(|routine| routine.parts())
+        .flat_map(|(_, options)| options);
+    named.flat_map(|id| {
+        it.profile().moves.iter().filter(move |action| action.is_attack() && action.fills(id))
+    })
+}
+
+/// Whether `attack` fits it: one roll at one target.
+fn is_swing(action: &Move) -> bool {
+    let rolls_once = |step: &Step| matches!(step, Step::Attack(attack) if attack.count.is_empty());
+    action.action().targets.is_none()
+        && action.action().area.is_empty()
+        && action.action().steps.iter().any(|it| rolls_once(&it.what))
+}
+
+/// Every move, those that chips grant first.
+pub(super) fn all(it: &Combatant) -> Vec<Move> {
+    let mut moves: Vec<Move> = Vec::new();
+    for action in it.granted_moves().chain(it.profile().moves.iter().cloned()) {
+        if !moves.iter().any(|earlier| earlier.id == action.id) {
+            moves.push(action);
+        }
+    }
+    moves
+}
+
+/// Attacks, spells, features, consumables and standard actions, for a seat that controls `it`.
+pub(super) fn list(visit: &Visit, it: &Combatant) -> Markup {
+    html! { div { (offers(visit, it)) (reactions(it)) } }
+}
+
+/// The [`list`] without its reactions.
+pub(super) fn offers(visit: &Visit, it: &Combatant) -> Markup {
+    let moves = all(it);
+    let group = |heading: &str, fits: &dyn Fn(&Move) -> bool| {
+        let offers: Vec<_> = moves
+            .iter()
+            .filter(|action| fits(action))
+            .map(|action| Offer::of_move(visit, it, action))
+            .collect();
+        shelf(visit, it, html! { (heading) }, &offers)
+    };
+    // A creature's fists are rarely what its turn is about.
+    let is_standard = |action: &Move| {
+        action.effect.group == Group::Standard
+            && action.chip.is_none()
+            && (!is_swing(action) || it.stat_block().is_some())
+    };
+    let is_interlude = |action: &Move| matches!(action.cost, Cost::Legendary(_) | Cost::Lair);
+    let swings = moves
+        .iter()
+        .filter(|action| is_swing(action) && !is_interlude(action) && !is_standard(action));
+    let swings = swings.map(|action| Offer::of_move(visit, it, action));
+    let attacks: Vec<_> = Offer::of_multiattack(visit, it).into_iter().chain(swings).collect();
+    html! {
+        div.moves {
+            div.attacks { (shelf(visit, it, html! { "Attacks" }, &attacks)) }
+            (group("Actions", &|action| !is_swing(action) && !is_standard(action) && !is_interlude(action)))
+            (group("Legendary", &is_interlude))
+            (spells(visit, it))
+            (shelf(visit, it, html! { "Items" }, &consumables(visit, it)))
+            details.fold id={ "standard-" (it.id.0) } {
+                summary { "Dodge, Dash, Grapple and other actions" }
+                (group("Standard", &is_standard))
+            }
+        }
+    }
+}
+
+fn shelf(visit: &Visit, it: &Combatant, heading: Markup, offers: &[Offer]) -> Markup {
+    html! {
+        @if !offers.is_empty() {
+            div.shelf {
+                h3.caption { (heading) }
+                div.row { @for offer in offers { (offer.render(visit, it)) } }
+            }
+        }
+    }
+}
+
+fn spells(visit: &Visit, it: &Combatant) -> Markup {
+    let is_offered = |known: &&KnownSpell| known.prepared || (known.ritual && known.spell.ritual);
+    let of_level = |level| {
+        let mut offers: Vec<Offer> = Vec::new();
+        for known in
+            it.profile().spells.iter().filter(is_offered).filter(|known| known.spell.level == level)
+        {
+            if !offers.iter().any(|earlier| earlier.id == known.id) {
+                offers.push(Offer::of_spell(visit, it, known));
+            }
+        }
+        offers
+    };
+    html! {
+        (shelf(visit, it, html! { "Cantrips" }, &of_level(0)))
+        @for level in 1..=9 {
+            @let (slots, offers) = (it.slots(level), of_level(level));
+            @let heading = html! { "Level " (level) @if slots.most > 0 { " " (kit::pips(slots)) } };
+            @if offers.is_empty() && slots.most > 0 {
+                div.shelf { h3.caption { (heading) } span.muted { "Slots for lower spells" } }
+            } @else {
+                (shelf(visit, it, heading, &offers))
+            }
+        }
+    }
+}
+
+fn consumables(visit: &Visit, it: &Combatant) -> Vec<Offer> {
+    it.inventory.stacks.iter().filter_map(|stack| Offer::of_stack(visit, it, stack)).collect()
+}
+
+/// Attacks and other actions as plain rows, for a seat that knows `it` and does not control it.
+pub(super) fn attacks_to_read(visit: &Visit, it: &Combatant) -> Markup {
+    let is_own = |action: &&Move| is_swing(action) || action.effect.group != Group::Standard;
+    html! {
+        ul.lines {
+            @for action in all(it).iter().filter(is_own) {
+                li { span.name.grow { (action.name) } span.muted { (Offer::of_move(visit, it, action).gist) } }
+            }
+        }
+    }
+}

@@ -1,0 +1,180 @@
+//! One thing that a combatant can do, as a button with its numbers.
+
+use maud::{Markup, html};
+use rollwright_rules::content::{Action, Cost, Item, ItemType};
+use rollwright_rules::words::{Id, Name};
+use rollwright_rules::{
+    Combatant, Command, DamageRoll, KnownSpell, Move, Options, Preview, Purpose, Refusal,
+    SpellCost, Stack, Uses, preview,
+};
+use rollwright_script::describe;
+
+use super::{MULTIATTACK, is_swing, multiattack_swings};
+use crate::pages::kit::{self, at};
+use crate::pages::{Visit, fight};
+
+/// An attack, a spell, a feature or a consumable, ready to be shown.
+pub(in crate::pages) struct Offer {
+    verb: &'static str,
+    pub(super) id: Id,
+    name: Name,
+    cost: Cost,
+    uses: Option<Uses>,
+    /// Its numbers in a few signs: `+7 · 1d8+4`.
+    pub(in crate::pages) gist: String,
+    summary: String,
+    /// Why it cannot be used now.
+    barred: Option<Refusal>,
+    is_one_click: bool,
+}
+
+impl Offer {
+    pub(in crate::pages) fn of_move(visit: &Visit, it: &Combatant, action: &Move) -> Self {
+        let verb = if is_swing(action) { "attack" } else { "use" };
+        let mut offer = Self::new(visit, it, verb, &action.id, &action.name, action.cost);
+        (offer.uses, offer.summary) =
+            (it.uses_of(action), describe::action(action.action(), visit.shelves()));
+        offer.is_one_click &= !needs_choices(action.action());
+        offer
+    }
+
+    pub(super) fn of_multiattack(visit: &Visit, it: &Combatant) -> Option<Self> {
+        let first = Self::of_move(visit, it, multiattack_swings(it).next()?);
+        let routines: Vec<_> = it.profile().multiattack.iter().map(ToString::to_string).collect();
+        let gist = routines.join("; or ").replace('-', " ");
+        let begun = (it.budget.actions_left() == 0)
+            .then(|| Refusal::Spent { who: it.name.clone(), cost: Cost::Action });
+        Some(Self {
+            id: Id::new(MULTIATTACK),
+            name: "Multiattack".into(),
+            summary: "Makes all its attacks on one target.".to_owned(),
+            barred: first.barred.clone().or(begun),
+            uses: None,
+            gist,
+            ..first
+        })
+    }
+
+    pub(super) fn of_spell(visit: &Visit, it: &Combatant, known: &KnownSpell) -> Self {
+        let mut offer =
+            Self::new(visit, it, "cast", &known.id, &known.spell.name, known.spell.time);
+        if let SpellCost::Pool(pool, _) = &known.cost {
+            offer.uses = Some(it.uses(pool));
+        }
+        // The cast dialog says what a spell costs before it is spent.
+        Self { summary: known.spell.summary.clone(), is_one_click: false, ..offer }
+    }
+
+    pub(super) fn of_stack(visit: &Visit, it: &Combatant, stack: &Stack) -> Option<Self> {
+        let item = visit
+            .shelves()
+            .get::<Item>(&stack.item)
+            .filter(|it| it.kind == ItemType::Consumable)?;
+        Some(Self {
+            name: format!("{} × {}", item.name, stack.count).into(),
+            summary: item.summary.clone(),
+            is_one_click: false,
+            ..Self::new(visit, it, "drink", &stack.item, &item.name, Cost::Action)
+        })
+    }
+
+    fn new(
+        visit: &Visit,
+        it: &Combatant,
+        verb: &'static str,
+        id: &Id,
+        name: &Name,
+        cost: Cost,
+    ) -> Self {
+        let look = |targets: Vec<_>, free| {
+            let (who, id, mut options) = (it.id, id.clone(), Options::default());
+            (options.free, options.ignore_armor, options.ignore_components) = (free, free, free);
+            let command = match verb {
+                "cast" => Command::Cast { who, spell: id, targets, options },
+                "drink" => Command::Drink { who, item: id, to: None, options },
+                _ => Command::Use { who, action: id, targets, options },
+            };
+            preview(&visit.snapshot.library, visit.table(), &command)
+        };
+        // Its own numbers do not depend on the target, so it stands in for one.
+        let (now, freely) = (look(Vec::new(), false), look(vec![it.id], true).unwrap_or_default());
+        Self {
+            verb,
+            id: id.clone(),
+            name: name.clone(),
+            cost,
+            uses: None,
+            gist: gist(&freely),
+            summary: String::new(),
+            is_one_click: now
+                .as_ref()
+                .is_ok_and(|it| it.most_targets == Some(0) && it.forms.is_empty()),
+            barred: now.err().filter(|it| !matches!(it, Refusal::NoSlot { higher: Some(_), .. })),
+        }
+    }
+
+    pub(in crate::pages) fn render(&self, visit: &Visit, it: &Combatant) -> Markup {
+        let cost = match self.cost {
+            Cost::Action | Cost::Attack | Cost::Free => String::new(),
+            Cost::Bonus => "bonus".to_owned(),
+            cost => cost.to_string(),
+        };
+        let content = html! {
+            span.name { (self.name) }
+            @if !self.gist.is_empty() { " " span.gist { (self.gist) } }
+            @if !cost.is_empty() { " " span.cost { (cost) } }
+            @if let Some(uses) = self.uses { " " (kit::pips(uses)) }
+        };
+        let title = self.barred.as_ref().map_or(self.summary.clone(), ToString::to_string);
+        html! {
+            @if self.is_one_click {
+                button.move form="do" name="line" value={ (self.verb) " " (at(it)) " " (self.id) } title=(title) data-dice { (content) }
+            } @else {
+                a.button.move.barred[self.barred.is_some()] href=(fight::aim_url(visit, it, self.verb, &self.id)) title=(title) data-dice data-not=(at(it)) { (content) }
+            }
+        }
+    }
+
+    pub(in crate::pages) fn is_barred(&self) -> bool {
+        self.barred.is_some()
+    }
+}
+
+fn needs_choices(action: &Action) -> bool {
+    !action.choices.is_empty()
+        || action.spend.as_ref().is_some_and(|it| it.any || it.pool.is_none())
+}
+
+fn gist(preview: &Preview) -> String {
+    let Some(prospect) = preview.prospects.first() else { return String::new() };
+    let mut signs = Vec::new();
+    if let Some(trial) = prospect.trials.first() {
+        match (&trial.test, &trial.dc) {
+            (Some((Purpose::Attack, test)), _) => signs.push(kit::signed(test.bonus.total)),
+            (Some((Purpose::Save(ability), _)), Some(dc)) => {
+                signs.push(format!("{} {}", ability.short(), dc.total))
+            }
+            _ => {}
+        }
+        let damage = dice(&trial.lands.damage);
+        signs.push(if damage.parse::<i32>().is_ok() { damage + " damage" } else { damage });
+    }
+    signs.extend(prospect.healing.iter().map(dice));
+    signs.retain(|it| !it.is_empty());
+    signs.join(" · ")
+}
+
+/// Damage or healing as it will be rolled: `1d8+2d6+4`.
+pub(in crate::pages) fn dice(roll: &DamageRoll) -> String {
+    let mut counts: Vec<(u16, i32)> = Vec::new();
+    for dice in roll.groups.iter().flat_map(|group| &group.dice) {
+        match counts.iter_mut().find(|(sides, _)| *sides == dice.sides) {
+            Some((_, count)) => *count = count.saturating_add(dice.count),
+            None => counts.push((dice.sides, dice.count)),
+        }
+    }
+    let dice = counts.iter().map(|(sides, count)| format!("{count:+}d{sides}"));
+    let bonus = roll.groups.iter().fold(0i32, |sum, group| sum.saturating_add(group.bonus.total));
+    let terms: String = dice.chain((bonus != 0).then(|| format!("{bonus:+}"))).collect();
+    terms.trim_start_matches('+').to_owned()
+}
