@@ -152,9 +152,11 @@ fn card(visit: &Visit, info: &SeatInfo, origin: &str) -> Markup {
         names if names.is_empty() => "No character".to_owned(),
         names => names.join(", "),
     };
-    let link = format!("{origin}{}?key={}", seat.url("/"), info.key);
+    let local = format!("{}?key={}", seat.url("/"), info.key);
+    let link = format!("{origin}{local}");
     let action = |verb: &str| visit.url(&format!("/players/{}/{verb}", seat.id), &[]);
     let (zoom, is_here) = (format!("code-{}", seat.id), info.connections > 0);
+    let options = html! { (icon(lu::LuEllipsis)) span.unseen { "Change the seat of " (name) } };
     let change = html! {
         (casting(visit, &action("assign"), seat.characters(), "Save"))
         form.row.ruled method="post" action=(action("reissue")) {
@@ -165,8 +167,11 @@ fn card(visit: &Visit, info: &SeatInfo, origin: &str) -> Markup {
     html! {
         article.panel.seat id={ "seat-" (seat.id) } {
             header.spread {
-                h3.grow { (name) }
-                span.presence.here[is_here] { @if is_here { "Connected" } @else { "Not connected" } }
+                div.grow {
+                    h3 { (name) }
+                    p.presence.here[is_here] { @if is_here { "Connected" } @else { "Not connected" } }
+                }
+                (kit::menu(&format!("change-{}", seat.id), options, change))
             }
             @if is_reachable(&visit.app) {
                 button.code type="button" data-opens=(zoom) title="Enlarge" aria-label={ "Enlarge the code for " (name) } { (qr_code(&link, &name)) }
@@ -176,10 +181,9 @@ fn card(visit: &Visit, info: &SeatInfo, origin: &str) -> Markup {
             }
             div.row {
                 button.grow type="button" data-copy=(link) { (icon(lu::LuCopy)) "Copy link" }
-                a.button href=(link) target="_blank" rel="noopener" title="Open in a new window" aria-label={ "Open the seat of " (name) " in a new window" } {
-                    (icon(lu::LuExternalLink))
+                a.button href=(local) target="_blank" rel="noopener" aria-label={ "Open the seat of " (name) " in a new window" } {
+                    (icon(lu::LuExternalLink)) "Open"
                 }
-                (kit::menu(&format!("change-{}", seat.id), "Change…", change))
             }
         }
     }

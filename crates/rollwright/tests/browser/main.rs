@@ -4,6 +4,8 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod desk;
+mod encounters;
 mod fight;
 mod library;
 mod page;

@@ -6,6 +6,7 @@
 mod common;
 
 mod authority;
+mod desk;
 mod files;
 mod format;
 mod guards;

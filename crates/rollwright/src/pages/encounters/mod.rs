@@ -106,7 +106,8 @@ fn roll_call(visit: &Visit, bands: &[Band]) -> Markup {
         ul.roll-call {
             @for band in bands {
                 li {
-                    b { (band.count) } " " (band_name(visit, band))
+                    (band_name(visit, band))
+                    @if band.count > 1 { " " b { "×" (band.count) } }
                     @if band.side == Side::Party { " " span.muted { "(ally)" } }
                     @if band.hidden { " " span.muted { "(hidden)" } }
                 }
@@ -129,7 +130,7 @@ fn card(visit: &Visit, encounter: &Encounter) -> Markup {
             p.muted.notes { (encounter.summary) }
             div.row {
                 (bring(visit, encounter, false))
-                a.button href=(page) { (icon(lu::LuChartColumn)) "Edit and forecast" span.unseen { ": " (encounter.name) } }
+                a.button href=(page) { (icon(lu::LuChartColumn)) "Open" span.unseen { ": " (encounter.name) } }
             }
         }
     }

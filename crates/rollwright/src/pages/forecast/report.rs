@@ -95,7 +95,7 @@ fn chances(forecast: &Forecast) -> Markup {
         ("wins", "The party wins", forecast.wins, "good"),
         ("drops", "Someone drops", forecast.anyone_drops, "warn"),
         ("dies", "Someone dies", forecast.anyone_dies, "bad"),
-        ("wipe", "A wipe", forecast.wipe, "bad"),
+        ("wipe", "A wipe: all are down", forecast.wipe, "bad"),
     ];
     html! {
         dl.chances {
@@ -168,8 +168,9 @@ fn range(visit: &Visit, matchup: &Matchup, findings: &Findings) -> Markup {
     let path =
         matchup.encounter.as_ref().map_or("/forecast".to_owned(), |id| format!("/encounters/{id}"));
     let cell = |party: Tactics, foes: Tactics| {
-        let found =
-            findings.range.iter().find(|it| (it.party_tactics, it.foe_tactics) == (party, foes));
+        // The pairing that is shown in full rests on more fights, and must not show two figures.
+        let mut known = findings.forecast.as_deref().into_iter().chain(&*findings.range);
+        let found = known.find(|it| (it.party_tactics, it.foe_tactics) == (party, foes));
         let is_shown = (party, foes) == (matchup.party, matchup.foes);
         let detail =
             found.map(|it| format!("{} fights: wins {}", grouped(it.runs), interval(it.wins)));
@@ -188,7 +189,7 @@ fn range(visit: &Visit, matchup: &Matchup, findings: &Findings) -> Markup {
     html! {
         section #range.stale[findings.is_range_stale] {
             h3 { "Across tactics" }
-            p.muted { b { "The party wins" } ", and someone dies. Choose one to see it in full." }
+            p.muted { "The chance " b { "to win" } ", then of a death. Choose one to see it in full." }
             table {
                 thead { tr { td {} @for foes in Tactics::ALL { th scope="col" title=(foes.summary()) { (foes) " foes" } } } }
                 tbody {

@@ -15,9 +15,14 @@ use rollwright_script::{Audience, Line, event_line};
 use super::matchup::{Matchup, Obstacle};
 use crate::app::{App, Snapshot};
 
-/// The first answer, and each pairing in the range: so many fights, or as many as fit the time.
-const FIRST: Budget = Budget { runs: 4_000, time: Duration::from_millis(600) };
-const PAIRING: Budget = Budget { runs: 500, time: Duration::from_millis(250) };
+/// The fights in a forecast, and in each pairing of the range.
+const RUNS: u64 = 4_000;
+const PAIRING_RUNS: u64 = 500;
+/// How long the first answer and each pairing may take. They make do with fewer fights.
+const FIRST_TIME: Duration = Duration::from_millis(500);
+const PAIRING_TIME: Duration = Duration::from_millis(300);
+/// How long a second try gets, when the first answer was cut short.
+const SECOND_TIME: Duration = Duration::from_secs(5);
 /// The numbers of fights that a longer run can have.
 pub(super) const LONGER: [u64; 2] = [100_000, 1_000_000];
 /// Matchups that are remembered. It is as many as a seat has pages open, or those pages would
@@ -46,10 +51,13 @@ pub(super) struct Findings {
     pub(super) longer: Option<(Arc<Progress>, u64)>,
 }
 
-#[derive(Clone, Copy)]
-struct Budget {
-    runs: u64,
-    time: Duration,
+impl Findings {
+    /// Keeps whichever forecast rests on more fights.
+    fn improve(&mut self, forecast: Forecast) {
+        if self.forecast.as_ref().is_none_or(|known| known.runs < forecast.runs) {
+            self.forecast = Some(forecast.into());
+        }
+    }
 }
 
 struct Run {
@@ -124,11 +132,16 @@ impl Run {
         Findings { is_stale: true, is_range_stale, obstacle: None, longer: None, ..findings }
     }
 
+    /// It also ends a run whose fight has changed with no page open to notice.
     fn publish(&self, app: &App, news: impl FnOnce(&mut Findings)) {
-        if !self.is_dropped() {
+        if self.is_dropped() {
+            return;
+        } else if self.matchup.is_same_at(&self.snapshot, &app.snapshot()) {
             news(&mut lock(&self.findings));
-            app.announce();
+        } else {
+            self.drop_it();
         }
+        app.announce();
     }
 
     async fn go(self: Arc<Self>, app: App) {
@@ -141,28 +154,36 @@ impl Run {
 
     async fn find(self: &Arc<Self>, app: &App) -> Result<(), Obstacle> {
         let forecaster = self.forecaster().await?;
-        let asked = settings(FIRST.runs, self.matchup.party, self.matchup.foes);
-        let forecast = self.play(&forecaster, asked, FIRST.time, Arc::default()).await?;
-        let narrator = Arc::clone(&forecaster);
+        let asked = settings(RUNS, self.matchup.party, self.matchup.foes);
+        let first = self.play(&forecaster, asked, FIRST_TIME, Arc::default()).await?;
+        let (is_short, narrator) = (first.runs < RUNS, Arc::clone(&forecaster));
         let events = blocking(move || narrator.sample(&asked, 0)).await?;
         let sample = events.iter().filter_map(|it| event_line(it, Audience::Gm)).collect();
         let mut has_range = false;
         self.publish(app, |it| {
-            (it.forecast, it.sample, it.is_stale) = (Some(forecast.into()), sample, false);
+            (it.forecast, it.sample, it.is_stale) = (Some(first.into()), sample, false);
             has_range = !it.range.is_empty() && !it.is_range_stale;
         });
-        if has_range {
-            return Ok(());
+        if !has_range {
+            let range = self.range(&forecaster).await?;
+            self.publish(app, |it| (it.range, it.is_range_stale) = (range.into(), false));
         }
+        if is_short {
+            let second = self.play(&forecaster, asked, SECOND_TIME, Arc::default()).await?;
+            self.publish(app, |it| it.improve(second));
+        }
+        Ok(())
+    }
+
+    async fn range(&self, forecaster: &Arc<Forecaster>) -> Result<Vec<Forecast>, Obstacle> {
         let mut range = Vec::new();
         for party in Tactics::ALL {
             for foes in Tactics::ALL {
-                let pairing = settings(PAIRING.runs, *party, *foes);
-                range.push(self.play(&forecaster, pairing, PAIRING.time, Arc::default()).await?);
+                let pairing = settings(PAIRING_RUNS, *party, *foes);
+                range.push(self.play(forecaster, pairing, PAIRING_TIME, Arc::default()).await?);
             }
         }
-        self.publish(app, |it| (it.range, it.is_range_stale) = (range.into(), false));
-        Ok(())
+        Ok(range)
     }
 
     async fn go_long(self: Arc<Self>, app: App, progress: Arc<Progress>, runs: u64) {
@@ -178,9 +199,8 @@ impl Run {
         };
         self.publish(&app, |it| {
             it.longer.take_if(|(own, _)| Arc::ptr_eq(own, &progress));
-            let known = it.forecast.as_ref().map_or(0, |it| it.runs);
-            if let Some(forecast) = result.ok().filter(|it| it.runs > known) {
-                it.forecast = Some(forecast.into());
+            if let Ok(forecast) = result {
+                it.improve(forecast);
             }
         });
     }

@@ -12,7 +12,8 @@ use axum::{Extension, Form, Router};
 use icondata_lu as lu;
 use maud::{Markup, html};
 use rollwright_library::import::{Import, ImportError, MOST_BYTES, MOST_ENTRIES};
-use rollwright_rules::content::Kind;
+use rollwright_rules::content::Entry;
+use rollwright_rules::words::Word;
 use tokio::sync::Mutex;
 
 use super::Visit;
@@ -138,7 +139,7 @@ async fn confirm(visit: Visit, _: Gm, waiting: Waiting, Form(fields): Form<Field
         return denial.into();
     }
     let summary = import.report(replace).into_iter().next().unwrap_or_default();
-    let outcome = Outcome::default().saying(summary).then(visit.url(destination(import), &[]));
+    let outcome = Outcome::default().saying(summary).then(visit.url(&destination(import), &[]));
     *waiting = None;
     outcome
 }
@@ -149,14 +150,12 @@ async fn cancel(visit: Visit, _: Gm, waiting: Waiting, Form(fields): Form<Fields
 }
 
 /// The page that shows what came in.
-fn destination(import: &Import) -> &'static str {
-    if import.is_campaign {
-        "/"
-    } else if !import.combatants.is_empty() {
-        "/party"
-    } else if import.entries.iter().all(|it| it.kind() == Kind::Encounter) {
-        "/encounters"
-    } else {
-        "/library"
+fn destination(import: &Import) -> String {
+    match &import.entries[..] {
+        _ if import.is_campaign => "/".to_owned(),
+        _ if !import.combatants.is_empty() => "/party".to_owned(),
+        [Entry::Encounter(_)] => "/encounters".to_owned(),
+        [entry] => format!("/library/{}/{}", entry.kind().key(), entry.id()),
+        _ => "/library".to_owned(),
     }
 }

@@ -7,9 +7,13 @@ use rollwright_library::import::{Import, Remark};
 use rollwright_rules::content::{Entry, Kind};
 use rollwright_rules::limits;
 use rollwright_rules::words::Word;
+use rollwright_script::describe;
 
 use super::Upload;
-use crate::pages::{Visit, kit};
+use crate::pages::{Visit, kit, stat_block};
+
+/// The most entries that are shown whole.
+const IN_FULL: usize = 3;
 
 pub(super) fn render(visit: &Visit, upload: &Upload) -> Markup {
     let import = &upload.import;
@@ -17,7 +21,7 @@ pub(super) fn render(visit: &Visit, upload: &Upload) -> Markup {
         div #preview.stack data-id=(upload.token) {
             (decision(visit, upload))
             div.halves {
-                div { (arrivals(import)) }
+                div { (arrivals(visit, import)) (in_full(visit, import)) }
                 div {
                     (remarks("Left out", &import.skipped))
                     (remarks("Repaired", &import.repairs))
@@ -77,8 +81,21 @@ fn clashes(own: &[Entry]) -> Markup {
     }
 }
 
-fn arrivals(import: &Import) -> Markup {
+/// A few entries are shown whole, to be held against their source.
+fn in_full(visit: &Visit, import: &Import) -> Markup {
+    html! {
+        @for entry in import.entries.iter().filter(|_| import.entries.len() <= IN_FULL) {
+            section.panel { (stat_block::render(&describe::entry(entry, visit.shelves()))) }
+        }
+    }
+}
+
+fn arrivals(visit: &Visit, import: &Import) -> Markup {
     let fight = import.scene.iter().flat_map(|scene| &scene.fight).next();
+    let row = |entry: &Entry| match visit.snapshot.library.entry(entry.kind(), &entry.id()) {
+        Some(_) => format!("Over the built-in one · {}", numbers(entry)),
+        None => numbers(entry),
+    };
     let seated = import.combatants.iter().map(|it| {
         let numbers = format!("AC {} · {}/{} HP", it.armor_class().total, it.hp(), it.max_hp());
         (it.name.as_str(), numbers)
@@ -90,7 +107,7 @@ fn arrivals(import: &Import) -> Markup {
             (group("At the table", seated.collect()))
             @for kind in Kind::ALL {
                 @let entries = import.entries.iter().filter(|it| it.kind() == *kind);
-                (group(&plural(*kind), entries.map(|it| (it.name().as_str(), numbers(it))).collect()))
+                (group(&plural(*kind), entries.map(|it| (it.name().as_str(), row(it))).collect()))
             }
         }
     }
@@ -107,7 +124,7 @@ fn numbers(entry: &Entry) -> String {
         Entry::Spell(it) if it.level == 0 => "Cantrip".to_owned(),
         Entry::Spell(it) => format!("Level {}", it.level),
         Entry::Item(it) => it.kind.label().to_owned(),
-        _ => String::new(),
+        _ => entry.kind().label().to_owned(),
     }
 }
 

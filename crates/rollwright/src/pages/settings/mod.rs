@@ -76,13 +76,9 @@ fn rules(visit: &Visit) -> Markup {
 
 fn files(visit: &Visit) -> Markup {
     let exports = [
-        (
-            "campaign",
-            "Campaign",
-            "Characters, the fight, the clock and homebrew, as JSON. It holds no keys.",
-        ),
-        ("library", "Library", "Your own creatures, spells, items and encounters, as JSON."),
-        ("log", "Log", "Everything that has happened, secret rolls too, as Markdown."),
+        ("campaign", "Campaign", "Characters, fight, clock and homebrew, as JSON."),
+        ("library", "Library", "Your own entries and encounters, as JSON."),
+        ("log", "Log", "All of it, secret rolls too, as Markdown."),
     ];
     html! {
         section #files.panel {
