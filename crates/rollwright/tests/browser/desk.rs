@@ -67,12 +67,12 @@ fn pasted_text_is_previewed_kept_after_an_error_and_undone_in_one_step() {
 
     page.fill("#pasted", &format!("\u{e003}\u{e003}{}", bog_rat(3)));
     page.click("button", "Preview");
-    page.sees("#preview li", "Bog Rat CR 0 · AC 11 · 3 HP");
+    page.sees("#proposal li", "Bog Rat CR 0 · AC 11 · 3 HP");
     page.audit();
     assert_ne!(server.gm.say("add bog-rat").status, 200);
-    page.click("#preview button", "Cancel");
+    page.click("#proposal button", "Cancel");
     page.click("button", "Preview");
-    page.click("#preview button", "Import");
+    page.click("#proposal button", "Import");
     page.sees(".toast", "Imported 1 creature");
     server.gm.play("add bog-rat \n undo \n undo");
     assert_ne!(server.gm.say("add bog-rat").status, 200);
@@ -89,10 +89,10 @@ fn a_file_replaces_the_gms_own_entry_only_when_told_to() {
     for (choice, hp) in [("Keep mine", 3), ("Replace mine", 9)] {
         page.go(&at(&server, "/import"));
         page.fill("[type=file]", file.to_str().unwrap());
-        page.sees("#preview .warning", "Bog Rat (creature)");
+        page.sees("#proposal .warning", "Bog Rat (creature)");
         page.audit();
         page.click("label", choice);
-        page.click("#preview button", "Import");
+        page.click("#proposal button", "Import");
         page.sees(".toast", "Imported");
         server.gm.play(&format!("add bog-rat as=Rat{hp}"));
         assert_eq!(server.gm.combatant(&format!("Rat{hp}"))["hp"], hp);
@@ -117,8 +117,8 @@ fn a_dropped_campaign_becomes_a_new_one_and_an_oversized_file_is_refused() {
     drop("new Uint8Array(64 * 2 ** 20 + 1)".to_owned());
     page.sees("#upload .error", "larger than the limit of 64 MB");
     drop(json!(export).to_string());
-    page.sees("#preview", "It becomes a new campaign");
-    page.click("#preview button", "Import");
+    page.sees("#proposal", "It becomes a new campaign");
+    page.click("#proposal button", "Import");
     page.sees("#roster", "Wren");
     page.click("nav a", "Settings");
     page.sees("#campaigns li", "Second Being played");

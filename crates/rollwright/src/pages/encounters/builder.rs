@@ -43,14 +43,14 @@ pub(super) async fn page(
                 }
             }
             div {
-                section #creatures.panel {
+                section #bands.panel {
                     h2 { "Creatures" }
                     (search(visit, encounter, &query))
                     @if encounter.creatures.is_empty() { p.muted { "Find a creature by its name, type or challenge, and choose it to add it." } }
                     ul.settings { @for (place, it) in encounter.creatures.iter().enumerate() { (band(visit, encounter, place, it)) } }
                 }
                 (difficulty::panel(visit, &rating(visit, encounter)))
-                form.panel method="post" action=(url(visit, encounter, "/notes")) data-auto {
+                form #noting.panel method="post" action=(url(visit, encounter, "/notes")) data-auto {
                     h2 { label for="notes" { "Notes" } }
                     textarea #notes name="notes" rows="3" maxlength=(limits::TEXT) placeholder="The scene, the foes' plan, the treasure. Only you see this." { (encounter.summary) }
                     (kit::error_slot())
@@ -132,7 +132,7 @@ fn band(visit: &Visit, encounter: &Encounter, place: usize, band: &Band) -> Mark
     html! {
         li.spread.band data-id={ (place) "-" (band.creature) } {
             div.grow {
-                span.name { (name) }
+                a.name href=(visit.url(&format!("/library/creature/{}", band.creature), &[])) { (name) }
                 @if band.side == Side::Party { " " span.tag { "Ally" } }
                 @if band.hidden { " " span.tag { (icon(lu::LuEyeOff)) "Hidden" } }
                 @if let Some(it) = creature { small.muted { "CR " (it.cr) " · AC " (it.ac) " · " (it.hp) " HP" } }

@@ -66,7 +66,7 @@ async fn list(visit: Visit, _: Gm) -> Markup {
                 }
             }
             form #new.row method="post" action=(visit.url("/encounters", &[])) {
-                input.grow name="name" aria-label="Name of a new encounter" placeholder="Name, if you have one" maxlength=(limits::NAME) autocomplete="off";
+                input.grow name="name" aria-label="Name of a new encounter" placeholder="Name (optional)" maxlength=(limits::NAME) autocomplete="off";
                 button.primary { (icon(lu::LuPlus)) "New encounter" }
                 (kit::error_slot())
             }

@@ -86,7 +86,7 @@ fn side(visit: &Visit, side: Side, title: &str) -> Markup {
     let living = visit.seen().filter(|it| it.side == side && !it.life.is_dead());
     html! {
         @if living.clone().next().is_some() {
-            section.panel {
+            section.panel.line-up {
                 h2 { (title) }
                 ul.settings {
                     @for it in living {

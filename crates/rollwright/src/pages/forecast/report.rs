@@ -95,7 +95,7 @@ fn chances(forecast: &Forecast) -> Markup {
         ("wins", "The party wins", forecast.wins, "good"),
         ("drops", "Someone drops", forecast.anyone_drops, "warn"),
         ("dies", "Someone dies", forecast.anyone_dies, "bad"),
-        ("wipe", "A wipe: all are down", forecast.wipe, "bad"),
+        ("wipe", "Wipe: all down", forecast.wipe, "bad"),
     ];
     html! {
         dl.chances {

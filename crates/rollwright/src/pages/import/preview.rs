@@ -12,22 +12,21 @@ use rollwright_script::describe;
 use super::Upload;
 use crate::pages::{Visit, kit, stat_block};
 
-/// The most entries that are shown whole.
+/// The most entries that are shown whole, to be held against their source.
 const IN_FULL: usize = 3;
 
 pub(super) fn render(visit: &Visit, upload: &Upload) -> Markup {
     let import = &upload.import;
     html! {
-        div #preview.stack data-id=(upload.token) {
+        div #proposal.stack data-id=(upload.token) {
             (decision(visit, upload))
             div.halves {
-                div { (arrivals(visit, import)) (in_full(visit, import)) }
-                div {
-                    (remarks("Left out", &import.skipped))
-                    (remarks("Repaired", &import.repairs))
-                    @if import.skipped.is_empty() && import.repairs.is_empty() {
-                        p.notice { "Nothing needed repair, and nothing was left out." }
-                    }
+                @if (1..=IN_FULL).contains(&import.entries.len()) {
+                    div { (arrivals(visit, import)) (changes(import)) }
+                    div { @for entry in &import.entries { (in_full(visit, entry)) } }
+                } @else {
+                    div { (arrivals(visit, import)) }
+                    div { (changes(import)) }
                 }
             }
         }
@@ -81,11 +80,16 @@ fn clashes(own: &[Entry]) -> Markup {
     }
 }
 
-/// A few entries are shown whole, to be held against their source.
-fn in_full(visit: &Visit, import: &Import) -> Markup {
+fn in_full(visit: &Visit, entry: &Entry) -> Markup {
+    html! { section.panel { (stat_block::render(&describe::entry(entry, visit.shelves()))) } }
+}
+
+fn changes(import: &Import) -> Markup {
     html! {
-        @for entry in import.entries.iter().filter(|_| import.entries.len() <= IN_FULL) {
-            section.panel { (stat_block::render(&describe::entry(entry, visit.shelves()))) }
+        (remarks("Left out", &import.skipped))
+        (remarks("Repaired", &import.repairs))
+        @if import.skipped.is_empty() && import.repairs.is_empty() {
+            p.notice { "Nothing needed repair, and nothing was left out." }
         }
     }
 }
@@ -93,7 +97,7 @@ fn in_full(visit: &Visit, import: &Import) -> Markup {
 fn arrivals(visit: &Visit, import: &Import) -> Markup {
     let fight = import.scene.iter().flat_map(|scene| &scene.fight).next();
     let row = |entry: &Entry| match visit.snapshot.library.entry(entry.kind(), &entry.id()) {
-        Some(_) => format!("Over the built-in one · {}", numbers(entry)),
+        Some(_) => format!("In place of the built-in · {}", numbers(entry)),
         None => numbers(entry),
     };
     let seated = import.combatants.iter().map(|it| {
