@@ -38,6 +38,11 @@ const STANDARD_ARRAY: [u8; 6] = [15, 14, 13, 12, 10, 8];
 const SCORE_CAP: u8 = 20;
 /// The points of improvement that a feat takes.
 const FEAT_POINTS: u8 = 2;
+/// The experience at which each level starts, from the first.
+const XP: [u32; limits::LEVEL as usize] = [
+    0, 300, 900, 2_700, 6_500, 14_000, 23_000, 34_000, 48_000, 64_000, 85_000, 100_000, 120_000,
+    140_000, 165_000, 195_000, 225_000, 265_000, 305_000, 355_000,
+];
 
 /// Why a character cannot be built, or a pick cannot be taken.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -154,10 +159,8 @@ pub struct Preparation {
 /// every choice, made level by level.
 pub fn build(shelves: Shelves<'_>, class: &Id, level: u8, race: &Id) -> Result<Built, BuildError> {
     let (class, race) = (shelves.find::<Class>(class)?, shelves.find::<Race>(race)?);
-    if !(1..=limits::LEVEL).contains(&level) {
-        return Err(BuildError::Level);
-    }
     let mut sheet = Character::default();
+    sheet.xp = xp_for(level).ok_or(BuildError::Level)?;
     sheet.race = race.name.clone();
     for (ability, score) in offers::abilities(Some(class)).into_iter().zip(STANDARD_ARRAY) {
         sheet.scores[ability] = score;
@@ -174,6 +177,17 @@ pub fn build(shelves: Shelves<'_>, class: &Id, level: u8, race: &Id) -> Result<B
     }
     let size = lineage.iter().find_map(|race| race.size).unwrap_or_default();
     Ok(Built { inventory: gear::outfit(shelves, &class.kit, level, size), sheet })
+}
+
+/// The experience at which a level starts, if there is such a level.
+///
+/// ```
+/// use rollwright_library::builder::xp_for;
+///
+/// assert_eq!([0, 1, 5, 21].map(xp_for), [None, Some(0), Some(6_500), None]);
+/// ```
+pub fn xp_for(level: u8) -> Option<u32> {
+    XP.get(usize::from(level).checked_sub(1)?).copied()
 }
 
 /// The choices that a sheet has open, in the order in which they are best made. A pick can open

@@ -172,16 +172,11 @@ fn chip(visit: &Visit, holder: &Combatant, chip: &Chip) -> Markup {
     // A foe's chip may print its DC.
     let is_known = visit.is_gm()
         || chip.source.is_none_or(|id| seen(id).is_some_and(|it| visit.seat.knows(it)));
-    let mut does =
-        if is_known { describe::effect(&chip.effect, visit.shelves()) } else { Vec::new() };
-    does.extend(
-        chip.effect
-            .conditions
-            .iter()
-            .map(|it| it.effect().summary.clone())
-            .filter(|it| !does.contains(it))
-            .collect::<Vec<_>>(),
-    );
+    let does = if is_known {
+        describe::effect(&chip.effect, visit.shelves())
+    } else {
+        chip.effect.conditions.iter().map(|it| it.effect().summary.clone()).collect()
+    };
     let remove =
         Command::RemoveChip { who: vec![holder.id], name: chip.name.clone(), chip: Some(chip.id) };
     html! {

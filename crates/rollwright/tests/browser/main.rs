@@ -10,4 +10,5 @@ mod fight;
 mod library;
 mod page;
 mod phones;
+mod sheets;
 mod tasks;

@@ -13,4 +13,5 @@ mod guards;
 mod library;
 mod secrets;
 mod sharing;
+mod sheets;
 mod storage;

@@ -33,7 +33,7 @@ pub(super) fn forms(visit: &Visit) -> Markup {
     };
     let number = |label: &str, name: &str, usual: Option<&str>| {
         html! {
-            label.field { span { (label) } input.number name=(name) inputmode="numeric" placeholder=[usual] required[usual.is_none()] autocomplete="off"; }
+            label.field { span { (label) } input name=(name) inputmode="numeric" placeholder=[usual] required[usual.is_none()] autocomplete="off"; }
         }
     };
     html! {
@@ -60,11 +60,11 @@ pub(super) fn forms(visit: &Visit) -> Markup {
                 h2 #paper-title { "Add a paper sheet" }
                 p.muted { "For a player who keeps their own. The table tracks hit points, conditions and turns." }
                 div.row.top { (name) (level) }
-                div.row.top {
+                div.scores.four {
                     (number("Max HP", "max-hp", None))
                     (number("AC", "ac", None))
                     (number("DEX score", "dex", Some("10")))
-                    (number("Perception", "bonus-perception", Some("+0")))
+                    (number("Perception bonus", "bonus-perception", Some("+0")))
                 }
                 (kit::error_slot())
                 div.row { button { "Add to the party" } }
@@ -85,10 +85,7 @@ pub(super) async fn build(_: Gm, visit: Visit, Form(fields): Form<Fields>) -> Ou
     let command = match (draft.finish(), built) {
         (Err(faults), _) => return Outcome::invalid(faults),
         (_, Err(error)) => return Outcome::error(error),
-        (_, Ok(mut built)) => {
-            built.sheet.xp = sheet::xp_at(level);
-            built.seat(name.clone())
-        }
+        (_, Ok(built)) => built.seat(name.clone()),
     };
     let outcome = visit.submit(command).await;
     match visit.app.snapshot().table.combatants().iter().find(|it| it.name == name) {
@@ -103,7 +100,7 @@ pub(super) async fn paper(_: Gm, visit: Visit, Form(fields): Form<Fields>) -> Ou
     draft.numbers();
     match draft.finish() {
         Ok(mut sheet) => {
-            sheet.xp = sheet::xp_at(sheet.level());
+            sheet.xp = builder::xp_for(sheet.level()).unwrap_or(0);
             let (sheet, inventory) = (Arc::new(sheet), Inventory::default());
             visit.submit(Command::Character { name, sheet, inventory }).await
         }

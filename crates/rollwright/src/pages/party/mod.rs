@@ -20,11 +20,15 @@ pub(super) fn routes() -> Router<App> {
         .route("/party/paper", post(making::paper))
 }
 
+/// The party as the seat knows it. A character who has turned on it is still the GM's to find here.
+pub(super) fn members(visit: &Visit) -> impl Iterator<Item = &Combatant> {
+    let belongs = |it: &&Combatant| it.side == Side::Party || it.character().is_some();
+    visit.seen().filter(belongs).filter(|it| visit.seat.knows(it))
+}
+
 async fn page(visit: Visit) -> Markup {
     let visit = &visit;
-    // A character who has turned on the party is still the GM's to find here.
-    let belongs = |it: &&Combatant| it.side == Side::Party || it.character().is_some();
-    let members: Vec<_> = visit.seen().filter(belongs).filter(|it| visit.seat.knows(it)).collect();
+    let members: Vec<_> = members(visit).collect();
     let main = html! {
         (sheet::your_turn(visit))
         header.spread.heading {

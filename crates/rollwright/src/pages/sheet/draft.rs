@@ -103,6 +103,9 @@ impl<'a> Draft<'a> {
 
     /// The rows of class, level and subclass. They are checked together, as their levels add up.
     pub(super) fn classes(&mut self) {
+        if self.text("class-0").is_none() {
+            return;
+        }
         let (mut classes, mut last) = (Vec::new(), String::new());
         for row in 0.. {
             let Some(class) = self.text(&format!("class-{row}")) else { break };

@@ -8,8 +8,8 @@ use axum::extract::Path;
 use axum::response::{IntoResponse, Response};
 use maud::{Markup, html};
 use rollwright_rules::content::{Class, Kind, Race, Subclass, Training};
-use rollwright_rules::words::{Ability, ArmorKind, Category, Id, Name, Skill, Word};
-use rollwright_rules::{Character, ClassLevel, Combatant, Edit, Refusal, Sheet};
+use rollwright_rules::words::{Ability, ArmorKind, Category, Check, Id, Name, Skill, Word};
+use rollwright_rules::{Character, ClassLevel, Combatant, Edit, Refusal, Sheet, Test};
 
 use super::changes::labelled;
 use super::{Draft, action, find, name_of, url};
@@ -80,7 +80,7 @@ fn form(visit: &Visit, it: &Combatant, sheet: &Character) -> Markup {
             }
             div.halves {
                 div.stack { (identity(visit, it, sheet)) (numbers(it, sheet, &plain)) (notes(sheet)) }
-                (training(sheet, &plain.profile().training))
+                (training(it, sheet, &plain.profile().training))
             }
         }
         form.row method="post" action=(visit.url("/do", &[])) {
@@ -189,11 +189,11 @@ fn tick(name: &str, word: impl Word, is_added: bool, is_given: bool) -> Markup {
     }
 }
 
-fn training(sheet: &Character, given: &Training) -> Markup {
+fn training(holder: &Combatant, sheet: &Character, given: &Training) -> Markup {
     let added = &sheet.training;
-    let bonus = |key: &str, label: &str, typed: Option<&i32>| {
+    let bonus = |key: &str, label: &str, typed: Option<&i32>, now: Test| {
         html! {
-            input.bonus name={ "bonus-" (key) } value=[typed] autocomplete="off" aria-label={ "Typed bonus for " (label) };
+            input.bonus name={ "bonus-" (key) } value=[typed] placeholder=(kit::signed(now.bonus.total)) autocomplete="off" aria-label={ "Typed bonus for " (label) };
         }
     };
     // A paper sheet can use everything until something is ticked.
@@ -205,13 +205,13 @@ fn training(sheet: &Character, given: &Training) -> Markup {
             fieldset.boxes {
                 legend.caption { "Saving throws" }
                 @for &it in Ability::ALL {
-                    div.row { (tick("saves", it, added.saves.contains(it), given.saves.contains(it))) (bonus(it.key(), it.label(), sheet.saves.get(&it))) }
+                    div.row { (tick("saves", it, added.saves.contains(it), given.saves.contains(it))) (bonus(it.key(), it.label(), sheet.saves.get(&it), holder.save(it))) }
                 }
             }
             fieldset.boxes {
                 legend.caption { "Skills" }
                 @for &it in Skill::ALL {
-                    div.row { (tick("skills", it, added.skills.contains(it), given.skills.contains(it))) (bonus(it.key(), it.label(), sheet.skills.get(&it))) }
+                    div.row { (tick("skills", it, added.skills.contains(it), given.skills.contains(it))) (bonus(it.key(), it.label(), sheet.skills.get(&it), holder.check(Check::Skill(it)))) }
                 }
             }
             fieldset.row {

@@ -26,19 +26,19 @@ pub(super) fn render(visit: &Visit, it: &Combatant) -> Markup {
     html! {
         (slots(visit, it))
         @if attuned > 0 { p.muted { "Attuned to " (attuned) " of " (limits::ATTUNED) " items." } }
-        @if stacks.is_empty() { p.muted { (it.name) " carries nothing." } }
-        @for group in rows.chunk_by(|one, next| heading(one.1) == heading(next.1)) {
-            div {
-                h3.caption.rubric { (heading(group.first().and_then(|row| row.1)).1) }
-                ul.lines { @for (stack, item) in group { (row(visit, it, stack, *item)) } }
-            }
-        }
         @if visit.is_gm() {
             (kit::order_form(visit, "row bottom", &format!("give {}", at(it)), html! {
                 (library_field("1", "Give an item", visit.shelves().all::<Item>().map(|item| &item.name)))
                 label.field { span { "How many" } input.number name="count" type="number" min="1" placeholder="1"; }
                 button { "Give" }
             }))
+        }
+        @if stacks.is_empty() { p.muted { (it.name) " carries nothing." } }
+        @for group in rows.chunk_by(|one, next| heading(one.1) == heading(next.1)) {
+            div {
+                h3.caption.rubric { (heading(group.first().and_then(|row| row.1)).1) }
+                ul.lines { @for (stack, item) in group { (row(visit, it, stack, *item)) } }
+            }
         }
     }
 }

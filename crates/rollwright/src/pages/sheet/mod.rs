@@ -25,11 +25,11 @@ use rollwright_rules::{Combatant, Command, Edit};
 use super::kit::{self, command_button};
 use super::orders::{Fields, field};
 use super::shell::{self, Tab};
-use super::{Visit, fight, moves};
+use super::{Visit, card, fight, moves, party};
 use crate::app::App;
 pub(super) use draft::Draft;
 pub(super) use header::{calling, your_turn};
-pub(super) use progression::{experience, progress_tags, xp_at};
+pub(super) use progression::{experience, progress_tags};
 
 pub(super) fn routes() -> Router<App> {
     Router::new()
@@ -130,10 +130,23 @@ fn render(visit: &Visit, it: &Combatant, asked: &str) -> Markup {
             div.stack.aside {
                 @if visit.controls(it) { section.panel.dice aria-label="Dice" { (fight::tray(visit)) } }
                 (resources::render(visit, it))
+                (companions(visit, it))
             }
         }
     };
     shell::page(visit, Tab::Party, &it.name, main)
+}
+
+/// The way to the other sheets of the party.
+fn companions(visit: &Visit, it: &Combatant) -> Markup {
+    html! {
+        nav.panel.companions aria-label="The party" {
+            a.caption href=(visit.url("/party", &[])) { "The party" }
+            @for other in party::members(visit).filter(|other| other.id != it.id) {
+                a.spread href=(url(visit, other)) { span.name { (other.name) } " " (card::health(visit, other)) }
+            }
+        }
+    }
 }
 
 /// An entry's name, or a readable one if the library no longer has it.

@@ -10,24 +10,13 @@ use super::{Part, action, choices, name_of};
 use crate::pages::Visit;
 use crate::pages::kit::{self, at, button};
 
-/// The experience at which each level starts, from the first.
-const XP: [u32; limits::LEVEL as usize] = [
-    0, 300, 900, 2_700, 6_500, 14_000, 23_000, 34_000, 48_000, 64_000, 85_000, 100_000, 120_000,
-    140_000, 165_000, 195_000, 225_000, 265_000, 305_000, 355_000,
-];
-
-/// The experience at which a level starts.
-pub(in crate::pages) fn xp_at(level: u8) -> u32 {
-    XP.get(usize::from(level.saturating_sub(1))).copied().unwrap_or_default()
-}
-
 fn next_level_xp(sheet: &Character) -> Option<u32> {
-    XP.get(usize::from(sheet.level())).copied()
+    builder::xp_for(sheet.level().saturating_add(1))
 }
 
 /// The level, and how far it is to the next.
 pub(in crate::pages) fn experience(sheet: &Character) -> Markup {
-    let start = xp_at(sheet.level());
+    let start = builder::xp_for(sheet.level()).unwrap_or(0);
     html! {
         div.experience {
             span.spread {

@@ -19,6 +19,7 @@ pub(super) fn render(visit: &Visit, it: &Combatant) -> Markup {
         @if spells.is_empty() {
             p.muted { (it.name) @if it.form.is_some() { " casts no spells in this form." } @else { " knows no spells." } }
         } @else { (casting(visit, it)) }
+        @if let Some(character) = it.character().filter(|_| visit.is_gm()) { (learning(visit, it, character)) }
         @for of_level in spells.chunk_by(|one, next| one.spell.level == next.spell.level) {
             @let level = of_level.first().map_or(0, |known| known.spell.level);
             div {
@@ -29,7 +30,6 @@ pub(super) fn render(visit: &Visit, it: &Combatant) -> Markup {
                 ul.lines { @for known in of_level { (spell(visit, it, known)) } }
             }
         }
-        @if let Some(character) = it.character().filter(|_| visit.is_gm()) { (learning(visit, it, character)) }
     }
 }
 
@@ -68,11 +68,12 @@ fn spell(visit: &Visit, it: &Combatant, known: &KnownSpell) -> Markup {
     let is_ritual = known.ritual && spell.ritual;
     let facts = [
         (spell.time != Cost::Action).then(|| spell.time.to_string()),
+        Some(spell.range.to_lowercase()).filter(|range| !range.is_empty()),
         spell.concentration.then(|| "concentration".to_owned()),
         is_ritual.then(|| "ritual".to_owned()),
         (is_given && spell.level > 0).then(|| "always prepared".to_owned()),
         (spell.level > 0 && known.cost == SpellCost::Nothing).then(|| "at will".to_owned()),
-        (!known.prepared).then(|| "not prepared".to_owned()),
+        (!known.prepared && !can_prepare).then(|| "not prepared".to_owned()),
     ];
     html! {
         li.idle[!known.prepared] data-id=(id) {
@@ -90,7 +91,9 @@ fn spell(visit: &Visit, it: &Combatant, known: &KnownSpell) -> Markup {
                 (edit_button(it, Edit::Prepared(id.clone(), !known.prepared), does).class("small quiet").label(format!("{does} {}", spell.name)))
             }
             @if visit.controls(it) && (known.prepared || is_ritual) {
-                a.button.small href=(fight::aim_url(visit, it, "cast", id)) aria-label={ "Cast " (spell.name) } data-dice { "Cast" }
+                a.button.small.cast href=(fight::aim_url(visit, it, "cast", id)) aria-label={ "Cast " (spell.name) } data-dice { "Cast" }
+            } @else if can_prepare {
+                span.cast {}
             }
         }
     }

@@ -39,9 +39,8 @@ async fn page(_: Gm, visit: Visit, Query(query): Query<Fields>) -> Markup {
 fn waiting(visit: &Visit) -> Markup {
     html! {
         div.row role="group" aria-label="Wait" {
-            span.caption { "Wait" }
             @for span in ["1 minute", "10 minutes", "1 hour", "4 hours", "1 day"] {
-                (button(format!("wait {span}"), span))
+                (button(format!("wait {span}"), format!("+{span}")).label(format!("Wait {span}")))
             }
             (kit::order_form(visit, "row", "wait", html! {
                 input.number name="1" required autocomplete="off" aria-label="How long to wait" placeholder="45m";

@@ -10,7 +10,7 @@ use crate::pages::kit::{self, button, icon};
 use crate::pages::orders::{Fields, field};
 use crate::pages::outcome::Outcome;
 use crate::pages::rehearsal::{Luck, Rehearsal, rehearse};
-use crate::pages::{Visit, sheet};
+use crate::pages::{Visit, card, sheet};
 
 /// A rest with the lowest dice, and with the highest.
 type Preview = [Rehearsal; 2];
@@ -73,7 +73,7 @@ fn dice_picker(it: &Combatant, spent: &[(CombatantId, u8)]) -> Markup {
     html! {
         @if dice_left(it) > 0 {
             select name=(kit::at(it)) aria-label={ "Hit dice for " (it.name) } {
-                option value="" { "No hit dice" }
+                option value="" { "Spend no hit dice" }
                 @for count in 1..=dice_left(it) {
                     option value=(count) selected[count == picked] { "Spend " (count) " of " (dice_left(it)) }
                 }
@@ -88,7 +88,7 @@ fn dice_picker(it: &Combatant, spent: &[(CombatantId, u8)]) -> Markup {
 fn gains(visit: &Visit, preview: &Preview, control: impl Fn(&Combatant) -> Markup) -> Markup {
     let all = visit.table().combatants().iter().map(|it| (it, changes(it, preview)));
     let rows: Vec<_> =
-        all.filter(|(it, changes)| it.side == Side::Party || !changes.is_empty()).collect();
+        all.filter(|(it, changes)| it.side == Side::Party || !changes.tags.is_empty()).collect();
     html! {
         @if rows.is_empty() {
             p.muted { "Nobody is here to rest. " a href=(visit.url("/party", &[])) { "Make a character" } }
@@ -100,14 +100,11 @@ fn gains(visit: &Visit, preview: &Preview, control: impl Fn(&Combatant) -> Marku
                         a.name href=(sheet::url(visit, it)) { (it.name) }
                         " " span.muted { (it.hp()) "/" (it.max_hp()) " HP" }
                         p.row {
-                            @for change in &changes { (change) " " }
-                            @if changes.is_empty() {
-                                span.muted {
-                                    @if it.life.is_dead() { "Gains nothing, being dead" }
-                                    @else if !it.life.is_up() { "Gains nothing at 0 HP" }
-                                    @else { "No change" }
-                                }
-                            }
+                            @let stays_down = preview[1].table.combatant(it.id).is_some_and(|it| !it.life.is_up());
+                            @if stays_down { (card::state(it)) " " }
+                            @if stays_down && !changes.gains { span.muted { "Gains nothing" } " " }
+                            @else if changes.tags.is_empty() { span.muted { "No change" } }
+                            @for tag in &changes.tags { (tag) " " }
                         }
                     }
                     (control(it))
@@ -117,18 +114,23 @@ fn gains(visit: &Visit, preview: &Preview, control: impl Fn(&Combatant) -> Marku
     }
 }
 
-fn changes(before: &Combatant, [worst, best]: &Preview) -> Vec<Markup> {
+/// What a rest does to one combatant.
+struct Changes {
+    tags: Vec<Markup>,
+    /// Whether any of them is for the better.
+    gains: bool,
+}
+
+fn changes(before: &Combatant, [worst, best]: &Preview) -> Changes {
     let (Some(after), Some(at_best)) =
         (worst.table.combatant(before.id), best.table.combatant(before.id))
     else {
-        return vec![html! { span.tag { "Leaves the table" } }];
+        return Changes { tags: vec![html! { span.tag { "Leaves the table" } }], gains: false };
     };
     let (mut gains, mut others) = (Vec::new(), Vec::new());
     match (after.hp() - before.hp(), at_best.hp() - before.hp()) {
         (0, 0) => {}
-        (least, most) if least != most => {
-            gains.push(format!("{} to {most} HP", kit::signed(least)))
-        }
+        (least, most) if least != most => gains.push(format!("{}–{most} HP", kit::signed(least))),
         (hp @ 1.., _) => gains.push(format!("+{hp} HP")),
         (hp, _) => others.push(format!("{} HP", kit::signed(hp))),
     }
@@ -162,6 +164,7 @@ fn changes(before: &Combatant, [worst, best]: &Preview) -> Vec<Markup> {
             others.push(other);
         }
     }
-    let gains = gains.into_iter().map(|gain| html! { span.tag.gain { (gain) } });
-    gains.chain(others.into_iter().map(|other| html! { span.tag { (other) } })).collect()
+    let good = gains.iter().map(|gain| html! { span.tag.gain { (gain) } });
+    let tags = good.chain(others.iter().map(|other| html! { span.tag { (other) } })).collect();
+    Changes { tags, gains: !gains.is_empty() }
 }
