@@ -96,6 +96,7 @@ fn the_gm_changes_a_sheet_and_a_bad_value_loses_nothing() {
     page.sees("#skills [aria-label^=Disadvantage]", "");
     page.click(".stat summary", "AC 16");
     page.sees(".parts", "Chain Mail");
+    page.click("h1", "Ann");
 
     open(&page, "Progression");
     page.click("summary", "Set expertise");
