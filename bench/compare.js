@@ -1,10 +1,9 @@
-// The work of compare.sh. Its argument is the rollwright program.
+// The work of compare.sh.
 const { execFileSync } = require("node:child_process");
-const path = require("node:path");
 const { Attack, Combat, Combatant, Party } = require("dnd-combat-simulator");
 
 const LAPS = 9;
-const RUNS = 50_000;
+const RUNS = 20_000;
 
 // plain-fight.rw as the package takes it: HP, AC, initiative, to hit, then sides, dice and bonus.
 // It has no critical hits and no death saves.
@@ -42,21 +41,19 @@ function bareLoop() {
     combat.reset();
   }
   const seconds = (performance.now() - started) / 1000;
-  return { seconds, mean_rounds: rounds / RUNS, party_wins: wins / RUNS };
+  return { rate: RUNS / seconds, rounds: rounds / RUNS, wins: wins / RUNS };
 }
 
 function rollwright() {
-  const fight = path.join(__dirname, "plain-fight.rw");
-  const options = `--runs ${RUNS} --threads 1 --tactics careless --no-range --json`.split(" ");
-  return JSON.parse(execFileSync(process.argv[2], ["forecast", fight, ...options]));
+  const lap = "bench --quiet -p rollwright-script --bench forecast -- --lap";
+  return JSON.parse(execFileSync("cargo", lap.split(" ")));
 }
 
 // Other work on the machine only ever slows a lap, so each one's best counts.
 const laps = Array.from({ length: LAPS }, () => [bareLoop(), rollwright()]);
 const rates = ["dnd-combat-simulator", "rollwright"].map((name, index) => {
-  const [best] = laps.map((lap) => lap[index]).sort((a, b) => a.seconds - b.seconds);
-  const rate = RUNS / best.seconds;
-  const course = `${best.mean_rounds.toFixed(2)} rounds, ${(100 * best.party_wins).toFixed(1)}% won`;
+  const [{ rate, rounds, wins }] = laps.map((lap) => lap[index]).sort((a, b) => b.rate - a.rate);
+  const course = `${rounds.toFixed(2)} rounds, ${(100 * wins).toFixed(1)}% won`;
   console.log(`${name}: ${rate.toFixed(0)} fights a second, ${course}`);
   return rate;
 });

@@ -4,6 +4,6 @@
 set -eu
 cd "$(dirname "$0")/.."
 target=${CARGO_TARGET_DIR:-target}
-cargo build --release --locked --bin rollwright
+cargo bench -p rollwright-script --bench forecast --no-run
 npm install --silent --no-save --ignore-scripts --prefix "$target/compare" dnd-combat-simulator@0.3.15
-NODE_PATH="$target/compare/node_modules" node bench/compare.js "$target/release/rollwright"
+NODE_PATH="$target/compare/node_modules" node bench/compare.js

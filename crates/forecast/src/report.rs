@@ -98,6 +98,13 @@ pub(crate) enum Ending {
     Stalemate,
 }
 
+impl Ending {
+    /// How a fight has ended, from whether anyone stands on each side.
+    pub(crate) fn of(party: bool, foes: bool) -> Option<Self> {
+        if party { (!foes).then_some(Self::Win) } else { Some(Self::Wipe) }
+    }
+}
+
 /// Whole numbers only, so that the order in which fights are added makes no difference.
 #[derive(Clone, Copy, Default)]
 struct Sum {

@@ -23,6 +23,9 @@ fn main() -> Result {
     if !std::env::args().any(|it| it == "--bench") {
         return Ok(());
     }
+    if std::env::args().any(|it| it == "--lap") {
+        return lap();
+    }
     let (plain, full) = (forecaster(PLAIN_FIGHT)?, forecaster(FULL_FIGHT)?);
     memory(&full)?;
     let base = speed("plain fight, careless", &plain, Tactics::Careless, 1)?;
@@ -37,6 +40,18 @@ fn main() -> Result {
     let seconds = best(|| Ok(Forecaster::new(Arc::clone(builtin()), &table)?))?;
     println!("weighing the full fight's actions: {:.1} ms", seconds * 1e3);
     exact_odds()
+}
+
+/// One lap of the plain fight as JSON, for `bench/compare.sh`.
+fn lap() -> Result {
+    let (plain, started) = (forecaster(PLAIN_FIGHT)?, Instant::now());
+    let it = plain.run(&settings(RUNS, Tactics::Careless, 1), &Progress::default())?;
+    let rate = RUNS as f64 / started.elapsed().as_secs_f64();
+    println!(
+        "{}",
+        serde_json::json!({ "rate": rate, "rounds": it.rounds.value, "wins": it.wins.value })
+    );
+    Ok(())
 }
 
 fn play(script: &str) -> Result<Game> {

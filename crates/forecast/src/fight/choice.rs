@@ -6,7 +6,7 @@ use rollwright_rules::{Combatant, CombatantId, preview};
 use smallvec::SmallVec;
 
 use super::Arena;
-use crate::playbook::{Aim, HORIZON, Phase, Play, Playbook, Worth, is_lulled};
+use crate::playbook::{Aim, HORIZON, Phase, Play, Playbook, Worth, is_away, is_lulled};
 use crate::tactics::Tactics;
 
 pub(super) type Targets = SmallVec<[CombatantId; 4]>;
@@ -78,12 +78,14 @@ impl<'a> Arena<'a> {
         })
     }
 
-    /// Any standing foe.
+    /// Any standing foe. A few blind draws mostly find one, and are quicker than a count.
     #[inline]
     pub(super) fn any_foe(&mut self, side: Side) -> Option<CombatantId> {
-        let foes =
-            || self.table.combatants().iter().filter(|it| it.side != side && it.life.is_up());
-        foes().nth(self.host.below(foes().count())).map(|it| it.id)
+        let (all, is_foe) =
+            (self.table.combatants(), |it: &&Combatant| (it.side != side) & it.life.is_up());
+        let drawn = (0..12).filter_map(|_| all.get(self.host.below(all.len()))).find(is_foe);
+        let foes = || all.iter().filter(is_foe);
+        drawn.or_else(|| foes().nth(self.host.below(foes().count()))).map(|it| it.id)
     }
 
     /// Picks the targets of one play.
@@ -100,10 +102,13 @@ impl<'a> Arena<'a> {
         let front_only = play.melee
             && match play.aim {
                 Aim::Foes if play.phase != Phase::Closing && is_ruthless => false,
-                Aim::Foes => any_foe(|it, book| book.in_front && !is_lulled(it)),
+                Aim::Foes => any_foe(|it, book| book.in_front && !is_lulled(it) && !is_away(it)),
                 Aim::Allies | Aim::Own => actor.book.in_front,
             };
         let finishes = is_ruthless && any_foe(|_, book| book.heals);
+        // What has already given its user a weapon or a zone gives no second one.
+        let is_spent =
+            play.aim == Aim::Foes && table.combatant(actor.id).is_some_and(|it| bears(it, play));
         let mut pace = None;
 
         let mut marks: SmallVec<[Mark; 8]> = SmallVec::new();
@@ -117,13 +122,14 @@ impl<'a> Arena<'a> {
             };
             let (theirs, worth) = (&books.books[kind], &play.worth[kind]);
             if !is_mark
+                || is_away(it)
                 || (front_only && !theirs.in_front)
                 || play.hp_limit.is_some_and(|most| it.hp() > most)
             {
                 continue;
             }
             let mut later = 0.0;
-            if worth.lasting > 0.0 && it.can_act() && !bears(it, play) {
+            if worth.lasting > 0.0 && !is_spent && it.can_act() && !bears(it, play) {
                 let pace =
                     pace.get_or_insert_with(|| Pace::of(actor.side, everyone(), &books.books));
                 later = worth.lasting * worth.rounds.min(pace.rounds_for(it, play.aim));
@@ -153,7 +159,15 @@ impl<'a> Arena<'a> {
             }
             marks.push(mark);
         }
-        pick(play, &mut marks)
+        let mut choice = pick(play, &mut marks);
+        if !choice.targets.is_empty() {
+            choice.gain += play.rest + if self.is_first_round() { play.run_up } else { 0.0 };
+        }
+        choice
+    }
+
+    pub(super) fn is_first_round(&self) -> bool {
+        self.table.fight().is_some_and(|fight| fight.round == 1)
     }
 }
 
@@ -173,9 +187,7 @@ fn pick<'a>(play: &'a Play, marks: &mut [Mark]) -> Choice<'a> {
             choice.targets.push(mark.id);
         }
     }
-    if !choice.targets.is_empty() {
-        choice.gain += play.rest;
-    }
+
     choice
 }
 

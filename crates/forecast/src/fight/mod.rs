@@ -7,9 +7,11 @@ mod turn;
 
 use rollwright_rules::content::Library;
 use rollwright_rules::words::Side;
-use rollwright_rules::{CombatantId, Command, Event, FightStart, Options, Table, execute};
+use rollwright_rules::{
+    Combatant, CombatantId, Command, Event, FightStart, Options, Table, execute,
+};
 
-use crate::playbook::Playbooks;
+use crate::playbook::{Playbooks, is_gone};
 use crate::report::{Ending, Tally};
 use crate::tactics::{MOST_ROUNDS, Tactics};
 use host::Tactician;
@@ -31,8 +33,8 @@ pub(crate) struct Arena<'a> {
     burst: Vec<CombatantId>,
     /// Those of the party who have been at 0 hit points in this fight.
     dropped: Vec<CombatantId>,
-    /// How many of the party stood at the last look.
-    standing: usize,
+    /// The index of someone in the party who stood at the last look, and of such a foe.
+    standing: [usize; 2],
 }
 
 impl<'a> Arena<'a> {
@@ -58,7 +60,7 @@ impl<'a> Arena<'a> {
             has_interludes,
             burst: Vec::new(),
             dropped: Vec::new(),
-            standing: 0,
+            standing: [0; 2],
         }
     }
 
@@ -72,7 +74,7 @@ impl<'a> Arena<'a> {
             self.burst.extend(dead.map(|it| it.id));
         }
         self.dropped.clear();
-        self.standing = usize::MAX;
+
         if self.table.fight().is_none() {
             self.execute(&Command::StartFight(FightStart::default()));
         }
@@ -87,6 +89,11 @@ impl<'a> Arena<'a> {
             else {
                 break Ending::Stalemate;
             };
+            if round - first_round == rounds
+                && let Some(ending) = self.look_closely()
+            {
+                break ending;
+            }
             if round - first_round >= MOST_ROUNDS {
                 break Ending::Stalemate;
             }
@@ -104,6 +111,7 @@ impl<'a> Arena<'a> {
                 break Ending::Stalemate;
             }
         };
+        self.note_dropped();
         if ending == Ending::Wipe {
             self.bleed_out();
         }
@@ -121,7 +129,8 @@ impl<'a> Arena<'a> {
     pub(crate) fn note_used(&self, tally: &mut Tally) {
         for (kind, book) in self.playbooks.books.iter().enumerate() {
             let used = book.plays.iter().filter(|play| self.used[play.number]);
-            tally.used.extend(used.map(|play| (kind, play.name.clone())));
+            let names = used.flat_map(|play| play.through.iter().chain([&play.name]));
+            tally.used.extend(names.map(|name| (kind, name.clone())));
         }
         for (who, name) in &self.host.taken {
             tally.used.extend(self.playbooks.kind_of(*who).map(|kind| (kind, name.clone())));
@@ -133,24 +142,27 @@ impl<'a> Arena<'a> {
         execute(self.library, &mut self.table, command, &mut self.host).is_ok()
     }
 
-    /// Notes who has dropped, and says whether the fight is over.
+    /// Says whether the fight is over. Those who stood at the last look mostly still do.
     #[inline]
     fn look_around(&mut self) -> Option<Ending> {
-        let (mut party, mut foes) = (0, 0);
-        for it in self.table.combatants() {
-            party += usize::from(it.life.is_up() & (it.side == Side::Party));
-            foes += usize::from(it.life.is_up() & (it.side != Side::Party));
-        }
-        if std::mem::replace(&mut self.standing, party) != party {
-            self.note_dropped();
-        }
-        match (party > 0, foes > 0) {
-            (true, true) => None,
-            (true, false) => Some(Ending::Win),
-            (false, _) => Some(Ending::Wipe),
-        }
+        let (all, [hero, foe]) = (self.table.combatants(), &mut self.standing);
+        let stands = |seen: &mut usize, in_party: bool| {
+            let fits = |it: &Combatant| it.life.is_up() && (it.side == Side::Party) == in_party;
+            all.get(*seen).is_some_and(fits)
+                || all.iter().position(fits).map(|at| *seen = at).is_some()
+        };
+        Ending::of(stands(hero, true), stands(foe, false))
     }
 
+    /// The same, but that whoever has been sent away for good does not count.
+    fn look_closely(&self) -> Option<Ending> {
+        let all = self.table.combatants().iter();
+        let left =
+            all.filter(|it| it.life.is_up() && !is_gone(it)).map(|it| it.side == Side::Party);
+        Ending::of(left.clone().any(|in_party| in_party), left.clone().any(|in_party| !in_party))
+    }
+
+    /// Call before anything that could wake someone, and at the end.
     fn note_dropped(&mut self) {
         for it in self.table.combatants() {
             if it.side == Side::Party && !it.life.is_up() && !self.dropped.contains(&it.id) {

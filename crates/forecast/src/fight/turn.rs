@@ -6,7 +6,7 @@ use rollwright_rules::{Budget, Combatant, CombatantId, Command, Options, execute
 
 use super::Arena;
 use super::choice::{Actor, Choice};
-use crate::playbook::{Phase, Play};
+use crate::playbook::{Aim, Phase, Play};
 use crate::tactics::Tactics;
 
 impl<'a> Arena<'a> {
@@ -21,8 +21,8 @@ impl<'a> Arena<'a> {
     }
 
     pub(super) fn take_turn(&mut self, id: CombatantId, lair: bool) -> Option<()> {
-        let (at, it) = self.table.combatants().iter().enumerate().find(|(_, it)| it.id == id)?;
-        let actor = self.actor(at, it);
+        let it = self.table.combatant(id)?;
+        let actor = self.actor(self.table.combatants().element_offset(it)?, it);
         if lair {
             return self.play_best(actor, Phase::Lair, |_| true);
         }
@@ -31,6 +31,7 @@ impl<'a> Arena<'a> {
         }
         let mut it = self.table.combatant(id)?;
         if it.life.is_dying() && !it.budget.death_save {
+            self.note_dropped();
             self.execute(&Command::DeathSave { who: id, options: Options::default() });
             it = self.table.combatant(id)?;
         }
@@ -155,9 +156,12 @@ impl<'a> Arena<'a> {
 
     /// Says whether the engine allowed it.
     pub(super) fn play(&mut self, actor: Actor<'a>, play: &Play, targets: &[CombatantId]) -> bool {
+        if play.aim == Aim::Allies {
+            self.note_dropped();
+        }
         let (book, thinks) = (actor.book, actor.tactics != Tactics::Careless);
         let flanks = thinks && !book.flanking.is_empty() && self.has_ally_in_front(actor);
-        let charges = thinks && self.table.fight().is_some_and(|fight| fight.round == 1);
+        let charges = thinks && self.is_first_round();
         let command = &mut self.commands[play.number];
         let Some(options) = play.point(command, actor.id, targets).filter(|_| !targets.is_empty())
         else {

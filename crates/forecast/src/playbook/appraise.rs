@@ -32,6 +32,8 @@ pub(super) fn appraise(
         }
     }
     for (kind, shapes) in shapes.iter().enumerate() {
+        appraiser.weigh_sequels(kind, shapes);
+        appraiser.weigh_run_ups(kind);
         appraiser.plan_routines(kind, shapes);
         appraiser.set_ceilings(kind);
     }
@@ -174,7 +176,7 @@ impl<'a> Appraiser<'a> {
                     own.whole() <= theirs.damage && own.slays == 0.0
                 };
                 (play.phase == Phase::Action && play.reach <= mainstay.reach)
-                    && play.rest <= mainstay.rest + 0.01
+                    && play.rest + play.run_up <= mainstay.rest + 0.01
                     && play.worth.iter().zip(&mainstay.worth).all(is_less)
             });
             let most = |(target, worth): (usize, &Worth)| {
@@ -185,9 +187,10 @@ impl<'a> Appraiser<'a> {
             let most = play.worth.iter().enumerate().map(most).fold(0.0, f32::max);
             match play.phase {
                 Phase::Surge | Phase::Death => f32::INFINITY,
+                Phase::Zone if play.aim == Aim::Foes => f32::INFINITY,
                 _ if play.heals() => f32::INFINITY,
                 _ if is_outdone || most == 0.0 => 0.0,
-                _ => most * play.reach as f32 + play.rest,
+                _ => most * play.reach as f32 + play.rest + play.run_up,
             }
         };
         let ceilings: Vec<f32> = book.plays.iter().enumerate().map(ceiling).collect();

@@ -1,12 +1,15 @@
 //! Measuring what lasts, by playing it on a copy of the table and seeing how the odds move.
 
-use rollwright_rules::content::{Cost, Library, Recovery, Rule};
+use rollwright_rules::content::{Cost, Library, Moment, Recovery, Rule};
 use rollwright_rules::words::Condition;
-use rollwright_rules::{Chip, Combatant, CombatantId, Command, Edit, Host, Table, Throw, execute};
+use rollwright_rules::{
+    Chip, Combatant, CombatantId, Command, Edit, FightStart, Host, Table, Throw, execute,
+};
 
 use super::appraise::Appraiser;
+
 use super::survey::Survey;
-use super::{Aim, Phase, Play, Worth};
+use super::{Aim, Phase, Play, Worth, is_away, is_lulled};
 use crate::odds::takes_hold;
 
 /// The most rounds that a lasting effect is counted for.
@@ -64,7 +67,7 @@ impl Appraiser<'_> {
     pub(super) fn weigh_lasting(&mut self, kind: usize, index: usize) {
         let mut play = self.books[kind].plays[index].clone();
         for target in self.marks(kind, play.aim).collect::<Vec<_>>() {
-            let Some((after, holds)) = self.try_out(&play, kind, target) else { continue };
+            let Some((after, holds)) = self.try_out(&play, kind, target, false) else { continue };
             let it = self.examples[target];
             let Some(changed) = after.combatant(it.id) else { continue };
             let mut worth = Worth { rounds: rounds(it, changed, holds), ..play.worth[target] };
@@ -79,6 +82,7 @@ impl Appraiser<'_> {
                 let allies = self.headcount(kind, Aim::Allies).saturating_sub(1) as f32 / 2.0;
                 let gain = self.exposure(&after, Some(kind), target)
                     + self.exposure(&after, ally, target) * allies / play.reach as f32
+                    + self.ongoing_damage(&after, changed)
                     - self.change_in_output(&after, target);
                 worth.lasting = gain * holds;
             } else {
@@ -93,8 +97,27 @@ impl Appraiser<'_> {
         self.books[kind].plays[index] = play;
     }
 
+    /// The damage that a target's chips deal it in the first round of a fight.
+    fn ongoing_damage(&self, after: &Table, it: &Combatant) -> f32 {
+        if it.chips.iter().all(|chip| chip.effect.triggers.is_empty()) {
+            return 0.0;
+        }
+        let (mut later, turns) = (after.clone(), after.combatants().iter().map(|_| Command::Next));
+        for command in [Command::StartFight(FightStart::default())].into_iter().chain(turns) {
+            execute(self.library, &mut later, &command, &mut Rigged(None)).ok();
+        }
+        let lost = |now: &Combatant| it.temp_hp.amount - now.temp_hp.amount;
+        later.combatant(it.id).map_or(0, lost) as f32
+    }
+
     /// The table once the play has taken hold of a target, and the chance that it does.
-    fn try_out(&self, play: &Play, kind: usize, target: usize) -> Option<(Table, f32)> {
+    pub(super) fn try_out(
+        &self,
+        play: &Play,
+        kind: usize,
+        target: usize,
+        charges: bool,
+    ) -> Option<(Table, f32)> {
         let (mut after, host) = (self.table.clone(), &mut Rigged(Some(self.examples[kind].id)));
         if play.aim == Aim::Foes {
             let weak_enough = play.hp_limit.map(|_| Edit::Hp(1));
@@ -102,14 +125,14 @@ impl Appraiser<'_> {
             let ready = Command::Set { who: self.examples[target].id, edits };
             execute(self.library, &mut after, &ready, host).ok()?;
         }
-        let command = self.trial(play, kind, target);
+        let command = self.run_up(play, kind, target, charges);
         let prospect = self.prospect(&after, &command).filter(|it| it.spared.is_none())?;
         execute(self.library, &mut after, &command, host).ok()?;
         Some((after, takes_hold(&prospect.trials) as f32))
     }
 
     /// The most dangerous other kind on its own side, or on the other.
-    fn strongest(&self, kind: usize, aim: Aim) -> Option<usize> {
+    pub(super) fn strongest(&self, kind: usize, aim: Aim) -> Option<usize> {
         let threat = |kind: &usize| self.books[*kind].threat;
         let others = self.marks(kind, aim).filter(|it| *it != kind);
         others.max_by(|a, b| threat(a).total_cmp(&threat(b)))
@@ -131,9 +154,11 @@ impl Appraiser<'_> {
     }
 
     /// How much more damage a target takes from an attacker in a round than it did. One who is out
-    /// of the fight until it is hurt is left alone.
+    /// of the fight is left alone.
     fn exposure(&self, after: &Table, attacker: Option<usize>, target: usize) -> f32 {
-        let is_lulled = after.combatant(self.examples[target].id).is_some_and(super::is_lulled);
+        let is_lulled = after
+            .combatant(self.examples[target].id)
+            .is_some_and(|it| is_lulled(it) || is_away(it));
         attacker.filter(|_| !is_lulled).map_or(0.0, |it| {
             self.offense(after, it, target) - self.offense(self.table, it, target)
         })
@@ -178,6 +203,7 @@ fn rounds(before: &Combatant, after: &Combatant, holds: f32) -> f32 {
     let is_new = |chip: &&Chip| before.chips.iter().all(|old| old.id != chip.id);
     let lasts = |chip: &Chip| match &*chip.effect {
         it if it.conditions == [Condition::Prone] => 0.25,
+        it if it.ends_on.contains(Moment::Attacks) => 0.5,
         it if it.until.is_some() || it.once || chip.rounds_left == Some(1) => 1.0,
         it if !it.repeat_save.is_empty() => (1.0 / (1.0 - holds)).min(HORIZON),
         it if !it.ends_on.is_empty() || it.escape.is_some() => 2.0,

@@ -6,14 +6,15 @@
 mod appraise;
 mod lasting;
 mod play;
+mod sequels;
 mod shape;
 mod survey;
 
 pub(crate) use lasting::HORIZON;
 pub(crate) use play::{Aim, Need, Phase, Play, Worth};
-use rollwright_rules::content::{Library, Moment, Rule};
-use rollwright_rules::words::{Id, Name, Side};
-use rollwright_rules::{Combatant, CombatantId, Table};
+use rollwright_rules::content::{Library, Modifier, Moment, Rule};
+use rollwright_rules::words::{Id, Name, Set, Side};
+use rollwright_rules::{Chip, Combatant, CombatantId, Table};
 pub(crate) use shape::lingers;
 
 /// The plays of one kind of combatant. Like creatures in the same state are one kind.
@@ -145,4 +146,21 @@ fn are_alike(one: &Combatant, other: &Combatant) -> bool {
 pub(crate) fn is_lulled(it: &Combatant) -> bool {
     it.chips.iter().any(|chip| chip.effect.ends_on.contains(Moment::Damaged))
         && (!it.can_act() || it.follows(Rule::NoAttacks))
+}
+
+/// Whether a chip has taken someone out of everyone's reach, as Banishment does.
+pub(crate) fn is_away(it: &Combatant) -> bool {
+    it.chips.iter().any(takes_away)
+}
+
+/// Whether someone is away with nothing to bring it back.
+pub(crate) fn is_gone(it: &Combatant) -> bool {
+    it.chips.iter().any(|chip| !chip.sustained && chip.rounds_left.is_none() && takes_away(chip))
+}
+
+fn takes_away(chip: &Chip) -> bool {
+    chip.until.is_none()
+        && chip.effect.modifiers.iter().any(|it| {
+            it.when.is_empty() && matches!(it.what, Modifier::Immune(types) if types == Set::all())
+        })
 }

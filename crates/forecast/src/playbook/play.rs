@@ -10,6 +10,8 @@ pub(crate) struct Play {
     /// Its place among everyone's plays.
     pub(crate) number: usize,
     pub(crate) name: Name,
+    /// The other actions that it uses, as a legendary Tail Attack uses Tail.
+    pub(crate) through: Vec<Name>,
     /// The command, whose user and targets are filled in when it is played.
     pub(crate) command: Command,
     pub(crate) cost: Cost,
@@ -35,6 +37,8 @@ pub(crate) struct Play {
     pub(crate) routine: Vec<usize>,
     /// What the rest of that routine gains.
     pub(crate) rest: f32,
+    /// What a charge adds in the first round.
+    pub(crate) run_up: f32,
     /// The most that it could gain, so that a hopeless play is not scored.
     pub(crate) ceiling: f32,
 }

@@ -1,7 +1,7 @@
 //! Listing what a combatant can do.
 
 use rollwright_rules::content::{
-    Action, Cost, Due, Group, Item, ItemType, Library, Recovery, Tag, Traits,
+    Action, Cost, Due, Group, Guarded, Item, ItemType, Library, Node, Recovery, Step, Tag, Traits,
 };
 use rollwright_rules::words::{Id, Name, Property, Slot};
 use rollwright_rules::{Combatant, Command, KnownSpell, Move, Options, SpellCost, Table, preview};
@@ -30,13 +30,23 @@ struct Source<'a> {
 impl Survey<'_> {
     pub(super) fn plays(&self) -> Vec<(Play, Shape)> {
         let (profile, stacks) = (self.user.profile(), &self.user.inventory.stacks);
-        let own = profile.moves.iter().filter(|it| it.effect.group != Group::Standard);
-        own.flat_map(|it| [self.of_move(it, false), self.off_hand(it)])
+        self.moves()
+            .flat_map(|it| [self.of_move(it, false), self.off_hand(it)])
             .flatten()
             .chain(self.granted())
             .chain(profile.spells.iter().flat_map(|known| self.of_spell(known)))
             .chain(stacks.iter().filter_map(|stack| self.of_item(&stack.item)))
             .collect()
+    }
+
+    /// Its own attacks and actions. A creature with attacks of its own does not punch.
+    fn moves(&self) -> impl Iterator<Item = &Move> {
+        let own = self.user.profile().moves.iter().filter(|it| it.effect.group != Group::Standard);
+        let is_punch =
+            |it: &Move| it.arms.as_ref().is_some_and(|arms| arms.base.as_str() == "unarmed-strike");
+        let has_better = self.user.stat_block().is_some()
+            && own.clone().any(|it| it.is_attack() && !is_punch(it));
+        own.filter(move |it| !(has_better && is_punch(it)))
     }
 
     /// What its chips let it do.
@@ -48,11 +58,13 @@ impl Survey<'_> {
     pub(super) fn abilities(&self) -> Vec<Name> {
         let profile = self.user.profile();
         let is_own = |it: &&Move| {
-            it.effect.group != Group::Standard && it.arms.as_ref().is_none_or(|arms| arms.equipped)
+            let is_prompt = it.cost == Cost::Free && it.action().due.is_none();
+            it.arms.as_ref().is_none_or(|arms| arms.equipped)
+                && (!is_prompt || self.user.uses_of(it).is_some())
         };
         let chosen =
             profile.triggers.iter().filter(|it| it.action().ask || it.cost == Cost::Reaction);
-        let moves = profile.moves.iter().filter(is_own).chain(chosen).map(|it| (&it.name, it.cost));
+        let moves = self.moves().filter(is_own).chain(chosen).map(|it| (&it.name, it.cost));
         let spells = profile.spells.iter().filter(|known| known.prepared);
         let mut names: Vec<Name> = moves
             .chain(spells.map(|known| (&known.spell.name, known.spell.time)))
@@ -105,6 +117,12 @@ impl Survey<'_> {
             play.phase = free_phase(action, &play, shape)?;
             play.melee |= play.aim == Aim::Allies || action.due == Some(Due::OwnTurn);
         }
+        Node::Action(action).walk(&mut |node| {
+            if let Node::Step(Guarded { what: Step::Use(id), .. }) = node {
+                let used = self.user.profile().moves.iter().find(|it| it.answers_to(id));
+                play.through.extend(used.map(|it| it.name.clone()));
+            }
+        });
         play.price = f32::from(needs.iter().any(|need| self.is_gone_for_good(need)));
         Some((Play { needs, concentration: action.concentration, ..play }, shape))
     }
@@ -200,6 +218,7 @@ impl Survey<'_> {
         };
         Some(Play {
             number: 0,
+            through: Vec::new(),
             name: name.clone(),
             command,
             cost,
@@ -220,6 +239,7 @@ impl Survey<'_> {
             worth: Vec::new(),
             routine: Vec::new(),
             rest: 0.0,
+            run_up: 0.0,
             ceiling: 0.0,
         })
     }

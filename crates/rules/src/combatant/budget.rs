@@ -1,5 +1,7 @@
 //! What a combatant has spent of its turn.
 
+use std::mem::take;
+
 use serde::{Deserialize, Serialize};
 
 use crate::notation::is_default;
@@ -46,17 +48,18 @@ impl Budget {
     }
 
     /// Starts a turn. The lists keep their room, since this runs on every turn of a forecast.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn renew(&mut self) {
-        let Self { mut swings, mut once, .. } = std::mem::take(self);
+        let (mut swings, mut once) = (take(&mut self.swings), take(&mut self.once));
         swings.clear();
         once.clear();
-        (self.swings, self.once, self.has_acted) = (swings, once, true);
+        *self = Self { swings, once, has_acted: true, ..Self::default() };
     }
 
     pub(crate) fn reset_to(&mut self, other: &Self) {
-        self.renew();
-        let Self { mut swings, mut once, .. } = std::mem::take(self);
+        let (mut swings, mut once) = (take(&mut self.swings), take(&mut self.once));
+        swings.clear();
+        once.clear();
         swings.extend_from_slice(&other.swings);
         once.extend_from_slice(&other.once);
         *self = Self { swings, once, ..*other };

@@ -35,7 +35,7 @@ impl Breakdown {
         Self { total: 0, parts: Vec::new(), explains }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn add(&mut self, label: &str, value: i32) {
         self.total = self.total.saturating_add(value);
         if self.explains {
@@ -52,6 +52,7 @@ impl Breakdown {
     }
 
     /// Moves the total to `total`, as a halving or a floor does.
+    #[inline]
     pub(crate) fn set(&mut self, label: &str, total: i32) {
         self.add(label, total.saturating_sub(self.total));
     }

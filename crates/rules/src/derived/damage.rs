@@ -58,6 +58,7 @@ impl DamageRoll {
     }
 
     /// The group of a type. Damage with no type joins the first group.
+    #[inline]
     pub(crate) fn group(&mut self, kind: Option<DamageType>) -> &mut DamageGroup {
         let index = self
             .groups
@@ -77,6 +78,7 @@ impl DamageRoll {
     }
 
     /// Adds a formula. `extra` names the effect, if it is not the weapon's or spell's own damage.
+    #[inline]
     pub(crate) fn add(&mut self, scope: &Scope<'_>, formula: &Formula, extra: Option<&Name>) {
         for (term, count) in scope.terms(formula) {
             let group = self.group(term.damage);

@@ -124,6 +124,14 @@ impl Combatant {
     pub(crate) fn whole_max_hp(&self, explains: bool) -> Breakdown {
         let mut max = Breakdown::new(explains);
         max.add("base", self.profile().base_hp);
+        if self.derived.status.concerns.contains(Concern::MaxHp) {
+            self.with_raises(max)
+        } else {
+            max
+        }
+    }
+
+    fn with_raises(&self, mut max: Breakdown) -> Breakdown {
         self.fold(Concern::MaxHp, &Situation::default(), None, |held, modifier| {
             if let Modifier::MaxHp(amount) = modifier {
                 max.add(held.name, self.scope(held.power).with_body(None).fixed(amount));

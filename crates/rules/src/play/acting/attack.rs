@@ -21,7 +21,10 @@ impl Play<'_> {
         aims: &[Aim],
     ) -> Done {
         if step.count.is_empty() {
-            return aims.iter().try_for_each(|aim| self.attack(act, step, aim.at));
+            for aim in aims {
+                self.attack(act, step, aim.at)?;
+            }
+            return Ok(());
         }
         let rays = act.deal_out(act.scope(self.table).count(&step.count), aims);
         rays.iter().try_for_each(|aim| self.attack(act, step, aim.at))

@@ -108,7 +108,10 @@ impl Play<'_> {
             return Ok(());
         }
         let amounts = self.roll_damage(act, roll)?;
-        strikes.iter().try_for_each(|(at, strike)| self.land_damage(act, *at, &amounts, strike))
+        for (at, strike) in strikes {
+            self.land_damage(act, *at, &amounts, strike)?;
+        }
+        Ok(())
     }
 
     #[inline(always)]

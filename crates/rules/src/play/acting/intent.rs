@@ -316,7 +316,7 @@ impl<'a> Intent<'a> {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn choice<'a>(script: &Script<'a>, options: &'a Options) -> Result<Option<&'a Id>, Unknown> {
     match &options.choice {
         Some(choice) if script.choices.contains(choice) => Ok(Some(choice)),

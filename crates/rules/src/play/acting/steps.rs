@@ -49,6 +49,7 @@ impl Play<'_> {
         if steps.is_empty() || aims.is_empty() { Ok(()) } else { self.run(act, steps, aims) }
     }
 
+    #[inline(never)]
     fn step(&mut self, act: &mut Act<'_>, step: &Step, aims: &[Aim]) -> Done {
         act.read_dealt(None);
         let targets = || aims.iter().map(|aim| aim.at);

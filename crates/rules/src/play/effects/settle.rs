@@ -17,7 +17,9 @@ impl Play<'_> {
     fn settle_all(&mut self) -> Done {
         while self.unsettled || !self.hurt.is_empty() {
             if std::mem::take(&mut self.unsettled) {
-                self.everyone().try_for_each(|at| self.settle_one(at))?;
+                for at in self.everyone() {
+                    self.settle_one(at)?;
+                }
             } else {
                 self.save_concentration()?;
             }
@@ -27,6 +29,16 @@ impl Play<'_> {
 
     #[inline(always)]
     fn settle_one(&mut self, at: At) -> Done {
+        let it = &self[at];
+        let is_bound = it.concentration.is_some() || it.form.is_some() || it.bond.is_some();
+        if is_bound || !it.chips.is_empty() || it.temp_hp.cast.is_some() {
+            self.end_what_has_lapsed(at)?;
+        }
+        self.cap_hp(at);
+        Ok(())
+    }
+
+    fn end_what_has_lapsed(&mut self, at: At) -> Done {
         let it = &self[at];
         if it.concentration.is_some()
             && (!it.can_act() || it.follows(Rule::NoSpells) || self.is_leaving(it.id))
@@ -52,14 +64,18 @@ impl Play<'_> {
         if sustained_by.is_some_and(is_over) {
             self.dismiss(at);
         }
-        if self[at].hp() > 1 {
-            let hp = self[at].hp().min(self[at].max_hp());
+        Ok(())
+    }
+
+    #[inline]
+    fn cap_hp(&mut self, at: At) {
+        if self[at].hp() > 1 && self[at].hp() > self[at].max_hp() {
+            let hp = self[at].max_hp();
             match &mut self[at].life {
                 Life::Dead { hp: at_death, .. } => *at_death = hp.unsigned_abs(),
                 life => *life = Life::with_hp(hp),
             }
         }
-        Ok(())
     }
 
     /// Why a chip can no longer stand.

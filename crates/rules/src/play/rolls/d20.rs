@@ -89,7 +89,7 @@ impl Play<'_> {
             };
             Event::Tested { who: play.who(attempt.roller), roll: Box::new(roll) }
         });
-        for &(holder, chip) in test.spends.iter().filter(|_| test.fails.is_none()) {
+        for &(holder, chip) in if test.fails.is_none() { &test.spends[..] } else { &[] } {
             self.end_chip(self.at(holder)?, chip, Ending::Used)?;
         }
         Ok(verdict)

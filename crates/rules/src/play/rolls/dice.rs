@@ -115,7 +115,7 @@ impl Play<'_> {
         for dice in &group.dice {
             let sides = dice.sides;
             let mut faces: SmallVec<[u16; 16]> =
-                smallvec![sides; dice.count.unsigned_abs() as usize];
+                faces_of(sides, dice.count.unsigned_abs() as usize);
             if !most {
                 self.throw(Some(roller), sides, about, &mut faces)?;
             }
@@ -142,5 +142,15 @@ impl Play<'_> {
             total = total.saturating_add(sum * dice.count.signum());
         }
         Ok(Amount::new(group, shown, total.clamp(-limits::AMOUNT, limits::AMOUNT)))
+    }
+}
+
+/// Dice that all show their highest face.
+#[inline(always)]
+fn faces_of(sides: u16, count: usize) -> SmallVec<[u16; 16]> {
+    if count <= 16 {
+        SmallVec::from_buf_and_len([sides; 16], count)
+    } else {
+        smallvec![sides; count]
     }
 }

@@ -44,7 +44,9 @@ impl Play<'_> {
         }
         // Like creatures follow the first of them, and summons the first of their summoning.
         let leader = |play: &Self, at: At| {
-            (0..at).find(|earlier| play.roll_together(*earlier, at, start.grouped))
+            let may_follow = start.grouped || play[at].bond.is_some();
+            (0..if may_follow { at } else { 0 })
+                .find(|it| play.roll_together(*it, at, start.grouped))
         };
         self.together(self.everyone(), |play, at| {
             if totals[at].is_none() && leader(play, at).is_none() {

@@ -144,3 +144,26 @@ fn every_class_beats_what_it_should_at_every_tier() {
         }
     }
 }
+
+#[test]
+fn whoever_is_sent_away_for_good_is_out_of_the_fight() {
+    let fight = format!("{FIGHTER}; add ogre; add goblin; condition Ogre +on-another-plane");
+    assert!(!ever(&fight, Sensible, "to Ogre"));
+    assert_eq!(forecast(&table(&fight), 10, Sensible).wins.value, 1.0);
+}
+
+#[test]
+fn a_charge_decides_the_first_attack_and_opens_the_way_to_another() {
+    let against =
+        |foe| format!("character Wren wizard:5 str=3 hp=90; add {foe}; fight start {foe}=30");
+    always_opens(&against("minotaur"), Sensible, "Gore");
+    always_opens(&against("lion"), Sensible, "Claw");
+    assert!(ever(&against("lion"), Sensible, "uses Pounce"));
+}
+
+#[test]
+fn someone_who_drops_and_is_healed_has_still_dropped() {
+    let fight = format!("{FIGHTER}; {CLERIC}; add wolf; fight start Mira=30; set Rook hp=0");
+    let forecast = forecast(&table(&fight), 10, Sensible);
+    assert_eq!((forecast.party[0].name.as_str(), forecast.party[0].drops.value), ("Rook", 1.0));
+}

@@ -1,0 +1,62 @@
+//! Attacks that are worth more after something else: a run-up, a grapple, a knock-down.
+
+use rollwright_rules::content::Cost;
+use rollwright_rules::{Command, Table};
+
+use super::appraise::Appraiser;
+use super::shape::Shape;
+use super::{Aim, Phase, Play};
+
+impl Appraiser<'_> {
+    /// Weighs what works only on a foe that another attack has seized or knocked down.
+    pub(super) fn weigh_sequels(&mut self, kind: usize, shapes: &[Shape]) {
+        let mut plays = self.books[kind].plays.clone();
+        let openers = self.books[kind].plays.iter().zip(shapes);
+        let openers = openers.filter(|(play, shape)| shape.lingers && play.cost == Cost::Attack);
+        for sequel in plays.iter_mut().filter(|it| it.fickle && it.aim == Aim::Foes && !it.hurts())
+        {
+            for target in self.marks(kind, Aim::Foes) {
+                let tables =
+                    openers.clone().filter_map(|(it, _)| self.try_out(it, kind, target, true));
+                let damages = tables.map(|(after, _)| self.damage(&after, sequel, kind, target));
+                sequel.worth[target].damage = damages.fold(0.0, f32::max);
+            }
+        }
+        self.books[kind].plays = plays;
+    }
+
+    /// Weighs what a charge adds to each attack: damage, or a bonus attack on the fallen.
+    pub(super) fn weigh_run_ups(&mut self, kind: usize) {
+        let book = &self.books[kind];
+        let Some(target) = self.strongest(kind, Aim::Foes).filter(|_| !book.charging.is_empty())
+        else {
+            return;
+        };
+        let value = |play: &Play, charges: bool| {
+            let sequel = self.try_out(play, kind, target, charges).map_or(0.0, |(after, holds)| {
+                let sequels = book.plays.iter().filter(|it| it.phase == Phase::LateBonus);
+                holds * sequels.map(|it| self.damage(&after, it, kind, target)).fold(0.0, f32::max)
+            });
+            self.odds(self.table, &self.run_up(play, kind, target, charges)).damage as f32 + sequel
+        };
+        let run_up = |play: &Play| match play.cost {
+            Cost::Attack => (value(play, true) - value(play, false)).max(0.0),
+            _ => 0.0,
+        };
+        let run_ups: Vec<f32> = book.plays.iter().map(run_up).collect();
+        self.books[kind].plays.iter_mut().zip(run_ups).for_each(|(play, it)| play.run_up = it);
+    }
+
+    /// A play's trial, with or without a charge.
+    pub(super) fn run_up(&self, play: &Play, kind: usize, target: usize, charges: bool) -> Command {
+        let mut command = self.trial(play, kind, target);
+        if charges && let Command::Attack { options, .. } = &mut command {
+            options.ticks.extend_from_slice(&self.books[kind].charging);
+        }
+        command
+    }
+
+    fn damage(&self, table: &Table, play: &Play, kind: usize, target: usize) -> f32 {
+        self.odds(table, &self.trial(play, kind, target)).damage as f32
+    }
+}
