@@ -156,7 +156,7 @@ fn whoever_is_sent_away_for_good_is_out_of_the_fight() {
 fn a_charge_decides_the_first_attack_and_opens_the_way_to_another() {
     let against =
         |foe| format!("character Wren wizard:5 str=3 hp=90; add {foe}; fight start {foe}=30");
-    always_opens(&against("minotaur"), Sensible, "Gore");
+    always_opens(&against("minotaur-skeleton"), Sensible, "Gore");
     always_opens(&against("lion"), Sensible, "Claw");
     assert!(ever(&against("lion"), Sensible, "uses Pounce"));
 }
