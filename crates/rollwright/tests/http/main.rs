@@ -8,6 +8,7 @@ mod common;
 mod authority;
 mod desk;
 mod files;
+mod forecast_command;
 mod format;
 mod guards;
 mod library;
