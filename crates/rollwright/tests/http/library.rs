@@ -51,3 +51,13 @@ fn a_post_past_the_limit_is_refused() {
     let server = Server::start();
     assert_eq!(post(&server.gm, &[("text", &"a".repeat(1 << 20))]).status, 413);
 }
+
+#[test]
+fn automation_is_named_only_where_there_is_a_rule() {
+    let server = Server::start();
+    let says = |entry: &str| {
+        server.gm.page(&format!("/library/{entry}")).ok().text.contains("Automation: ")
+    };
+    assert!(says("item/club") && says("spell/sending") && says("feature/brave"));
+    assert!(!says("item/abacus") && !says("feature/amphibious"));
+}

@@ -2,7 +2,7 @@
 
 use icondata_lu as lu;
 use maud::{Markup, html};
-use rollwright_rules::content::{Automation, Entry, Kind};
+use rollwright_rules::content::{Automation, Entry, Node};
 use rollwright_rules::{Command, Input};
 use rollwright_script::describe::{self, Description};
 
@@ -24,8 +24,24 @@ pub(super) fn render(visit: &Visit, entry: &Entry) -> Markup {
             (changes(visit, entry))
         }
         (stat_block::render(&description))
-        @if !matches!(entry, Entry::Encounter(_)) { (automation) }
+        @if !is_inert(entry) { (automation) }
     }
+}
+
+/// Whether an entry has no rule to automate, as a rope or a trait that is only a summary.
+fn is_inert(entry: &Entry) -> bool {
+    let is_plain = match entry {
+        Entry::Item(it) => {
+            it.weapon.is_none() && it.armor.is_none() && it.ac_bonus() == 0 && it.heals.is_empty()
+        }
+        Entry::Feature(it) | Entry::Condition(it) => {
+            it.conditions.is_empty() && it.spells.is_empty() && it.innate.is_empty()
+        }
+        _ => matches!(entry, Entry::Encounter(_)),
+    };
+    let mut has_parts = false;
+    entry.walk(&mut |node| has_parts |= !matches!(node, Node::Effect(_)));
+    is_plain && !has_parts
 }
 
 fn automation(automation: Automation, description: &Description) -> Markup {
@@ -91,7 +107,7 @@ fn changes(visit: &Visit, entry: &Entry) -> Markup {
     let delete = serde_json::to_string(&Input::Command(Command::DeleteEntry { kind, id }));
     html! {
         div.row {
-            @if kind != Kind::Encounter {
+            @if !is_inert(entry) {
                 span.tag { "Automation: " (visit.shelves().automation(entry)) }
             }
             a.button href=(link("edit")) { (icon(lu::LuPencil)) "Edit" }

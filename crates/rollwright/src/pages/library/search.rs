@@ -48,12 +48,12 @@ impl Search {
         Kind::read(&self.kind).ok()
     }
 
-    /// The entries that pass, the best match first and then by name.
+    /// The entries that pass, the best match first, then by kind and name.
     pub fn run<'a>(&self, shelves: Shelves<'a>) -> Vec<&'a Entry> {
         let wanted = Id::new(&self.q);
         let passing = self.candidates(shelves).filter(|entry| self.passes(entry, shelves));
         let mut found: Vec<_> =
-            passing.filter_map(|it| Some(((rank(it, &wanted)?, it.id()), it))).collect();
+            passing.filter_map(|it| Some(((rank(it, &wanted)?, it.kind(), it.id()), it))).collect();
         found.sort_by(|a, b| a.0.cmp(&b.0));
         found.into_iter().map(|(_, entry)| entry).collect()
     }
@@ -130,6 +130,7 @@ mod tests {
     #[test]
     fn the_closest_name_comes_first() {
         assert_eq!(names(json!({ "q": "WOLF" }))[..3], ["Wolf", "Wolf Spirit", "Dire Wolf"]);
+        assert_eq!(names(json!({}))[0], "Aboleth");
         assert_eq!(names(json!({ "q": "red adult" }))[0], "Adult Red Dragon");
         assert_eq!(names(json!({ "q": "healing potion" }))[0], "Potion of Healing");
     }
