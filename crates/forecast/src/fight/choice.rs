@@ -159,11 +159,21 @@ impl<'a> Arena<'a> {
             }
             marks.push(mark);
         }
-        let mut choice = pick(play, &mut marks);
+        // Banishing every foe only puts the fight off.
+        let banishes = play.worth.iter().any(|worth| worth.banishes);
+        let room =
+            if banishes { self.foes_at_hand(actor.side).saturating_sub(1) } else { usize::MAX };
+        let mut choice = pick(play, &mut marks, play.reach.min(room));
         if !choice.targets.is_empty() {
             choice.gain += play.rest + if self.is_first_round() { play.run_up } else { 0.0 };
         }
         choice
+    }
+
+    /// How many of a side's foes stand within reach.
+    pub(super) fn foes_at_hand(&self, side: Side) -> usize {
+        let foes = self.table.combatants().iter().filter(|it| it.side != side);
+        foes.filter(|it| it.life.is_up() && !is_away(it)).count()
     }
 
     pub(super) fn is_first_round(&self) -> bool {
@@ -172,15 +182,15 @@ impl<'a> Arena<'a> {
 }
 
 /// The best marks that a play has room for.
-fn pick<'a>(play: &'a Play, marks: &mut [Mark]) -> Choice<'a> {
+fn pick<'a>(play: &'a Play, marks: &mut [Mark], room: usize) -> Choice<'a> {
     match play.hp_limit {
         Some(_) if play.reach > 1 => marks.sort_by_key(|mark| mark.hp),
-        _ if marks.len() > play.reach => marks.sort_by(|a, b| b.rank.total_cmp(&a.rank)),
+        _ if marks.len() > room => marks.sort_by(|a, b| b.rank.total_cmp(&a.rank)),
         _ => {}
     }
     let mut choice = Choice { play, gain: 0.0, targets: Targets::new() };
     let mut hp_left = play.hp_limit.unwrap_or(i32::MAX);
-    for mark in marks.iter().take(play.reach) {
+    for mark in marks.iter().take(room) {
         hp_left -= mark.hp;
         if hp_left >= 0 {
             choice.gain += mark.gain;

@@ -58,6 +58,7 @@ impl<'a> Arena<'a> {
     }
 
     fn think(&mut self, actor: Actor<'a>) -> Option<()> {
+        self.recall_the_banished(actor);
         self.play_best(actor, Phase::Opening, |_| true);
         if let Some(action) = self.prepare_action(actor) {
             self.take_action(actor, action);
@@ -69,6 +70,18 @@ impl<'a> Arena<'a> {
             self.play_best(actor, Phase::EarlyBonus, |it| !levelled_spell || it.spell.is_none());
         }
         self.play_best(actor, Phase::Closing, |_| true)
+    }
+
+    /// With no other foe left, a caster lets go of the spell that keeps one away.
+    fn recall_the_banished(&mut self, actor: Actor<'a>) -> Option<()> {
+        let cast = self.table.combatant(actor.id)?.concentration.as_ref()?.cast;
+        let is_held = |it: &Combatant| it.chips.iter().any(|chip| chip.cast == cast);
+        let holds_a_foe =
+            self.table.combatants().iter().any(|it| it.side != actor.side && is_held(it));
+        (holds_a_foe
+            && self.foes_at_hand(actor.side) == 0
+            && self.execute(&Command::Drop { who: actor.id }))
+        .then_some(())
     }
 
     /// Picks the action, after taking a bonus action that is worth more than it rules out: a bonus

@@ -84,7 +84,7 @@ impl Appraiser<'_> {
                     + self.exposure(&after, ally, target) * allies / play.reach as f32
                     + self.ongoing_damage(&after, changed)
                     - self.change_in_output(&after, target);
-                worth.lasting = gain * holds;
+                (worth.lasting, worth.banishes) = (gain * holds, is_away(changed));
             } else {
                 worth.slays = holds;
             }

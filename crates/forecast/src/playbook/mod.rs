@@ -15,6 +15,8 @@ pub(crate) use play::{Aim, Need, Phase, Play, Worth};
 use rollwright_rules::content::{Library, Modifier, Moment, Rule};
 use rollwright_rules::words::{Id, Name, Set, Side};
 use rollwright_rules::{Chip, Combatant, CombatantId, Table};
+
+use crate::tactics::MOST_ROUNDS;
 pub(crate) use shape::lingers;
 
 /// The plays of one kind of combatant. Like creatures in the same state are one kind.
@@ -153,9 +155,10 @@ pub(crate) fn is_away(it: &Combatant) -> bool {
     it.chips.iter().any(takes_away)
 }
 
-/// Whether someone is away with nothing to bring it back.
+/// Whether someone is away for longer than any fight, and no caster can bring it back sooner.
 pub(crate) fn is_gone(it: &Combatant) -> bool {
-    it.chips.iter().any(|chip| !chip.sustained && chip.rounds_left.is_none() && takes_away(chip))
+    let lasts = |chip: &Chip| chip.rounds_left.is_none_or(|left| left > MOST_ROUNDS);
+    it.chips.iter().any(|chip| !chip.sustained && lasts(chip) && takes_away(chip))
 }
 
 fn takes_away(chip: &Chip) -> bool {

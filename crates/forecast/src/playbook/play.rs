@@ -91,6 +91,8 @@ pub(crate) struct Worth {
     pub(crate) healing: f32,
     /// The chance that it kills with no damage.
     pub(crate) slays: f32,
+    /// Whether it puts the target out of reach.
+    pub(crate) banishes: bool,
     /// What it gains in each round that it lasts.
     pub(crate) lasting: f32,
     /// How many rounds that is likely to be.

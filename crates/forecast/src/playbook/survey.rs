@@ -164,6 +164,10 @@ impl Survey<'_> {
                 area: &spell.area,
                 affects: spell.affects.as_deref(),
             })?;
+            // A touch harms one foe, however many friends it could carry.
+            if shape.melee && spell.area.is_empty() {
+                play.reach = 1;
+            }
             if play.phase == Phase::LateBonus {
                 play.phase = Phase::EarlyBonus;
             }

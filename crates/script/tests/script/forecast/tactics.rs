@@ -167,3 +167,11 @@ fn someone_who_drops_and_is_healed_has_still_dropped() {
     let forecast = forecast(&table(&fight), 10, Sensible);
     assert_eq!((forecast.party[0].name.as_str(), forecast.party[0].drops.value), ("Rook", 1.0));
 }
+
+#[test]
+fn the_last_foe_is_not_banished_and_a_banished_one_is_called_back() {
+    let cleric = "character Mira cleric:7 wis=20 spells=sacred-flame,banishment; add ogre";
+    assert!(!ever(cleric, Ruthless, "Banishment"));
+    let away = format!("{cleric}; cast Mira banishment Ogre d20=1; fight start Mira=30");
+    always_opens(&away, Sensible, "Mira stops concentrating");
+}
