@@ -6,6 +6,7 @@
 mod common;
 mod desk;
 mod encounters;
+mod evening;
 mod fight;
 mod library;
 mod page;
