@@ -85,6 +85,7 @@ on("click", (event) => {
   if (!(link instanceof HTMLAnchorElement) || event.ctrlKey || event.metaKey || event.shiftKey) return;
   if (link.origin !== location.origin || !link.pathname.startsWith(`${base}/`) || link.pathname.includes("/api/")) return;
   event.preventDefault();
+  link.closest("details.menu")?.removeAttribute("open");
   const url = new URL(link.href);
   const tray = document.getElementById("tray");
   if ("dice" in link.dataset && tray instanceof HTMLFormElement) {

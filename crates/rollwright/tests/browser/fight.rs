@@ -73,6 +73,22 @@ fn a_refusal_keeps_what_was_typed_and_offers_the_override() {
 }
 
 #[test]
+fn a_called_save_shows_its_odds_and_takes_a_typed_bonus() {
+    let server = Server::start();
+    server.gm.play("example \n creature Cultist bare");
+    let page = Page::laptop(&server.link);
+    page.click("summary", "Save or check");
+    page.click("#rolls a", "DEX");
+    page.fill("[name=dc]", "15");
+    page.sees(".target", "Vex (DEX +7) 38/38 HP 65% saves");
+    page.audit();
+    page.click(".target", "Cultist (DEX ?)");
+    page.fill("[name=bonus]", "4");
+    page.enter("#face-d20", "11");
+    page.sees("#log", "Cultist, DEX save: 15 against DC 15, success");
+}
+
+#[test]
 fn the_keyboard_runs_a_turn() {
     let server = Server::start();
     server.gm.play("example \n add ogre \n fight start Rook=30 Mira=29");

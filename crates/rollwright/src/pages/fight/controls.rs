@@ -3,6 +3,7 @@
 use maud::{Markup, html};
 use rollwright_rules::words::{Ability, DamageType, Skill, Word};
 
+use super::called;
 use crate::pages::{Visit, card, kit};
 
 pub(super) fn bar(visit: &Visit) -> Markup {
@@ -42,25 +43,12 @@ pub(super) fn sides() -> Markup {
 }
 
 fn rolls(visit: &Visit) -> Markup {
-    let form = |verb: &str, buttons: Markup| {
-        html! {
-            form.stack method="post" action=(visit.url("/do", &[])) data-selection="1" data-dice {
-                button hidden disabled { "Roll" }
-                (kit::hidden("line", verb))
-                div.spread {
-                    h3.caption { @if verb == "save" { "Saving throw" } @else { "Check" } }
-                    input.number type="number" name="dc" aria-label={ "DC of the " (verb) } placeholder="DC";
-                }
-                div.choices.six { @for ability in Ability::ALL { button name="2" value=(ability.key()) { (ability.short()) } } }
-                (buttons)
-                (kit::error_slot())
-            }
-        }
-    };
+    let link = |verb, with, label: &str| html! { a.button href=(called::url(visit, verb, with)) data-dice { (label) } };
     html! {
-        (form("save", html! {}))
-        (form("check", html! {
-            div.choices { @for skill in Skill::ALL { button name="2" value=(skill.key()) { (skill.label()) } } }
-        }))
+        h3.caption { "Saving throw" }
+        div.choices.six { @for ability in Ability::ALL { (link("save", ability.key(), ability.short())) } }
+        h3.caption { "Check" }
+        div.choices.six { @for ability in Ability::ALL { (link("check", ability.key(), ability.short())) } }
+        div.choices { @for skill in Skill::ALL { (link("check", skill.key(), skill.label())) } }
     }
 }

@@ -1,6 +1,7 @@
 //! The first page: the turn order, whoever acts, and the log.
 
 mod aim;
+mod called;
 mod controls;
 mod log;
 mod panel;
@@ -8,6 +9,7 @@ mod picker;
 mod prompts;
 mod roster;
 mod setup;
+mod target;
 mod targets;
 mod tray;
 
@@ -61,6 +63,7 @@ async fn page(visit: Visit, Query(mut query): Query<Fields>) -> Markup {
         .or(visit.snapshot.active(&visit.seat).filter(controlled))
         .or_else(|| visit.seen().find(controlled));
     let aim = picked.filter(controlled).and_then(|who| Aim::read(visit, who, &query));
+    let dialog = aim.map(|aim| picker::render(visit, &aim)).or_else(|| called::render(visit, &query));
     let is_playing = visit.seat.role != Role::Spectator;
     let main = html! {
         h1.unseen { "Fight" }
@@ -76,8 +79,8 @@ async fn page(visit: Visit, Query(mut query): Query<Fields>) -> Markup {
                 @if is_playing {
                     section.stage aria-label="Whoever acts" {
                         (prompts::due(visit))
-                        @match (&aim, shown) {
-                            (Some(aim), _) => (picker::render(visit, aim)),
+                        @match (dialog, shown) {
+                            (Some(dialog), _) => (dialog),
                             (None, Some(shown)) => (panel::render(visit, shown)),
                             (None, None) => p.empty { "Your character is not at the table. Ask the GM." },
                         }

@@ -1,0 +1,63 @@
+//! The dialog for a save or a check that the GM calls for.
+
+use icondata_lu as lu;
+use maud::{Markup, html};
+use rollwright_rules::words::{Ability, Check, Mode};
+use rollwright_rules::{Combatant, Command, Options, preview};
+
+use super::target::{self, Target};
+use super::{controls, tray, turn};
+use crate::pages::Visit;
+use crate::pages::kit::{self, icon};
+use crate::pages::orders::{Fields, field};
+
+/// Where a `save` of an ability, or a `check` of an ability or a skill, is called for.
+pub(super) fn url(visit: &Visit, verb: &str, with: &str) -> String {
+    visit.url("/", &[("turn", &turn(visit)), ("call", verb), ("with", with)])
+}
+
+/// The dialog, if the query asks for one.
+pub(super) fn render(visit: &Visit, query: &Fields) -> Option<Markup> {
+    let (verb, with) = (field(query, "call"), field(query, "with"));
+    let check: Check = with.parse().ok().filter(|_| visit.is_gm())?;
+    let save = match verb {
+        "save" => Some(with.parse::<Ability>().ok()?),
+        "check" => None,
+        _ => return None,
+    };
+    let has_flag = |flag: &str| query.iter().any(|(name, value)| name == "flag" && value == flag);
+    let modes = [("adv", Mode::Advantage), ("dis", Mode::Disadvantage), ("normal", Mode::Normal)];
+    let (dc, mut options) = (field(query, "dc").parse().ok(), Options::default());
+    options.mode = modes.into_iter().find(|(flag, _)| has_flag(flag)).map(|(_, mode)| mode);
+    let command = |it: &Combatant| match (save, vec![it.id], options.clone()) {
+        (Some(ability), who, options) => Command::Save { who, ability, dc, options },
+        (None, who, options) => Command::Check { who, check, dc, options },
+    };
+    let living = visit.seen().filter(|it| !it.life.is_dead());
+    let mut targets: Vec<_> = living.map(|it| Target::new(it, preview(&visit.snapshot.library, visit.table(), &command(it)))).collect();
+    targets.sort_by_key(|target| target.it.side);
+    Some(html! {
+        article.picker id={ "picker-" (verb) "-" (with) } data-reveal {
+            header.spread {
+                h2 { (check.label()) " " (verb) }
+                a.button.quiet href=(visit.url("/", &[])) data-replace data-key="Escape" aria-label="Back" { (icon(lu::LuX)) }
+            }
+            form #aiming.row method="get" action=(visit.url("/", &[])) data-auto {
+                @for name in ["turn", "call", "with"] { (kit::hidden(name, field(query, name))) }
+                input.number type="number" name="dc" value=(field(query, "dc")) aria-label="DC" placeholder="DC" data-digits;
+                (tray::modes(has_flag))
+                label.check { input type="checkbox" name="flag" value="secret" checked[has_flag("secret")]; "Secret" }
+            }
+            form #targets.stack method="post" action=(visit.url("/do", &[])) data-with="aiming" {
+                (kit::hidden("line", verb)) (kit::hidden("2", with)) (kit::hidden("then", "/"))
+                div.row {
+                    span.caption { "Real dice" } (target::face_field(20, query))
+                    @if targets.iter().any(Target::lacks_bonus) { (target::bonus_field()) }
+                }
+                (kit::error_slot())
+                div.spread.sticky { (controls::sides()) button.primary { "Roll" } }
+                ul.targets { @for target in &targets { (target.row(visit, "1", false, None)) } }
+            }
+        }
+    })
+}

@@ -1,0 +1,135 @@
+//! One row of a picker: a combatant, the roll that it would meet or make, and the odds.
+
+use maud::{Markup, html};
+use rollwright_forecast::Odds;
+use rollwright_rules::words::{Mode, Word};
+use rollwright_rules::{Combatant, Life, Preview, Prospect, Purpose, Refusal, Test, Trial};
+use rollwright_script::{duration, percent, slants, spared};
+
+use crate::pages::kit::{at, signed};
+use crate::pages::orders::{Fields, field};
+use crate::pages::{Visit, card, moves};
+
+pub(super) struct Target<'a> {
+    pub(super) it: &'a Combatant,
+    pub(super) prospect: Result<Prospect, Refusal>,
+}
+
+impl<'a> Target<'a> {
+    /// `preview` is of a command that names this combatant alone.
+    pub(super) fn new(it: &'a Combatant, preview: Result<Preview, Refusal>) -> Self {
+        let prospect = preview.and_then(|it| it.prospects.into_iter().next().ok_or(Refusal::Gone));
+        Self { it, prospect }
+    }
+
+    fn trial(&self) -> Option<&Trial> {
+        self.prospect.as_ref().ok()?.trials.iter().find(|trial| trial.test.is_some())
+    }
+
+    fn test(&self) -> Option<&(Purpose, Test)> {
+        self.trial()?.test.as_ref()
+    }
+
+    /// Whether it makes a save that only the GM can give a bonus for.
+    pub(super) fn lacks_bonus(&self) -> bool {
+        matches!(self.test(), Some((Purpose::Save(of), _)) if self.it.lacks_save_bonus(*of))
+    }
+
+    /// A button that rolls, or else a box of the selection. `told` is a refusal that the dialog
+    /// shows already.
+    pub(super) fn row(&self, visit: &Visit, name: &str, rolls: bool, told: Option<&Refusal>) -> Markup {
+        let it = self.it;
+        html! {
+            li.(it.side.key()) id={ "target-" (it.id.0) } {
+                @if rolls {
+                    button.target name=(name) value=(at(it)) data-marks=(at(it)) { (self.facts(visit, told)) }
+                } @else {
+                    label.target {
+                        input type="checkbox" name=(name) value=(at(it))
+                            data-select=(if it.life.is_dead() { "" } else { it.side.key() });
+                        (self.facts(visit, told))
+                    }
+                }
+            }
+        }
+    }
+
+    /// Of a foe, a player sees only their own attack roll against it.
+    fn facts(&self, visit: &Visit, told: Option<&Refusal>) -> Markup {
+        let (it, knows, prospect) = (self.it, visit.seat.knows(self.it), self.prospect.as_ref().ok());
+        let test = self.test().filter(|(purpose, _)| knows || *purpose == Purpose::Attack);
+        let odds = prospect.filter(|_| knows && !self.lacks_bonus()).and_then(|prospect| Odds::of(prospect, it));
+        let number = match (test, self.trial().and_then(|trial| trial.dc.as_ref())) {
+            (Some((Purpose::Attack, _)), Some(ac)) if knows => Some(format!("AC {}", ac.total)),
+            (Some((Purpose::Save(of), _)), _) if self.lacks_bonus() => Some(format!("{} ?", of.short())),
+            (Some((Purpose::Save(of), test)), _) => Some(format!("{} {}", of.short(), signed(test.bonus.total))),
+            (Some((Purpose::Check(of), test)), _) => Some(format!("{} {}", of.label(), signed(test.bonus.total))),
+            _ => None,
+        };
+        html! {
+            span.who {
+                span.name { (it.name) }
+                @if let Some(number) = number { " " span.muted { "(" (number) ")" } }
+                span.why {
+                    @match &self.prospect {
+                        Err(refusal) if knows && told != Some(refusal) => (refusal),
+                        Ok(Prospect { spared: Some(why), .. }) if knows => { "No effect: " (spared(why)) }
+                        _ => @if let Some((purpose, test)) = test { (reasons(*purpose, test, prospect)) },
+                    }
+                    @if let (Life::Dead { since, .. }, true) = (it.life, knows) {
+                        " Dead for " (duration(u32::try_from(visit.table().clock().saturating_sub(since)).unwrap_or(u32::MAX))) "."
+                    }
+                }
+            }
+            (card::health(visit, it))
+            span.odds { @if let Some(odds) = odds { (figures(&odds, matches!(test, Some((Purpose::Check(_), _))))) } }
+        }
+    }
+}
+
+/// Where the faces of a physical die are typed. The query may bring them from the tray.
+pub(super) fn face_field(sides: u16, query: &Fields) -> Markup {
+    let name = format!("d{sides}");
+    html! {
+        input.faces id={ "face-" (name) } name=(name) value=(field(query, &name)) placeholder=(name)
+            aria-label={ "Faces of a physical " (name) } autocomplete="off" inputmode="decimal" data-digits;
+    }
+}
+
+pub(super) fn bonus_field() -> Markup {
+    html! { input.number type="number" name="bonus" aria-label="Save bonus of those that have none" placeholder="Bonus"; }
+}
+
+/// The bonus, the riders, and the slant with its reasons.
+fn reasons(purpose: Purpose, test: &Test, prospect: Option<&Prospect>) -> Markup {
+    let damage =
+        prospect.and_then(|it| it.trials.first()).map(|trial| moves::dice(&trial.lands.damage));
+    let riders = html! {
+        @for rider in &test.riders { (signed(rider.count)) "d" (rider.sides) " (" (rider.name) ") " }
+    };
+    html! {
+        @if purpose == Purpose::Attack {
+            span title=(rollwright_script::parts(&test.bonus)) { (signed(test.bonus.total)) " " (riders) "to hit" }
+            @if let Some(damage) = damage.filter(|it| !it.is_empty()) { ", " (damage) }
+            " "
+        } @else {
+            (riders)
+        }
+        @if let Some(name) = &test.fails { b { "Fails: " (name) } } @else {
+            span.slant[test.mode != Mode::Normal] { (slants(test)) }
+        }
+    }
+}
+
+fn figures(odds: &Odds, is_check: bool) -> Markup {
+    let figure =
+        |number: String, what: &str| html! { span { b { (number) } " " small { (what) } } };
+    html! {
+        @if let Some(hit) = odds.hit { (figure(percent(hit), "hit")) }
+        @if let Some(success) = odds.success { (figure(percent(success), if is_check { "passes" } else { "saves" })) }
+        @if odds.damage > 0.0 {
+            (figure(format!("{:.1}", odds.damage), "damage")) (figure(percent(odds.drop), "drops"))
+        }
+        @if odds.healing > 0.0 { (figure(format!("{:.1}", odds.healing), "healing")) }
+    }
+}
