@@ -80,7 +80,7 @@ fn a_called_save_shows_its_odds_and_takes_a_typed_bonus() {
     page.click("summary", "Save or check");
     page.click("#rolls a", "DEX");
     page.fill("[name=dc]", "15");
-    page.sees(".target", "Vex (DEX +7) 38/38 HP 65% saves");
+    page.sees(".target", "Wren (DEX +2) 32/32 HP 40% saves");
     page.audit();
     page.click(".target", "Cultist (DEX ?)");
     page.fill("[name=bonus]", "4");

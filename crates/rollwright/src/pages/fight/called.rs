@@ -34,7 +34,9 @@ pub(super) fn render(visit: &Visit, query: &Fields) -> Option<Markup> {
         (None, who, options) => Command::Check { who, check, dc, options },
     };
     let living = visit.seen().filter(|it| !it.life.is_dead());
-    let mut targets: Vec<_> = living.map(|it| Target::new(it, preview(&visit.snapshot.library, visit.table(), &command(it)))).collect();
+    let mut targets: Vec<_> = living
+        .map(|it| Target::new(it, preview(&visit.snapshot.library, visit.table(), &command(it))))
+        .collect();
     targets.sort_by_key(|target| target.it.side);
     Some(html! {
         article.picker id={ "picker-" (verb) "-" (with) } data-reveal {

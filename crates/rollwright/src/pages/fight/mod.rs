@@ -63,7 +63,8 @@ async fn page(visit: Visit, Query(mut query): Query<Fields>) -> Markup {
         .or(visit.snapshot.active(&visit.seat).filter(controlled))
         .or_else(|| visit.seen().find(controlled));
     let aim = picked.filter(controlled).and_then(|who| Aim::read(visit, who, &query));
-    let dialog = aim.map(|aim| picker::render(visit, &aim)).or_else(|| called::render(visit, &query));
+    let dialog =
+        aim.map(|aim| picker::render(visit, &aim)).or_else(|| called::render(visit, &query));
     let is_playing = visit.seat.role != Role::Spectator;
     let main = html! {
         h1.unseen { "Fight" }

@@ -37,7 +37,13 @@ impl<'a> Target<'a> {
 
     /// A button that rolls, or else a box of the selection. `told` is a refusal that the dialog
     /// shows already.
-    pub(super) fn row(&self, visit: &Visit, name: &str, rolls: bool, told: Option<&Refusal>) -> Markup {
+    pub(super) fn row(
+        &self,
+        visit: &Visit,
+        name: &str,
+        rolls: bool,
+        told: Option<&Refusal>,
+    ) -> Markup {
         let it = self.it;
         html! {
             li.(it.side.key()) id={ "target-" (it.id.0) } {
@@ -56,14 +62,23 @@ impl<'a> Target<'a> {
 
     /// Of a foe, a player sees only their own attack roll against it.
     fn facts(&self, visit: &Visit, told: Option<&Refusal>) -> Markup {
-        let (it, knows, prospect) = (self.it, visit.seat.knows(self.it), self.prospect.as_ref().ok());
+        let (it, knows, prospect) =
+            (self.it, visit.seat.knows(self.it), self.prospect.as_ref().ok());
         let test = self.test().filter(|(purpose, _)| knows || *purpose == Purpose::Attack);
-        let odds = prospect.filter(|_| knows && !self.lacks_bonus()).and_then(|prospect| Odds::of(prospect, it));
+        let odds = prospect
+            .filter(|_| knows && !self.lacks_bonus())
+            .and_then(|prospect| Odds::of(prospect, it));
         let number = match (test, self.trial().and_then(|trial| trial.dc.as_ref())) {
             (Some((Purpose::Attack, _)), Some(ac)) if knows => Some(format!("AC {}", ac.total)),
-            (Some((Purpose::Save(of), _)), _) if self.lacks_bonus() => Some(format!("{} ?", of.short())),
-            (Some((Purpose::Save(of), test)), _) => Some(format!("{} {}", of.short(), signed(test.bonus.total))),
-            (Some((Purpose::Check(of), test)), _) => Some(format!("{} {}", of.label(), signed(test.bonus.total))),
+            (Some((Purpose::Save(of), _)), _) if self.lacks_bonus() => {
+                Some(format!("{} ?", of.short()))
+            }
+            (Some((Purpose::Save(of), test)), _) => {
+                Some(format!("{} {}", of.short(), signed(test.bonus.total)))
+            }
+            (Some((Purpose::Check(of), test)), _) => {
+                Some(format!("{} {}", of.label(), signed(test.bonus.total)))
+            }
             _ => None,
         };
         html! {

@@ -66,7 +66,8 @@ fn targets<'a>(visit: &'a Visit, aim: &Aim<'_>) -> Vec<Target<'a>> {
         Means::Attack(_) if it.id == aim.who.id => false,
         _ => !(harms && it.life.is_dead()),
     };
-    let mut targets: Vec<_> = visit.seen().filter(is_offered).map(|it| Target::new(it, aim.on(visit, it.id))).collect();
+    let mut targets: Vec<_> =
+        visit.seen().filter(is_offered).map(|it| Target::new(it, aim.on(visit, it.id))).collect();
     targets.sort_by_key(|target| {
         (target.it.life.is_dead(), (target.it.side == aim.who.side) == harms)
     });
@@ -98,4 +99,3 @@ fn faces(visit: &Visit, aim: &Aim<'_>, targets: &[Target<'_>]) -> Markup {
         }
     }
 }
-
