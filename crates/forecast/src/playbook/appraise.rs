@@ -14,6 +14,8 @@ pub(super) struct Appraiser<'a> {
     /// One combatant of each kind.
     pub(super) examples: Vec<&'a Combatant>,
     pub(super) books: Vec<Playbook>,
+    /// The damage of each kind on each other in a round, as the table stands.
+    pub(super) usual: Vec<Vec<f32>>,
 }
 
 /// The playbook of each of `examples`.
@@ -23,9 +25,11 @@ pub(super) fn appraise(
     examples: &[CombatantId],
 ) -> Vec<Playbook> {
     let examples: Vec<_> = examples.iter().filter_map(|id| table.combatant(*id)).collect();
-    let mut appraiser = Appraiser { library, table, examples, books: Vec::new() };
+    let mut appraiser =
+        Appraiser { library, table, examples, books: Vec::new(), usual: Vec::new() };
     // Lasting effects are measured on everyone's attacks, and then count in the choice of attacks.
     let shapes: Vec<_> = (0..appraiser.examples.len()).map(|it| appraiser.open_book(it)).collect();
+    appraiser.measure_usual();
     for (kind, shapes) in shapes.iter().enumerate() {
         for (index, _) in shapes.iter().enumerate().filter(|(_, shape)| shape.lingers) {
             appraiser.weigh_lasting(kind, index);

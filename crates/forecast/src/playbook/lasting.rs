@@ -63,6 +63,17 @@ pub(super) fn rested(library: &Library, table: &Table) -> Table {
 }
 
 impl Appraiser<'_> {
+    pub(super) fn measure_usual(&mut self) {
+        let kinds = 0..self.examples.len();
+        let row = |attacker| {
+            let mut row = vec![0.0; kinds.len()];
+            self.marks(attacker, Aim::Foes)
+                .for_each(|it| row[it] = self.offense(self.table, attacker, it));
+            row
+        };
+        self.usual = kinds.clone().map(row).collect();
+    }
+
     /// Plays it on each kind of target.
     pub(super) fn weigh_lasting(&mut self, kind: usize, index: usize) {
         let mut play = self.books[kind].plays[index].clone();
@@ -145,7 +156,7 @@ impl Appraiser<'_> {
         let acts = after
             .combatant(self.examples[kind].id)
             .is_some_and(|it| it.can_act() && !barred.iter().any(|rule| it.follows(*rule)));
-        let kept = match self.offense(self.table, kind, rival) {
+        let kept = match self.usual[kind][rival] {
             _ if !acts => 0.0,
             0.0 => 1.0,
             before => self.offense(after, kind, rival) / before,
@@ -159,9 +170,9 @@ impl Appraiser<'_> {
         let is_lulled = after
             .combatant(self.examples[target].id)
             .is_some_and(|it| is_lulled(it) || is_away(it));
-        attacker.filter(|_| !is_lulled).map_or(0.0, |it| {
-            self.offense(after, it, target) - self.offense(self.table, it, target)
-        })
+        attacker
+            .filter(|_| !is_lulled)
+            .map_or(0.0, |it| self.offense(after, it, target) - self.usual[it][target])
     }
 
     /// The damage of one kind on another in a round, between its mainstay and its signature.
