@@ -1,6 +1,7 @@
 //! Playing one fight to its end, again and again, on one thread.
 
 mod choice;
+mod field;
 mod host;
 mod interlude;
 mod turn;

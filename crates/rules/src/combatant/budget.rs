@@ -50,18 +50,18 @@ impl Budget {
     /// Starts a turn. The lists keep their room, since this runs on every turn of a forecast.
     #[inline(always)]
     pub(crate) fn renew(&mut self) {
-        let (mut swings, mut once) = (take(&mut self.swings), take(&mut self.once));
+        let Self { mut swings, mut once, .. } = take(self);
         swings.clear();
         once.clear();
-        *self = Self { swings, once, has_acted: true, ..Self::default() };
+        (self.swings, self.once, self.has_acted) = (swings, once, true);
     }
 
     pub(crate) fn reset_to(&mut self, other: &Self) {
-        let (mut swings, mut once) = (take(&mut self.swings), take(&mut self.once));
-        swings.clear();
-        once.clear();
-        swings.extend_from_slice(&other.swings);
-        once.extend_from_slice(&other.once);
-        *self = Self { swings, once, ..*other };
+        if *other == Self::default() {
+            self.renew();
+            self.has_acted = false;
+        } else {
+            self.clone_from(other);
+        }
     }
 }

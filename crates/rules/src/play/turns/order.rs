@@ -132,11 +132,13 @@ impl Play<'_> {
     }
 
     /// Ends the chips that wait for this edge of a turn, even that of someone dead.
-    #[inline]
+    #[inline(always)]
     fn pass_boundary(&mut self, at: At, is_end: bool) -> Done {
-        if !self.is_watched(if is_end { Moment::TurnEnd } else { Moment::TurnStart }) {
-            return Ok(());
-        }
+        let moment = if is_end { Moment::TurnEnd } else { Moment::TurnStart };
+        if self.is_watched(moment) { self.end_bound_chips(at, is_end) } else { Ok(()) }
+    }
+
+    fn end_bound_chips(&mut self, at: At, is_end: bool) -> Done {
         let id = self[at].id;
         for holder in self.everyone() {
             let mut any = false;

@@ -74,6 +74,7 @@ impl Play<'_> {
     }
 
     /// Whether damage means nothing to it any more.
+    #[inline]
     pub(in crate::play) fn is_past_harm(&self, at: At) -> bool {
         self[at].life.is_dead() && !self[at].follows(Rule::Lingers)
     }
