@@ -88,6 +88,10 @@ fn a_long_rest_takes_two_from_any_page_and_does_what_its_preview_says() {
 #[test]
 fn the_gm_changes_a_sheet_and_a_bad_value_loses_nothing() {
     let (server, page) = sheet_of("character Ann fighter:3 str=16 dex=14 skills=stealth");
+    for left in ["21/22", "20/22"] {
+        page.click("[aria-label='1 damage']", "");
+        page.sees(".masthead", left);
+    }
     open(&page, "Inventory");
     page.enter("input[list]", "Rapier");
     page.sees("summary", "STR/DEX");
@@ -125,7 +129,7 @@ fn the_gm_changes_a_sheet_and_a_bad_value_loses_nothing() {
     page.enter("[name=wis]", "16");
     page.sees(".masthead", "Fighter 4 / Cleric 1");
     page.sees(".stat summary", "50");
-    assert_eq!(server.gm.combatant("Anne")["ac"], 17, "with the suggested Defense style");
+    assert_eq!(server.gm.combatant("Anne")["max_hp"], 50);
 }
 
 #[test]

@@ -76,8 +76,8 @@ fn hit_points(visit: &Visit, it: &Combatant) -> Markup {
     };
     html! {
         form.row.bottom method="post" action=(visit.url("/do", &[])) {
-            label.field { span { "Amount" } input.number name="1" required autocomplete="off" placeholder="7 or 2d6"; }
-            @for (verb, label) in [("damage", "Damage"), ("heal", "Heal"), ("temp", "Temporary")] {
+            label.field { span { "Amount" } input.number name="1" required autocomplete="off" placeholder="2d6"; }
+            @for (verb, label) in [("damage", "Damage"), ("heal", "Heal"), ("temp", "Temp HP")] {
                 button name="line" value={ (verb) " " (at(it)) } { (label) }
             }
             (kit::error_slot())

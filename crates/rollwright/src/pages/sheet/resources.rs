@@ -50,6 +50,8 @@ fn pool(visit: &Visit, it: &Combatant, pool: &PoolSize) -> Markup {
                     (kit::hidden("line", &format!("set {}", at(it))))
                     input.faces type="number" name={ "uses." (pool.id) } min="0" max=(uses.most) value=(uses.left) required aria-label={ (pool.name) " left" };
                     "/" (uses.most)
+                    // Enter is a change already, and this keeps it from sending the form twice.
+                    button hidden disabled { "Set" }
                 }
             } @else {
                 (stepper(visit, it, &pool.name, uses, |left| Edit::Uses(pool.id.clone(), left)))
