@@ -167,7 +167,7 @@ impl Dealer {
     }
 
     fn word(&mut self, words: &'static str) -> &'static str {
-        *self.pick(&words.split_whitespace().collect::<Vec<_>>())
+        self.pick::<&str>(&words.split_whitespace().collect::<Vec<_>>())
     }
 
     fn words_of(&mut self, lines: &str) -> String {
