@@ -31,6 +31,8 @@ pub struct Game {
 pub struct Told {
     /// The log lines, the open questions, or what was read.
     pub lines: Vec<Line>,
+    /// How many of those lines were told before the command paused.
+    pub retold: usize,
     /// The events of the whole command, as far as it has come.
     pub events: Vec<Event>,
     /// The odds that were asked for, for each target.
@@ -152,16 +154,21 @@ impl Game {
         {
             *who = only.who.as_ref().map(|it| it.id);
         }
+        let earlier = self
+            .session
+            .paused()
+            .map(|it| crate::lines(&it.played, Audience::Gm))
+            .unwrap_or_default();
         let before = self.dice.is_none().then(|| self.session.clone());
         let mut roller = |sides: u16| Some(self.dice.as_mut()?.random_range(1..=sides.max(1)));
         let reply = self
             .session
             .submit(request, &mut roller)
             .map_err(|SessionError::Refused(refusal)| refusal)?;
-        let told = |played: &Played| Told {
-            lines: crate::lines(played, Audience::Gm),
-            events: played.events.clone(),
-            ..Told::default()
+        let told = |played: &Played| {
+            let lines = crate::lines(played, Audience::Gm);
+            let retold = lines.iter().zip(&earlier).take_while(|(now, then)| now == then).count();
+            Told { lines, retold, events: played.events.clone(), ..Told::default() }
         };
         let named = |verb, played| Told {
             lines: vec![Line::plain(format!("{verb}: {}", crate::label(played)))],

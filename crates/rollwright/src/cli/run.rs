@@ -83,7 +83,7 @@ impl Run {
                 "{}",
                 json!({ "line": line.trim(), "log": log, "events": told.events })
             ),
-            false => log.iter().try_for_each(|line| writeln!(out, "{line}")),
+            false => log.iter().skip(told.retold).try_for_each(|line| writeln!(out, "{line}")),
         }
     }
 }
