@@ -142,7 +142,7 @@ async function send(form, button, data) {
   const log = document.getElementById("log")?.getBoundingClientRect();
   const isLogInView = log && log.top >= 0 && log.top < innerHeight - 120;
   if (outcome.said?.length) toast(outcome.said, { stays: outcome.said.length > 1 });
-  else if (!isLogInView) toast(outcome.log ?? []);
+  else if (!isLogInView && button?.getAttribute("value") !== "next") toast(outcome.log ?? []);
 }
 
 on("submit", (event) => {
@@ -150,6 +150,7 @@ on("submit", (event) => {
   if (!(form instanceof HTMLFormElement)) return;
   event.preventDefault();
   if ("inert" in form.dataset) return;
+  if (formNamed(form.dataset.with)?.reportValidity() === false) return;
   const data = gather(form, button);
   if ((button?.getAttribute("formmethod") ?? form.getAttribute("method")) !== "post") {
     const path = button?.getAttribute("formaction") ?? form.getAttribute("action") ?? location.pathname;

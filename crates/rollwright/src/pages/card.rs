@@ -33,10 +33,11 @@ pub(super) fn health(visit: &Visit, it: &Combatant) -> Markup {
 /// Everything that lasts on a combatant, as a row of small labels.
 pub(super) fn tags(visit: &Visit, it: &Combatant) -> Markup {
     let knows = visit.seat.knows(it);
-    let mut names: Vec<&str> = Vec::new();
-    for chip in it.chips.iter().filter(|_| !it.life.is_dead()) {
-        if !names.contains(&chip.name.as_str()) {
-            names.push(&chip.name);
+    let held = it.concentration.as_ref().filter(|_| knows).map(|held| held.spell.as_str());
+    let mut shown: Vec<&str> = Vec::new();
+    for name in it.chips.iter().filter(|_| !it.life.is_dead()).flat_map(names) {
+        if !shown.contains(&name) && held != Some(name) {
+            shown.push(name);
         }
     }
     html! {
@@ -47,7 +48,7 @@ pub(super) fn tags(visit: &Visit, it: &Combatant) -> Markup {
             span.tag.focus title={ "Concentrating on " (held.spell) } { (icon(lu::LuBrain)) span.unseen { "Concentrating on " } (held.spell) }
         }
         @if knows && it.exhaustion > 0 { span.tag { "Exhaustion " (it.exhaustion) } }
-        @for name in names { span.tag { (name) } }
+        @for name in shown { span.tag { (name) } }
     }
 }
 
@@ -104,15 +105,21 @@ pub(super) fn vitals(visit: &Visit, it: &Combatant) -> Markup {
     }
 }
 
+/// Whether it is dying on its own turn, and has not rolled yet.
+pub(super) fn owes_death_save(visit: &Visit, it: &Combatant) -> bool {
+    it.life.is_dying()
+        && !it.budget.death_save
+        && visit.table().active().is_some_and(|active| active.id == it.id)
+}
+
 /// The tracker of someone at 0 hit points, with the death save when it can be rolled.
 pub(super) fn death_saves(visit: &Visit, it: &Combatant) -> Markup {
-    let is_due =
-        visit.table().active().is_none_or(|active| active.id == it.id) && !it.budget.death_save;
+    let is_due = visit.table().fight().is_none() || owes_death_save(visit, it);
     html! {
         @if !it.life.is_up() {
             div.prompt.due[it.life.is_dying() && is_due] {
                 (state(it))
-                @if it.life.is_dying() && visit.controls(it) {
+                @if it.life.is_dying() && visit.controls(it) && (is_due || visit.is_gm()) {
                     span.row {
                         (button(format!("deathsave {}", at(it)), "Roll a death save").class(if is_due { "primary" } else { "" }).rolls())
                         @if visit.is_gm() { (button(format!("stabilize {}", at(it)), "Stabilize")) }
@@ -145,6 +152,12 @@ pub(super) fn chips(visit: &Visit, it: &Combatant) -> Markup {
             }
         }
     }
+}
+
+/// A chip's name, and any other condition that it brings.
+fn names(chip: &Chip) -> impl Iterator<Item = &str> {
+    let conditions = chip.effect.conditions.iter().map(|it| it.label());
+    std::iter::once(chip.name.as_str()).chain(conditions.filter(|name| *name != chip.name))
 }
 
 fn chip(visit: &Visit, holder: &Combatant, chip: &Chip) -> Markup {
@@ -182,8 +195,13 @@ fn chip(visit: &Visit, holder: &Combatant, chip: &Chip) -> Markup {
     html! {
         li {
             div {
-                span.tag { (chip.name) } " " span.muted { (facts.join(" · ")) }
-                p.does { (does.join(" ")) }
+                @for name in names(chip) { span.tag { (name) } " " }
+                span.muted { (facts.join(" · ")) }
+                @if does.concat().len() > 110 {
+                    details.does data-id=(chip.id.0) { summary { (does.join(" ")) } }
+                } @else {
+                    p.does { (does.join(" ")) }
+                }
             }
             @if visit.is_gm() {
                 (command_button(remove, icon(lu::LuX)).class("quiet").label(format!("Remove {}", chip.name)))

@@ -50,6 +50,7 @@ pub(super) struct Button {
     class: &'static str,
     label: Option<String>,
     key: Option<&'static str>,
+    question: Option<String>,
     rolls: bool,
     repeats: bool,
     disabled: bool,
@@ -65,6 +66,7 @@ pub(super) fn button(line: impl Into<String>, content: impl Render) -> Button {
         class: "",
         label: None,
         key: None,
+        question: None,
         rolls: false,
         repeats: false,
         disabled: false,
@@ -92,6 +94,11 @@ impl Button {
         Self { key: Some(key), ..self }
     }
 
+    /// Has it ask this first, if there is a question.
+    pub(super) fn asking(self, question: Option<String>) -> Self {
+        Self { question, ..self }
+    }
+
     /// Has it take the dice tray's mode and typed faces.
     pub(super) fn rolls(self) -> Self {
         Self { rolls: true, ..self }
@@ -112,7 +119,7 @@ impl Render for Button {
         html! {
             button form="do" name=(self.field) value=(self.value)
                 class=[Some(self.class).filter(|class| !class.is_empty())]
-                title=[&self.label] aria-label=[&self.label] data-key=[self.key]
+                title=[&self.label] aria-label=[&self.label] data-key=[self.key] data-confirm=[&self.question]
                 data-dice[self.rolls] data-repeat[self.repeats] disabled[self.disabled]
             { (self.content) }
         }

@@ -5,6 +5,7 @@ use rollwright_rules::{Asking, Question};
 
 use super::Visit;
 use super::kit::{self, button};
+use super::orders::COUNT;
 
 pub(super) fn open(visit: &Visit) -> Markup {
     let (questions, awaited) =
@@ -47,10 +48,11 @@ fn one(visit: &Visit, question: &Question) -> Markup {
                     }
                     Asking::Dice { count, sides } => {
                         (typed(html! {
+                            @if *sides != 20 { (kit::hidden(&format!("{COUNT}d{sides}"), &count.to_string())) }
                             input.faces name={ "d" (sides) } required autocomplete="off" data-digits
-                                inputmode=[(*count == 1).then_some("numeric")]
-                                aria-label={ "Faces of " (count) "d" (sides) }
-                                placeholder=(if *count == 1 { format!("d{sides}") } else { format!("{count} faces") });
+                                inputmode="decimal"
+                                aria-label={ "Faces or total of " (count) "d" (sides) }
+                                placeholder=(if *count == 1 { format!("d{sides}") } else { format!("{count}d{sides}") });
                             button.primary { "Enter" }
                         }))
                         (answer("roll", "Roll for me"))

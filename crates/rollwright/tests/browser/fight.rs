@@ -89,6 +89,37 @@ fn a_called_save_shows_its_odds_and_takes_a_typed_bonus() {
 }
 
 #[test]
+fn darts_are_shared_out_a_total_is_typed_and_a_zone_is_prompted() {
+    let server = Server::start();
+    server
+        .gm
+        .play("example \n add ogre count=2 \n cast Mira spirit-guardians \n condition Wren +prone");
+    server.gm.play("fight start Wren=30 Ogre-1=29");
+    let page = Page::laptop(&server.link);
+    page.lacks("#due", "Spirit Guardians");
+    page.click(".move", "Stand Up");
+    page.lacks("#roster", "Prone");
+    page.click(".move", "Magic Missile");
+    page.fill("[aria-label='How many on Ogre 1']", "1");
+    page.fill("[aria-label='How many on Ogre 2']", "2");
+    page.fill("#face-d4", "9");
+    page.audit();
+    page.click("#targets button", "Cast");
+    page.sees("#log", "Ogre 1 takes 4 force");
+    page.sees("#log", "Ogre 2 takes 8 force");
+
+    page.click(".order button", "Next");
+    page.click("#due button", "on Ogre 1");
+    page.sees("#log", "Ogre 1, WIS save");
+
+    // Out of turn, an attack is offered as a reaction.
+    page.click("#roster a", "Rook");
+    page.click(".move", "Longsword");
+    page.click(".target", "Ogre 1");
+    page.sees(".budget .spent", "Reaction");
+}
+
+#[test]
 fn the_keyboard_runs_a_turn() {
     let server = Server::start();
     server.gm.play("example \n add ogre \n fight start Rook=30 Mira=29");

@@ -162,6 +162,19 @@ impl<'a> Aim<'a> {
         steps.iter().map(|step| &step.what)
     }
 
+    /// Whether a d20 is rolled anywhere in it.
+    pub(super) fn has_test(&self) -> bool {
+        fn tests(step: &Step) -> bool {
+            matches!(step, Step::Attack(_) | Step::Save(_) | Step::Check(_) | Step::Use(_))
+                || step.branches().flatten().any(|inner| tests(&inner.what))
+        }
+        self.steps().any(tests)
+    }
+
+    pub(super) fn summons(&self) -> bool {
+        !self.scope.forms.is_empty() && self.steps().any(|step| matches!(step, Step::Summon(_)))
+    }
+
     /// How many it can target, if that is limited.
     pub(super) fn most_targets(&self) -> Option<u16> {
         if matches!(self.means, Means::Attack(_) | Means::Drink(_)) {

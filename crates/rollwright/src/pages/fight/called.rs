@@ -5,7 +5,7 @@ use maud::{Markup, html};
 use rollwright_rules::words::{Ability, Check, Mode};
 use rollwright_rules::{Combatant, Command, Options, preview};
 
-use super::target::{self, Target};
+use super::target::{self, Pick, Target};
 use super::{controls, tray, turn};
 use crate::pages::Visit;
 use crate::pages::kit::{self, icon};
@@ -53,12 +53,12 @@ pub(super) fn render(visit: &Visit, query: &Fields) -> Option<Markup> {
             form #targets.stack method="post" action=(visit.url("/do", &[])) data-with="aiming" {
                 (kit::hidden("line", verb)) (kit::hidden("2", with)) (kit::hidden("then", "/"))
                 div.row {
-                    span.caption { "Real dice" } (target::face_field(20, query))
+                    span.caption { "Real dice" } (target::face_field(20, 1, query))
                     @if targets.iter().any(Target::lacks_bonus) { (target::bonus_field()) }
                 }
                 (kit::error_slot())
                 div.spread.sticky { (controls::sides()) button.primary { "Roll" } }
-                ul.targets { @for target in &targets { (target.row(visit, "1", false, None)) } }
+                ul.targets { @for target in &targets { (target.row(visit, "1", Pick::Several, None)) } }
             }
         }
     })

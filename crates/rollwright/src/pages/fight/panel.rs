@@ -42,6 +42,7 @@ pub(super) fn render(visit: &Visit, it: &Combatant) -> Markup {
 
 fn subtitle(visit: &Visit, it: &Combatant) -> String {
     match (it.stat_block(), it.character()) {
+        (Some(creature), _) if it.form.is_some() => format!("In the form of: {}", creature.name),
         (Some(creature), _) => describe::subtitle(&Entry::Creature(creature.clone())),
         (None, Some(sheet)) => {
             let name = |id| {

@@ -28,6 +28,7 @@ pub(super) fn render(visit: &Visit, aim: &Aim<'_>) -> Markup {
                             (Means::Drink(item), _) => (item.summary),
                             (Means::Attack(it), _) if aim.is_multiattack => { "Every attack goes to one target. The odds are those of one " (it.name) "." }
                             (Means::Attack(it), _) if it.arms.is_some() => {}
+                            (_, Some(action)) if !action.summary.is_empty() && !aim.scope.forms.is_empty() => (action.summary),
                             (_, Some(action)) => (describe::action(action, visit.shelves())),
                             _ => {}
                         }
@@ -35,7 +36,7 @@ pub(super) fn render(visit: &Visit, aim: &Aim<'_>) -> Markup {
                 }
                 a.button.quiet href=(show_url(visit, aim.who)) data-replace data-key="Escape" aria-label="Back" { (icon(lu::LuX)) }
             }
-            form #aiming.stack method="get" action=(visit.url("/", &[])) data-auto {
+            form #aiming.stack method="get" action=(visit.url("/", &[])) data-auto novalidate {
                 @for name in SUBJECT { (kit::hidden(name, field(&aim.query, name))) }
                 (warnings(visit, aim))
                 div.row { (choices(visit, aim)) }
@@ -125,10 +126,14 @@ fn choices(visit: &Visit, aim: &Aim<'_>) -> Markup {
         @if !aim.scope.forms.is_empty() {
             (select(aim, "summon", "Creature", forms.map(|it| (Id::new(&it.name).to_string(), format!("{} (CR {})", it.name, it.cr)))))
         }
-        @if spend.is_some_and(|it| it.any) {
-            input.number #option-amount type="number" min="1" name="amount" value=(field(&aim.query, "amount")) aria-label="Amount to spend" placeholder="Spend";
+        @if spend.is_some_and(|it| it.any) || aim.summons() {
+            label.check {
+                @if aim.summons() { "How many" } @else { "Points to spend" }
+                input.number #option-amount type="number" min="1" name="amount" value=(field(&aim.query, "amount"))
+                    required[!aim.summons()] placeholder=[aim.summons().then_some("All")] data-digits;
+            }
         }
-        (tray::modes(|flag| aim.has_flag(flag)))
+        @if aim.has_test() { (tray::modes(|flag| aim.has_flag(flag))) }
     }
 }
 
@@ -167,10 +172,8 @@ fn circumstances(visit: &Visit, aim: &Aim<'_>) -> Markup {
             @for id in &spell_ticks { (tick(aim, "tick", id.as_str(), &tick_label(id))) }
             @if let Means::Cast(known) = aim.means {
                 @if known.ritual && known.spell.ritual { (flag("ritual", "As a ritual")) }
-                @if visit.is_gm() {
-                    (flag("ignore-armor", "Ignore armor"))
-                    (flag("ignore-components", "Ignore components"))
-                }
+                @if visit.is_gm() && !aim.who.profile().untrained.is_empty() { (flag("ignore-armor", "Ignore armor")) }
+                @if visit.is_gm() && known.spell.material.is_some() { (flag("ignore-components", "Ignore components")) }
             }
             @if aim.has_flag("secret") { (flag("secret", "Secret")) }
             @if visit.is_gm() && visit.table().fight().is_some() && (aim.refusal.is_some() || aim.has_flag("free")) {

@@ -23,6 +23,7 @@ pub(super) fn rows(visit: &Visit, shown: Option<&Combatant>) -> Markup {
                 .map(|it| (it, Some(place))),
         );
     }
+    rows.retain(|(it, place)| !(it.life.is_dead() && place.is_some_and(|place| place.lair)));
     if fight.is_none() {
         rows.extend(visit.seen().map(|it| (it, None)));
         rows.sort_by_key(|(it, _)| it.side != Side::Party);
@@ -50,9 +51,11 @@ fn row(
     html! {
         li.combatant.(it.side.key()).active[is_active].shown[is_shown].out[it.life.is_dead()]
             id={ "row-" (it.id.0) @if is_lair { "-lair" } } aria-current=[is_active.then_some("true")]
-            data-reveal[is_active && visit.is_gm()]
+            data-reveal[is_active && visit.seat.characters().is_empty()]
         {
-            @if visit.is_gm() {
+            @if visit.is_gm() && is_lair {
+                span.tick {}
+            } @else if visit.is_gm() {
                 label.tick {
                     input type="checkbox" value=(at(it)) aria-label={ "Select " (name) }
                         data-select=(if it.life.is_dead() { "" } else { it.side.key() });

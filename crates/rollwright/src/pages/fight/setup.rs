@@ -8,6 +8,7 @@ use rollwright_library::difficulty::Rating;
 use rollwright_rules::content::{Encounter, Kind};
 use rollwright_rules::words::{Id, Side};
 
+use super::prompts;
 use crate::app::Gm;
 use crate::pages::Visit;
 use crate::pages::kit::{self, at, button, icon};
@@ -46,7 +47,10 @@ pub(super) fn heading(visit: &Visit) -> Markup {
         header.spread {
             h2 {
                 @match visit.table().fight() {
-                    Some(fight) => { "Round " (fight.round) }
+                    Some(fight) => {
+                        "Round " (fight.round)
+                        @if let Some(active) = visit.snapshot.active(&visit.seat).filter(|_| !visit.is_gm()) { span.muted { " · " (active.name) } }
+                    }
                     None => "The table",
                 }
             }
@@ -57,7 +61,7 @@ pub(super) fn heading(visit: &Visit) -> Markup {
                 }
                 @if visit.table().fight().is_some() {
                     (kit::menu("ending", html! { span title="End the fight" { (icon(lu::LuFlag)) } span.unseen { "End the fight" } }, ending()))
-                    (button("next", html! { "Next" (icon(lu::LuChevronRight)) }).class("primary").label("Next turn").key("n"))
+                    (prompts::next(visit, html! { "Next" (icon(lu::LuChevronRight)) }).class("primary").label("Next turn"))
                 } @else {
                     div.split {
                         (button("fight start", "Start fight").class("primary"))
@@ -153,7 +157,11 @@ fn starting(visit: &Visit) -> Markup {
                 }
             }
             label.field {
-                span { "Stealth against passive Perception" }
+            span { "A whole side is surprised" }
+            select name="surprised" { option value="" { "No" } option value="foes" { "The foes" } option value="party" { "The party" } }
+        }
+        label.field {
+            span { "Stealth against passive Perception" }
                 select name="sneaking" {
                     option value="" { "Nobody sneaks up" }
                     option value="party" { "The party sneaks up" }
@@ -161,7 +169,7 @@ fn starting(visit: &Visit) -> Markup {
                 }
             }
             label.check { input type="checkbox" name="flag" value="grouped"; "Like creatures share one roll" }
-            button.primary { "Roll initiative" }
+            button.primary.pinned { "Roll initiative" }
         },
     )
 }

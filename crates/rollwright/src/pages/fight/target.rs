@@ -6,9 +6,20 @@ use rollwright_rules::words::{Mode, Word};
 use rollwright_rules::{Combatant, Life, Preview, Prospect, Purpose, Refusal, Test, Trial};
 use rollwright_script::{duration, percent, slants, spared};
 
-use crate::pages::kit::{at, signed};
-use crate::pages::orders::{Fields, field};
+use crate::pages::kit::{self, at, signed};
+use crate::pages::orders::{COUNT, Fields, SHARE, field};
 use crate::pages::{Visit, card, moves};
+
+/// How a row is picked.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Pick {
+    /// It is a button that rolls.
+    One,
+    /// It is a box of the selection.
+    Several,
+    /// It is a box, with a count of the darts or rays that it gets.
+    Shares,
+}
 
 pub(super) struct Target<'a> {
     pub(super) it: &'a Combatant,
@@ -35,19 +46,23 @@ impl<'a> Target<'a> {
         matches!(self.test(), Some((Purpose::Save(of), _)) if self.it.lacks_save_bonus(*of))
     }
 
-    /// A button that rolls, or else a box of the selection. `told` is a refusal that the dialog
-    /// shows already.
+    /// Whether, as far as the seat knows, nothing would happen to it.
+    pub(super) fn is_spared(&self, visit: &Visit) -> bool {
+        visit.seat.knows(self.it) && self.prospect.as_ref().is_ok_and(|it| it.spared.is_some())
+    }
+
+    /// `told` is a refusal that the dialog shows already.
     pub(super) fn row(
         &self,
         visit: &Visit,
         name: &str,
-        rolls: bool,
+        pick: Pick,
         told: Option<&Refusal>,
     ) -> Markup {
         let it = self.it;
         html! {
             li.(it.side.key()) id={ "target-" (it.id.0) } {
-                @if rolls {
+                @if pick == Pick::One {
                     button.target name=(name) value=(at(it)) data-marks=(at(it)) { (self.facts(visit, told)) }
                 } @else {
                     label.target {
@@ -55,6 +70,9 @@ impl<'a> Target<'a> {
                             data-select=(if it.life.is_dead() { "" } else { it.side.key() });
                         (self.facts(visit, told))
                     }
+                }
+                @if pick == Pick::Shares {
+                    input.share type="number" min="0" max="99" name={ (SHARE) (at(it)) } placeholder="×" aria-label={ "How many on " (it.name) };
                 }
             }
         }
@@ -103,11 +121,17 @@ impl<'a> Target<'a> {
 }
 
 /// Where the faces of a physical die are typed. The query may bring them from the tray.
-pub(super) fn face_field(sides: u16, query: &Fields) -> Markup {
+pub(super) fn face_field(sides: u16, count: i32, query: &Fields) -> Markup {
     let name = format!("d{sides}");
+    let (dice, takes) = if count > 1 {
+        (format!("{count}{name}"), "Faces or total")
+    } else {
+        (name.clone(), "Faces")
+    };
     html! {
-        input.faces id={ "face-" (name) } name=(name) value=(field(query, &name)) placeholder=(name)
-            aria-label={ "Faces of a physical " (name) } autocomplete="off" inputmode="decimal" data-digits;
+        input.faces id={ "face-" (name) } name=(name) value=(field(query, &name)) placeholder=(dice)
+            aria-label={ (takes) " of a physical " (dice) } title=(takes) autocomplete="off" inputmode="decimal" data-digits;
+        (kit::hidden(&format!("{COUNT}{name}"), &count.to_string()))
     }
 }
 

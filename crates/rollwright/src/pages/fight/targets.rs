@@ -1,17 +1,17 @@
 //! The half of the picker that rolls: typed faces, and the targets to pick from.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use maud::{Markup, html};
 use rollwright_rules::content::Step;
-use rollwright_rules::{Combatant, Purpose};
+use rollwright_rules::{Combatant, Health, Purpose};
 
 use super::aim::{Aim, Means};
-use super::target::{self, Target};
+use super::target::{self, Pick, Target};
 use super::{controls, show_url};
-use crate::pages::Visit;
 use crate::pages::kit::{self, at};
 use crate::pages::orders::field;
+use crate::pages::{Visit, moves};
 
 /// One target is a button that rolls. Several are ticked, and share the page's selection.
 pub(super) fn form(visit: &Visit, aim: &Aim<'_>) -> Markup {
@@ -24,8 +24,15 @@ pub(super) fn form(visit: &Visit, aim: &Aim<'_>) -> Markup {
     };
     let targets = if most == Some(0) { Vec::new() } else { targets(visit, aim) };
     let is_single = most == Some(1);
-    let is_summoning =
-        !aim.scope.forms.is_empty() && aim.steps().any(|step| matches!(step, Step::Summon(_)));
+    let is_summoning = aim.summons();
+    let is_volley = |step: &Step| {
+        matches!(step, Step::Darts(_)) || matches!(step, Step::Attack(it) if !it.count.is_empty())
+    };
+    let pick = match aim.steps().any(is_volley) {
+        _ if is_single => Pick::One,
+        true => Pick::Shares,
+        false => Pick::Several,
+    };
     html! {
         form #targets.stack method="post" action=(visit.url("/do", &[])) data-with="aiming" data-deselect {
             // Enter in a field must not fire at the first target.
@@ -49,9 +56,12 @@ pub(super) fn form(visit: &Visit, aim: &Aim<'_>) -> Markup {
             }
             @if !is_summoning {
                 @if is_single { h3.caption { @if verb == "drink" { "Who drinks it?" } @else { "Pick the target" } } }
+                @if pick == Pick::Shares {
+                    p.muted { "Tick targets to share evenly, or type how many each gets. The odds are for all on one." }
+                }
                 ul.targets {
                     @for target in &targets {
-                        (target.row(visit, name, is_single, aim.refusal.as_ref()))
+                        (target.row(visit, name, pick, aim.refusal.as_ref()))
                     }
                 }
             }
@@ -59,7 +69,7 @@ pub(super) fn form(visit: &Visit, aim: &Aim<'_>) -> Markup {
     }
 }
 
-/// The likely targets come first: foes for harm, allies for help, and the dead last.
+/// The likely targets come first: foes for harm, allies for help, and the hurt for healing.
 fn targets<'a>(visit: &'a Visit, aim: &Aim<'_>) -> Vec<Target<'a>> {
     let harms = aim.steps().any(Step::is_harmful);
     let is_offered = |it: &&Combatant| match aim.means {
@@ -68,34 +78,38 @@ fn targets<'a>(visit: &'a Visit, aim: &Aim<'_>) -> Vec<Target<'a>> {
     };
     let mut targets: Vec<_> =
         visit.seen().filter(is_offered).map(|it| Target::new(it, aim.on(visit, it.id))).collect();
+    let heals = targets.iter().flat_map(|it| &it.prospect).any(|it| it.healing.is_some());
     targets.sort_by_key(|target| {
-        (target.it.life.is_dead(), (target.it.side == aim.who.side) == harms)
+        let (it, is_ally) = (target.it, target.it.side == aim.who.side);
+        (target.is_spared(visit), is_ally == harms, heals && it.health() == Health::Unhurt)
     });
     targets
 }
 
 /// A field for each size of die that the roll takes.
 fn faces(visit: &Visit, aim: &Aim<'_>, targets: &[Target<'_>]) -> Markup {
-    let mut sizes = BTreeSet::new();
     // Its own dice are the same against anyone, so its user stands in for a target.
     let own = aim.on(visit, aim.who.id).unwrap_or_default().prospects;
     let known = targets.iter().filter(|it| visit.seat.knows(it.it)).flat_map(|it| &it.prospect);
+    let mut counts = BTreeMap::new();
     for prospect in known.chain(&own) {
         let rolls =
             prospect.trials.iter().map(|trial| &trial.lands.damage).chain(&prospect.healing);
-        sizes.extend(
-            rolls.flat_map(|roll| &roll.groups).flat_map(|group| &group.dice).map(|it| it.sides),
-        );
+        for (sides, count) in rolls.flat_map(moves::dice_counts) {
+            // A total cannot be dealt out if targets differ in how many dice they take.
+            counts
+                .entry(sides)
+                .and_modify(|most| *most = if *most == count { count } else { 1 })
+                .or_insert(count);
+        }
         for (purpose, test) in prospect.trials.iter().flat_map(|trial| &trial.test) {
             if visit.is_gm() || *purpose == Purpose::Attack {
-                sizes.extend(test.riders.iter().map(|it| it.sides).chain([20]));
+                counts.extend(test.riders.iter().map(|it| (it.sides, 1)).chain([(20, 1)]));
             }
         }
     }
     html! {
-        @if !sizes.is_empty() { span.caption { "Real dice" } }
-        @for sides in sizes.into_iter().rev() {
-            (target::face_field(sides, &aim.query))
-        }
+        @if !counts.is_empty() { span.caption { "Real dice" } }
+        @for (sides, count) in counts.into_iter().rev() { (target::face_field(sides, count, &aim.query)) }
     }
 }

@@ -4,11 +4,11 @@ mod offer;
 mod reactions;
 
 use maud::{Markup, html};
-use rollwright_rules::content::{Cost, Group, Step};
+use rollwright_rules::content::{Cost, Deed, Group, Step, Targets};
 use rollwright_rules::{Combatant, KnownSpell, Move};
 
 use super::{Visit, kit};
-pub(super) use offer::{Offer, dice};
+pub(super) use offer::{Offer, dice, dice_counts};
 pub(super) use reactions::reactions;
 
 /// What `attack` calls a whole Multiattack.
@@ -66,6 +66,7 @@ pub(super) fn offers(visit: &Visit, it: &Combatant) -> Markup {
     let is_standard = |action: &Move| {
         action.effect.group == Group::Standard
             && action.chip.is_none()
+            && !gets_free(it, action)
             && (!is_swing(action) || it.stat_block().is_some())
     };
     let is_interlude = |action: &Move| matches!(action.cost, Cost::Legendary(_) | Cost::Lair);
@@ -87,6 +88,17 @@ pub(super) fn offers(visit: &Visit, it: &Combatant) -> Markup {
             }
         }
     }
+}
+
+/// Whether it is a way out of something that `it` is in now: standing up, or an escape.
+fn gets_free(it: &Combatant, action: &Move) -> bool {
+    action.action().steps.iter().any(|step| match &step.what {
+        Step::Do(Deed::Escape) => it.chips.iter().any(|chip| chip.effect.escape.is_some()),
+        Step::Remove(chips) => {
+            action.action().targets == Some(Targets::Own) && chips.iter().any(|id| it.has(id))
+        }
+        _ => false,
+    })
 }
 
 fn shelf(visit: &Visit, it: &Combatant, heading: Markup, offers: &[Offer]) -> Markup {
@@ -118,7 +130,7 @@ fn spells(visit: &Visit, it: &Combatant) -> Markup {
         @for level in 1..=9 {
             @let (slots, offers) = (it.slots(level), of_level(level));
             @let heading = html! { "Level " (level) @if slots.most > 0 { " " (kit::pips(slots)) } };
-            @if offers.is_empty() && slots.most > 0 {
+            @if offers.is_empty() && slots.most > 0 && !it.profile().spells.is_empty() {
                 div.shelf { h3.caption { (heading) } span.muted { "Slots for lower spells" } }
             } @else {
                 (shelf(visit, it, heading, &offers))

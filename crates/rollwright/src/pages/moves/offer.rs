@@ -34,6 +34,10 @@ impl Offer {
         let mut offer = Self::new(visit, it, verb, &action.id, &action.name, action.cost);
         (offer.uses, offer.summary) =
             (it.uses_of(action), describe::action(action.action(), visit.shelves()));
+        // What it comes to depends on what is spent.
+        if action.action().spend.as_ref().is_some_and(|spend| spend.any) {
+            offer.gist.clear();
+        }
         offer.is_one_click &= !needs_choices(action.action());
         offer
     }
@@ -125,12 +129,18 @@ impl Offer {
             @if !cost.is_empty() { " " span.cost { (cost) } }
             @if let Some(uses) = self.uses { " " (kit::pips(uses)) }
         };
+        // An attack on someone else's turn is most often an opportunity attack.
+        let is_opportunity = self.verb == "attack"
+            && matches!(self.barred, Some(Refusal::OutOfTurn { .. }))
+            && self.id.as_str() != MULTIATTACK;
+        let url = fight::aim_url(visit, it, self.verb, &self.id)
+            + if is_opportunity { "&flag=reaction" } else { "" };
         let title = self.barred.as_ref().map_or(self.summary.clone(), ToString::to_string);
         html! {
             @if self.is_one_click {
                 button.move form="do" name="line" value={ (self.verb) " " (at(it)) " " (self.id) } title=(title) data-dice { (content) }
             } @else {
-                a.button.move.barred[self.barred.is_some()] href=(fight::aim_url(visit, it, self.verb, &self.id)) title=(title) data-dice data-not=(at(it)) { (content) }
+                a.button.move.barred[self.barred.is_some()] href=(url) title=(title) data-dice data-not=(at(it)) { (content) }
             }
         }
     }
@@ -164,8 +174,8 @@ fn gist(preview: &Preview) -> String {
     signs.join(" · ")
 }
 
-/// Damage or healing as it will be rolled: `1d8+2d6+4`.
-pub(in crate::pages) fn dice(roll: &DamageRoll) -> String {
+/// Each size of die in a roll, with how many.
+pub(in crate::pages) fn dice_counts(roll: &DamageRoll) -> Vec<(u16, i32)> {
     let mut counts: Vec<(u16, i32)> = Vec::new();
     for dice in roll.groups.iter().flat_map(|group| &group.dice) {
         match counts.iter_mut().find(|(sides, _)| *sides == dice.sides) {
@@ -173,7 +183,12 @@ pub(in crate::pages) fn dice(roll: &DamageRoll) -> String {
             None => counts.push((dice.sides, dice.count)),
         }
     }
-    let dice = counts.iter().map(|(sides, count)| format!("{count:+}d{sides}"));
+    counts
+}
+
+/// Damage or healing as it will be rolled: `1d8+2d6+4`.
+pub(in crate::pages) fn dice(roll: &DamageRoll) -> String {
+    let dice = dice_counts(roll).into_iter().map(|(sides, count)| format!("{count:+}d{sides}"));
     let bonus = roll.groups.iter().fold(0i32, |sum, group| sum.saturating_add(group.bonus.total));
     let terms: String = dice.chain((bonus != 0).then(|| format!("{bonus:+}"))).collect();
     terms.trim_start_matches('+').to_owned()
