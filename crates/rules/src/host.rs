@@ -69,6 +69,8 @@ pub struct Offer<'a> {
     pub cause_level: u8,
     /// The total of the roll, or the damage, that it answers.
     pub total: Option<i32>,
+    /// Whether the hit that it answers is critical.
+    pub critical: bool,
     /// The levels of the slots that could pay for it, if it takes one.
     pub levels: &'a [u8],
 }

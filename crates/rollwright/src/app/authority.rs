@@ -90,7 +90,18 @@ pub(super) fn permit(seat: &Seat, table: &Table, command: &mut Command) -> Resul
         Command::Save { who, options, .. } | Command::Check { who, options, .. } => {
             act(who, &[], options)
         }
-        Command::DeathSave { who, options } => act(&[*who], &[], options),
+        Command::DeathSave { who, options } => {
+            act(&[*who], &[], options)?;
+            match table.active() {
+                Some(active) if active.id != *who => {
+                    Err(Denial::Forbidden("a death save is rolled on that character's turn"))
+                }
+                Some(active) if active.budget.death_save => {
+                    Err(Denial::Forbidden("this turn's death save is already rolled"))
+                }
+                _ => Ok(()),
+            }
+        }
         Command::Roll { who, .. } => {
             let seated = seat.characters().iter().find(|id| table.combatant(**id).is_some());
             *who = who.or(seated.copied());

@@ -19,8 +19,7 @@ fn an_encounter_is_built_rated_forecast_and_brought_to_the_table() {
     page.sees("h1", "Rat <b>Cellar");
     page.sees("#forecast", "Add a foe");
 
-    page.fill("#search input", "rat");
-    page.click("#found button", "Add Rat CR");
+    page.enter("#search input", "rat");
     page.click("[aria-label='One more Rat']", "");
     page.sees("#rating", "20 XP × 1.5");
     page.sees("#wins", "100%");

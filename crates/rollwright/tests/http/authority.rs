@@ -112,6 +112,18 @@ fn a_player_acts_only_for_their_own_character() {
 }
 
 #[test]
+fn in_a_fight_a_player_rolls_one_death_save_on_their_turn() {
+    let (server, ann) = table();
+    server.gm.play("fight start Ogre=20 Ann=10 Bob=5 \n set Ann hp=0");
+    assert_forbidden(&server, &ann, "deathsave Ann d20=12");
+    server.gm.play("next");
+    ann.play("deathsave Ann d20=12");
+    assert_forbidden(&server, &ann, "deathsave Ann d20=12");
+    server.gm.play("deathsave Ann d20=2 \n next \n next \n next");
+    ann.play("deathsave Ann d20=12");
+}
+
+#[test]
 fn the_gms_commands_are_refused_to_a_player() {
     let (server, ann) = table();
     GMS.iter().for_each(|line| assert_forbidden(&server, &ann, line));

@@ -145,3 +145,23 @@ fn the_limit_is_on_the_file_and_not_on_the_form_around_it() {
     assert!(paste(&server.gm, &"\0".repeat(most)).text.contains("not UTF-8"));
     assert!(paste(&server.gm, &"\0".repeat(most + 1)).text.contains("limit of 64 MB"));
 }
+
+#[test]
+fn a_single_imported_entry_is_shown_in_the_library() {
+    let server = Server::start();
+    let confirmed = form(&server.gm, "/import/confirm", &preview(&server.gm, RAT)).ok().json();
+    assert_eq!(confirmed["go"], "/gm/library/creature/bog-rat");
+}
+
+#[test]
+fn a_search_that_is_sent_adds_its_best_match() {
+    let server = Server::start();
+    form(&server.gm, "/encounters", "name=Den").ok();
+    form(&server.gm, "/encounters/den/creatures", "find=wolf&cr=").ok();
+    for search in ["find=&cr=", "find=zzz"] {
+        assert_eq!(form(&server.gm, "/encounters/den/creatures", search).status, 400);
+    }
+    server.gm.play("encounter den");
+    assert_eq!(server.gm.table()["combatants"].as_array().unwrap().len(), 1);
+    assert_eq!(server.gm.combatant("Wolf")["hp"], 11);
+}

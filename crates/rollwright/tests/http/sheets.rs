@@ -124,3 +124,20 @@ fn only_the_gm_has_the_forms_and_a_foe_has_no_sheet() {
     }
     assert!(main_of(&server.gm, "/party/2?part=features").contains("Greatclub"));
 }
+
+#[test]
+fn a_rest_lists_the_party_and_only_counts_the_foes() {
+    let server = Server::start();
+    server.gm.play("build Ann fighter:5 \n add ogre \n damage Ann,Ogre 5");
+    let page = main_of(&server.gm, "/time");
+    let rest = page.split_once("long-rest").unwrap().1.split_once("</section>").unwrap().0;
+    assert!(rest.contains("Ann") && rest.contains("1 foe.") && !rest.contains("Ogre"), "{rest}");
+}
+
+#[test]
+fn a_player_reads_the_options_of_an_open_choice() {
+    let server = Server::start();
+    server.gm.play("character Ann fighter:1");
+    let page = main_of(&server.seat(&["Ann"]), "/party/1?part=progression");
+    assert!(page.contains("Archery") && !page.contains("name=\"pick\""), "{page}");
+}

@@ -61,6 +61,17 @@ impl Chip {
             || id.is_of(&self.origin)
             || self.effect.aliases.iter().any(|alias| id.is_of(alias))
     }
+
+    /// Its name, or all of its conditions if it is only named after the first.
+    pub(crate) fn full_name(&self) -> Name {
+        let labels: Vec<_> = self.effect.conditions.iter().map(|it| it.label()).collect();
+        match &labels[..] {
+            [first @ .., last] if first.first() == Some(&self.name.as_str()) => {
+                format!("{} and {last}", first.join(", ")).into()
+            }
+            _ => self.name.clone(),
+        }
+    }
 }
 
 /// The numbers that an action is used with, and that its chips keep.

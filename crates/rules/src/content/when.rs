@@ -65,6 +65,8 @@ words! {
         OwnTurn = "own-turn" "on its own turn",
         /// It is the first round of a fight.
         FirstRound = "first-round" "in the first round",
+        /// A fight is under way.
+        InFight = "in-fight" "in a fight",
     }
 }
 

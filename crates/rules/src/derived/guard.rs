@@ -55,8 +55,9 @@ impl<'a> Viewpoint<'a> {
 
     fn clause(&self, clause: &Clause, situation: &Situation<'_>) -> bool {
         let tags = || match situation.turn {
-            Some(turn) if turn != self.own.id => situation.tags,
-            _ => situation.tags | Tag::OwnTurn,
+            Some(turn) if turn != self.own.id => situation.tags | Tag::InFight,
+            Some(_) => situation.tags | Tag::InFight | Tag::OwnTurn,
+            None => situation.tags | Tag::OwnTurn,
         };
         let among = |ids: &[Id], id: Option<&Id>| id.is_some_and(|id| ids.contains(id));
         match clause {

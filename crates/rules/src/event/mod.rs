@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::combatant::{Combatant, CombatantId};
 use crate::command::Edit;
-use crate::content::Kind;
+use crate::content::{Boundary, Kind};
 use crate::derived::Breakdown;
 use crate::dice::Rolled;
 use crate::table::TableRule;
@@ -88,7 +88,8 @@ pub enum Event {
     Unaffected { who: Who, by: Name, why: Spared },
 
     /// Took damage from `cause`, which is empty for the GM's: `taken` in all, of which temporary
-    /// hit points `absorbed` some, leaving `hp`.
+    /// hit points `absorbed` some, leaving `hp`. If it ends a form, `overflow` is what reaches
+    /// the body behind it, and `hp` is that body's.
     Damaged {
         who: Who,
         by: Option<Who>,
@@ -96,6 +97,8 @@ pub enum Event {
         wounds: Vec<Wound>,
         taken: i32,
         absorbed: i32,
+        #[serde(default)]
+        overflow: Option<i32>,
         hp: i32,
     },
     /// Was healed by `amount` plus the features' `extras`, of which it `gained` some, to reach `hp`.
@@ -106,8 +109,16 @@ pub enum Event {
     Life { who: Who, change: LifeChange },
     /// Is now at this exhaustion level, which `costs` what the text says.
     Exhaustion { who: Who, level: u8, costs: String },
-    /// Gained a chip from `origin`, which is empty for the GM's, for `rounds` if it counts them.
-    ChipGained { who: Who, chip: Name, origin: Name, rounds: Option<u32> },
+    /// Gained a chip from `origin`, which is empty for the GM's, for `rounds` if it counts them,
+    /// or `until` a turn starts or ends.
+    ChipGained {
+        who: Who,
+        chip: Name,
+        origin: Name,
+        rounds: Option<u32>,
+        #[serde(default)]
+        until: Option<Boundary>,
+    },
     /// Lost a chip.
     ChipEnded { who: Who, chip: Name, why: Ending },
     /// Began to concentrate.

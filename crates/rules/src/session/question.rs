@@ -36,6 +36,9 @@ pub enum Asking {
         cause: Name,
         /// The total of the roll, or the damage, that it answers.
         total: Option<i32>,
+        /// Whether the hit that it answers is critical.
+        #[serde(default)]
+        critical: bool,
         /// The levels of the slots that could pay for it, if it takes one.
         levels: Vec<u8>,
     },

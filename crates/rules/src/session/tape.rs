@@ -160,6 +160,7 @@ impl Host for TapeHost<'_> {
                 other: offer.other.map(Who::from),
                 cause: offer.cause.into(),
                 total: offer.total,
+                critical: offer.critical,
                 levels: offer.levels.to_vec(),
             },
         };

@@ -56,8 +56,17 @@ impl Voice<'_> {
 
     fn parts(self, when: &When, link: Link) -> Parts {
         let mut parts = Parts::default();
+        let below = when.0.iter().find_map(level_below);
+        let from = when.0.iter().find_map(level_from);
         for clause in &when.0 {
             match clause {
+                _ if level_below(clause).is_some() && level_below(clause) == below => {
+                    parts.phrases.extend(below.map(|below| match from {
+                        Some(from) => format!("at levels {from} to {}", below.saturating_sub(1)),
+                        None => format!("below level {below}"),
+                    }));
+                }
+                Clause::LevelAtLeast(level) if below.is_some() && from == Some(*level) => {}
                 Clause::IsNot(tags) => parts.exceptions.extend(tags.iter().map(exception)),
                 Clause::Not(when) => self.negate(when, link, &mut parts),
                 Clause::Any(guards) => {
@@ -218,6 +227,20 @@ fn tag_phrase(tags: Set<Tag>, link: Link) -> String {
 }
 
 /// A tag as it follows `unless`.
+fn level_from(clause: &Clause) -> Option<u8> {
+    if let Clause::LevelAtLeast(level) = clause { Some(*level) } else { None }
+}
+
+fn level_below(clause: &Clause) -> Option<u8> {
+    let Clause::Not(When(inner)) = clause else { return None };
+    if let [only] = &inner[..] { level_from(only) } else { None }
+}
+
+/// Whether a guard asks for nothing but a range of levels.
+pub(super) fn is_by_level(when: &When) -> bool {
+    !when.is_empty() && when.0.iter().all(|it| level_from(it).or(level_below(it)).is_some())
+}
+
 fn exception(tag: Tag) -> String {
     match tag.label() {
         label if label.starts_with("a ") || label.starts_with("an ") => format!("it is {label}"),

@@ -5,6 +5,7 @@ use rollwright_rules::content::{
 };
 use rollwright_rules::words::{Challenge, Word};
 
+use super::guards::is_by_level;
 use super::phrase::{
     UNKNOWN, all, around, clause, counted, either, given, join, sentences, title, words,
 };
@@ -14,7 +15,14 @@ use super::voice::Voice;
 impl Voice<'_> {
     /// Steps in order: sentences without the last full stop, or clauses inside a sentence.
     pub fn steps(self, steps: &Steps) -> String {
-        let each = steps.chunk_by(|a, b| a == b).map(|same| match self.guarded(&same[0]) {
+        let mut variant = String::new();
+        let mut once = |step: &Guarded<Step>| {
+            let text = self.guarded(step);
+            let by_level = given(is_by_level(&step.when), &text);
+            let earlier = std::mem::replace(&mut variant, by_level);
+            if variant.is_empty() { text } else { shortened(text, &earlier) }
+        };
+        let each = steps.chunk_by(|a, b| a == b).map(|same| match once(&same[0]) {
             text if same.len() == 1 || text.is_empty() => text,
             text if same.len() == 2 => format!("{text}, twice"),
             text => format!("{text}, {} times", same.len()),
@@ -231,6 +239,17 @@ impl Voice<'_> {
         );
         format!("{what}{limit}{}", around(" that cannot ", either(forms.without), ""))
     }
+}
+
+/// A step at higher levels, without an ending that it shares with the same step at lower ones.
+fn shortened(text: String, earlier: &str) -> String {
+    const SAME: &str = "otherwise the same";
+    let [parts, earlier] = [&text, earlier].map(|it| it.split(", ").collect::<Vec<_>>());
+    // The first two parts are the levels and what is done.
+    let endings = parts.iter().skip(2).rev().zip(earlier.iter().rev());
+    let shared = endings.take_while(|(own, other)| own == other).count();
+    let short = format!("{}, {SAME}", parts[..parts.len() - shared].join(", "));
+    if parts.len() == earlier.len() && short.len() < text.len() { short } else { text }
 }
 
 /// A number of eighths as a challenge rating.

@@ -9,7 +9,7 @@ use super::clause;
 pub fn ask(question: &Question) -> String {
     let (name, about) = (question.who.as_ref().map_or("The GM", |who| &who.name), &question.about);
     match &question.asking {
-        Asking::Choice { moment, other, cause, total, .. } => {
+        Asking::Choice { moment, other, cause, total, critical, .. } => {
             let other = other.as_ref().map_or("Someone", |who| &who.name);
             let (with, total) =
                 (clause("with", cause), total.map(|it| it.to_string()).unwrap_or_default());
@@ -17,7 +17,10 @@ pub fn ask(question: &Question) -> String {
             let scene = match moment {
                 Some(Moment::Hit) => format!("{other} would hit {name}{with}{at}. "),
                 Some(Moment::Targeted) => format!("{other} targets {name}{with}. "),
-                Some(Moment::Hitting | Moment::HasHit) => format!("{name} hits {other}{with}. "),
+                Some(Moment::Hitting | Moment::HasHit) => {
+                    let hits = if *critical { "scores a critical hit on" } else { "hits" };
+                    format!("{name} {hits} {other}{with}. ")
+                }
                 Some(Moment::Struck | Moment::Damaged) => {
                     format!("{other} has hurt {name}{with}. ")
                 }

@@ -35,7 +35,10 @@ pub(super) fn line(event: &Event, audience: Audience) -> Option<Line> {
             let by = clause("by", &audience.names([by]));
             Line::new(Tone::Failure, format!("{}'s {spell} is countered{by}", who.name))
         }
-        Event::Note { who, about, text, targets } if audience.knows(who) => {
+        Event::Note { who, about, text, targets }
+            if audience.knows(who)
+                && (targets.is_empty() || targets.iter().any(|it| audience.sees(it))) =>
+        {
             Line::new(Tone::Note, format!("{about}{}: {text}", aimed(who, targets, audience)))
         }
         Event::Recharge { who, action, face, needs } if audience.knows(who) => {

@@ -15,10 +15,11 @@ pub(super) fn line(event: &Event, audience: Audience) -> Option<Line> {
             let by = if by.is_empty() { "Something" } else { by };
             Line::plain(format!("{by} does nothing to {}{why}", who.name))
         }
-        Event::ChipGained { who, chip, origin, rounds } if audience.sees(who) => {
+        Event::ChipGained { who, chip, origin, rounds, until } if audience.sees(who) => {
             let from = clause("from", if origin == chip { "" } else { origin });
             let time = rounds.filter(|_| audience.knows(who)).map(duration).unwrap_or_default();
-            Line::plain(format!("{} gains {chip}{from}{}", who.name, clause("for", &time)))
+            let time = until.map_or_else(|| clause("for", &time), |it| clause("until", it.label()));
+            Line::plain(format!("{} gains {chip}{from}{time}", who.name))
         }
         Event::ChipEnded { who, chip, why: ending } if audience.sees(who) => {
             Line::plain(format!("{chip} ends on {}", who.name)).with(why(ending))

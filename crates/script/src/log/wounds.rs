@@ -8,12 +8,19 @@ use super::{Audience, Line, Tone, clause, listed};
 
 pub(super) fn line(event: &Event, audience: Audience) -> Option<Line> {
     Some(match event {
-        Event::Damaged { who, by, cause, wounds, taken, absorbed, hp } if audience.sees(who) => {
-            let cause = if by.iter().all(|by| audience.sees(by)) { cause } else { "" };
+        Event::Damaged { who, by, cause, wounds, taken, absorbed, overflow, hp }
+            if audience.sees(who) =>
+        {
+            let cause =
+                if by.iter().all(|by| audience.sees(by)) { cause } else { "something unseen" };
             let shows_dice = by.as_ref().map_or(audience == Audience::Gm, |by| audience.knows(by));
             let from = clause("from", cause);
             if !audience.knows(who) {
-                return Some(dealt(who, wounds, &from, shows_dice));
+                let suffers = if *hp == 0 { "takes a deadly blow" } else { "is hurt" };
+                return Some(match shows_dice {
+                    true => dealt(who, wounds, &from),
+                    false => Line::new(Tone::Harm, format!("{} {suffers}{from}", who.name)),
+                });
             }
             let total = if wounds.len() > 1 { format!(", {taken} in all") } else { String::new() };
             // Dice stand beside the number that they add up to.
@@ -21,9 +28,11 @@ pub(super) fn line(event: &Event, audience: Audience) -> Option<Line> {
             let each: Vec<_> = wounds.iter().map(|it| wound(it, it.taken, plain(it))).collect();
             let details = wounds.iter().flat_map(|it| explained(it, shows_dice));
             let absorbed = (*absorbed > 0).then(|| format!("temporary HP take {absorbed}"));
+            let body = if overflow.is_some() { " in its own form" } else { "" };
+            let overflow = overflow.filter(|it| *it > 0).map(|it| format!("{it} carried over"));
             let text =
-                format!("{} takes {}{from}{total}, and has {hp} HP", who.name, listed(&each));
-            Line::new(Tone::Harm, text).with(details.chain(absorbed))
+                format!("{} takes {}{from}{total}, and has {hp} HP{body}", who.name, listed(&each));
+            Line::new(Tone::Harm, text).with(details.chain(absorbed).chain(overflow))
         }
         Event::Healed { who, cause, amount, extras, gained, hp } if audience.knows(who) => {
             let extras = if extras.parts.is_empty() {
@@ -64,14 +73,20 @@ pub(super) fn line(event: &Event, audience: Audience) -> Option<Line> {
     })
 }
 
-/// Players hear what they dealt to a foe, and not what its defenses made of that.
-fn dealt(who: &Who, wounds: &[Wound], from: &str, shows_dice: bool) -> Line {
-    if !shows_dice {
-        return Line::new(Tone::Harm, format!("{} is hurt{from}", who.name));
-    }
-    let each: Vec<_> = wounds.iter().map(|it| wound(it, it.amount.total, true)).collect();
+/// Players hear what they dealt to a foe, halved as for a save, and not what its resistances made
+/// of that.
+fn dealt(who: &Who, wounds: &[Wound], from: &str) -> Line {
+    let as_seen = |it: &Wound| {
+        let mut seen = it.clone();
+        (seen.reduced, seen.defense) = Default::default();
+        seen.defense.halved = it.defense.halved;
+        seen.taken = seen.defense.apply(it.amount.total);
+        seen
+    };
+    let wounds: Vec<_> = wounds.iter().map(as_seen).collect();
+    let each: Vec<_> = wounds.iter().map(|it| wound(it, it.taken, steps(it).is_empty())).collect();
     let text = format!("{} is struck by {}{from}", who.name, listed(&each));
-    Line::new(Tone::Harm, text).with(wounds.iter().map(|it| sources(&it.amount)))
+    Line::new(Tone::Harm, text).with(wounds.iter().flat_map(|it| explained(it, true)))
 }
 
 fn wound(wound: &Wound, amount: i32, shows_dice: bool) -> String {

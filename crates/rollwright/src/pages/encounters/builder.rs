@@ -63,7 +63,11 @@ pub(super) async fn page(
 }
 
 /// The creatures that fit a search, the best fit of a name first. `None` if nothing is asked.
-fn find<'a>(visit: &'a Visit, text: &str, cr: Option<Challenge>) -> Option<Vec<&'a Creature>> {
+pub(super) fn find<'a>(
+    visit: &'a Visit,
+    text: &str,
+    cr: Option<Challenge>,
+) -> Option<Vec<&'a Creature>> {
     let wanted = Id::new(text);
     if wanted.is_empty() && cr.is_none() {
         return None;
@@ -83,13 +87,15 @@ fn find<'a>(visit: &'a Visit, text: &str, cr: Option<Challenge>) -> Option<Vec<&
 fn search(visit: &Visit, encounter: &Encounter, query: &Fields) -> Markup {
     let (text, cr) = (field(query, "find"), field(query, "cr").parse::<Challenge>().ok());
     html! {
-        form #search.row role="search" data-auto {
+        form #search.row role="search" data-auto data-keep data-repeat {
             input.grow type="search" name="find" value=(text) placeholder="Add: goblin, undead…" aria-label="Find a creature"
                 autocomplete="off" data-key="a" autofocus[encounter.creatures.is_empty()];
             select name="cr" aria-label="Challenge" {
                 option value="" { "Any CR" }
                 @for it in Challenge::all() { option value=(it) selected[cr == Some(it)] { "CR " (it) } }
             }
+            // Enter presses this button, whether or not the list has caught up with the typing.
+            button formmethod="post" formaction=(url(visit, encounter, "/creatures")) title="Add the best match" { "Add" }
             @for side in ["party", "foes"] { (kit::hidden(side, field(query, side))) }
         }
         @if let Some(found) = find(visit, text, cr) {

@@ -12,6 +12,7 @@ use rollwright_rules::{Command, limits};
 use serde::Deserialize;
 use tokio::sync::Mutex;
 
+use super::builder::find;
 use super::url;
 use crate::app::{App, Gm};
 use crate::pages::Visit;
@@ -176,6 +177,7 @@ async fn delete(visit: Visit, _: Gm, Path(id): Path<String>) -> Outcome {
         .then(visit.url("/encounters", &[]))
 }
 
+/// Adds the creature that was picked, or else the best match of a search.
 async fn add(
     visit: Visit,
     _: Gm,
@@ -183,8 +185,18 @@ async fn add(
     Path(id): Path<String>,
     Form(fields): Form<Fields>,
 ) -> Outcome {
+    let creature = match field(&fields, "creature") {
+        "" => {
+            let found = find(&visit, field(&fields, "find"), field(&fields, "cr").parse().ok());
+            match found.unwrap_or_default().first() {
+                Some(best) => Id::new(&best.name),
+                None => return Outcome::error("no creature fits that search"),
+            }
+        }
+        picked => Id::new(picked),
+    };
     let change = |it: &mut Encounter| {
-        join(&mut it.creatures, Band::new(field(&fields, "creature"), 1));
+        join(&mut it.creatures, Band::new(creature, 1));
         Some("Add to an encounter")
     };
     edit(&visit, turn, &id, change).await

@@ -25,7 +25,7 @@ pub(super) fn render(visit: &Visit, it: &Combatant, sheet: &Character) -> Markup
             // A new count is a new form, so that no tick is left over from the last one.
             div.choice id={ "choice-" (choice.key) "-" (choice.count) } role="group" aria-label=(choice.title) {
                 p { span.name { (choice.title) } " " span.muted { (choice.from) " · " (asked(choice)) } }
-                @if visit.is_gm() { (forms(visit, it, sheet, choice)) }
+                @if visit.is_gm() { (forms(visit, it, sheet, choice)) } @else { (reading(choice)) }
             }
         }
     }
@@ -38,6 +38,11 @@ fn asked(choice: &Pending) -> String {
         (PickKind::Scores, count) => format!("{count} points"),
         (_, count) => format!("pick {count}"),
     }
+}
+
+/// The options for a player, who tells the GM what to enter.
+fn reading(choice: &Pending) -> Markup {
+    html! { div.offers tabindex="0" { @for offer in &choice.offers { div { (described(offer)) } } } }
 }
 
 fn forms(visit: &Visit, it: &Combatant, sheet: &Character, choice: &Pending) -> Markup {
@@ -87,12 +92,16 @@ fn offers(choice: &Pending, offers: &[&Offer], is_single: bool) -> Markup {
             @for offer in offers {
                 label.check {
                     input type=(if is_single { "radio" } else { "checkbox" }) name="pick" value=(offer.id) checked[choice.suggested.contains(&offer.id)];
-                    span {
-                        span.name { (offer.name) } " "
-                        span.muted { @if let Some(level @ 1..) = offer.spell_level { "Level " (level) ". " } (offer.summary) }
-                    }
+                    span { (described(offer)) }
                 }
             }
         }
+    }
+}
+
+fn described(offer: &Offer) -> Markup {
+    html! {
+        span.name { (offer.name) } " "
+        span.muted { @if let Some(level @ 1..) = offer.spell_level { "Level " (level) ". " } (offer.summary) }
     }
 }

@@ -84,11 +84,11 @@ fn dice_picker(it: &Combatant, spent: &[(CombatantId, u8)]) -> Markup {
     }
 }
 
-/// A row for everyone in the party, and for anyone else whom the rest changes.
+/// A row for everyone in the party, and one line for the foes whom the rest changes.
 fn gains(visit: &Visit, preview: &Preview, control: impl Fn(&Combatant) -> Markup) -> Markup {
     let all = visit.table().combatants().iter().map(|it| (it, changes(it, preview)));
-    let rows: Vec<_> =
-        all.filter(|(it, changes)| it.side == Side::Party || !changes.tags.is_empty()).collect();
+    let (rows, foes): (Vec<_>, Vec<_>) = all.partition(|(it, _)| it.side == Side::Party);
+    let foes = foes.iter().filter(|(_, changes)| !changes.tags.is_empty()).count();
     html! {
         @if rows.is_empty() {
             p.muted { "Nobody is here to rest. " a href=(visit.url("/party", &[])) { "Make a character" } }
@@ -111,6 +111,7 @@ fn gains(visit: &Visit, preview: &Preview, control: impl Fn(&Combatant) -> Marku
                 }
             }
         }
+        @if foes > 0 { p.muted { "It also changes " (foes) @if foes == 1 { " foe." } @else { " foes." } } }
     }
 }
 

@@ -27,6 +27,8 @@ pub(in crate::play) struct Act<'a> {
     pub(in crate::play) power: Power,
     pub(in crate::play) choice: Option<&'a Id>,
     pub(in crate::play) options: &'a Options,
+    /// The most creatures that its user wants of a summoning.
+    pub(in crate::play) wanted: Option<u16>,
     pub(in crate::play) arms: Option<&'a Arms>,
     /// The chip that grants it.
     pub(in crate::play) chip: Option<Serial>,

@@ -8,10 +8,11 @@ use super::economy::{Payment, cannot, ensure_able, payment};
 use super::means::{Means, Order, Script};
 use crate::combatant::{Combatant, CombatantId};
 use crate::command::Options;
-use crate::content::{self, Cost, Due, Rule, Shelves, Step, Tag};
+use crate::content::{self, Cost, Due, Guarded, Rule, Shelves, Step, Tag};
 use crate::derived::Situation;
 use crate::play::At;
 use crate::play::effects::Cue;
+use crate::play::vitals::heal_barred;
 use crate::profile::Move;
 use crate::refusal::Refusal;
 use crate::table::Table;
@@ -70,6 +71,9 @@ impl<'a> Intent<'a> {
             self.act.aimed_at.push(at);
         }
         self.aim(table, needs_target)?;
+        if self.price.pool.is_some() {
+            self.spare_the_pool(table);
+        }
         let target = self.act.aimed_at.first().copied();
         if !self.script.when.is_empty()
             && self.means.kind().is_ok()
@@ -143,6 +147,7 @@ impl<'a> Intent<'a> {
             power: *script.power,
             choice: chip.and_then(|chip| chip.choice.as_ref()),
             options,
+            wanted: options.amount,
             arms: None,
             chip: chip.map(|chip| chip.id),
             cast: chip.map(|chip| chip.cast),
@@ -248,12 +253,33 @@ impl<'a> Intent<'a> {
             return Ok(());
         };
         let least = spend.amount.unwrap_or(1);
-        let amount = self.act.options.amount.filter(|_| spend.any).unwrap_or(least);
+        let amount = self.act.wanted.take_if(|_| spend.any).unwrap_or(least);
         if amount < least || spend.at_most.is_some_and(|most| amount > most) {
             return Err(Refusal::rule(self.act.name, "cannot be used for that amount"));
         }
         self.act.power.spent = amount;
         self.draw(actor, pool, amount)
+    }
+
+    /// Healing that is bought point for point takes no more of its pool than a target can use.
+    fn spare_the_pool(&mut self, table: &Table) {
+        let spend = self.means.kind().ok().and_then(|it| it.action().spend.as_ref());
+        let [Guarded { what: Step::Heal(healing), .. }] = self.script.steps else { return };
+        let spent = self.act.power.spent;
+        if spend.is_some_and(|it| it.any)
+            && !healing.has_dice()
+            && self.act.scope(table).fixed(healing) == i32::from(spent)
+        {
+            let helped = self.act.aimed_at.iter().filter(|at| {
+                heal_barred(&table.combatants[**at]).is_none()
+                    && self.act.spares(table, &self.script, **at).is_none()
+            });
+            let missing =
+                helped.map(|&at| table.max_hp_once_healed(at) - table.combatants[at].hp());
+            let used = spent.min(u16::try_from(missing.fold(0, i32::max)).unwrap_or(spent));
+            self.act.power.spent = used;
+            self.price.pool = self.price.pool.map(|(pool, _)| (pool, used));
+        }
     }
 
     pub(super) fn draw(

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use crate::combatant::{Chip, Combatant, CombatantId, Power};
 use crate::command::{Command, Options};
 use crate::content::{
-    Action, Cost, Effect, Guarded, Item, ItemType, Kind, Node, Shelves, Step, Targets, Traits, When,
+    Action, Cost, Effect, Guarded, Item, ItemType, Kind, Moment, Node, Shelves, Step, Targets,
+    Traits, When,
 };
 use crate::play::At;
 use crate::profile::{KnownSpell, Move, Profile, SpellCost};
@@ -70,6 +71,19 @@ impl Means {
             Self::Granted(granted) => granted.1.as_ref(),
             _ => None,
         }
+    }
+
+    /// Whether a trigger does something to the other party, and does not only help its holder.
+    pub(super) fn acts_on_other(&self) -> bool {
+        use Moment::{HasHit, Hitting, SeesAttack, SeesCast, SeesSuccess};
+        let on = self.kind().map_or_else(|known| known.spell.on, |it| it.action().on);
+        let mut acts = !on.is_disjoint(Hitting | HasHit | SeesAttack | SeesCast | SeesSuccess);
+        for step in self.script().steps {
+            Node::Step(step).walk(&mut |node| {
+                acts |= matches!(node, Node::Step(Guarded { what: Step::ToOther(_), .. }));
+            });
+        }
+        acts
     }
 
     pub(super) fn is_consumable(&self) -> bool {

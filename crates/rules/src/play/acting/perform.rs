@@ -138,7 +138,8 @@ impl Play<'_> {
     fn announce(&mut self, intent: &Intent<'_>) {
         let (act, script) = (&intent.act, &intent.script);
         let (who, name) = (self.who(act.actor), script.name.clone());
-        let named = if intent.is_trigger { act.other.as_slice() } else { &act.aimed_at };
+        let other = act.other.filter(|_| intent.means.acts_on_other());
+        let named = if intent.is_trigger { other.as_slice() } else { &act.aimed_at };
         let own_only = script.targets == Some(&crate::content::Targets::Own);
         let mut targets: Vec<_> =
             named.iter().filter(|_| !own_only).map(|at| self.who(*at)).collect();

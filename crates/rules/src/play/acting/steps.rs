@@ -203,6 +203,7 @@ impl Play<'_> {
                 cause: act.name,
                 cause_level: act.power.slot,
                 total: None,
+                critical: false,
                 levels: &[],
             };
             let decision = play.host.decide(play.table, &offer).ok_or(Halt::Waiting)?;

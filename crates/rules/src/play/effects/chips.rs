@@ -128,9 +128,10 @@ impl Play<'_> {
         let knocks_out = chip.effect.conditions.contains(&Condition::Unconscious);
         self.tell(|play| Event::ChipGained {
             who: play.who(at),
-            chip: chip.name.clone(),
+            chip: chip.full_name(),
             origin: chip.origin.clone(),
-            rounds: play.table.rounds_left(&chip),
+            rounds: play.table.rounds_left(&chip).filter(|_| chip.until.is_none()),
+            until: chip.effect.until.filter(|_| chip.until.is_some()),
         });
         let opens_lair = chip.effect.actions.iter().any(|it| it.cost == Some(Cost::Lair));
         self[at].chips.push(chip);
@@ -200,7 +201,7 @@ impl Play<'_> {
         };
         let chip = self[at].chips.remove(index);
         self.refresh(at);
-        self.tell(|play| Event::ChipEnded { who: play.who(at), chip: chip.name.clone(), why });
+        self.tell(|play| Event::ChipEnded { who: play.who(at), chip: chip.full_name(), why });
         // Of two casters' Haste, only the last to end leaves its holder lethargic.
         let is_like = |other: &Chip| other.name == chip.name && other.origin == chip.origin;
         let heir = self[at].chips.iter().find(|other| is_like(other)).map(|other| other.cast);

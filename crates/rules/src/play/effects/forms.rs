@@ -39,7 +39,9 @@ pub(in crate::play) fn forms_offered<'s>(
     if !forms.creatures.is_empty() {
         return forms.creatures.iter().filter_map(|id| shelves.get(id)).filter(fits).collect();
     }
-    let mut all: Vec<_> = shelves.all::<Creature>().filter(fits).collect();
+    // A swarm is many creatures, so it is offered only by name.
+    let is_one = |it: &&Arc<Creature>| !it.kin.iter().any(|kin| kin.as_str() == "swarm");
+    let mut all: Vec<_> = shelves.all::<Creature>().filter(fits).filter(is_one).collect();
     all.sort_by_key(|it| std::cmp::Reverse(it.cr));
     all
 }
@@ -74,7 +76,10 @@ impl Play<'_> {
         } else {
             self.roll_for(act, &forms.count)?
         };
-        let count = count.max(0).unsigned_abs();
+        if act.wanted == Some(0) {
+            return Err(Refusal::rule(act.name, "cannot be used for that amount").into());
+        }
+        let count = count.max(0).unsigned_abs().min(act.wanted.map_or(u32::MAX, u32::from));
         if count > limits::SUMMONS {
             return Err(Refusal::Limit {
                 what: "creatures in one summoning",

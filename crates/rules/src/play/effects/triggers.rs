@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use crate::combatant::{Chip, Policy, Power, Serial};
 use crate::command::Options;
-use crate::content::{Cost, Deed, Formula, Moment, Step};
+use crate::content::{Cost, Deed, Formula, Moment, Step, Tag};
 use crate::derived::{Situation, Viewpoint};
 use crate::event::{Ending, Purpose};
 use crate::host::{Decision, Offer};
@@ -254,6 +254,7 @@ impl Play<'_> {
                 cause: cue.cause,
                 cause_level: cue.situation.slot,
                 total: cue.total,
+                critical: cue.situation.tags.contains(Tag::Critical),
                 levels: &levels,
             };
             match match offer.who.policy(script.id) {

@@ -139,14 +139,19 @@ impl Play<'_> {
                 TempHp::default()
             };
         }
-        self.tell(|play| Event::Damaged {
-            who: play.who(at),
-            by: strike.by.map(|by| play.who(by)),
-            cause: strike.cause.into(),
-            wounds,
-            taken,
-            absorbed,
-            hp: (play[at].hp() - (taken - absorbed)).max(0),
+        self.tell(|play| {
+            let left = play[at].hp() - (taken - absorbed);
+            let behind = play[at].form.as_ref().and_then(|form| form.own_hp).filter(|_| left <= 0);
+            Event::Damaged {
+                who: play.who(at),
+                by: strike.by.map(|by| play.who(by)),
+                cause: strike.cause.into(),
+                wounds,
+                taken,
+                absorbed,
+                overflow: behind.map(|_| -left),
+                hp: (left + behind.unwrap_or(0)).max(0),
+            }
         });
         if taken == 0 {
             return Ok(dealt);

@@ -8,12 +8,34 @@ use crate::play::effects::Cue;
 use crate::play::rolls::called_test;
 use crate::play::{At, Done, Play};
 use crate::refusal::Refusal;
-use crate::table::TableRule;
+use crate::table::{Table, TableRule};
 
 const DEATH_SAVE_DC: i32 = 10;
 /// Successes that stabilize, and failures that kill.
 const MARKS: u8 = 3;
 const FATAL_EXHAUSTION: u8 = 6;
+
+impl Table {
+    /// The exhaustion that is left after coming back. Nobody is alive at the fatal level, so that
+    /// level always eases.
+    fn exhaustion_on_rising(&self, at: At, from_death: bool) -> u8 {
+        let level = self.combatants[at].exhaustion;
+        let eases =
+            from_death || level == FATAL_EXHAUSTION || self.rule(TableRule::WakingEasesExhaustion);
+        level.saturating_sub(eases.into())
+    }
+
+    /// The maximum that a heal can fill, which waking may make whole again.
+    pub(in crate::play) fn max_hp_once_healed(&self, at: At) -> i32 {
+        if self.combatants[at].life.is_up() || self.combatants[at].exhaustion == 0 {
+            return self.combatants[at].max_hp();
+        }
+        let mut awake = self.combatants[at].clone();
+        awake.exhaustion = self.exhaustion_on_rising(at, false);
+        awake.refresh();
+        awake.max_hp()
+    }
+}
 
 impl Play<'_> {
     pub(in crate::play) fn tell_life(&mut self, at: At, change: LifeChange) {
@@ -50,31 +72,10 @@ impl Play<'_> {
         self.fire(at, &Cue::new(Moment::Dies, None, self.table.situation())).map(drop)
     }
 
-    /// The exhaustion that is left after coming back. Nobody is alive at the fatal level, so that
-    /// level always eases.
-    fn exhaustion_on_rising(&self, at: At, from_death: bool) -> u8 {
-        let level = self[at].exhaustion;
-        let eases = from_death
-            || level == FATAL_EXHAUSTION
-            || self.table.rule(TableRule::WakingEasesExhaustion);
-        level.saturating_sub(eases.into())
-    }
-
-    /// The maximum that a heal can fill, which waking may make whole again.
-    pub(super) fn max_hp_once_healed(&self, at: At) -> i32 {
-        if self[at].life.is_up() || self[at].exhaustion == 0 {
-            return self[at].max_hp();
-        }
-        let mut awake = self[at].clone();
-        awake.exhaustion = self.exhaustion_on_rising(at, false);
-        awake.refresh();
-        awake.max_hp()
-    }
-
     /// Brings someone back from 0 hit points or from death.
     pub(in crate::play) fn rise(&mut self, at: At, hp: i32, from_death: bool) -> Done {
         let level = self[at].exhaustion;
-        self[at].exhaustion = self.exhaustion_on_rising(at, from_death);
+        self[at].exhaustion = self.table.exhaustion_on_rising(at, from_death);
         self[at].life = Life::with_hp(1);
         self.refresh(at);
         let hp = hp.clamp(1, self[at].max_hp());

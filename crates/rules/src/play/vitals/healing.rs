@@ -40,7 +40,7 @@ impl Play<'_> {
     ) -> Done {
         let (was_up, before) = (self[at].life.is_up(), self[at].hp());
         let offered = before.saturating_add(amount.total.saturating_add(extras.total).max(0));
-        let hp = offered.min(self.max_hp_once_healed(at)).max(before);
+        let hp = offered.min(self.table.max_hp_once_healed(at)).max(before);
         self.tell(|play| Event::Healed {
             who: play.who(at),
             cause: cause.into(),

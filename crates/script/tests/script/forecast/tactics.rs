@@ -106,9 +106,9 @@ fn legendary_resistance_is_not_spent_on_a_cantrip() {
 
 #[test]
 fn a_free_action_that_waits_on_the_gm_is_never_taken() {
-    let fight = "character Ash monk:5 dex=18 subclass=way-of-the-open-hand; add ogre";
+    let fight = "character Ash monk:5 dex=18 subclass=way-of-the-open-hand; character Mira wizard:5; add ogre";
     let unused = forecast(&table(fight), 10, Ruthless).unused;
-    assert!(unused[0].abilities.contains(&"Return Missile".into()), "{unused:?}");
+    assert!(unused[1].abilities.contains(&"Arcane Recovery".into()), "{unused:?}");
     assert!(!unused[0].abilities.contains(&"Flurry of Blows".into()), "{unused:?}");
 }
 
