@@ -17,7 +17,9 @@ impl Voice<'_> {
 
     /// What an action does, with `usage` after the moment that sets it off.
     pub fn action_with(self, action: &Action, usage: &str) -> String {
-        let (opening, voice) = self.opening(action.on, &action.when);
+        let is_own = action.on.is_empty() && action.targets == Some(Targets::Own);
+        let voice = if is_own { self.aimed_at(self.actor) } else { self };
+        let (opening, voice) = voice.opening(action.on, &action.when);
         let voice = match action.targets {
             Some(Targets::Own) => voice.aimed_at(voice.actor),
             _ => voice,

@@ -116,7 +116,10 @@ impl Voice<'_> {
             Clause::Tick(id) => format!("“{}” is ticked", words(id)),
             Clause::Within(amount) => format!("{} could change the outcome", self.amount(amount)),
             Clause::FailedBy(margin) => format!("it fails by {margin} or more"),
-            Clause::Own(traits) => format!("{} {}", self.actor, self.traits(traits, link.other)),
+            Clause::Own(traits) => {
+                let facing = if link.other == self.actor { "itself" } else { link.other };
+                format!("{} {}", self.actor, self.traits(traits, facing))
+            }
             Clause::Other(traits) => format!("{} {}", link.other, self.traits(traits, self.actor)),
             _ => return None,
         })

@@ -228,4 +228,7 @@ fn a_step_that_grows_with_the_level_is_described_by_what_changes() {
         "{text}"
     );
     assert!(text.contains("keeping its mind and spells"), "{text}");
+    let leave = moves.iter().find(|it| it.name == "Leave Wild Shape").unwrap();
+    let text = describe::action(leave.action(), game.session().shelves());
+    assert_eq!(text, "Only if it has Wild Shape from itself. Ends Wild Shape.");
 }
