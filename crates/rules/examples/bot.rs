@@ -66,10 +66,10 @@ fn say(event: &Event) -> Option<String> {
         Event::Damaged { who, taken, hp, .. } => {
             format!("{} takes {taken} and is at {hp} HP.", who.name)
         }
-        Event::Tested { who, roll } => {
+        Event::Tested { who, roll, .. } => {
             format!("{} rolls {}: {}.", who.name, roll.total?, roll.outcome)
         }
-        Event::Life { who, change } => format!("{}: {change:?}.", who.name),
+        Event::Life { who, change, .. } => format!("{}: {change:?}.", who.name),
         _ => return None,
     })
 }

@@ -19,7 +19,7 @@ export function toast(lines, { refused = false, stays = refused, button } = {}) 
   clearTimeout(timer);
   holder?.replaceChildren();
   if (lines.length === 0) return;
-  const close = make("button", { className: "quiet", ariaLabel: "Dismiss", onclick: () => toast([]) }, "✕");
+  const close = make("button", { className: "quiet", ariaLabel: "Dismiss", onclick: () => toast([]) }, "×");
   const text = make("div", {}, ...lines.map((line) => make("p", {}, line)));
   holder?.append(make("div", { className: refused ? "toast refused" : "toast" }, text, button ?? "", close));
   if (!stays) timer = setTimeout(() => toast([]), STAY + STAY_PER_LINE * Math.min(lines.length, 6));

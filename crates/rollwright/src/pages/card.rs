@@ -172,8 +172,8 @@ fn chip(visit: &Visit, holder: &Combatant, chip: &Chip) -> Markup {
             .filter(|it| it.id != holder.id)
             .map(|it| format!("from {}", it.name)),
     );
-    facts
-        .extend(visit.table().rounds_left(chip).map(|rounds| format!("{} left", duration(rounds))));
+    let rounds = visit.table().rounds_left(chip).filter(|_| chip.until.is_none());
+    facts.extend(rounds.map(|rounds| format!("{} left", duration(rounds))));
     facts.extend(chip.until.as_ref().and_then(|until| {
         Some(format!(
             "until {}'s turn {}",

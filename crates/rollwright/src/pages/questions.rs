@@ -46,7 +46,7 @@ fn one(visit: &Visit, question: &Question) -> Markup {
                         }
                         (answer("no", "No"))
                     }
-                    Asking::Dice { count, sides } => {
+                    Asking::Dice { count, sides , .. } => {
                         (typed(html! {
                             @if *sides != 20 { (kit::hidden(&format!("{COUNT}d{sides}"), &count.to_string())) }
                             input.faces name={ "d" (sides) } required autocomplete="off" data-digits

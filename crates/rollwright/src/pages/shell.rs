@@ -112,7 +112,7 @@ fn tabs(visit: &Visit, open: Tab) -> Markup {
 fn command_bar(visit: &Visit) -> Markup {
     html! {
         form #command method="post" action=(visit.url("/do", &[])) data-repeat {
-            input name="line" aria-label="Command" placeholder="Type / for a command" data-key="/"
+            input name="line" aria-label="Command" placeholder="Command: press /" data-key="/"
                 autocomplete="off" autocapitalize="off" spellcheck="false"
                 role="combobox" aria-expanded="false" aria-controls="completions";
             div.drop {

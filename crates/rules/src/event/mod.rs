@@ -42,54 +42,77 @@ impl From<&Combatant> for Who {
 #[expect(missing_docs, reason = "each variant's doc says what its fields are")]
 pub enum Event {
     /// Came to the table, summoned if there is a `summoner`.
+    #[non_exhaustive]
     Joined { who: Who, summoner: Option<Who> },
     /// Left the table.
+    #[non_exhaustive]
     Left { who: Who },
     /// The GM overrode something.
+    #[non_exhaustive]
     Edited { who: Who, edit: Edit },
     /// Reached `level` in a class, and gained `hp` hit points.
+    #[non_exhaustive]
     LevelledUp { who: Who, class: Name, level: u8, hp: i32 },
     /// Gained `xp` experience points, for a `total`.
+    #[non_exhaustive]
     GainedXp { who: Who, xp: u32, total: u32 },
     /// Gained an item, or lost it if `change` is negative, and has `left`.
+    #[non_exhaustive]
     Items { who: Who, item: Name, change: i32, left: u32 },
     /// Put an item in a slot, or took it off if there is none.
+    #[non_exhaustive]
     Equipped { who: Who, item: Name, slot: Option<Slot> },
     /// Could not attune to an item, having as many as are allowed.
+    #[non_exhaustive]
     NotAttuned { who: Who, item: Name },
     /// Shot with no `ammunition` to spend.
+    #[non_exhaustive]
     NoAmmunition { who: Who, ammunition: Name },
     /// A homebrew entry was saved.
+    #[non_exhaustive]
     EntrySaved { kind: Kind, name: Name },
     /// A homebrew entry was deleted.
+    #[non_exhaustive]
     EntryDeleted { kind: Kind, name: Name },
     /// This many entries came in with an import.
+    #[non_exhaustive]
     EntriesImported { count: usize },
     /// A table rule was set.
+    #[non_exhaustive]
     RuleSet { rule: TableRule, on: bool },
 
     /// Free dice, or the GM's dice for damage or healing.
+    #[non_exhaustive]
     Rolled { who: Option<Who>, rolled: Rolled },
     /// Dice for something other than a test, damage or healing, such as Sleep's hit points.
+    #[non_exhaustive]
     RolledFor { who: Who, about: Name, amount: Amount },
     /// An attack roll, a saving throw or an ability check.
+    #[non_exhaustive]
     Tested { who: Who, roll: Box<TestRoll> },
     /// Cast a spell at `level`, which is 0 for a cantrip.
+    #[non_exhaustive]
     Cast { who: Who, spell: Name, level: u8, ritual: bool, targets: Vec<Who> },
     /// Used an action, a reaction or a feature. An attack is reported by its roll alone.
+    #[non_exhaustive]
     Used { who: Who, action: Name, targets: Vec<Who> },
     /// Used a consumable on `to`, who may be itself.
+    #[non_exhaustive]
     Drank { who: Who, item: Name, to: Who },
     /// Its `spell` was countered `by` someone.
+    #[non_exhaustive]
     Countered { who: Who, spell: Name, by: Who },
     /// What is left to the GM, `about` a spell or an action of `who`.
+    #[non_exhaustive]
     Note { who: Who, about: Name, text: String, targets: Vec<Who> },
     /// Something did nothing to `who`.
+    #[non_exhaustive]
     Unaffected { who: Who, by: Name, why: Spared },
 
     /// Took damage from `cause`, which is empty for the GM's: `taken` in all, of which temporary
     /// hit points `absorbed` some, leaving `hp`. If it ends a form, `overflow` is what reaches
     /// the body behind it, and `hp` is that body's.
+    #[non_exhaustive]
     Damaged {
         who: Who,
         by: Option<Who>,
@@ -102,15 +125,20 @@ pub enum Event {
         hp: i32,
     },
     /// Was healed by `amount` plus the features' `extras`, of which it `gained` some, to reach `hp`.
+    #[non_exhaustive]
     Healed { who: Who, cause: Name, amount: Amount, extras: Breakdown, gained: i32, hp: i32 },
     /// Was offered `amount` temporary hit points and now has `has`, the larger of old and new.
+    #[non_exhaustive]
     TempHp { who: Who, cause: Name, amount: Amount, has: i32 },
     /// Crossed a line between life and death.
+    #[non_exhaustive]
     Life { who: Who, change: LifeChange },
     /// Is now at this exhaustion level, which `costs` what the text says.
+    #[non_exhaustive]
     Exhaustion { who: Who, level: u8, costs: String },
     /// Gained a chip from `origin`, which is empty for the GM's, for `rounds` if it counts them,
     /// or `until` a turn starts or ends.
+    #[non_exhaustive]
     ChipGained {
         who: Who,
         chip: Name,
@@ -120,35 +148,50 @@ pub enum Event {
         until: Option<Boundary>,
     },
     /// Lost a chip.
+    #[non_exhaustive]
     ChipEnded { who: Who, chip: Name, why: Ending },
     /// Began to concentrate.
+    #[non_exhaustive]
     Concentrates { who: Who, spell: Name },
     /// Stopped concentrating.
+    #[non_exhaustive]
     ConcentrationEnded { who: Who, spell: Name, why: Ending },
     /// Took a creature's form, or its own again if there is none.
+    #[non_exhaustive]
     Transformed { who: Who, form: Option<Name> },
     /// Got back `amount` uses of a pool, or a slot of that level if there is no pool.
+    #[non_exhaustive]
     Restored { who: Who, pool: Option<Name>, amount: u16 },
     /// Rolled `face` on a d6 to recharge an action that needs `needs`.
+    #[non_exhaustive]
     Recharge { who: Who, action: Name, face: u16, needs: u8 },
 
     /// A fight started, with everyone's initiative in turn order.
+    #[non_exhaustive]
     FightStarted { order: Vec<(Who, i32)> },
     /// A round started.
+    #[non_exhaustive]
     RoundStarted { round: u32 },
     /// A turn started: that of its lair, if `lair`.
+    #[non_exhaustive]
     TurnStarted { who: Who, lair: bool },
     /// A living combatant's turn was passed over, because of the condition or chip `why`.
+    #[non_exhaustive]
     TurnSkipped { who: Who, why: Name },
     /// The fight ended in this round.
+    #[non_exhaustive]
     FightEnded { rounds: u32 },
     /// The clock moved.
+    #[non_exhaustive]
     TimePassed { rounds: u32 },
     /// A rest began.
+    #[non_exhaustive]
     Rest { long: bool },
     /// Got back `hp` hit points, `hit_dice`, spell `slots` and the uses of `pools` from a rest.
+    #[non_exhaustive]
     Rested { who: Who, hp: i32, hit_dice: u8, slots: u16, pools: Vec<Name> },
     /// Gained nothing from a long rest, being dead or at 0 hit points.
+    #[non_exhaustive]
     GainsNothing { who: Who },
 }
 

@@ -27,6 +27,7 @@ pub struct Question {
 #[non_exhaustive]
 pub enum Asking {
     /// Whether to use a reaction or an optional feature. Answered with yes or no.
+    #[non_exhaustive]
     Choice {
         /// The moment that offers it.
         moment: Option<Moment>,
@@ -45,6 +46,7 @@ pub enum Asking {
     /// Something that only the GM knows, such as a distance. Answered with yes or no.
     Ruling(String),
     /// Physical dice. Answered with faces, or by letting the app roll.
+    #[non_exhaustive]
     Dice {
         /// How many.
         count: usize,

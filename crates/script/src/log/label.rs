@@ -101,7 +101,7 @@ fn title_in(event: &Event) -> Option<&Name> {
 
 fn named_in(event: &Event) -> [Option<&Who>; 2] {
     match event {
-        Event::Tested { who, roll } => [Some(who), roll.other.as_ref()],
+        Event::Tested { who, roll, .. } => [Some(who), roll.other.as_ref()],
         _ => [event.who(), None],
     }
 }

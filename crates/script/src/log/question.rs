@@ -41,7 +41,7 @@ pub fn ask(question: &Question) -> String {
             format!("{scene}Does {name} use {about}?")
         }
         Asking::Ruling(text) => format!("{about}, {name}: {text}"),
-        Asking::Dice { count, sides } => {
+        Asking::Dice { count, sides, .. } => {
             format!("{name} rolls {count}d{sides}{}.", clause("for", about))
         }
         Asking::SaveBonus(ability) => {

@@ -8,15 +8,15 @@ use super::{Audience, Line, Tone, clause};
 
 pub(super) fn line(event: &Event, audience: Audience) -> Option<Line> {
     Some(match event {
-        Event::Rolled { who, rolled } if who.iter().all(|who| audience.knows(who)) => {
+        Event::Rolled { who, rolled, .. } if who.iter().all(|who| audience.knows(who)) => {
             free_dice(who.as_ref(), rolled)
         }
-        Event::RolledFor { who, about, amount } if audience.knows(who) => {
+        Event::RolledFor { who, about, amount, .. } if audience.knows(who) => {
             let text = format!("{} rolls {}{} for {about}", who.name, amount.total, dice(amount));
             Line::plain(text).with([sources(amount)])
         }
-        Event::Tested { who, roll } => return tested(who, roll, audience),
-        Event::Cast { who, spell, level, ritual, targets } if audience.sees(who) => {
+        Event::Tested { who, roll, .. } => return tested(who, roll, audience),
+        Event::Cast { who, spell, level, ritual, targets, .. } if audience.sees(who) => {
             let how = match (ritual, level) {
                 (true, _) => " as a ritual".to_owned(),
                 (_, 1..) if audience.knows(who) => format!(" at level {level}"),
@@ -24,24 +24,24 @@ pub(super) fn line(event: &Event, audience: Audience) -> Option<Line> {
             };
             Line::plain(format!("{} casts {spell}{how}{}", who.name, aimed(who, targets, audience)))
         }
-        Event::Used { who, action, targets } if audience.sees(who) => {
+        Event::Used { who, action, targets, .. } if audience.sees(who) => {
             Line::plain(format!("{} uses {action}{}", who.name, aimed(who, targets, audience)))
         }
-        Event::Drank { who, item, to } if audience.sees(who) && audience.sees(to) => {
+        Event::Drank { who, item, to, .. } if audience.sees(who) && audience.sees(to) => {
             let to = if who.id == to.id { "" } else { &to.name };
             Line::plain(format!("{} uses {item}{}", who.name, clause("on", to)))
         }
-        Event::Countered { who, spell, by } if audience.sees(who) => {
+        Event::Countered { who, spell, by, .. } if audience.sees(who) => {
             let by = clause("by", &audience.names([by]));
             Line::new(Tone::Failure, format!("{}'s {spell} is countered{by}", who.name))
         }
-        Event::Note { who, about, text, targets }
+        Event::Note { who, about, text, targets, .. }
             if audience.knows(who)
                 && (targets.is_empty() || targets.iter().any(|it| audience.sees(it))) =>
         {
             Line::new(Tone::Note, format!("{about}{}: {text}", aimed(who, targets, audience)))
         }
-        Event::Recharge { who, action, face, needs } if audience.knows(who) => {
+        Event::Recharge { who, action, face, needs, .. } if audience.knows(who) => {
             let does = if *face >= u16::from(*needs) { "recharges" } else { "does not recharge" };
             Line::plain(format!("{}'s {action} {does}", who.name))
                 .with([format!("d6 {face}, needs {needs}")])

@@ -20,7 +20,7 @@ impl<'a> Causes<'a> {
             | Event::Used { who, action: name, .. }
             | Event::Drank { who, item: name, .. }
             | Event::Damaged { by: Some(who), cause: name, .. } => Some((name, who)),
-            Event::Tested { who, roll } if roll.purpose == Purpose::Attack => {
+            Event::Tested { who, roll, .. } if roll.purpose == Purpose::Attack => {
                 Some((&roll.about, who))
             }
             Event::Tested { roll, .. } => Some((&roll.about, roll.other.as_ref()?)),

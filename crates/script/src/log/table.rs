@@ -9,7 +9,7 @@ use crate::show::duration;
 pub(super) fn line(event: &Event, audience: Audience) -> Option<Line> {
     let is_gm = audience == Audience::Gm;
     Some(match event {
-        Event::Joined { who, summoner } if audience.sees(who) => {
+        Event::Joined { who, summoner, .. } if audience.sees(who) => {
             let by = clause("summoned by", &audience.names(summoner));
             let hidden = if who.hidden { ", hidden" } else { "" };
             Line::plain(format!(
@@ -18,34 +18,36 @@ pub(super) fn line(event: &Event, audience: Audience) -> Option<Line> {
                 if by.is_empty() { "" } else { "," }
             ))
         }
-        Event::Left { who } if audience.sees(who) => {
+        Event::Left { who, .. } if audience.sees(who) => {
             Line::plain(format!("{} leaves the table", who.name))
         }
-        Event::Edited { who, edit: Edit::Hidden(false) } if audience.sees(who) => {
+        Event::Edited { who, edit: Edit::Hidden(false), .. } if audience.sees(who) => {
             Line::plain(format!("{} comes into view", who.name))
         }
-        Event::Edited { who, edit } if audience.knows(who) => {
+        Event::Edited { who, edit, .. } if audience.knows(who) => {
             Line::plain(format!("{}: {}", who.name, edited(edit)))
         }
-        Event::LevelledUp { who, class, level, hp } if audience.knows(who) => Line::new(
+        Event::LevelledUp { who, class, level, hp, .. } if audience.knows(who) => Line::new(
             Tone::Healing,
             format!("{} reaches {class} {level}, and gains {hp} HP", who.name),
         ),
-        Event::GainedXp { who, xp, total } if audience.knows(who) => {
+        Event::GainedXp { who, xp, total, .. } if audience.knows(who) => {
             Line::plain(format!("{} earns {xp} XP, and has {total}", who.name))
         }
-        Event::EntrySaved { kind, name } if is_gm => {
+        Event::EntrySaved { kind, name, .. } if is_gm => {
             Line::plain(format!("Saved the {kind} {name}"))
         }
-        Event::EntryDeleted { kind, name } if is_gm => {
+        Event::EntryDeleted { kind, name, .. } if is_gm => {
             Line::plain(format!("Deleted the {kind} {name}"))
         }
-        Event::EntriesImported { count } if is_gm => Line::plain(format!(
+        Event::EntriesImported { count, .. } if is_gm => Line::plain(format!(
             "The library gains {count} imported {}",
             if *count == 1 { "entry" } else { "entries" }
         )),
-        Event::RuleSet { rule, on } => Line::plain(format!("{}: {}", rule.label(), on_off(*on))),
-        Event::FightStarted { order } => {
+        Event::RuleSet { rule, on, .. } => {
+            Line::plain(format!("{}: {}", rule.label(), on_off(*on)))
+        }
+        Event::FightStarted { order, .. } => {
             let places = order.iter().filter(|(who, _)| audience.sees(who)).map(|(who, total)| {
                 // A foe's total gives away its bonus.
                 if audience.knows(who) {
@@ -57,23 +59,23 @@ pub(super) fn line(event: &Event, audience: Audience) -> Option<Line> {
             Line::new(Tone::Heading, "The fight starts")
                 .with([places.collect::<Vec<_>>().join(", ")])
         }
-        Event::RoundStarted { round } => Line::new(Tone::Heading, format!("Round {round}")),
-        Event::TurnStarted { who, lair } if audience.sees(who) => {
+        Event::RoundStarted { round, .. } => Line::new(Tone::Heading, format!("Round {round}")),
+        Event::TurnStarted { who, lair, .. } if audience.sees(who) => {
             Line::new(Tone::Turn, format!("{}'s {}", who.name, if *lair { "lair" } else { "turn" }))
         }
-        Event::TurnSkipped { who, why } if audience.sees(who) => {
+        Event::TurnSkipped { who, why, .. } if audience.sees(who) => {
             Line::plain(format!("{} loses the turn: {why}", who.name))
         }
-        Event::FightEnded { rounds } => {
+        Event::FightEnded { rounds, .. } => {
             Line::new(Tone::Heading, format!("The fight ends in round {rounds}"))
         }
-        Event::TimePassed { rounds } => {
+        Event::TimePassed { rounds, .. } => {
             Line::plain(format!("The clock moves on by {}", duration(*rounds)))
         }
-        Event::Rest { long } => {
+        Event::Rest { long, .. } => {
             Line::new(Tone::Heading, if *long { "Long rest" } else { "Short rest" })
         }
-        Event::Rested { who, hp, hit_dice, slots, pools } if audience.knows(who) => {
+        Event::Rested { who, hp, hit_dice, slots, pools, .. } if audience.knows(who) => {
             let mut gains = Vec::new();
             gains.extend((*hp > 0).then(|| format!("{hp} HP")));
             gains.extend((*hit_dice > 0).then(|| {
@@ -86,7 +88,7 @@ pub(super) fn line(event: &Event, audience: Audience) -> Option<Line> {
                 format!("{} rests{}", who.name, clause("and regains", &listed(&gains))),
             )
         }
-        Event::GainsNothing { who } if audience.knows(who) => {
+        Event::GainsNothing { who, .. } if audience.knows(who) => {
             Line::plain(format!("{} gains nothing from the rest, being dead or at 0 HP", who.name))
         }
         _ => return None,

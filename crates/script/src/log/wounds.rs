@@ -8,7 +8,7 @@ use super::{Audience, Line, Tone, clause, listed};
 
 pub(super) fn line(event: &Event, audience: Audience) -> Option<Line> {
     Some(match event {
-        Event::Damaged { who, by, cause, wounds, taken, absorbed, overflow, hp }
+        Event::Damaged { who, by, cause, wounds, taken, absorbed, overflow, hp, .. }
             if audience.sees(who) =>
         {
             let cause =
@@ -34,7 +34,7 @@ pub(super) fn line(event: &Event, audience: Audience) -> Option<Line> {
                 format!("{} takes {}{from}{total}, and has {hp} HP{body}", who.name, listed(&each));
             Line::new(Tone::Harm, text).with(details.chain(absorbed).chain(overflow))
         }
-        Event::Healed { who, cause, amount, extras, gained, hp } if audience.knows(who) => {
+        Event::Healed { who, cause, amount, extras, gained, hp, .. } if audience.knows(who) => {
             let extras = if extras.parts.is_empty() {
                 String::new()
             } else {
@@ -48,7 +48,7 @@ pub(super) fn line(event: &Event, audience: Audience) -> Option<Line> {
         Event::Healed { who, .. } if audience.sees(who) => {
             Line::new(Tone::Healing, format!("{} is healed", who.name))
         }
-        Event::TempHp { who, cause, amount, has } if audience.knows(who) => {
+        Event::TempHp { who, cause, amount, has, .. } if audience.knows(who) => {
             let offered =
                 format!("{} temporary HP{}{}", amount.total, clause("from", cause), dice(amount));
             Line::new(
@@ -60,10 +60,10 @@ pub(super) fn line(event: &Event, audience: Audience) -> Option<Line> {
                 },
             )
         }
-        Event::Life { who, change } if audience.sees(who) => {
+        Event::Life { who, change, .. } if audience.sees(who) => {
             life(who, *change, audience.knows(who))?
         }
-        Event::Exhaustion { who, level, costs } if audience.knows(who) => match level {
+        Event::Exhaustion { who, level, costs, .. } if audience.knows(who) => match level {
             0 => Line::plain(format!("{} is no longer exhausted", who.name)),
             _ => {
                 Line::plain(format!("{} is at exhaustion {level}", who.name)).with([costs.clone()])

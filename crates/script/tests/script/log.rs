@@ -160,7 +160,7 @@ fn players_hear_no_note_about_a_hidden_target() {
 /// What the GM is told of the last line of a script that may pause, and the open questions.
 fn last_told(script: &str) -> String {
     let mut game = Game::strict();
-    let told = script.lines().map(|line| game.play(line).unwrap()).last().unwrap();
+    let told = script.lines().map(|line| game.play(line).expect(line)).last().expect("a line");
     let lines = told.events.iter().filter_map(|it| event_line(it, Audience::Gm));
     let all: Vec<_> = lines.map(|it| it.to_string()).chain(game.questions().map(ask)).collect();
     all.join("\n")

@@ -113,7 +113,7 @@ fn of_one(visit: &Visit, it: &Combatant) -> Markup {
     let is_legendary = offers.iter().any(|(action, _)| matches!(action.cost, Cost::Legendary(_)));
     html! {
         @if !offers.is_empty() {
-            div.prompt.due.offers id={ "due-" (it.id.0) } {
+            div.prompt.due.ready id={ "due-" (it.id.0) } {
                 span { strong { (it.name) } @if is_legendary { span.muted { ", " (it.legendary_left()) " left" } } }
                 @for (action, offer) in &offers {
                     @if let (Some(Due::OtherTurn), Some(foe)) = (action.action().due, foe) {

@@ -78,6 +78,26 @@ impl<'a> Target<'a> {
         }
     }
 
+    fn figures(&self, odds: &Odds) -> Markup {
+        let figure =
+            |number: String, what: &str| html! { span { b { (number) } " " small { (what) } } };
+        let is_check = matches!(self.test(), Some((Purpose::Check(_), _)));
+        // Shown for someone immune too, so that the columns stay in line.
+        let harms = self
+            .prospect
+            .iter()
+            .flat_map(|it| &it.trials)
+            .any(|it| !it.lands.damage.groups.is_empty());
+        html! {
+            @if let Some(hit) = odds.hit { (figure(percent(hit), "hit")) }
+            @if let Some(success) = odds.success { (figure(percent(success), if is_check { "passes" } else { "saves" })) }
+            @if harms || odds.damage > 0.0 {
+                (figure(format!("{:.1}", odds.damage), "damage")) (figure(percent(odds.drop), "drops"))
+            }
+            @if odds.healing > 0.0 { (figure(format!("{:.1}", odds.healing), "healing")) }
+        }
+    }
+
     /// Of a foe, a player sees only their own attack roll against it.
     fn facts(&self, visit: &Visit, told: Option<&Refusal>) -> Markup {
         let (it, knows, prospect) =
@@ -115,7 +135,7 @@ impl<'a> Target<'a> {
                 }
             }
             (card::health(visit, it))
-            span.odds { @if let Some(odds) = odds { (figures(&odds, matches!(test, Some((Purpose::Check(_), _))))) } }
+            span.odds { @if let Some(odds) = odds { (self.figures(&odds)) } }
         }
     }
 }
@@ -157,18 +177,5 @@ fn reasons(purpose: Purpose, test: &Test, prospect: Option<&Prospect>) -> Markup
         @if let Some(name) = &test.fails { b { "Fails: " (name) } } @else {
             span.slant[test.mode != Mode::Normal] { (slants(test)) }
         }
-    }
-}
-
-fn figures(odds: &Odds, is_check: bool) -> Markup {
-    let figure =
-        |number: String, what: &str| html! { span { b { (number) } " " small { (what) } } };
-    html! {
-        @if let Some(hit) = odds.hit { (figure(percent(hit), "hit")) }
-        @if let Some(success) = odds.success { (figure(percent(success), if is_check { "passes" } else { "saves" })) }
-        @if odds.damage > 0.0 {
-            (figure(format!("{:.1}", odds.damage), "damage")) (figure(percent(odds.drop), "drops"))
-        }
-        @if odds.healing > 0.0 { (figure(format!("{:.1}", odds.healing), "healing")) }
     }
 }

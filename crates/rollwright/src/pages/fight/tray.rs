@@ -72,14 +72,14 @@ fn last_faces(visit: &Visit) -> Vec<Face> {
     };
     let is_seen = |who: &Who| visit.is_gm() || !who.hidden;
     let faces = |event: &Event| match event {
-        Event::Tested { who, roll }
+        Event::Tested { who, roll, .. }
             if is_open(who)
                 && roll.other.iter().all(is_seen)
                 && roll.purpose != Purpose::Initiative =>
         {
             roll.d20s.clone()
         }
-        Event::Rolled { who, rolled } if who.as_ref().map_or(visit.is_gm(), is_open) => {
+        Event::Rolled { who, rolled, .. } if who.as_ref().map_or(visit.is_gm(), is_open) => {
             rolled.terms.iter().flat_map(|term| term.faces.clone()).collect()
         }
         Event::Damaged { who, by: Some(by), wounds, .. } if is_open(by) && is_seen(who) => {

@@ -64,10 +64,9 @@ pub(super) fn offers(visit: &Visit, it: &Combatant) -> Markup {
     };
     // A creature's fists are rarely what its turn is about.
     let is_standard = |action: &Move| {
-        action.effect.group == Group::Standard
-            && action.chip.is_none()
-            && !gets_free(it, action)
-            && (!is_swing(action) || it.stat_block().is_some())
+        let is_common = action.effect.group == Group::Standard && action.chip.is_none();
+        let is_fist = action.id.as_str() == "unarmed-strike" && it.stat_block().is_some();
+        is_fist || (is_common && !gets_free(it, action))
     };
     let is_interlude = |action: &Move| matches!(action.cost, Cost::Legendary(_) | Cost::Lair);
     let swings = moves

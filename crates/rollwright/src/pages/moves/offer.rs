@@ -119,7 +119,8 @@ impl Offer {
 
     pub(in crate::pages) fn render(&self, visit: &Visit, it: &Combatant) -> Markup {
         let cost = match self.cost {
-            Cost::Action | Cost::Attack | Cost::Free => String::new(),
+            Cost::Action | Cost::Attack | Cost::Free | Cost::Legendary(1) => String::new(),
+            Cost::Legendary(count) => format!("costs {count}"),
             Cost::Bonus => "bonus".to_owned(),
             cost => cost.to_string(),
         };
