@@ -3,8 +3,8 @@
 use rollwright_forecast::Odds;
 use rollwright_rules::content::Library;
 use rollwright_rules::words::Unknown;
-use rollwright_rules::{Combatant, CombatantId, Command, Refusal, Table};
-use rollwright_script::{Context, Error, Statement, Verb, Words};
+use rollwright_rules::{CombatantId, Command, Refusal, Table};
+use rollwright_script::{Error, Statement, Verb, Words};
 
 use super::authority::{self, PLAYERS_VERBS, WATCHES};
 use super::desk::Desk;
@@ -16,11 +16,11 @@ impl Desk {
     pub(super) fn run_words(&mut self, seat: &Seat, words: Words) -> Result<Receipt, Denial> {
         screen(seat, &words)?;
         let (library, table) = (self.campaign.library(), self.campaign.table());
-        let sees = |it: &Combatant| seat.sees(it);
-        let context = Context::new(table, self.campaign.shelves()).seeing(&sees);
-        let context = if seat.is_gm() { context } else { context.for_players() };
-        let statement =
-            rollwright_script::parse_words(words, &context).map_err(|error| match error {
+        let statement = seat
+            .reading(table, self.campaign.shelves(), |context| {
+                rollwright_script::parse_words(words, context)
+            })
+            .map_err(|error| match error {
                 Error::Refused(refusal) => {
                     authority::explain(seat, self.campaign.paused(), refusal)
                 }

@@ -2,9 +2,11 @@
 
 use axum::extract::FromRequestParts;
 use axum::http::request::Parts;
+use rollwright_rules::content::Shelves;
 use rollwright_rules::words::Side;
 use rollwright_rules::{Combatant, CombatantId, Table};
 use rollwright_script::Audience;
+use rollwright_script::Context;
 
 use super::{Denial, Role, SeatId};
 use crate::store::{Settings, StoredSeat};
@@ -74,6 +76,18 @@ impl Seat {
     pub fn knows(&self, combatant: &Combatant) -> bool {
         let is_ally = combatant.side == Side::Party && !combatant.hidden;
         is_ally || self.is_gm() || self.characters().contains(&combatant.id)
+    }
+
+    /// Reads names as this seat may.
+    pub fn reading<T>(
+        &self,
+        table: &Table,
+        shelves: Shelves<'_>,
+        read: impl FnOnce(&Context<'_>) -> T,
+    ) -> T {
+        let sees = |it: &Combatant| self.sees(it);
+        let context = Context::new(table, shelves).seeing(&sees);
+        read(&if self.is_gm() { context } else { context.for_players() })
     }
 
     /// The seat with this id at the open campaign.

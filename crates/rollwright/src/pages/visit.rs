@@ -76,9 +76,7 @@ impl Visit {
 
     /// Reads names as this seat may.
     pub(super) fn reading<T>(&self, read: impl FnOnce(&Context<'_>) -> T) -> T {
-        let sees = |it: &Combatant| self.seat.sees(it);
-        let context = Context::new(self.table(), self.shelves()).seeing(&sees);
-        read(&if self.is_gm() { context } else { context.for_players() })
+        self.seat.reading(self.table(), self.shelves(), read)
     }
 
     /// Does what a form asks, if the seat may.

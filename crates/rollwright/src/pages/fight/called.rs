@@ -5,11 +5,13 @@ use maud::{Markup, html};
 use rollwright_rules::words::{Ability, Check, Mode};
 use rollwright_rules::{Combatant, Command, Options, preview};
 
+use super::controls;
 use super::target::{self, Pick, Target};
-use super::{controls, tray, turn};
 use crate::pages::Visit;
+use crate::pages::focus::turn;
 use crate::pages::kit::{self, icon};
 use crate::pages::orders::{Fields, field};
+use crate::pages::tray;
 
 /// Where a `save` of an ability, or a `check` of an ability or a skill, is called for.
 pub(super) fn url(visit: &Visit, verb: &str, with: &str) -> String {

@@ -3,7 +3,6 @@
 mod aim;
 mod called;
 mod controls;
-mod log;
 mod panel;
 mod picker;
 mod prompts;
@@ -11,42 +10,22 @@ mod roster;
 mod setup;
 mod target;
 mod targets;
-mod tray;
 
 use axum::Router;
 use axum::extract::Query;
 use axum::routing::get;
 use maud::{Markup, html};
 use rollwright_rules::Combatant;
-use rollwright_rules::words::Id;
 
-use super::Visit;
+use super::focus::turn;
 use super::orders::{Fields, field};
 use super::shell::{self, Tab};
+use super::{Visit, log, tray};
 use crate::app::{App, Role};
 use aim::Aim;
-pub(super) use log::lines as log_lines;
-pub(super) use tray::tray;
 
 pub(super) fn routes() -> Router<App> {
     Router::new().route("/", get(page)).route("/creatures", get(setup::creatures))
-}
-
-/// Where an attack, a spell, a feature or a consumable is aimed.
-pub(super) fn aim_url(visit: &Visit, who: &Combatant, verb: &str, what: &Id) -> String {
-    let (who, turn) = (who.id.0.to_string(), turn(visit));
-    visit.url("/", &[("who", &who), ("turn", &turn), ("do", verb), ("with", what.as_str())])
-}
-
-fn show_url(visit: &Visit, who: &Combatant) -> String {
-    visit.url("/", &[("who", &who.id.0.to_string()), ("turn", &turn(visit))])
-}
-
-/// Names the present turn. A query from an earlier one no longer counts, so that the next turn
-/// brings the panel back to whoever acts.
-fn turn(visit: &Visit) -> String {
-    let active = visit.snapshot.active(&visit.seat).map_or(0, |it| it.id.0);
-    visit.table().fight().map(|fight| format!("{}-{active}", fight.round)).unwrap_or_default()
 }
 
 async fn page(visit: Visit, Query(mut query): Query<Fields>) -> Markup {
@@ -88,7 +67,7 @@ async fn page(visit: Visit, Query(mut query): Query<Fields>) -> Markup {
                     }
                 }
                 section.record aria-label="Dice and log" {
-                    @if is_playing { (tray(visit)) }
+                    @if is_playing { (tray::render(visit)) }
                     (log::render(visit))
                 }
             }

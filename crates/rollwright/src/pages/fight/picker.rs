@@ -10,10 +10,12 @@ use rollwright_rules::{Override, SpellCost};
 use rollwright_script::describe;
 
 use super::aim::{Aim, Means, SUBJECT};
-use super::{show_url, targets, tray};
+use super::targets;
+use crate::pages::focus::show_url;
 use crate::pages::kit::{self, icon};
 use crate::pages::orders::field;
 use crate::pages::outcome::override_field;
+use crate::pages::tray;
 use crate::pages::{Visit, moves, stat_block};
 
 pub(super) fn render(visit: &Visit, aim: &Aim<'_>) -> Markup {

@@ -5,7 +5,7 @@ use maud::{Markup, html};
 use rollwright_rules::words::{Side, Word};
 use rollwright_rules::{Combatant, Place};
 
-use super::show_url;
+use crate::pages::focus::show_url;
 use crate::pages::kit::{at, icon};
 use crate::pages::{Visit, card};
 

@@ -7,8 +7,9 @@ use rollwright_rules::content::Step;
 use rollwright_rules::{Combatant, Health, Purpose};
 
 use super::aim::{Aim, Means};
+use super::controls;
 use super::target::{self, Pick, Target};
-use super::{controls, show_url};
+use crate::pages::focus::show_url;
 use crate::pages::kit::{self, at};
 use crate::pages::orders::field;
 use crate::pages::{Visit, moves};

@@ -10,7 +10,7 @@ use super::charts;
 use super::matchup::{Matchup, Obstacle};
 use super::runs::{Findings, LONGER};
 use crate::pages::kit::{self, grouped, icon};
-use crate::pages::{Visit, fight};
+use crate::pages::{Visit, log};
 
 /// Lines of the sample fight that are shown.
 const SAMPLE: usize = 1_000;
@@ -225,7 +225,7 @@ fn fine_print(matchup: &Matchup, findings: &Findings, forecast: &Forecast) -> Ma
             details #sample.fold {
                 summary { "One of the fights, as a log" }
                 div.scrolls tabindex="0" role="group" aria-label="The sample fight" {
-                    div.entry { (fight::log_lines(shown)) }
+                    div.entry { (log::lines(shown)) }
                     @if !left_out.is_empty() { p.muted { "It goes on for " (grouped(left_out.len() as u64)) " more lines." } }
                 }
             }

@@ -11,7 +11,7 @@ use rollwright_script::describe;
 
 use super::{MULTIATTACK, is_swing, multiattack_swings};
 use crate::pages::kit::{self, at};
-use crate::pages::{Visit, fight};
+use crate::pages::{Visit, focus};
 
 /// An attack, a spell, a feature or a consumable, ready to be shown.
 pub(in crate::pages) struct Offer {
@@ -134,7 +134,7 @@ impl Offer {
         let is_opportunity = self.verb == "attack"
             && matches!(self.barred, Some(Refusal::OutOfTurn { .. }))
             && self.id.as_str() != MULTIATTACK;
-        let url = fight::aim_url(visit, it, self.verb, &self.id)
+        let url = focus::aim_url(visit, it, self.verb, &self.id)
             + if is_opportunity { "&flag=reaction" } else { "" };
         let title = self.barred.as_ref().map_or(self.summary.clone(), ToString::to_string);
         html! {

@@ -10,7 +10,7 @@ use rollwright_script::describe;
 use super::{edit_button, library_field, name_of};
 use crate::pages::kit::{self, at, button, command_button, icon};
 use crate::pages::moves::Offer;
-use crate::pages::{Visit, fight, stat_block};
+use crate::pages::{Visit, focus, stat_block};
 
 /// The slots that are shown even when they are empty.
 const MAIN_SLOTS: [Slot; 4] = [Slot::MainHand, Slot::OffHand, Slot::Ranged, Slot::Chest];
@@ -154,7 +154,7 @@ fn using(visit: &Visit, it: &Combatant, stack: &Stack, item: &Item) -> Markup {
         @if !item.heals.is_empty() {
             (kit::menu(&format!("drink-{id}"), html! { "Drink" span.unseen { " " (name) } }, drinkers(visit, it, stack)))
         } @else if item.kind == ItemType::Consumable {
-            a.button.small href=(fight::aim_url(visit, it, "drink", id)) aria-label={ "Use " (name) } data-dice { "Use" }
+            a.button.small href=(focus::aim_url(visit, it, "drink", id)) aria-label={ "Use " (name) } data-dice { "Use" }
         }
     }
 }

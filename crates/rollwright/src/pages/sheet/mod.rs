@@ -25,7 +25,7 @@ use rollwright_rules::{Combatant, Command, Edit};
 use super::kit::{self, command_button};
 use super::orders::{Fields, field};
 use super::shell::{self, Tab};
-use super::{Visit, card, fight, moves, party};
+use super::{Visit, card, moves, party, tray};
 use crate::app::App;
 pub(super) use draft::Draft;
 pub(super) use header::{calling, your_turn};
@@ -128,7 +128,7 @@ fn render(visit: &Visit, it: &Combatant, asked: &str) -> Markup {
             }
             (rolls::render(visit, it))
             div.stack.aside {
-                @if visit.controls(it) { section.panel.dice aria-label="Dice" { (fight::tray(visit)) } }
+                @if visit.controls(it) { section.panel.dice aria-label="Dice" { (tray::render(visit)) } }
                 (resources::render(visit, it))
                 (companions(visit, it))
             }

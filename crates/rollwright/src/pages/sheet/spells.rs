@@ -9,7 +9,7 @@ use rollwright_script::describe;
 
 use super::{action, change_button, edit_button, library_field};
 use crate::pages::kit::{self, signed};
-use crate::pages::{Visit, fight, stat_block};
+use crate::pages::{Visit, focus, stat_block};
 
 pub(super) fn render(visit: &Visit, it: &Combatant) -> Markup {
     let mut spells: Vec<&KnownSpell> = it.profile().spells.iter().collect();
@@ -91,7 +91,7 @@ fn spell(visit: &Visit, it: &Combatant, known: &KnownSpell) -> Markup {
                 (edit_button(it, Edit::Prepared(id.clone(), !known.prepared), does).class("small quiet").label(format!("{does} {}", spell.name)))
             }
             @if visit.controls(it) && (known.prepared || is_ritual) {
-                a.button.small.cast href=(fight::aim_url(visit, it, "cast", id)) aria-label={ "Cast " (spell.name) } data-dice { "Cast" }
+                a.button.small.cast href=(focus::aim_url(visit, it, "cast", id)) aria-label={ "Cast " (spell.name) } data-dice { "Cast" }
             } @else if can_prepare {
                 span.cast {}
             }

@@ -30,7 +30,7 @@ pub(super) fn render(visit: &Visit) -> Markup {
 }
 
 /// Lines of the log, for an `.entry`.
-pub(in crate::pages) fn lines(lines: &[Line]) -> Markup {
+pub(super) fn lines(lines: &[Line]) -> Markup {
     let class = |tone| match tone {
         Tone::Success => "success",
         Tone::Failure => "failure",

@@ -11,7 +11,7 @@ use crate::pages::kit::{self, button};
 const MOST: usize = 18;
 
 /// Any button that [`rolls`](kit::Button::rolls) takes the tray's mode and typed faces with it.
-pub(in crate::pages) fn tray(visit: &Visit) -> Markup {
+pub(super) fn render(visit: &Visit) -> Markup {
     let faces = last_faces(visit);
     html! {
         div.tray {

@@ -1,0 +1,24 @@
+//! Addresses of the fight page with a combatant's panel or a picker open.
+
+use rollwright_rules::Combatant;
+use rollwright_rules::words::Id;
+
+use super::Visit;
+
+/// Where an attack, a spell, a feature or a consumable is aimed.
+pub(super) fn aim_url(visit: &Visit, who: &Combatant, verb: &str, what: &Id) -> String {
+    let (who, turn) = (who.id.0.to_string(), turn(visit));
+    visit.url("/", &[("who", &who), ("turn", &turn), ("do", verb), ("with", what.as_str())])
+}
+
+/// Where a combatant's panel is shown.
+pub(super) fn show_url(visit: &Visit, who: &Combatant) -> String {
+    visit.url("/", &[("who", &who.id.0.to_string()), ("turn", &turn(visit))])
+}
+
+/// Names the present turn. A query from an earlier one no longer counts, so that the next turn
+/// brings the panel back to whoever acts.
+pub(super) fn turn(visit: &Visit) -> String {
+    let active = visit.snapshot.active(&visit.seat).map_or(0, |it| it.id.0);
+    visit.table().fight().map(|fight| format!("{}-{active}", fight.round)).unwrap_or_default()
+}
