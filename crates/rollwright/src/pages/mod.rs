@@ -1,11 +1,11 @@
 //! The pages of the table. Each is drawn whole, for one seat, under that seat's path.
 //!
-//! A page is a GET handler that takes a [`Visit`] and returns [`shell::page`]. It is drawn again
+//! A page is a GET handler that takes a `Visit` and returns `shell::page`. It is drawn again
 //! after every change and patched in the browser, so it must be quick, and hold nothing that its
 //! seat may not see. What it shows beyond the table, such as a search, lives in its query.
 //!
-//! Most controls post to `/do`, through [`kit`]. A form with fields of its own posts to a handler
-//! that returns an [`Outcome`](outcome::Outcome). `assets/js/app.js` lists the attributes that the
+//! Most controls post to `/do`, through `kit`. A form with fields of its own posts to a handler
+//! that returns an `Outcome`. `assets/js/app.js` lists the attributes that the
 //! browser acts on.
 
 mod assets;
