@@ -7,7 +7,7 @@ use anyhow::bail;
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use rollwright_library::builtin;
-use rollwright_rules::content::{Entry, Kind, Shelves};
+use rollwright_rules::content::{Automation, Entry, Kind, Shelves};
 use rollwright_rules::words::{Id, Word};
 use serde_json::{Value, json};
 
@@ -51,19 +51,23 @@ impl Library {
             let mut lists = json!({ "characters": [], "repairs": [] });
             for kind in Kind::ALL {
                 let of_kind = found.iter().filter(|entry| entry.kind() == *kind);
-                let plural = if kind.key().ends_with('s') { "es" } else { "s" };
-                lists[kind.key().to_owned() + plural] =
-                    of_kind.map(|it| row(it, shelves)).collect();
+                lists[plural(*kind)] = of_kind.map(|it| row(it, shelves)).collect();
             }
             writeln!(out, "{lists:#}")?;
         } else if found.is_empty() {
             bail!("nothing in the library fits {:?}", self.words.join(" "));
         } else {
             let width = found.iter().map(|it| it.name().chars().count()).max().unwrap_or(0);
-            for entry in found {
+            for entry in &found {
                 let (name, kind) = (entry.name().as_str(), entry.kind().key());
                 let line = format!("{name:width$}  {kind:9}  {}", facts(entry, shelves));
                 writeln!(out, "{}", line.trim_end())?;
+            }
+            if self.words.is_empty() {
+                writeln!(out)?;
+                for of_kind in found.chunk_by(|one, next| one.kind() == next.kind()) {
+                    writeln!(out, "{}", tally(of_kind, shelves))?;
+                }
             }
         }
         out.flush()?;
@@ -79,6 +83,24 @@ impl Library {
         found.sort_by_cached_key(|entry| (entry.kind(), entry.id()));
         found
     }
+}
+
+fn plural(kind: Kind) -> String {
+    kind.key().to_owned() + if kind.key().ends_with('s') { "es" } else { "s" }
+}
+
+/// How many entries of one kind there are, and for creatures and spells how automatic.
+fn tally(entries: &[&Entry], shelves: Shelves<'_>) -> String {
+    let Some(kind) = entries.first().map(|entry| entry.kind()) else { return String::new() };
+    let count = format!("{} {}", entries.len(), plural(kind));
+    if !matches!(kind, Kind::Creature | Kind::Spell) {
+        return count;
+    }
+    let levels = [Automation::Full, Automation::Partial, Automation::Manual].map(|level| {
+        let fitting = entries.iter().filter(|entry| shelves.automation(entry) == level);
+        format!("{} {level}", fitting.count())
+    });
+    format!("{count}: {}", levels.join(", "))
 }
 
 fn facts(entry: &Entry, shelves: Shelves<'_>) -> String {

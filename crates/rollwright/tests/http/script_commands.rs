@@ -1,4 +1,4 @@
-//! `rollwright run`, `check` and `roll`.
+//! `rollwright run`, `check`, `roll` and `library`.
 
 use std::io::Write;
 use std::process::Stdio;
@@ -69,4 +69,21 @@ fn roll_prints_the_faces_and_the_total() {
     assert_eq!(call(&["roll", "1d20+5", "adv", "d20=3,17"], b"").1, "2d20kh1 [(3),17] + 5 = 22\n");
     let (status, _, errors) = call(&["roll", "9999d6"], b"");
     assert!(status == 1 && errors.contains("1000"), "{errors}");
+}
+
+#[test]
+fn library_ends_with_the_manuals_counts() {
+    let data = tempfile::tempdir().unwrap();
+    let (_, listing, _) = call(&["library", "--data", data.path().to_str().unwrap()], b"");
+    for kind in ["Creatures", "Spells"] {
+        let mut manual = include_str!("../../../../docs/library.md").lines();
+        let row = manual.find(|line| line.starts_with(&format!("| {kind} |"))).unwrap();
+        let cells: Vec<_> = row.split('|').map(str::trim).collect();
+        let [_, _, all, full, partial, manual, _] = cells[..] else { panic!("{row}") };
+        let counts = format!(
+            "{all} {}: {full} full, {partial} partial, {manual} manual",
+            kind.to_lowercase()
+        );
+        assert!(listing.lines().any(|line| line == counts), "{counts}");
+    }
 }
