@@ -154,12 +154,9 @@ impl Game {
         {
             *who = only.who.as_ref().map(|it| it.id);
         }
-        let earlier = self
-            .session
-            .paused()
-            .map(|it| crate::lines(&it.played, Audience::Gm))
-            .unwrap_or_default();
-        let before = self.dice.is_none().then(|| self.session.clone());
+        let before = self.session.paused().cloned();
+        let earlier =
+            before.as_ref().map(|it| crate::lines(&it.played, Audience::Gm)).unwrap_or_default();
         let mut roller = |sides: u16| Some(self.dice.as_mut()?.random_range(1..=sides.max(1)));
         let reply = self
             .session
@@ -178,9 +175,16 @@ impl Game {
             (_, Some(paused)) => {
                 let lacking =
                     paused.questions.first().filter(|_| self.questions().next().is_none());
-                if let (Some(before), Some(die)) = (before, lacking) {
+                if let (None, Some(die)) = (&self.dice, lacking) {
                     let error = Error::new(format!("a die is missing: {}", crate::ask(die)));
-                    self.session = before;
+                    // A pause changes neither the table nor the history.
+                    let session = &self.session;
+                    self.session = Session::resume(
+                        Arc::clone(session.library()),
+                        session.table().clone(),
+                        before,
+                        session.journal().clone(),
+                    );
                     return Err(error);
                 }
                 let mut told = told(&paused.played);

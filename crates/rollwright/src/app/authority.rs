@@ -7,7 +7,7 @@ use rollwright_rules::{
     CombatantId, Command, Edit, Input, Options, Override, Paused, Refusal, Request, Table,
 };
 
-use super::{Denial, Role, Seat, snapshot};
+use super::{Denial, Role, Seat, snapshot, without_advice};
 use crate::store::Campaign;
 
 pub(super) const WATCHES: Denial = Denial::Forbidden("a spectator only watches");
@@ -151,7 +151,7 @@ pub(super) fn explain(seat: &Seat, paused: Option<&Paused>, refusal: Refusal) ->
         _ if matches!(refusal.overridden_by(), None | Some(Override::Level(_))) => refusal.into(),
         _ => {
             let message = refusal.to_string();
-            let why = message.rsplit_once("; add ").map_or(message.as_str(), |(why, _)| why);
+            let why = without_advice(&message);
             Denial::Refused(format!("{why}; only the GM can allow it"), None)
         }
     }

@@ -100,3 +100,8 @@ impl IntoResponse for Denial {
         (self.status(), challenge, Json(Reason { error: self.to_string() })).into_response()
     }
 }
+
+/// A refusal's message without its advice on which option to add.
+pub fn without_advice(message: &str) -> &str {
+    message.rsplit_once("; add ").map_or(message, |(why, _)| why)
+}

@@ -22,7 +22,7 @@ use rollwright_script::{Error, Words};
 use tokio::sync::watch;
 
 pub use crate::store::{Backup, CampaignInfo, LogEntry, Role, SeatId, Status, Trouble};
-pub use denial::{Denial, Reason};
+pub use denial::{Denial, Reason, without_advice};
 pub use desk::Receipt;
 pub use importing::read_for;
 pub use seat::{Gm, Seat};

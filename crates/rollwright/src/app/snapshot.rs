@@ -85,9 +85,10 @@ pub(super) fn questions(seat: &Seat, table: &Table, paused: Option<&Paused>) -> 
 pub(super) fn awaited(seat: &Seat, paused: Option<&Paused>) -> Vec<Name> {
     let mut names = Vec::new();
     for question in known_questions(seat, paused) {
-        let who = question.who.as_ref().filter(|who| {
-            seat.is_gm() || (who.side == Side::Party && !who.hidden && !question.is_for_gm())
-        });
+        let who = question
+            .who
+            .as_ref()
+            .filter(|who| seat.audience().knows(who) && (seat.is_gm() || !question.is_for_gm()));
         let name = who.map_or(Name::new_static("the GM"), |who| who.name.clone());
         if !names.contains(&name) {
             names.push(name);

@@ -2,6 +2,8 @@
 
 use icondata_core::Icon;
 use maud::{Markup, PreEscaped, Render, html};
+use rollwright_rules::content::Kind;
+use rollwright_rules::words::Word;
 use rollwright_rules::{Breakdown, Combatant, Input, Uses};
 
 use super::Visit;
@@ -29,6 +31,11 @@ pub(super) fn grouped(count: u64) -> String {
 /// A part of a whole as a length in a chart: `12.50%`.
 pub(super) fn share(part: f64) -> String {
     format!("{:.2}%", part * 100.0)
+}
+
+/// A heading for entries of one kind: `Spells`, `Classes`.
+pub(super) fn plural(kind: Kind) -> String {
+    format!("{}{}", kind.label(), if kind.label().ends_with('s') { "es" } else { "s" })
 }
 
 /// A field that is sent and not shown.

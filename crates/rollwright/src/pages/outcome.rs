@@ -6,7 +6,7 @@ use axum::response::{IntoResponse, Response};
 use rollwright_rules::Override;
 use serde::Serialize;
 
-use crate::app::{Denial, Receipt, Status};
+use crate::app::{Denial, Receipt, Status, without_advice};
 
 /// The answer to a form. After an error the browser keeps what was typed.
 #[derive(Debug, Default, Serialize)]
@@ -65,8 +65,8 @@ impl From<Denial> for Outcome {
         let retry = denial.overridden_by().and_then(override_field);
         let message = denial.to_string();
         // The button stands for the option that the message names.
-        let why = message.rsplit_once("; add ").filter(|_| retry.is_some());
-        Self { status: denial.status(), retry, ..Self::error(why.map_or(&*message, |it| it.0)) }
+        let why = if retry.is_some() { without_advice(&message) } else { &message };
+        Self { status: denial.status(), retry, ..Self::error(why) }
     }
 }
 

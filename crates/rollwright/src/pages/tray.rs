@@ -67,10 +67,8 @@ pub(super) fn modes(is_set: impl Fn(&str) -> bool) -> Markup {
 /// The faces of the last command that rolled any for this seat to see. Nobody asked for initiative
 /// or a recharge, so they stay in the log.
 fn last_faces(visit: &Visit) -> Vec<Face> {
-    let is_open = |who: &Who| {
-        visit.is_gm() || (who.side == rollwright_rules::words::Side::Party && !who.hidden)
-    };
-    let is_seen = |who: &Who| visit.is_gm() || !who.hidden;
+    let audience = visit.seat.audience();
+    let (is_open, is_seen) = (|who: &Who| audience.knows(who), |who: &Who| audience.sees(who));
     let faces = |event: &Event| match event {
         Event::Tested { who, roll, .. }
             if is_open(who)

@@ -13,16 +13,12 @@ fn bog_rat(hp: u32) -> String {
     )
 }
 
-fn at(server: &Server, path: &str) -> String {
-    format!("{}/gm{path}", server.gm.origin)
-}
-
 #[test]
 fn the_party_is_seated_in_two_clicks_and_a_seat_is_taken_back() {
     let server = Server::with(&["--lan-address", "127.0.0.2"]);
     server.gm.play("example");
     let page = Page::laptop(&server.link);
-    page.go(&at(&server, "/players"));
+    page.go(&server.gm.url("/players"));
     page.click("button", "Seat everyone");
     page.sees(".seat", "Turn sharing on to show the code");
     page.click("button", "Turn sharing on");
@@ -58,7 +54,7 @@ fn the_party_is_seated_in_two_clicks_and_a_seat_is_taken_back() {
 fn pasted_text_is_previewed_kept_after_an_error_and_undone_in_one_step() {
     let server = Server::start();
     let page = Page::laptop(&server.link);
-    page.go(&at(&server, "/import"));
+    page.go(&server.gm.url("/import"));
     page.fill("#pasted", "{}");
     page.click("button", "Preview");
     page.sees("#paste .error", "known format");
@@ -87,7 +83,7 @@ fn a_file_replaces_the_gms_own_entry_only_when_told_to() {
     std::fs::write(&file, bog_rat(9)).unwrap();
     let page = Page::laptop(&server.link);
     for (choice, hp) in [("Keep mine", 3), ("Replace mine", 9)] {
-        page.go(&at(&server, "/import"));
+        page.go(&server.gm.url("/import"));
         page.fill("[type=file]", file.to_str().unwrap());
         page.sees("#proposal .warning", "Bog Rat (creature)");
         page.audit();
@@ -105,7 +101,7 @@ fn a_dropped_campaign_becomes_a_new_one_and_an_oversized_file_is_refused() {
     server.gm.play("example");
     let export = server.gm.get("/api/export/campaign").ok().text;
     let page = Page::laptop(&server.link);
-    page.go(&at(&server, "/import"));
+    page.go(&server.gm.url("/import"));
     let drop = |contents: String| {
         page.ask(&format!(
             "((dataTransfer) => {{
@@ -183,7 +179,7 @@ fn these_pages_fit_a_phone() {
     server.seat(&["Rook", "Vex"]);
     let page = Page::phone(&server.link);
     for path in ["/players", "/import", "/settings"] {
-        page.go(&at(&server, path));
+        page.go(&server.gm.url(path));
         page.audit();
         page.audit_touch();
     }

@@ -3,10 +3,6 @@
 use crate::common::Server;
 use crate::page::Page;
 
-fn at(server: &Server, path: &str) -> String {
-    format!("{}/gm{path}", server.gm.origin)
-}
-
 #[test]
 fn an_encounter_is_built_rated_forecast_and_brought_to_the_table() {
     let server = Server::start();
@@ -52,7 +48,7 @@ fn a_running_fight_is_forecast_while_play_goes_on() {
     let server = Server::start();
     server.gm.play("example \n add ogre count=2 \n fight start Rook=30");
     let page = Page::laptop(&server.link);
-    page.go(&at(&server, "/forecast"));
+    page.go(&server.gm.url("/forecast"));
     page.sees("main", "round 1, on the turn of Rook");
     page.click("#range a", "A careless party against ruthless foes");
     page.sees("#basis", "careless party against ruthless foes");
@@ -75,7 +71,7 @@ fn the_encounter_pages_fit_a_phone() {
     let server = Server::start();
     server.gm.play("example \n add goblin count=3");
     let page = Page::phone(&server.link);
-    page.go(&at(&server, "/encounters"));
+    page.go(&server.gm.url("/encounters"));
     page.audit();
     page.audit_touch();
     page.click("button", "Save as an encounter");

@@ -121,6 +121,11 @@ impl Client {
         format!("{}{}/?key={}", self.origin, self.base, self.key)
     }
 
+    /// The address of a page below its base.
+    pub fn url(&self, path: &str) -> String {
+        format!("{}{}{path}", self.origin, self.base)
+    }
+
     /// Sends any request.
     pub fn send(&self, method: &str, path: &str, headers: &[(&str, &str)], body: &str) -> Reply {
         self.try_send(method, path, headers, body).unwrap()

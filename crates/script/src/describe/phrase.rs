@@ -4,6 +4,8 @@ use std::fmt::Display;
 
 use rollwright_rules::words::{Condition, Id, Skill, Word};
 
+pub(super) use crate::log::counted;
+
 /// What stands for a part of the schema that is newer than this crate.
 pub(super) const UNKNOWN: &str = "an undescribed rule";
 
@@ -86,12 +88,6 @@ pub(super) fn clause(text: &str) -> String {
 pub(super) fn one(noun: &str) -> String {
     let vowel = noun.starts_with(['a', 'e', 'i', 'o', 'u', 'A', 'E', 'I', 'O', 'U']);
     format!("{} {noun}", if vowel { "an" } else { "a" })
-}
-
-/// `1 level` or `2 levels`, where the count can be any amount.
-pub(super) fn counted(count: impl Display, noun: &str) -> String {
-    let count = count.to_string();
-    format!("{count} {noun}{}", given(count != "1", "s"))
 }
 
 /// `1st`, `2nd`, `11th`.

@@ -30,11 +30,13 @@ pub enum Audience {
 }
 
 impl Audience {
-    fn sees(self, who: &Who) -> bool {
+    /// Whether a combatant exists for this audience.
+    pub fn sees(self, who: &Who) -> bool {
         self == Self::Gm || !who.hidden
     }
 
-    fn knows(self, who: &Who) -> bool {
+    /// Whether it may hear a combatant's numbers.
+    pub fn knows(self, who: &Who) -> bool {
         self == Self::Gm || (!who.hidden && who.side == Side::Party)
     }
 
@@ -151,7 +153,7 @@ fn clause(word: &str, name: &str) -> String {
 }
 
 /// `1 round`, `2 rounds`.
-pub(crate) fn counted(count: impl Into<u64>, what: &str) -> String {
-    let count = count.into();
-    format!("{count} {what}{}", if count == 1 { "" } else { "s" })
+pub(crate) fn counted(count: impl fmt::Display, what: &str) -> String {
+    let count = count.to_string();
+    format!("{count} {what}{}", if count == "1" { "" } else { "s" })
 }

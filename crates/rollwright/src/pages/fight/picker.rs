@@ -11,6 +11,7 @@ use rollwright_script::describe;
 
 use super::aim::{Aim, Means, SUBJECT};
 use super::targets;
+use crate::app::without_advice;
 use crate::pages::focus::show_url;
 use crate::pages::kit::{self, icon};
 use crate::pages::orders::field;
@@ -81,9 +82,8 @@ fn warnings(visit: &Visit, aim: &Aim<'_>) -> Markup {
     };
     html! {
         @if let Some(refusal) = &aim.refusal {
-            @let why = refusal.to_string();
             p.notice.warning role="alert" {
-                (why.rsplit_once("; add ").map_or(&*why, |it| it.0)) "."
+                (without_advice(&refusal.to_string())) "."
                 @if let Some([label, ..]) = refusal.overridden_by().and_then(override_field) {
                     @if visit.is_gm() && !matches!(refusal.overridden_by(), Some(Override::Level(_))) { " Tick “" (label) "” to go on." }
                 }

@@ -111,14 +111,10 @@ fn arrivals(visit: &Visit, import: &Import) -> Markup {
             (group("At the table", seated.collect()))
             @for kind in Kind::ALL {
                 @let entries = import.entries.iter().filter(|it| it.kind() == *kind);
-                (group(&plural(*kind), entries.map(|it| (it.name().as_str(), row(it))).collect()))
+                (group(&kit::plural(*kind), entries.map(|it| (it.name().as_str(), row(it))).collect()))
             }
         }
     }
-}
-
-fn plural(kind: Kind) -> String {
-    format!("{}{}", kind.label(), if kind.label().ends_with('s') { "es" } else { "s" })
 }
 
 /// Enough to tell that an entry was read right.

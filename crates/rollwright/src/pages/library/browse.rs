@@ -64,16 +64,12 @@ fn url(visit: &Visit, search: &Search, more: &[(&str, &str)]) -> String {
     visit.url("/library", &[&search.query()[..], more].concat())
 }
 
-fn plural(kind: Kind) -> String {
-    format!("{}{}", kind.label(), if kind.key().ends_with('s') { "es" } else { "s" })
-}
-
 fn kinds(visit: &Visit, search: &Search) -> Markup {
     let tab = |kind: Option<Kind>| {
         let query = [("q", search.q.as_str()), ("kind", kind.map_or("", Word::key))];
         html! {
             a href=(visit.url("/library", &query)) aria-current=[(search.kind() == kind).then_some("true")] {
-                (kind.map_or("All".to_owned(), plural))
+                (kind.map_or("All".to_owned(), kit::plural))
             }
         }
     };
