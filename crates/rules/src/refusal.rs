@@ -3,7 +3,10 @@
 use crate::content::{Cost, Problem};
 use crate::words::{Name, Unknown};
 
-/// Why a command changed nothing. The message says why, and names the override if there is one.
+/// Why a command changed nothing.
+///
+/// The message is for someone who types commands: it says why, and names the override if there is
+/// one. [`reason`](Self::reason) and [`overridden_by`](Self::overridden_by) give the two apart.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each variant's message says what its fields are")]
@@ -20,26 +23,24 @@ pub enum Refusal {
     NameTaken(Name),
     #[error("there can be at most {most} {what}")]
     Limit { what: &'static str, most: usize },
-    #[error("waiting for {}; answer, or undo to cancel", .0.join(", "))]
+    #[error("{}; answer, or undo to cancel", self.reason())]
     Waiting(Vec<Name>),
     #[error("{who} cannot act ({why})")]
     CannotAct { who: Name, why: Name },
-    #[error("it is not {who}'s turn; add `reaction` or `free`")]
+    #[error("{}; add `reaction` or `free`", self.reason())]
     OutOfTurn { who: Name },
-    #[error("{who} has no {cost} left; add `free`")]
+    #[error("{}; add `free`", self.reason())]
     Spent { who: Name, cost: Cost },
     /// Another limit of the turn, which `free` lifts.
-    #[error("{who} {rule}; add `free`")]
+    #[error("{}; add `free`", self.reason())]
     NotNow { who: Name, rule: &'static str },
     #[error("{who} has no use of {what} left")]
     NoUses { who: Name, what: Name },
-    #[error("{who} has no level {level} slot left{}", higher.map(|it| format!("; add `level={it}`")).unwrap_or_default())]
+    #[error("{}{}", self.reason(), higher.map(|it| format!("; add `level={it}`")).unwrap_or_default())]
     NoSlot { who: Name, level: u8, higher: Option<u8> },
-    #[error(
-        "{who} is not trained in the armor or shield worn, and cannot cast; add `ignore-armor`"
-    )]
+    #[error("{}; add `ignore-armor`", self.reason())]
     UntrainedArmor { who: Name },
-    #[error("{spell} needs {item}, which {who} does not carry; add `ignore-components`")]
+    #[error("{}; add `ignore-components`", self.reason())]
     NoComponent { who: Name, spell: Name, item: Name },
     #[error("{who} does not have {what}")]
     Lacks { who: Name, what: Name },
@@ -72,6 +73,24 @@ impl Refusal {
     /// unknown, or has a value out of range.
     pub fn is_mistake(&self) -> bool {
         matches!(self, Self::Unknown(_) | Self::Invalid(_))
+    }
+
+    /// Why, with no advice on what to type: for a page, which offers the override as a button.
+    pub fn reason(&self) -> String {
+        match self {
+            Self::Waiting(who) => format!("waiting for {}", who.join(", ")),
+            Self::OutOfTurn { who } => format!("it is not {who}'s turn"),
+            Self::Spent { who, cost } => format!("{who} has no {cost} left"),
+            Self::NotNow { who, rule } => format!("{who} {rule}"),
+            Self::NoSlot { who, level, .. } => format!("{who} has no level {level} slot left"),
+            Self::UntrainedArmor { who } => {
+                format!("{who} is not trained in the armor or shield worn, and cannot cast")
+            }
+            Self::NoComponent { who, spell, item } => {
+                format!("{spell} needs {item}, which {who} does not carry")
+            }
+            _ => self.to_string(),
+        }
     }
 
     /// The option that would get the command past this.
@@ -112,5 +131,33 @@ impl<T: Into<Refusal>> From<T> for Halt {
     #[cold]
     fn from(refusal: T) -> Self {
         Self::Refused(Box::new(refusal.into()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_reason_is_the_message_without_its_advice() {
+        // A name may itself look like advice.
+        let who = || Name::new("Rook; add salt");
+        let (spell, item) = (Name::new("Revivify"), Name::new("Diamond"));
+        let cases = [
+            (Refusal::Waiting(vec![who()]), "; answer, or undo to cancel"),
+            (Refusal::OutOfTurn { who: who() }, "; add `reaction` or `free`"),
+            (Refusal::Spent { who: who(), cost: Cost::Action }, "; add `free`"),
+            (Refusal::NotNow { who: who(), rule: "has moved" }, "; add `free`"),
+            (Refusal::NoSlot { who: who(), level: 1, higher: Some(2) }, "; add `level=2`"),
+            (Refusal::NoSlot { who: who(), level: 1, higher: None }, ""),
+            (Refusal::UntrainedArmor { who: who() }, "; add `ignore-armor`"),
+            (Refusal::NoComponent { who: who(), spell, item }, "; add `ignore-components`"),
+            (Refusal::NameTaken(who()), ""),
+        ];
+        for (refusal, advice) in cases {
+            let reason = refusal.reason();
+            assert!(reason.contains("Rook; add salt") && !reason.contains('`'), "{reason}");
+            assert_eq!(refusal.to_string(), reason + advice);
+        }
     }
 }
