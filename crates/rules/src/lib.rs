@@ -86,7 +86,7 @@ pub use event::{
     Amount, Death, Ending, Event, LifeChange, Outcome, Purpose, Spared, TestRoll, Who, Wound,
 };
 pub use host::{Decision, Host, Offer, Throw};
-pub use play::{Blow, FirstHit, Preview, Prospect, Trial, execute, preview};
+pub use play::{Blow, FirstHit, Preview, Prompt, Prospect, Trial, execute, preview, prompts};
 pub use profile::{Arms, Feature, KnownSpell, Move, PoolSize, Profile, SpellCost};
 pub use refusal::{Halt, Override, Refusal};
 pub use session::{

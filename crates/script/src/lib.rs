@@ -27,7 +27,7 @@ pub use complete::{Completion, complete};
 pub use error::Error;
 pub use game::{Game, Told, decode};
 pub use log::{Audience, Line, Tone, ask, event_line, label, lines, parts, slants, spared};
-pub use parse::{Context, Statement, parse, parse_words};
+pub use parse::{Context, Statement, parse, parse_band, parse_options, parse_words};
 pub use show::{duration, odds_lines, percent, show, state};
 pub use verbs::{VERBS, Verb};
 pub use words::{MOST_CHARS, Words};

@@ -7,7 +7,7 @@ use rollwright_rules::{
     CombatantId, Command, Edit, Input, Options, Override, Paused, Refusal, Request, Table,
 };
 
-use super::{Denial, Role, Seat, snapshot, without_advice};
+use super::{Denial, Role, Seat, snapshot};
 use crate::store::Campaign;
 
 pub(super) const WATCHES: Denial = Denial::Forbidden("a spectator only watches");
@@ -96,7 +96,9 @@ pub(super) fn permit(seat: &Seat, table: &Table, command: &mut Command) -> Resul
                 Some(active) if active.id != *who => {
                     Err(Denial::Forbidden("a death save is rolled on that character's turn"))
                 }
-                Some(active) if active.budget.death_save => {
+                Some(active)
+                    if active.life.is_dying() && table.death_save_due(active).is_none() =>
+                {
                     Err(Denial::Forbidden("this turn's death save is already rolled"))
                 }
                 _ => Ok(()),
@@ -138,7 +140,7 @@ pub(super) fn explain(seat: &Seat, paused: Option<&Paused>, refusal: Refusal) ->
             if names.is_empty() {
                 names.push(Name::new_static("the GM"));
             }
-            Denial::Refused(format!("waiting for {}", names.join(", ")), None)
+            Denial::Barred(format!("waiting for {}", names.join(", ")))
         }
         // The nearest names could be of entries that the GM has prepared.
         Refusal::Unknown(mut unknown) => {
@@ -149,10 +151,6 @@ pub(super) fn explain(seat: &Seat, paused: Option<&Paused>, refusal: Refusal) ->
             Refusal::Unknown(unknown).into()
         }
         _ if matches!(refusal.overridden_by(), None | Some(Override::Level(_))) => refusal.into(),
-        _ => {
-            let message = refusal.to_string();
-            let why = without_advice(&message);
-            Denial::Refused(format!("{why}; only the GM can allow it"), None)
-        }
+        _ => Denial::Barred(format!("{}; only the GM can allow it", refusal.reason())),
     }
 }

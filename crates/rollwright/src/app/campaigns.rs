@@ -4,14 +4,14 @@ use std::fmt::Write;
 
 use rollwright_rules::{Command, Record, limits};
 
-use super::desk::Desk;
+use super::writer::Writer;
 use super::{App, Backup, CampaignInfo, Denial, Role};
 use crate::store::Folder;
 
 impl App {
     /// Every campaign in the data folder.
     pub async fn campaigns(&self) -> Result<Vec<CampaignInfo>, Denial> {
-        self.at_desk(|desk| Ok(desk.folder.campaigns()?)).await
+        self.write(|writer| Ok(writer.folder.campaigns()?)).await
     }
 
     /// Makes a campaign and opens it. It starts with the homebrew of another, if one is named.
@@ -20,82 +20,82 @@ impl App {
         name: String,
         homebrew_from: Option<String>,
     ) -> Result<(), Denial> {
-        self.at_desk(move |desk| {
+        self.write(move |writer| {
             let mut entries = Vec::new();
             if let Some(other) = homebrew_from {
-                let other = desk.folder.read(&desk.folder.find(&other)?)?;
+                let other = writer.folder.read(&writer.folder.find(&other)?)?;
                 entries.extend(other.table().homebrew().entries().cloned().map(Record::Entry));
             }
             let first = (!entries.is_empty()).then_some(Command::Import(entries));
-            desk.switch(&found(&desk.folder, &name, first)?)
+            writer.switch(&found(&writer.folder, &name, first)?)
         })
         .await
     }
 
     /// Makes a campaign whose first command is an import, and opens it.
     pub async fn import_campaign(&self, name: String, command: Command) -> Result<(), Denial> {
-        self.at_desk(move |desk| desk.switch(&found(&desk.folder, &name, Some(command))?)).await
+        self.write(move |writer| writer.switch(&found(&writer.folder, &name, Some(command))?)).await
     }
 
     /// Opens another campaign. Each has its own seats.
     pub async fn switch_campaign(&self, id: String) -> Result<(), Denial> {
-        self.at_desk(move |desk| desk.switch(&desk.folder.find(&id)?)).await
+        self.write(move |writer| writer.switch(&writer.folder.find(&id)?)).await
     }
 
     /// Renames the open campaign.
     pub async fn rename_campaign(&self, name: String) -> Result<(), Denial> {
-        self.at_desk(move |desk| {
-            desk.campaign.journal_mut().rename(sound_name(&name)?)?;
-            Ok(desk.changed()?)
+        self.write(move |writer| {
+            writer.campaign.journal_mut().rename(sound_name(&name)?)?;
+            Ok(writer.changed()?)
         })
         .await
     }
 
     /// The open campaign's backups, newest first.
     pub async fn backups(&self) -> Result<Vec<Backup>, Denial> {
-        self.at_desk(|desk| {
-            desk.settle();
-            Ok(desk.folder.list_backups()?)
+        self.write(|writer| {
+            writer.settle();
+            Ok(writer.folder.list_backups()?)
         })
         .await
     }
 
     /// Backs up the open campaign, unless its newest backup is the same.
     pub async fn back_up(&self) -> Result<(), Denial> {
-        self.at_desk(|desk| {
-            desk.start_backup()?;
-            desk.finish_backup()?;
-            Ok(desk.changed()?)
+        self.write(|writer| {
+            writer.start_backup()?;
+            writer.finish_backup()?;
+            Ok(writer.changed()?)
         })
         .await
     }
 
     /// Puts a backup in the place of the open campaign, which is itself backed up first.
     pub async fn restore(&self, backup: String) -> Result<(), Denial> {
-        self.at_desk(move |desk| {
-            desk.settle();
-            let restored = desk.folder.restore(&mut desk.campaign, &backup);
-            desk.changed()?;
+        self.write(move |writer| {
+            writer.settle();
+            let restored = writer.folder.restore(&mut writer.campaign, &backup);
+            writer.changed()?;
             restored?;
-            desk.forget_absent_characters()
+            writer.forget_absent_characters()
         })
         .await
     }
 
     /// Goes on with the empty campaign that stands in for a damaged one.
     pub async fn dismiss_trouble(&self) -> Result<(), Denial> {
-        self.at_desk(|desk| {
-            let id = desk.folder.open_id().to_owned();
-            desk.folder.change(|settings| settings.troubles.remove(&id))?;
-            desk.forget_absent_characters()
+        self.write(|writer| {
+            let id = writer.folder.open_id().to_owned();
+            writer.folder.change(|settings| settings.troubles.remove(&id))?;
+            writer.forget_absent_characters()
         })
         .await
     }
 
     /// The GM's whole log, as Markdown.
     pub async fn log_markdown(&self) -> Result<String, Denial> {
-        self.at_desk(|desk| {
-            let ledger = desk.campaign.journal();
+        self.write(|writer| {
+            let ledger = writer.campaign.journal();
             let mut text = format!("# {}\n\n", escape(&ledger.name()?));
             for line in ledger.whole_log()?.iter().flat_map(|entry| &entry.lines) {
                 let _ = writeln!(text, "- {}", escape(&line.to_string()));
@@ -106,7 +106,7 @@ impl App {
     }
 }
 
-impl Desk {
+impl Writer {
     fn switch(&mut self, id: &str) -> Result<(), Denial> {
         if id != self.folder.open_id() {
             self.start_backup()?;

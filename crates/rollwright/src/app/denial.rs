@@ -21,9 +21,15 @@ pub enum Denial {
     /// It is malformed, names something unknown, or has a value out of range.
     #[error("{0}")]
     Mistake(String),
-    /// The rules do not allow it. With the override, they would.
+    /// The rules do not allow it.
+    #[error(transparent)]
+    Refused(Refusal),
+    /// It cannot be done, and nothing that the seat could add would change that.
     #[error("{0}")]
-    Refused(String, Option<Override>),
+    Barred(String),
+    /// The table is no longer as its sender saw it.
+    #[error("{0}")]
+    MovedOn(String),
     /// No page or route has this path.
     #[error("there is no such page")]
     NotFound,
@@ -58,7 +64,10 @@ impl Denial {
             Self::Unseated => StatusCode::UNAUTHORIZED,
             Self::Forbidden(_) => StatusCode::FORBIDDEN,
             Self::Mistake(_) => StatusCode::BAD_REQUEST,
-            Self::Refused(..) | Self::Store(StoreError::Newer { .. }) => StatusCode::CONFLICT,
+            Self::Refused(_)
+            | Self::Barred(_)
+            | Self::MovedOn(_)
+            | Self::Store(StoreError::Newer { .. }) => StatusCode::CONFLICT,
             Self::NotFound => StatusCode::NOT_FOUND,
             Self::TooLarge(_) => StatusCode::PAYLOAD_TOO_LARGE,
             Self::TooMany(_) => StatusCode::TOO_MANY_REQUESTS,
@@ -69,7 +78,12 @@ impl Denial {
 
     /// The option that would get the command through, if the seat may use it.
     pub fn overridden_by(&self) -> Option<Override> {
-        if let Self::Refused(_, by) = self { *by } else { None }
+        if let Self::Refused(refusal) = self { refusal.overridden_by() } else { None }
+    }
+
+    /// What went wrong, without the command words that would get past it.
+    pub fn reason(&self) -> String {
+        if let Self::Refused(refusal) = self { refusal.reason() } else { self.to_string() }
     }
 }
 
@@ -79,7 +93,7 @@ impl From<Refusal> for Denial {
         if refusal.is_mistake() {
             Self::Mistake(refusal.to_string())
         } else {
-            Self::Refused(refusal.to_string(), refusal.overridden_by())
+            Self::Refused(refusal)
         }
     }
 }
@@ -99,9 +113,4 @@ impl IntoResponse for Denial {
             matches!(self, Self::Unseated).then_some([(header::WWW_AUTHENTICATE, "Bearer")]);
         (self.status(), challenge, Json(Reason { error: self.to_string() })).into_response()
     }
-}
-
-/// A refusal's message without its advice on which option to add.
-pub fn without_advice(message: &str) -> &str {
-    message.rsplit_once("; add ").map_or(message, |(why, _)| why)
 }

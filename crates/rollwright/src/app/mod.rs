@@ -4,8 +4,8 @@
 mod authority;
 mod campaigns;
 mod denial;
-mod desk;
 mod importing;
+mod made_for;
 mod reading;
 mod seat;
 mod seating;
@@ -13,6 +13,7 @@ mod sharing;
 mod snapshot;
 #[cfg(test)]
 mod tests;
+mod writer;
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -22,24 +23,28 @@ use rollwright_script::{Error, Words};
 use tokio::sync::watch;
 
 pub use crate::store::{Backup, CampaignInfo, LogEntry, Role, SeatId, Status, Trouble};
-pub use denial::{Denial, Reason, without_advice};
-pub use desk::Receipt;
+pub use denial::{Denial, Reason};
 pub use importing::read_for;
+pub use made_for::MadeFor;
 pub use seat::{Gm, Seat};
 pub use seating::{Presence, SeatInfo};
 pub use sharing::{Network, ShareOrder};
 pub use snapshot::Snapshot;
+pub use writer::Receipt;
 
 use crate::store::{Folder, StoreError};
-use desk::Desk;
+use writer::Writer;
 
 /// A handle to the running table. Clones are cheap and share it.
 #[derive(Clone)]
-pub struct App(Arc<Shared>);
+pub struct App {
+    shared: Arc<Shared>,
+    made_for: Arc<MadeFor>,
+}
 
 struct Shared {
     /// Held for the whole of each change, so that changes apply one at a time.
-    desk: Mutex<Desk>,
+    writer: Mutex<Writer>,
     snapshots: watch::Sender<Arc<Snapshot>>,
     /// How many event streams each seat has open.
     streams: Mutex<BTreeMap<SeatId, usize>>,
@@ -49,24 +54,29 @@ struct Shared {
 impl App {
     /// Opens the campaign that was open last. With a `seed`, the app's dice are repeatable.
     pub fn open(folder: Folder, network: Network, seed: Option<u64>) -> Result<Self, StoreError> {
-        let mut desk = Desk::open(folder, seed)?;
-        let snapshots = watch::Sender::new(desk.snapshot());
-        Ok(Self(Arc::new(Shared {
-            desk: desk.into(),
-            snapshots,
-            streams: Mutex::default(),
-            network,
-        })))
+        let mut writer = Writer::open(folder, seed)?;
+        let snapshots = watch::Sender::new(writer.snapshot());
+        let shared =
+            Shared { writer: writer.into(), snapshots, streams: Mutex::default(), network };
+        Ok(Self { shared: Arc::new(shared), made_for: Arc::default() })
+    }
+
+    /// A handle whose changes are refused once the table has moved on from what a sender saw. It
+    /// keeps this one's campaign, unless it names its own.
+    #[must_use]
+    pub fn made_for(&self, mut made_for: MadeFor) -> Self {
+        made_for.campaign = made_for.campaign.or_else(|| self.made_for.campaign.clone());
+        Self { shared: Arc::clone(&self.shared), made_for: Arc::new(made_for) }
     }
 
     /// The table as it is now. It never waits for a command.
     pub fn snapshot(&self) -> Arc<Snapshot> {
-        Arc::clone(&self.0.snapshots.borrow())
+        Arc::clone(&self.shared.snapshots.borrow())
     }
 
     /// Wakes after each change to the table, the seats, or who is connected.
     pub fn changes(&self) -> watch::Receiver<Arc<Snapshot>> {
-        self.0.snapshots.subscribe()
+        self.shared.snapshots.subscribe()
     }
 
     /// Does what a seat asks, if it may, and returns once that is on disk. A request with an `id`
@@ -77,8 +87,8 @@ impl App {
         request: impl Into<Request>,
         id: Option<String>,
     ) -> Result<Receipt, Denial> {
-        let (seat, request) = (seat.id, request.into());
-        self.at_desk(move |desk| desk.once(seat, id, |desk, seat| desk.submit(seat, request))).await
+        let request = request.into();
+        self.serve(seat, id, |writer, seat| writer.submit(seat, request)).await
     }
 
     /// Like [`submit`](Self::submit), for a line of the command language.
@@ -92,30 +102,45 @@ impl App {
         self.run_words(seat, words, id).await
     }
 
-    /// Like [`run_line`](Self::run_line), for a line that a form has built word by word.
+    /// Like [`run_line`](Self::run_line), for a line that is already split into words.
     pub async fn run_words(
         &self,
         seat: &Seat,
         words: Words,
         id: Option<String>,
     ) -> Result<Receipt, Denial> {
-        let seat = seat.id;
-        self.at_desk(move |desk| desk.once(seat, id, |desk, seat| desk.run_words(seat, words)))
-            .await
+        self.serve(seat, id, |writer, seat| writer.run_words(seat, words)).await
+    }
+
+    async fn serve(
+        &self,
+        seat: &Seat,
+        id: Option<String>,
+        job: impl FnOnce(&mut Writer, &Seat) -> Result<Receipt, Denial> + Send + 'static,
+    ) -> Result<Receipt, Denial> {
+        let (app, seat) = (self.clone(), seat.id);
+        self.write(move |writer| {
+            writer.once(seat, id, |writer, seat| {
+                app.made_for.check(&app.snapshot(), seat)?;
+                job(writer, seat)
+            })
+        })
+        .await
     }
 
     /// Runs a job alone, off the threads that serve pages, and then shows everyone the result. The
     /// job finishes even if whoever asked for it has gone.
-    async fn at_desk<T: Send + 'static>(
+    async fn write<T: Send + 'static>(
         &self,
-        job: impl FnOnce(&mut Desk) -> Result<T, Denial> + Send + 'static,
+        job: impl FnOnce(&mut Writer) -> Result<T, Denial> + Send + 'static,
     ) -> Result<T, Denial> {
         let app = self.clone();
         let work = move || {
-            let mut desk = lock(&app.0.desk);
-            let result = desk.guarded(job);
-            if desk.has_news() {
-                app.0.snapshots.send_replace(desk.snapshot());
+            let mut writer = lock(&app.shared.writer);
+            app.made_for.check_campaign(&app.snapshot())?;
+            let result = writer.guarded(job);
+            if writer.has_news() {
+                app.shared.snapshots.send_replace(writer.snapshot());
             }
             result
         };
@@ -124,7 +149,7 @@ impl App {
 
     /// Has every live page drawn again, for news that is not in the snapshot.
     pub(crate) fn announce(&self) {
-        self.0.snapshots.send_modify(|_| {});
+        self.shared.snapshots.send_modify(|_| {});
     }
 }
 

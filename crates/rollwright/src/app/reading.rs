@@ -7,12 +7,12 @@ use rollwright_rules::{CombatantId, Command, Refusal, Table};
 use rollwright_script::{Error, Statement, Verb, Words};
 
 use super::authority::{self, PLAYERS_VERBS, WATCHES};
-use super::desk::Desk;
+use super::writer::Writer;
 use super::{Denial, Receipt, Role, Seat, Snapshot, Status};
 
 const SECRET_ODDS: Denial = Denial::Forbidden("those odds would give away a foe's numbers");
 
-impl Desk {
+impl Writer {
     pub(super) fn run_words(&mut self, seat: &Seat, words: Words) -> Result<Receipt, Denial> {
         screen(seat, &words)?;
         let (library, table) = (self.campaign.library(), self.campaign.table());

@@ -2,7 +2,7 @@
 
 use rollwright_rules::Refusal;
 
-use super::desk::Desk;
+use super::writer::Writer;
 use super::{App, Denial, Role, Seat, SeatId, lock};
 use crate::store::{Settings, StoredSeat, new_key};
 
@@ -31,7 +31,7 @@ pub struct Presence(App, SeatId);
 impl App {
     /// The link that opens the GM's seat on this machine.
     pub fn gm_link(&self) -> String {
-        format!("{}/?key={}", self.0.network.local_origin(), self.snapshot().settings.gm_key)
+        format!("{}/?key={}", self.shared.network.local_origin(), self.snapshot().settings.gm_key)
     }
 
     /// The seats that have been given out at the open campaign.
@@ -42,12 +42,12 @@ impl App {
 
     /// Gives out a seat for a player or a spectator.
     pub async fn add_seat(&self, role: Role) -> Result<SeatInfo, Denial> {
-        self.seat_with(move |desk| {
-            let (role, campaign) = (desk.sound_role(role)?, desk.folder.open_id().to_owned());
-            if desk.folder.settings().open_seats().count() >= SEATS {
+        self.seat_with(move |writer| {
+            let (role, campaign) = (writer.sound_role(role)?, writer.folder.open_id().to_owned());
+            if writer.folder.settings().open_seats().count() >= SEATS {
                 return Err(Refusal::Limit { what: "seats", most: SEATS }.into());
             }
-            desk.change_seats(|settings| {
+            writer.change_seats(|settings| {
                 settings.last_seat += 1;
                 let id = SeatId(settings.last_seat);
                 Some(
@@ -63,22 +63,22 @@ impl App {
 
     /// Gives a seat a new key. The old link stops working at once.
     pub async fn reissue(&self, id: SeatId) -> Result<SeatInfo, Denial> {
-        self.seat_with(move |desk| desk.edit_seat(id, |seat| seat.key = new_key())).await
+        self.seat_with(move |writer| writer.edit_seat(id, |seat| seat.key = new_key())).await
     }
 
     /// Changes whom a seat plays. Its link stays.
     pub async fn assign(&self, id: SeatId, role: Role) -> Result<SeatInfo, Denial> {
-        self.seat_with(move |desk| {
-            let role = desk.sound_role(role)?;
-            desk.edit_seat(id, |seat| seat.role = role)
+        self.seat_with(move |writer| {
+            let role = writer.sound_role(role)?;
+            writer.edit_seat(id, |seat| seat.role = role)
         })
         .await
     }
 
     /// Takes a seat away.
     pub async fn revoke(&self, id: SeatId) -> Result<(), Denial> {
-        self.at_desk(move |desk| {
-            desk.change_seats(|settings| {
+        self.write(move |writer| {
+            writer.change_seats(|settings| {
                 settings.seats.extract_if(.., |seat| seat.id == id).next().map(drop)
             })
         })
@@ -87,7 +87,7 @@ impl App {
 
     /// Counts one more event stream of a seat.
     pub fn attend(&self, seat: &Seat) -> Result<Presence, Denial> {
-        match lock(&self.0.streams).entry(seat.id).or_default() {
+        match lock(&self.shared.streams).entry(seat.id).or_default() {
             &mut STREAMS => {
                 return Err(Denial::TooMany("this seat has too many pages open; close some"));
             }
@@ -99,27 +99,27 @@ impl App {
 
     async fn seat_with(
         &self,
-        job: impl FnOnce(&mut Desk) -> Result<StoredSeat, Denial> + Send + 'static,
+        job: impl FnOnce(&mut Writer) -> Result<StoredSeat, Denial> + Send + 'static,
     ) -> Result<SeatInfo, Denial> {
-        let seat = self.at_desk(job).await?;
+        let seat = self.write(job).await?;
         Ok(self.describe(&seat, &self.origins()[0]))
     }
 
     fn describe(&self, stored: &StoredSeat, origin: &str) -> SeatInfo {
         let (seat, key) = (Seat::from(stored), stored.key.clone());
-        let connections = lock(&self.0.streams).get(&seat.id).copied().unwrap_or(0);
+        let connections = lock(&self.shared.streams).get(&seat.id).copied().unwrap_or(0);
         SeatInfo { link: format!("{origin}{}?key={key}", seat.url("/")), seat, key, connections }
     }
 }
 
 impl Drop for Presence {
     fn drop(&mut self) {
-        lock(&self.0.0.streams).entry(self.1).and_modify(|open| *open -= 1);
+        lock(&self.0.shared.streams).entry(self.1).and_modify(|open| *open -= 1);
         self.0.announce();
     }
 }
 
-impl Desk {
+impl Writer {
     /// `edit` gives `None` if the seat that it is for does not exist.
     fn change_seats<T>(
         &mut self,

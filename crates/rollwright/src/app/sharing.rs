@@ -80,12 +80,12 @@ fn rank(address: IpAddr) -> u8 {
 impl App {
     /// Where the table listens.
     pub fn network(&self) -> &Network {
-        &self.0.network
+        &self.shared.network
     }
 
     /// Whether other machines are let in.
     pub fn is_shared(&self) -> bool {
-        *self.0.network.shared.borrow()
+        *self.shared.network.shared.borrow()
     }
 
     /// Every scheme, host and port at which the table is reached, best first and never none.
@@ -106,6 +106,6 @@ impl App {
         self.network().orders.send((on, reply)).await.map_err(|_| Denial::Fault)?;
         let result = replied.await.map_err(|_| Denial::Fault)?;
         self.announce();
-        result.map_err(|why| Denial::Refused(why, None))
+        result.map_err(Denial::Barred)
     }
 }

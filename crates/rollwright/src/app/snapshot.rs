@@ -7,6 +7,7 @@ use rollwright_rules::words::{Name, Side};
 use rollwright_rules::{Asking, Combatant, Paused, Question, Table};
 use subtle::ConstantTimeEq;
 
+use super::made_for::Tally;
 use super::{LogEntry, Seat, Trouble};
 use crate::store::{Recent, Settings};
 
@@ -22,6 +23,8 @@ pub struct Snapshot {
     pub paused: Option<Paused>,
     /// The campaign's name.
     pub campaign: String,
+    /// Stands for the campaign, whatever it is called.
+    pub campaign_stamp: String,
     /// The label of the command that undo takes back, or cancels.
     pub undo: Option<String>,
     /// The label of the command that redo repeats.
@@ -31,6 +34,7 @@ pub struct Snapshot {
     /// Grows with every change, secret ones too.
     pub version: u64,
     pub(super) recent: Recent,
+    pub(super) tally: Tally,
     pub(super) settings: Arc<Settings>,
 }
 

@@ -18,11 +18,11 @@ async fn say(app: &App, line: &str) -> Result<(), Denial> {
 }
 
 async fn fill_disk(app: &App, full: bool) {
-    let fill = move |desk: &mut super::Desk| {
-        desk.campaign.journal().fill_disk(full);
+    let fill = move |writer: &mut super::Writer| {
+        writer.campaign.journal().fill_disk(full);
         Ok(())
     };
-    app.at_desk(fill).await.unwrap();
+    app.write(fill).await.unwrap();
 }
 
 #[tokio::test]
@@ -45,10 +45,10 @@ async fn a_full_disk_refuses_the_command_and_memory_agrees_with_the_file() {
 #[tokio::test]
 async fn a_panic_in_one_command_leaves_the_table_running() {
     let (dir, app) = example().await;
-    let fault = app.at_desk::<()>(|desk| {
-        desk.campaign.submit(Command::Wait(10), &mut |_| None).unwrap();
+    let fault = app.write::<()>(|writer| {
+        writer.campaign.submit(Command::Wait(10), &mut |_| None).unwrap();
         let roll = Command::Roll { who: None, dice: "1d6".parse().unwrap() };
-        desk.campaign.submit(roll, &mut |_| panic!("a fault in the engine")).unwrap();
+        writer.campaign.submit(roll, &mut |_| panic!("a fault in the engine")).unwrap();
         Ok(())
     });
     assert!(matches!(fault.await, Err(Denial::Fault)));
@@ -93,7 +93,8 @@ async fn after_undo_and_redo_the_log_in_memory_is_the_one_on_disk() {
         for _ in 0..times {
             app.submit(&Seat::GM, input.clone(), None).await.unwrap();
         }
-        let read = app.at_desk(|desk| Ok(desk.folder.read(desk.folder.open_id())?)).await.unwrap();
+        let read =
+            app.write(|writer| Ok(writer.folder.read(writer.folder.open_id())?)).await.unwrap();
         for seat in [&Seat::GM, &spectator] {
             assert!(app.snapshot().log(seat) == read.journal().recent().entries(seat.audience()));
         }

@@ -4,12 +4,14 @@
 use icondata_lu as lu;
 use maud::{Markup, html};
 use rollwright_rules::content::Kind;
+use rollwright_rules::dice::Dice;
 use rollwright_rules::words::{Condition, Word};
-use rollwright_rules::{Chip, Combatant, Command, Life, Uses};
+use rollwright_rules::{Chip, Combatant, Command, Life, Options, Uses};
 use rollwright_script::{describe, duration};
 
 use super::Visit;
-use super::kit::{self, at, button, command_button, icon};
+use super::control::Control;
+use super::kit::{self, at, button, icon};
 
 /// Hit points as a bar with figures, or only a band where they are secret.
 pub(super) fn health(visit: &Visit, it: &Combatant) -> Markup {
@@ -78,25 +80,34 @@ pub(super) fn state(it: &Combatant) -> Markup {
 /// Hit points with their steppers, and AC, speed and the maximum, each opening to its parts. Only
 /// for a seat that knows the combatant.
 pub(super) fn vitals(visit: &Visit, it: &Combatant) -> Markup {
-    let (who, id) = (at(it), it.id.0);
-    let step = |line: String, symbol, label: &str| {
-        button(line, icon(symbol)).class("step").label(label).repeats()
+    let (who, id) = (it.id, it.id.0);
+    let step = |command, symbol, label: &str| {
+        button(visit, command, icon(symbol)).class("step").label(label).repeats()
     };
+    let one = || Dice::from(1);
+    let damage = Command::Damage {
+        who: vec![who],
+        amount: one(),
+        kind: None,
+        critical: false,
+        magical: false,
+    };
+    let tire = |by: i32| Command::Exhaustion { who, level: i32::from(it.exhaustion) + by };
     html! {
         div.vitals {
             div.stepper {
-                @if visit.is_gm() { (step(format!("damage {who} 1"), lu::LuMinus, "1 damage")) }
+                @if visit.is_gm() { (step(damage, lu::LuMinus, "1 damage")) }
                 (health(visit, it))
-                @if visit.is_gm() { (step(format!("heal {who} 1"), lu::LuPlus, "Heal 1")) }
+                @if visit.is_gm() { (step(Command::Heal { who: vec![who], amount: one() }, lu::LuPlus, "Heal 1")) }
             }
             (kit::explained(&format!("ac-{id}"), "AC", &it.armor_class()))
             (kit::explained(&format!("speed-{id}"), "Speed", &it.speed()))
             (kit::explained(&format!("max-{id}"), "Max HP", &it.max_hp_breakdown()))
             @if visit.is_gm() {
                 div.stepper {
-                    (step(format!("exhaustion {who} {}", it.exhaustion.saturating_sub(1)), lu::LuMinus, "Less exhaustion").disabled(it.exhaustion == 0))
+                    (step(tire(-1), lu::LuMinus, "Less exhaustion").disabled(it.exhaustion == 0))
                     span.stat { span.caption { "Exhaustion" } " " b { (it.exhaustion) } }
-                    (step(format!("exhaustion {who} {}", it.exhaustion + 1), lu::LuPlus, "More exhaustion").disabled(it.exhaustion >= 6))
+                    (step(tire(1), lu::LuPlus, "More exhaustion").disabled(it.exhaustion >= 6))
                 }
             } @else if it.exhaustion > 0 {
                 span.stat { span.caption { "Exhaustion" } " " b { (it.exhaustion) } }
@@ -105,24 +116,24 @@ pub(super) fn vitals(visit: &Visit, it: &Combatant) -> Markup {
     }
 }
 
-/// Whether it is dying on its own turn, and has not rolled yet.
-pub(super) fn owes_death_save(visit: &Visit, it: &Combatant) -> bool {
-    it.life.is_dying()
-        && !it.budget.death_save
-        && visit.table().active().is_some_and(|active| active.id == it.id)
-}
-
 /// The tracker of someone at 0 hit points, with the death save when it can be rolled.
 pub(super) fn death_saves(visit: &Visit, it: &Combatant) -> Markup {
-    let is_due = visit.table().fight().is_none() || owes_death_save(visit, it);
+    let (who, prompt) = (it.id, visit.table().death_save_due(it));
+    let is_due = visit.table().fight().is_none() || prompt.is_some();
+    let roll = |label| {
+        button(visit, Command::DeathSave { who, options: Options::default() }, label).rolls()
+    };
     html! {
         @if !it.life.is_up() {
             div.prompt.due[it.life.is_dying() && is_due] {
                 (state(it))
                 @if it.life.is_dying() && visit.controls(it) && (is_due || visit.is_gm()) {
                     span.row {
-                        (button(format!("deathsave {}", at(it)), "Roll a death save").class(if is_due { "primary" } else { "" }).rolls())
-                        @if visit.is_gm() { (button(format!("stabilize {}", at(it)), "Stabilize")) }
+                        @if is_due { (roll("Roll a death save").class("primary").prompted(prompt)) }
+                        @if visit.is_gm() { (button(visit, Command::Stabilize { who }, "Stabilize")) }
+                        @if !is_due {
+                            (roll("Extra death save").class("quiet").asking(Some(format!("No death save is due from {}. Roll one anyway?", it.name))))
+                        }
                     }
                 }
             }
@@ -145,7 +156,7 @@ pub(super) fn chips(visit: &Visit, it: &Combatant) -> Markup {
                                 @if visit.is_gm() && visit.table().concentrates_in_vain(it) { " · no longer on anyone" }
                             }
                         }
-                        @if visit.controls(it) { (button(format!("drop {}", at(it)), "Drop").class("small")) }
+                        @if visit.controls(it) { (button(visit, Command::Drop { who: it.id }, "Drop").class("small")) }
                     }
                 }
                 @for held in &it.chips { (chip(visit, it, held)) }
@@ -204,7 +215,7 @@ fn chip(visit: &Visit, holder: &Combatant, chip: &Chip) -> Markup {
                 }
             }
             @if visit.is_gm() {
-                (command_button(remove, icon(lu::LuX)).class("quiet").label(format!("Remove {}", chip.name)))
+                (button(visit, remove, icon(lu::LuX)).class("quiet").label(format!("Remove {}", chip.name)))
             }
         }
     }
@@ -218,20 +229,29 @@ pub(super) fn condition_form(visit: &Visit, holder: Option<&Combatant>) -> Marku
         .entries(Kind::Condition)
         .filter(|it| visit.shelves().is_homebrew(Kind::Condition, &it.id()));
     html! {
-        form.stack method="post" action=(visit.url("/do", &[])) data-selection=[holder.is_none().then_some("1")] {
-            (kit::hidden("line", "condition"))
-            @if let Some(holder) = holder { (kit::hidden("1", &at(holder))) }
+        form.stack method="post" action=(visit.url("/do", &[])) data-selection=[holder.is_none().then_some("who")] {
+            (kit::control(visit, Control::AddChip))
+            @if let Some(holder) = holder { (kit::hidden("who", &at(holder))) }
             div.row {
-                input.grow name="2" aria-label="Any other chip" placeholder="Any other name" autocomplete="off";
+                input.grow name="name" aria-label="Any other chip" placeholder="Any other name" autocomplete="off";
                 input.number name="rounds" type="number" min="1" aria-label="Rounds" placeholder="Rounds";
                 button { "Add" }
             }
             div.choices {
                 @for name in standard.chain(own.map(|it| it.name().as_str())) {
-                    button name="2" value={ "+" (name) } { (name) }
+                    button name="name" value=(name) { (name) }
                 }
             }
             (kit::error_slot())
         }
+    }
+}
+
+/// Damage, Heal and Temp HP, for a form with `who` and an `amount`.
+pub(super) fn amount_buttons(visit: &Visit) -> Markup {
+    html! {
+        (kit::submit(visit, Control::Damage, "Damage"))
+        (kit::submit(visit, Control::Heal, "Heal"))
+        (kit::submit(visit, Control::TempHp, "Temp HP"))
     }
 }

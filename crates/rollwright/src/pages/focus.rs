@@ -4,11 +4,12 @@ use rollwright_rules::Combatant;
 use rollwright_rules::words::Id;
 
 use super::Visit;
+use super::control::Verb;
 
 /// Where an attack, a spell, a feature or a consumable is aimed.
-pub(super) fn aim_url(visit: &Visit, who: &Combatant, verb: &str, what: &Id) -> String {
+pub(super) fn aim_url(visit: &Visit, who: &Combatant, verb: Verb, what: &Id) -> String {
     let (who, turn) = (who.id.0.to_string(), turn(visit));
-    visit.url("/", &[("who", &who), ("turn", &turn), ("do", verb), ("with", what.as_str())])
+    visit.url("/", &[("who", &who), ("turn", &turn), ("do", verb.label()), ("with", what.as_str())])
 }
 
 /// Where a combatant's panel is shown.
@@ -19,6 +20,5 @@ pub(super) fn show_url(visit: &Visit, who: &Combatant) -> String {
 /// Names the present turn. A query from an earlier one no longer counts, so that the next turn
 /// brings the panel back to whoever acts.
 pub(super) fn turn(visit: &Visit) -> String {
-    let active = visit.snapshot.active(&visit.seat).map_or(0, |it| it.id.0);
-    visit.table().fight().map(|fight| format!("{}-{active}", fight.round)).unwrap_or_default()
+    visit.snapshot.turn_stamp(&visit.seat)
 }

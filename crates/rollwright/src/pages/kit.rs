@@ -4,16 +4,17 @@ use icondata_core::Icon;
 use maud::{Markup, PreEscaped, Render, html};
 use rollwright_rules::content::Kind;
 use rollwright_rules::words::Word;
-use rollwright_rules::{Breakdown, Combatant, Input, Uses};
+use rollwright_rules::{Breakdown, Combatant, Command, Edit, Prompt, Uses};
 
 use super::Visit;
+use super::control::{Control, Stamped};
 
 /// A decorative icon.
 pub(super) fn icon(icon: Icon) -> Markup {
     html! { svg.icon viewBox="0 0 24 24" aria-hidden="true" { (PreEscaped(icon.data)) } }
 }
 
-/// How a line names a combatant whatever its name is: `@3`.
+/// How a field names a combatant: `@3`.
 pub(super) fn at(combatant: &Combatant) -> String {
     format!("@{}", combatant.id.0)
 }
@@ -48,14 +49,14 @@ pub(super) fn error_slot() -> Markup {
     html! { p.error role="alert" data-own {} }
 }
 
-/// A button that gives an order, and needs no form around it.
+/// A button that gives a command, and needs no form around it.
 #[must_use]
 pub(super) struct Button {
-    field: &'static str,
-    value: String,
+    control: Stamped,
     content: Markup,
     class: &'static str,
     label: Option<String>,
+    title: Option<String>,
     key: Option<&'static str>,
     question: Option<String>,
     rolls: bool,
@@ -63,15 +64,13 @@ pub(super) struct Button {
     disabled: bool,
 }
 
-/// A button for a line. Build the line from ids and [`at`], never from a name.
-pub(super) fn button(line: impl Into<String>, content: impl Render) -> Button {
-    let (field, value, content) = ("line", line.into(), content.render());
+pub(super) fn button(visit: &Visit, control: impl Into<Control>, content: impl Render) -> Button {
     Button {
-        field,
-        value,
-        content,
+        control: Stamped::new(visit, control),
+        content: content.render(),
         class: "",
         label: None,
+        title: None,
         key: None,
         question: None,
         rolls: false,
@@ -80,13 +79,27 @@ pub(super) fn button(line: impl Into<String>, content: impl Render) -> Button {
     }
 }
 
-/// A button for a command that no line says.
-pub(super) fn command_button(command: rollwright_rules::Command, content: impl Render) -> Button {
-    let json = serde_json::to_string(&Input::Command(command)).unwrap_or_default();
-    Button { field: "input", ..button(json, content) }
+/// A button for one override of a combatant.
+pub(super) fn edit_button(
+    visit: &Visit,
+    it: &Combatant,
+    edit: Edit,
+    content: impl Render,
+) -> Button {
+    button(visit, Command::Set { who: it.id, edits: vec![edit] }, content)
 }
 
 impl Button {
+    /// Has it count only for as long as a prompt is due, if there is one.
+    pub(super) fn prompted(self, prompt: Option<Prompt>) -> Self {
+        Self { control: self.control.prompted(prompt), ..self }
+    }
+
+    /// Gives it a tooltip, and leaves its name to its content.
+    pub(super) fn title(self, title: impl Into<String>) -> Self {
+        Self { title: Some(title.into()), ..self }
+    }
+
     pub(super) fn class(self, class: &'static str) -> Self {
         Self { class, ..self }
     }
@@ -124,20 +137,30 @@ impl Button {
 impl Render for Button {
     fn render(&self) -> Markup {
         html! {
-            button form="do" name=(self.field) value=(self.value)
+            button form="do" name="control" value=(self.control)
                 class=[Some(self.class).filter(|class| !class.is_empty())]
-                title=[&self.label] aria-label=[&self.label] data-key=[self.key] data-confirm=[&self.question]
+                title=[self.title.as_ref().or(self.label.as_ref())] aria-label=[&self.label] data-key=[self.key] data-confirm=[&self.question]
                 data-dice[self.rolls] data-repeat[self.repeats] disabled[self.disabled]
             { (self.content) }
         }
     }
 }
 
-/// A form for `/do` that starts with `line`, and shows its own errors.
-pub(super) fn order_form(visit: &Visit, class: &str, line: &str, fields: Markup) -> Markup {
+/// The field that says which control a form for `/do` is.
+pub(super) fn control(visit: &Visit, control: impl Into<Control>) -> Markup {
+    hidden("control", &Stamped::new(visit, control).to_string())
+}
+
+/// One of several buttons that each make the form around them a different control.
+pub(super) fn submit(visit: &Visit, control: impl Into<Control>, content: impl Render) -> Markup {
+    html! { button name="control" value=(Stamped::new(visit, control)) { (content) } }
+}
+
+/// A form that fills in a control, and shows its own errors.
+pub(super) fn form(visit: &Visit, class: &str, what: impl Into<Control>, fields: Markup) -> Markup {
     html! {
         form class=(class) method="post" action=(visit.url("/do", &[])) {
-            (hidden("line", line)) (fields) (error_slot())
+            (control(visit, what)) (fields) (error_slot())
         }
     }
 }

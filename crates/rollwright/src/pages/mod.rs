@@ -4,14 +4,16 @@
 //! after every change and patched in the browser, so it must be quick, and hold nothing that its
 //! seat may not see. What it shows beyond the table, such as a search, lives in its query.
 //!
-//! Most controls post to `/do`, through `kit`. A form with fields of its own posts to a handler
-//! that returns an `Outcome`. `assets/js/app.js` lists the attributes that the
+//! A button or a form that gives a command is a `Control`, drawn by `kit`. Any other form posts
+//! to a handler that returns an `Outcome`. `assets/js/app.js` lists the attributes that the
 //! browser acts on.
 
 mod assets;
 mod card;
+mod control;
 mod difficulty;
 mod encounters;
+mod fields;
 mod fight;
 mod focus;
 mod forecast;
@@ -20,7 +22,6 @@ mod kit;
 mod library;
 mod log;
 mod moves;
-mod orders;
 mod outcome;
 mod party;
 mod players;
@@ -44,7 +45,7 @@ use crate::app::App;
 /// Every page, at its path below a seat's base.
 pub fn routes() -> Router<App> {
     Router::new()
-        .merge(orders::routes())
+        .merge(control::routes())
         .merge(fight::routes())
         .merge(party::routes())
         .merge(sheet::routes())

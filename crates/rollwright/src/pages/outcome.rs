@@ -6,7 +6,7 @@ use axum::response::{IntoResponse, Response};
 use rollwright_rules::Override;
 use serde::Serialize;
 
-use crate::app::{Denial, Receipt, Status, without_advice};
+use crate::app::{Denial, Receipt, Status};
 
 /// The answer to a form. After an error the browser keeps what was typed.
 #[derive(Debug, Default, Serialize)]
@@ -39,6 +39,11 @@ impl Outcome {
         Self { fields, ..Self::error("nothing was changed; see what is marked.") }
     }
 
+    /// Offers a button that sends the form again with a box ticked.
+    pub(super) fn unless(self, label: &str, field: &str) -> Self {
+        Self { retry: Some([label, field, "on"].map(str::to_owned)), ..self }
+    }
+
     /// How something that is not a command went.
     pub(super) fn of<T>(result: Result<T, Denial>) -> Self {
         result.map_or_else(Self::from, |_| Self::default())
@@ -63,10 +68,7 @@ impl Outcome {
 impl From<Denial> for Outcome {
     fn from(denial: Denial) -> Self {
         let retry = denial.overridden_by().and_then(override_field);
-        let message = denial.to_string();
-        // The button stands for the option that the message names.
-        let why = if retry.is_some() { without_advice(&message) } else { &message };
-        Self { status: denial.status(), retry, ..Self::error(why) }
+        Self { status: denial.status(), retry, ..Self::error(denial.reason()) }
     }
 }
 

@@ -10,8 +10,8 @@ use rollwright_rules::words::Side;
 use rollwright_rules::{Combatant, CombatantId};
 
 use super::Visit;
+use super::fields::{Fields, field};
 use super::kit::{self, icon};
-use super::orders::{Fields, field};
 use super::outcome::Outcome;
 use super::shell::{self, Tab};
 use crate::app::{App, Gm, Role, SeatId, SeatInfo};

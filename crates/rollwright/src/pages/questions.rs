@@ -1,11 +1,11 @@
 //! What a paused command asks, shown over every page.
 
 use maud::{Markup, html};
-use rollwright_rules::{Asking, Question};
+use rollwright_rules::{Answer, Asking, Input, Question};
 
 use super::Visit;
+use super::control::{COUNT, Control};
 use super::kit::{self, button};
-use super::orders::COUNT;
 
 pub(super) fn open(visit: &Visit) -> Markup {
     let (questions, awaited) =
@@ -18,7 +18,7 @@ pub(super) fn open(visit: &Visit) -> Markup {
                     @if visit.is_gm() {
                         footer.spread {
                             span.muted { "The table waits for this." }
-                            (button("undo", "Cancel the command").class("quiet"))
+                            (button(visit, Input::Undo, "Cancel the command").class("quiet"))
                         }
                     }
                 }
@@ -30,21 +30,21 @@ pub(super) fn open(visit: &Visit) -> Markup {
 }
 
 fn one(visit: &Visit, question: &Question) -> Markup {
-    let who = question.who.as_ref().map(|who| format!("@{}", who.id.0)).unwrap_or_default();
-    let answer =
-        |words: &str, label: &str| button(format!("answer {who} {words}"), label.to_owned());
-    let typed = |fields| kit::order_form(visit, "row", &format!("answer {who}"), fields);
+    let who = question.who.as_ref().map(|who| who.id);
+    let answer = |answer, label: &str| button(visit, Input::Answer { who, answer }, label);
+    let typed = |fields| kit::form(visit, "row", Control::Answer(who), fields);
     html! {
-        div.question id={ "question-" (who) "-" (rollwright_rules::words::Id::new(&question.about)) } {
+        // A new question is a new element, so that nothing typed for the last one is left in it.
+        div.question id={ "question-" (visit.snapshot.question_stamp(&visit.seat, question)) } {
             p { (rollwright_script::ask(question)) }
             div.row {
                 @match &question.asking {
                     Asking::Choice { levels, .. } => {
-                        (answer("yes", &format!("Use {}", question.about)).class("primary"))
+                        (answer(Answer::Yes(None), &format!("Use {}", question.about)).class("primary"))
                         @for level in levels.iter().skip(1) {
-                            (answer(&format!("yes level={level}"), &format!("At level {level}")))
+                            (answer(Answer::Yes(Some(*level)), &format!("At level {level}")))
                         }
-                        (answer("no", "No"))
+                        (answer(Answer::No, "No"))
                     }
                     Asking::Dice { count, sides , .. } => {
                         (typed(html! {
@@ -55,13 +55,13 @@ fn one(visit: &Visit, question: &Question) -> Markup {
                                 placeholder=(if *count == 1 { format!("d{sides}") } else { format!("{count}d{sides}") });
                             button.primary { "Enter" }
                         }))
-                        (answer("roll", "Roll for me"))
+                        (answer(Answer::Roll, "Roll for me"))
                     }
                     Asking::SaveBonus(_) => (typed(html! {
                         input.faces type="number" name="bonus" required aria-label="Save bonus" placeholder="+0" data-digits;
                         button.primary { "Enter" }
                     })),
-                    _ => { (answer("yes", "Yes").class("primary")) (answer("no", "No")) }
+                    _ => { (answer(Answer::Yes(None), "Yes").class("primary")) (answer(Answer::No, "No")) }
                 }
             }
         }

@@ -3,6 +3,7 @@
 use axum::http::StatusCode;
 use icondata_lu as lu;
 use maud::{DOCTYPE, Markup, html};
+use rollwright_rules::Input;
 
 use super::kit::{self, button, icon};
 use super::{Visit, questions};
@@ -49,7 +50,7 @@ pub(super) fn page(visit: &Visit, tab: Tab, title: &str, main: Markup) -> Markup
                 link rel="stylesheet" href="/assets/app.css";
                 script type="module" src="/assets/app.js" {}
             }
-            body class=(role) data-base=(visit.seat.base()) {
+            body class=(role) data-base=(visit.seat.base()) data-campaign=(visit.snapshot.campaign_stamp) {
                 header #top {
                     a.brand href=(visit.url("/", &[])) aria-label="Rollwright" { img src="/assets/icon.svg" alt=""; }
                     (tabs(visit, tab))
@@ -130,10 +131,10 @@ fn history(visit: &Visit) -> Markup {
     };
     html! {
         div #history {
-            (button("undo", html! { (icon(lu::LuUndo2)) span { (named("Undo", undo)) } })
-                .class("quiet undo").label(named("Undo", undo)).key("u").repeats().disabled(undo.is_none()))
-            (button("redo", icon(lu::LuRedo2))
-                .class("quiet").label(named("Redo", redo)).key("U").repeats().disabled(redo.is_none()))
+            (button(visit, Input::Undo, html! { (icon(lu::LuUndo2)) span { (named("Undo", undo)) } })
+                .class("quiet undo").label(named("Undo", undo)).key("u").disabled(undo.is_none()))
+            (button(visit, Input::Redo, icon(lu::LuRedo2))
+                .class("quiet").label(named("Redo", redo)).key("U").disabled(redo.is_none()))
         }
     }
 }

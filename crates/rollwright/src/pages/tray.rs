@@ -2,9 +2,10 @@
 
 use maud::{Markup, html};
 use rollwright_rules::dice::Face;
-use rollwright_rules::{Event, Purpose, Who};
+use rollwright_rules::{Command, Event, Purpose, Who};
 
 use crate::pages::Visit;
+use crate::pages::control::Control;
 use crate::pages::kit::{self, button};
 
 /// Faces in the tray at once.
@@ -24,11 +25,15 @@ pub(super) fn render(visit: &Visit) -> Markup {
                 @if faces.is_empty() { span.muted { "The dice fall here." } }
             }
             div.free {
-                @for sides in [4, 6, 8, 10, 12] { (button(format!("roll 1d{sides}"), format!("d{sides}")).class("small").repeats()) }
-                (button("roll 1d20", "d20").class("small").rolls().repeats())
+                @for sides in [4, 6, 8, 10, 12, 20] {
+                    @if let Ok(dice) = format!("1d{sides}").parse() {
+                        @let die = button(visit, Command::Roll { who: None, dice }, format!("d{sides}")).class("small").repeats();
+                        (if sides == 20 { die.rolls() } else { die })
+                    }
+                }
                 form method="post" action=(visit.url("/do", &[])) data-dice data-repeat {
-                    (kit::hidden("line", "roll"))
-                    input name="1" required autocomplete="off" aria-label="Dice to roll" placeholder="2d6+3";
+                    (kit::control(visit, Control::Roll))
+                    input name="dice" required autocomplete="off" aria-label="Dice to roll" placeholder="2d6+3";
                 }
             }
             form #tray.row data-inert aria-label="The next roll" {

@@ -6,14 +6,15 @@ use axum::extract::FromRequestParts;
 use axum::http::request::Parts;
 use rollwright_rules::content::Shelves;
 use rollwright_rules::words::Side;
-use rollwright_rules::{Combatant, Request, Table};
+use rollwright_rules::{Combatant, Key, Request, Table};
 use rollwright_script::Context;
 
 use super::outcome::Outcome;
-use crate::app::{App, Denial, Seat, Snapshot};
+use crate::app::{App, Denial, MadeFor, Seat, Snapshot};
 
 /// Who asks for a page or posts a form, and the table at that moment.
 pub(super) struct Visit {
+    /// Changes only the campaign that the page showed.
     pub(super) app: App,
     pub(super) seat: Seat,
     pub(super) snapshot: Arc<Snapshot>,
@@ -26,9 +27,10 @@ impl FromRequestParts<App> for Visit {
 
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self, Denial> {
         let seat = Seat::from_request_parts(parts, app).await?;
-        let request_id = parts.headers.get("idempotency-key").and_then(|id| id.to_str().ok());
-        let request_id = request_id.map(str::to_owned);
-        Ok(Self { app: app.clone(), seat, snapshot: app.snapshot(), request_id })
+        let header = |name| Some(parts.headers.get(name)?.to_str().ok()?.to_owned());
+        let made_for = MadeFor { campaign: header("rollwright-campaign"), ..MadeFor::default() };
+        let (app, snapshot) = (app.made_for(made_for), app.snapshot());
+        Ok(Self { app, seat, snapshot, request_id: header("idempotency-key") })
     }
 }
 
@@ -79,8 +81,29 @@ impl Visit {
         self.seat.reading(self.table(), self.shelves(), read)
     }
 
+    /// The party as the seat knows it. A character who has turned on it is still the GM's to find.
+    pub(super) fn companions(&self) -> impl Iterator<Item = &Combatant> {
+        let belongs = |it: &&Combatant| it.side == Side::Party || it.character().is_some();
+        self.seen().filter(belongs).filter(|it| self.seat.knows(it))
+    }
+
     /// Does what a form asks, if the seat may.
     pub(super) async fn submit(&self, request: impl Into<Request>) -> Outcome {
-        self.app.submit(&self.seat, request, self.request_id.clone()).await.into()
+        self.submit_for(request, MadeFor::default()).await
+    }
+
+    /// Like [`submit`](Self::submit), unless what the form was made for has moved on.
+    pub(super) async fn submit_for(
+        &self,
+        request: impl Into<Request>,
+        made_for: MadeFor,
+    ) -> Outcome {
+        let app = self.app.made_for(made_for);
+        app.submit(&self.seat, request, self.request_id.clone()).await.into()
+    }
+
+    /// Stands for a homebrew entry or a sheet as it is now, for [`MadeFor::version`].
+    pub(super) fn version_of(&self, key: &Key) -> String {
+        self.snapshot.version_of(&self.seat, key)
     }
 }

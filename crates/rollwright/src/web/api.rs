@@ -14,7 +14,7 @@ use utoipa::{OpenApi, ToSchema};
 use super::door::BODY;
 use super::view::TableView;
 use super::{files, live, seats};
-use crate::app::{App, Denial, Reason, Receipt, Seat, Status};
+use crate::app::{App, Denial, MadeFor, Reason, Receipt, Seat, Status};
 
 pub(super) fn routes() -> Router<App> {
     Router::new()
@@ -64,16 +64,26 @@ impl<T: DeserializeOwned, S: Send + Sync> FromRequest<S> for Sent<T> {
 
 /// One line of the command language.
 #[derive(Deserialize, ToSchema)]
-struct Order {
+#[schema(as = Order)]
+struct Line {
     #[schema(example = "attack Rook goblin-2 longsword")]
     line: String,
     /// Any text of up to 200 characters. A seat's second command with the same id is not applied.
     id: Option<String>,
+    /// The table's `stamps.campaign`. The line is refused if another campaign is open.
+    campaign: Option<String>,
+    /// The table's `stamps.turn`. The line is refused if the turn or the time has moved on.
+    turn: Option<String>,
+    /// A question's `stamp`. The line is refused unless that question is open.
+    question: Option<String>,
+    /// The table's `stamps.history`. The line is refused if any other has been played since.
+    history: Option<String>,
 }
 
 /// What came of a command.
 #[derive(Serialize, ToSchema)]
-pub(super) struct Outcome {
+#[schema(as = Outcome)]
+pub(super) struct Answer {
     status: Status,
     /// Whether the id had been used, so that this is what came of the first command.
     repeated: bool,
@@ -84,7 +94,7 @@ pub(super) struct Outcome {
     events: Vec<Event>,
 }
 
-impl From<Receipt> for Outcome {
+impl From<Receipt> for Answer {
     fn from(Receipt { status, repeated, log, events }: Receipt) -> Self {
         Self { status, repeated, log, events }
     }
@@ -93,18 +103,19 @@ impl From<Receipt> for Outcome {
 /// Play a line
 ///
 /// Answers once the change is on disk.
-#[utoipa::path(post, path = "/api/command", request_body = Order, responses(
-    (status = 200, description = "It was applied", body = Outcome),
+#[utoipa::path(post, path = "/api/command", request_body = Line, responses(
+    (status = 200, description = "It was applied", body = Answer),
     (status = 400, description = "It does not parse, or names something unknown", body = Reason),
     (status = 403, description = "This seat may not do it", body = Reason),
-    (status = 409, description = "The rules refuse it", body = Reason),
+    (status = 409, description = "The rules refuse it, or what it was made for has moved on", body = Reason),
     (status = 507, description = "It could not be saved, and was not applied", body = Reason),
 ))]
 async fn command(
     State(app): State<App>,
     seat: Seat,
-    Sent(Order { line, id }): Sent<Order>,
-) -> Result<Json<Outcome>, Denial> {
+    Sent(Line { line, id, campaign, turn, question, history }): Sent<Line>,
+) -> Result<Json<Answer>, Denial> {
+    let app = app.made_for(MadeFor { campaign, turn, question, history, ..MadeFor::default() });
     Ok(Json(app.run_line(&seat, line, id).await?.into()))
 }
 

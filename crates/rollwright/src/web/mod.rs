@@ -7,6 +7,7 @@ mod guard;
 mod listen;
 mod live;
 mod pace;
+mod retries;
 mod seats;
 mod view;
 
@@ -22,7 +23,11 @@ use crate::pages;
 fn router(app: &App) -> Router {
     let pages = pages::routes().with_state(app.clone());
     let live = get(live::page).layer(Extension(live::Pages(pages.clone())));
-    let seated = api::routes().route("/live", live).with_state(app.clone()).fallback_service(pages);
+    let seated = api::routes()
+        .route("/live", live)
+        .with_state(app.clone())
+        .fallback_service(pages)
+        .layer(middleware::from_fn_with_state(retries::Answered::default(), retries::once));
     Router::new()
         .route("/api/openapi.json", get(api::description))
         .fallback(door::enter)

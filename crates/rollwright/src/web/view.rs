@@ -16,6 +16,7 @@ const LOG: usize = 20;
 pub(super) struct TableView {
     /// The campaign's name.
     campaign: String,
+    stamps: Stamps,
     /// In turn order during a fight.
     combatants: Vec<CombatantView>,
     /// Absent outside a fight.
@@ -36,6 +37,17 @@ pub(super) struct TableView {
     /// What is wrong with the campaign's file. Only for the GM.
     #[serde(skip_serializing_if = "Option::is_none")]
     trouble: Option<String>,
+}
+
+/// Opaque texts that a command can send back, to be refused if what they stand for has moved on.
+#[derive(Serialize, ToSchema)]
+struct Stamps {
+    campaign: String,
+    /// The turn or, outside a fight, the time.
+    turn: String,
+    /// What `undo` and `redo` would do. Only for the GM.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    history: Option<String>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -89,6 +101,8 @@ struct QuestionView {
     kind: &'static str,
     /// The question as a sentence.
     text: String,
+    /// An opaque text that an answer can send back as `question`.
+    stamp: String,
 }
 
 impl TableView {
@@ -105,12 +119,21 @@ impl TableView {
             log[log.len().saturating_sub(LOG)..].iter().map(AsRef::as_ref).chain(&pending);
         Self {
             campaign: snapshot.campaign.clone(),
+            stamps: Stamps {
+                campaign: snapshot.campaign_stamp.clone(),
+                turn: snapshot.turn_stamp(seat),
+                history: seat.is_gm().then(|| snapshot.history_stamp()),
+            },
             combatants: seen.into_iter().map(|it| CombatantView::of(it, table, seat)).collect(),
             fight: table.fight().map(|fight| FightView {
                 round: fight.round,
                 turn: snapshot.active(seat).map(|it| it.name.to_string()),
             }),
-            questions: snapshot.questions(seat).iter().map(QuestionView::of).collect(),
+            questions: snapshot
+                .questions(seat)
+                .iter()
+                .map(|question| QuestionView::of(question, snapshot.question_stamp(seat, question)))
+                .collect(),
             waiting_for: snapshot.awaited(seat).iter().map(ToString::to_string).collect(),
             log: entries.flat_map(|entry| &entry.lines).map(ToString::to_string).collect(),
             undo: snapshot.undo.clone().filter(|_| seat.is_gm()),
@@ -152,7 +175,7 @@ impl Numbers {
 }
 
 impl QuestionView {
-    fn of(question: &Question) -> Self {
+    fn of(question: &Question, stamp: String) -> Self {
         let kind = match question.asking {
             Asking::Ruling(_) => "ruling",
             Asking::Dice { .. } => "dice",
@@ -164,6 +187,7 @@ impl QuestionView {
             who,
             about: question.about.to_string(),
             kind,
+            stamp,
             text: rollwright_script::ask(question),
         }
     }

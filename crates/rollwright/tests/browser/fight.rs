@@ -150,7 +150,7 @@ fn an_update_keeps_what_is_being_typed_and_names_stay_text() {
     let page = Page::laptop(&server.link);
     page.click("#roster a", "Ogre");
     page.click("summary", "Condition");
-    page.fill("#conditions [name='2']", "Hex");
+    page.fill("#conditions [name=name]", "Hex");
     server.gm.play("creature \"<img src=x onerror=alert(1)>\" side=party \n damage Ogre 9");
     page.sees("#roster", "<img src=x onerror=alert(1)>");
     page.sees(".stage", "50/59");

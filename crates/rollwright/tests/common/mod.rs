@@ -159,6 +159,27 @@ impl Client {
         self.send("POST", path, &[("content-type", "application/json")], &body.to_string())
     }
 
+    /// Posts a form to a path below its base.
+    pub fn form(&self, path: &str, headers: &[(&str, &str)], fields: &[(&str, &str)]) -> Reply {
+        let body =
+            url::form_urlencoded::Serializer::new(String::new()).extend_pairs(fields).finish();
+        let kind = [("content-type", "application/x-www-form-urlencoded")];
+        self.send("POST", &format!("{}{path}", self.base), &[&kind, headers].concat(), &body)
+    }
+
+    /// The first control on a page whose command holds some text, as it is drawn now.
+    #[track_caller]
+    pub fn control(&self, path: &str, text: &str) -> Control {
+        let page = self.page(path).ok().text;
+        let values = page.split("name=\"control\" value=\"").skip(1);
+        let mut values = values.map(|rest| rest.split('"').next().unwrap().replace("&quot;", "\""));
+        let value = values.find(|value| value.contains(text));
+        Control {
+            client: self.clone(),
+            value: value.unwrap_or_else(|| panic!("no {text} on {path}")),
+        }
+    }
+
     /// Sends a line, which may be refused.
     pub fn say(&self, line: &str) -> Reply {
         self.post("/api/command", &json!({ "line": line }))
@@ -209,6 +230,19 @@ impl Client {
         } else {
             self.agent.run(request.body(())?)
         }
+    }
+}
+
+/// A button or a form on a page that may have grown old.
+pub struct Control {
+    client: Client,
+    value: String,
+}
+
+impl Control {
+    /// Sends it with some fields filled in.
+    pub fn send(&self, fields: &[(&str, &str)]) -> Reply {
+        self.client.form("/do", &[], &[&[("control", self.value.as_str())], fields].concat())
     }
 }
 

@@ -12,6 +12,7 @@ mod forecast_command;
 mod format;
 mod guards;
 mod library;
+mod made_for;
 mod script_commands;
 mod secrets;
 mod sharing;

@@ -35,8 +35,10 @@ pub struct Budget {
     pub legendary: u8,
     /// Whether it has rolled its death save.
     pub death_save: bool,
-    /// What it has used of the things that work once in anyone's turn.
+    /// What it has used of the things that work, or are prompted, once in anyone's turn.
     pub once: Vec<Id>,
+    /// The face that each spent recharge rolled as the turn began.
+    pub(crate) recharges: Vec<(Id, u16)>,
     /// Whether it has had a turn in this fight.
     pub has_acted: bool,
 }
@@ -50,10 +52,11 @@ impl Budget {
     /// Starts a turn. The lists keep their room, since this runs on every turn of a forecast.
     #[inline(always)]
     pub(crate) fn renew(&mut self) {
-        let Self { mut swings, mut once, .. } = take(self);
+        let Self { mut swings, mut once, mut recharges, .. } = take(self);
         swings.clear();
         once.clear();
-        (self.swings, self.once, self.has_acted) = (swings, once, true);
+        recharges.clear();
+        (self.swings, self.once, self.recharges, self.has_acted) = (swings, once, recharges, true);
     }
 
     pub(crate) fn reset_to(&mut self, other: &Self) {

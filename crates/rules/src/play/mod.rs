@@ -14,6 +14,7 @@ use smallvec::SmallVec;
 
 pub use acting::preview;
 pub use prospect::{Blow, FirstHit, Preview, Prospect, Trial};
+pub use turns::{Prompt, prompts};
 
 use crate::combatant::{Combatant, CombatantId};
 use crate::command::Command;

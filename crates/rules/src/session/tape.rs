@@ -51,7 +51,9 @@ impl Tape {
                 }
                 self.dice.extend(given.into_iter().map(|face| (question.id(), sides, face)));
             }
-            (Asking::Dice { .. }, _) => return wrong("needs faces, or `roll`"),
+            (Asking::Dice { .. }, _) => {
+                return wrong("needs the faces of its dice, or for the app to roll them");
+            }
             (Asking::Choice { levels, .. }, Answer::Yes(Some(level)))
                 if !levels.contains(&level) =>
             {
@@ -61,7 +63,7 @@ impl Tape {
             | (Asking::SaveBonus(_), Answer::Bonus(-1000..=1000)) => {
                 self.answers.extend(question.id().map(|who| (who, question.about.clone(), answer)));
             }
-            (Asking::SaveBonus(_), _) => return wrong("needs a bonus, as in `bonus=2`"),
+            (Asking::SaveBonus(_), _) => return wrong("needs a bonus, such as 2"),
             (Asking::Choice { .. } | Asking::Ruling(_), _) => return wrong("needs yes or no"),
         }
         self.supply(faces, rollers);

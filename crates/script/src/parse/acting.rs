@@ -95,6 +95,12 @@ fn mode(words: &mut Words) -> Result<Option<Mode>, Error> {
     }
 }
 
+/// Reads words that are nothing but the options of an attack, a cast or a roll.
+pub fn parse_options(mut words: Words, context: &Context<'_>) -> Result<Options, Error> {
+    let options = options(&mut words, context)?;
+    words.finish().map(|()| options)
+}
+
 fn options(words: &mut Words, context: &Context<'_>) -> Result<Options, Error> {
     let mut options = Options::default();
     options.mode = mode(words)?;

@@ -11,7 +11,9 @@ use rollwright_rules::dice::Faces;
 use rollwright_rules::words::Unknown;
 use rollwright_rules::{CombatantId, Command, Input, Request};
 
+pub use acting::parse_options;
 pub use context::Context;
+pub use seating::parse_band;
 
 use crate::words::number;
 use crate::{Error, VERBS, Verb, Words};

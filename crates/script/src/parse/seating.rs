@@ -97,28 +97,31 @@ pub(super) fn creature(words: &mut Words, context: &Context<'_>) -> Result<Comma
     Ok(Command::Creature { creature: Arc::new(creature), side, hidden: words.flag("hidden") })
 }
 
-/// Also reads `add 4 goblins`, as people say it.
 pub(super) fn add(words: &mut Words, context: &Context<'_>) -> Result<Command, Error> {
-    let mut band = Band::default();
-    band.rolled_hp = words.flag("rolled-hp");
-    band.hidden = words.flag("hidden");
-    let said = words.rest("a creature")?;
+    let (rolled_hp, hidden) = (words.flag("rolled-hp"), words.flag("hidden"));
+    let mut band = parse_band(&words.rest("a creature")?, context)?;
+    (band.rolled_hp, band.hidden) = (rolled_hp, hidden);
+    band.count = words.number("count")?.unwrap_or(band.count);
+    band.name = words.option("as")?.map(|name| name.text().into());
+    band.side = words.value("side")?.unwrap_or(Side::Foes);
+    Ok(Command::Add(band))
+}
+
+/// Reads some creatures of the library as people say them: `ogre`, `4 goblins`.
+pub fn parse_band(said: &str, context: &Context<'_>) -> Result<Band, Error> {
     let counted = said.split_once(' ').and_then(|(count, name)| Some((count.parse().ok()?, name)));
-    let (count, name) = counted.unwrap_or((1, &said));
+    let (count, name) = counted.unwrap_or((1, said));
     let singulars = [("s", ""), ("es", ""), ("ves", "f"), ("ies", "y"), ("men", "man")].map(
         |(plural, ending)| Some(Id::new(name).as_str().strip_suffix(plural)?.to_owned() + ending),
     );
-    band.creature = context.id(Kind::Creature, name).or_else(|unknown| {
+    let creature = context.id(Kind::Creature, name).or_else(|unknown| {
         singulars
             .iter()
             .flatten()
             .find_map(|name| context.id(Kind::Creature, name).ok())
             .ok_or(unknown)
     })?;
-    band.count = words.number("count")?.unwrap_or(count);
-    band.name = words.option("as")?.map(|name| name.text().into());
-    band.side = words.value("side")?.unwrap_or(Side::Foes);
-    Ok(Command::Add(band))
+    Ok(Band::new(creature, count))
 }
 
 fn class_level(text: &str, context: &Context<'_>) -> Result<ClassLevel, Error> {

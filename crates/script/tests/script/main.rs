@@ -9,4 +9,5 @@ mod limits;
 mod log;
 mod manual;
 mod parser;
+mod prompts;
 mod scenarios;

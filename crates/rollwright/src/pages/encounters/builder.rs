@@ -11,9 +11,9 @@ use rollwright_rules::words::{Challenge, Id, Side, Word};
 
 use super::{band_name, bring, rating, url};
 use crate::app::Gm;
+use crate::pages::fields::{Fields, field};
 use crate::pages::forecast::{self, Forecasts};
 use crate::pages::kit::{self, grouped, icon};
-use crate::pages::orders::{Fields, field};
 use crate::pages::shell::{self, Tab};
 use crate::pages::{Visit, difficulty};
 

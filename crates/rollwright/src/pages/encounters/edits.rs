@@ -16,7 +16,7 @@ use super::builder::find;
 use super::url;
 use crate::app::{App, Gm};
 use crate::pages::Visit;
-use crate::pages::orders::{Fields, field};
+use crate::pages::fields::{Fields, field};
 use crate::pages::outcome::Outcome;
 
 /// Held from reading an encounter to saving it, so that quick taps all count.

@@ -8,6 +8,7 @@ use axum::routing::get;
 use icondata_lu as lu;
 use maud::{Markup, html};
 use rollwright_library::difficulty::Rating;
+use rollwright_rules::Command;
 use rollwright_rules::content::{Band, Creature, Encounter};
 use rollwright_rules::limits;
 use rollwright_rules::words::{Id, Name, Side};
@@ -42,7 +43,7 @@ fn band_name(visit: &Visit, band: &Band) -> Name {
 fn bring(visit: &Visit, encounter: &Encounter, is_primary: bool) -> Markup {
     html! {
         form method="post" action=(visit.url("/do", &[])) {
-            (kit::hidden("line", "encounter")) (kit::hidden("1", Id::new(&encounter.name).as_str())) (kit::hidden("then", "/"))
+            (kit::control(visit, Command::Encounter(Id::new(&encounter.name)))) (kit::hidden("then", "/"))
             button.primary[is_primary] disabled[encounter.creatures.is_empty()] {
                 (icon(lu::LuSwords)) "Bring to the table" span.unseen { ": " (encounter.name) }
             }

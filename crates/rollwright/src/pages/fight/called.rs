@@ -5,12 +5,13 @@ use maud::{Markup, html};
 use rollwright_rules::words::{Ability, Check, Mode};
 use rollwright_rules::{Combatant, Command, Options, preview};
 
-use super::controls;
 use super::target::{self, Pick, Target};
+use super::toolbar;
 use crate::pages::Visit;
+use crate::pages::control::Control;
+use crate::pages::fields::{Fields, field};
 use crate::pages::focus::turn;
 use crate::pages::kit::{self, icon};
-use crate::pages::orders::{Fields, field};
 use crate::pages::tray;
 
 /// Where a `save` of an ability, or a `check` of an ability or a skill, is called for.
@@ -53,14 +54,14 @@ pub(super) fn render(visit: &Visit, query: &Fields) -> Option<Markup> {
                 label.check { input type="checkbox" name="flag" value="secret" checked[has_flag("secret")]; "Secret" }
             }
             form #targets.stack method="post" action=(visit.url("/do", &[])) data-with="aiming" {
-                (kit::hidden("line", verb)) (kit::hidden("2", with)) (kit::hidden("then", "/"))
+                (kit::control(visit, save.map_or(Control::Check(check), Control::Save))) (kit::hidden("then", "/"))
                 div.row {
                     span.caption { "Real dice" } (target::face_field(20, 1, query))
                     @if targets.iter().any(Target::lacks_bonus) { (target::bonus_field()) }
                 }
                 (kit::error_slot())
-                div.spread.sticky { (controls::sides()) button.primary { "Roll" } }
-                ul.targets { @for target in &targets { (target.row(visit, "1", Pick::Several, None)) } }
+                div.spread.sticky { (toolbar::sides()) button.primary { "Roll" } }
+                ul.targets { @for target in &targets { (target.row(visit, "who", Pick::Several, None)) } }
             }
         }
     })

@@ -1,15 +1,15 @@
 //! The first page: the turn order, whoever acts, and the log.
 
-mod aim;
 mod called;
-mod controls;
 mod panel;
+mod picked;
 mod picker;
 mod prompts;
 mod roster;
 mod setup;
 mod target;
 mod targets;
+mod toolbar;
 
 use axum::Router;
 use axum::extract::Query;
@@ -17,12 +17,12 @@ use axum::routing::get;
 use maud::{Markup, html};
 use rollwright_rules::Combatant;
 
+use super::fields::{Fields, field};
 use super::focus::turn;
-use super::orders::{Fields, field};
 use super::shell::{self, Tab};
 use super::{Visit, log, tray};
 use crate::app::{App, Role};
-use aim::Aim;
+use picked::Picked;
 
 pub(super) fn routes() -> Router<App> {
     Router::new().route("/", get(page)).route("/creatures", get(setup::creatures))
@@ -41,9 +41,10 @@ async fn page(visit: Visit, Query(mut query): Query<Fields>) -> Markup {
     let shown = (picked.filter(controlled))
         .or(visit.snapshot.active(&visit.seat).filter(controlled))
         .or_else(|| visit.seen().find(controlled));
-    let aim = picked.filter(controlled).and_then(|who| Aim::read(visit, who, &query));
-    let dialog =
-        aim.map(|aim| picker::render(visit, &aim)).or_else(|| called::render(visit, &query));
+    let picked = picked.filter(controlled).and_then(|who| Picked::read(visit, who, &query));
+    let dialog = picked
+        .map(|picked| picker::render(visit, &picked))
+        .or_else(|| called::render(visit, &query));
     let is_playing = visit.seat.role != Role::Spectator;
     let main = html! {
         h1.unseen { "Fight" }
@@ -54,7 +55,7 @@ async fn page(visit: Visit, Query(mut query): Query<Fields>) -> Markup {
                 section.order aria-label="Turn order" {
                     (setup::heading(visit))
                     (roster::rows(visit, shown))
-                    @if visit.is_gm() { (controls::bar(visit)) }
+                    @if visit.is_gm() { (toolbar::bar(visit)) }
                 }
                 @if is_playing {
                     section.stage aria-label="Whoever acts" {

@@ -2,12 +2,13 @@
 
 use icondata_lu as lu;
 use maud::{Markup, html};
-use rollwright_rules::Combatant;
 use rollwright_rules::content::{Entry, Kind};
 use rollwright_rules::words::{Side, Word};
+use rollwright_rules::{Combatant, Command, Edit};
 use rollwright_script::describe;
 
-use crate::pages::kit::{self, at, button, icon};
+use crate::pages::control::Control;
+use crate::pages::kit::{self, button, edit_button, icon};
 use crate::pages::{Visit, card, moves, stat_block};
 
 pub(super) fn render(visit: &Visit, it: &Combatant) -> Markup {
@@ -28,7 +29,7 @@ pub(super) fn render(visit: &Visit, it: &Combatant) -> Markup {
             @if !visit.is_gm() && visit.table().active().is_some_and(|active| active.id != it.id) {
                 div {
                     details.fold #off-turn { summary { "Attacks, spells and items" } (moves::offers(visit, it)) }
-                    (moves::reactions(it))
+                    (moves::reactions(visit, it))
                 }
             } @else {
                 (moves::list(visit, it))
@@ -86,7 +87,7 @@ fn budget(visit: &Visit, it: &Combatant) -> Markup {
 }
 
 fn edits(visit: &Visit, it: &Combatant) -> Markup {
-    let set = |what: &str, label: &str| button(format!("set {} {what}", at(it)), label.to_owned());
+    let set = |edit, label: &str| edit_button(visit, it, edit, label);
     let number = |name: &str, label: &str, now: i32| {
         html! {
             label.field { span { (label) } input.number type="number" name=(name) placeholder=(now); }
@@ -94,7 +95,7 @@ fn edits(visit: &Visit, it: &Combatant) -> Markup {
     };
     let other = if it.side == Side::Party { Side::Foes } else { Side::Party };
     html! {
-        (kit::order_form(visit, "row bottom", &format!("set {}", at(it)), html! {
+        (kit::form(visit, "row bottom", Control::Set(it.id), html! {
             label.field.grow { span { "Name" } input name="name" placeholder=(it.name) autocomplete="off"; }
             @if let Some(total) = visit.table().fight().and_then(|fight| fight.initiative(it.id)) {
                 (number("initiative", "Initiative", total))
@@ -105,10 +106,10 @@ fn edits(visit: &Visit, it: &Combatant) -> Markup {
             button.primary { "Set" }
         }))
         div.row {
-            (if it.hidden { set("hidden=off", "Reveal to the players") } else { set("hidden=on", "Hide from the players") })
-            (set(&format!("side={other}"), &format!("Move to the {}", other.key())))
-            (if it.death_saves { set("death-saves=off", "Defeated at 0 HP") } else { set("death-saves=on", "Death saves at 0 HP") })
-            (button(format!("remove {}", at(it)), "Remove from the table"))
+            (set(Edit::Hidden(!it.hidden), if it.hidden { "Reveal to the players" } else { "Hide from the players" }))
+            (set(Edit::Side(other), &format!("Move to the {}", other.key())))
+            (set(Edit::DeathSaves(!it.death_saves), if it.death_saves { "Defeated at 0 HP" } else { "Death saves at 0 HP" }))
+            (button(visit, Command::Remove(vec![it.id]), "Remove from the table"))
         }
     }
 }

@@ -7,12 +7,13 @@ use maud::{Markup, html};
 use rollwright_library::difficulty::Rating;
 use rollwright_rules::content::{Encounter, Kind};
 use rollwright_rules::words::{Id, Side};
+use rollwright_rules::{Command, FightStart};
 
-use super::prompts;
 use crate::app::Gm;
 use crate::pages::Visit;
-use crate::pages::kit::{self, at, button, icon};
-use crate::pages::orders::{Fields, field};
+use crate::pages::control::{Control, Stamped};
+use crate::pages::fields::{Fields, field};
+use crate::pages::kit::{self, Button, at, button, icon};
 
 pub(super) fn welcome(visit: &Visit) -> Markup {
     html! {
@@ -24,7 +25,7 @@ pub(super) fn welcome(visit: &Visit) -> Markup {
                 div.panel {
                     h3 { "Try it out" }
                     p { "A fighter, a rogue, a cleric and a wizard of level 5, with four encounters." }
-                    (button("example", "Load the example").class("primary"))
+                    (button(visit, Control::Example, "Load the example").class("primary"))
                 }
                 div.panel {
                     h3 { "Make your party" }
@@ -60,11 +61,11 @@ pub(super) fn heading(visit: &Visit) -> Markup {
                     (icon(lu::LuChartColumn))
                 }
                 @if visit.table().fight().is_some() {
-                    (kit::menu("ending", html! { span title="End the fight" { (icon(lu::LuFlag)) } span.unseen { "End the fight" } }, ending()))
-                    (prompts::next(visit, html! { "Next" (icon(lu::LuChevronRight)) }).class("primary").label("Next turn"))
+                    (kit::menu("ending", html! { span title="End the fight" { (icon(lu::LuFlag)) } span.unseen { "End the fight" } }, ending(visit)))
+                    (next(visit, html! { "Next" (icon(lu::LuChevronRight)) }).class("primary").label("Next turn"))
                 } @else {
                     div.split {
-                        (button("fight start", "Start fight").class("primary"))
+                        (button(visit, Command::StartFight(FightStart::default()), "Start fight").class("primary"))
                         button.primary type="button" data-opens="starting" aria-label="Start with typed initiative or surprise" title="Typed initiative and surprise" {
                             (icon(lu::LuChevronDown))
                         }
@@ -79,8 +80,8 @@ pub(super) fn heading(visit: &Visit) -> Markup {
 fn adding(visit: &Visit) -> Markup {
     html! {
         form #adding method="post" action=(visit.url("/do", &[])) {
-            (kit::hidden("line", "add"))
-            input name="1" list="creatures" required autocomplete="off" data-key="a" data-suggest=(visit.url("/creatures", &[]))
+            (kit::control(visit, Control::Add))
+            input name="creature" list="creatures" required autocomplete="off" data-key="a" data-suggest=(visit.url("/creatures", &[]))
                 aria-label="Add creatures" placeholder="Add: 4 goblins";
             datalist #creatures data-own {}
             button.symbol type="button" data-opens="more" aria-label="More ways to add" title="More ways to add" { (icon(lu::LuPlus)) }
@@ -95,22 +96,22 @@ fn more(visit: &Visit) -> Markup {
             label.field { span { "Side" } select name="side" { option value="foes" { "Foes" } option value="party" { "Party" } } }
         }
     };
-    let flag = |flag: &str, label: &str| html! { label.check { input type="checkbox" name="flag" value=(flag); (label) } };
+    let flag = |flag: &str, label: &str| html! { label.check { input type="checkbox" name=(flag); (label) } };
     html! {
         h3 { "From the library" }
-        (kit::order_form(visit, "row bottom", "add", html! {
-            label.field.grow { span { "Creature" } input name="1" list="creatures" required autocomplete="off" data-suggest=(visit.url("/creatures", &[])); }
+        (kit::form(visit, "row bottom", Control::Add, html! {
+            label.field.grow { span { "Creature" } input name="creature" list="creatures" required autocomplete="off" data-suggest=(visit.url("/creatures", &[])); }
             label.field { span { "How many" } input.number name="count" type="number" min="1" placeholder="1"; }
-            label.field { span { "Called" } input name="as" size="10" autocomplete="off"; }
+            label.field { span { "Called" } input name="name" size="10" autocomplete="off"; }
             (side()) (flag("hidden", "Hidden from the players")) (flag("rolled-hp", "Roll HP"))
             button.primary { "Add" }
         }))
         h3 { "Just a name and two numbers" }
-        (kit::order_form(visit, "row bottom", "creature", html! {
-            label.field.grow { span { "Name" } input name="1" required autocomplete="off"; }
+        (kit::form(visit, "row bottom", Control::Creature, html! {
+            label.field.grow { span { "Name" } input name="name" required autocomplete="off"; }
             label.field { span { "HP" } input.number name="hp" type="number" min="1" required; }
             label.field { span { "AC" } input.number name="ac" type="number" min="0" required; }
-            (side()) (kit::hidden("flag", "bare"))
+            (side())
             button { "Add" }
         }))
         @if visit.shelves().entries(Kind::Encounter).next().is_some() {
@@ -131,7 +132,7 @@ pub(super) fn encounters(visit: &Visit, form: Option<&str>) -> Markup {
     html! {
         div.row {
             @for encounter in visit.shelves().all::<Encounter>().take(24) {
-                button.move form=[form] name="line" value={ "encounter " (Id::new(&encounter.name)) } title=(encounter.summary) {
+                button.move form=[form] name="control" value=(Stamped::new(visit, Command::Encounter(Id::new(&encounter.name)))) title=(encounter.summary) {
                     span.name { (encounter.name) } " "
                     span.cost { (Rating::of_encounter(visit.shelves(), encounter, levels()).difficulty) }
                 }
@@ -141,10 +142,10 @@ pub(super) fn encounters(visit: &Visit, form: Option<&str>) -> Markup {
 }
 
 fn starting(visit: &Visit) -> Markup {
-    kit::order_form(
+    kit::form(
         visit,
         "stack",
-        "fight start",
+        Control::StartFight,
         html! {
             p.muted { "Type the totals that were rolled at the table. The app rolls the rest." }
             ul.settings {
@@ -158,7 +159,7 @@ fn starting(visit: &Visit) -> Markup {
             }
             label.field {
             span { "A whole side is surprised" }
-            select name="surprised" { option value="" { "No" } option value="foes" { "The foes" } option value="party" { "The party" } }
+            select name="surprised-side" { option value="" { "No" } option value="foes" { "The foes" } option value="party" { "The party" } }
         }
         label.field {
             span { "Stealth against passive Perception" }
@@ -168,18 +169,28 @@ fn starting(visit: &Visit) -> Markup {
                     option value="foes" { "The foes sneak up" }
                 }
             }
-            label.check { input type="checkbox" name="flag" value="grouped"; "Like creatures share one roll" }
+            label.check { input type="checkbox" name="grouped"; "Like creatures share one roll" }
             button.primary.pinned { "Roll initiative" }
         },
     )
 }
 
-pub(super) fn ending() -> Markup {
+/// Ends the turn, but not past a death save without asking.
+pub(super) fn next(visit: &Visit, label: Markup) -> Button {
+    let table = visit.table();
+    let dying = table.active().filter(|it| table.death_save_due(it).is_some());
+    let question =
+        dying.map(|it| format!("{} has not rolled a death save. End the turn anyway?", it.name));
+    button(visit, Command::Next, label).key("n").asking(question)
+}
+
+fn ending(visit: &Visit) -> Markup {
+    let end = |award, clear, label| button(visit, Command::EndFight { award, clear }, label);
     html! {
         div.stack {
-            (button("fight end award clear", "End, award XP and clear the fallen").class("primary"))
-            (button("fight end clear", "End and clear the fallen"))
-            (button("fight end", "Only end the fight"))
+            (end(true, true, "End, award XP and clear the fallen").class("primary"))
+            (end(false, true, "End and clear the fallen"))
+            (end(false, false, "Only end the fight"))
         }
     }
 }

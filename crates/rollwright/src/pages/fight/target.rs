@@ -6,8 +6,9 @@ use rollwright_rules::words::{Mode, Word};
 use rollwright_rules::{Combatant, Life, Preview, Prospect, Purpose, Refusal, Test, Trial};
 use rollwright_script::{duration, percent, slants, spared};
 
+use crate::pages::control::{COUNT, SHARE};
+use crate::pages::fields::{Fields, field};
 use crate::pages::kit::{self, at, signed};
-use crate::pages::orders::{COUNT, Fields, SHARE, field};
 use crate::pages::{Visit, card, moves};
 
 /// How a row is picked.
@@ -125,7 +126,7 @@ impl<'a> Target<'a> {
                 @if let Some(number) = number { " " span.muted { "(" (number) ")" } }
                 span.why {
                     @match &self.prospect {
-                        Err(refusal) if knows && told != Some(refusal) => (refusal),
+                        Err(refusal) if knows && told != Some(refusal) => (refusal.reason()),
                         Ok(Prospect { spared: Some(why), .. }) if knows => { "No effect: " (spared(why)) }
                         _ => @if let Some((purpose, test)) = test { (reasons(*purpose, test, prospect)) },
                     }

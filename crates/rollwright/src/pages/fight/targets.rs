@@ -6,43 +6,39 @@ use maud::{Markup, html};
 use rollwright_rules::content::Step;
 use rollwright_rules::{Combatant, Health, Purpose};
 
-use super::aim::{Aim, Means};
-use super::controls;
+use super::picked::{Picked, Source};
 use super::target::{self, Pick, Target};
+use super::toolbar;
+use crate::pages::control::{Control, Verb};
+use crate::pages::fields::field;
 use crate::pages::focus::show_url;
-use crate::pages::kit::{self, at};
-use crate::pages::orders::field;
+use crate::pages::kit;
 use crate::pages::{Visit, moves};
 
 /// One target is a button that rolls. Several are ticked, and share the page's selection.
-pub(super) fn form(visit: &Visit, aim: &Aim<'_>) -> Markup {
-    let (most, id) = (aim.most_targets(), field(&aim.query, "with"));
-    let (verb, name, deed) = match aim.means {
-        Means::Attack(_) => ("attack", "1", "Attack"),
-        Means::Cast(_) => ("cast", "2", "Cast"),
-        Means::Use(_) => ("use", "2", "Use"),
-        Means::Drink(_) => ("drink", "to", "Drink"),
-    };
-    let targets = if most == Some(0) { Vec::new() } else { targets(visit, aim) };
+pub(super) fn form(visit: &Visit, picked: &Picked<'_>) -> Markup {
+    let (most, verb) = (picked.most_targets(), picked.verb);
+    let (deed, with) = (verb.label(), field(&picked.query, "with").into());
+    let targets = if most == Some(0) { Vec::new() } else { targets(visit, picked) };
     let is_single = most == Some(1);
-    let is_summoning = aim.summons();
+    let is_summoning = picked.summons();
     let is_volley = |step: &Step| {
         matches!(step, Step::Darts(_)) || matches!(step, Step::Attack(it) if !it.count.is_empty())
     };
-    let pick = match aim.steps().any(is_volley) {
+    let pick = match picked.steps().any(is_volley) {
         _ if is_single => Pick::One,
         true => Pick::Shares,
         false => Pick::Several,
     };
+    let asks = most != Some(0) && !is_summoning;
     html! {
         form #targets.stack method="post" action=(visit.url("/do", &[])) data-with="aiming" data-deselect {
             // Enter in a field must not fire at the first target.
             @if is_single { button hidden disabled { (deed) } }
-            (kit::hidden("line", &format!("{verb} {}", at(aim.who))))
-            (kit::hidden(if verb == "attack" { "2" } else { "1" }, id))
-            (kit::hidden("then", show_url(visit, aim.who).trim_start_matches(&visit.seat.base())))
+            (kit::control(visit, Control::Act { verb, who: picked.who.id, with, asks }))
+            (kit::hidden("then", show_url(visit, picked.who).trim_start_matches(&visit.seat.base())))
             div.row {
-                (faces(visit, aim, &targets))
+                (faces(visit, picked, &targets))
                 @if visit.is_gm() && targets.iter().any(Target::lacks_bonus) {
                     (target::bonus_field())
                 }
@@ -50,19 +46,19 @@ pub(super) fn form(visit: &Visit, aim: &Aim<'_>) -> Markup {
             (kit::error_slot())
             @if !is_single || is_summoning {
                 div.spread.sticky {
-                    @if most != Some(0) && !is_summoning { (controls::sides()) }
+                    @if asks { (toolbar::sides()) }
                     @if let Some(most @ 2..) = most { span.muted { "Up to " (most) } }
-                    button.primary { (deed) " " (aim.name()) }
+                    button.primary { (deed) " " (picked.name()) }
                 }
             }
             @if !is_summoning {
-                @if is_single { h3.caption { @if verb == "drink" { "Who drinks it?" } @else { "Pick the target" } } }
+                @if is_single { h3.caption { @if verb == Verb::Drink { "Who drinks it?" } @else { "Pick the target" } } }
                 @if pick == Pick::Shares {
-                    p.muted { "Tick targets to share evenly, or type how many each gets. The odds are for all on one." }
+                    p.muted { "Type how many a target gets. Those that are only ticked share the rest evenly. The odds are for all on one." }
                 }
                 ul.targets {
                     @for target in &targets {
-                        (target.row(visit, name, pick, aim.refusal.as_ref()))
+                        (target.row(visit, "target", pick, picked.refusal.as_ref()))
                     }
                 }
             }
@@ -71,26 +67,29 @@ pub(super) fn form(visit: &Visit, aim: &Aim<'_>) -> Markup {
 }
 
 /// The likely targets come first: foes for harm, allies for help, and the hurt for healing.
-fn targets<'a>(visit: &'a Visit, aim: &Aim<'_>) -> Vec<Target<'a>> {
-    let harms = aim.steps().any(Step::is_harmful);
-    let is_offered = |it: &&Combatant| match aim.means {
-        Means::Attack(_) if it.id == aim.who.id => false,
+fn targets<'a>(visit: &'a Visit, picked: &Picked<'_>) -> Vec<Target<'a>> {
+    let harms = picked.steps().any(Step::is_harmful);
+    let is_offered = |it: &&Combatant| match picked.source {
+        Source::Attack(_) if it.id == picked.who.id => false,
         _ => !(harms && it.life.is_dead()),
     };
-    let mut targets: Vec<_> =
-        visit.seen().filter(is_offered).map(|it| Target::new(it, aim.on(visit, it.id))).collect();
+    let mut targets: Vec<_> = visit
+        .seen()
+        .filter(is_offered)
+        .map(|it| Target::new(it, picked.on(visit, it.id)))
+        .collect();
     let heals = targets.iter().flat_map(|it| &it.prospect).any(|it| it.healing.is_some());
     targets.sort_by_key(|target| {
-        let (it, is_ally) = (target.it, target.it.side == aim.who.side);
+        let (it, is_ally) = (target.it, target.it.side == picked.who.side);
         (target.is_spared(visit), is_ally == harms, heals && it.health() == Health::Unhurt)
     });
     targets
 }
 
 /// A field for each size of die that the roll takes.
-fn faces(visit: &Visit, aim: &Aim<'_>, targets: &[Target<'_>]) -> Markup {
+fn faces(visit: &Visit, picked: &Picked<'_>, targets: &[Target<'_>]) -> Markup {
     // Its own dice are the same against anyone, so its user stands in for a target.
-    let own = aim.on(visit, aim.who.id).unwrap_or_default().prospects;
+    let own = picked.on(visit, picked.who.id).unwrap_or_default().prospects;
     let known = targets.iter().filter(|it| visit.seat.knows(it.it)).flat_map(|it| &it.prospect);
     let mut counts = BTreeMap::new();
     for prospect in known.chain(&own) {
@@ -111,6 +110,6 @@ fn faces(visit: &Visit, aim: &Aim<'_>, targets: &[Target<'_>]) -> Markup {
     }
     html! {
         @if !counts.is_empty() { span.caption { "Real dice" } }
-        @for (sides, count) in counts.into_iter().rev() { (target::face_field(sides, count, &aim.query)) }
+        @for (sides, count) in counts.into_iter().rev() { (target::face_field(sides, count, &picked.query)) }
     }
 }

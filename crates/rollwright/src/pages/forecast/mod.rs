@@ -13,7 +13,7 @@ use rollwright_forecast::Tactics;
 use rollwright_library::difficulty::Rating;
 use rollwright_rules::words::{Id, Side};
 
-use super::orders::{Fields, field};
+use super::fields::{Fields, field};
 use super::outcome::Outcome;
 use super::shell::{self, Tab};
 use super::{Visit, difficulty};

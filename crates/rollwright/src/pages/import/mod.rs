@@ -17,8 +17,8 @@ use rollwright_rules::words::Word;
 use tokio::sync::Mutex;
 
 use super::Visit;
+use super::fields::{Fields, field};
 use super::kit::{self, icon};
-use super::orders::{Fields, field};
 use super::outcome::Outcome;
 use super::shell::{self, Tab};
 use crate::app::{App, Gm};

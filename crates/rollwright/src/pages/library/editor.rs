@@ -19,7 +19,7 @@ use super::form::{self, Draft, Faults, Posted};
 use super::saving::{LineFault, Saving};
 use super::{EDITOR_BODY, find, key};
 use crate::app::Denial;
-use crate::pages::orders::Fields;
+use crate::pages::fields::Fields;
 use crate::pages::shell::{self, Tab};
 use crate::pages::{Visit, kit, stat_block};
 

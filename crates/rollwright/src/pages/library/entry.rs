@@ -2,11 +2,12 @@
 
 use icondata_lu as lu;
 use maud::{Markup, html};
+use rollwright_rules::Command;
 use rollwright_rules::content::{Automation, Entry, Node};
-use rollwright_rules::{Command, Input};
 use rollwright_script::describe::{self, Description};
 
 use super::key;
+use crate::pages::control::Control;
 use crate::pages::kit::{self, icon};
 use crate::pages::{Visit, stat_block};
 
@@ -70,12 +71,13 @@ fn count() -> Markup {
 
 fn add_form(visit: &Visit, entry: &Entry) -> Markup {
     let fields = html! {
+        (kit::hidden("creature", entry.id().as_str()))
         (count())
         button.primary { "Add to the table" }
         label.check { input type="checkbox" name="side" value="party"; "Ally" }
-        label.check { input type="checkbox" name="flag" value="hidden"; "Hidden" }
+        label.check { input type="checkbox" name="hidden"; "Hidden" }
     };
-    kit::order_form(visit, "row", &format!("add {}", entry.id()), fields)
+    kit::form(visit, "row", Control::Add, fields)
 }
 
 fn give_form(visit: &Visit, entry: &Entry) -> Markup {
@@ -87,14 +89,14 @@ fn give_form(visit: &Visit, entry: &Entry) -> Markup {
         };
     }
     let fields = html! {
-        (kit::hidden("2", entry.id().as_str()))
+        (kit::hidden("item", entry.id().as_str()))
         (count())
         button.primary { "Give to" }
-        select name="1" aria-label="Who gets it" {
+        select name="who" aria-label="Who gets it" {
             @for it in everyone { option value=(kit::at(it)) { (it.name) } }
         }
     };
-    kit::order_form(visit, "row", "give", fields)
+    kit::form(visit, "row", Control::Give, fields)
 }
 
 fn changes(visit: &Visit, entry: &Entry) -> Markup {
@@ -104,7 +106,7 @@ fn changes(visit: &Visit, entry: &Entry) -> Markup {
     let is_homebrew = visit.shelves().is_homebrew(kind, &id);
     let then =
         if replaces { format!("/library/{}", key(entry)) } else { format!("/library?kind={kind}") };
-    let delete = serde_json::to_string(&Input::Command(Command::DeleteEntry { kind, id }));
+    let delete = Command::DeleteEntry { kind, id };
     html! {
         div.row {
             @if !is_inert(entry) {
@@ -114,7 +116,7 @@ fn changes(visit: &Visit, entry: &Entry) -> Markup {
             a.button href=(link("copy")) { (icon(lu::LuCopy)) "Copy" }
             @if is_homebrew {
                 form method="post" action=(visit.url("/do", &[])) {
-                    (kit::hidden("input", &delete.unwrap_or_default()))
+                    (kit::control(visit, delete))
                     (kit::hidden("then", &then))
                     @if replaces {
                         button { (icon(lu::LuRotateCcw)) "Restore built-in" }

@@ -1,6 +1,6 @@
 //! What a combatant can do, as buttons. One that needs a target or a choice opens the picker.
 
-mod offer;
+mod button;
 mod reactions;
 
 use maud::{Markup, html};
@@ -8,7 +8,7 @@ use rollwright_rules::content::{Cost, Deed, Group, Step, Targets};
 use rollwright_rules::{Combatant, KnownSpell, Move};
 
 use super::{Visit, kit};
-pub(super) use offer::{Offer, dice, dice_counts};
+pub(super) use button::{MoveButton, dice, dice_counts};
 pub(super) use reactions::reactions;
 
 /// What `attack` calls a whole Multiattack.
@@ -48,7 +48,7 @@ pub(super) fn all(it: &Combatant) -> Vec<Move> {
 
 /// Attacks, spells, features, consumables and standard actions, for a seat that controls `it`.
 pub(super) fn list(visit: &Visit, it: &Combatant) -> Markup {
-    html! { div { (offers(visit, it)) (reactions(it)) } }
+    html! { div { (offers(visit, it)) (reactions(visit, it)) } }
 }
 
 /// The [`list`] without its reactions.
@@ -58,7 +58,7 @@ pub(super) fn offers(visit: &Visit, it: &Combatant) -> Markup {
         let offers: Vec<_> = moves
             .iter()
             .filter(|action| fits(action))
-            .map(|action| Offer::of_move(visit, it, action))
+            .map(|action| MoveButton::of_move(visit, it, action))
             .collect();
         shelf(visit, it, html! { (heading) }, &offers)
     };
@@ -72,8 +72,8 @@ pub(super) fn offers(visit: &Visit, it: &Combatant) -> Markup {
     let swings = moves
         .iter()
         .filter(|action| is_swing(action) && !is_interlude(action) && !is_standard(action));
-    let swings = swings.map(|action| Offer::of_move(visit, it, action));
-    let attacks: Vec<_> = Offer::of_multiattack(visit, it).into_iter().chain(swings).collect();
+    let swings = swings.map(|action| MoveButton::of_move(visit, it, action));
+    let attacks: Vec<_> = MoveButton::of_multiattack(visit, it).into_iter().chain(swings).collect();
     html! {
         div.moves {
             div.attacks { (shelf(visit, it, html! { "Attacks" }, &attacks)) }
@@ -100,7 +100,7 @@ fn gets_free(it: &Combatant, action: &Move) -> bool {
     })
 }
 
-fn shelf(visit: &Visit, it: &Combatant, heading: Markup, offers: &[Offer]) -> Markup {
+fn shelf(visit: &Visit, it: &Combatant, heading: Markup, offers: &[MoveButton]) -> Markup {
     html! {
         @if !offers.is_empty() {
             div.shelf {
@@ -114,12 +114,12 @@ fn shelf(visit: &Visit, it: &Combatant, heading: Markup, offers: &[Offer]) -> Ma
 fn spells(visit: &Visit, it: &Combatant) -> Markup {
     let is_offered = |known: &&KnownSpell| known.prepared || (known.ritual && known.spell.ritual);
     let of_level = |level| {
-        let mut offers: Vec<Offer> = Vec::new();
+        let mut offers: Vec<MoveButton> = Vec::new();
         for known in
             it.profile().spells.iter().filter(is_offered).filter(|known| known.spell.level == level)
         {
             if !offers.iter().any(|earlier| earlier.id == known.id) {
-                offers.push(Offer::of_spell(visit, it, known));
+                offers.push(MoveButton::of_spell(visit, it, known));
             }
         }
         offers
@@ -138,8 +138,8 @@ fn spells(visit: &Visit, it: &Combatant) -> Markup {
     }
 }
 
-fn consumables(visit: &Visit, it: &Combatant) -> Vec<Offer> {
-    it.inventory.stacks.iter().filter_map(|stack| Offer::of_stack(visit, it, stack)).collect()
+fn consumables(visit: &Visit, it: &Combatant) -> Vec<MoveButton> {
+    it.inventory.stacks.iter().filter_map(|stack| MoveButton::of_stack(visit, it, stack)).collect()
 }
 
 /// Attacks and other actions as plain rows, for a seat that knows `it` and does not control it.
@@ -148,7 +148,7 @@ pub(super) fn attacks_to_read(visit: &Visit, it: &Combatant) -> Markup {
     html! {
         ul.lines {
             @for action in all(it).iter().filter(is_own) {
-                li { span.name.grow { (action.name) } span.muted { (Offer::of_move(visit, it, action).gist) } }
+                li { span.name.grow { (action.name) } span.muted { (MoveButton::of_move(visit, it, action).gist) } }
             }
         }
     }

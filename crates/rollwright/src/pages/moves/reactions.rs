@@ -3,12 +3,13 @@
 use maud::{Markup, html};
 use rollwright_rules::content::{Cost, Moment};
 use rollwright_rules::words::Word;
-use rollwright_rules::{Combatant, Move, Policy};
+use rollwright_rules::{Combatant, Edit, Move, Policy};
 
-use crate::pages::kit::{at, button};
+use crate::pages::Visit;
+use crate::pages::kit::edit_button;
 
 /// Each reaction and optional feature with its setting, and whether the player rolls real dice.
-pub(in crate::pages) fn reactions(it: &Combatant) -> Markup {
+pub(in crate::pages) fn reactions(visit: &Visit, it: &Combatant) -> Markup {
     let is_optional = |trigger: &&Move| trigger.action().ask || trigger.cost == Cost::Reaction;
     let features = it
         .profile()
@@ -34,7 +35,7 @@ pub(in crate::pages) fn reactions(it: &Combatant) -> Markup {
                         span.segments {
                             @for &policy in Policy::ALL {
                                 @let is_set = it.policy(id) == policy;
-                                (button(format!("set {} {policy}={id}", at(it)), policy.label()).class(pressed(is_set)).disabled(is_set))
+                                (edit_button(visit, it, Edit::Policy(id.clone(), policy), policy.label()).class(pressed(is_set)).disabled(is_set))
                             }
                         }
                     }
@@ -42,8 +43,8 @@ pub(in crate::pages) fn reactions(it: &Combatant) -> Markup {
                 li.spread {
                     span { "Dice" }
                     span.segments {
-                        (button(format!("set {} own-dice=off", at(it)), "The app rolls").class(pressed(!it.own_dice)).disabled(!it.own_dice))
-                        (button(format!("set {} own-dice=on", at(it)), "I roll my own dice").class(pressed(it.own_dice)).disabled(it.own_dice))
+                        (edit_button(visit, it, Edit::OwnDice(false), "The app rolls").class(pressed(!it.own_dice)).disabled(!it.own_dice))
+                        (edit_button(visit, it, Edit::OwnDice(true), "I roll my own dice").class(pressed(it.own_dice)).disabled(it.own_dice))
                     }
                 }
             }

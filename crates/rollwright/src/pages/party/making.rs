@@ -10,7 +10,7 @@ use rollwright_rules::words::Id;
 use rollwright_rules::{Character, Command, Inventory, limits};
 
 use crate::app::Gm;
-use crate::pages::orders::{Fields, field};
+use crate::pages::fields::{Fields, field};
 use crate::pages::outcome::Outcome;
 use crate::pages::sheet::{self, Draft};
 use crate::pages::{Visit, kit};

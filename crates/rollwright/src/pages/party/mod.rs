@@ -6,8 +6,9 @@ use axum::Router;
 use axum::routing::{get, post};
 use maud::{Markup, html};
 use rollwright_rules::Combatant;
-use rollwright_rules::words::{Side, Skill};
+use rollwright_rules::words::Skill;
 
+use super::control::Control;
 use super::kit::{self, button};
 use super::shell::{self, Tab};
 use super::{Visit, card, sheet};
@@ -20,15 +21,9 @@ pub(super) fn routes() -> Router<App> {
         .route("/party/paper", post(making::paper))
 }
 
-/// The party as the seat knows it. A character who has turned on it is still the GM's to find here.
-pub(super) fn members(visit: &Visit) -> impl Iterator<Item = &Combatant> {
-    let belongs = |it: &&Combatant| it.side == Side::Party || it.character().is_some();
-    visit.seen().filter(belongs).filter(|it| visit.seat.knows(it))
-}
-
 async fn page(visit: Visit) -> Markup {
     let visit = &visit;
-    let members: Vec<_> = members(visit).collect();
+    let members: Vec<_> = visit.companions().collect();
     let main = html! {
         (sheet::your_turn(visit))
         header.spread.heading {
@@ -42,7 +37,7 @@ async fn page(visit: Visit) -> Markup {
                 h2 { "Nobody has joined yet" }
                 @if visit.is_gm() {
                     p { "Make a character below, or start with a ready-made party." }
-                    (button("example", "Load the example party"))
+                    (button(visit, Control::Example, "Load the example party"))
                 } @else {
                     p { "The party shows here once the GM has added it." }
                 }
@@ -81,9 +76,9 @@ fn award(visit: &Visit) -> Markup {
     let fields = html! {
         label.field {
             span { "XP for the living to share" }
-            input name="1" type="number" min="1" required;
+            input name="xp" type="number" min="1" required;
         }
         button.primary { "Award" }
     };
-    kit::menu("award", "Award XP", kit::order_form(visit, "row bottom", "xp", fields))
+    kit::menu("award", "Award XP", kit::form(visit, "row bottom", Control::AwardXp, fields))
 }

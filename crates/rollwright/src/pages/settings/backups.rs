@@ -7,8 +7,8 @@ use maud::{Markup, html};
 
 use crate::app::{App, Backup, Denial, Gm};
 use crate::pages::Visit;
+use crate::pages::fields::{Fields, field};
 use crate::pages::kit::{self, icon};
-use crate::pages::orders::{Fields, field};
 use crate::pages::outcome::Outcome;
 
 pub(super) fn routes() -> Router<App> {

@@ -8,8 +8,8 @@ use rollwright_rules::limits;
 
 use crate::app::{App, CampaignInfo, Denial, Gm};
 use crate::pages::Visit;
+use crate::pages::fields::{Fields, field};
 use crate::pages::kit::{self, icon};
-use crate::pages::orders::{Fields, field};
 use crate::pages::outcome::Outcome;
 
 pub(super) fn routes() -> Router<App> {

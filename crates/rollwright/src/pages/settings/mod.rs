@@ -11,7 +11,7 @@ use rollwright_rules::words::Word;
 use rollwright_rules::{Command, Table, TableRule};
 
 use super::Visit;
-use super::kit::{command_button, icon};
+use super::kit::{button, icon};
 use super::shell::{self, Tab};
 use crate::app::{App, Gm};
 
@@ -59,7 +59,7 @@ fn rules(visit: &Visit) -> Markup {
                         p.muted[on != is_on] { (word) @if on == by_default { " (the default)" } ": " (meaning) }
                     }
                 }
-                (command_button(Command::Rule { rule, on: !is_on }, if is_on { "On" } else { "Off" })
+                (button(visit, Command::Rule { rule, on: !is_on }, if is_on { "On" } else { "Off" })
                     .class(if is_on { "switch on" } else { "switch" })
                     .label(format!("{}: {}", rule.label(), if is_on { "on" } else { "off" })))
             }

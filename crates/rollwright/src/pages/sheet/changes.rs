@@ -7,13 +7,13 @@ use axum::extract::Path;
 use rollwright_library::builder;
 use rollwright_rules::content::{Kind, Shelves};
 use rollwright_rules::words::Id;
-use rollwright_rules::{Character, Combatant, Command, Edit, Refusal, limits};
+use rollwright_rules::{Character, Combatant, Command, Edit, Key, Refusal, limits};
 
 use super::draft::ticked;
 use super::find;
-use crate::app::{Denial, Gm};
+use crate::app::{Denial, Gm, MadeFor};
 use crate::pages::Visit;
-use crate::pages::orders::{Fields, field};
+use crate::pages::fields::{Fields, field};
 use crate::pages::outcome::Outcome;
 
 pub(super) async fn change(
@@ -26,15 +26,27 @@ pub(super) async fn change(
         return Denial::from(Refusal::Gone).into();
     };
     match changed(visit.shelves(), sheet.clone(), &change, &fields) {
-        Ok((does, edit)) => visit.submit(labelled(it, &does, vec![edit])).await,
+        Ok((does, edit)) => submit(&visit, it, &does, vec![edit], version(&visit, it)).await,
         Err(denial) => denial.into(),
     }
 }
 
-/// Edits as one command, which undo names by what they do.
-pub(super) fn labelled(it: &Combatant, does: &str, edits: Vec<Edit>) -> Command {
+/// A whole sheet is written back, so it must not have changed since it was read.
+pub(super) fn version(visit: &Visit, it: &Combatant) -> String {
+    visit.version_of(&Key::Combatant(it.id))
+}
+
+/// Makes edits to one `version` of a sheet as one command, which undo names by what they do.
+pub(super) async fn submit(
+    visit: &Visit,
+    it: &Combatant,
+    does: &str,
+    edits: Vec<Edit>,
+    version: String,
+) -> Outcome {
     let label = format!("{}: {does}", it.name).chars().take(limits::NAME).collect();
-    Command::Batch { label, commands: vec![Command::Set { who: it.id, edits }] }
+    let command = Command::Batch { label, commands: vec![Command::Set { who: it.id, edits }] };
+    visit.submit_for(command, MadeFor::version(Key::Combatant(it.id), version)).await
 }
 
 /// What a change does, and its edit.

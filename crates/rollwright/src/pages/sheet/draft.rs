@@ -8,7 +8,7 @@ use rollwright_rules::words::{Ability, Id, Name, Skill, Word};
 use rollwright_rules::{Character, ClassLevel, Combatant, CombatantId, Sheet};
 
 use crate::pages::Visit;
-use crate::pages::orders::{Fields, field};
+use crate::pages::fields::{Fields, field};
 
 /// A sheet with a form's good values on it, and the bad ones by their field.
 pub(in crate::pages) struct Draft<'a> {

@@ -9,14 +9,14 @@ use axum::response::{IntoResponse, Response};
 use maud::{Markup, html};
 use rollwright_rules::content::{Class, Kind, Race, Subclass, Training};
 use rollwright_rules::words::{Ability, ArmorKind, Category, Check, Id, Name, Skill, Word};
-use rollwright_rules::{Character, ClassLevel, Combatant, Edit, Refusal, Sheet, Test};
+use rollwright_rules::{Character, ClassLevel, Combatant, Command, Edit, Refusal, Sheet, Test};
 
-use super::changes::labelled;
+use super::changes::{submit, version};
 use super::{Draft, action, find, name_of, url};
 use crate::app::{Denial, Gm};
 use crate::pages::Visit;
-use crate::pages::kit::{self, at};
-use crate::pages::orders::Fields;
+use crate::pages::fields::{Fields, field};
+use crate::pages::kit;
 use crate::pages::outcome::Outcome;
 use crate::pages::shell::{self, Tab};
 
@@ -55,7 +55,7 @@ pub(super) async fn save(
     let outcome = if edits.is_empty() {
         Outcome::default()
     } else {
-        visit.submit(labelled(it, "edit the sheet", edits)).await
+        submit(&visit, it, "edit the sheet", edits, field(&fields, "version").to_owned()).await
     };
     outcome.then(url(&visit, it))
 }
@@ -73,6 +73,7 @@ fn form(visit: &Visit, it: &Combatant, sheet: &Character) -> Markup {
     let plain = underlying(visit, it, sheet);
     html! {
         form.stack.editing #edit method="post" action=(action(visit, it, "edit")) data-keep {
+            (kit::hidden("version", &version(visit, it)))
             header.spread.heading {
                 h1 { "Edit " (it.name) }
                 div.row { a.button.quiet href=(url(visit, it)) { "Cancel" } button.primary { "Save" } }
@@ -84,7 +85,7 @@ fn form(visit: &Visit, it: &Combatant, sheet: &Character) -> Markup {
             }
         }
         form.row method="post" action=(visit.url("/do", &[])) {
-            (kit::hidden("line", &format!("remove {}", at(it)))) (kit::hidden("then", "/party"))
+            (kit::control(visit, Command::Remove(vec![it.id]))) (kit::hidden("then", "/party"))
             button { "Remove " (it.name) " from the table" }
             span.muted { "Undo brings them back. Spells, gear and feats are changed on the sheet itself." }
         }

@@ -7,6 +7,7 @@ use rollwright_rules::{ClassLevel, Combatant, Sheet};
 use rollwright_script::describe;
 
 use super::{action, name_of, progress_tags};
+use crate::pages::control::Control;
 use crate::pages::kit::{self, at, icon};
 use crate::pages::{Visit, card};
 
@@ -76,13 +77,11 @@ fn hit_points(visit: &Visit, it: &Combatant) -> Markup {
     };
     html! {
         form.row.bottom method="post" action=(visit.url("/do", &[])) {
-            label.field { span { "Amount" } input.number name="1" required autocomplete="off" placeholder="2d6"; }
-            @for (verb, label) in [("damage", "Damage"), ("heal", "Heal"), ("temp", "Temp HP")] {
-                button name="line" value={ (verb) " " (at(it)) } { (label) }
-            }
+            label.field { span { "Amount" } input.number name="amount" required autocomplete="off" placeholder="2d6"; }
+            (kit::hidden("who", &at(it))) (card::amount_buttons(visit))
             (kit::error_slot())
         }
-        (kit::order_form(visit, "row bottom", &format!("set {}", at(it)), html! {
+        (kit::form(visit, "row bottom", Control::Set(it.id), html! {
             (number("Current HP", "hp", it.hp()))
             (number("Temporary HP", "temp-hp", it.temp_hp.amount))
             button { "Set exactly" }

@@ -7,9 +7,10 @@ use rollwright_rules::words::{Side, Slot, Word};
 use rollwright_rules::{Combatant, Command, Edit, Stack, limits};
 use rollwright_script::describe;
 
-use super::{edit_button, library_field, name_of};
-use crate::pages::kit::{self, at, button, command_button, icon};
-use crate::pages::moves::Offer;
+use super::{library_field, name_of};
+use crate::pages::control::{Control, Verb};
+use crate::pages::kit::{self, at, button, edit_button, icon};
+use crate::pages::moves::MoveButton;
 use crate::pages::{Visit, focus, stat_block};
 
 /// The slots that are shown even when they are empty.
@@ -27,8 +28,9 @@ pub(super) fn render(visit: &Visit, it: &Combatant) -> Markup {
         (slots(visit, it))
         @if attuned > 0 { p.muted { "Attuned to " (attuned) " of " (limits::ATTUNED) " items." } }
         @if visit.is_gm() {
-            (kit::order_form(visit, "row bottom", &format!("give {}", at(it)), html! {
-                (library_field("1", "Give an item", visit.shelves().all::<Item>().map(|item| &item.name)))
+            (kit::form(visit, "row bottom", Control::Give, html! {
+                (kit::hidden("who", &at(it)))
+                (library_field("item", "Give an item", visit.shelves().all::<Item>().map(|item| &item.name)))
                 label.field { span { "How many" } input.number name="count" type="number" min="1" placeholder="1"; }
                 button { "Give" }
             }))
@@ -91,7 +93,7 @@ fn row(visit: &Visit, it: &Combatant, stack: &Stack, item: Option<&Item>) -> Mar
             }
             @if let Some(item) = item.filter(|_| visit.controls(it)) { (using(visit, it, stack, item)) }
             @if visit.is_gm() {
-                @let step = |command, symbol, does: &str| command_button(command, icon(symbol)).class("step").label(format!("{}: {does} one", stack.name)).repeats();
+                @let step = |command, symbol, does: &str| button(visit, command, icon(symbol)).class("step").label(format!("{}: {does} one", stack.name)).repeats();
                 span.stepper {
                     (step(Command::Take { who: it.id, item: stack.item.clone(), count: 1 }, lu::LuMinus, "take"))
                     (step(Command::Give { who: it.id, item: stack.item.clone(), count: 1 }, lu::LuPlus, "give"))
@@ -108,7 +110,7 @@ fn gist(visit: &Visit, it: &Combatant, stack: &Stack, item: &Item) -> String {
         let is_held = it.inventory.slots_of(&stack.item).next().is_some();
         facts.push(
             match it.profile().moves.iter().find(|swing| is_held && swing.id == stack.item) {
-                Some(swing) => Offer::of_move(visit, it, swing).gist,
+                Some(swing) => MoveButton::of_move(visit, it, swing).gist,
                 None => format!("{} · {}", weapon.damage, weapon.ability_label()),
             },
         );
@@ -130,13 +132,13 @@ fn gist(visit: &Visit, it: &Combatant, stack: &Stack, item: &Item) -> String {
 
 /// What the carrier can do with it.
 fn using(visit: &Visit, it: &Combatant, stack: &Stack, item: &Item) -> Markup {
-    let (who, id, name) = (at(it), &stack.item, &stack.name);
+    let (id, name) = (&stack.item, &stack.name);
     let filled: Vec<_> = it.inventory.slots_of(id).collect();
     let open: Vec<_> = item.slots().iter().filter(|slot| !filled.contains(slot)).collect();
     let equip = |slot: Slot, label: &str| {
         let command =
             Command::Equip { who: it.id, items: vec![id.clone()], slot: Some(slot), give: false };
-        command_button(command, label).class("small").label(format!("{label}: {name}"))
+        button(visit, command, label).class("small").label(format!("{label}: {name}"))
     };
     // A second dagger can go in the other hand.
     let has_spare = filled.len() < stack.count as usize;
@@ -149,12 +151,12 @@ fn using(visit: &Visit, it: &Combatant, stack: &Stack, item: &Item) -> Markup {
             _ => {}
         }
         @if !filled.is_empty() {
-            (button(format!("unequip {who} {id}"), "Unequip").class("small quiet").label(format!("Unequip {name}")))
+            (button(visit, Command::Unequip { who: it.id, item: id.clone() }, "Unequip").class("small quiet").label(format!("Unequip {name}")))
         }
         @if !item.heals.is_empty() {
             (kit::menu(&format!("drink-{id}"), html! { "Drink" span.unseen { " " (name) } }, drinkers(visit, it, stack)))
         } @else if item.kind == ItemType::Consumable {
-            a.button.small href=(focus::aim_url(visit, it, "drink", id)) aria-label={ "Use " (name) } data-dice { "Use" }
+            a.button.small href=(focus::aim_url(visit, it, Verb::Drink, id)) aria-label={ "Use " (name) } data-dice { "Use" }
         }
     }
 }
@@ -168,10 +170,10 @@ fn allies<'a>(visit: &'a Visit, it: &'a Combatant) -> impl Iterator<Item = &'a C
 fn drinkers(visit: &Visit, it: &Combatant, stack: &Stack) -> Markup {
     html! {
         form.stack.drinkers method="post" action=(visit.url("/do", &[])) data-dice {
-            (kit::hidden("line", &format!("drink {} {}", at(it), stack.item)))
+            (kit::control(visit, Control::Act { verb: Verb::Drink, who: it.id, with: stack.item.clone(), asks: true }))
             p.name { "Who drinks it?" }
             @for drinker in [it].into_iter().chain(allies(visit, it)) {
-                button name="to" value=(if drinker.id == it.id { String::new() } else { at(drinker) }) {
+                button name="target" value=(at(drinker)) {
                     span.name { (drinker.name) } " " span.muted { (drinker.hp()) "/" (drinker.max_hp()) " HP" }
                 }
             }
@@ -186,13 +188,13 @@ fn handling(visit: &Visit, it: &Combatant, stack: &Stack, item: Option<&Item>) -
     html! {
         div.row {
             @if item.is_some_and(|item| item.attunement) {
-                (edit_button(it, Edit::Attuned(stack.item.clone(), !stack.attuned), if stack.attuned { "End attunement" } else { "Attune" }).class("small"))
+                (edit_button(visit, it, Edit::Attuned(stack.item.clone(), !stack.attuned), if stack.attuned { "End attunement" } else { "Attune" }).class("small"))
             }
-            (command_button(take(stack.count), if stack.count > 1 { "Take all" } else { "Take away" }).class("small"))
+            (button(visit, take(stack.count), if stack.count > 1 { "Take all" } else { "Take away" }).class("small"))
             @for ally in allies(visit, it).filter(|ally| item.is_some() && ally.character().is_some()) {
                 @let label = format!("Hand {} to {}", stack.name, ally.name).chars().take(limits::NAME).collect();
                 @let give = Command::Give { who: ally.id, item: stack.item.clone(), count: 1 };
-                (command_button(Command::Batch { label, commands: vec![take(1), give] }, format!("Hand to {}", ally.name)).class("small"))
+                (button(visit, Command::Batch { label, commands: vec![take(1), give] }, format!("Hand to {}", ally.name)).class("small"))
             }
         }
     }

@@ -17,15 +17,14 @@ use axum::Router;
 use axum::extract::{Path, Query};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
-use maud::{Markup, Render, html};
+use maud::{Markup, html};
+use rollwright_rules::Combatant;
 use rollwright_rules::content::Kind;
 use rollwright_rules::words::{Id, Name};
-use rollwright_rules::{Combatant, Command, Edit};
 
-use super::kit::{self, command_button};
-use super::orders::{Fields, field};
+use super::fields::{Fields, field};
 use super::shell::{self, Tab};
-use super::{Visit, card, moves, party, tray};
+use super::{Visit, card, moves, tray};
 use crate::app::App;
 pub(super) use draft::Draft;
 pub(super) use header::{calling, your_turn};
@@ -142,7 +141,7 @@ fn companions(visit: &Visit, it: &Combatant) -> Markup {
     html! {
         nav.panel.companions aria-label="The party" {
             a.caption href=(visit.url("/party", &[])) { "The party" }
-            @for other in party::members(visit).filter(|other| other.id != it.id) {
+            @for other in visit.companions().filter(|other| other.id != it.id) {
                 a.spread href=(url(visit, other)) { span.name { (other.name) } " " (card::health(visit, other)) }
             }
         }
@@ -152,11 +151,6 @@ fn companions(visit: &Visit, it: &Combatant) -> Markup {
 /// An entry's name, or a readable one if the library no longer has it.
 fn name_of(visit: &Visit, kind: Kind, id: &Id) -> Name {
     visit.shelves().entry(kind, id).map_or_else(|| id.title(), |entry| entry.name().clone())
-}
-
-/// A button for one of the GM's overrides.
-fn edit_button(it: &Combatant, edit: Edit, content: impl Render) -> kit::Button {
-    command_button(Command::Set { who: it.id, edits: vec![edit] }, content)
 }
 
 /// A button that posts one entry's id to a [change](changes::change).

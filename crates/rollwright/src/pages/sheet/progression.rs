@@ -4,11 +4,11 @@ use maud::{Markup, html};
 use rollwright_library::builder;
 use rollwright_rules::content::{Class, Kind};
 use rollwright_rules::words::{Id, Skill, Word};
-use rollwright_rules::{Character, Combatant, limits};
+use rollwright_rules::{Character, Combatant, Command, limits};
 
 use super::{Part, action, choices, name_of};
 use crate::pages::Visit;
-use crate::pages::kit::{self, at, button};
+use crate::pages::kit::{self, button};
 
 fn next_level_xp(sheet: &Character) -> Option<u32> {
     builder::xp_for(sheet.level().saturating_add(1))
@@ -62,7 +62,7 @@ pub(super) fn render(visit: &Visit, it: &Combatant) -> Markup {
                             @if let Some(subclass) = &taken.subclass { " " span.muted { (name_of(visit, Kind::Subclass, subclass)) } }
                         }
                         @if can_level {
-                            (button(format!("levelup {} {}", at(it), taken.class), format!("Level up to {class} {}", taken.level + 1)))
+                            (button(visit, Command::LevelUp { who: it.id, class: taken.class.clone() }, format!("Level up to {class} {}", taken.level + 1)))
                         }
                     }
                 }
@@ -83,7 +83,7 @@ fn multiclass(visit: &Visit, it: &Combatant, sheet: &Character) -> Markup {
     let classes = html! {
         div.choices {
             @for class in visit.shelves().all::<Class>().filter(|class| !is_taken(class)) {
-                (button(format!("levelup {} {}", at(it), Id::new(&class.name)), class.name.as_str()))
+                (button(visit, Command::LevelUp { who: it.id, class: Id::new(&class.name) }, class.name.as_str()))
             }
         }
         p.muted { "Whether the scores allow it is yours to call." }

@@ -3,11 +3,11 @@
 use icondata_lu as lu;
 use maud::{Markup, html};
 use rollwright_rules::content::Recovery;
-use rollwright_rules::{Combatant, Edit, PoolSize, Uses};
+use rollwright_rules::{Combatant, Command, Edit, PoolSize, Uses};
 
-use super::edit_button;
 use crate::pages::Visit;
-use crate::pages::kit::{self, at, button, icon};
+use crate::pages::control::Control;
+use crate::pages::kit::{self, button, edit_button, icon};
 
 /// A pool with more than this is typed, and not stepped.
 const MOST_STEPPED: u16 = 10;
@@ -47,8 +47,8 @@ fn pool(visit: &Visit, it: &Combatant, pool: &PoolSize) -> Markup {
             span.grow { (pool.name) @if pool.recovers != Recovery::Never { small.muted { (pool.recovers) } } }
             @if visit.is_gm() && uses.most > MOST_STEPPED {
                 form.row method="post" action=(visit.url("/do", &[])) data-auto {
-                    (kit::hidden("line", &format!("set {}", at(it))))
-                    input.faces type="number" name={ "uses." (pool.id) } min="0" max=(uses.most) value=(uses.left) required aria-label={ (pool.name) " left" };
+                    (kit::control(visit, Control::Uses(it.id, pool.id.clone())))
+                    input.faces type="number" name="left" min="0" max=(uses.most) value=(uses.left) required aria-label={ (pool.name) " left" };
                     "/" (uses.most)
                     // Enter is a change already, and this keeps it from sending the form twice.
                     button hidden disabled { "Set" }
@@ -68,7 +68,7 @@ fn stepper(
     set: impl Fn(u16) -> Edit,
 ) -> Markup {
     let step = |left, symbol, does: &str| {
-        let button = edit_button(it, set(left), icon(symbol)).class("step");
+        let button = edit_button(visit, it, set(left), icon(symbol)).class("step");
         button.label(format!("{name}: {does} one")).disabled(left == uses.left)
     };
     html! {
@@ -90,7 +90,7 @@ fn hit_dice(visit: &Visit, it: &Combatant) -> Markup {
                 span.grow { "Hit dice, d" (sides) }
                 span.stepper { (kit::pips(dice)) }
                 @if can_spend && next == Some(sides) {
-                    (button(format!("hitdice {} 1", at(it)), "Spend").class("small").label("Spend a hit die").rolls())
+                    (button(visit, Command::HitDice { who: it.id, count: 1 }, "Spend").class("small").label("Spend a hit die").rolls())
                 }
             }
         }

@@ -3,16 +3,19 @@
 use icondata_lu as lu;
 use maud::{Markup, html};
 use rollwright_rules::words::{Ability, Check, Mode, Skill, Word};
-use rollwright_rules::{Combatant, Test};
+use rollwright_rules::{Combatant, Command, Options, Test};
 
 use crate::pages::Visit;
-use crate::pages::kit::{self, at, icon, signed};
+use crate::pages::kit::{self, icon, signed};
 
 pub(super) fn render(visit: &Visit, it: &Combatant) -> Markup {
-    let roll = |class: &str, verb: &str, what: &str, test: &Test, content: Markup| {
+    let (who, options) = (|| vec![it.id], Options::default);
+    let check = |check| Command::Check { who: who(), check, dc: None, options: options() };
+    let save = |ability| Command::Save { who: who(), ability, dc: None, options: options() };
+    let roll = |class: &'static str, command: Command, test: &Test, content: Markup| {
         html! {
             @if visit.controls(it) {
-                button class=(class) form="do" name="line" value={ (verb) " " (at(it)) " " (what) } title=(reasons(test)) data-dice { (content) }
+                (kit::button(visit, command, content).class(class).title(reasons(test)).rolls())
             } @else {
                 div class=(class) title=(reasons(test)) { (content) }
             }
@@ -23,7 +26,7 @@ pub(super) fn render(visit: &Visit, it: &Combatant) -> Markup {
             div.abilities {
                 @for &ability in Ability::ALL {
                     @let test = it.check(Check::Ability(ability));
-                    (roll("ability", "check", ability.key(), &test, html! {
+                    (roll("ability", check(Check::Ability(ability)), &test, html! {
                         span.caption { (ability.short()) } " "
                         b { (signed(it.scores().modifier(ability))) } " "
                         span.muted { (it.scores()[ability]) }
@@ -34,7 +37,7 @@ pub(super) fn render(visit: &Visit, it: &Combatant) -> Markup {
             div.tests #saves {
                 @for &ability in Ability::ALL {
                     @let test = it.save(ability);
-                    (roll("test", "save", ability.key(), &test, row(ability.label(), it.is_trained_in_save(ability), false, &test)))
+                    (roll("test", save(ability), &test, row(ability.label(), it.is_trained_in_save(ability), false, &test)))
                 }
             }
             h2.caption { "Skills" }
@@ -42,7 +45,7 @@ pub(super) fn render(visit: &Visit, it: &Combatant) -> Markup {
                 @for &skill in Skill::ALL {
                     @let test = it.check(Check::Skill(skill));
                     @let is_expert = it.profile().expertise.contains(skill);
-                    (roll("test", "check", skill.key(), &test, row(skill.label(), it.is_trained_in(skill), is_expert, &test)))
+                    (roll("test", check(Check::Skill(skill)), &test, row(skill.label(), it.is_trained_in(skill), is_expert, &test)))
                 }
             }
             div.senses {

@@ -7,8 +7,9 @@ use rollwright_rules::words::Id;
 use rollwright_rules::{Character, Combatant, Edit, KnownSpell, SpellCost};
 use rollwright_script::describe;
 
-use super::{action, change_button, edit_button, library_field};
-use crate::pages::kit::{self, signed};
+use super::{action, change_button, library_field};
+use crate::pages::control::Verb;
+use crate::pages::kit::{self, edit_button, signed};
 use crate::pages::{Visit, focus, stat_block};
 
 pub(super) fn render(visit: &Visit, it: &Combatant) -> Markup {
@@ -88,10 +89,10 @@ fn spell(visit: &Visit, it: &Combatant, known: &KnownSpell) -> Markup {
             }
             @if can_prepare {
                 @let does = if known.prepared { "Unprepare" } else { "Prepare" };
-                (edit_button(it, Edit::Prepared(id.clone(), !known.prepared), does).class("small quiet").label(format!("{does} {}", spell.name)))
+                (edit_button(visit, it, Edit::Prepared(id.clone(), !known.prepared), does).class("small quiet").label(format!("{does} {}", spell.name)))
             }
             @if visit.controls(it) && (known.prepared || is_ritual) {
-                a.button.small.cast href=(focus::aim_url(visit, it, "cast", id)) aria-label={ "Cast " (spell.name) } data-dice { "Cast" }
+                a.button.small.cast href=(focus::aim_url(visit, it, Verb::Cast, id)) aria-label={ "Cast " (spell.name) } data-dice { "Cast" }
             } @else if can_prepare {
                 span.cast {}
             }

@@ -5,7 +5,7 @@ use rollwright_rules::{Combatant, Command, Table};
 use rollwright_script::duration;
 
 use crate::pages::Visit;
-use crate::pages::kit::command_button;
+use crate::pages::kit::button;
 
 struct Running<'a> {
     name: String,
@@ -30,7 +30,7 @@ pub(super) fn running(visit: &Visit) -> Markup {
                         li {
                             span.grow { span.name { (it.name) } " " span.muted { (it.holder.name) } }
                             span { (it.rounds.map_or("until ended".to_owned(), |left| duration(left) + " left")) }
-                            (command_button(it.end, "End").class("small").label(format!("End {}: {}", it.name, it.holder.name)))
+                            (button(visit, it.end, "End").class("small").label(format!("End {}: {}", it.name, it.holder.name)))
                         }
                     }
                 }

@@ -5,18 +5,20 @@ mod rests;
 
 use axum::Router;
 use axum::extract::Query;
-use axum::routing::{get, post};
+use axum::routing::get;
 use maud::{Markup, html};
+use rollwright_rules::Command;
 use rollwright_rules::words::Unit;
 
 use super::Visit;
+use super::control::Control;
+use super::fields::Fields;
 use super::kit::{self, button};
-use super::orders::Fields;
 use super::shell::{self, Tab};
 use crate::app::{App, Gm};
 
 pub(super) fn routes() -> Router<App> {
-    Router::new().route("/time", get(page)).route("/time/short-rest", post(rests::rest_short))
+    Router::new().route("/time", get(page))
 }
 
 async fn page(_: Gm, visit: Visit, Query(query): Query<Fields>) -> Markup {
@@ -39,11 +41,11 @@ async fn page(_: Gm, visit: Visit, Query(query): Query<Fields>) -> Markup {
 fn waiting(visit: &Visit) -> Markup {
     html! {
         div.row role="group" aria-label="Wait" {
-            @for span in ["1 minute", "10 minutes", "1 hour", "4 hours", "1 day"] {
-                (button(format!("wait {span}"), format!("+{span}")).label(format!("Wait {span}")))
+            @for (count, unit, span) in [(1, Unit::Minute, "1 minute"), (10, Unit::Minute, "10 minutes"), (1, Unit::Hour, "1 hour"), (4, Unit::Hour, "4 hours"), (1, Unit::Day, "1 day")] {
+                (button(visit, Command::Wait(count * unit.rounds()), format!("+{span}")).label(format!("Wait {span}")))
             }
-            (kit::order_form(visit, "row", "wait", html! {
-                input.number name="1" required autocomplete="off" aria-label="How long to wait" placeholder="45m";
+            (kit::form(visit, "row", Control::Wait, html! {
+                input.number name="span" required autocomplete="off" aria-label="How long to wait" placeholder="45m";
                 button { "Wait" }
             }))
         }

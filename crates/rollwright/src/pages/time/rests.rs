@@ -1,24 +1,17 @@
 //! The two rests. A preview is the rest itself, run on a copy of the table.
 
-use axum::Form;
 use maud::{Markup, html};
 use rollwright_rules::words::Side;
 use rollwright_rules::{Combatant, CombatantId, Command, Refusal};
 
-use crate::app::Gm;
+use crate::pages::control::{Control, Stamped};
+use crate::pages::fields::{Fields, field};
 use crate::pages::kit::{self, button, icon};
-use crate::pages::orders::{Fields, field};
-use crate::pages::outcome::Outcome;
 use crate::pages::rehearsal::{Luck, Rehearsal, rehearse};
 use crate::pages::{Visit, card, sheet};
 
 /// A rest with the lowest dice, and with the highest.
 type Preview = [Rehearsal; 2];
-
-pub(super) async fn rest_short(_: Gm, visit: Visit, Form(fields): Form<Fields>) -> Outcome {
-    let rest = Command::ShortRest { hit_dice: hit_dice(&visit, &fields) };
-    visit.submit(rest).await.then(visit.url("/time", &[]))
-}
 
 pub(super) fn both(visit: &Visit, query: &Fields) -> Markup {
     let spent = hit_dice(visit, query);
@@ -26,7 +19,7 @@ pub(super) fn both(visit: &Visit, query: &Fields) -> Markup {
     let (short, long) = match (short, preview(visit, &Command::LongRest)) {
         (Ok(short), Ok(long)) => (short, long),
         (Err(why), _) | (_, Err(why)) => {
-            return html! { p.notice { (why) ". " a href=(visit.url("/", &[])) { "Back to the fight" } } };
+            return html! { p.notice { (why.reason()) ". " a href=(visit.url("/", &[])) { "Back to the fight" } } };
         }
     };
     html! {
@@ -34,7 +27,7 @@ pub(super) fn both(visit: &Visit, query: &Fields) -> Markup {
             form.panel #short-rest action=(visit.url("/time", &[])) data-auto aria-label="Short rest" {
                 header.spread {
                     h2 { (icon(icondata_lu::LuFlameKindling)) " Short rest " span.muted { "1 hour" } }
-                    button.primary formmethod="post" formaction=(visit.url("/time/short-rest", &[])) { "Take a short rest" }
+                    button.primary formmethod="post" formaction=(visit.url("/do?then=/time", &[])) name="control" value=(Stamped::new(visit, Control::ShortRest)) { "Take a short rest" }
                 }
                 (kit::error_slot())
                 (gains(visit, &short, |it| dice_picker(it, &spent)))
@@ -42,7 +35,7 @@ pub(super) fn both(visit: &Visit, query: &Fields) -> Markup {
             section.panel #long-rest aria-label="Long rest" {
                 header.spread {
                     h2 { (icon(icondata_lu::LuMoon)) " Long rest " span.muted { "8 hours" } }
-                    (button("rest long", "Take a long rest").class("primary"))
+                    (button(visit, Command::LongRest, "Take a long rest").class("primary"))
                 }
                 (gains(visit, &long, |_| html! {}))
             }

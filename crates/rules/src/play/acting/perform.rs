@@ -7,7 +7,7 @@ use super::means::{Order, Script};
 use super::series::MULTIATTACK;
 use crate::combatant::Concentration;
 use crate::command::Command;
-use crate::content::{Cost, Modifier, Moment, Rule, Step, Tag};
+use crate::content::{Cost, Due, Modifier, Moment, Rule, Step, Tag};
 use crate::derived::Concern;
 use crate::event::{Event, Spared};
 use crate::play::effects::Cue;
@@ -92,6 +92,8 @@ impl Play<'_> {
     fn pay_for(&mut self, intent: &Intent<'_>) {
         let (at, price) = (intent.act.actor, &intent.price);
         let in_fight = self.table.fight().is_some();
+        let (active, named) = (self.table.active().map(|it| it.id), &intent.act.aimed_at);
+        let is_on_active = named.is_empty() || named.iter().any(|at| Some(self[*at].id) == active);
         let actor = &mut self[at];
         actor.pay(price.turn, intent.script.id);
         if let Some(level) = price.slot {
@@ -108,7 +110,12 @@ impl Play<'_> {
             }
             Ok(it) => {
                 let action = it.action();
-                if action.once_per_turn && in_fight {
+                // A zone that is applied to someone else is still due on the one whose turn it is.
+                let was_due = action.due.is_some_and(|due| due != Due::OtherTurn || is_on_active);
+                if (action.once_per_turn || was_due)
+                    && in_fight
+                    && !actor.budget.once.contains(&it.id)
+                {
                     actor.budget.once.push(it.id.clone());
                 }
                 if action.is_limited() {

@@ -3,4 +3,7 @@
 mod clock;
 mod initiative;
 mod order;
+mod prompts;
 mod rests;
+
+pub use prompts::{Prompt, prompts};

@@ -66,7 +66,8 @@ impl Play<'_> {
     fn start_turn(&mut self) -> Done<bool> {
         let (at, lair) = self.turn()?;
         for it in &mut self.table.combatants {
-            if !it.budget.once.is_empty() {
+            // What is due at a death is due once, however many turns pass.
+            if !it.budget.once.is_empty() && !it.life.is_dead() {
                 it.budget.once.clear();
             }
             if it.follows(Rule::Reactive) {
@@ -167,6 +168,7 @@ impl Play<'_> {
                 && self[at].uses(&pool.id).left < pool.most
             {
                 let face = self.die(at, 6, &pool.name)?;
+                self[at].budget.recharges.push((pool.id.clone(), face));
                 if face >= needs.into() {
                     self[at].set_uses_left(&pool.id, pool.most);
                 }

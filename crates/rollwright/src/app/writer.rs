@@ -8,6 +8,7 @@ use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rollwright_rules::{Event, Reply, Request, SessionError};
 
+use super::made_for::{Tally, stamp};
 use super::{Denial, LogEntry, Seat, SeatId, Snapshot, Status, authority, snapshot};
 use crate::store::{Campaign, Folder, StoreError};
 
@@ -40,7 +41,7 @@ impl Receipt {
     }
 }
 
-pub(super) struct Desk {
+pub(super) struct Writer {
     // Declared before the folder, so that the file closes before the lock is let go.
     pub(super) campaign: Campaign,
     pub(super) folder: Folder,
@@ -49,16 +50,19 @@ pub(super) struct Desk {
     backup: Option<JoinHandle<Result<(), StoreError>>>,
     version: u64,
     news: bool,
+    tally: Tally,
 }
 
-impl Desk {
+impl Writer {
     pub(super) fn open(mut folder: Folder, seed: Option<u64>) -> Result<Self, StoreError> {
         let campaign = folder.resume()?;
         let seed = seed.unwrap_or_else(|| getrandom::u64().expect("the system has randomness"));
         let (name, dice) = (campaign.journal().name()?, Xoshiro256PlusPlus::seed_from_u64(seed));
-        let mut desk = Self { campaign, folder, name, dice, backup: None, version: 0, news: false };
-        desk.start_backup()?;
-        Ok(desk)
+        let (backup, tally) = (None, Tally::default());
+        let mut writer =
+            Self { campaign, folder, name, dice, backup, version: 0, news: false, tally };
+        writer.start_backup()?;
+        Ok(writer)
     }
 
     /// Runs a job. After a panic, memory is read again from the disk, so that the two agree.
@@ -94,6 +98,7 @@ impl Desk {
             table: self.campaign.table().clone(),
             paused: paused.cloned(),
             campaign: self.name.clone(),
+            campaign_stamp: stamp(self.folder.open_id()),
             undo: paused
                 .map(|it| rollwright_script::label(&it.played))
                 .or_else(|| recent.undo.clone()),
@@ -101,6 +106,7 @@ impl Desk {
             trouble: settings.trouble().cloned(),
             version: self.version,
             recent,
+            tally: self.tally.clone(),
             settings: Arc::clone(settings),
         })
     }
@@ -133,6 +139,8 @@ impl Desk {
 
     pub(super) fn submit(&mut self, seat: &Seat, request: Request) -> Result<Receipt, Denial> {
         let request = authority::authorize(seat, &self.campaign, request)?;
+        let mut tally = self.tally.clone();
+        tally.count(&request.input, self.campaign.paused());
         let mut roller = |sides: u16| Some(self.dice.random_range(1..=sides.max(1)));
         let reply = self.campaign.submit(request, &mut roller).map_err(|error| match error {
             SessionError::Refused(refusal) => {
@@ -140,7 +148,7 @@ impl Desk {
             }
             SessionError::Journal(error) => error.into(),
         })?;
-        self.news = true;
+        (self.news, self.tally) = (true, tally);
         let told =
             |status, played| Receipt::of(status, LogEntry::of(played, seat.audience()), seat);
         let named = |status, verb, played| {
@@ -179,7 +187,7 @@ impl Desk {
     }
 }
 
-impl Drop for Desk {
+impl Drop for Writer {
     fn drop(&mut self) {
         self.settle();
     }

@@ -4,18 +4,19 @@ use maud::{Markup, html};
 use rollwright_rules::content::{Action, Cost, Item, ItemType};
 use rollwright_rules::words::{Id, Name};
 use rollwright_rules::{
-    Combatant, Command, DamageRoll, KnownSpell, Move, Options, Preview, Purpose, Refusal,
-    SpellCost, Stack, Uses, preview,
+    Combatant, DamageRoll, KnownSpell, Move, Options, Preview, Prompt, Purpose, Refusal, SpellCost,
+    Stack, Uses, preview,
 };
 use rollwright_script::describe;
 
 use super::{MULTIATTACK, is_swing, multiattack_swings};
+use crate::pages::control::Verb;
 use crate::pages::kit::{self, at};
 use crate::pages::{Visit, focus};
 
 /// An attack, a spell, a feature or a consumable, ready to be shown.
-pub(in crate::pages) struct Offer {
-    verb: &'static str,
+pub(in crate::pages) struct MoveButton {
+    verb: Verb,
     pub(super) id: Id,
     name: Name,
     cost: Cost,
@@ -26,11 +27,12 @@ pub(in crate::pages) struct Offer {
     /// Why it cannot be used now.
     barred: Option<Refusal>,
     is_one_click: bool,
+    prompt: Option<Prompt>,
 }
 
-impl Offer {
+impl MoveButton {
     pub(in crate::pages) fn of_move(visit: &Visit, it: &Combatant, action: &Move) -> Self {
-        let verb = if is_swing(action) { "attack" } else { "use" };
+        let verb = if is_swing(action) { Verb::Attack } else { Verb::Use };
         let mut offer = Self::new(visit, it, verb, &action.id, &action.name, action.cost);
         (offer.uses, offer.summary) =
             (it.uses_of(action), describe::action(action.action(), visit.shelves()));
@@ -61,7 +63,7 @@ impl Offer {
 
     pub(super) fn of_spell(visit: &Visit, it: &Combatant, known: &KnownSpell) -> Self {
         let mut offer =
-            Self::new(visit, it, "cast", &known.id, &known.spell.name, known.spell.time);
+            Self::new(visit, it, Verb::Cast, &known.id, &known.spell.name, known.spell.time);
         if let SpellCost::Pool(pool, _) = &known.cost {
             offer.uses = Some(it.uses(pool));
         }
@@ -78,26 +80,16 @@ impl Offer {
             name: format!("{} × {}", item.name, stack.count).into(),
             summary: item.summary.clone(),
             is_one_click: false,
-            ..Self::new(visit, it, "drink", &stack.item, &item.name, Cost::Action)
+            ..Self::new(visit, it, Verb::Drink, &stack.item, &item.name, Cost::Action)
         })
     }
 
-    fn new(
-        visit: &Visit,
-        it: &Combatant,
-        verb: &'static str,
-        id: &Id,
-        name: &Name,
-        cost: Cost,
-    ) -> Self {
+    fn new(visit: &Visit, it: &Combatant, verb: Verb, id: &Id, name: &Name, cost: Cost) -> Self {
         let look = |targets: Vec<_>, free| {
-            let (who, id, mut options) = (it.id, id.clone(), Options::default());
+            let mut options = Options::default();
             (options.free, options.ignore_armor, options.ignore_components) = (free, free, free);
-            let command = match verb {
-                "cast" => Command::Cast { who, spell: id, targets, options },
-                "drink" => Command::Drink { who, item: id, to: None, options },
-                _ => Command::Use { who, action: id, targets, options },
-            };
+            let verb = if verb == Verb::Attack { Verb::Use } else { verb };
+            let command = verb.command(it.id, id, targets, options);
             preview(&visit.snapshot.library, visit.table(), &command)
         };
         // Its own numbers do not depend on the target, so it stands in for one.
@@ -110,6 +102,7 @@ impl Offer {
             uses: None,
             gist: gist(&freely),
             summary: String::new(),
+            prompt: None,
             is_one_click: now
                 .as_ref()
                 .is_ok_and(|it| it.most_targets == Some(0) && it.forms.is_empty()),
@@ -131,23 +124,25 @@ impl Offer {
             @if let Some(uses) = self.uses { " " (kit::pips(uses)) }
         };
         // An attack on someone else's turn is most often an opportunity attack.
-        let is_opportunity = self.verb == "attack"
+        let is_opportunity = self.verb == Verb::Attack
             && matches!(self.barred, Some(Refusal::OutOfTurn { .. }))
             && self.id.as_str() != MULTIATTACK;
         let url = focus::aim_url(visit, it, self.verb, &self.id)
             + if is_opportunity { "&flag=reaction" } else { "" };
-        let title = self.barred.as_ref().map_or(self.summary.clone(), ToString::to_string);
+        let title = self.barred.as_ref().map_or(self.summary.clone(), Refusal::reason);
         html! {
             @if self.is_one_click {
-                button.move form="do" name="line" value={ (self.verb) " " (at(it)) " " (self.id) } title=(title) data-dice { (content) }
+                @let command = self.verb.command(it.id, &self.id, Vec::new(), Options::default());
+                (kit::button(visit, command, content).class("move").title(title).prompted(self.prompt.clone()).rolls())
             } @else {
                 a.button.move.barred[self.barred.is_some()] href=(url) title=(title) data-dice data-not=(at(it)) { (content) }
             }
         }
     }
 
-    pub(in crate::pages) fn is_barred(&self) -> bool {
-        self.barred.is_some()
+    /// Has its one click count only for as long as a prompt is due.
+    pub(in crate::pages) fn prompted(self, prompt: &Prompt) -> Self {
+        Self { prompt: Some(prompt.clone()), ..self }
     }
 }
 

@@ -4,6 +4,7 @@ use maud::{Markup, html};
 use rollwright_rules::words::{Ability, DamageType, Skill, Word};
 
 use super::called;
+use crate::pages::control::{Control, Stamped};
 use crate::pages::{Visit, card, kit};
 
 pub(super) fn bar(visit: &Visit) -> Markup {
@@ -14,19 +15,17 @@ pub(super) fn bar(visit: &Visit) -> Markup {
                 (sides())
                 (kit::menu("conditions", "Condition", card::condition_form(visit, None)))
                 (kit::menu("rolls", "Save or check", rolls(visit)))
-                form method="post" action=(action) data-selection="1" {
-                    button name="line" value="remove" title="Remove from the table" aria-label="Remove from the table" { (kit::icon(icondata_lu::LuTrash2)) }
+                form method="post" action=(action) data-selection="who" {
+                    button name="control" value=(Stamped::new(visit, Control::Remove)) title="Remove from the table" aria-label="Remove from the table" { (kit::icon(icondata_lu::LuTrash2)) }
                 }
             }
-            form.row method="post" action=(action) data-selection="1" {
-                input.grow name="2" required autocomplete="off" data-digits aria-label="Amount" placeholder="7 or 2d6";
-                select name="3" aria-label="Damage type" data-for="damage" {
+            form.row method="post" action=(action) data-selection="who" {
+                input.grow name="amount" required autocomplete="off" data-digits aria-label="Amount" placeholder="7 or 2d6";
+                select name="kind" aria-label="Damage type" {
                     option value="" { "Any type" }
                     @for kind in DamageType::ALL { option value=(kind.key()) { (kind.label()) } }
                 }
-                button name="line" value="damage" { "Damage" }
-                button name="line" value="heal" { "Heal" }
-                button name="line" value="temp" { "Temp HP" }
+                (card::amount_buttons(visit))
             }
         }
     }

@@ -3,28 +3,28 @@
 use rollwright_rules::content::{Action, Item, Step};
 use rollwright_rules::words::Id;
 use rollwright_rules::{
-    Combatant, CombatantId, Command, Input, KnownSpell, Move, Override, Preview, Refusal,
-    SpellCost, preview,
+    Combatant, CombatantId, Command, KnownSpell, Move, Override, Preview, Refusal, SpellCost,
+    preview,
 };
-use rollwright_script::{Statement, parse_words};
 
-use crate::pages::kit::at;
-use crate::pages::orders::{self, Fields, field, is_die};
+use crate::pages::control::{Form, Verb, is_die};
+use crate::pages::fields::{Fields, field};
 use crate::pages::{Visit, moves};
 
 /// The fields of the query that say what is aimed. The others are its options.
 pub(super) const SUBJECT: [&str; 4] = ["who", "turn", "do", "with"];
 
-pub(super) enum Means<'a> {
+pub(super) enum Source<'a> {
     Attack(Move),
     Use(Move),
     Cast(&'a KnownSpell),
     Drink(&'a Item),
 }
 
-pub(super) struct Aim<'a> {
+pub(super) struct Picked<'a> {
+    pub(super) verb: Verb,
     pub(super) who: &'a Combatant,
-    pub(super) means: Means<'a>,
+    pub(super) source: Source<'a>,
     /// Whether the attack is only the first of a whole Multiattack.
     pub(super) is_multiattack: bool,
     pub(super) query: Fields,
@@ -36,7 +36,7 @@ pub(super) struct Aim<'a> {
     pub(super) scope: Preview,
 }
 
-impl Means<'_> {
+impl Source<'_> {
     /// A spell opens on the lowest slot that is left, or as a ritual if it must be one.
     fn with_defaults(&self, who: &Combatant, mut query: Fields) -> Fields {
         let Self::Cast(known) = self else { return query };
@@ -53,54 +53,55 @@ impl Means<'_> {
     }
 }
 
-impl<'a> Aim<'a> {
+impl<'a> Picked<'a> {
     pub(super) fn read(visit: &'a Visit, who: &'a Combatant, query: &Fields) -> Option<Self> {
-        let (verb, id) = (field(query, "do"), Id::new(field(query, "with")));
+        let named = |verb: &Verb| verb.label().eq_ignore_ascii_case(field(query, "do"));
+        let (verb, id) = (Verb::ALL.into_iter().find(named)?, Id::new(field(query, "with")));
         let action = || moves::all(who).into_iter().find(|it| it.id == id);
         let is_multiattack = id.as_str() == moves::MULTIATTACK;
-        let means = match verb {
-            "attack" if is_multiattack => {
+        let source = match verb {
+            Verb::Attack if is_multiattack => {
                 let mut swings = moves::multiattack_swings(who);
                 let choice = field(query, "choice");
-                Means::Attack(
+                Source::Attack(
                     swings.find(|it| choice.is_empty() || it.id.as_str() == choice)?.clone(),
                 )
             }
-            "attack" => Means::Attack(action()?),
-            "use" => Means::Use(action()?),
-            "cast" => Means::Cast(who.profile().spells.iter().find(|it| it.id == id)?),
-            "drink" => Means::Drink(visit.shelves().get::<Item>(&who.inventory.stack(&id)?.item)?),
-            _ => return None,
+            Verb::Attack => Source::Attack(action()?),
+            Verb::Use => Source::Use(action()?),
+            Verb::Cast => Source::Cast(who.profile().spells.iter().find(|it| it.id == id)?),
+            Verb::Drink => {
+                Source::Drink(visit.shelves().get::<Item>(&who.inventory.stack(&id)?.item)?)
+            }
         };
-        let query = means.with_defaults(who, query.clone());
+        let query = source.with_defaults(who, query.clone());
         let options: Fields = query
             .iter()
-            .filter(|(name, _)| !SUBJECT.contains(&name.as_str()) && !is_die(name))
+            .filter(|(name, value)| {
+                !SUBJECT.contains(&name.as_str()) && !is_die(name) && value != "secret"
+            })
             .cloned()
             .collect();
-        let (id, options) = match &means {
-            Means::Attack(first) if is_multiattack => {
+        let (id, options) = match &source {
+            Source::Attack(first) if is_multiattack => {
                 (&first.id, options.into_iter().filter(|(name, _)| name != "choice").collect())
             }
             _ => (&id, options),
         };
-        // `use` reads an attack too, and needs no target to be looked at.
-        let line = format!("{} {} {id}", if verb == "attack" { "use" } else { verb }, at(who));
-        let statement =
-            visit.reading(|context| parse_words(orders::words(&line, &options)?, context));
-        let Ok(Statement::Request(request)) = statement else { return None };
-        let Input::Command(command) = request.input else { return None };
-        let mut aim = Self {
+        let options = visit.reading(|context| Form::new(options).options(context)).ok()?;
+        let command = verb.command(who.id, id, Vec::new(), options);
+        let mut picked = Self {
+            verb,
             who,
-            means,
+            source,
             is_multiattack,
             query,
             refusal: None,
             command,
             scope: Preview::default(),
         };
-        aim.look_past_refusals(visit);
-        Some(aim)
+        picked.look_past_refusals(visit);
+        Some(picked)
     }
 
     fn look_past_refusals(&mut self, visit: &Visit) {
@@ -138,25 +139,25 @@ impl<'a> Aim<'a> {
     }
 
     pub(super) fn name(&self) -> &str {
-        match &self.means {
+        match &self.source {
             _ if self.is_multiattack => "Multiattack",
-            Means::Attack(it) | Means::Use(it) => &it.name,
-            Means::Cast(known) => &known.spell.name,
-            Means::Drink(item) => &item.name,
+            Source::Attack(it) | Source::Use(it) => &it.name,
+            Source::Cast(known) => &known.spell.name,
+            Source::Drink(item) => &item.name,
         }
     }
 
     pub(super) fn action(&self) -> Option<&Action> {
-        match &self.means {
-            Means::Attack(it) | Means::Use(it) => Some(it.action()),
-            Means::Drink(item) => item.consumed.as_deref(),
-            Means::Cast(_) => None,
+        match &self.source {
+            Source::Attack(it) | Source::Use(it) => Some(it.action()),
+            Source::Drink(item) => item.consumed.as_deref(),
+            Source::Cast(_) => None,
         }
     }
 
     pub(super) fn steps(&self) -> impl Iterator<Item = &Step> {
-        let steps = match self.means {
-            Means::Cast(known) => &known.spell.steps[..],
+        let steps = match self.source {
+            Source::Cast(known) => &known.spell.steps[..],
             _ => self.action().map_or(&[][..], |action| &action.steps),
         };
         steps.iter().map(|step| &step.what)
@@ -177,7 +178,7 @@ impl<'a> Aim<'a> {
 
     /// How many it can target, if that is limited.
     pub(super) fn most_targets(&self) -> Option<u16> {
-        if matches!(self.means, Means::Attack(_) | Means::Drink(_)) {
+        if matches!(self.source, Source::Attack(_) | Source::Drink(_)) {
             Some(1)
         } else {
             self.scope.most_targets

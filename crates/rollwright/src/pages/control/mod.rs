@@ -1,0 +1,194 @@
+//! Controls: the buttons and forms that give commands.
+//!
+//! Each sends one field named `control`, which holds a typed [`Control`] and what it was made for.
+//! A form's other fields fill in what was left to type or tick. Only the command bar sends a line.
+
+mod form;
+mod request;
+mod route;
+mod shares;
+
+use rollwright_rules::words::{Ability, Check, Id};
+use rollwright_rules::{CombatantId, Command, Input, Key, Options, Prompt};
+use serde::{Deserialize, Serialize};
+
+pub(super) use form::{COUNT, Form, SHARE, is_die};
+pub(super) use route::routes;
+
+use super::Visit;
+use crate::app::MadeFor;
+
+/// A command, or as much of one as a page knows. Each variant's doc names the fields that it reads;
+/// any that rolls also reads the dice tray's.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(super) enum Control {
+    /// None.
+    Whole(Input),
+    /// `target`, or `share-@3` for darts and rays, and the picker's options. With `asks`, no target
+    /// is taken for a slip unless `nobody` is ticked.
+    Act { verb: Verb, who: CombatantId, with: Id, asks: bool },
+    /// `who` and `dc`.
+    Save(Ability),
+    /// `who` and `dc`.
+    Check(Check),
+    /// Faces, or `bonus`.
+    Answer(Option<CombatantId>),
+    /// `dice`.
+    Roll,
+    /// `who`, `amount` and `kind`.
+    Damage,
+    /// `who` and `amount`.
+    Heal,
+    /// `who` and `amount`.
+    TempHp,
+    /// `who`, `name` and `rounds`.
+    AddChip,
+    /// `who`.
+    Remove,
+    /// Any of `name`, `initiative`, `max-hp`, `hp` and `temp-hp`.
+    Set(CombatantId),
+    /// `left`.
+    Uses(CombatantId, Id),
+    /// `who`, `item` and `count`.
+    Give,
+    /// `creature`, `count`, `name`, `side`, `hidden` and `rolled-hp`.
+    Add,
+    /// `name`, `hp`, `ac` and `side`.
+    Creature,
+    /// Totals as `@3`, `surprised`, `surprised-side`, `sneaking` and `grouped`.
+    StartFight,
+    /// Hit dice as `@3`.
+    ShortRest,
+    /// `span`.
+    Wait,
+    /// `xp`.
+    AwardXp,
+    /// None. The example party is too large to be sent with a page.
+    Example,
+}
+
+/// The four ways in which a combatant acts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(super) enum Verb {
+    Attack,
+    Cast,
+    Use,
+    Drink,
+}
+
+impl Verb {
+    pub(super) const ALL: [Self; 4] = [Self::Attack, Self::Cast, Self::Use, Self::Drink];
+
+    /// Its word on a button, and in a page's address.
+    pub(super) fn label(self) -> &'static str {
+        match self {
+            Self::Attack => "Attack",
+            Self::Cast => "Cast",
+            Self::Use => "Use",
+            Self::Drink => "Drink",
+        }
+    }
+
+    /// `Use` stands for an attack that has no one target yet, so that it can be looked at.
+    pub(super) fn command(
+        self,
+        who: CombatantId,
+        with: &Id,
+        targets: Vec<CombatantId>,
+        options: Options,
+    ) -> Command {
+        match (self, with.clone(), &targets[..]) {
+            (Self::Attack, weapon, &[target]) => Command::Attack { who, target, weapon, options },
+            (Self::Attack | Self::Use, action, _) => Command::Use { who, action, targets, options },
+            (Self::Cast, spell, _) => Command::Cast { who, spell, targets, options },
+            (Self::Drink, item, _) => {
+                let to = targets.first().copied().filter(|to| *to != who);
+                Command::Drink { who, item, to, options }
+            }
+        }
+    }
+}
+
+impl From<Input> for Control {
+    fn from(input: Input) -> Self {
+        Self::Whole(input)
+    }
+}
+
+impl From<Command> for Control {
+    fn from(command: Command) -> Self {
+        Input::Command(command).into()
+    }
+}
+
+/// A control with what it was made for. It is written as the value of the field `control`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Stamped {
+    control: Control,
+    made_for: MadeFor,
+}
+
+impl Stamped {
+    /// Stamps a control with whatever on the page its meaning rests on.
+    pub(super) fn new(visit: &Visit, control: impl Into<Control>) -> Self {
+        let (control, mut made_for) = (control.into(), MadeFor::default());
+        let (snapshot, seat) = (&visit.snapshot, &visit.seat);
+        let unchanged = |key: Key| MadeFor::version(key.clone(), visit.version_of(&key));
+        match &control {
+            Control::Whole(Input::Undo | Input::Redo) => {
+                made_for.history = Some(snapshot.history_stamp());
+            }
+            Control::Answer(who) | Control::Whole(Input::Answer { who, .. }) => {
+                let open = snapshot.questions(seat);
+                let asked = open.iter().find(|it| it.who.as_ref().map(|it| it.id) == *who);
+                made_for.question = asked.map(|it| snapshot.question_stamp(seat, it));
+            }
+            Control::Whole(Input::Command(Command::LevelUp { who, .. })) => {
+                made_for = unchanged(Key::Combatant(*who));
+            }
+            Control::Whole(Input::Command(Command::DeleteEntry { kind, id })) => {
+                made_for = unchanged(Key::Entry(*kind, id.clone()));
+            }
+            _ if control.rests_on_the_turn() => made_for.turn = Some(snapshot.turn_stamp(seat)),
+            _ => {}
+        }
+        Self { control, made_for }
+    }
+
+    /// Has it count only for as long as a prompt is due.
+    pub(super) fn prompted(mut self, prompt: Option<Prompt>) -> Self {
+        self.made_for.prompt = prompt;
+        self
+    }
+}
+
+impl Control {
+    /// Whether it spends or passes a turn, or moves the clock.
+    fn rests_on_the_turn(&self) -> bool {
+        use Command as C;
+        match self {
+            Self::Whole(Input::Command(command)) => matches!(
+                command,
+                C::Attack { .. }
+                    | C::Cast { .. }
+                    | C::Use { .. }
+                    | C::Drink { .. }
+                    | C::DeathSave { .. }
+                    | C::Next
+                    | C::StartFight(_)
+                    | C::EndFight { .. }
+                    | C::LongRest
+                    | C::Wait(_)
+            ),
+            _ => matches!(self, Self::Act { .. } | Self::StartFight | Self::ShortRest | Self::Wait),
+        }
+    }
+}
+
+impl std::fmt::Display for Stamped {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&serde_json::to_string(self).map_err(|_| std::fmt::Error)?)
+    }
+}

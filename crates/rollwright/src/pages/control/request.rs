@@ -1,0 +1,171 @@
+//! A control and its form's fields, as a request.
+
+use std::sync::Arc;
+
+use rollwright_rules::content::Creature;
+use rollwright_rules::words::{Mode, Name, Side, Span};
+use rollwright_rules::{
+    Answer, CombatantId, Command, Edit, FightStart, Input, Options, Request, limits,
+};
+
+use super::form::{Form, Read, SHARE, mistake};
+use super::{Control, shares};
+use crate::pages::Visit;
+use crate::pages::outcome::Outcome;
+
+pub(super) fn read(visit: &Visit, control: Control, mut form: Form) -> Read<Request> {
+    let (faces, secret) = (form.faces()?, form.flag("secret"));
+    let input = match control {
+        Control::Act { verb, who, with, asks } => {
+            let (ticked, counts) = (form.combatants("target")?, form.by_combatant(SHARE)?);
+            if !form.is_ticked("nobody") && asks && ticked.is_empty() && counts.is_empty() {
+                let label = format!("{} with no target", verb.label());
+                return Err(Outcome::error("nobody is ticked.").unless(&label, "nobody").into());
+            }
+            let options = visit.reading(|context| form.options(context))?;
+            let command = |targets| verb.command(who, &with, targets, options.clone());
+            Input::Command(command(shares::deal(visit, &command(Vec::new()), ticked, &counts)?))
+        }
+        control => {
+            let mut input = input(visit, control, &mut form)?;
+            take_options(&mut input, visit.reading(|context| form.options(context))?)?;
+            input
+        }
+    };
+    let mut request = Request::from(input);
+    (request.faces, request.secret) = (faces, secret);
+    Ok(request)
+}
+
+fn input(visit: &Visit, control: Control, form: &mut Form) -> Read<Input> {
+    let (options, who) = (Options::default(), form.combatants("who")?);
+    let amount = |form: &mut Form| form.needed("amount", "an amount");
+    Ok(Input::Command(match control {
+        Control::Whole(input) => return Ok(input),
+        Control::Answer(who) => {
+            let answer = form.number("bonus")?.map_or(Answer::Faces, Answer::Bonus);
+            return Ok(Input::Answer { who, answer });
+        }
+        Control::Act { verb, who, with, .. } => verb.command(who, &with, Vec::new(), options),
+        Control::Save(ability) => Command::Save { who, ability, dc: form.number("dc")?, options },
+        Control::Check(check) => Command::Check { who, check, dc: form.number("dc")?, options },
+        Control::Roll => Command::Roll { who: None, dice: form.needed("dice", "the dice")? },
+        Control::Damage => {
+            let (amount, kind) = (amount(form)?, form.value("kind")?);
+            Command::Damage { who, amount, kind, critical: false, magical: false }
+        }
+        Control::Heal | Control::TempHp => {
+            // The list of damage types stands in the same form.
+            let (amount, _) = (amount(form)?, form.take("kind"));
+            match control {
+                Control::Heal => Command::Heal { who, amount },
+                _ => Command::TempHp { who, amount },
+            }
+        }
+        Control::AddChip => chips(&who, form)?,
+        Control::Remove => Command::Remove(who),
+        Control::Set(who) => Command::Set { who, edits: edits(form)? },
+        Control::Uses(who, pool) => {
+            let left = form.number("left")?.ok_or_else(|| mistake("type how many are left"))?;
+            Command::Set { who, edits: vec![Edit::Uses(pool, left)] }
+        }
+        Control::Give => Command::Give {
+            who: *who.first().ok_or_else(|| mistake("pick who gets it"))?,
+            item: form.needed::<String>("item", "an item")?.into(),
+            count: form.number("count")?.unwrap_or(1),
+        },
+        Control::Add => add(visit, form)?,
+        Control::Creature => creature(form)?,
+        Control::StartFight => start_fight(visit, form)?,
+        Control::ShortRest => Command::ShortRest { hit_dice: form.by_combatant("")? },
+        Control::Wait => {
+            let rounds = form.needed::<Span>("span", "a length of time")?.rounds();
+            let rounds = rounds.filter(|rounds| (1..=limits::WAIT).contains(rounds));
+            Command::Wait(rounds.ok_or_else(|| mistake("wait from one round to 100 years"))?)
+        }
+        Control::Example => rollwright_library::example(),
+        Control::AwardXp => {
+            Command::AwardXp(form.number("xp")?.ok_or_else(|| mistake("type the XP first"))?)
+        }
+    }))
+}
+
+/// Gives a command what the dice tray and an override add.
+fn take_options(input: &mut Input, given: Options) -> Read<()> {
+    let mode = given.mode.filter(|mode| *mode != Mode::Normal);
+    let no_d20 = || mistake("advantage and disadvantage need a single d20; set the tray to Auto");
+    match (input, mode) {
+        (
+            Input::Command(
+                Command::Attack { options, .. }
+                | Command::Cast { options, .. }
+                | Command::Use { options, .. }
+                | Command::Drink { options, .. }
+                | Command::Save { options, .. }
+                | Command::Check { options, .. }
+                | Command::DeathSave { options, .. },
+            ),
+            _,
+        ) => *options = given,
+        (Input::Command(Command::Roll { dice, .. }), Some(mode)) => {
+            *dice = dice.clone().with_mode(mode).ok_or_else(no_d20)?;
+        }
+        (_, Some(_)) => return Err(no_d20()),
+        (_, None) => {}
+    }
+    Ok(())
+}
+
+/// A name may be typed and a condition's button pressed as well.
+fn chips(who: &[CombatantId], form: &mut Form) -> Read<Command> {
+    let rounds = form.number("rounds")?;
+    let add = |name: String| Command::AddChip { who: who.to_vec(), name: name.into(), rounds };
+    let mut commands: Vec<_> = form.all("name").into_iter().map(add).collect();
+    match commands.len() {
+        0 => Err(mistake("type a name, or pick a condition")),
+        1 => Ok(commands.remove(0)),
+        _ => Ok(Command::Batch { label: "Add conditions".into(), commands }),
+    }
+}
+
+/// The maximum is set before the hit points that it limits.
+fn edits(form: &mut Form) -> Read<Vec<Edit>> {
+    let edits = [
+        form.number("max-hp")?.map(Edit::MaxHp),
+        form.number("hp")?.map(Edit::Hp),
+        form.number("temp-hp")?.map(Edit::TempHp),
+        form.number("initiative")?.map(Edit::Initiative),
+        form.take("name").map(|name| Edit::Name(name.into())),
+    ];
+    let edits: Vec<_> = edits.into_iter().flatten().collect();
+    if edits.is_empty() { Err(mistake("type what to set first")) } else { Ok(edits) }
+}
+
+fn add(visit: &Visit, form: &mut Form) -> Read<Command> {
+    let said: String = form.needed("creature", "a creature")?;
+    let band = visit.reading(|context| rollwright_script::parse_band(&said, context));
+    let mut band = band.map_err(mistake)?;
+    band.count = form.number("count")?.unwrap_or(band.count);
+    band.name = form.take("name").map(Name::from);
+    band.side = form.value("side")?.unwrap_or(Side::Foes);
+    (band.hidden, band.rolled_hp) = (form.is_ticked("hidden"), form.is_ticked("rolled-hp"));
+    Ok(Command::Add(band))
+}
+
+fn creature(form: &mut Form) -> Read<Command> {
+    let mut creature = Creature::named(form.needed::<String>("name", "a name")?);
+    creature.hp = form.number("hp")?.unwrap_or(creature.hp);
+    creature.ac = form.number("ac")?.unwrap_or(creature.ac);
+    creature.scores = None;
+    let side = form.value("side")?.unwrap_or(Side::Foes);
+    Ok(Command::Creature { creature: Arc::new(creature), side, hidden: false })
+}
+
+fn start_fight(visit: &Visit, form: &mut Form) -> Read<Command> {
+    let (mut start, side) = (FightStart::default(), form.value::<Side>("surprised-side")?);
+    start.surprised = form.combatants("surprised")?;
+    start.surprised.extend(visit.seen().filter(|it| Some(it.side) == side).map(|it| it.id));
+    (start.sneaking, start.grouped) = (form.value("sneaking")?, form.is_ticked("grouped"));
+    start.totals = form.by_combatant("")?;
+    Ok(Command::StartFight(start))
+}
