@@ -10,9 +10,10 @@ use rollwright_rules::words::Side;
 use rollwright_rules::{Event, Table};
 
 use crate::fight::Arena;
-use crate::playbook::Playbooks;
-use crate::report::{Forecast, Tally};
-use crate::tactics::Tactics;
+use crate::playbook::{Playbooks, draw_up};
+use crate::report::Forecast;
+use crate::settings::Settings;
+use crate::tally::Tally;
 
 /// The most fights in one forecast.
 pub const MOST_RUNS: u64 = 100_000_000;
@@ -20,34 +21,6 @@ pub const MOST_RUNS: u64 = 100_000_000;
 pub const MOST_THREADS: usize = 256;
 /// Fights that a thread takes at a time.
 const LOT: u64 = 32;
-
-/// How a forecast is run.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Settings {
-    /// How many fights to play. The default is 10,000.
-    pub runs: u64,
-    /// The same seed gives the same forecast on any number of threads.
-    pub seed: u64,
-    /// How many threads to use. With 0, one for each core.
-    pub threads: usize,
-    /// How the party fights.
-    pub party: Tactics,
-    /// How the foes fight.
-    pub foes: Tactics,
-}
-
-impl Default for Settings {
-    fn default() -> Self {
-        Self {
-            runs: 10_000,
-            seed: 0,
-            threads: 0,
-            party: Tactics::default(),
-            foes: Tactics::default(),
-        }
-    }
-}
 
 /// Why there is no forecast.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -108,7 +81,7 @@ impl Forecaster {
         if let Some(side) = [Side::Party, Side::Foes].into_iter().find(|side| !stands(side)) {
             return Err(ForecastError::EmptySide(side));
         }
-        Ok(Self { playbooks: Playbooks::draw_up(&library, table), library, table: table.clone() })
+        Ok(Self { playbooks: draw_up(&library, table), library, table: table.clone() })
     }
 
     /// Plays the fights. Memory does not grow with their number.

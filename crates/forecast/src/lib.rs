@@ -9,9 +9,12 @@ mod forecaster;
 mod odds;
 mod playbook;
 mod report;
+mod settings;
 mod tactics;
+mod tally;
 
-pub use forecaster::{ForecastError, Forecaster, MOST_RUNS, MOST_THREADS, Progress, Settings};
+pub use forecaster::{ForecastError, Forecaster, MOST_RUNS, MOST_THREADS, Progress};
 pub use odds::{MOST_PIPS, Odds, odds};
 pub use report::{Estimate, Forecast, Risk, Unused};
+pub use settings::Settings;
 pub use tactics::{ASSUMPTIONS, MOST_ROUNDS, Tactics};

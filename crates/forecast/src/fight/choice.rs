@@ -5,9 +5,10 @@ use rollwright_rules::words::Side;
 use rollwright_rules::{Combatant, CombatantId, preview};
 use smallvec::SmallVec;
 
-use super::Arena;
-use super::field::{Field, Mark};
-use crate::playbook::{Aim, Phase, Play, Playbook, is_away};
+use super::actor::Actor;
+use super::arena::Arena;
+use super::candidates::{Battlefield, Candidate};
+use crate::playbook::{MeantFor, Phase, Play, is_away};
 use crate::tactics::Tactics;
 
 pub(super) type Targets = SmallVec<[CombatantId; 4]>;
@@ -17,15 +18,6 @@ pub(super) struct Choice<'a> {
     pub(super) play: &'a Play,
     pub(super) gain: f32,
     pub(super) targets: Targets,
-}
-
-/// Whose turn is being thought through.
-#[derive(Clone, Copy)]
-pub(super) struct Actor<'a> {
-    pub(super) id: CombatantId,
-    pub(super) side: Side,
-    pub(super) book: &'a Playbook,
-    pub(super) tactics: Tactics,
 }
 
 impl<'a> Arena<'a> {
@@ -44,7 +36,7 @@ impl<'a> Arena<'a> {
             }
             let price = self.price(actor, play);
             if play.ceiling - price > to_beat && fits(play) && self.can_make(actor, play) {
-                let choice = self.aim(actor, play);
+                let choice = self.choose_targets(actor, play);
                 if choice.gain - price > to_beat {
                     to_beat = choice.gain - price;
                     best = Some(Choice { gain: to_beat, ..choice });
@@ -81,19 +73,19 @@ impl<'a> Arena<'a> {
     }
 
     /// Picks the targets of one play.
-    pub(super) fn aim(&mut self, actor: Actor<'a>, play: &'a Play) -> Choice<'a> {
-        let mut marks = Field::of(&self.table, self.playbooks, actor).marks(play);
-        if play.fickle {
-            marks.retain(|mark| self.works_on(actor, play, mark.id));
+    pub(super) fn choose_targets(&mut self, actor: Actor<'a>, play: &'a Play) -> Choice<'a> {
+        let mut candidates = Battlefield::of(&self.table, self.playbooks, actor).candidates(play);
+        if play.conditional {
+            candidates.retain(|candidate| self.works_on(actor, play, candidate.id));
         }
-        if play.aim == Aim::Foes && actor.tactics != Tactics::Ruthless {
-            marks.iter_mut().for_each(|mark| mark.rank *= self.host.chance());
+        if play.meant_for == MeantFor::Foes && actor.tactics != Tactics::Ruthless {
+            candidates.iter_mut().for_each(|candidate| candidate.rank *= self.host.chance());
         }
         // Banishing every foe only puts the fight off.
         let banishes = play.worth.iter().any(|worth| worth.banishes);
         let room =
             if banishes { self.foes_at_hand(actor.side).saturating_sub(1) } else { usize::MAX };
-        let mut choice = pick(play, &mut marks, play.reach.min(room));
+        let mut choice = pick(play, &mut candidates, play.reach.min(room));
         if !choice.targets.is_empty() {
             choice.gain += play.rest + if self.is_first_round() { play.run_up } else { 0.0 };
         }
@@ -119,19 +111,19 @@ impl<'a> Arena<'a> {
 }
 
 /// The best marks that a play has room for.
-fn pick<'a>(play: &'a Play, marks: &mut [Mark], room: usize) -> Choice<'a> {
+fn pick<'a>(play: &'a Play, candidates: &mut [Candidate], room: usize) -> Choice<'a> {
     match play.hp_limit {
-        Some(_) if play.reach > 1 => marks.sort_by_key(|mark| mark.hp),
-        _ if marks.len() > room => marks.sort_by(|a, b| b.rank.total_cmp(&a.rank)),
+        Some(_) if play.reach > 1 => candidates.sort_by_key(|candidate| candidate.hp),
+        _ if candidates.len() > room => candidates.sort_by(|a, b| b.rank.total_cmp(&a.rank)),
         _ => {}
     }
     let mut choice = Choice { play, gain: 0.0, targets: Targets::new() };
     let mut hp_left = play.hp_limit.unwrap_or(i32::MAX);
-    for mark in marks.iter().take(room) {
-        hp_left -= mark.hp;
+    for candidate in candidates.iter().take(room) {
+        hp_left -= candidate.hp;
         if hp_left >= 0 {
-            choice.gain += mark.gain;
-            choice.targets.push(mark.id);
+            choice.gain += candidate.gain;
+            choice.targets.push(candidate.id);
         }
     }
 

@@ -4,9 +4,10 @@ use rollwright_rules::content::{Cost, Rule};
 use rollwright_rules::words::{Condition, Name, Word};
 use rollwright_rules::{Budget, Combatant, CombatantId, Command, Options, execute};
 
-use super::Arena;
-use super::choice::{Actor, Choice};
-use crate::playbook::{Aim, Phase, Play};
+use super::actor::Actor;
+use super::arena::Arena;
+use super::choice::Choice;
+use crate::playbook::{MeantFor, Phase, Play};
 use crate::tactics::Tactics;
 
 impl<'a> Arena<'a> {
@@ -26,7 +27,7 @@ impl<'a> Arena<'a> {
         if lair {
             return self.play_best(actor, Phase::Lair, |_| true);
         }
-        if self.has_interludes && it.life.is_up() {
+        if self.has_off_turn_plays && it.life.is_up() {
             self.suffer_zones(actor);
         }
         let mut it = self.table.combatant(id)?;
@@ -42,11 +43,15 @@ impl<'a> Arena<'a> {
             let name = Name::new_static(Condition::Prone.label());
             self.execute(&Command::RemoveChip { who: vec![id], name, chip: None });
         }
-        if actor.tactics == Tactics::Careless { self.flail(actor) } else { self.think(actor) }
+        if actor.tactics == Tactics::Careless {
+            self.attack_at_random(actor)
+        } else {
+            self.think(actor)
+        }
     }
 
     /// The mainstay's attacks, each on any standing foe.
-    fn flail(&mut self, actor: Actor<'a>) -> Option<()> {
+    fn attack_at_random(&mut self, actor: Actor<'a>) -> Option<()> {
         for index in &actor.book.mainstay()?.routine {
             let play = &actor.book.plays[*index];
             if play.hurts() {
@@ -92,7 +97,7 @@ impl<'a> Arena<'a> {
         let (any_spell, is_under_way) = (!budget.bonus_spell, !budget.swings.is_empty());
         if is_under_way {
             // The forecast starts in the middle of this routine, and the engine allows what is left.
-            return Some(self.aim(actor, actor.book.mainstay()?));
+            return Some(self.choose_targets(actor, actor.book.mainstay()?));
         }
         let action =
             self.best(actor, Phase::Action, |it| has_action && (any_spell || !it.is_levelled()));
@@ -123,12 +128,12 @@ impl<'a> Arena<'a> {
             allowed |= if turn == 0 && play.number == choice.play.number {
                 self.play(actor, play, &choice.targets)
             } else {
-                self.aim_and_play(actor, play)
+                self.target_and_play(actor, play)
             };
         }
         let fallback = actor.book.mainstay().filter(|it| it.number != choice.play.number);
         if let Some(mainstay) = fallback.filter(|_| !allowed) {
-            let choice = self.aim(actor, mainstay);
+            let choice = self.choose_targets(actor, mainstay);
             self.take_action(actor, choice);
         }
     }
@@ -138,7 +143,7 @@ impl<'a> Arena<'a> {
         let swing = actor.book.mainstay().filter(|it| it.cost == Cost::Attack)?;
         (user.follows(Rule::ExtraSwing)
             && !user.budget.extra_swing
-            && self.aim_and_play(actor, swing))
+            && self.target_and_play(actor, swing))
         .then_some(())
     }
 
@@ -162,14 +167,14 @@ impl<'a> Arena<'a> {
         self.play(actor, choice.play, &choice.targets).then_some(())
     }
 
-    fn aim_and_play(&mut self, actor: Actor<'a>, play: &'a Play) -> bool {
-        let targets = self.aim(actor, play).targets;
+    fn target_and_play(&mut self, actor: Actor<'a>, play: &'a Play) -> bool {
+        let targets = self.choose_targets(actor, play).targets;
         self.play(actor, play, &targets)
     }
 
     /// Says whether the engine allowed it.
     pub(super) fn play(&mut self, actor: Actor<'a>, play: &Play, targets: &[CombatantId]) -> bool {
-        if play.aim == Aim::Allies {
+        if play.meant_for == MeantFor::Allies {
             self.note_dropped();
         }
         let (book, thinks) = (actor.book, actor.tactics != Tactics::Careless);

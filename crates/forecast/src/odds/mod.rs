@@ -1,7 +1,8 @@
 //! Exact odds, computed from the same tests and damage that the roll would use.
 
-mod spread;
+mod distribution;
 
+use distribution::Distribution;
 use rollwright_rules::content::Library;
 use rollwright_rules::words::Mode;
 use rollwright_rules::{
@@ -9,7 +10,6 @@ use rollwright_rules::{
     Test, Trial, preview,
 };
 use serde::Serialize;
-use spread::Spread;
 
 /// The most that the dice behind one target's odds can add up to. Meteor Swarm's make 240.
 pub const MOST_PIPS: usize = 5_000;
@@ -65,14 +65,15 @@ impl Odds {
         {
             return None;
         }
-        let toll = Toll::of_trials(&prospect.trials, enough.unwrap_or(0));
-        let drop = enough.map_or(0.0, |enough| toll.capped.at_least(enough));
-        let mut odds = Self { target: prospect.target, damage: toll.mean, drop, ..Self::default() };
+        let taken = DamageTaken::of_trials(&prospect.trials, enough.unwrap_or(0));
+        let drop = enough.map_or(0.0, |enough| taken.capped.at_least(enough));
+        let mut odds =
+            Self { target: prospect.target, damage: taken.mean, drop, ..Self::default() };
         if let Some(healing) = prospect.healing.as_ref().filter(|_| prospect.spared.is_none()) {
             let groups = healing
                 .groups
                 .iter()
-                .map(|it| Spread::of_damage(&it.dice, it.bonus.total).map(|it| it.max(0)));
+                .map(|it| Distribution::of_damage(&it.dice, it.bonus.total).map(|it| it.max(0)));
             odds.healing = groups.map(|group| group.mean()).sum();
         }
         if let Some(trial) =
@@ -92,12 +93,12 @@ impl Odds {
 
 /// Damage taken: its mean, and its distribution with everything past a cap counted as the cap.
 #[derive(Clone)]
-struct Toll {
+struct DamageTaken {
     mean: f64,
-    capped: Spread,
+    capped: Distribution,
 }
 
-impl Toll {
+impl DamageTaken {
     fn then(self, other: &Self, cap: i32) -> Self {
         Self {
             mean: self.mean + other.mean,
@@ -107,28 +108,28 @@ impl Toll {
 
     /// One of several tolls, each with its chance.
     fn one_of(ways: &[(Self, f64)]) -> Self {
-        let outcomes = ways.iter().flat_map(|(toll, odds)| {
-            toll.capped.iter().map(move |(it, chance)| (it, chance * odds))
+        let outcomes = ways.iter().flat_map(|(taken, odds)| {
+            taken.capped.iter().map(move |(it, chance)| (it, chance * odds))
         });
-        let mean = ways.iter().map(|(toll, odds)| toll.mean * odds).sum();
-        Self { mean, capped: Spread::gather(outcomes) }
+        let mean = ways.iter().map(|(taken, odds)| taken.mean * odds).sum();
+        Self { mean, capped: Distribution::gather(outcomes) }
     }
 
     /// Works back from the last trial, keeping what the rest comes to while the extra damage of a
     /// first hit is still to be had, and once it is used up.
     fn of_trials(trials: &[Trial], cap: i32) -> Self {
-        let nothing = Self { mean: 0.0, capped: Spread::certain(0) };
+        let nothing = Self { mean: 0.0, capped: Distribution::certain(0) };
         let (mut fresh, mut used) = (nothing.clone(), nothing);
         for trial in trials.iter().rev() {
             let Some(first) = &trial.first_hit else {
-                let toll = Self::one_of(&Self::ways(trial, cap));
-                (fresh, used) = (fresh.then(&toll, cap), used.then(&toll, cap));
+                let taken = Self::one_of(&Self::ways(trial, cap));
+                (fresh, used) = (fresh.then(&taken, cap), used.then(&taken, cap));
                 continue;
             };
             let in_time: f64 = first.rivals.iter().map(|rival| chances(rival)[2]).product();
             let mut ways = Self::ways(trial, cap);
-            for ((toll, odds), rest) in ways.iter_mut().zip([&used, &used, &fresh]) {
-                (*toll, *odds) = (rest.clone().then(toll, cap), *odds * in_time);
+            for ((taken, odds), rest) in ways.iter_mut().zip([&used, &used, &fresh]) {
+                (*taken, *odds) = (rest.clone().then(taken, cap), *odds * in_time);
             }
             used = used.then(&Self::one_of(&Self::ways(&first.too_late, cap)), cap);
             ways.push((used.clone(), 1.0 - in_time));
@@ -147,7 +148,7 @@ impl Toll {
         blow.damage.groups.iter().zip(&blow.defenses).fold(
             Self::of_trials(&blow.then, cap),
             |sum, (group, defense)| {
-                let taken = Spread::of_damage(&group.dice, group.bonus.total)
+                let taken = Distribution::of_damage(&group.dice, group.bonus.total)
                     .map(|rolled| defense.apply(rolled));
                 sum.then(&Self { mean: taken.mean(), capped: taken }, cap)
             },
@@ -169,7 +170,7 @@ fn chances(trial: &Trial) -> [f64; 3] {
     if test.fails.is_some() {
         return if *purpose == Purpose::Attack { [0.0, 0.0, 1.0] } else { [1.0, 0.0, 0.0] };
     }
-    let added = Spread::of_dice(
+    let added = Distribution::of_dice(
         test.riders.iter().map(|rider| (rider.count, rider.sides, 0)),
         test.bonus.total,
     );

@@ -6,10 +6,10 @@ use rollwright_rules::{
     Chip, Combatant, CombatantId, Command, Edit, FightStart, Host, Table, Throw, execute,
 };
 
-use super::appraise::Appraiser;
-
+use super::appraiser::Appraiser;
+use super::out_of_play::{is_away, is_lulled};
+use super::play::{MeantFor, Phase, Play, Worth};
 use super::survey::Survey;
-use super::{Aim, Phase, Play, Worth, is_away, is_lulled};
 use crate::odds::takes_hold;
 
 /// The most rounds that a lasting effect is counted for.
@@ -18,9 +18,9 @@ pub(crate) const HORIZON: f32 = 3.0;
 const PADDING: i32 = 10_000;
 
 /// Dice for trying a play out: this user's d20s succeed, others' fail, and the rest are average.
-struct Rigged(Option<CombatantId>);
+struct RiggedDice(Option<CombatantId>);
 
-impl Host for Rigged {
+impl Host for RiggedDice {
     fn roll(&mut self, throw: &Throw<'_>, faces: &mut [u16]) -> Option<()> {
         faces.fill(match throw.sides {
             20 if throw.roller.map(|roller| roller.id) == self.0 => 19,
@@ -57,7 +57,7 @@ pub(super) fn rested(library: &Library, table: &Table) -> Table {
     let mut rested = table.clone();
     for command in commands {
         // What does not apply, such as ending a fight that is not running, is refused and skipped.
-        execute(library, &mut rested, &command, &mut Rigged(None)).ok();
+        execute(library, &mut rested, &command, &mut RiggedDice(None)).ok();
     }
     rested
 }
@@ -67,7 +67,7 @@ impl Appraiser<'_> {
         let kinds = 0..self.examples.len();
         let row = |attacker| {
             let mut row = vec![0.0; kinds.len()];
-            self.marks(attacker, Aim::Foes)
+            self.possible_targets(attacker, MeantFor::Foes)
                 .for_each(|it| row[it] = self.offense(self.table, attacker, it));
             row
         };
@@ -77,20 +77,20 @@ impl Appraiser<'_> {
     /// Plays it on each kind of target.
     pub(super) fn weigh_lasting(&mut self, kind: usize, index: usize) {
         let mut play = self.books[kind].plays[index].clone();
-        for target in self.marks(kind, play.aim).collect::<Vec<_>>() {
+        for target in self.possible_targets(kind, play.meant_for).collect::<Vec<_>>() {
             let Some((after, holds)) = self.try_out(&play, kind, target, false) else { continue };
             let it = self.examples[target];
             let Some(changed) = after.combatant(it.id) else { continue };
             let mut worth = Worth { rounds: rounds(it, changed, holds), ..play.worth[target] };
-            if play.aim != Aim::Foes {
+            if play.meant_for != MeantFor::Foes {
                 let cushion = |it: &Combatant| (it.max_hp() + it.temp_hp.amount) as f32;
                 worth.lasting = self.change_in_output(&after, target)
-                    - self.exposure(&after, self.strongest(target, Aim::Foes), target)
+                    - self.exposure(&after, self.strongest(target, MeantFor::Foes), target)
                     + (cushion(changed) - cushion(it)) / (2.0 * HORIZON);
             } else if changed.life.is_up() {
-                let ally = self.strongest(kind, Aim::Allies);
+                let ally = self.strongest(kind, MeantFor::Allies);
                 // Not every ally goes for the same target.
-                let allies = self.headcount(kind, Aim::Allies).saturating_sub(1) as f32 / 2.0;
+                let allies = self.headcount(kind, MeantFor::Allies).saturating_sub(1) as f32 / 2.0;
                 let gain = self.exposure(&after, Some(kind), target)
                     + self.exposure(&after, ally, target) * allies / play.reach as f32
                     + self.ongoing_damage(&after, changed)
@@ -115,7 +115,7 @@ impl Appraiser<'_> {
         }
         let (mut later, turns) = (after.clone(), after.combatants().iter().map(|_| Command::Next));
         for command in [Command::StartFight(FightStart::default())].into_iter().chain(turns) {
-            execute(self.library, &mut later, &command, &mut Rigged(None)).ok();
+            execute(self.library, &mut later, &command, &mut RiggedDice(None)).ok();
         }
         let lost = |now: &Combatant| it.temp_hp.amount - now.temp_hp.amount;
         later.combatant(it.id).map_or(0, lost) as f32
@@ -129,8 +129,8 @@ impl Appraiser<'_> {
         target: usize,
         charges: bool,
     ) -> Option<(Table, f32)> {
-        let (mut after, host) = (self.table.clone(), &mut Rigged(Some(self.examples[kind].id)));
-        if play.aim == Aim::Foes {
+        let (mut after, host) = (self.table.clone(), &mut RiggedDice(Some(self.examples[kind].id)));
+        if play.meant_for == MeantFor::Foes {
             let weak_enough = play.hp_limit.map(|_| Edit::Hp(1));
             let edits = weak_enough.into_iter().chain([Edit::TempHp(PADDING)]).collect();
             let ready = Command::Set { who: self.examples[target].id, edits };
@@ -143,15 +143,15 @@ impl Appraiser<'_> {
     }
 
     /// The most dangerous other kind on its own side, or on the other.
-    pub(super) fn strongest(&self, kind: usize, aim: Aim) -> Option<usize> {
+    pub(super) fn strongest(&self, kind: usize, meant_for: MeantFor) -> Option<usize> {
         let threat = |kind: &usize| self.books[*kind].threat;
-        let others = self.marks(kind, aim).filter(|it| *it != kind);
+        let others = self.possible_targets(kind, meant_for).filter(|it| *it != kind);
         others.max_by(|a, b| threat(a).total_cmp(&threat(b)))
     }
 
     /// How much more damage a kind deals in a round than it did.
     fn change_in_output(&self, after: &Table, kind: usize) -> f32 {
-        let Some(rival) = self.strongest(kind, Aim::Foes) else { return 0.0 };
+        let Some(rival) = self.strongest(kind, MeantFor::Foes) else { return 0.0 };
         let barred = [Rule::LosesTurn, Rule::LosesAction, Rule::NoAttacks];
         let acts = after
             .combatant(self.examples[kind].id)

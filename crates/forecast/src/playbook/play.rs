@@ -19,7 +19,7 @@ pub(crate) struct Play {
     pub(crate) needs: Vec<Need>,
     /// The spell levels or limited uses that it spends.
     pub(crate) price: f32,
-    pub(crate) aim: Aim,
+    pub(crate) meant_for: MeantFor,
     /// How many it is aimed at.
     pub(crate) reach: usize,
     /// Whether it gets no farther than the front rank.
@@ -28,7 +28,7 @@ pub(crate) struct Play {
     pub(crate) spell: Option<u8>,
     pub(crate) concentration: bool,
     /// Whether whom it works on changes during a fight, so that the engine is asked each time.
-    pub(crate) fickle: bool,
+    pub(crate) conditional: bool,
     /// The most hit points that it works on: of each target, or of all if it has several.
     pub(crate) hp_limit: Option<i32>,
     /// What it does to a target of each kind.
@@ -69,7 +69,7 @@ impl Phase {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Aim {
+pub(crate) enum MeantFor {
     Foes,
     Allies,
     Own,
@@ -115,7 +115,7 @@ impl Play {
         user: CombatantId,
         at: &[CombatantId],
     ) -> Option<&'c mut Options> {
-        let at = if self.aim == Aim::Own { &[] } else { at };
+        let at = if self.meant_for == MeantFor::Own { &[] } else { at };
         let (who, options) = match command {
             Command::Attack { who, target, options, .. } => {
                 *target = *at.first()?;

@@ -6,8 +6,8 @@ use rollwright_rules::content::{
 use rollwright_rules::words::{Id, Name, Property, Slot};
 use rollwright_rules::{Combatant, Command, KnownSpell, Move, Options, SpellCost, Table, preview};
 
+use super::play::{MeantFor, Need, Phase, Play};
 use super::shape::Shape;
-use super::{Aim, Need, Phase, Play};
 use crate::tactics::caught_by;
 
 /// Lists plays that are not appraised yet.
@@ -115,7 +115,7 @@ impl Survey<'_> {
         let mut play = self.play(source)?;
         if cost == Cost::Free {
             play.phase = free_phase(action, &play, shape)?;
-            play.melee |= play.aim == Aim::Allies || action.due == Some(Due::OwnTurn);
+            play.melee |= play.meant_for == MeantFor::Allies || action.due == Some(Due::OwnTurn);
         }
         Node::Action(action).walk(&mut |node| {
             if let Node::Step(Guarded { what: Step::Use(id), .. }) = node {
@@ -204,16 +204,16 @@ impl Survey<'_> {
         // What is due on death is refused while its user lives, and is aimed like any other area.
         let most = preview(self.library, self.table, &command)
             .map_or(area.is_empty().then_some(1), |it| it.most_targets);
-        let aim = match (most, shape.harms) {
-            (Some(0), _) => Aim::Own,
-            (_, true) => Aim::Foes,
-            (_, false) => Aim::Allies,
+        let meant_for = match (most, shape.harms) {
+            (Some(0), _) => MeantFor::Own,
+            (_, true) => MeantFor::Foes,
+            (_, false) => MeantFor::Allies,
         };
         let phase = match cost {
             _ if shape.conjures => return None,
             _ if shape.surges => Phase::Surge,
             Cost::Action | Cost::Attack => Phase::Action,
-            Cost::Bonus if aim == Aim::Foes => Phase::LateBonus,
+            Cost::Bonus if meant_for == MeantFor::Foes => Phase::LateBonus,
             Cost::Bonus => Phase::EarlyBonus,
             Cost::Free => Phase::Opening,
             Cost::Legendary(_) => Phase::Legendary,
@@ -229,7 +229,7 @@ impl Survey<'_> {
             phase,
             needs: Vec::new(),
             price: 0.0,
-            aim,
+            meant_for,
             reach: match most {
                 _ if shape.volleys => 1,
                 Some(most) => most.max(1).into(),
@@ -238,7 +238,7 @@ impl Survey<'_> {
             melee: shape.melee,
             spell: None,
             concentration: false,
-            fickle: shape.guarded || affects.is_some_and(changes_in_a_fight),
+            conditional: shape.guarded || affects.is_some_and(changes_in_a_fight),
             hp_limit: shape.budget.or(affects.and_then(|it| it.hp_at_most)),
             worth: Vec::new(),
             routine: Vec::new(),
@@ -257,8 +257,8 @@ fn free_phase(action: &Action, play: &Play, shape: Shape) -> Option<Phase> {
         Some(Due::OtherTurn) => Phase::Zone,
         Some(_) => Phase::Closing,
         None if shape.surges => Phase::Surge,
-        None if play.aim == Aim::Foes && action.once_per_turn => Phase::Closing,
-        None if play.aim == Aim::Foes || shape.heals => return None,
+        None if play.meant_for == MeantFor::Foes && action.once_per_turn => Phase::Closing,
+        None if play.meant_for == MeantFor::Foes || shape.heals => return None,
         None => play.phase,
     })
 }

@@ -77,7 +77,7 @@ pub(crate) enum TestKind {
 
 /// What an attack is made with.
 #[derive(Clone, Copy)]
-pub(crate) struct Swing<'a> {
+pub(crate) struct ToHit<'a> {
     pub(crate) printed: Option<i32>,
     pub(crate) arms: Option<&'a Arms>,
     pub(crate) power: &'a Power,
@@ -262,13 +262,13 @@ impl Combatant {
     #[inline(always)]
     pub(crate) fn attack_test(
         &self,
-        swing: Swing<'_>,
+        to_hit: ToHit<'_>,
         situation: &Situation<'_>,
         target: &Combatant,
         test: &mut Test,
     ) {
         let proficiency = self.profile().proficiency;
-        match (swing.printed, swing.arms.zip(swing.wield), swing.power.ability) {
+        match (to_hit.printed, to_hit.arms.zip(to_hit.wield), to_hit.power.ability) {
             (Some(printed), ..) => test.bonus.add("printed", printed),
             (_, Some((arms, (ability, modifier))), _) => {
                 test.bonus.add(ability.short(), modifier);
@@ -286,11 +286,11 @@ impl Combatant {
                     test.slant(Property::Heavy.label(), Mode::Disadvantage, false);
                 }
             }
-            (.., Some(ability)) if swing.power.attack == swing.power.modifier + proficiency => {
-                test.bonus.add(ability.short(), swing.power.modifier);
+            (.., Some(ability)) if to_hit.power.attack == to_hit.power.modifier + proficiency => {
+                test.bonus.add(ability.short(), to_hit.power.modifier);
                 test.bonus.add("proficiency", proficiency);
             }
-            _ => test.bonus.add("printed", swing.power.attack),
+            _ => test.bonus.add("printed", to_hit.power.attack),
         }
         let crowded = situation.tags.is_superset(Tag::Ranged | Tag::Near)
             && !self.follows(Rule::ShootsInMelee);

@@ -12,7 +12,7 @@ mod status;
 
 pub use breakdown::{Breakdown, Part};
 pub use d20::{Rider, Slant, Test};
-pub(crate) use d20::{Swing, TestKind};
+pub(crate) use d20::{TestKind, ToHit};
 pub use damage::{DamageDice, DamageGroup, DamageRoll, Defense};
 pub(crate) use effects::{Concern, Held};
 pub(crate) use guard::{Situation, Viewpoint};

@@ -74,7 +74,7 @@ impl Play<'_> {
     fn command(&mut self, command: &Command) -> Done {
         // Nearly all of a fight is these, and the rest need a far larger stack frame.
         match command {
-            Command::Attack { .. } => self.act(command)?,
+            Command::Attack { .. } => self.take_action(command)?,
             Command::Next => self.next_turn()?,
             _ => self.dispatch(command)?,
         }
@@ -87,7 +87,7 @@ impl Play<'_> {
         use Command as C;
         match command {
             C::Attack { .. } | C::Cast { .. } | C::Use { .. } | C::Drink { .. } => {
-                self.act(command)
+                self.take_action(command)
             }
             C::Next => self.next_turn(),
             C::Character { name, sheet, inventory } => self.seat_character(name, sheet, inventory),

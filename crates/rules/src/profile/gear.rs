@@ -69,7 +69,7 @@ impl Profile {
         {
             if let Some(weapon) = &item.weapon {
                 let arms = self.arms(item, weapon, works, carrier);
-                let effect = Arc::new(swing(item, weapon, &arms, inventory, shelves));
+                let effect = Arc::new(weapon_attack(item, weapon, &arms, inventory, shelves));
                 let power = self.power(None, self.level);
                 self.moves.extend(Move::all(&effect, &item.name, power).map(|mut attack| {
                     attack.arms = Some(arms.clone());
@@ -135,7 +135,7 @@ fn untrained(kind: ArmorKind) -> Effect {
 }
 
 /// A weapon's attack, as an effect with one action.
-fn swing(
+fn weapon_attack(
     item: &Item,
     weapon: &Weapon,
     arms: &Arms,

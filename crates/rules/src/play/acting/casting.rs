@@ -1,7 +1,7 @@
 //! What a spell asks of its caster: training, a slot, a component, and room in the turn.
 
 use super::economy::{Payment, cannot, ensure_able, payment};
-use super::intent::Intent;
+use super::plan::ActionPlan;
 use crate::combatant::{Combatant, Power};
 use crate::command::Options;
 use crate::content::{Cost, Item, Modifier, Rule, Shelves, Tag};
@@ -11,7 +11,7 @@ use crate::refusal::Refusal;
 use crate::table::Table;
 use crate::words::{Id, Span, Unit};
 
-impl<'a> Intent<'a> {
+impl<'a> ActionPlan<'a> {
     pub(super) fn ready_spell(
         &mut self,
         table: &Table,
@@ -19,7 +19,7 @@ impl<'a> Intent<'a> {
         known: &'a KnownSpell,
         cost: Cost,
     ) -> Result<(), Refusal> {
-        let (spell, options) = (&*known.spell, self.act.options);
+        let (spell, options) = (&*known.spell, self.context.options);
         let not_now = |rule| Err(Refusal::NotNow { who: actor.name.clone(), rule });
         ensure_able(actor, cost, options.free)?;
         if actor.follows(Rule::NoSpells) {
@@ -60,14 +60,14 @@ impl<'a> Intent<'a> {
             SpellCost::Pool(pool, amount) => self.draw(actor, pool, *amount)?,
             SpellCost::Nothing => {}
         }
-        let act = &mut self.act;
-        act.power = Power { slot: level, upcast: level - spell.level, ..known.power };
-        act.situation.school = Some(spell.school);
-        act.situation.tags |= Tag::Spell | Tag::Magical;
-        act.situation.tags.extend((spell.level == 0).then_some(Tag::Cantrip));
-        actor.fold(Concern::SpellDc, &act.situation, None, |_, modifier| {
+        let context = &mut self.context;
+        context.power = Power { slot: level, upcast: level - spell.level, ..known.power };
+        context.situation.school = Some(spell.school);
+        context.situation.tags |= Tag::Spell | Tag::Magical;
+        context.situation.tags.extend((spell.level == 0).then_some(Tag::Cantrip));
+        actor.fold(Concern::SpellDc, &context.situation, None, |_, modifier| {
             if let Modifier::SpellDc(bonus) = modifier {
-                act.power.dc += bonus;
+                context.power.dc += bonus;
             }
         });
         let duration = match spell.duration_at(level).rounds() {
@@ -79,7 +79,7 @@ impl<'a> Intent<'a> {
             }
             _ => spell.duration_at(level),
         };
-        (act.rounds, act.is_instant, act.empowers) =
+        (context.rounds, context.is_instant, context.empowers) =
             (duration.rounds(), duration == Span::Instant, true);
         let concentrates =
             spell.concentration && spell.concentration_below.is_none_or(|below| level < below);

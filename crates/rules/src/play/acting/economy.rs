@@ -15,11 +15,11 @@ pub(super) enum Payment {
     Nothing,
     Action,
     /// The action, as the first attack of an Attack action or a Multiattack.
-    FirstSwing,
+    FirstAttack,
     /// A later attack of that action.
-    Swing,
+    LaterAttack,
     /// The extra action of Haste.
-    ExtraSwing,
+    HasteAttack,
     Bonus,
     Reaction,
     Legendary(u8),
@@ -53,13 +53,13 @@ pub(super) fn cannot(actor: &Combatant, rule: Rule) -> Refusal {
     Refusal::CannotAct { who: actor.name.clone(), why }
 }
 
-/// What `cost` would take from the actor's turn. `swing` is the move, if it is not a spell.
+/// What `cost` would take from the actor's turn. `attack` is the move, if it is not a spell.
 #[inline(always)]
 pub(super) fn payment(
     table: &Table,
     actor: &Combatant,
     cost: Cost,
-    swing: Option<&Move>,
+    attack: Option<&Move>,
     options: &Options,
 ) -> Result<Payment, Refusal> {
     let Some(place) = table.fight().and_then(|fight| fight.active()).filter(|_| !options.free)
@@ -95,20 +95,20 @@ pub(super) fn payment(
         Cost::Bonus => Ok(Payment::Bonus),
         Cost::Action | Cost::Attack | Cost::Long(_) => {
             let hastened =
-                swing.is_some_and(|it| cost == Cost::Attack || HASTENED.contains(&it.id.as_str()));
-            let swing = swing.filter(|it| cost == Cost::Attack || actor.routine_allows(&[], it));
+                attack.is_some_and(|it| cost == Cost::Attack || HASTENED.contains(&it.id.as_str()));
+            let attack = attack.filter(|it| cost == Cost::Attack || actor.routine_allows(&[], it));
             let has_action = budget.actions_left() > 0 && !actor.follows(Rule::LosesAction);
-            match swing {
-                Some(swing)
-                    if !budget.swings.is_empty() && !slowed && actor.can_go_on_with(swing) =>
+            match attack {
+                Some(attack)
+                    if !budget.swings.is_empty() && !slowed && actor.can_go_on_with(attack) =>
                 {
-                    Ok(Payment::Swing)
+                    Ok(Payment::LaterAttack)
                 }
                 _ if has_action && !(slowed && budget.bonus_action) => {
-                    Ok(if swing.is_some() { Payment::FirstSwing } else { Payment::Action })
+                    Ok(if attack.is_some() { Payment::FirstAttack } else { Payment::Action })
                 }
                 _ if hastened && actor.follows(Rule::ExtraSwing) && !budget.extra_swing => {
-                    Ok(Payment::ExtraSwing)
+                    Ok(Payment::HasteAttack)
                 }
                 _ => spent(if cost == Cost::Attack { cost } else { Cost::Action }),
             }
@@ -122,13 +122,13 @@ impl Combatant {
         match payment {
             Payment::Nothing => {}
             Payment::Action => budget.actions = budget.actions.saturating_add(1),
-            Payment::FirstSwing => {
+            Payment::FirstAttack => {
                 (budget.actions, budget.attacked) = (budget.actions.saturating_add(1), true);
                 budget.swings.clear();
                 budget.swings.push(id.clone());
             }
-            Payment::Swing => budget.swings.push(id.clone()),
-            Payment::ExtraSwing => {
+            Payment::LaterAttack => budget.swings.push(id.clone()),
+            Payment::HasteAttack => {
                 budget.extra_swing = true;
                 budget.attacked |= !HASTENED.contains(&id.as_str());
             }

@@ -1,21 +1,21 @@
 //! Attacks, spells and other actions: finding one, paying for it, and running its steps.
+//!
+//! A command becomes an `ActionRequest` (names looked up), then an `ActionPlan` (allowed, with its
+//! price). `perform` pays, and `steps` runs the action with an `ActionContext`.
 
-mod act;
-mod attack;
-mod boons;
+mod action_source;
+mod attack_plan;
 mod casting;
-mod deeds;
+mod compound;
+mod context;
 mod economy;
-mod harm;
-mod intent;
-mod means;
 mod perform;
+mod plan;
 mod preview;
-mod series;
+mod request;
 mod steps;
-mod swing;
 
-pub(super) use act::Act;
-pub(super) use intent::Intent;
-pub(super) use means::Means;
+pub(super) use action_source::ActionSource;
+pub(super) use context::ActionContext;
+pub(super) use plan::ActionPlan;
 pub use preview::preview;

@@ -1,10 +1,11 @@
 //! Paying for an action, announcing it, and letting others answer it before its steps run.
 
-use super::act::{Act, Aim, Aims};
+use super::action_source::{ActionDefinition, MoveOrSpell};
+use super::compound::MULTIATTACK;
+use super::context::{ActionContext, StepTargets, Target};
 use super::economy::Payment;
-use super::intent::Intent;
-use super::means::{Order, Script};
-use super::series::MULTIATTACK;
+use super::plan::ActionPlan;
+use super::request::ActionRequest;
 use crate::combatant::Concentration;
 use crate::command::Command;
 use crate::content::{Cost, Due, Modifier, Moment, Rule, Step, Tag};
@@ -17,9 +18,9 @@ use crate::table::Table;
 use crate::words::{Span, Unit};
 
 impl Play<'_> {
-    pub(in crate::play) fn act(&mut self, command: &Command) -> Done {
-        let order = match (Order::read(self.table, self.shelves(), command), command) {
-            (Ok(order), _) => order,
+    pub(in crate::play) fn take_action(&mut self, command: &Command) -> Done {
+        let request = match (ActionRequest::read(self.table, self.shelves(), command), command) {
+            (Ok(request), _) => request,
             (Err(_), Command::Use { who, action, targets, options })
                 if action.as_str() == MULTIATTACK =>
             {
@@ -32,83 +33,89 @@ impl Play<'_> {
             }
             (Err(refusal), _) => return Err(refusal.into()),
         };
-        if matches!(command, Command::Cast { .. }) && order.fills_zone(self[order.actor].id) {
-            return self.cast_zone(order);
+        if matches!(command, Command::Cast { .. }) && request.fills_zone(self[request.actor].id) {
+            return self.cast_zone(request);
         }
-        self.obey(&order)
+        self.carry_out(&request)
     }
 
     #[inline]
-    pub(super) fn obey(&mut self, order: &Order<'_>) -> Done {
-        let mut intent = Intent::draft(self.table, order.actor, &order.means, order.options);
-        match intent.check_order(self.table, self.shelves(), order.targets, true) {
-            Ok(()) => self.perform(&mut intent),
+    pub(super) fn carry_out(&mut self, request: &ActionRequest<'_>) -> Done {
+        let mut plan =
+            ActionPlan::draft(self.table, request.actor, &request.source, request.options);
+        match plan.check_request(self.table, self.shelves(), request.targets, true) {
+            Ok(()) => self.perform(&mut plan),
             Err(spent @ Refusal::Spent { cost: Cost::Attack, .. }) => {
-                self.bonus_attack(order, spent)
+                self.bonus_attack(request, spent)
             }
             Err(refusal) => Err(refusal.into()),
         }
     }
 
-    pub(in crate::play) fn perform(&mut self, intent: &mut Intent<'_>) -> Done {
-        self.pay_for(intent);
+    pub(in crate::play) fn perform(&mut self, plan: &mut ActionPlan<'_>) -> Done {
+        self.pay_for(plan);
         if self.listens {
-            self.announce(intent);
+            self.announce(plan);
         }
-        let (act, script, is_spell) =
-            (&mut intent.act, &intent.script, intent.means.kind().is_err());
-        if is_spell && self.is_countered(act)? {
+        let (context, definition, is_spell) =
+            (&mut plan.context, &plan.definition, plan.source.is_spell());
+        if is_spell && self.is_countered(context)? {
             return Ok(());
         }
-        if let Some(duration) = intent.concentration {
+        if let Some(duration) = plan.concentration {
             let rounds_left =
                 duration.rounds().filter(|_| !matches!(duration, Span::Timed(_, Unit::Day)));
-            (act.cast, act.sustained) = (None, true);
-            let (cast, spell) = (act.cast(self.table), script.name.clone());
+            (context.cast, context.sustained) = (None, true);
+            let (cast, spell) = (context.cast(self.table), definition.name.clone());
             self.concentrate(
-                act.actor,
-                Concentration { cast, spell, level: act.power.slot, rounds_left },
+                context.actor,
+                Concentration { cast, spell, level: context.power.slot, rounds_left },
             )?;
         }
 
-        let mut aims = Aims::new();
-        for (index, &at) in act.aimed_at.iter().enumerate() {
-            if !act.aimed_at[..index].contains(&at)
-                && (intent.is_trigger || self.reaches(act, script, at)?)
+        let mut targets = StepTargets::new();
+        for (index, &at) in context.named.iter().enumerate() {
+            if !context.named[..index].contains(&at)
+                && (plan.is_trigger || self.reaches(context, definition, at)?)
             {
-                aims.push(Aim::from(at));
+                targets.push(Target::from(at));
             }
         }
-        self.run(act, script.steps, &aims)?;
+        self.run(context, definition.steps, &targets)?;
         self.settle()?;
-        if is_spell && self.awaits(act.actor, Moment::Casts) {
-            let foe =
-                aims.iter().map(|aim| aim.at).find(|at| self[*at].side != self[act.actor].side);
-            self.fire(act.actor, &Cue { cast: act.cast, ..act.cue(Moment::Casts, foe) })?;
+        if is_spell && self.awaits(context.actor, Moment::Casts) {
+            let foe = targets
+                .iter()
+                .map(|target| target.at)
+                .find(|at| self[*at].side != self[context.actor].side);
+            self.fire(
+                context.actor,
+                &Cue { cast: context.cast, ..context.cue(Moment::Casts, foe) },
+            )?;
         }
         Ok(())
     }
 
-    fn pay_for(&mut self, intent: &Intent<'_>) {
-        let (at, price) = (intent.act.actor, &intent.price);
+    fn pay_for(&mut self, plan: &ActionPlan<'_>) {
+        let (at, price) = (plan.context.actor, &plan.price);
         let in_fight = self.table.fight().is_some();
-        let (active, named) = (self.table.active().map(|it| it.id), &intent.act.aimed_at);
+        let (active, named) = (self.table.active().map(|it| it.id), &plan.context.named);
         let is_on_active = named.is_empty() || named.iter().any(|at| Some(self[*at].id) == active);
         let actor = &mut self[at];
-        actor.pay(price.turn, intent.script.id);
+        actor.pay(price.turn, plan.definition.id);
         if let Some(level) = price.slot {
             actor.spend_slot(level);
         }
         if let Some((pool, amount)) = price.pool {
             actor.set_uses_left(pool, actor.uses(pool).left.saturating_sub(amount));
         }
-        match intent.means.kind() {
-            Err(known) => {
+        match plan.source.kind() {
+            MoveOrSpell::Spell(known) => {
                 actor.budget.bonus_spell |= price.turn == Payment::Bonus;
                 actor.budget.levelled_spell |=
                     price.turn == Payment::Action && known.spell.level > 0;
             }
-            Ok(it) => {
+            MoveOrSpell::Move(it) => {
                 let action = it.action();
                 // A zone that is applied to someone else is still due on the one whose turn it is.
                 let was_due = action.due.is_some_and(|due| due != Due::OtherTurn || is_on_active);
@@ -130,7 +137,7 @@ impl Play<'_> {
                 {
                     self.spend_ammunition(at, ammunition);
                 }
-                if intent.means.is_consumable() {
+                if plan.source.is_consumable() {
                     self[at].inventory.take(&it.id, 1);
                 }
             }
@@ -142,44 +149,51 @@ impl Play<'_> {
 
     /// An attack speaks for itself, and so does a trigger that nobody chose.
     #[cold]
-    fn announce(&mut self, intent: &Intent<'_>) {
-        let (act, script) = (&intent.act, &intent.script);
-        let (who, name) = (self.who(act.actor), script.name.clone());
-        let other = act.other.filter(|_| intent.means.acts_on_other());
-        let named = if intent.is_trigger { other.as_slice() } else { &act.aimed_at };
-        let own_only = script.targets == Some(&crate::content::Targets::Own);
+    fn announce(&mut self, plan: &ActionPlan<'_>) {
+        let (context, definition) = (&plan.context, &plan.definition);
+        let (who, name) = (self.who(context.actor), definition.name.clone());
+        let other = context.other.filter(|_| plan.source.acts_on_other());
+        let named = if plan.is_trigger { other.as_slice() } else { &context.named };
+        let own_only = definition.targets == Some(&crate::content::Targets::Own);
         let mut targets: Vec<_> =
             named.iter().filter(|_| !own_only).map(|at| self.who(*at)).collect();
         targets.dedup();
-        let only_attacks = script.steps.iter().all(|step| matches!(step.what, Step::Attack(_)));
-        let event = match intent.means.kind() {
-            Err(_) => Event::Cast {
+        let only_attacks = definition.steps.iter().all(|step| matches!(step.what, Step::Attack(_)));
+        let event = match plan.source.kind() {
+            MoveOrSpell::Spell(_) => Event::Cast {
                 who,
                 spell: name,
-                level: act.power.slot,
-                ritual: act.options.ritual,
+                level: context.power.slot,
+                ritual: context.options.ritual,
                 targets,
             },
-            Ok(_) if intent.means.is_consumable() => {
+            MoveOrSpell::Move(_) if plan.source.is_consumable() => {
                 Event::Drank { to: targets.pop().unwrap_or(who.clone()), who, item: name }
             }
-            Ok(_) if only_attacks && !script.steps.is_empty() => return,
-            Ok(_) if intent.is_trigger && !script.asks && script.cost != Cost::Reaction => return,
-            Ok(_) => Event::Used { who, action: name, targets },
+            MoveOrSpell::Move(_) if only_attacks && !definition.steps.is_empty() => return,
+            MoveOrSpell::Move(_)
+                if plan.is_trigger && !definition.asks && definition.cost != Cost::Reaction =>
+            {
+                return;
+            }
+            MoveOrSpell::Move(_) => Event::Used { who, action: name, targets },
         };
         self.host.report(event);
     }
 
-    fn is_countered(&mut self, act: &Act<'_>) -> Done<bool> {
-        if self[act.actor].follows(Rule::Subtle) {
+    fn is_countered(&mut self, context: &ActionContext<'_>) -> Done<bool> {
+        if self[context.actor].follows(Rule::Subtle) {
             return Ok(false);
         }
-        for watcher in self.watchers(act.actor, Moment::SeesCast) {
-            if self.fire(watcher, &act.cue(Moment::SeesCast, Some(act.actor)))?.cancelled.is_some()
+        for watcher in self.watchers(context.actor, Moment::SeesCast) {
+            if self
+                .fire(watcher, &context.cue(Moment::SeesCast, Some(context.actor)))?
+                .cancelled
+                .is_some()
             {
                 self.tell(|play| Event::Countered {
-                    who: play.who(act.actor),
-                    spell: act.name.clone(),
+                    who: play.who(context.actor),
+                    spell: context.name.clone(),
                     by: play.who(watcher),
                 });
                 return Ok(true);
@@ -191,43 +205,56 @@ impl Play<'_> {
     /// Whether the action gets to a target, who may first answer a harmful spell. An attack is
     /// answered ray by ray.
     #[inline]
-    fn reaches(&mut self, act: &Act<'_>, script: &Script<'_>, at: At) -> Done<bool> {
-        let mut spared = act.spares(self.table, script, at);
+    fn reaches(
+        &mut self,
+        context: &ActionContext<'_>,
+        definition: &ActionDefinition<'_>,
+        at: At,
+    ) -> Done<bool> {
+        let mut spared = context.spares(self.table, definition, at);
         if spared.is_none()
-            && act.situation.tags.contains(Tag::Spell)
+            && context.situation.tags.contains(Tag::Spell)
             && self.awaits(at, Moment::Targeted)
         {
-            let steps = || script.steps.iter().map(|step| &step.what);
+            let steps = || definition.steps.iter().map(|step| &step.what);
             if steps().any(Step::is_harmful) && !steps().any(|step| matches!(step, Step::Attack(_)))
             {
                 let cancelled =
-                    self.fire(at, &act.cue(Moment::Targeted, Some(act.actor)))?.cancelled;
-                spared =
-                    cancelled.map(Spared::Blocked).or_else(|| act.spares(self.table, script, at));
+                    self.fire(at, &context.cue(Moment::Targeted, Some(context.actor)))?.cancelled;
+                spared = cancelled
+                    .map(Spared::Blocked)
+                    .or_else(|| context.spares(self.table, definition, at));
             }
         }
-        Ok(spared.map(|why| self.spare(at, act.name, why)).is_none())
+        Ok(spared.map(|why| self.spare(at, context.name, why)).is_none())
     }
 }
 
-impl<'a> Act<'a> {
+impl<'a> ActionContext<'a> {
     pub(super) fn cue(&self, moment: Moment, other: Option<At>) -> Cue<'a> {
         Cue { cause: self.name, ..Cue::new(moment, other, self.situation) }
     }
 
     /// Why the whole action does nothing to a target.
     #[inline(always)]
-    pub(super) fn spares(&self, table: &Table, script: &Script<'_>, at: At) -> Option<Spared> {
-        if script.affects.is_some_and(|traits| !self.viewpoint(table, Some(at)).affects(traits)) {
+    pub(super) fn spares(
+        &self,
+        table: &Table,
+        definition: &ActionDefinition<'_>,
+        at: At,
+    ) -> Option<Spared> {
+        if definition.affects.is_some_and(|traits| !self.viewpoint(table, Some(at)).affects(traits))
+        {
             return Some(Spared::Unsuited);
         }
         let mut blocker = None;
         if self.situation.tags.contains(Tag::Spell) {
             let caster = Some(&table.combatants[self.actor]);
             // A zone is kept on its caster, whose ward against that spell does not stop the casting.
-            let is_own = script.targets == Some(&crate::content::Targets::Own) && at == self.actor;
+            let is_own =
+                definition.targets == Some(&crate::content::Targets::Own) && at == self.actor;
             table.combatants[at].fold(Concern::Blocks, &self.situation, caster, |held, modifier| {
-                if matches!(modifier, Modifier::Blocks(spells) if spells.is_empty() || (!is_own && spells.contains(script.id))) {
+                if matches!(modifier, Modifier::Blocks(spells) if spells.is_empty() || (!is_own && spells.contains(definition.id))) {
                     blocker.get_or_insert_with(|| Spared::Blocked(held.name.clone()));
                 }
             });

@@ -2,10 +2,10 @@
 
 use std::borrow::Cow;
 
-use super::act::{Act, Aim, Aims};
-use super::intent::Intent;
-use super::means::Order;
-use super::swing::Extras;
+use super::attack_plan::SpentOnHit;
+use super::context::{ActionContext, StepTargets, Target};
+use super::plan::ActionPlan;
+use super::request::ActionRequest;
 use crate::combatant::{CombatantId, Serial};
 use crate::command::{Command, Options};
 use crate::content::{AttackStep, Deed, Formula, Guarded, Library, Node, SaveStep, Step, Tag};
@@ -14,7 +14,7 @@ use crate::event::{Purpose, Spared};
 use crate::limits;
 use crate::play::effects::forms_offered;
 use crate::play::rolls::called_test;
-use crate::play::vitals::{Strike, heal_barred};
+use crate::play::vitals::{DamageSource, heal_barred};
 use crate::play::{At, Blow, FirstHit, Preview, Prospect, Trial};
 use crate::refusal::Refusal;
 use crate::table::Table;
@@ -32,27 +32,27 @@ pub fn preview(library: &Library, table: &Table, command: &Command) -> Result<Pr
         _ => {}
     }
     let shelves = table.shelves(library);
-    let order = Order::read(table, shelves, command)?;
-    let mut intent = Intent::ordered(table, shelves, &order, false)?;
-    let script = order.means.script();
-    let mut preview = Preview { most_targets: intent.most_targets(table), ..Preview::default() };
-    let named = intent.act.aimed_at.clone();
+    let request = ActionRequest::read(table, shelves, command)?;
+    let mut plan = ActionPlan::requested(table, shelves, &request, false)?;
+    let definition = request.source.definition();
+    let mut preview = Preview { most_targets: plan.most_targets(table), ..Preview::default() };
+    let named = plan.context.named.clone();
     for (index, &at) in named.iter().enumerate() {
         if !named[..index].contains(&at) {
             let mut prospect = Prospect::new(table.combatants[at].id);
-            prospect.spared = intent.act.spares(table, &script, at);
+            prospect.spared = plan.context.spares(table, &definition, at);
             if prospect.spared.is_none() {
-                Seer { table, at, depth: 0, prospect: &mut prospect, spent: Vec::new() }
-                    .steps(&mut intent.act, script.steps);
+                Previewer { table, at, depth: 0, prospect: &mut prospect, spent: Vec::new() }
+                    .steps(&mut plan.context, definition.steps);
             }
             preview.prospects.push(prospect);
         }
     }
     let target = named.first().map(|at| &table.combatants[*at]);
-    for step in script
+    for step in definition
         .steps
         .iter()
-        .filter(|step| intent.act.admits(table, &step.when, named.first().map(|at| (*at).into())))
+        .filter(|step| plan.context.admits(table, &step.when, named.first().map(|at| (*at).into())))
     {
         Node::Step(step).walk(&mut |node| {
             let (forms, target) = match node {
@@ -60,7 +60,7 @@ pub fn preview(library: &Library, table: &Table, command: &Command) -> Result<Pr
                 Node::Step(Guarded { what: Step::Transform(forms), .. }) => (forms, target),
                 _ => return,
             };
-            preview.forms = forms_offered(table, shelves, &intent.act, forms, target)
+            preview.forms = forms_offered(table, shelves, &plan.context, forms, target)
                 .into_iter()
                 .cloned()
                 .collect();
@@ -90,7 +90,7 @@ fn called(
 }
 
 /// Follows an action's steps for one target.
-struct Seer<'a> {
+struct Previewer<'a> {
     table: &'a Table,
     at: At,
     depth: u32,
@@ -110,29 +110,29 @@ fn without<'t>(table: &'t Table, chips: &[(CombatantId, Serial)]) -> Cow<'t, Tab
     left
 }
 
-impl Seer<'_> {
-    fn steps(&mut self, act: &mut Act<'_>, steps: &[Guarded<Step>]) {
+impl Previewer<'_> {
+    fn steps(&mut self, context: &mut ActionContext<'_>, steps: &[Guarded<Step>]) {
         let (table, at) = (self.table, self.at);
         let target = &table.combatants[at];
         for step in steps {
-            if !act.admits(table, &step.when, Some(at.into()))
+            if !context.admits(table, &step.when, Some(at.into()))
                 || self.prospect.trials.len() > limits::LIST
             {
                 continue;
             }
-            let projectiles = |act: &Act<'_>, count| {
-                act.deal_out(act.scope(table).count(count), &[at.into()]).len()
+            let projectiles = |context: &ActionContext<'_>, count| {
+                context.deal_out(context.scope(table).count(count), &[at.into()]).len()
             };
             match &step.what {
-                Step::Attack(attack) => self.attacks(act, attack),
-                Step::Save(save) => self.save(act, save),
-                Step::Damage(damage) => self.certain(act, damage, 1),
+                Step::Attack(attack) => self.attacks(context, attack),
+                Step::Save(save) => self.save(context, save),
+                Step::Damage(damage) => self.certain(context, damage, 1),
                 Step::Darts(darts) => {
-                    self.certain(act, &darts.damage, projectiles(act, &darts.count))
+                    self.certain(context, &darts.damage, projectiles(context, &darts.count))
                 }
                 Step::Heal(amount) => {
-                    let mut healing = act.plain(table, amount, true);
-                    for part in act.extra_healing(table, amount, at, true).parts {
+                    let mut healing = context.plain(table, amount, true);
+                    for part in context.extra_healing(table, amount, at, true).parts {
                         healing.group(None).bonus.add(&part.label, part.value);
                     }
                     self.prospect.spared = heal_barred(target);
@@ -144,18 +144,18 @@ impl Seer<'_> {
                 Step::Do(Deed::Stabilize) if !target.life.is_dying() => {
                     self.prospect.spared = Some(Spared::NotDying)
                 }
-                Step::Steps(steps) | Step::Each(steps) => self.steps(act, steps),
+                Step::Steps(steps) | Step::Each(steps) => self.steps(context, steps),
                 Step::Use(id) if self.depth < 2 => {
-                    let Some(means) = act.used(table, id) else { continue };
-                    if let Ok(mut used) = Intent::borrowed(
+                    let Some(source) = context.used(table, id) else { continue };
+                    if let Ok(mut used) = ActionPlan::borrowed(
                         table,
-                        act.actor,
-                        &means,
-                        act.options,
+                        context.actor,
+                        &source,
+                        context.options,
                         [at].into_iter().collect(),
                     ) {
                         self.depth += 1;
-                        self.steps(&mut used.act, means.script().steps);
+                        self.steps(&mut used.context, source.definition().steps);
                         self.depth -= 1;
                     }
                 }
@@ -167,48 +167,49 @@ impl Seer<'_> {
     /// Damage as it would reach the target, with the trials among the steps that follow it.
     fn blow(
         &mut self,
-        act: &mut Act<'_>,
+        context: &mut ActionContext<'_>,
         damage: DamageRoll,
-        strike: &Strike<'_>,
+        source: &DamageSource<'_>,
         then: &[Guarded<Step>],
     ) -> Blow {
         let defenses = damage
             .groups
             .iter()
-            .map(|group| strike.defense(self.table, self.at, group.kind))
+            .map(|group| source.defense(self.table, self.at, group.kind))
             .collect();
         let mut inner = Prospect::new(self.prospect.target);
-        let outer = (act.situation.tags, act.is_first_test, act.empowers);
-        (act.situation.tags, act.is_first_test, act.empowers) =
-            (strike.situation.tags, false, false);
-        Seer { prospect: &mut inner, spent: Vec::new(), ..*self }.steps(act, then);
-        (act.situation.tags, act.is_first_test, act.empowers) = outer;
+        let outer = (context.situation.tags, context.is_first_test, context.empowers);
+        (context.situation.tags, context.is_first_test, context.empowers) =
+            (source.situation.tags, false, false);
+        Previewer { prospect: &mut inner, spent: Vec::new(), ..*self }.steps(context, then);
+        (context.situation.tags, context.is_first_test, context.empowers) = outer;
         Blow { damage, defenses, then: inner.trials }
     }
 
     /// Each ray at this target. Those at others count only for what they use up.
-    fn attacks(&mut self, act: &mut Act<'_>, step: &AttackStep) {
-        let (actor, attacker) = (act.actor, &self.table.combatants[act.actor]);
+    fn attacks(&mut self, context: &mut ActionContext<'_>, step: &AttackStep) {
+        let (actor, attacker) = (context.actor, &self.table.combatants[context.actor]);
         let features = attacker.profile().features.iter().map(|it| &it.effect);
         let has_one_shots = features
             .chain(attacker.chips.iter().map(|it| &it.effect))
             .any(|it| it.once || it.once_per_turn);
-        let mut rays: Aims = act.aimed_at.iter().copied().map(Aim::from).collect();
+        let mut rays: StepTargets = context.named.iter().copied().map(Target::from).collect();
         if step.count.is_empty() {
-            rays.truncate(act.aimed_at.iter().position(|at| *at == self.at).unwrap_or(0));
+            rays.truncate(context.named.iter().position(|at| *at == self.at).unwrap_or(0));
             rays.push(self.at.into());
         } else {
-            rays = act.deal_out(act.scope(self.table).count(&step.count), &rays);
+            rays = context.deal_out(context.scope(self.table).count(&step.count), &rays);
         }
         let mut rivals = Vec::new();
-        for Aim { at, .. } in rays {
+        for Target { at, .. } in rays {
             if at != self.at && !has_one_shots {
                 continue;
             }
             let table = without(self.table, &self.spent);
             let mut plan = |table: &Table| {
                 let prospect = &mut Prospect::new(table.combatants[at].id);
-                Seer { table, at, depth: self.depth, prospect, spent: Vec::new() }.attack(act, step)
+                Previewer { table, at, depth: self.depth, prospect, spent: Vec::new() }
+                    .attack(context, step)
             };
             let (mut trial, extras) = plan(&table);
             let marks = table.fight().map(|_| extras.marks).unwrap_or_default();
@@ -229,27 +230,32 @@ impl Seer<'_> {
     }
 
     /// One attack, and what its hit would use up.
-    fn attack(&mut self, act: &mut Act<'_>, step: &AttackStep) -> (Trial, Extras) {
+    fn attack(
+        &mut self,
+        context: &mut ActionContext<'_>,
+        step: &AttackStep,
+    ) -> (Trial, SpentOnHit) {
         let table = self.table;
-        let mut test = Test::new(true, &table.combatants[act.actor]);
-        let mut lunge = act.lunge(table, step, self.at, None, &mut test);
-        let (dc, critical) = (Some(act.armor_class(table, &lunge, true)), lunge.critical(table));
-        let missed = act.situation;
+        let mut test = Test::new(true, &table.combatants[context.actor]);
+        let mut attack = context.plan_attack(table, step, self.at, None, &mut test);
+        let (dc, critical) =
+            (Some(context.armor_class(table, &attack, true)), attack.critical(table));
+        let missed = context.situation;
         let grazing = if step.half {
-            act.own_damage(table, step, &lunge, true)
+            context.own_damage(table, step, &attack, true)
         } else {
             DamageRoll::default()
         };
-        let avoided = self.blow(act, grazing, &act.strike(&missed, 1), &step.miss);
-        let mut extras = Extras::default();
+        let avoided = self.blow(context, grazing, &context.damage_source(&missed, 1), &step.miss);
+        let mut extras = SpentOnHit::default();
         let [lands, critical_blow] = [false, critical != Some(false)].map(|is_critical| {
-            lunge.situation.tags.extend(is_critical.then_some(Tag::Critical));
+            attack.situation.tags.extend(is_critical.then_some(Tag::Critical));
             let damage;
-            (damage, extras) = act.hit_damage(table, step, &lunge, None, true);
+            (damage, extras) = context.hit_damage(table, step, &attack, None, true);
             self.blow(
-                act,
+                context,
                 damage,
-                &act.strike(&lunge.situation, lunge.halvings(table, act.actor)),
+                &context.damage_source(&attack.situation, attack.halvings(table, context.actor)),
                 &step.hit,
             )
         });
@@ -267,23 +273,23 @@ impl Seer<'_> {
         (trial, extras)
     }
 
-    fn save(&mut self, act: &mut Act<'_>, step: &SaveStep) {
+    fn save(&mut self, context: &mut ActionContext<'_>, step: &SaveStep) {
         let (table, at) = (self.table, self.at);
-        let forced = act.force(table, step);
+        let forced = context.force(table, step);
         let [lands, avoided] =
             [(false, &step.fail), (true, &step.success)].map(|(succeeds, then)| {
-                let halved = act.halvings_on_save(table, step, at, succeeds);
-                let damage =
-                    halved.map(|_| act.spell_damage(table, &step.damage, &forced.situation, true));
+                let halved = context.halvings_on_save(table, step, at, succeeds);
+                let damage = halved
+                    .map(|_| context.spell_damage(table, &step.damage, &forced.situation, true));
                 self.blow(
-                    act,
+                    context,
                     damage.unwrap_or_default(),
-                    &act.strike(&forced.situation, halved.unwrap_or(0)),
+                    &context.damage_source(&forced.situation, halved.unwrap_or(0)),
                     then,
                 )
             });
-        let test = (!act.is_welcome(table, step, at))
-            .then(|| (forced.purpose, act.save_test(table, step, &forced, at, true).0));
+        let test = (!context.is_welcome(table, step, at))
+            .then(|| (forced.purpose, context.save_test(table, step, &forced, at, true).0));
         self.prospect.trials.push(Trial {
             test,
             dc: forced.dc(true),
@@ -294,12 +300,12 @@ impl Seer<'_> {
     }
 
     /// Damage that always lands, `times` over as one hit.
-    fn certain(&mut self, act: &mut Act<'_>, damage: &Formula, times: usize) {
-        let situation = act.situation;
-        let mut roll = act.spell_damage(self.table, damage, &situation, true);
-        (1..times).for_each(|_| roll.add(&act.scope(self.table), damage, None));
+    fn certain(&mut self, context: &mut ActionContext<'_>, damage: &Formula, times: usize) {
+        let situation = context.situation;
+        let mut roll = context.spell_damage(self.table, damage, &situation, true);
+        (1..times).for_each(|_| roll.add(&context.scope(self.table), damage, None));
         if times > 0 {
-            let lands = self.blow(act, roll, &act.strike(&situation, 0), &[]);
+            let lands = self.blow(context, roll, &context.damage_source(&situation, 0), &[]);
             self.prospect.trials.push(Trial { lands, ..Trial::default() });
         }
     }

@@ -2,7 +2,7 @@
 
 use crate::combatant::Concentration;
 use crate::event::{Ending, Event, Purpose};
-use crate::play::rolls::Forced;
+use crate::play::rolls::SaveOrCheck;
 use crate::play::{At, Done, Play};
 use crate::refusal::Refusal;
 
@@ -47,7 +47,7 @@ impl Play<'_> {
             else {
                 return Ok(());
             };
-            let forced = Forced::new(
+            let forced = SaveOrCheck::new(
                 play.table,
                 Purpose::Concentration,
                 Some((hurt.taken / 2).max(10)),

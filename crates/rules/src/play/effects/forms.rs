@@ -6,7 +6,7 @@ use crate::combatant::{Bond, Combatant, Form, Life, Sheet};
 use crate::content::{Creature, Effect, Forms, Shelves};
 use crate::event::{Ending, Event};
 use crate::limits;
-use crate::play::acting::Act;
+use crate::play::acting::ActionContext;
 use crate::play::{At, Done, Play};
 use crate::refusal::Refusal;
 use crate::table::Table;
@@ -19,7 +19,7 @@ const LEAST_SHARE: i32 = 2;
 pub(in crate::play) fn forms_offered<'s>(
     table: &Table,
     shelves: Shelves<'s>,
-    act: &Act<'_>,
+    context: &ActionContext<'_>,
     forms: &Forms,
     target: Option<&Combatant>,
 ) -> Vec<&'s Arc<Creature>> {
@@ -27,7 +27,7 @@ pub(in crate::play) fn forms_offered<'s>(
         it.profile().challenge.map_or(8 * i32::from(it.profile().level), |cr| cr.eighths().into())
     };
     let most = match target {
-        _ if !forms.eighths.is_empty() => act.scope(table).fixed(&forms.eighths),
+        _ if !forms.eighths.is_empty() => context.scope(table).fixed(&forms.eighths),
         Some(target) if forms.creatures.is_empty() => own_rating(target),
         _ => i32::MAX,
     };
@@ -47,14 +47,19 @@ pub(in crate::play) fn forms_offered<'s>(
 }
 
 impl Play<'_> {
-    fn pick_form(&self, act: &Act<'_>, forms: &Forms, target: Option<At>) -> Done<Arc<Creature>> {
+    fn pick_form(
+        &self,
+        context: &ActionContext<'_>,
+        forms: &Forms,
+        target: Option<At>,
+    ) -> Done<Arc<Creature>> {
         let offered =
-            forms_offered(self.table, self.shelves(), act, forms, target.map(|at| &self[at]));
-        let picked = match &act.options.summon {
+            forms_offered(self.table, self.shelves(), context, forms, target.map(|at| &self[at]));
+        let picked = match &context.options.summon {
             Some(id) => self.shelves().find::<Creature>(id)?,
             None => offered
                 .first()
-                .ok_or_else(|| Refusal::rule(act.name, "has no creature to offer"))?,
+                .ok_or_else(|| Refusal::rule(context.name, "has no creature to offer"))?,
         };
         if !offered.iter().any(|it| Arc::ptr_eq(it, picked)) {
             return Err(Refusal::rule(
@@ -66,20 +71,24 @@ impl Play<'_> {
         Ok(Arc::clone(picked))
     }
 
-    pub(in crate::play) fn summon(&mut self, act: &mut Act<'_>, forms: &Forms) -> Done {
-        let creature = self.pick_form(act, forms, None)?;
+    pub(in crate::play) fn summon(
+        &mut self,
+        context: &mut ActionContext<'_>,
+        forms: &Forms,
+    ) -> Done {
+        let creature = self.pick_form(context, forms, None)?;
         let count = if forms.count.is_empty() {
-            let scope = act.scope(self.table);
+            let scope = context.scope(self.table);
             let shares =
                 scope.fixed(&forms.eighths) / LEAST_SHARE.max(creature.cr.eighths().into());
             shares.max(1).saturating_mul(scope.fixed(&forms.times).max(1))
         } else {
-            self.roll_for(act, &forms.count)?
+            self.roll_for(context, &forms.count)?
         };
-        if act.wanted == Some(0) {
-            return Err(Refusal::rule(act.name, "cannot be used for that amount").into());
+        if context.wanted == Some(0) {
+            return Err(Refusal::rule(context.name, "cannot be used for that amount").into());
         }
-        let count = count.max(0).unsigned_abs().min(act.wanted.map_or(u32::MAX, u32::from));
+        let count = count.max(0).unsigned_abs().min(context.wanted.map_or(u32::MAX, u32::from));
         if count > limits::SUMMONS {
             return Err(Refusal::Limit {
                 what: "creatures in one summoning",
@@ -87,12 +96,12 @@ impl Play<'_> {
             }
             .into());
         }
-        let summoner = &self[act.credit];
+        let summoner = &self[context.credit];
         let (side, hidden, own_dice) = (summoner.side, summoner.hidden, summoner.own_dice);
         let bond = Bond {
             summoner: summoner.id,
-            sustained_by: act.sustained.then(|| act.cast(self.table)),
-            rounds_left: act.rounds.filter(|_| !act.sustained),
+            sustained_by: context.sustained.then(|| context.cast(self.table)),
+            rounds_left: context.rounds.filter(|_| !context.sustained),
         };
         let mut group = Vec::new();
         for name in self.free_names(&creature.name, count) {
@@ -104,9 +113,14 @@ impl Play<'_> {
         self.join_fight(&group, true)
     }
 
-    pub(in crate::play) fn transform(&mut self, act: &mut Act<'_>, forms: &Forms, at: At) -> Done {
-        let creature = self.pick_form(act, forms, Some(at))?;
-        let cast = act.cast(self.table);
+    pub(in crate::play) fn transform(
+        &mut self,
+        context: &mut ActionContext<'_>,
+        forms: &Forms,
+        at: At,
+    ) -> Done {
+        let creature = self.pick_form(context, forms, Some(at))?;
+        let cast = context.cast(self.table);
         if self[at].form.as_ref().is_some_and(|form| form.cast == cast) {
             self.take_own_form(at);
         }
@@ -116,12 +130,13 @@ impl Play<'_> {
             return Ok(());
         }
         if !forms.hours.is_empty() {
-            act.rounds = Some(
-                u32::from(act.scope(self.table).count(&forms.hours).max(1)) * Unit::Hour.rounds(),
+            context.rounds = Some(
+                u32::from(context.scope(self.table).count(&forms.hours).max(1))
+                    * Unit::Hour.rounds(),
             );
         }
         if !self[at].chips.iter().any(|chip| chip.cast == cast) {
-            self.apply(act, &Arc::new(Effect::default()), at)?;
+            self.apply(context, &Arc::new(Effect::default()), at)?;
         }
         self.tell(|play| Event::Transformed {
             who: play.who(at),

@@ -7,4 +7,4 @@ mod settle;
 mod triggers;
 
 pub(super) use forms::forms_offered;
-pub(super) use triggers::{Cue, Incident};
+pub(super) use triggers::{Cue, TriggerResult};

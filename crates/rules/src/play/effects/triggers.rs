@@ -10,8 +10,8 @@ use crate::content::{Cost, Deed, Formula, Moment, Step, Tag};
 use crate::derived::{Situation, Viewpoint};
 use crate::event::{Ending, Purpose};
 use crate::host::{Decision, Offer};
-use crate::play::acting::{Intent, Means};
-use crate::play::rolls::Forced;
+use crate::play::acting::{ActionPlan, ActionSource};
+use crate::play::rolls::SaveOrCheck;
 use crate::play::{At, Done, Play};
 use crate::profile::Move;
 use crate::refusal::Halt;
@@ -51,7 +51,7 @@ impl<'a> Cue<'a> {
 
 /// What triggers have done to the roll, the hit or the spell that set them off.
 #[derive(Default)]
-pub(in crate::play) struct Incident {
+pub(in crate::play) struct TriggerResult {
     pub(in crate::play) cancelled: Option<Name>,
     pub(in crate::play) succeeds: Option<Name>,
     pub(in crate::play) hindered: Option<Name>,
@@ -130,23 +130,23 @@ impl Play<'_> {
 
     /// Runs a combatant's triggers for a moment, then its chips' ends and repeated saves.
     #[inline]
-    pub(in crate::play) fn fire(&mut self, at: At, cue: &Cue<'_>) -> Done<Incident> {
+    pub(in crate::play) fn fire(&mut self, at: At, cue: &Cue<'_>) -> Done<TriggerResult> {
         if self.awaits(at, cue.moment) {
             self.fire_awaited(at, cue)
         } else {
-            Ok(Incident::default())
+            Ok(TriggerResult::default())
         }
     }
 
-    fn fire_awaited(&mut self, at: At, cue: &Cue<'_>) -> Done<Incident> {
+    fn fire_awaited(&mut self, at: At, cue: &Cue<'_>) -> Done<TriggerResult> {
         let answers =
             |chip: &&Chip| (chip.effect.ends_on | chip.effect.repeat_save).contains(cue.moment);
         let chips = self[at].chips.iter().filter(answers).filter(|chip| cue.reaches(self, chip));
         let chips: SmallVec<[Serial; 4]> = chips.map(|chip| chip.id).collect();
-        let mut incident = Incident::default();
+        let mut triggered = TriggerResult::default();
         for trigger in self.triggers(at, cue.moment) {
-            if incident.cancelled.is_none() && !incident.survives {
-                self.offer(at, trigger, cue, &mut incident)?;
+            if triggered.cancelled.is_none() && !triggered.survives {
+                self.offer(at, trigger, cue, &mut triggered)?;
             }
         }
         for id in chips {
@@ -158,7 +158,7 @@ impl Play<'_> {
                 _ => {}
             }
         }
-        Ok(incident)
+        Ok(triggered)
     }
 
     fn repeat_save(&mut self, at: At, chip: &Chip) -> Done {
@@ -166,7 +166,7 @@ impl Play<'_> {
         else {
             return Ok(());
         };
-        let mut forced = Forced::new(self.table, Purpose::Save(ability), Some(dc), &chip.name);
+        let mut forced = SaveOrCheck::new(self.table, Purpose::Save(ability), Some(dc), &chip.name);
         forced.by = chip.source.and_then(|id| self.table.index_of(id));
         forced.situation.tags |= chip.tags;
         forced.situation.against = chip.effect.conditions.iter().copied().collect();
@@ -185,8 +185,9 @@ impl Play<'_> {
                 let from = if chip.origin.is_empty() { &chip.name } else { &chip.origin };
                 let origin = format!("the end of {from:.80}").into();
                 let spent = Chip { origin, sustained: false, rounds_left: None, ..chip.clone() };
-                let means = Means::Granted(Box::new((Move::granted(chip, index), Some(spent))));
-                self.run_trigger(at, &means, cue, &mut Incident::default())?;
+                let source =
+                    ActionSource::Granted(Box::new((Move::granted(chip, index), Some(spent))));
+                self.run_trigger(at, &source, cue, &mut TriggerResult::default())?;
             }
         }
         Ok(())
@@ -197,57 +198,57 @@ impl Play<'_> {
         at: At,
         trigger: Trigger,
         cue: &Cue<'_>,
-        incident: &mut Incident,
+        triggered: &mut TriggerResult,
     ) -> Done {
         let profile = &self[at].derived.profile;
-        let means = match trigger {
+        let source = match trigger {
             Trigger::Own(index) if index < profile.triggers.len() => {
-                Means::Trigger(Arc::clone(profile), index)
+                ActionSource::Trigger(Arc::clone(profile), index)
             }
             Trigger::Spell(index) if index < profile.spells.len() => {
-                Means::Spell(Arc::clone(profile), index)
+                ActionSource::Spell(Arc::clone(profile), index)
             }
             Trigger::Granted(id, index) => {
                 match self[at].chip(Some(id)).filter(|chip| cue.reaches(self, chip)) {
-                    Some(chip) => Means::granted(chip, index),
+                    Some(chip) => ActionSource::granted(chip, index),
                     None => return Ok(()),
                 }
             }
             _ => return Ok(()),
         };
-        self.run_trigger(at, &means, cue, incident)
+        self.run_trigger(at, &source, cue, triggered)
     }
 
     fn run_trigger(
         &mut self,
         at: At,
-        means: &Means,
+        source: &ActionSource,
         cue: &Cue<'_>,
-        incident: &mut Incident,
+        triggered: &mut TriggerResult,
     ) -> Done {
-        let script = means.script();
+        let definition = source.definition();
         let other = cue.other.map(|other| &self[other]);
-        if !Viewpoint::of(&self[at], other, script.power, means.chip())
-            .holds(script.when, &cue.situation)
+        if !Viewpoint::of(&self[at], other, definition.power, source.chip())
+            .holds(definition.when, &cue.situation)
         {
             return Ok(());
         }
-        let succeeds = script.steps.iter().any(|step| step.what == Step::Do(Deed::Succeed));
+        let succeeds = definition.steps.iter().any(|step| step.what == Step::Do(Deed::Succeed));
         if cue.moment == Moment::Fails && cue.total.is_none() && !succeeds {
             return Ok(());
         }
         let levels: SmallVec<[u8; 9]> =
-            script.slot_from.into_iter().flat_map(|it| self[at].open_slots(it)).collect();
+            definition.slot_from.into_iter().flat_map(|it| self[at].open_slots(it)).collect();
         let mut options = Options { level: levels.first().copied(), ..Options::default() };
         // One that cannot be paid for is not offered.
-        if Intent::answering(self.table, at, means, cue, &options).is_err() {
+        if ActionPlan::answering(self.table, at, source, cue, &options).is_err() {
             return Ok(());
         }
-        if script.asks || script.cost == Cost::Reaction {
+        if definition.asks || definition.cost == Cost::Reaction {
             let offer = Offer {
                 who: &self.table.combatants[at],
-                about: script.name,
-                steps: script.steps,
+                about: definition.name,
+                steps: definition.steps,
                 question: None,
                 moment: Some(cue.moment),
                 other: cue.other.map(|other| &self.table.combatants[other]),
@@ -257,7 +258,7 @@ impl Play<'_> {
                 critical: cue.situation.tags.contains(Tag::Critical),
                 levels: &levels,
             };
-            match match offer.who.policy(script.id) {
+            match match offer.who.policy(definition.id) {
                 Policy::Ask => self.host.decide(self.table, &offer).ok_or(Halt::Waiting)?,
                 Policy::Always => Decision::Yes,
                 Policy::Never => Decision::No,
@@ -267,11 +268,11 @@ impl Play<'_> {
                 Decision::Yes | Decision::WithSlot(_) => {}
             }
         }
-        let mut intent = Intent::answering(self.table, at, means, cue, &options)?;
-        intent.act.incident = Some(incident);
+        let mut plan = ActionPlan::answering(self.table, at, source, cue, &options)?;
+        plan.context.triggered = Some(triggered);
         // Those hurt by what set it off save afterwards, and not in the middle of it.
         let hurt = std::mem::take(&mut self.hurt);
-        let result = self.deeper(|play| play.perform(&mut intent));
+        let result = self.deeper(|play| play.perform(&mut plan));
         self.hurt = hurt;
         result
     }

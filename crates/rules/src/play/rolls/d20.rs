@@ -6,13 +6,13 @@ use crate::content::{Moment, Tag};
 use crate::derived::{Breakdown, Rider, Situation, Test};
 use crate::dice::Face;
 use crate::event::{Ending, Event, Outcome, Purpose, TestRoll};
-use crate::play::effects::{Cue, Incident};
+use crate::play::effects::{Cue, TriggerResult};
 use crate::play::{At, Done, Play};
 use crate::table::Table;
 use crate::words::{Mode, Name};
 
 /// A test that is about to be rolled.
-pub(in crate::play) struct Attempt<'a> {
+pub(in crate::play) struct D20Roll<'a> {
     pub(in crate::play) roller: At,
     pub(in crate::play) purpose: Purpose,
     pub(in crate::play) about: &'a str,
@@ -26,7 +26,7 @@ pub(in crate::play) struct Attempt<'a> {
 
 /// How a test came out.
 #[derive(Clone, Copy)]
-pub(in crate::play) struct Verdict {
+pub(in crate::play) struct D20Result {
     pub(in crate::play) outcome: Outcome,
     pub(in crate::play) natural: u16,
     pub(in crate::play) total: i32,
@@ -35,7 +35,7 @@ pub(in crate::play) struct Verdict {
 }
 
 /// A test whose dice have fallen.
-struct Standing {
+struct RolledDice {
     /// 0 for an automatic failure.
     natural: u16,
     riders: i32,
@@ -47,13 +47,9 @@ struct Standing {
 
 impl Play<'_> {
     #[inline(always)]
-    pub(in crate::play) fn roll_test(
-        &mut self,
-        attempt: &Attempt<'_>,
-        test: &Test,
-    ) -> Done<Verdict> {
+    pub(in crate::play) fn roll_test(&mut self, d20: &D20Roll<'_>, test: &Test) -> Done<D20Result> {
         let adjusted = Breakdown::new(self.listens);
-        let mut roll = Standing {
+        let mut roll = RolledDice {
             natural: 0,
             riders: 0,
             adjusted,
@@ -62,40 +58,38 @@ impl Play<'_> {
             rider_faces: Vec::new(),
         };
         if test.fails.is_none() {
-            self.throw_d20s(attempt, test, test.mode, &mut roll)?;
-            test.riders
-                .iter()
-                .try_for_each(|it| self.throw_rider(attempt.roller, it, &mut roll))?;
+            self.throw_d20s(d20, test, test.mode, &mut roll)?;
+            test.riders.iter().try_for_each(|it| self.throw_rider(d20.roller, it, &mut roll))?;
         }
-        let mut verdict = self.judge(attempt, test, &roll);
-        if verdict.outcome != Outcome::None {
-            verdict = self.let_others_react(attempt, test, &mut roll, verdict)?;
+        let mut result = self.judge(d20, test, &roll);
+        if result.outcome != Outcome::None {
+            result = self.let_others_react(d20, test, &mut roll, result)?;
         }
         self.tell(|play| {
             let rolled = roll.natural > 0;
             let roll = TestRoll {
-                purpose: attempt.purpose,
-                about: attempt.about.into(),
-                other: attempt.other.map(|at| play.who(at)),
+                purpose: d20.purpose,
+                about: d20.about.into(),
+                other: d20.other.map(|at| play.who(at)),
                 test: test.clone(),
                 d20s: roll.d20s.clone(),
                 riders: roll.rider_faces.clone(),
                 adjusted: roll.adjusted.clone(),
                 overruled: roll.overruled.clone().map(|(name, _)| name),
-                natural: rolled.then_some(verdict.natural),
-                total: rolled.then_some(verdict.total),
-                dc: (attempt.dc)(play.table, true),
-                outcome: verdict.outcome,
+                natural: rolled.then_some(result.natural),
+                total: rolled.then_some(result.total),
+                dc: (d20.dc)(play.table, true),
+                outcome: result.outcome,
             };
-            Event::Tested { who: play.who(attempt.roller), roll: Box::new(roll) }
+            Event::Tested { who: play.who(d20.roller), roll: Box::new(roll) }
         });
         for &(holder, chip) in if test.fails.is_none() { &test.spends[..] } else { &[] } {
             self.end_chip(self.at(holder)?, chip, Ending::Used)?;
         }
-        Ok(verdict)
+        Ok(result)
     }
 
-    fn throw_rider(&mut self, roller: At, rider: &Rider, roll: &mut Standing) -> Done {
+    fn throw_rider(&mut self, roller: At, rider: &Rider, roll: &mut RolledDice) -> Done {
         let mut faces: SmallVec<[u16; 4]> = smallvec![0; rider.count.unsigned_abs() as usize];
         self.throw(Some(roller), rider.sides, &rider.name, &mut faces)?;
         let sum = faces.iter().map(|face| i32::from(*face)).sum::<i32>();
@@ -107,20 +101,20 @@ impl Play<'_> {
     #[inline(always)]
     fn throw_d20s(
         &mut self,
-        attempt: &Attempt<'_>,
+        d20: &D20Roll<'_>,
         test: &Test,
         mode: Mode,
-        roll: &mut Standing,
+        roll: &mut RolledDice,
     ) -> Done {
         let mut both = [0; 2];
         let faces = &mut both[..if mode == Mode::Normal { 1 } else { 2 }];
-        self.throw(Some(attempt.roller), 20, attempt.purpose.label(), faces)?;
+        self.throw(Some(d20.roller), 20, d20.purpose.label(), faces)?;
         roll.d20s.iter_mut().for_each(|face| face.kept = false);
         if test.rerolls_ones
             && let Some(one) = faces.iter_mut().find(|face| **face == 1)
         {
             roll.d20s.extend(self.listens.then_some(Face { sides: 20, value: 1, kept: false }));
-            *one = self.die(attempt.roller, 20, attempt.purpose.label())?;
+            *one = self.die(d20.roller, 20, d20.purpose.label())?;
         }
         let kept = usize::from(match mode {
             Mode::Normal => false,
@@ -139,12 +133,12 @@ impl Play<'_> {
     }
 
     #[inline(always)]
-    fn judge(&self, attempt: &Attempt<'_>, test: &Test, roll: &Standing) -> Verdict {
-        let (natural, purpose) = (roll.natural, attempt.purpose);
+    fn judge(&self, d20: &D20Roll<'_>, test: &Test, roll: &RolledDice) -> D20Result {
+        let (natural, purpose) = (roll.natural, d20.purpose);
         let added =
             test.bonus.total.saturating_add(roll.riders).saturating_add(roll.adjusted.total);
         let total = test.counted(natural).saturating_add(added);
-        let dc = (attempt.dc)(self.table, false).map(|dc| dc.total);
+        let dc = (d20.dc)(self.table, false).map(|dc| dc.total);
         let (won, lost) = if purpose == Purpose::Attack {
             (Outcome::Hit, Outcome::Miss)
         } else {
@@ -161,77 +155,77 @@ impl Play<'_> {
                 (outcome, can_turn.then_some(turning.saturating_sub(total).saturating_abs()))
             }
         };
-        let outcome = match (outcome, attempt.critical) {
+        let outcome = match (outcome, d20.critical) {
             (Outcome::Hit, Some(true)) => Outcome::Critical,
             (Outcome::Critical, Some(false)) => Outcome::Hit,
             _ => outcome,
         };
-        Verdict { outcome, natural, total, margin }
+        D20Result { outcome, natural, total, margin }
     }
 
     /// The roller may save a failure; then its foes, and last the target, may spoil a success.
     #[inline(always)]
     fn let_others_react(
         &mut self,
-        attempt: &Attempt<'_>,
+        d20: &D20Roll<'_>,
         test: &Test,
-        roll: &mut Standing,
-        mut verdict: Verdict,
-    ) -> Done<Verdict> {
-        let roller = attempt.roller;
-        if !verdict.outcome.is_success() && self.awaits(roller, Moment::Fails) {
-            verdict = self.react(attempt, test, roll, verdict, roller, Moment::Fails)?;
+        roll: &mut RolledDice,
+        mut result: D20Result,
+    ) -> Done<D20Result> {
+        let roller = d20.roller;
+        if !result.outcome.is_success() && self.awaits(roller, Moment::Fails) {
+            result = self.react(d20, test, roll, result, roller, Moment::Fails)?;
         }
         if self.is_watched(Moment::SeesSuccess)
-            && verdict.outcome.is_success()
-            && !attempt.situation.tags.contains(Tag::Save)
+            && result.outcome.is_success()
+            && !d20.situation.tags.contains(Tag::Save)
         {
             for watcher in self.watchers(roller, Moment::SeesSuccess) {
-                verdict = self.react(attempt, test, roll, verdict, watcher, Moment::SeesSuccess)?;
+                result = self.react(d20, test, roll, result, watcher, Moment::SeesSuccess)?;
             }
         }
-        if let (Purpose::Attack, Some(target)) = (attempt.purpose, attempt.other)
-            && verdict.outcome.is_success()
+        if let (Purpose::Attack, Some(target)) = (d20.purpose, d20.other)
+            && result.outcome.is_success()
             && self.awaits(target, Moment::Hit)
         {
-            verdict = self.react(attempt, test, roll, verdict, target, Moment::Hit)?;
+            result = self.react(d20, test, roll, result, target, Moment::Hit)?;
         }
-        Ok(verdict)
+        Ok(result)
     }
 
     /// Offers `holder`'s triggers one by one, for as long as the outcome is the one that they answer.
     #[inline(never)]
     fn react(
         &mut self,
-        attempt: &Attempt<'_>,
+        d20: &D20Roll<'_>,
         test: &Test,
-        roll: &mut Standing,
-        mut verdict: Verdict,
+        roll: &mut RolledDice,
+        mut result: D20Result,
         holder: At,
         moment: Moment,
-    ) -> Done<Verdict> {
+    ) -> Done<D20Result> {
         for trigger in self.triggers(holder, moment) {
-            if verdict.outcome.is_success() == (moment == Moment::Fails) {
+            if result.outcome.is_success() == (moment == Moment::Fails) {
                 break;
             }
-            let mut situation = Situation { margin: verdict.margin, ..*attempt.situation };
-            situation.tags.extend((verdict.outcome == Outcome::Critical).then_some(Tag::Critical));
-            let other = if holder == attempt.roller { attempt.other } else { Some(attempt.roller) };
-            let total = (roll.natural > 0).then_some(verdict.total);
-            let cue = Cue { cause: attempt.about, total, ..Cue::new(moment, other, situation) };
-            let mut incident = Incident::default();
-            self.offer(holder, trigger, &cue, &mut incident)?;
-            incident.adjusted.iter().for_each(|(name, amount)| roll.adjusted.add(name, *amount));
-            if incident.rerolls && roll.natural > 0 {
-                self.throw_d20s(attempt, test, Mode::Normal, roll)?;
+            let mut situation = Situation { margin: result.margin, ..*d20.situation };
+            situation.tags.extend((result.outcome == Outcome::Critical).then_some(Tag::Critical));
+            let other = if holder == d20.roller { d20.other } else { Some(d20.roller) };
+            let total = (roll.natural > 0).then_some(result.total);
+            let cue = Cue { cause: d20.about, total, ..Cue::new(moment, other, situation) };
+            let mut triggered = TriggerResult::default();
+            self.offer(holder, trigger, &cue, &mut triggered)?;
+            triggered.adjusted.iter().for_each(|(name, amount)| roll.adjusted.add(name, *amount));
+            if triggered.rerolls && roll.natural > 0 {
+                self.throw_d20s(d20, test, Mode::Normal, roll)?;
             }
-            let overruled = incident
+            let overruled = triggered
                 .succeeds
                 .map(|name| (name, true))
-                .or(incident.cancelled.map(|name| (name, false)));
+                .or(triggered.cancelled.map(|name| (name, false)));
             roll.overruled = overruled.or(roll.overruled.take());
-            verdict = self.judge(attempt, test, roll);
+            result = self.judge(d20, test, roll);
         }
-        Ok(verdict)
+        Ok(result)
     }
 }

@@ -8,7 +8,7 @@ use crate::command::FightStart;
 use crate::content::{Boundary, Cost, Effect, Modifier, Moment, Rule};
 use crate::event::{Ending, Event, Purpose};
 use crate::play::effects::Cue;
-use crate::play::rolls::Forced;
+use crate::play::rolls::SaveOrCheck;
 use crate::play::{At, Done, Play};
 use crate::refusal::Refusal;
 use crate::table::{Fight, Place};
@@ -101,7 +101,7 @@ impl Play<'_> {
             .filter(|at| self[*at].life.is_up())
             .partition(|at| self[*at].side == side);
         let forced =
-            Forced::new(self.table, Purpose::Check(Check::Skill(Skill::Stealth)), None, "");
+            SaveOrCheck::new(self.table, Purpose::Check(Check::Skill(Skill::Stealth)), None, "");
         let mut noisiest = None;
         self.together(sneakers, |play, at| {
             let total = play.make(at, &forced)?.total;
@@ -115,7 +115,7 @@ impl Play<'_> {
     }
 
     fn roll_initiative(&mut self, at: At) -> Done<i32> {
-        Ok(self.make(at, &Forced::new(self.table, Purpose::Initiative, None, ""))?.total)
+        Ok(self.make(at, &SaveOrCheck::new(self.table, Purpose::Initiative, None, ""))?.total)
     }
 
     /// Newcomers to a running fight roll initiative: once for all of them, if `as_one`.

@@ -7,7 +7,7 @@ use crate::content::{Moment, Rule, Tag};
 use crate::derived::{DamageRoll, Defense, Situation};
 use crate::dice::Dice;
 use crate::event::{Death, Ending, Event, LifeChange, Spared, Wound};
-use crate::play::effects::{Cue, Incident};
+use crate::play::effects::{Cue, TriggerResult};
 use crate::play::rolls::Amounts;
 use crate::play::{At, Done, Play};
 use crate::table::{Table, TableRule};
@@ -18,7 +18,7 @@ pub(in crate::play) type Dealt = SmallVec<[(Option<DamageType>, i32); 2]>;
 
 /// Where damage comes from.
 #[derive(Clone, Copy)]
-pub(in crate::play) struct Strike<'a> {
+pub(in crate::play) struct DamageSource<'a> {
     pub(in crate::play) by: Option<At>,
     pub(in crate::play) cause: &'a str,
     pub(in crate::play) situation: &'a Situation<'a>,
@@ -33,7 +33,7 @@ pub(in crate::play) struct Hurt {
     pub(in crate::play) taken: i32,
 }
 
-impl Strike<'_> {
+impl DamageSource<'_> {
     #[inline(always)]
     pub(in crate::play) fn defense(
         &self,
@@ -64,12 +64,12 @@ impl Play<'_> {
         {
             situation.tags.extend(holds.then_some(tag));
         }
-        let strike = Strike { by: None, cause: "", situation: &situation, halved: 0 };
+        let source = DamageSource { by: None, cause: "", situation: &situation, halved: 0 };
         all.iter().try_for_each(|&at| {
             if self.is_past_harm(at) {
                 self.spare(at, "Damage", Spared::Dead);
             }
-            self.damage(at, &amounts, &strike).map(drop)
+            self.damage(at, &amounts, &source).map(drop)
         })
     }
 
@@ -86,10 +86,10 @@ impl Play<'_> {
         &self,
         at: At,
         roll: &DamageRoll,
-        strike: &Strike<'_>,
+        source: &DamageSource<'_>,
     ) -> bool {
         !self.is_past_harm(at)
-            && (roll.groups.iter().any(|it| !strike.defense(self.table, at, it.kind).immune)
+            && (roll.groups.iter().any(|it| !source.defense(self.table, at, it.kind).immune)
                 || (!roll.groups.is_empty() && self.awaits(at, Moment::TakingDamage)))
     }
 
@@ -97,7 +97,7 @@ impl Play<'_> {
         &mut self,
         at: At,
         amounts: &Amounts,
-        strike: &Strike<'_>,
+        source: &DamageSource<'_>,
     ) -> Done<Dealt> {
         if self.is_past_harm(at) {
             return Ok(Dealt::new());
@@ -106,19 +106,19 @@ impl Play<'_> {
         if self.awaits(at, Moment::TakingDamage) {
             let rolled: Dealt = amounts
                 .iter()
-                .map(|(kind, amount)| (*kind, amount.total >> strike.halved))
+                .map(|(kind, amount)| (*kind, amount.total >> source.halved))
                 .collect();
-            let incident = self.fire_on_damage(at, Moment::TakingDamage, strike, &rolled)?;
-            if let Some(name) = incident.cancelled {
-                self.spare(at, strike.cause, Spared::Blocked(name));
+            let triggered = self.fire_on_damage(at, Moment::TakingDamage, source, &rolled)?;
+            if let Some(name) = triggered.cancelled {
+                self.spare(at, source.cause, Spared::Blocked(name));
                 return Ok(Dealt::new());
             }
-            (halved, reduced) = (incident.halved, incident.reduced);
+            (halved, reduced) = (triggered.halved, triggered.reduced);
         }
 
         let (mut dealt, mut wounds, mut taken) = (Dealt::new(), Vec::new(), 0_i32);
         for (kind, amount) in amounts {
-            let mut defense = strike.defense(self.table, at, *kind);
+            let mut defense = source.defense(self.table, at, *kind);
             defense.halved = defense.halved.saturating_add(halved);
             let off = reduced.min(amount.total);
             reduced -= off;
@@ -144,8 +144,8 @@ impl Play<'_> {
             let behind = play[at].form.as_ref().and_then(|form| form.own_hp).filter(|_| left <= 0);
             Event::Damaged {
                 who: play.who(at),
-                by: strike.by.map(|by| play.who(by)),
-                cause: strike.cause.into(),
+                by: source.by.map(|by| play.who(by)),
+                cause: source.cause.into(),
                 wounds,
                 taken,
                 absorbed,
@@ -162,7 +162,7 @@ impl Play<'_> {
         if is_first {
             self.hurt.push(Hurt { at, taken });
         }
-        self.lose_hp(at, taken - absorbed, is_first, strike, &dealt)?;
+        self.lose_hp(at, taken - absorbed, is_first, source, &dealt)?;
         if self.awaits(at, Moment::Damaged) {
             if self.is_past_harm(at) {
                 // The dead set nothing off, but a killing blow still ends what damage ends.
@@ -170,7 +170,7 @@ impl Play<'_> {
                     chip.effect.ends_on.contains(Moment::Damaged)
                 })?;
             } else {
-                self.fire_on_damage(at, Moment::Damaged, strike, &dealt)?;
+                self.fire_on_damage(at, Moment::Damaged, source, &dealt)?;
             }
         }
         Ok(dealt)
@@ -181,7 +181,7 @@ impl Play<'_> {
         at: At,
         mut loss: i32,
         is_first: bool,
-        strike: &Strike<'_>,
+        source: &DamageSource<'_>,
         dealt: &Dealt,
     ) -> Done {
         if loss >= self[at].hp() && self[at].form.as_ref().is_some_and(|form| form.own_hp.is_some())
@@ -199,7 +199,7 @@ impl Play<'_> {
             Life::Dead { .. } => return Ok(()),
             _ if massive => {
                 // What only staves off a fall is no help here, but a ward against death is.
-                let cue = Cue::new(Moment::Slain, strike.by, *strike.situation);
+                let cue = Cue::new(Moment::Slain, source.by, *source.situation);
                 if life.is_up() && self.fire(at, &cue)?.cancelled.is_some() {
                     self[at].life = Life::with_hp(1);
                     self.tell_life(at, LifeChange::Survives);
@@ -209,7 +209,7 @@ impl Play<'_> {
             }
             Life::Up { .. } => {
                 if self.awaits(at, Moment::Drops)
-                    && self.fire_on_damage(at, Moment::Drops, strike, dealt)?.survives
+                    && self.fire_on_damage(at, Moment::Drops, source, dealt)?.survives
                 {
                     self[at].life = Life::with_hp(1);
                     self.tell_life(at, LifeChange::Survives);
@@ -218,16 +218,16 @@ impl Play<'_> {
                 self.fall(at)?;
             }
             Life::Dying { .. } | Life::Stable if is_first => {
-                let tags = strike.situation.tags;
+                let tags = source.situation.tags;
                 let counts =
                     !tags.contains(Tag::Spell) || self.table.rule(TableRule::SpellCritsCountTwice);
                 self.mark_death_saves(at, 0, 1 + u8::from(tags.contains(Tag::Critical) && counts))?;
             }
             Life::Dying { .. } | Life::Stable => {}
         }
-        match strike.by {
+        match source.by {
             Some(by) if life.is_up() && self.awaits(by, Moment::Fells) => {
-                self.fire(by, &Cue::new(Moment::Fells, Some(at), *strike.situation)).map(drop)
+                self.fire(by, &Cue::new(Moment::Fells, Some(at), *source.situation)).map(drop)
             }
             _ => Ok(()),
         }
@@ -237,14 +237,14 @@ impl Play<'_> {
         &mut self,
         at: At,
         moment: Moment,
-        strike: &Strike<'_>,
+        source: &DamageSource<'_>,
         dealt: &Dealt,
-    ) -> Done<Incident> {
+    ) -> Done<TriggerResult> {
         let damage: Set<DamageType> =
             dealt.iter().filter(|(_, part)| *part > 0).filter_map(|(kind, _)| *kind).collect();
         let amount = dealt.iter().fold(0, |sum: i32, (_, part)| sum.saturating_add(*part));
-        let cue = Cue::new(moment, strike.by, Situation { damage, amount, ..*strike.situation });
-        self.fire(at, &Cue { cause: strike.cause, total: Some(amount), dealt, ..cue })
+        let cue = Cue::new(moment, source.by, Situation { damage, amount, ..*source.situation });
+        self.fire(at, &Cue { cause: source.cause, total: Some(amount), dealt, ..cue })
     }
 
     /// Reports that something did nothing.

@@ -94,10 +94,10 @@ impl Play<'_> {
         if !self[at].life.is_dying() {
             return Err(Refusal::rule(&self[at].name, "is not dying").into());
         }
-        let verdict = self
+        let result = self
             .make(at, &called_test(self.table, Purpose::DeathSave, Some(DEATH_SAVE_DC), options))?;
         self[at].budget.death_save = self.table.fight().is_some();
-        match (verdict.natural, verdict.outcome.is_success()) {
+        match (result.natural, result.outcome.is_success()) {
             _ if !self[at].life.is_dying() => Ok(()),
             (20, _) => self.rise(at, 1, false),
             (_, true) => self.mark_death_saves(at, 1, 0),

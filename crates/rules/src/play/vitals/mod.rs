@@ -4,5 +4,5 @@ mod damage;
 mod dying;
 mod healing;
 
-pub(super) use damage::{Dealt, Hurt, Strike};
+pub(super) use damage::{DamageSource, Dealt, Hurt};
 pub(super) use healing::heal_barred;

@@ -4,12 +4,12 @@ use rollwright_rules::DamageDice;
 
 /// The chance of each value from `lowest` up.
 #[derive(Clone, Debug)]
-pub(super) struct Spread {
+pub(super) struct Distribution {
     lowest: i32,
     chances: Vec<f64>,
 }
 
-impl Spread {
+impl Distribution {
     pub(super) fn certain(value: i32) -> Self {
         Self { lowest: value, chances: vec![1.0] }
     }

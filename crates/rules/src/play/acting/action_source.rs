@@ -1,22 +1,19 @@
-//! Finding the attack, spell, action or consumable that a command names.
+//! Where an action comes from: a move, a trigger, a spell, a chip or a consumable.
 
 use std::sync::Arc;
 
-use crate::combatant::{Chip, Combatant, CombatantId, Power};
-use crate::command::{Command, Options};
+use crate::combatant::{Chip, Combatant, Power};
+use crate::command::Options;
 use crate::content::{
-    Action, Cost, Effect, Guarded, Item, ItemType, Kind, Moment, Node, Shelves, Step, Targets,
-    Traits, When,
+    Cost, Effect, Guarded, Item, ItemType, Kind, Moment, Node, Shelves, Step, Targets, Traits, When,
 };
-use crate::play::At;
 use crate::profile::{KnownSpell, Move, Profile, SpellCost};
 use crate::refusal::Refusal;
-use crate::table::Table;
-use crate::words::{Id, Name, Unknown};
+use crate::words::{Id, Name};
 
 /// Something that a combatant can do. It owns its share of the content, so that the table can
 /// change while it runs.
-pub(in crate::play) enum Means {
+pub(in crate::play) enum ActionSource {
     Move(Arc<Profile>, usize),
     Trigger(Arc<Profile>, usize),
     Spell(Arc<Profile>, usize),
@@ -24,9 +21,16 @@ pub(in crate::play) enum Means {
     Granted(Box<(Move, Option<Chip>)>),
 }
 
+/// The two shapes that content gives an action.
+#[derive(Clone, Copy)]
+pub(super) enum MoveOrSpell<'a> {
+    Move(&'a Move),
+    Spell(&'a KnownSpell),
+}
+
 /// What an action and a spell have in common.
 #[derive(Clone, Copy)]
-pub(in crate::play) struct Script<'a> {
+pub(in crate::play) struct ActionDefinition<'a> {
     pub(in crate::play) id: &'a Id,
     pub(in crate::play) name: &'a Name,
     pub(in crate::play) cost: Cost,
@@ -42,28 +46,25 @@ pub(in crate::play) struct Script<'a> {
     pub(in crate::play) steps: &'a [Guarded<Step>],
 }
 
-/// An `attack`, `cast`, `use` or `drink`, with its names looked up.
-pub(super) struct Order<'a> {
-    pub(super) actor: At,
-    pub(super) means: Means,
-    pub(super) targets: &'a [CombatantId],
-    pub(super) options: &'a Options,
-}
-
-impl Means {
+impl ActionSource {
     pub(in crate::play) fn granted(chip: &Chip, index: usize) -> Self {
         Self::Granted(Box::new((Move::granted(chip, index), Some(chip.clone()))))
     }
 
     /// The move or the spell.
     #[inline]
-    pub(super) fn kind(&self) -> Result<&Move, &KnownSpell> {
+    pub(super) fn kind(&self) -> MoveOrSpell<'_> {
         match self {
-            Self::Move(profile, index) => Ok(&profile.moves[*index]),
-            Self::Trigger(profile, index) => Ok(&profile.triggers[*index]),
-            Self::Granted(granted) => Ok(&granted.0),
-            Self::Spell(profile, index) => Err(&profile.spells[*index]),
+            Self::Move(profile, index) => MoveOrSpell::Move(&profile.moves[*index]),
+            Self::Trigger(profile, index) => MoveOrSpell::Move(&profile.triggers[*index]),
+            Self::Granted(granted) => MoveOrSpell::Move(&granted.0),
+            Self::Spell(profile, index) => MoveOrSpell::Spell(&profile.spells[*index]),
         }
+    }
+
+    #[inline]
+    pub(super) fn is_spell(&self) -> bool {
+        matches!(self, Self::Spell(..))
     }
 
     pub(in crate::play) fn chip(&self) -> Option<&Chip> {
@@ -76,9 +77,12 @@ impl Means {
     /// Whether a trigger does something to the other party, and does not only help its holder.
     pub(super) fn acts_on_other(&self) -> bool {
         use Moment::{HasHit, Hitting, SeesAttack, SeesCast, SeesSuccess};
-        let on = self.kind().map_or_else(|known| known.spell.on, |it| it.action().on);
+        let on = match self.kind() {
+            MoveOrSpell::Move(it) => it.action().on,
+            MoveOrSpell::Spell(known) => known.spell.on,
+        };
         let mut acts = !on.is_disjoint(Hitting | HasHit | SeesAttack | SeesCast | SeesSuccess);
-        for step in self.script().steps {
+        for step in self.definition().steps {
             Node::Step(step).walk(&mut |node| {
                 acts |= matches!(node, Node::Step(Guarded { what: Step::ToOther(_), .. }));
             });
@@ -91,11 +95,11 @@ impl Means {
     }
 
     #[inline(always)]
-    pub(in crate::play) fn script(&self) -> Script<'_> {
+    pub(in crate::play) fn definition(&self) -> ActionDefinition<'_> {
         match self.kind() {
-            Ok(it) => {
+            MoveOrSpell::Move(it) => {
                 let action = it.action();
-                Script {
+                ActionDefinition {
                     id: &it.id,
                     name: &it.name,
                     cost: it.cost,
@@ -114,7 +118,7 @@ impl Means {
                     steps: &action.steps,
                 }
             }
-            Err(KnownSpell { id, spell, power, cost, .. }) => Script {
+            MoveOrSpell::Spell(KnownSpell { id, spell, power, cost, .. }) => ActionDefinition {
                 id,
                 name: &spell.name,
                 cost: spell.time,
@@ -149,7 +153,7 @@ impl Means {
 
     /// What people also call a move: `claw` for Claws, or `longsword` for a magic one.
     #[cold]
-    fn of_loose_name(shelves: Shelves<'_>, actor: &Combatant, id: &Id) -> Option<Self> {
+    pub(super) fn of_loose_name(shelves: Shelves<'_>, actor: &Combatant, id: &Id) -> Option<Self> {
         let endings = [("", "s"), ("s", ""), ("f", "ves")].into_iter();
         let spellings = endings.filter_map(|(old, new)| {
             Some(Id::from(id.as_str().strip_suffix(old)?.to_owned() + new))
@@ -163,7 +167,7 @@ impl Means {
     }
 
     /// Of several ways to cast one spell, the first that needs no slot and has a use left.
-    fn of_spell(actor: &Combatant, id: &Id, options: &Options) -> Option<Self> {
+    pub(super) fn of_spell(actor: &Combatant, id: &Id, options: &Options) -> Option<Self> {
         let profile = &actor.derived.profile;
         let ways = profile.spells.iter().enumerate().filter(|(_, known)| known.id == *id);
         let (index, _) = ways.min_by_key(|(_, known)| match &known.cost {
@@ -174,7 +178,7 @@ impl Means {
         Some(Self::Spell(Arc::clone(profile), index))
     }
 
-    fn of_consumable(actor: &Combatant, item: &Item) -> Result<Self, Refusal> {
+    pub(super) fn of_consumable(actor: &Combatant, item: &Item) -> Result<Self, Refusal> {
         if item.kind != ItemType::Consumable {
             return Err(Refusal::rule(&item.name, "is not a consumable"));
         }
@@ -192,75 +196,4 @@ impl Means {
         let power = actor.profile().power(ability, actor.profile().level);
         Ok(Self::Granted(Box::new((Move::new(&effect, 0, &item.name, power), None))))
     }
-}
-
-impl<'a> Order<'a> {
-    #[inline(always)]
-    pub(super) fn read(
-        table: &Table,
-        shelves: Shelves<'_>,
-        command: &'a Command,
-    ) -> Result<Self, Refusal> {
-        let (who, id, targets, options) = match command {
-            Command::Attack { who, target, weapon, options } => {
-                (who, weapon, std::slice::from_ref(target), options)
-            }
-            Command::Cast { who, spell, targets, options } => (who, spell, &targets[..], options),
-            Command::Use { who, action, targets, options } => (who, action, &targets[..], options),
-            Command::Drink { who, item, to, options } => (who, item, to.as_slice(), options),
-            _ => {
-                return Err(Refusal::Table(
-                    "only an attack, a cast, a use, a save or a check has odds",
-                ));
-            }
-        };
-        let Some(at) = table.index_of(*who) else { return Err(Refusal::Gone) };
-        let actor = &table.combatants[at];
-        let means = match command {
-            Command::Drink { .. } => Means::of_consumable(actor, shelves.find(id)?)?,
-            Command::Cast { .. } => Means::of_spell(actor, id, options)
-                .or_else(|| Means::of_spell(actor, &shelves.entry(Kind::Spell, id)?.id(), options))
-                .ok_or_else(|| missing(shelves, actor, Kind::Spell, id))?,
-            _ => Means::of_move(actor, id)
-                .or_else(|| Means::of_loose_name(shelves, actor, id))
-                .ok_or_else(|| missing(shelves, actor, Kind::Item, id))?,
-        };
-        Ok(Self { actor: at, means, targets, options })
-    }
-}
-
-/// A name that the library knows is a refusal; one that fits nothing is a mistake.
-#[cold]
-fn missing(shelves: Shelves<'_>, actor: &Combatant, kind: Kind, id: &Id) -> Refusal {
-    let lacks = |what: &Name| Refusal::Lacks { who: actor.name.clone(), what: what.clone() };
-    if let Some(entry) = shelves.entry(kind, id) {
-        return lacks(entry.name());
-    }
-    if kind == Kind::Spell {
-        return shelves.unknown(kind, id).into();
-    }
-    if actor.profile().triggers.iter().any(|it| it.answers_to(id)) {
-        return Refusal::rule(&id.title(), "is offered by itself when it can be used");
-    }
-    let mut known = None;
-    for entry in [Kind::Class, Kind::Subclass, Kind::Race, Kind::Feature]
-        .into_iter()
-        .flat_map(|it| shelves.entries(it))
-    {
-        entry.walk(&mut |node| match node {
-            Node::Effect(Effect { name, .. }) | Node::Action(Action { name, .. })
-                if id.is_of(name) =>
-            {
-                known = Some(name);
-            }
-            _ => {}
-        });
-    }
-    let moves: Vec<Move> =
-        actor.granted_moves().chain(actor.profile().moves.iter().cloned()).collect();
-    let unknown = || {
-        Unknown::among("attack or action", id.as_str(), moves.iter().map(|it| it.name.as_str()))
-            .into()
-    };
-    known.map_or_else(unknown, lacks)
 }

@@ -3,15 +3,17 @@
 use rollwright_rules::{Combatant, CombatantId, Table};
 use smallvec::SmallVec;
 
-use super::choice::Actor;
-use crate::playbook::{Aim, HORIZON, Phase, Play, Playbook, Playbooks, Worth, is_away, is_lulled};
+use super::actor::Actor;
+use crate::playbook::{
+    HORIZON, MeantFor, Phase, Play, Playbook, Playbooks, Worth, is_away, is_lulled,
+};
 use crate::tactics::Tactics;
 
 /// One foe draws about this share of its enemies' damage.
 const FOCUS: f32 = 1.0 / 6.0;
 
 /// A possible target.
-pub(super) struct Mark {
+pub(super) struct Candidate {
     pub(super) id: CombatantId,
     pub(super) hp: i32,
     pub(super) gain: f32,
@@ -20,51 +22,51 @@ pub(super) struct Mark {
 }
 
 /// The table as one combatant sees it.
-pub(super) struct Field<'a> {
+pub(super) struct Battlefield<'a> {
     table: &'a Table,
     books: &'a Playbooks,
     actor: Actor<'a>,
 }
 
-impl<'a> Field<'a> {
+impl<'a> Battlefield<'a> {
     pub(super) fn of(table: &'a Table, books: &'a Playbooks, actor: Actor<'a>) -> Self {
         Self { table, books, actor }
     }
 
     /// Everyone on whom a play would gain anything.
     #[inline]
-    pub(super) fn marks(&self, play: &Play) -> SmallVec<[Mark; 8]> {
+    pub(super) fn candidates(&self, play: &Play) -> SmallVec<[Candidate; 8]> {
         let (actor, front_only) = (self.actor, self.stops_at_the_front(play));
         let finishes = actor.tactics == Tactics::Ruthless && self.any_foe(|_, book| book.heals);
         // What has already given its user a weapon or a zone gives no second one.
-        let is_spent = play.aim == Aim::Foes
+        let is_spent = play.meant_for == MeantFor::Foes
             && self.table.combatant(actor.id).is_some_and(|user| bears(user, play));
-        let (mut marks, mut pace) = (SmallVec::new(), None);
+        let (mut candidates, mut pace) = (SmallVec::new(), None);
         for (it, kind) in self.everyone() {
             let (theirs, worth) = (&self.books.books[kind], &play.worth[kind]);
-            let is_mark = match play.aim {
-                Aim::Own => it.id == actor.id,
-                Aim::Allies => it.side == actor.side && !it.life.is_dead(),
-                Aim::Foes if it.side == actor.side => false,
-                Aim::Foes => it.life.is_up() || (finishes && it.life.is_dying()),
+            let is_candidate = match play.meant_for {
+                MeantFor::Own => it.id == actor.id,
+                MeantFor::Allies => it.side == actor.side && !it.life.is_dead(),
+                MeantFor::Foes if it.side == actor.side => false,
+                MeantFor::Foes => it.life.is_up() || (finishes && it.life.is_dying()),
             };
             let is_too_strong = || play.hp_limit.is_some_and(|most| it.hp() > most);
-            if !is_mark || (front_only && !theirs.in_front) || is_away(it) || is_too_strong() {
+            if !is_candidate || (front_only && !theirs.in_front) || is_away(it) || is_too_strong() {
                 continue;
             }
             let (now, mut later) = (gain_now(play, worth, it, theirs.threat), 0.0);
             if worth.lasting > 0.0 && !is_spent && it.can_act() && !bears(it, play) {
                 let (dealt, mut left) = *pace.get_or_insert_with(|| self.pace());
-                if play.aim == Aim::Foes {
+                if play.meant_for == MeantFor::Foes {
                     left = left.min(it.hp() as f32 / FOCUS);
                 }
                 later = worth.lasting * worth.rounds.min(left / dealt).min(HORIZON);
             }
             if now + later > 0.0 {
-                marks.push(mark(play, it, theirs.threat, now, later));
+                candidates.push(candidate(play, it, theirs.threat, now, later));
             }
         }
-        marks
+        candidates
     }
 
     fn everyone(&self) -> impl Iterator<Item = (&'a Combatant, usize)> {
@@ -80,11 +82,13 @@ impl<'a> Field<'a> {
     /// The ruthless push past the front rank to attack, but an aura stays where its holder stands.
     fn stops_at_the_front(&self, play: &Play) -> bool {
         let pushes_past = self.actor.tactics == Tactics::Ruthless && play.phase != Phase::Closing;
-        match play.aim {
+        match play.meant_for {
             _ if !play.melee => false,
-            Aim::Foes if pushes_past => false,
-            Aim::Foes => self.any_foe(|it, book| book.in_front && !is_lulled(it) && !is_away(it)),
-            Aim::Allies | Aim::Own => self.actor.book.in_front,
+            MeantFor::Foes if pushes_past => false,
+            MeantFor::Foes => {
+                self.any_foe(|it, book| book.in_front && !is_lulled(it) && !is_away(it))
+            }
+            MeantFor::Allies | MeantFor::Own => self.actor.book.in_front,
         }
     }
 
@@ -104,14 +108,14 @@ impl<'a> Field<'a> {
 
 /// Damage goes where it soonest ends a threat, and a foe that it would wake comes last.
 #[inline]
-fn mark(play: &Play, target: &Combatant, threat: f32, now: f32, later: f32) -> Mark {
+fn candidate(play: &Play, target: &Combatant, threat: f32, now: f32, later: f32) -> Candidate {
     let gain = now + later;
-    let (gain, rank) = match play.aim {
-        Aim::Foes if is_lulled(target) => (gain / 4.0, gain / 1000.0),
-        Aim::Foes if now > later => (gain, urgency(now, target, threat)),
+    let (gain, rank) = match play.meant_for {
+        MeantFor::Foes if is_lulled(target) => (gain / 4.0, gain / 1000.0),
+        MeantFor::Foes if now > later => (gain, urgency(now, target, threat)),
         _ => (gain, gain),
     };
-    Mark { id: target.id, hp: target.hp(), gain, rank }
+    Candidate { id: target.id, hp: target.hp(), gain, rank }
 }
 
 fn bears(target: &Combatant, play: &Play) -> bool {
@@ -123,12 +127,12 @@ fn bears(target: &Combatant, play: &Play) -> bool {
 #[inline]
 fn gain_now(play: &Play, worth: &Worth, target: &Combatant, threat: f32) -> f32 {
     let hp = (target.hp() + target.temp_hp.amount) as f32;
-    match (play.aim, target.life.is_up()) {
-        (Aim::Foes, true) => {
+    match (play.meant_for, target.life.is_up()) {
+        (MeantFor::Foes, true) => {
             let kills = worth.damage.powi(2) / (worth.damage.powi(2) + hp.powi(2));
             worth.damage.min(hp) + worth.slays * hp + kills.max(worth.slays) * threat
         }
-        (Aim::Foes, false) => worth.damage.min(threat),
+        (MeantFor::Foes, false) => worth.damage.min(threat),
         _ if worth.healing == 0.0 => 0.0,
         (_, false) => 2.0 * threat + worth.healing.min(threat) / 2.0,
         (_, true) => {

@@ -2,10 +2,11 @@
 
 use smallvec::SmallVec;
 
-use super::act::{Act, Targets};
+use super::action_source::{ActionDefinition, ActionSource, MoveOrSpell};
 use super::casting::{component, slot};
+use super::context::{ActionContext, NamedTargets};
 use super::economy::{Payment, cannot, ensure_able, payment};
-use super::means::{Means, Order, Script};
+use super::request::ActionRequest;
 use crate::combatant::{Combatant, CombatantId};
 use crate::command::Options;
 use crate::content::{self, Cost, Due, Guarded, Rule, Shelves, Step, Tag};
@@ -19,10 +20,10 @@ use crate::table::Table;
 use crate::words::{Id, Property, Span, Unknown};
 
 /// An action that is allowed, ready to be paid for and run.
-pub(in crate::play) struct Intent<'a> {
-    pub(in crate::play) act: Act<'a>,
-    pub(super) means: &'a Means,
-    pub(super) script: Script<'a>,
+pub(in crate::play) struct ActionPlan<'a> {
+    pub(in crate::play) context: ActionContext<'a>,
+    pub(super) source: &'a ActionSource,
+    pub(super) definition: ActionDefinition<'a>,
     pub(super) price: Price<'a>,
     /// The duration that is concentrated on.
     pub(super) concentration: Option<Span>,
@@ -39,47 +40,50 @@ pub(super) struct Price<'a> {
     pub(super) component: Option<Id>,
 }
 
-impl<'a> Intent<'a> {
+impl<'a> ActionPlan<'a> {
     /// What a command asks for, if it is allowed.
-    pub(super) fn ordered(
+    pub(super) fn requested(
         table: &Table,
         shelves: Shelves<'_>,
-        order: &'a Order<'a>,
+        request: &'a ActionRequest<'a>,
         needs_target: bool,
     ) -> Result<Self, Refusal> {
-        let mut intent = Self::draft(table, order.actor, &order.means, order.options);
-        intent.check_order(table, shelves, order.targets, needs_target)?;
-        Ok(intent)
+        let mut plan = Self::draft(table, request.actor, &request.source, request.options);
+        plan.check_request(table, shelves, request.targets, needs_target)?;
+        Ok(plan)
     }
 
     /// With `needs_target`, a harmful action that names nobody is refused.
     #[inline(always)]
-    pub(super) fn check_order(
+    pub(super) fn check_request(
         &mut self,
         table: &Table,
         shelves: Shelves<'_>,
         targets: &[CombatantId],
         needs_target: bool,
     ) -> Result<(), Refusal> {
-        let (actor, options) = (&table.combatants[self.act.actor], self.act.options);
+        let (actor, options) = (&table.combatants[self.context.actor], self.context.options);
         self.check(table)?;
-        if let Err(known) = self.means.kind() {
+        if let MoveOrSpell::Spell(known) = self.source.kind() {
             self.price.component = component(shelves, actor, known, options)?;
         }
         for id in targets {
             let Some(at) = table.index_of(*id) else { return Err(Refusal::Gone) };
-            self.act.aimed_at.push(at);
+            self.context.named.push(at);
         }
-        self.aim(table, needs_target)?;
+        self.check_targets(table, needs_target)?;
         if self.price.pool.is_some() {
             self.spare_the_pool(table);
         }
-        let target = self.act.aimed_at.first().copied();
-        if !self.script.when.is_empty()
-            && self.means.kind().is_ok()
+        let target = self.context.named.first().copied();
+        if !self.definition.when.is_empty()
+            && !self.source.is_spell()
             && (needs_target || target.is_some())
             && !options.free
-            && !self.act.viewpoint(table, target).holds(self.script.when, &self.act.situation)
+            && !self
+                .context
+                .viewpoint(table, target)
+                .holds(self.definition.when, &self.context.situation)
         {
             return Err(Refusal::NotNow {
                 who: actor.name.clone(),
@@ -93,58 +97,63 @@ impl<'a> Intent<'a> {
     pub(in crate::play) fn answering(
         table: &Table,
         at: At,
-        means: &'a Means,
+        source: &'a ActionSource,
         cue: &Cue<'_>,
         options: &'a Options,
     ) -> Result<Self, Refusal> {
-        let mut intent = Self::draft(table, at, means, options);
-        intent.is_trigger = true;
-        intent.check(table)?;
-        let act = &mut intent.act;
-        (act.other, act.answers_level) = (cue.other, cue.situation.slot);
-        act.aimed_at.push(at);
-        act.dealt.extend(cue.dealt.iter().map(|&(kind, part)| (at, kind, part)));
-        act.count_types_of(intent.script.when);
-        if act.power.slot == 0 && means.kind().is_ok() {
-            act.power.slot = cue.situation.slot;
+        let mut plan = Self::draft(table, at, source, options);
+        plan.is_trigger = true;
+        plan.check(table)?;
+        let context = &mut plan.context;
+        (context.other, context.answers_level) = (cue.other, cue.situation.slot);
+        context.named.push(at);
+        context.dealt.extend(cue.dealt.iter().map(|&(kind, part)| (at, kind, part)));
+        context.count_types_of(plan.definition.when);
+        if context.power.slot == 0 && !source.is_spell() {
+            context.power.slot = cue.situation.slot;
         }
-        Ok(intent)
+        Ok(plan)
     }
 
     /// An action that another one uses, which takes nothing from the turn.
     pub(super) fn borrowed(
         table: &Table,
         at: At,
-        means: &'a Means,
+        source: &'a ActionSource,
         options: &'a Options,
-        targets: Targets,
+        targets: NamedTargets,
     ) -> Result<Self, Refusal> {
-        let mut intent = Self::draft(table, at, means, options);
-        intent.script.cost = Cost::Free;
-        intent.check(table)?;
-        intent.act.aimed_at = targets;
-        Ok(intent)
+        let mut plan = Self::draft(table, at, source, options);
+        plan.definition.cost = Cost::Free;
+        plan.check(table)?;
+        plan.context.named = targets;
+        Ok(plan)
     }
 
     /// An action that is not checked yet. It is large, so it is checked where it stands.
     #[inline(always)]
-    pub(super) fn draft(table: &Table, at: At, means: &'a Means, options: &'a Options) -> Self {
-        let (script, chip) = (means.script(), means.chip());
+    pub(super) fn draft(
+        table: &Table,
+        at: At,
+        source: &'a ActionSource,
+        options: &'a Options,
+    ) -> Self {
+        let (definition, chip) = (source.definition(), source.chip());
         let mut situation =
-            Situation { named: Some(script.id), ticks: &options.ticks, ..table.situation() };
-        situation.tags.extend(script.has_area.then_some(Tag::Area));
+            Situation { named: Some(definition.id), ticks: &options.ticks, ..table.situation() };
+        situation.tags.extend(definition.has_area.then_some(Tag::Area));
         situation.tags |= chip.map(|chip| chip.tags).unwrap_or_default();
-        let act = Act {
+        let context = ActionContext {
             actor: at,
             credit: chip.and_then(|chip| table.index_of(chip.source?)).unwrap_or(at),
             other: None,
-            name: script.name,
+            name: definition.name,
             origin: chip
                 .map(|chip| &chip.origin)
                 .filter(|origin| !origin.is_empty())
-                .unwrap_or(script.name),
+                .unwrap_or(definition.name),
             situation,
-            power: *script.power,
+            power: *definition.power,
             choice: chip.and_then(|chip| chip.choice.as_ref()),
             options,
             wanted: options.amount,
@@ -154,37 +163,37 @@ impl<'a> Intent<'a> {
             sustained: chip.is_some_and(|chip| chip.sustained),
             rounds: chip.and_then(|chip| chip.rounds_left),
             is_instant: false,
-            aimed_at: Targets::new(),
+            named: NamedTargets::new(),
             is_first_test: true,
             empowers: false,
             save: None,
             dealt: SmallVec::new(),
             counted: None,
             answers_level: 0,
-            incident: None,
+            triggered: None,
         };
         let price = Price { turn: Payment::Nothing, slot: None, pool: None, component: None };
-        Self { act, means, script, price, concentration: None, is_trigger: false }
+        Self { context, source, definition, price, concentration: None, is_trigger: false }
     }
 
     /// Whether its user can do it now, and at what price.
     #[inline(always)]
     fn check(&mut self, table: &Table) -> Result<(), Refusal> {
-        let (actor, means, options) =
-            (&table.combatants[self.act.actor], self.means, self.act.options);
-        self.act.choice = choice(&self.script, options)?.or(self.act.choice);
-        let cost = match self.script.cost {
+        let (actor, source, options) =
+            (&table.combatants[self.context.actor], self.source, self.context.options);
+        self.context.choice = choice(&self.definition, options)?.or(self.context.choice);
+        let cost = match self.definition.cost {
             Cost::Free => Cost::Free,
             _ if options.reaction => Cost::Reaction,
             Cost::Attack if options.off_hand => Cost::Bonus,
-            Cost::Action if means.kind().is_err() && actor.follows(Rule::Quickened) => Cost::Bonus,
+            Cost::Action if source.is_spell() && actor.follows(Rule::Quickened) => Cost::Bonus,
             cost => cost,
         };
-        match means.kind() {
-            Ok(it) => self.ready_move(table, actor, it, cost)?,
-            Err(known) => self.ready_spell(table, actor, known, cost)?,
+        match source.kind() {
+            MoveOrSpell::Move(it) => self.ready_move(table, actor, it, cost)?,
+            MoveOrSpell::Spell(known) => self.ready_spell(table, actor, known, cost)?,
         }
-        self.act.situation.slot = self.act.power.slot;
+        self.context.situation.slot = self.context.power.slot;
         Ok(())
     }
 
@@ -196,7 +205,7 @@ impl<'a> Intent<'a> {
         it: &'a Move,
         cost: Cost,
     ) -> Result<(), Refusal> {
-        let (action, options) = (it.action(), self.act.options);
+        let (action, options) = (it.action(), self.context.options);
         // An aura or a zone works whatever state its holder is in.
         let is_passive =
             cost == Cost::Free && (self.is_trigger || action.due.is_some() || it.chip.is_some());
@@ -231,53 +240,54 @@ impl<'a> Intent<'a> {
         if let Some(spend) = &action.spend {
             self.ready_spend(actor, spend)?;
         }
-        self.act.arms = it.arms.as_ref();
-        self.act.situation.weapon = it.arms.as_ref().map(|arms| &arms.base);
-        self.act.situation.tags.extend(action.magical.then_some(Tag::Magical));
+        self.context.arms = it.arms.as_ref();
+        self.context.situation.weapon = it.arms.as_ref().map(|arms| &arms.base);
+        self.context.situation.tags.extend(action.magical.then_some(Tag::Magical));
         if action.duration != Span::Instant {
-            self.act.rounds = action.duration.rounds();
+            self.context.rounds = action.duration.rounds();
         }
         self.concentration = action.concentration.then_some(action.duration);
         Ok(())
     }
 
     fn holds_chip(&self, actor: &Combatant) -> bool {
-        self.act.chip.is_none() || actor.chip(self.act.chip).is_some()
+        self.context.chip.is_none() || actor.chip(self.context.chip).is_some()
     }
 
     fn ready_spend(&mut self, actor: &Combatant, spend: &'a content::Spend) -> Result<(), Refusal> {
         let Some(pool) = &spend.pool else {
-            self.act.power.slot = slot(actor, 1, self.act.options.level)?;
-            (self.act.power.upcast, self.price.slot) =
-                (self.act.power.slot - 1, Some(self.act.power.slot));
+            self.context.power.slot = slot(actor, 1, self.context.options.level)?;
+            (self.context.power.upcast, self.price.slot) =
+                (self.context.power.slot - 1, Some(self.context.power.slot));
             return Ok(());
         };
         let least = spend.amount.unwrap_or(1);
-        let amount = self.act.wanted.take_if(|_| spend.any).unwrap_or(least);
+        let amount = self.context.wanted.take_if(|_| spend.any).unwrap_or(least);
         if amount < least || spend.at_most.is_some_and(|most| amount > most) {
-            return Err(Refusal::rule(self.act.name, "cannot be used for that amount"));
+            return Err(Refusal::rule(self.context.name, "cannot be used for that amount"));
         }
-        self.act.power.spent = amount;
+        self.context.power.spent = amount;
         self.draw(actor, pool, amount)
     }
 
     /// Healing that is bought point for point takes no more of its pool than a target can use.
     fn spare_the_pool(&mut self, table: &Table) {
-        let spend = self.means.kind().ok().and_then(|it| it.action().spend.as_ref());
-        let [Guarded { what: Step::Heal(healing), .. }] = self.script.steps else { return };
-        let spent = self.act.power.spent;
+        let MoveOrSpell::Move(it) = self.source.kind() else { return };
+        let spend = it.action().spend.as_ref();
+        let [Guarded { what: Step::Heal(healing), .. }] = self.definition.steps else { return };
+        let spent = self.context.power.spent;
         if spend.is_some_and(|it| it.any)
             && !healing.has_dice()
-            && self.act.scope(table).fixed(healing) == i32::from(spent)
+            && self.context.scope(table).fixed(healing) == i32::from(spent)
         {
-            let helped = self.act.aimed_at.iter().filter(|at| {
+            let helped = self.context.named.iter().filter(|at| {
                 heal_barred(&table.combatants[**at]).is_none()
-                    && self.act.spares(table, &self.script, **at).is_none()
+                    && self.context.spares(table, &self.definition, **at).is_none()
             });
             let missing =
                 helped.map(|&at| table.max_hp_once_healed(at) - table.combatants[at].hp());
             let used = spent.min(u16::try_from(missing.fold(0, i32::max)).unwrap_or(spent));
-            self.act.power.spent = used;
+            self.context.power.spent = used;
             self.price.pool = self.price.pool.map(|(pool, _)| (pool, used));
         }
     }
@@ -300,56 +310,62 @@ impl<'a> Intent<'a> {
     /// The most targets that it takes: 0 if it is only for its user, `None` for any number.
     #[inline(always)]
     pub(super) fn most_targets(&self, table: &Table) -> Option<u16> {
-        let script = &self.script;
-        let most = match script.targets {
+        let definition = &self.definition;
+        let most = match definition.targets {
             Some(content::Targets::Own) => 0,
-            Some(content::Targets::UpTo(count)) => self.act.scope(table).count(count).max(1),
-            None if !script.has_area => 1,
+            Some(content::Targets::UpTo(count)) => self.context.scope(table).count(count).max(1),
+            None if !definition.has_area => 1,
             _ => return None,
         };
         let twinned =
-            self.means.kind().is_err() && table.combatants[self.act.actor].follows(Rule::Twinned);
+            self.source.is_spell() && table.combatants[self.context.actor].follows(Rule::Twinned);
         Some(if most == 1 && twinned { 2 } else { most })
     }
 
     /// With nobody named, what does no harm is for its user.
     #[inline(always)]
-    fn aim(&mut self, table: &Table, needs_target: bool) -> Result<(), Refusal> {
-        let (most, actor, script) = (self.most_targets(table), self.act.actor, &self.script);
-        let named = &mut self.act.aimed_at;
+    fn check_targets(&mut self, table: &Table, needs_target: bool) -> Result<(), Refusal> {
+        let (most, actor, definition) =
+            (self.most_targets(table), self.context.actor, &self.definition);
+        let named = &mut self.context.named;
         if most == Some(0) && named.iter().any(|at| *at != actor) {
-            return Err(Refusal::rule(script.name, "is only for whoever uses it"));
+            return Err(Refusal::rule(definition.name, "is only for whoever uses it"));
         }
         if let Some(most) = most.filter(|most| named.len() > usize::from(*most).max(1)) {
-            return Err(Refusal::TooManyTargets { what: script.name.clone(), most });
+            return Err(Refusal::TooManyTargets { what: definition.name.clone(), most });
         }
         if !named.is_empty() {
             return Ok(());
         }
-        let steps = || script.steps.iter().map(|step| &step.what);
+        let steps = || definition.steps.iter().map(|step| &step.what);
         let harms = steps().any(Step::is_harmful);
         if most == Some(0)
-            || (!harms && (!script.has_area || steps().any(|it| matches!(it, Step::Heal(_)))))
+            || (!harms && (!definition.has_area || steps().any(|it| matches!(it, Step::Heal(_)))))
         {
             named.push(actor);
         } else if needs_target
             && most.is_some()
             && !steps().any(|it| matches!(it, Step::ToSelf(_) | Step::Summon(_)))
         {
-            return Err(Refusal::rule(script.name, "needs a target"));
+            return Err(Refusal::rule(definition.name, "needs a target"));
         }
         Ok(())
     }
 }
 
 #[inline(always)]
-fn choice<'a>(script: &Script<'a>, options: &'a Options) -> Result<Option<&'a Id>, Unknown> {
+fn choice<'a>(
+    definition: &ActionDefinition<'a>,
+    options: &'a Options,
+) -> Result<Option<&'a Id>, Unknown> {
     match &options.choice {
-        Some(choice) if script.choices.contains(choice) => Ok(Some(choice)),
-        Some(choice) if !script.choices.is_empty() => {
-            Err(Unknown::among("choice", choice.as_str(), script.choices.iter().map(Id::as_str)))
-        }
-        _ => Ok(script.choices.first()),
+        Some(choice) if definition.choices.contains(choice) => Ok(Some(choice)),
+        Some(choice) if !definition.choices.is_empty() => Err(Unknown::among(
+            "choice",
+            choice.as_str(),
+            definition.choices.iter().map(Id::as_str),
+        )),
+        _ => Ok(definition.choices.first()),
     }
 }
 

@@ -7,13 +7,13 @@ use crate::command::Options;
 use crate::content::{Clause, When};
 use crate::derived::{Scope, Situation, Viewpoint};
 use crate::play::At;
-use crate::play::effects::Incident;
+use crate::play::effects::TriggerResult;
 use crate::profile::Arms;
 use crate::table::Table;
 use crate::words::{Ability, DamageType, Id, Name, Set};
 
 /// What every step of an action can read.
-pub(in crate::play) struct Act<'a> {
+pub(in crate::play) struct ActionContext<'a> {
     /// Who acts; in a trigger, its holder.
     pub(in crate::play) actor: At,
     /// Whose effect it is: the source of the chip that grants it, or else the actor.
@@ -41,7 +41,7 @@ pub(in crate::play) struct Act<'a> {
     /// Whether it is a spell that is over as soon as it is cast.
     pub(super) is_instant: bool,
     /// Everyone that was named, in order and with repeats, for dealing out projectiles.
-    pub(super) aimed_at: Targets,
+    pub(super) named: NamedTargets,
     /// Whether the next test is the first, which the GM's pick of a mode is for.
     pub(super) is_first_test: bool,
     /// Whether its one damage roll with a spell's extra damage is still to come.
@@ -54,28 +54,28 @@ pub(in crate::play) struct Act<'a> {
     pub(super) counted: Option<Set<DamageType>>,
     /// The level of the spell that it answers.
     pub(super) answers_level: u8,
-    pub(in crate::play) incident: Option<&'a mut Incident>,
+    pub(in crate::play) triggered: Option<&'a mut TriggerResult>,
 }
 
-pub(super) type Targets = SmallVec<[At; 4]>;
+pub(super) type NamedTargets = SmallVec<[At; 4]>;
 
 /// A target of a step.
 #[derive(Clone, Copy)]
-pub(super) struct Aim {
+pub(super) struct Target {
     pub(super) at: At,
     /// By how much it failed the save that led here.
     pub(super) failed_by: Option<i32>,
 }
 
-pub(super) type Aims = SmallVec<[Aim; 2]>;
+pub(super) type StepTargets = SmallVec<[Target; 2]>;
 
-impl From<At> for Aim {
+impl From<At> for Target {
     fn from(at: At) -> Self {
         Self { at, failed_by: None }
     }
 }
 
-impl Act<'_> {
+impl ActionContext<'_> {
     #[inline]
     pub(in crate::play) fn scope<'s>(&'s self, table: &'s Table) -> Scope<'s> {
         table.combatants[self.actor].scope(&self.power)
@@ -92,14 +92,16 @@ impl Act<'_> {
     }
 
     /// Whether a step's guard holds for a target.
-    pub(super) fn admits(&self, table: &Table, when: &When, aim: Option<Aim>) -> bool {
+    pub(super) fn admits(&self, table: &Table, when: &When, target: Option<Target>) -> bool {
         let mut situation =
-            Situation { margin: aim.and_then(|aim| aim.failed_by), ..self.situation };
-        for (_, kind, part) in self.dealt_to(aim.map(|aim| aim.at)).filter(|(.., part)| *part > 0) {
+            Situation { margin: target.and_then(|target| target.failed_by), ..self.situation };
+        for (_, kind, part) in
+            self.dealt_to(target.map(|target| target.at)).filter(|(.., part)| *part > 0)
+        {
             situation.damage.extend(kind);
             situation.amount = situation.amount.saturating_add(part);
         }
-        self.viewpoint(table, aim.map(|aim| aim.at)).holds(when, &situation)
+        self.viewpoint(table, target.map(|target| target.at)).holds(when, &situation)
     }
 
     /// Narrows `dealt` to the damage types that a guard names.
@@ -129,12 +131,12 @@ impl Act<'_> {
     }
 
     /// The target of each of `count` projectiles. One aimed at someone who is spared is lost.
-    pub(super) fn deal_out(&self, count: u16, aims: &[Aim]) -> Aims {
-        let named: Targets = match aims {
-            _ if aims.iter().all(|aim| self.aimed_at.contains(&aim.at)) => self.aimed_at.clone(),
-            _ => aims.iter().map(|aim| aim.at).collect(),
+    pub(super) fn deal_out(&self, count: u16, targets: &[Target]) -> StepTargets {
+        let named: NamedTargets = match targets {
+            _ if targets.iter().all(|target| self.named.contains(&target.at)) => self.named.clone(),
+            _ => targets.iter().map(|target| target.at).collect(),
         };
         let dealt = named.iter().cycle().take(usize::from(count).min(crate::limits::DICE as usize));
-        dealt.filter_map(|at| aims.iter().find(|aim| aim.at == *at)).copied().collect()
+        dealt.filter_map(|at| targets.iter().find(|target| target.at == *at)).copied().collect()
     }
 }

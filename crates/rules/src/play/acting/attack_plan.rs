@@ -2,17 +2,17 @@
 
 use smallvec::SmallVec;
 
-use super::act::Act;
+use super::context::ActionContext;
 use crate::combatant::{CombatantId, Serial};
 use crate::content::{AttackKind, AttackStep, Modifier, Rule, Tag};
-use crate::derived::{Breakdown, Concern, DamageDice, DamageRoll, Held, Situation, Swing, Test};
+use crate::derived::{Breakdown, Concern, DamageDice, DamageRoll, Held, Situation, Test, ToHit};
 use crate::play::At;
-use crate::play::effects::Incident;
+use crate::play::effects::TriggerResult;
 use crate::table::Table;
 use crate::words::{Ability, Id, Mode, Name, Set, Word};
 
 /// One attack on one target.
-pub(super) struct Lunge<'a> {
+pub(super) struct AttackPlan<'a> {
     pub(super) target: At,
     pub(super) situation: Situation<'a>,
     /// The ability that a carried weapon is wielded with, and its modifier.
@@ -23,37 +23,37 @@ pub(super) struct Lunge<'a> {
 
 /// What the extra damage of a hit uses up.
 #[derive(Default)]
-pub(super) struct Extras {
+pub(super) struct SpentOnHit {
     /// Effects that work once in a turn.
     pub(super) marks: SmallVec<[Id; 1]>,
     /// One-shot chips, each with its holder.
     pub(super) chips: SmallVec<[(CombatantId, Serial); 1]>,
 }
 
-impl<'a> Act<'a> {
+impl<'a> ActionContext<'a> {
     /// The attack, whose roll it plans in a new `test`. `hindered` names a reaction that gave it disadvantage.
     #[inline(always)]
-    pub(super) fn lunge(
+    pub(super) fn plan_attack(
         &self,
         table: &Table,
         step: &AttackStep,
         target: At,
         hindered: Option<&Name>,
         test: &mut Test,
-    ) -> Lunge<'a> {
+    ) -> AttackPlan<'a> {
         let (attacker, defender) = (&table.combatants[self.actor], &table.combatants[target]);
         let situation = Situation { tags: self.attack_tags(table, step), ..self.situation };
-        let mut lunge = Lunge { target, situation, wield: None, die: None };
+        let mut attack = AttackPlan { target, situation, wield: None, die: None };
         if self.arms.is_some() {
-            self.pick_grip(table, &mut lunge);
-        } else if step.bonus.is_some() && lunge.situation.tags.contains(Tag::Weapon) {
+            self.pick_grip(table, &mut attack);
+        } else if step.bonus.is_some() && attack.situation.tags.contains(Tag::Weapon) {
             let melee =
-                lunge.situation.tags.contains(Tag::Melee) || step.kind == AttackKind::Either;
-            lunge.situation.ability = Some(if melee { Ability::Str } else { Ability::Dex });
+                attack.situation.tags.contains(Tag::Melee) || step.kind == AttackKind::Either;
+            attack.situation.ability = Some(if melee { Ability::Str } else { Ability::Dex });
         }
-        let swing =
-            Swing { printed: step.bonus, arms: self.arms, power: &self.power, wield: lunge.wield };
-        attacker.attack_test(swing, &lunge.situation, defender, test);
+        let to_hit =
+            ToHit { printed: step.bonus, arms: self.arms, power: &self.power, wield: attack.wield };
+        attacker.attack_test(to_hit, &attack.situation, defender, test);
         if self.options.long {
             test.slant("long range", Mode::Disadvantage, false);
         }
@@ -66,11 +66,11 @@ impl<'a> Act<'a> {
         }
         test.pick(self.options.mode);
         match test.mode {
-            Mode::Advantage => lunge.situation.tags |= Tag::Advantage,
-            Mode::Disadvantage => lunge.situation.tags |= Tag::Disadvantage,
+            Mode::Advantage => attack.situation.tags |= Tag::Advantage,
+            Mode::Disadvantage => attack.situation.tags |= Tag::Disadvantage,
             Mode::Normal => {}
         }
-        lunge
+        attack
     }
 
     #[inline(always)]
@@ -102,11 +102,11 @@ impl<'a> Act<'a> {
     /// DEX for a ranged weapon, the better score for a finesse one, STR for the rest; then whatever
     /// a feature offers, if it is better.
     #[inline]
-    fn pick_grip(&self, table: &Table, lunge: &mut Lunge<'_>) {
+    fn pick_grip(&self, table: &Table, attack: &mut AttackPlan<'_>) {
         let attacker = &table.combatants[self.actor];
         let of = |ability| (ability, attacker.scores().modifier(ability));
         let (tags, strength, dexterity) =
-            (lunge.situation.tags, of(Ability::Str), of(Ability::Dex));
+            (attack.situation.tags, of(Ability::Str), of(Ability::Dex));
         let nimble = if tags.contains(Tag::Finesse) {
             dexterity.1 > strength.1
         } else {
@@ -115,8 +115,8 @@ impl<'a> Act<'a> {
         let (mut wield, mut magical) = (if nimble { dexterity } else { strength }, false);
         attacker.fold(
             Concern::Wield,
-            &lunge.situation,
-            Some(&table.combatants[lunge.target]),
+            &attack.situation,
+            Some(&table.combatants[attack.target]),
             |held, modifier| {
                 let Modifier::Wield(offer) = modifier else { return };
                 let ability = offer
@@ -127,23 +127,23 @@ impl<'a> Act<'a> {
                 magical |= offer.magical;
                 let scope = attacker.scope(held.power);
                 let dice = scope.terms(&offer.die).map(|(term, count)| (count, term.sides));
-                lunge.die = dice.chain(lunge.die).max_by_key(|die| twice_mean(*die));
+                attack.die = dice.chain(attack.die).max_by_key(|die| twice_mean(*die));
             },
         );
-        lunge.situation.tags.extend(magical.then_some(Tag::Magical));
-        (lunge.wield, lunge.situation.ability) = (Some(wield), Some(wield.0));
+        attack.situation.tags.extend(magical.then_some(Tag::Magical));
+        (attack.wield, attack.situation.ability) = (Some(wield), Some(wield.0));
     }
 
     #[inline(always)]
     pub(super) fn armor_class(
         &self,
         table: &Table,
-        lunge: &Lunge<'_>,
+        attack: &AttackPlan<'_>,
         explains: bool,
     ) -> Breakdown {
         let attacker = Some(&table.combatants[self.actor]);
-        let mut ac = table.combatants[lunge.target].armor_class_against(
-            &lunge.situation,
+        let mut ac = table.combatants[attack.target].armor_class_against(
+            &attack.situation,
             attacker,
             explains,
         );
@@ -159,10 +159,10 @@ impl<'a> Act<'a> {
         &self,
         table: &Table,
         step: &AttackStep,
-        lunge: &Lunge<'_>,
+        attack: &AttackPlan<'_>,
         explains: bool,
     ) -> DamageRoll {
-        let tags = lunge.situation.tags;
+        let tags = attack.situation.tags;
         let formula = match () {
             () if tags.contains(Tag::Ranged) && !step.thrown.is_empty() => &step.thrown,
             () if tags.is_superset(Tag::TwoHanded | Tag::Melee) && !step.two_handed.is_empty() => {
@@ -172,14 +172,14 @@ impl<'a> Act<'a> {
         };
         let mut roll = self.plain(table, formula, explains);
         let (Some((ability, modifier)), Some(arms), Some(group)) =
-            (lunge.wield, self.arms, roll.groups.first_mut())
+            (attack.wield, self.arms, roll.groups.first_mut())
         else {
             return roll;
         };
         let own =
             group.dice.first().map_or((group.bonus.total, 0), |dice| (dice.count, dice.sides));
         if let Some((count, sides)) =
-            lunge.die.filter(|die| die.1 > 0 && twice_mean(*die) > twice_mean(own))
+            attack.die.filter(|die| die.1 > 0 && twice_mean(*die) > twice_mean(own))
         {
             if group.dice.is_empty() {
                 group.bonus = Breakdown::new(explains);
@@ -208,13 +208,14 @@ impl<'a> Act<'a> {
         &self,
         table: &Table,
         step: &AttackStep,
-        lunge: &Lunge<'_>,
-        incident: Option<&Incident>,
+        attack: &AttackPlan<'_>,
+        triggered: Option<&TriggerResult>,
         explains: bool,
-    ) -> (DamageRoll, Extras) {
-        let (attacker, defender) = (&table.combatants[self.actor], &table.combatants[lunge.target]);
+    ) -> (DamageRoll, SpentOnHit) {
+        let (attacker, defender) =
+            (&table.combatants[self.actor], &table.combatants[attack.target]);
         let (mut roll, mut extras) =
-            (self.own_damage(table, step, lunge, explains), Extras::default());
+            (self.own_damage(table, step, attack, explains), SpentOnHit::default());
         if roll.groups.is_empty() {
             return (roll, extras);
         }
@@ -223,7 +224,7 @@ impl<'a> Act<'a> {
         for (holder, other, concern) in
             [(attacker, defender, Concern::Damage), (defender, attacker, Concern::DamageTaken)]
         {
-            holder.fold(concern, &lunge.situation, Some(other), |held, modifier| match modifier {
+            holder.fold(concern, &attack.situation, Some(other), |held, modifier| match modifier {
                 Modifier::Damage(extra) | Modifier::DamageTaken(extra) => {
                     let mark = held.effect.once_per_turn.then(|| mark_of(holder, held));
                     if mark.as_ref().is_none_or(|mark| !attacker.budget.once.contains(mark)) {
@@ -247,11 +248,11 @@ impl<'a> Act<'a> {
                 _ => {}
             });
         }
-        for (name, extra, power) in incident.iter().flat_map(|incident| &incident.extra_damage) {
+        for (name, extra, power) in triggered.iter().flat_map(|triggered| &triggered.extra_damage) {
             roll.add(&attacker.scope(power), extra, Some(name));
         }
-        self.empower(table, &mut roll, &lunge.situation);
-        if lunge.situation.tags.contains(Tag::Critical) {
+        self.empower(table, &mut roll, &attack.situation);
+        if attack.situation.tags.contains(Tag::Critical) {
             roll.multiply_dice(2);
             if let Some(dice) = roll.groups[0].dice[..weapon_dice].first_mut() {
                 dice.count += crit_dice;
@@ -279,7 +280,7 @@ impl<'a> Act<'a> {
     }
 }
 
-impl Lunge<'_> {
+impl AttackPlan<'_> {
     /// Whether any hit is critical (`true`), or none is (`false`).
     #[inline]
     pub(super) fn critical(&self, table: &Table) -> Option<bool> {

@@ -1,11 +1,12 @@
 //! Measuring each play's damage and healing, and putting attacks together into routines.
 
 use rollwright_rules::content::{Library, Rule};
-use rollwright_rules::{Combatant, CombatantId, Command, Prospect, Table, preview};
+use rollwright_rules::{Combatant, Command, Prospect, Table, preview};
 
+use super::book::Playbook;
+use super::play::{MeantFor, Phase, Play, Worth};
 use super::shape::Shape;
 use super::survey::Survey;
-use super::{Aim, Phase, Play, Playbook, Worth};
 use crate::odds::Odds;
 
 pub(super) struct Appraiser<'a> {
@@ -18,34 +19,8 @@ pub(super) struct Appraiser<'a> {
     pub(super) usual: Vec<Vec<f32>>,
 }
 
-/// The playbook of each of `examples`.
-pub(super) fn appraise(
-    library: &Library,
-    table: &Table,
-    examples: &[CombatantId],
-) -> Vec<Playbook> {
-    let examples: Vec<_> = examples.iter().filter_map(|id| table.combatant(*id)).collect();
-    let mut appraiser =
-        Appraiser { library, table, examples, books: Vec::new(), usual: Vec::new() };
-    // Lasting effects are measured on everyone's attacks, and then count in the choice of attacks.
-    let shapes: Vec<_> = (0..appraiser.examples.len()).map(|it| appraiser.open_book(it)).collect();
-    appraiser.measure_usual();
-    for (kind, shapes) in shapes.iter().enumerate() {
-        for (index, _) in shapes.iter().enumerate().filter(|(_, shape)| shape.lingers) {
-            appraiser.weigh_lasting(kind, index);
-        }
-    }
-    for (kind, shapes) in shapes.iter().enumerate() {
-        appraiser.weigh_sequels(kind, shapes);
-        appraiser.weigh_run_ups(kind);
-        appraiser.plan_routines(kind, shapes);
-        appraiser.set_ceilings(kind);
-    }
-    appraiser.books
-}
-
 impl<'a> Appraiser<'a> {
-    fn open_book(&mut self, kind: usize) -> Vec<Shape> {
+    pub(super) fn open_book(&mut self, kind: usize) -> Vec<Shape> {
         let survey = Survey { library: self.library, table: self.table, user: self.examples[kind] };
         let (mut plays, shapes): (Vec<Play>, Vec<Shape>) = survey.plays().into_iter().unzip();
         self.books.push(Playbook {
@@ -67,11 +42,11 @@ impl<'a> Appraiser<'a> {
                 actions.filter(|it| fits(&plays[*it])).map(|it| (it, self.output(kind, it)));
             scored.rev().max_by(|a, b| a.1.total_cmp(&b.1)).filter(|(_, damage)| *damage > 0.0)
         };
-        let mainstay = best(&|play| play.needs.is_empty() && !play.fickle && play.hurts());
+        let mainstay = best(&|play| play.needs.is_empty() && !play.conditional && play.hurts());
         let at_will = mainstay.map_or(0.0, |(_, damage)| damage);
         let signature = best(&|play| !play.needs.is_empty()).filter(|it| it.1 > at_will);
         let in_front = mainstay.is_some_and(|(index, _)| plays[index].melee);
-        let heals = plays.iter().any(|play| play.aim == Aim::Allies && play.heals());
+        let heals = plays.iter().any(|play| play.meant_for == MeantFor::Allies && play.heals());
         let book = &mut self.books[kind];
         (book.mainstay, book.signature) = (mainstay.map(|it| it.0), signature.map(|it| it.0));
         (book.at_will, book.in_front, book.heals) = (at_will, in_front, heals);
@@ -80,30 +55,34 @@ impl<'a> Appraiser<'a> {
     }
 
     /// The kinds that a play of `kind` can be aimed at.
-    pub(super) fn marks(&self, kind: usize, aim: Aim) -> impl Iterator<Item = usize> + use<'a, '_> {
+    pub(super) fn possible_targets(
+        &self,
+        kind: usize,
+        meant_for: MeantFor,
+    ) -> impl Iterator<Item = usize> + use<'a, '_> {
         (0..self.examples.len()).filter(move |other| {
             let (user, it) = (self.examples[kind], self.examples[*other]);
             (!it.life.is_dead() || it.follows(Rule::Lingers))
-                && match aim {
-                    Aim::Own => *other == kind,
-                    Aim::Allies => it.side == user.side,
-                    Aim::Foes => it.side != user.side,
+                && match meant_for {
+                    MeantFor::Own => *other == kind,
+                    MeantFor::Allies => it.side == user.side,
+                    MeantFor::Foes => it.side != user.side,
                 }
         })
     }
 
     /// How many stand with `kind`, or against it.
-    pub(super) fn headcount(&self, kind: usize, aim: Aim) -> usize {
+    pub(super) fn headcount(&self, kind: usize, meant_for: MeantFor) -> usize {
         let is_ally = |it: &Combatant| it.side == self.examples[kind].side;
         let standing = self.table.combatants().iter().filter(|it| it.life.is_up());
-        standing.filter(|it| is_ally(it) != (aim == Aim::Foes)).count()
+        standing.filter(|it| is_ally(it) != (meant_for == MeantFor::Foes)).count()
     }
 
     /// One figure of a play's worth, on the average foe and summed over all that it catches.
     pub(super) fn on_foes(&self, kind: usize, play: &Play, figure: fn(&Worth) -> f32) -> f32 {
-        let foes = || self.marks(kind, Aim::Foes);
+        let foes = || self.possible_targets(kind, MeantFor::Foes);
         let sum: f32 = foes().map(|foe| figure(&play.worth[foe])).sum();
-        let caught = play.reach.min(self.headcount(kind, Aim::Foes));
+        let caught = play.reach.min(self.headcount(kind, MeantFor::Foes));
         sum * caught as f32 / foes().count().max(1) as f32
     }
 
@@ -135,17 +114,17 @@ impl<'a> Appraiser<'a> {
     /// Fills in the damage and healing of one use.
     pub(super) fn weigh(&self, table: &Table, kind: usize, play: &mut Play) {
         play.worth = vec![Worth::default(); self.examples.len()];
-        for target in self.marks(kind, play.aim) {
+        for target in self.possible_targets(kind, play.meant_for) {
             let odds = self.odds(table, &self.trial(play, kind, target));
             let worth = &mut play.worth[target];
-            match play.aim {
-                Aim::Foes => worth.damage = odds.damage as f32,
-                Aim::Allies | Aim::Own => worth.healing = odds.healing as f32,
+            match play.meant_for {
+                MeantFor::Foes => worth.damage = odds.damage as f32,
+                MeantFor::Allies | MeantFor::Own => worth.healing = odds.healing as f32,
             }
         }
     }
 
-    fn plan_routines(&mut self, kind: usize, shapes: &[Shape]) {
+    pub(super) fn plan_routines(&mut self, kind: usize, shapes: &[Shape]) {
         let plays = &self.books[kind].plays;
         let values: Vec<f32> =
             plays.iter().map(|it| self.on_foes(kind, it, Worth::whole)).collect();
@@ -171,7 +150,7 @@ impl<'a> Appraiser<'a> {
     }
 
     /// A play that the mainstay beats on every target gets no ceiling, and so is never considered.
-    fn set_ceilings(&mut self, kind: usize) {
+    pub(super) fn set_ceilings(&mut self, kind: usize) {
         let book = &self.books[kind];
         let ceiling = |(index, play): (usize, &Play)| {
             let is_outdone = book.mainstay.filter(|it| *it != index).is_some_and(|it| {
@@ -191,7 +170,7 @@ impl<'a> Appraiser<'a> {
             let most = play.worth.iter().enumerate().map(most).fold(0.0, f32::max);
             match play.phase {
                 Phase::Surge | Phase::Death => f32::INFINITY,
-                Phase::Zone if play.aim == Aim::Foes => f32::INFINITY,
+                Phase::Zone if play.meant_for == MeantFor::Foes => f32::INFINITY,
                 _ if play.heals() => f32::INFINITY,
                 _ if is_outdone || most == 0.0 => 0.0,
                 _ => most * play.reach as f32 + play.rest + play.run_up,

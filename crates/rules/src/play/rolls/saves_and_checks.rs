@@ -1,6 +1,6 @@
 //! Saving throws and ability checks.
 
-use super::{Attempt, Verdict};
+use super::{D20Result, D20Roll};
 use crate::combatant::Combatant;
 use crate::command::Options;
 use crate::content::Tag;
@@ -13,7 +13,7 @@ use crate::words::{Ability, Check};
 
 /// A save or a check that someone has to make.
 #[derive(Clone, Copy)]
-pub(in crate::play) struct Forced<'a> {
+pub(in crate::play) struct SaveOrCheck<'a> {
     pub(in crate::play) purpose: Purpose,
     pub(in crate::play) dc: Option<i32>,
     pub(in crate::play) about: &'a str,
@@ -26,7 +26,7 @@ pub(in crate::play) struct Forced<'a> {
     pub(in crate::play) picks: bool,
 }
 
-impl<'a> Forced<'a> {
+impl<'a> SaveOrCheck<'a> {
     pub(in crate::play) fn new(
         table: &Table,
         purpose: Purpose,
@@ -104,13 +104,22 @@ pub(in crate::play) fn called_test<'a>(
     purpose: Purpose,
     dc: Option<i32>,
     options: &'a Options,
-) -> Forced<'a> {
+) -> SaveOrCheck<'a> {
     let situation = Situation { ticks: &options.ticks, ..table.situation() };
-    Forced { situation, options: Some(options), picks: true, ..Forced::new(table, purpose, dc, "") }
+    SaveOrCheck {
+        situation,
+        options: Some(options),
+        picks: true,
+        ..SaveOrCheck::new(table, purpose, dc, "")
+    }
 }
 
 impl Play<'_> {
-    pub(in crate::play) fn make(&mut self, roller: At, forced: &Forced<'_>) -> Done<Verdict> {
+    pub(in crate::play) fn make(
+        &mut self,
+        roller: At,
+        forced: &SaveOrCheck<'_>,
+    ) -> Done<D20Result> {
         let (mut test, situation) = forced.plan(self.table, roller, self.listens);
         self.make_planned(roller, forced, &mut test, &situation)
     }
@@ -118,10 +127,10 @@ impl Play<'_> {
     pub(in crate::play) fn make_planned(
         &mut self,
         roller: At,
-        forced: &Forced<'_>,
+        forced: &SaveOrCheck<'_>,
         test: &mut Test,
         situation: &Situation<'_>,
-    ) -> Done<Verdict> {
+    ) -> Done<D20Result> {
         let is_typed = forced.options.is_some_and(|options| options.bonus.is_some());
         if let Some(ability) =
             forced.lacks_bonus(&self[roller]).filter(|_| !is_typed && test.fails.is_none())
@@ -135,7 +144,7 @@ impl Play<'_> {
         let (purpose, about, dc) =
             (forced.purpose, forced.about, &|_: &Table, explains| forced.dc(explains));
         self.roll_test(
-            &Attempt { roller, purpose, about, other: forced.by, situation, dc, critical: None },
+            &D20Roll { roller, purpose, about, other: forced.by, situation, dc, critical: None },
             test,
         )
     }

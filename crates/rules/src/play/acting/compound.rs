@@ -1,8 +1,9 @@
 //! Commands that stand for others: a whole Multiattack, a zone cast on those in it, and an attack
 //! that only a bonus action can still pay for.
 
-use super::intent::Intent;
-use super::means::{Means, Order};
+use super::action_source::ActionSource;
+use super::plan::ActionPlan;
+use super::request::ActionRequest;
 use crate::combatant::{Combatant, CombatantId};
 use crate::command::{Command, Options};
 use crate::content::{Cost, EffectRef, Guarded, Routine, Step, Targets};
@@ -25,17 +26,17 @@ impl Play<'_> {
     ) -> Done {
         let actor = self.at(who)?;
         let weapons = attacks_of(&self[actor], options.choice.as_ref())?;
-        let mut aims = targets.iter().map(|id| self.at(*id)).collect::<Done<Vec<At>>>()?;
-        if aims.is_empty() {
+        let mut targets = targets.iter().map(|id| self.at(*id)).collect::<Done<Vec<At>>>()?;
+        if targets.is_empty() {
             return Err(Refusal::rule(&Name::new_static("Multiattack"), "needs a target").into());
         }
         let options = Options { choice: None, ..options.clone() };
         for weapon in weapons {
-            let target = self[aims[0]].id;
-            self.act(&Command::Attack { who, target, weapon, options: options.clone() })?;
-            aims.rotate_left(1);
-            aims.retain(|at| !self.is_past_harm(*at) && !self.is_leaving(self[*at].id));
-            if aims.is_empty() || !self[actor].can_act() {
+            let target = self[targets[0]].id;
+            self.take_action(&Command::Attack { who, target, weapon, options: options.clone() })?;
+            targets.rotate_left(1);
+            targets.retain(|at| !self.is_past_harm(*at) && !self.is_leaving(self[*at].id));
+            if targets.is_empty() || !self[actor].can_act() {
                 break;
             }
         }
@@ -45,34 +46,39 @@ impl Play<'_> {
     /// Makes an attack through a bonus action that gives just that attack and uses nothing up, as
     /// Pounce and Martial Arts do. With none, the attack is refused as `spent`.
     #[cold]
-    pub(super) fn bonus_attack(&mut self, order: &Order<'_>, spent: Refusal) -> Done {
-        let actor = &self[order.actor];
+    pub(super) fn bonus_attack(&mut self, request: &ActionRequest<'_>, spent: Refusal) -> Done {
+        let actor = &self[request.actor];
         let moves = actor.granted_moves().chain(actor.profile().moves.iter().cloned());
         let gratis = |it: &Move| it.cost == Cost::Bonus && actor.uses_of(it).is_none();
-        let others: Vec<_> = (moves.filter(gratis).filter_map(|it| Means::of_move(actor, &it.id)))
-            .map(|means| Order { means, ..*order })
-            .collect();
+        let others: Vec<_> =
+            (moves.filter(gratis).filter_map(|it| ActionSource::of_move(actor, &it.id)))
+                .map(|source| ActionRequest { source, ..*request })
+                .collect();
         let fitting = others.iter().find_map(|other| {
-            let script = other.means.script();
-            let [Guarded { what: Step::Use(id), .. }] = script.steps else { return None };
-            let intent = Intent::ordered(self.table, self.shelves(), other, true).ok()?;
-            let act = &intent.act;
-            let fits = act.used(self.table, id)?.script().id == order.means.script().id
-                && act.aimed_at.iter().all(|at| act.spares(self.table, &script, *at).is_none());
-            fits.then_some(intent)
+            let definition = other.source.definition();
+            let [Guarded { what: Step::Use(id), .. }] = definition.steps else { return None };
+            let plan = ActionPlan::requested(self.table, self.shelves(), other, true).ok()?;
+            let context = &plan.context;
+            let fits = context.used(self.table, id)?.definition().id
+                == request.source.definition().id
+                && context
+                    .named
+                    .iter()
+                    .all(|at| context.spares(self.table, &definition, *at).is_none());
+            fits.then_some(plan)
         });
         self.perform(&mut fitting.ok_or(spent)?)
     }
 
     /// Casts a spell that only sets up a zone, then applies the zone to those who were named.
-    pub(super) fn cast_zone(&mut self, order: Order<'_>) -> Done {
-        let (actor, targets, options) = (order.actor, order.targets.to_vec(), order.options);
+    pub(super) fn cast_zone(&mut self, request: ActionRequest<'_>) -> Done {
+        let (actor, targets, options) = (request.actor, request.targets.to_vec(), request.options);
         let earlier: Vec<_> = self[actor].chips.iter().map(|chip| chip.id).collect();
-        self.obey(&Order { targets: &[], ..order })?;
+        self.carry_out(&ActionRequest { targets: &[], ..request })?;
         let is_new = |it: &Move| it.chip.is_some_and(|chip| !earlier.contains(&chip));
         let zone = self[actor].granted_moves().find(|it| is_new(it) && it.action().due.is_some());
         match zone {
-            Some(zone) => self.act(&Command::Use {
+            Some(zone) => self.take_action(&Command::Use {
                 who: self[actor].id,
                 action: zone.id,
                 targets,
@@ -84,20 +90,20 @@ impl Play<'_> {
     }
 }
 
-impl Order<'_> {
+impl ActionRequest<'_> {
     /// Whether it names others for a spell that gives its caster a zone and does no more.
     pub(super) fn fills_zone(&self, caster: CombatantId) -> bool {
-        let script = self.means.script();
+        let definition = self.source.definition();
         let grants_zone = |step: &Step| match step {
             Step::Apply(EffectRef::Inline(effect)) => {
                 effect.actions.iter().any(|action| action.due.is_some())
             }
             _ => false,
         };
-        self.means.kind().is_err()
-            && script.targets == Some(&Targets::Own)
+        self.source.is_spell()
+            && definition.targets == Some(&Targets::Own)
             && self.targets.iter().any(|id| *id != caster)
-            && script.steps.iter().any(|step| grants_zone(&step.what))
+            && definition.steps.iter().any(|step| grants_zone(&step.what))
     }
 }
 

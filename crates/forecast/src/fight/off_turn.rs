@@ -4,13 +4,14 @@ use rollwright_rules::content::Cost;
 use rollwright_rules::words::Side;
 use rollwright_rules::{Combatant, CombatantId};
 
-use super::Arena;
-use super::choice::{Actor, Targets};
+use super::actor::Actor;
+use super::arena::Arena;
+use super::choice::Targets;
 use crate::playbook::{Phase, Play};
 
 impl<'a> Arena<'a> {
     /// The phases that are played here.
-    pub(super) const INTERLUDES: [Phase; 3] = [Phase::Zone, Phase::Death, Phase::Legendary];
+    pub(super) const OFF_TURN: [Phase; 3] = [Phase::Zone, Phase::Death, Phase::Legendary];
 
     /// Starts a turn inside whichever of the foes' zones and auras reach that far.
     pub(super) fn suffer_zones(&mut self, victim: Actor<'a>) {

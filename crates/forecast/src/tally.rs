@@ -1,0 +1,228 @@
+//! Counting fights, and what the counts come to.
+
+use std::collections::BTreeSet;
+
+use rollwright_rules::words::{Name, Side};
+use rollwright_rules::{Combatant, CombatantId, Table};
+
+use crate::playbook::Playbooks;
+use crate::report::{Estimate, Forecast, Risk, Unused};
+use crate::settings::Settings;
+use crate::tactics::MOST_ROUNDS;
+
+/// The half-width of a 95% confidence interval, in standard errors.
+const Z: f64 = 1.96;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Ending {
+    Win,
+    Wipe,
+    Stalemate,
+}
+
+impl Ending {
+    /// How a fight has ended, from whether anyone stands on each side.
+    pub(crate) fn of(party: bool, foes: bool) -> Option<Self> {
+        if party { (!foes).then_some(Self::Win) } else { Some(Self::Wipe) }
+    }
+}
+
+/// Whole numbers only, so that the order in which fights are added makes no difference.
+#[derive(Clone, Copy, Default)]
+struct Sum {
+    total: i64,
+    squares: i128,
+}
+
+#[derive(Clone, Default)]
+struct Fate {
+    drops: u64,
+    dies: u64,
+    hp_lost: Sum,
+    slots_spent: Sum,
+}
+
+pub(crate) struct Tally {
+    runs: u64,
+    endings: [u64; 3],
+    turns: u64,
+    rounds: Sum,
+    ended_in_round: [u64; MOST_ROUNDS as usize],
+    /// The whole party, with "anyone" for its drops and deaths.
+    whole: Fate,
+    members: Vec<(CombatantId, Fate)>,
+    /// Each kind of combatant with each thing that it used.
+    pub(crate) used: BTreeSet<(usize, Name)>,
+}
+
+impl Sum {
+    fn add(&mut self, value: i64) {
+        self.merge(Self { total: value, squares: i128::from(value).pow(2) });
+    }
+
+    fn merge(&mut self, other: Self) {
+        (self.total, self.squares) = (self.total + other.total, self.squares + other.squares);
+    }
+
+    fn mean(self, runs: u64) -> Estimate {
+        let runs = runs.max(1) as f64;
+        let value = self.total as f64 / runs;
+        let margin = Z * ((self.squares as f64 / runs - value * value).max(0.0) / runs).sqrt();
+        Estimate { value, low: value - margin, high: value + margin }
+    }
+}
+
+/// Wilson's interval, which stays honest at chances near 0 and 1.
+fn chance(count: u64, runs: u64) -> Estimate {
+    let runs = runs.max(1) as f64;
+    let (value, pull) = (count as f64 / runs, Z * Z / runs);
+    let centre = (value + pull / 2.0) / (1.0 + pull);
+    let margin = Z * (value * (1.0 - value) / runs + pull / (4.0 * runs)).sqrt() / (1.0 + pull);
+    Estimate {
+        value,
+        low: (centre - margin).clamp(0.0, value),
+        high: (centre + margin).clamp(value, 1.0),
+    }
+}
+
+impl Fate {
+    fn add(&mut self, drops: bool, dies: bool, hp_lost: i64, slots_spent: i64) {
+        (self.drops, self.dies) = (self.drops + u64::from(drops), self.dies + u64::from(dies));
+        self.hp_lost.add(hp_lost);
+        self.slots_spent.add(slots_spent);
+    }
+
+    fn merge(&mut self, other: &Self) {
+        (self.drops, self.dies) = (self.drops + other.drops, self.dies + other.dies);
+        self.hp_lost.merge(other.hp_lost);
+        self.slots_spent.merge(other.slots_spent);
+    }
+}
+
+impl Tally {
+    pub(crate) fn new(start: &Table) -> Self {
+        let counts =
+            |it: &&Combatant| it.side == Side::Party && it.bond.is_none() && !it.life.is_dead();
+        Self {
+            runs: 0,
+            endings: [0; 3],
+            turns: 0,
+            rounds: Sum::default(),
+            ended_in_round: [0; MOST_ROUNDS as usize],
+            whole: Fate::default(),
+            members: start
+                .combatants()
+                .iter()
+                .filter(counts)
+                .map(|it| (it.id, Fate::default()))
+                .collect(),
+            used: BTreeSet::new(),
+        }
+    }
+
+    pub(crate) fn add(
+        &mut self,
+        ending: Ending,
+        rounds: u32,
+        turns: u64,
+        start: &Table,
+        end: &Table,
+        dropped: &[CombatantId],
+    ) {
+        (self.runs, self.turns) = (self.runs + 1, self.turns + turns);
+        self.endings[ending as usize] += 1;
+        self.rounds.add(rounds.into());
+        self.ended_in_round[rounds as usize - 1] += 1;
+        let spent = |it: &Combatant| {
+            it.spent.slots.iter().map(|it| i64::from(*it)).sum::<i64>() + i64::from(it.spent.pact)
+        };
+        let (mut any_drops, mut any_dies, mut all_hp, mut all_slots) = (false, false, 0, 0);
+        for (id, fate) in &mut self.members {
+            let Some((before, after)) = start.combatant(*id).zip(end.combatant(*id)) else {
+                continue;
+            };
+            let (drops, dies) = (dropped.contains(id), after.life.is_dead());
+            let (hp, slots) = (i64::from(before.hp() - after.hp()), spent(after) - spent(before));
+            fate.add(drops, dies, hp, slots);
+            any_drops |= drops && before.life.is_up();
+            (any_dies, all_hp, all_slots) = (any_dies || dies, all_hp + hp, all_slots + slots);
+        }
+        self.whole.add(any_drops, any_dies, all_hp, all_slots);
+    }
+
+    pub(crate) fn merge(mut self, mut other: Self) -> Self {
+        (self.runs, self.turns) = (self.runs + other.runs, self.turns + other.turns);
+        let counts = self.endings.iter_mut().chain(&mut self.ended_in_round);
+        counts
+            .zip(other.endings.iter().chain(&other.ended_in_round))
+            .for_each(|(sum, more)| *sum += more);
+        self.rounds.merge(other.rounds);
+        self.whole.merge(&other.whole);
+        self.members
+            .iter_mut()
+            .zip(&other.members)
+            .for_each(|(own, theirs)| own.1.merge(&theirs.1));
+        self.used.append(&mut other.used);
+        self
+    }
+
+    pub(crate) fn report(
+        &self,
+        table: &Table,
+        playbooks: &Playbooks,
+        settings: &Settings,
+    ) -> Forecast {
+        let runs = self.runs;
+        let risk = |(id, fate): &(CombatantId, Fate)| {
+            Some(Risk {
+                id: *id,
+                name: table.combatant(*id)?.name.clone(),
+                drops: chance(fate.drops, runs),
+                dies: chance(fate.dies, runs),
+                hp_lost: fate.hp_lost.mean(runs),
+                slots_spent: fate.slots_spent.mean(runs),
+            })
+        };
+        let mut party: Vec<Risk> = self.members.iter().filter_map(risk).collect();
+        party.sort_by(|a, b| {
+            (b.drops.value + b.dies.value).total_cmp(&(a.drops.value + a.dies.value))
+        });
+        let unused = playbooks.books.iter().zip(&playbooks.examples).enumerate().filter_map(
+            |(kind, (book, id))| {
+                let it = table.combatant(*id).filter(|it| !it.life.is_dead())?;
+                let unused = book
+                    .abilities
+                    .iter()
+                    .filter(|name| !self.used.contains(&(kind, Name::clone(name))));
+                let is_shared = playbooks.kinds.iter().filter(|other| other.1 == kind).count() > 1;
+                let who = it
+                    .stat_block()
+                    .filter(|_| is_shared)
+                    .map_or(&it.name, |block| &block.name)
+                    .clone();
+                Some(Unused { who, abilities: unused.cloned().collect() })
+                    .filter(|it| !it.abilities.is_empty())
+            },
+        );
+        let longest =
+            self.ended_in_round.iter().rposition(|fights| *fights > 0).map_or(0, |last| last + 1);
+        Forecast {
+            runs,
+            seed: settings.seed,
+            party_tactics: settings.party,
+            foe_tactics: settings.foes,
+            wins: chance(self.endings[Ending::Win as usize], runs),
+            wipe: chance(self.endings[Ending::Wipe as usize], runs),
+            stalemate: chance(self.endings[Ending::Stalemate as usize], runs),
+            anyone_drops: chance(self.whole.drops, runs),
+            anyone_dies: chance(self.whole.dies, runs),
+            rounds: self.rounds.mean(runs),
+            ended_in_round: self.ended_in_round[..longest].to_vec(),
+            turns: self.turns,
+            hp_lost: self.whole.hp_lost.mean(runs),
+            slots_spent: self.whole.slots_spent.mean(runs),
+            party,
+            unused: unused.collect(),
+        }
+    }
+}

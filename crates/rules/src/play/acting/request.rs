@@ -1,0 +1,92 @@
+//! Looking up the attack, spell, action or consumable that a command names.
+
+use super::action_source::ActionSource;
+use crate::combatant::{Combatant, CombatantId};
+use crate::command::{Command, Options};
+use crate::content::{Action, Effect, Kind, Node, Shelves};
+use crate::play::At;
+use crate::profile::Move;
+use crate::refusal::Refusal;
+use crate::table::Table;
+use crate::words::{Id, Name, Unknown};
+
+/// An `attack`, `cast`, `use` or `drink`, with its names looked up.
+pub(super) struct ActionRequest<'a> {
+    pub(super) actor: At,
+    pub(super) source: ActionSource,
+    pub(super) targets: &'a [CombatantId],
+    pub(super) options: &'a Options,
+}
+
+impl<'a> ActionRequest<'a> {
+    #[inline(always)]
+    pub(super) fn read(
+        table: &Table,
+        shelves: Shelves<'_>,
+        command: &'a Command,
+    ) -> Result<Self, Refusal> {
+        let (who, id, targets, options) = match command {
+            Command::Attack { who, target, weapon, options } => {
+                (who, weapon, std::slice::from_ref(target), options)
+            }
+            Command::Cast { who, spell, targets, options } => (who, spell, &targets[..], options),
+            Command::Use { who, action, targets, options } => (who, action, &targets[..], options),
+            Command::Drink { who, item, to, options } => (who, item, to.as_slice(), options),
+            _ => {
+                return Err(Refusal::Table(
+                    "only an attack, a cast, a use, a save or a check has odds",
+                ));
+            }
+        };
+        let Some(at) = table.index_of(*who) else { return Err(Refusal::Gone) };
+        let actor = &table.combatants[at];
+        let source = match command {
+            Command::Drink { .. } => ActionSource::of_consumable(actor, shelves.find(id)?)?,
+            Command::Cast { .. } => ActionSource::of_spell(actor, id, options)
+                .or_else(|| {
+                    ActionSource::of_spell(actor, &shelves.entry(Kind::Spell, id)?.id(), options)
+                })
+                .ok_or_else(|| missing(shelves, actor, Kind::Spell, id))?,
+            _ => ActionSource::of_move(actor, id)
+                .or_else(|| ActionSource::of_loose_name(shelves, actor, id))
+                .ok_or_else(|| missing(shelves, actor, Kind::Item, id))?,
+        };
+        Ok(Self { actor: at, source, targets, options })
+    }
+}
+
+/// A name that the library knows is a refusal; one that fits nothing is a mistake.
+#[cold]
+fn missing(shelves: Shelves<'_>, actor: &Combatant, kind: Kind, id: &Id) -> Refusal {
+    let lacks = |what: &Name| Refusal::Lacks { who: actor.name.clone(), what: what.clone() };
+    if let Some(entry) = shelves.entry(kind, id) {
+        return lacks(entry.name());
+    }
+    if kind == Kind::Spell {
+        return shelves.unknown(kind, id).into();
+    }
+    if actor.profile().triggers.iter().any(|it| it.answers_to(id)) {
+        return Refusal::rule(&id.title(), "is offered by itself when it can be used");
+    }
+    let mut known = None;
+    for entry in [Kind::Class, Kind::Subclass, Kind::Race, Kind::Feature]
+        .into_iter()
+        .flat_map(|it| shelves.entries(it))
+    {
+        entry.walk(&mut |node| match node {
+            Node::Effect(Effect { name, .. }) | Node::Action(Action { name, .. })
+                if id.is_of(name) =>
+            {
+                known = Some(name);
+            }
+            _ => {}
+        });
+    }
+    let moves: Vec<Move> =
+        actor.granted_moves().chain(actor.profile().moves.iter().cloned()).collect();
+    let unknown = || {
+        Unknown::among("attack or action", id.as_str(), moves.iter().map(|it| it.name.as_str()))
+            .into()
+    };
+    known.map_or_else(unknown, lacks)
+}

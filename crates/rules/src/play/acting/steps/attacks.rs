@@ -1,0 +1,198 @@
+//! Rolling an attack and landing it.
+
+use crate::content::{AttackStep, Moment, Tag};
+use crate::derived::Test;
+use crate::event::{Ending, Outcome, Purpose, Spared};
+use crate::play::acting::attack_plan::AttackPlan;
+use crate::play::acting::context::{ActionContext, Target};
+use crate::play::effects::Cue;
+use crate::play::rolls::D20Roll;
+use crate::play::vitals::{DamageSource, Dealt};
+use crate::play::{At, Done, Play};
+use crate::table::Table;
+use crate::words::Name;
+
+impl Play<'_> {
+    /// Rays go one by one, each with its own damage and concentration save.
+    pub(super) fn attack_step(
+        &mut self,
+        context: &mut ActionContext<'_>,
+        step: &AttackStep,
+        targets: &[Target],
+    ) -> Done {
+        if step.count.is_empty() {
+            for target in targets {
+                self.attack(context, step, target.at)?;
+            }
+            return Ok(());
+        }
+        let rays = context.deal_out(context.scope(self.table).count(&step.count), targets);
+        rays.iter().try_for_each(|target| self.attack(context, step, target.at))
+    }
+
+    fn attack(&mut self, context: &mut ActionContext<'_>, step: &AttackStep, target: At) -> Done {
+        let attacker = context.actor;
+        let mut hindered = None;
+        if (self.awaits(target, Moment::Targeted) || self.is_watched(Moment::SeesAttack))
+            && self.is_foiled(context, step, target, &mut hindered)?
+        {
+            return Ok(());
+        }
+        let mut test = Test::new(self.listens, &self[attacker]);
+        let mut attack =
+            context.plan_attack(self.table, step, target, hindered.as_ref(), &mut test);
+        let d20 = D20Roll {
+            roller: attacker,
+            purpose: Purpose::Attack,
+            about: context.name,
+            other: Some(target),
+            situation: &attack.situation,
+            dc: &|table: &Table, explains| Some(context.armor_class(table, &attack, explains)),
+            critical: attack.critical(self.table),
+        };
+        let outcome = self.roll_test(&d20, &test)?.outcome;
+        context.is_first_test = false;
+        if outcome == Outcome::Critical {
+            attack.situation.tags |= Tag::Critical;
+        }
+        if outcome.is_success() {
+            self.land(context, step, &mut attack)?;
+        } else if step.half || !step.miss.is_empty() {
+            if step.half {
+                let roll = context.own_damage(self.table, step, &attack, self.listens);
+                let source = DamageSource {
+                    by: Some(attacker),
+                    cause: context.name,
+                    situation: &{ context.situation },
+                    halved: 1,
+                };
+                self.deal(context, &roll, &[(target, source)])?;
+            }
+            self.branch(context, &step.miss, &[target.into()])?;
+        }
+        self.after_attack(context, &attack, attacker, Moment::Attacks)?;
+        self.settle()
+    }
+
+    /// Lets the target and its allies answer before the roll. They may stop the attack, or hinder it.
+    #[inline(never)]
+    fn is_foiled(
+        &mut self,
+        context: &ActionContext<'_>,
+        step: &AttackStep,
+        target: At,
+        hindered: &mut Option<Name>,
+    ) -> Done<bool> {
+        let test = &mut Test::new(false, &self[context.actor]);
+        let situation = context.plan_attack(self.table, step, target, None, test).situation;
+        let watchers = self.watchers(context.actor, Moment::SeesAttack).into_iter();
+        let guards = watchers.filter(|at| *at != target).map(|at| (at, Moment::SeesAttack));
+        for (at, moment) in [(target, Moment::Targeted)].into_iter().chain(guards) {
+            let triggered =
+                self.fire(at, &Cue { situation, ..context.cue(moment, Some(context.actor)) })?;
+            if let Some(name) = triggered.cancelled {
+                self.spare(target, context.name, Spared::Blocked(name));
+                return Ok(true);
+            }
+            *hindered = hindered.take().or(triggered.hindered);
+        }
+        Ok(false)
+    }
+
+    /// The damage, then whatever else the hit does, then what it sets off on either side.
+    fn land<'a>(
+        &mut self,
+        context: &mut ActionContext<'a>,
+        step: &AttackStep,
+        attack: &mut AttackPlan<'a>,
+    ) -> Done {
+        let (attacker, target) = (context.actor, attack.target);
+        if self.is_past_harm(target) {
+            self.spare(target, context.name, Spared::Dead);
+            return Ok(());
+        }
+        let mut triggered = None;
+        if self.awaits(attacker, Moment::Hitting) {
+            let cue =
+                Cue { situation: attack.situation, ..context.cue(Moment::Hitting, Some(target)) };
+            let critical = triggered.insert(self.fire(attacker, &cue)?).critical;
+            attack.situation.tags.extend(
+                (critical && attack.critical(self.table) != Some(false)).then_some(Tag::Critical),
+            );
+        }
+        let (roll, extras) =
+            context.hit_damage(self.table, step, attack, triggered.as_ref(), self.listens);
+        if !extras.marks.is_empty() && self.table.fight().is_some() {
+            self[attacker].budget.once.extend_from_slice(&extras.marks);
+        }
+        let halved = attack.halvings(self.table, attacker);
+        self.deal(
+            context,
+            &roll,
+            &[(
+                target,
+                DamageSource {
+                    by: Some(attacker),
+                    cause: context.name,
+                    situation: &attack.situation,
+                    halved,
+                },
+            )],
+        )?;
+        for &(holder, chip) in &extras.chips {
+            self.end_chip(self.at(holder)?, chip, Ending::Used)?;
+        }
+        if !step.hit.is_empty() {
+            let outer = std::mem::replace(&mut context.situation, attack.situation);
+            self.run(context, &step.hit, &[target.into()])?;
+            context.situation = outer;
+        }
+        if !self[target].life.is_dead() {
+            self.after_attack(context, attack, attacker, Moment::HasHit)?;
+        }
+        self.after_attack(context, attack, target, Moment::Struck)
+    }
+
+    #[inline(always)]
+    fn after_attack(
+        &mut self,
+        context: &ActionContext<'_>,
+        attack: &AttackPlan<'_>,
+        holder: At,
+        moment: Moment,
+    ) -> Done {
+        if self.awaits(holder, moment) {
+            self.answer_attack(context, attack, holder, moment)
+        } else {
+            Ok(())
+        }
+    }
+
+    fn answer_attack(
+        &mut self,
+        context: &ActionContext<'_>,
+        attack: &AttackPlan<'_>,
+        holder: At,
+        moment: Moment,
+    ) -> Done {
+        let landed = context
+            .dealt
+            .iter()
+            .filter(|(at, ..)| *at == attack.target && moment != Moment::Attacks);
+        let dealt: Dealt = landed.map(|&(_, kind, part)| (kind, part)).collect();
+        let mut situation = attack.situation;
+        situation.damage = dealt.iter().filter_map(|(kind, _)| *kind).collect();
+        let other = if holder == context.actor { attack.target } else { context.actor };
+        // A chip that this very attack gave, or whose action this is, does not answer it.
+        self.fire(
+            holder,
+            &Cue {
+                situation,
+                dealt: &dealt,
+                cast: context.cast,
+                ..context.cue(moment, Some(other))
+            },
+        )
+        .map(drop)
+    }
+}

@@ -1,0 +1,151 @@
+//! The step that forces a saving throw.
+
+use smallvec::SmallVec;
+
+use crate::content::{EffectRef, Guarded, Rule, SaveStep, Step, Tag};
+use crate::derived::{Situation, Test};
+use crate::event::Purpose;
+use crate::play::acting::context::{ActionContext, StepTargets, Target};
+use crate::play::rolls::SaveOrCheck;
+use crate::play::vitals::DamageSource;
+use crate::play::{At, Done, Play};
+use crate::table::Table;
+use crate::words::{Ability, Condition, Mode, Word};
+
+impl Play<'_> {
+    /// Every target's save in the order named, then the damage once for all, then the rest.
+    pub(super) fn save_step(
+        &mut self,
+        context: &mut ActionContext<'_>,
+        step: &SaveStep,
+        targets: &[Target],
+    ) -> Done {
+        let forced = context.force(self.table, step);
+        let (mut failed, mut saved) = (StepTargets::new(), StepTargets::new());
+        let mut hits: SmallVec<[(At, DamageSource<'_>); 4]> = SmallVec::new();
+        self.together(targets, |play, &Target { at, .. }| {
+            // A trait's own save, such as Undead Fortitude's, is rolled in any state.
+            if play[at].life.is_dead() && at != context.actor {
+                return Ok(());
+            }
+            let (mut succeeds, mut failed_by) = (false, None);
+            if !context.is_welcome(play.table, step, at) {
+                let (mut test, situation) =
+                    context.save_test(play.table, step, &forced, at, play.listens);
+                let result = play.make_planned(at, &forced, &mut test, &situation)?;
+                (succeeds, failed_by) = (result.outcome.is_success(), result.margin);
+            }
+            if succeeds { &mut saved } else { &mut failed }
+                .push(Target { at, failed_by: failed_by.filter(|_| !succeeds) });
+            let halved = context.halvings_on_save(play.table, step, at, succeeds);
+            hits.extend(
+                halved.map(|halved| (at, context.damage_source(&forced.situation, halved))),
+            );
+            Ok(())
+        })?;
+        context.is_first_test = false;
+        if !step.damage.is_empty() {
+            let roll =
+                context.spell_damage(self.table, &step.damage, &forced.situation, self.listens);
+            self.deal(context, &roll, &hits)?;
+        }
+        let outer = (context.situation, context.save);
+        (context.situation.tags, context.save) =
+            (forced.situation.tags, forced.dc.map(|dc| (step.ability, dc)));
+        self.branch(context, &step.fail, &failed)?;
+        self.branch(context, &step.success, &saved)?;
+        (context.situation, context.save) = outer;
+        Ok(())
+    }
+}
+
+impl<'a> ActionContext<'a> {
+    /// The save that a step forces. A save that follows a hit is no longer part of the attack.
+    pub(in crate::play) fn force(&self, table: &Table, step: &SaveStep) -> SaveOrCheck<'a> {
+        let lasting = Tag::Spell | Tag::Cantrip | Tag::Magical | Tag::Area | Tag::FirstRound;
+        let mut situation = Situation {
+            tags: self.situation.tags & lasting | step.tags | Tag::Save,
+            ..self.situation
+        };
+        situation.damage = step.damage.all_terms().filter_map(|term| term.damage).collect();
+        situation.against |= step.against;
+        threats(&step.fail, &mut situation);
+        SaveOrCheck {
+            purpose: Purpose::Save(step.ability),
+            dc: Some(if step.dc.is_empty() {
+                self.power.dc
+            } else {
+                self.scope(table).fixed(&step.dc)
+            }),
+            about: self.name,
+            by: Some(self.credit),
+            situation,
+            options: Some(self.options),
+            picks: self.is_first_test,
+        }
+    }
+
+    pub(in crate::play) fn save_test(
+        &self,
+        table: &Table,
+        step: &SaveStep,
+        forced: &SaveOrCheck<'a>,
+        at: At,
+        explains: bool,
+    ) -> (Test, Situation<'a>) {
+        let (mut test, situation) = forced.plan(table, at, explains);
+        for (guard, mode) in
+            [(&step.advantage, Mode::Advantage), (&step.disadvantage, Mode::Disadvantage)]
+        {
+            if guard.as_ref().is_some_and(|when| self.admits(table, when, Some(at.into()))) {
+                test.slant(self.name, mode, false);
+            }
+        }
+        (test, situation)
+    }
+
+    /// Whether the target goes along with it, and so rolls no save.
+    pub(in crate::play) fn is_welcome(&self, table: &Table, step: &SaveStep, at: At) -> bool {
+        step.unwilling && table.combatants[at].side == table.combatants[self.actor].side
+    }
+
+    /// How often a save's outcome halves its damage, or `None` if the target takes none.
+    pub(in crate::play) fn halvings_on_save(
+        &self,
+        table: &Table,
+        step: &SaveStep,
+        at: At,
+        succeeds: bool,
+    ) -> Option<u8> {
+        let potent = self.situation.tags.contains(Tag::Cantrip)
+            && table.combatants[self.credit].follows(Rule::PotentCantrip);
+        let half = step.half || potent;
+        let evades =
+            half && step.ability == Ability::Dex && table.combatants[at].follows(Rule::Evasion);
+        match (succeeds, evades) {
+            (false, _) => Some(evades.into()),
+            (true, false) if half => Some(1),
+            (true, _) => None,
+        }
+    }
+}
+
+/// Notes the conditions and damage that a failure would bring, which traits such as Brave read.
+fn threats(steps: &[Guarded<Step>], situation: &mut Situation<'_>) {
+    for step in steps {
+        match &step.what {
+            Step::Apply(EffectRef::Inline(effect)) => {
+                situation.against.extend(effect.conditions.iter().copied())
+            }
+            Step::Apply(EffectRef::Named(id)) => {
+                situation
+                    .against
+                    .extend(Condition::ALL.iter().copied().find(|it| it.key() == id.as_str()));
+            }
+            Step::Damage(damage) => {
+                situation.damage.extend(damage.all_terms().filter_map(|term| term.damage))
+            }
+            other => other.branches().for_each(|steps| threats(steps, situation)),
+        }
+    }
+}
