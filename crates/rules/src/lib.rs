@@ -53,6 +53,7 @@
 //! - [`execute`] with a [`Host`] of your own runs them for a program, such as a simulator.
 //! - A [`Combatant`]'s AC, speed, saves and checks are computed on demand, each as a [`Breakdown`].
 //!   [`preview`] shows the same for a command before it is rolled.
+//! - A [`Viewer`] gives the table, the events and the questions as a player may know them.
 //! - [`content`] is the schema of creatures, spells, items and classes.
 //!
 //! Types that will gain variants or fields are `#[non_exhaustive]`: start from `default()` or a
@@ -72,11 +73,12 @@ mod profile;
 mod refusal;
 mod session;
 mod table;
+mod view;
 pub mod words;
 
 pub use combatant::{
     Bond, Budget, Character, Chip, ClassLevel, Combatant, CombatantId, Concentration, Form, Health,
-    Inventory, Life, Policy, Power, Serial, Sheet, Spent, Stack, TempHp, Until, Uses,
+    Inventory, Life, Policy, Power, Secrecy, Serial, Sheet, Spent, Stack, TempHp, Until, Uses,
 };
 pub use command::{Command, Edit, FightStart, Options};
 pub use derived::{
@@ -94,3 +96,4 @@ pub use session::{
     Session, SessionError,
 };
 pub use table::{Change, Fight, Key, Place, Record, Scene, Table, TableRule};
+pub use view::{Sighting, Viewer};

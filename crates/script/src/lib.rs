@@ -26,7 +26,9 @@ mod words;
 pub use complete::{Completion, complete};
 pub use error::Error;
 pub use game::{Game, Told, decode};
-pub use log::{Audience, Line, Tone, ask, event_line, label, lines, parts, slants, spared};
+pub use log::{
+    Audience, Line, Tone, ask, event_line, label, lines, lines_by_event, parts, slants, spared,
+};
 pub use parse::{Context, Statement, parse, parse_band, parse_options, parse_words};
 pub use show::{duration, odds_lines, percent, show, state};
 pub use verbs::{VERBS, Verb};

@@ -44,6 +44,22 @@ pub struct Chip {
     pub until: Option<Until>,
     /// How often its limited action or trigger has been used.
     pub used: u16,
+    /// What the players know of it.
+    pub secrecy: Secrecy,
+}
+
+/// What the players know of a chip, from most to least.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Secrecy {
+    /// Its name, and where it comes from.
+    #[default]
+    Open,
+    /// Only what it does to its holder, because its source was hidden and has not been revealed.
+    Veiled,
+    /// Nothing, because it came from a secret command.
+    Secret,
 }
 
 impl Chip {
@@ -143,6 +159,8 @@ pub struct Concentration {
     pub level: u8,
     /// Rounds until it runs out. A duration in days, or an open one, is not counted.
     pub rounds_left: Option<u32>,
+    /// Whether it was cast by a secret command.
+    pub secret: bool,
 }
 
 /// A creature that a combatant has been turned into.

@@ -14,7 +14,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 pub use budget::Budget;
-pub use chip::{Bond, Chip, Concentration, Form, Power, Until};
+pub use chip::{Bond, Chip, Concentration, Form, Power, Secrecy, Until};
 pub use inventory::{Inventory, Stack};
 pub use life::{Health, Life, TempHp};
 pub use resources::{Spent, Uses};

@@ -48,11 +48,26 @@ pub(crate) struct Validator<'a> {
     shelves: Shelves<'a>,
     path: Vec<String>,
     pub(crate) problems: Vec<Problem>,
+    /// The entries that have been named, if they are wanted.
+    references: Option<Vec<(Kind, Id)>>,
 }
 
 impl<'a> Validator<'a> {
     pub(crate) fn new(shelves: Shelves<'a>) -> Self {
-        Self { shelves, path: Vec::new(), problems: Vec::new() }
+        Self { shelves, path: Vec::new(), problems: Vec::new(), references: None }
+    }
+
+    /// One that also notes every entry that is named.
+    pub(crate) fn noting_references(shelves: Shelves<'a>) -> Self {
+        Self { references: Some(Vec::new()), ..Self::new(shelves) }
+    }
+
+    pub(crate) fn note(&mut self, kind: Kind, id: &Id) {
+        self.references.iter_mut().for_each(|all| all.push((kind, id.clone())));
+    }
+
+    pub(crate) fn take_references(&mut self) -> Vec<(Kind, Id)> {
+        self.references.as_mut().map(std::mem::take).unwrap_or_default()
     }
 
     pub(crate) fn require(&mut self, holds: bool, field: &str, message: &str) {
@@ -105,6 +120,7 @@ impl<'a> Validator<'a> {
         ids: impl IntoIterator<Item = &'i Id>,
     ) {
         for id in ids {
+            self.note(kind, id);
             if self.shelves.entry(kind, id).is_none() {
                 self.require(false, field, &self.shelves.unknown(kind, id).to_string());
             }

@@ -1,9 +1,11 @@
 //! Events: what a command reports. They describe a change and never rebuild one.
 
 mod rolls;
+mod veil;
 
 pub use rolls::{Amount, Outcome, Purpose, TestRoll, Wound};
 use serde::{Deserialize, Serialize};
+pub(crate) use veil::{Veil, Veiled, plain_name};
 
 use crate::combatant::{Combatant, CombatantId};
 use crate::command::Edit;
@@ -27,11 +29,32 @@ pub struct Who {
     pub side: Side,
     /// Whether the players could not see it.
     pub hidden: bool,
+    /// The names in what is said of it that the players may not hear.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) veils: Vec<Veil>,
+}
+
+impl Who {
+    pub(crate) fn behind(self, veils: Vec<Veil>) -> Self {
+        Self { veils, ..self }
+    }
+
+    /// Stands for someone unseen, where an event must have somebody.
+    pub(crate) fn nobody() -> Self {
+        let (id, name, veils) = Default::default();
+        Self { id, name, side: Side::Foes, hidden: true, veils }
+    }
 }
 
 impl From<&Combatant> for Who {
     fn from(it: &Combatant) -> Self {
-        Self { id: it.id, name: it.name.clone(), side: it.side, hidden: it.hidden }
+        Self {
+            id: it.id,
+            name: it.name.clone(),
+            side: it.side,
+            hidden: it.hidden,
+            veils: Vec::new(),
+        }
     }
 }
 
@@ -321,4 +344,6 @@ pub enum Spared {
     TooStrong,
     /// The target has nothing that it could end.
     NothingToEnd,
+    /// The reason is among the numbers that a [`Viewer`](crate::Viewer) does not know.
+    Secret,
 }

@@ -4,6 +4,7 @@ mod acting;
 mod effects;
 mod prospect;
 mod rolls;
+mod secrets;
 mod setup;
 mod turns;
 mod vitals;
@@ -14,12 +15,13 @@ use smallvec::SmallVec;
 
 pub use acting::preview;
 pub use prospect::{Blow, FirstHit, Preview, Prospect, Trial};
+pub(crate) use secrets::Secrets;
 pub use turns::{Prompt, prompts};
 
 use crate::combatant::{Combatant, CombatantId};
 use crate::command::Command;
 use crate::content::{Library, Shelves};
-use crate::event::{Event, Who};
+use crate::event::Event;
 use crate::host::Host;
 use crate::limits;
 use crate::refusal::{Halt, Refusal};
@@ -35,7 +37,20 @@ pub fn execute(
     command: &Command,
     host: &mut dyn Host,
 ) -> Result<(), Halt> {
+    execute_keeping(&mut Secrets::default(), library, table, command, host)
+}
+
+/// [`execute`], for a caller that has secrets to keep or wants to know which came up.
+#[inline]
+pub(crate) fn execute_keeping(
+    secrets: &mut Secrets,
+    library: &Library,
+    table: &mut Table,
+    command: &Command,
+    host: &mut dyn Host,
+) -> Result<(), Halt> {
     let mut play = Play {
+        secrets,
         library,
         table,
         listens: host.listens(),
@@ -60,6 +75,7 @@ struct Play<'a> {
     table: &'a mut Table,
     host: &'a mut dyn Host,
     listens: bool,
+    secrets: &'a mut Secrets,
     /// Those who have been hurt since the last concentration saves.
     hurt: SmallVec<[vitals::Hurt; 2]>,
     leaving: Vec<CombatantId>,
@@ -164,10 +180,6 @@ impl Play<'_> {
 
     fn shelves(&self) -> Shelves<'_> {
         self.table.shelves(self.library)
-    }
-
-    fn who(&self, at: At) -> Who {
-        Who::from(&self[at])
     }
 
     /// Reports an event, which is built only if the host listens.

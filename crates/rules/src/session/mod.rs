@@ -17,6 +17,7 @@ use crate::command::Command;
 use crate::content::{Library, Shelves};
 use crate::dice::Faces;
 use crate::event::Event;
+use crate::play::{Secrets, execute_keeping};
 use crate::refusal::{Halt, Refusal};
 use crate::table::{Change, Table};
 
@@ -54,7 +55,7 @@ pub struct Request {
     pub faces: Faces,
     /// Whose dice those faces may stand for. `None` is anyone's, as for the GM.
     pub rollers: Option<Vec<CombatantId>>,
-    /// Whether the players are to hear nothing of it.
+    /// Whether the players are to hear nothing of it, nor see the chips that it leaves.
     pub secret: bool,
 }
 
@@ -236,8 +237,9 @@ impl<J: Journal> Session<J> {
     ) -> Result<Reply, SessionError<J::Error>> {
         let mut table = self.table.clone();
         let mut host = TapeHost::new(tape, roller);
-        let result = crate::execute(&self.library, &mut table, &command, &mut host);
-        let TapeHost { tape, events, questions, .. } = host;
+        let mut secrets = Secrets::new(secret);
+        let result = execute_keeping(&mut secrets, &self.library, &mut table, &command, &mut host);
+        let TapeHost { tape, events, mut questions, .. } = host;
         let played = Played { command, events, secret };
         match result {
             Ok(()) => {
@@ -248,6 +250,7 @@ impl<J: Journal> Session<J> {
                 Ok(Reply::Done(played, tape.unused()))
             }
             Err(Halt::Waiting) => {
+                questions.iter_mut().for_each(|question| question.veil(&table, &secrets));
                 let paused = Paused { played, questions, tape };
                 self.journal.hold(Some(&paused)).map_err(SessionError::Journal)?;
                 self.paused = Some(paused);

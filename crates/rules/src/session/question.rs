@@ -2,10 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Tape;
 use crate::combatant::CombatantId;
 use crate::content::Moment;
-use crate::event::Who;
+use crate::dice::Faces;
+use crate::event::{Veil, Who};
+use crate::play::Secrets;
 use crate::refusal::Refusal;
+use crate::table::Table;
 use crate::words::{Ability, Name};
 
 /// Something that a paused command needs to know.
@@ -88,7 +92,26 @@ impl Question {
         self.who.as_ref().map_or(Name::new_static("the GM"), |who| who.name.clone())
     }
 
-    pub(super) fn pick(open: &[Self], who: Option<CombatantId>) -> Result<&Self, Refusal> {
+    /// Notes the names that it may not tell, from the table as it was when the command stopped.
+    pub(super) fn veil(&mut self, table: &Table, secrets: &Secrets) {
+        let other = match &mut self.asking {
+            Asking::Choice { other, .. } => other.as_mut(),
+            _ => None,
+        };
+        for who in self.who.iter_mut().chain(other) {
+            if let Some(holder) = table.combatant(who.id) {
+                who.veils = secrets.veils(holder);
+                who.veils.extend(holder.chips.iter().flat_map(Veil::of_grants));
+            }
+        }
+    }
+
+    /// Whether an answer is of the kind that it takes.
+    pub(crate) fn check(&self, answer: Answer, faces: &Faces) -> Result<(), Refusal> {
+        Tape::default().answer(self, answer, faces.clone(), None, &mut Some)
+    }
+
+    pub(crate) fn pick(open: &[Self], who: Option<CombatantId>) -> Result<&Self, Refusal> {
         match (open, who) {
             ([only], None) => Ok(only),
             (_, None) => Err(Refusal::Table("several questions are open; say who answers")),

@@ -3,15 +3,13 @@
 mod label;
 mod question;
 mod rolls;
-mod secrets;
 mod states;
 mod table;
 mod wounds;
 
 use std::fmt;
 
-use rollwright_rules::words::Side;
-use rollwright_rules::{Command, Event, Played, Who};
+use rollwright_rules::{Event, Played, Viewer, Who};
 use serde::{Deserialize, Serialize};
 
 pub use label::label;
@@ -30,24 +28,22 @@ pub enum Audience {
 }
 
 impl Audience {
+    /// Who judges what it hears.
+    pub fn viewer(self) -> Viewer {
+        match self {
+            Self::Gm => Viewer::GM,
+            Self::Players => Viewer::SPECTATOR,
+        }
+    }
+
     /// Whether a combatant exists for this audience.
     pub fn sees(self, who: &Who) -> bool {
-        self == Self::Gm || !who.hidden
+        self.viewer().sees(who)
     }
 
     /// Whether it may hear a combatant's numbers.
     pub fn knows(self, who: &Who) -> bool {
-        self == Self::Gm || (!who.hidden && who.side == Side::Party)
-    }
-
-    fn names<'a>(self, those: impl IntoIterator<Item = &'a Who>) -> String {
-        let mut names: Vec<_> = Vec::new();
-        for who in those.into_iter().filter(|who| self.sees(who)) {
-            if !names.contains(&who.name.as_str()) {
-                names.push(&who.name);
-            }
-        }
-        listed(&names)
+        self.viewer().knows(who)
     }
 }
 
@@ -117,25 +113,38 @@ impl fmt::Display for Line {
 
 /// What an audience is told of a command.
 pub fn lines(played: &Played, audience: Audience) -> Vec<Line> {
-    if played.secret && audience != Audience::Gm {
-        return Vec::new();
-    }
-    // The GM's dice for damage or healing may be meant for someone whom the players cannot see.
-    let shows_dice = audience == Audience::Gm || matches!(played.command, Command::Roll { .. });
-    let line = |event: &Event| match event {
-        Event::Rolled { who: None, .. } if !shows_dice => None,
-        _ => event_line(event, audience),
-    };
-    let causes = secrets::Causes::of(&played.events, audience);
-    played.events.iter().filter_map(|event| line(&causes.veil(event))).collect()
+    lines_by_event(played, &audience.viewer()).into_iter().flatten().collect()
+}
+
+/// What a viewer is told of each event of a command, if anything. Unlike the [`Audience::Players`],
+/// a player hears of their own characters while those are hidden.
+pub fn lines_by_event(played: &Played, viewer: &Viewer) -> Vec<Option<Line>> {
+    viewer.witness(played).iter().map(|event| word(event.as_ref()?, viewer)).collect()
 }
 
 /// What an audience is told of one event, such as one of a forecast's sample fight.
 pub fn event_line(event: &Event, audience: Audience) -> Option<Line> {
-    rolls::line(event, audience)
-        .or_else(|| wounds::line(event, audience))
-        .or_else(|| states::line(event, audience))
-        .or_else(|| table::line(event, audience))
+    let viewer = audience.viewer();
+    word(&viewer.events(std::slice::from_ref(event)).pop()??, &viewer)
+}
+
+/// The event holds no secret by now. The viewer only tells which of its numbers are blanks.
+fn word(event: &Event, viewer: &Viewer) -> Option<Line> {
+    rolls::line(event)
+        .or_else(|| wounds::line(event, viewer))
+        .or_else(|| states::line(event))
+        .or_else(|| table::line(event, viewer))
+}
+
+/// `A, B and C`, with each named once.
+fn names<'a>(those: impl IntoIterator<Item = &'a Who>) -> String {
+    let mut names: Vec<&str> = Vec::new();
+    for who in those {
+        if !names.contains(&who.name.as_str()) {
+            names.push(&who.name);
+        }
+    }
+    listed(&names)
 }
 
 /// `A, B and C`.

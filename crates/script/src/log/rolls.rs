@@ -4,44 +4,39 @@ use rollwright_rules::dice::{Face, Rolled};
 use rollwright_rules::words::{Mode, Word};
 use rollwright_rules::{Amount, Breakdown, Event, Outcome, Purpose, Test, TestRoll, Who};
 
-use super::{Audience, Line, Tone, clause};
+use super::{Line, Tone, clause, names};
 
-pub(super) fn line(event: &Event, audience: Audience) -> Option<Line> {
+pub(super) fn line(event: &Event) -> Option<Line> {
     Some(match event {
-        Event::Rolled { who, rolled, .. } if who.iter().all(|who| audience.knows(who)) => {
-            free_dice(who.as_ref(), rolled)
-        }
-        Event::RolledFor { who, about, amount, .. } if audience.knows(who) => {
+        Event::Rolled { who, rolled, .. } => free_dice(who.as_ref(), rolled),
+        Event::RolledFor { who, about, amount, .. } => {
             let text = format!("{} rolls {}{} for {about}", who.name, amount.total, dice(amount));
             Line::plain(text).with([sources(amount)])
         }
-        Event::Tested { who, roll, .. } => return tested(who, roll, audience),
-        Event::Cast { who, spell, level, ritual, targets, .. } if audience.sees(who) => {
+        Event::Tested { who, roll, .. } => tested(who, roll),
+        Event::Cast { who, spell, level, ritual, targets, .. } => {
             let how = match (ritual, level) {
                 (true, _) => " as a ritual".to_owned(),
-                (_, 1..) if audience.knows(who) => format!(" at level {level}"),
+                (_, 1..) => format!(" at level {level}"),
                 _ => String::new(),
             };
-            Line::plain(format!("{} casts {spell}{how}{}", who.name, aimed(who, targets, audience)))
+            Line::plain(format!("{} casts {spell}{how}{}", who.name, aimed(who, targets)))
         }
-        Event::Used { who, action, targets, .. } if audience.sees(who) => {
-            Line::plain(format!("{} uses {action}{}", who.name, aimed(who, targets, audience)))
+        Event::Used { who, action, targets, .. } => {
+            Line::plain(format!("{} uses {action}{}", who.name, aimed(who, targets)))
         }
-        Event::Drank { who, item, to, .. } if audience.sees(who) && audience.sees(to) => {
+        Event::Drank { who, item, to, .. } => {
             let to = if who.id == to.id { "" } else { &to.name };
             Line::plain(format!("{} uses {item}{}", who.name, clause("on", to)))
         }
-        Event::Countered { who, spell, by, .. } if audience.sees(who) => {
-            let by = clause("by", &audience.names([by]));
+        Event::Countered { who, spell, by, .. } => {
+            let by = clause("by", &by.name);
             Line::new(Tone::Failure, format!("{}'s {spell} is countered{by}", who.name))
         }
-        Event::Note { who, about, text, targets, .. }
-            if audience.knows(who)
-                && (targets.is_empty() || targets.iter().any(|it| audience.sees(it))) =>
-        {
-            Line::new(Tone::Note, format!("{about}{}: {text}", aimed(who, targets, audience)))
+        Event::Note { who, about, text, targets, .. } => {
+            Line::new(Tone::Note, format!("{about}{}: {text}", aimed(who, targets)))
         }
-        Event::Recharge { who, action, face, needs, .. } if audience.knows(who) => {
+        Event::Recharge { who, action, face, needs, .. } => {
             let does = if *face >= u16::from(*needs) { "recharges" } else { "does not recharge" };
             Line::plain(format!("{}'s {action} {does}", who.name))
                 .with([format!("d6 {face}, needs {needs}")])
@@ -50,9 +45,9 @@ pub(super) fn line(event: &Event, audience: Audience) -> Option<Line> {
     })
 }
 
-fn aimed(who: &Who, targets: &[Who], audience: Audience) -> String {
-    let is_self = targets.iter().filter(|it| audience.sees(it)).all(|it| it.id == who.id);
-    if is_self { String::new() } else { clause("on", &audience.names(targets)) }
+fn aimed(who: &Who, targets: &[Who]) -> String {
+    let is_self = targets.iter().all(|it| it.id == who.id);
+    if is_self { String::new() } else { clause("on", &names(targets)) }
 }
 
 fn free_dice(who: Option<&Who>, rolled: &Rolled) -> Line {
@@ -71,19 +66,11 @@ fn free_dice(who: Option<&Who>, rolled: &Rolled) -> Line {
     Line::plain(format!("{name} rolls {terms} = {}", rolled.total))
 }
 
-fn tested(who: &Who, roll: &TestRoll, audience: Audience) -> Option<Line> {
-    let other = roll.other.as_ref();
-    let is_attack = roll.purpose == Purpose::Attack;
-    let is_unseen = other.is_some_and(|other| !audience.sees(other));
-    let knows = audience.knows(who);
-    if !audience.sees(who) || (is_attack && is_unseen) || (!knows && roll.outcome == Outcome::None)
-    {
-        return None;
-    }
-    let about = if is_unseen { "" } else { &roll.about };
+fn tested(who: &Who, roll: &TestRoll) -> Line {
+    let (other, about) = (roll.other.as_ref(), &roll.about);
     let what = match roll.purpose {
         Purpose::Attack => {
-            format!("{} attacks {}{}", who.name, audience.names(other), clause("with", about))
+            format!("{} attacks {}{}", who.name, names(other), clause("with", about))
         }
         Purpose::Check(check) => {
             format!("{}, {} check{}", who.name, check.label(), clause("for", about))
@@ -100,26 +87,17 @@ fn tested(who: &Who, roll: &TestRoll, audience: Audience) -> Option<Line> {
         _ => Tone::Plain,
     };
     let outcome = roll.outcome.label();
-    if !knows {
-        return Some(Line::new(tone, format!("{what}: {outcome}")));
-    }
     let Some(total) = roll.total else {
         let why = roll.test.fails.iter().map(|name| format!("{name} fails it with no roll"));
-        return Some(
-            Line::new(tone, format!("{what}: {outcome}")).with(why.chain(overruled(roll))),
-        );
+        return Line::new(tone, format!("{what}: {outcome}")).with(why.chain(overruled(roll)));
     };
-    // A save with nobody behind it is against a chip, whose DC may be a foe's.
-    let is_public = matches!(roll.purpose, Purpose::DeathSave | Purpose::Concentration);
-    let knows_dc =
-        audience == Audience::Gm || is_public || other.is_some_and(|it| audience.knows(it));
-    let (dc, bar) = (roll.dc.as_ref().filter(|_| knows_dc), if is_attack { "AC" } else { "DC" });
+    let (dc, bar) = (roll.dc.as_ref(), if roll.purpose == Purpose::Attack { "AC" } else { "DC" });
     let against = dc.map(|dc| format!(" against {bar} {}", dc.total)).unwrap_or_default();
     let outcome = if outcome.is_empty() { String::new() } else { format!(", {outcome}") };
     let dc_parts = dc.filter(|dc| dc.parts.len() > 1).map(|dc| format!("{bar}: {}", parts(dc)));
     let details =
         [sum(roll), slants(&roll.test)].into_iter().chain(overruled(roll)).chain(dc_parts);
-    Some(Line::new(tone, format!("{what}: {total}{against}{outcome}")).with(details))
+    Line::new(tone, format!("{what}: {total}{against}{outcome}")).with(details)
 }
 
 fn overruled(roll: &TestRoll) -> Option<String> {

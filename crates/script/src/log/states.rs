@@ -3,44 +3,42 @@
 use rollwright_rules::words::{Name, Word};
 use rollwright_rules::{Ending, Event, Spared};
 
-use super::{Audience, Line, clause, counted};
+use super::{Line, clause, counted};
 use crate::show::duration;
 
-pub(super) fn line(event: &Event, audience: Audience) -> Option<Line> {
+pub(super) fn line(event: &Event) -> Option<Line> {
     let why = |ending: &Ending| [ending.label().to_owned()];
     Some(match event {
-        Event::Unaffected { who, by, why, .. } if audience.sees(who) => {
+        Event::Unaffected { who, by, why, .. } => {
             let why =
-                if audience.knows(who) { format!(": {}", spared(why)) } else { String::new() };
+                if *why == Spared::Secret { String::new() } else { format!(": {}", spared(why)) };
             let by = if by.is_empty() { "Something" } else { by };
             Line::plain(format!("{by} does nothing to {}{why}", who.name))
         }
-        Event::ChipGained { who, chip, origin, rounds, until, .. } if audience.sees(who) => {
+        Event::ChipGained { who, chip, origin, rounds, until, .. } => {
             let from = clause("from", if origin == chip { "" } else { origin });
-            let time = rounds.filter(|_| audience.knows(who)).map(duration).unwrap_or_default();
+            let time = rounds.map(duration).unwrap_or_default();
             let time = until.map_or_else(|| clause("for", &time), |it| clause("until", it.label()));
             Line::plain(format!("{} gains {chip}{from}{time}", who.name))
         }
-        Event::ChipEnded { who, chip, why: ending, .. } if audience.sees(who) => {
+        Event::ChipEnded { who, chip, why: ending, .. } => {
             Line::plain(format!("{chip} ends on {}", who.name)).with(why(ending))
         }
-        Event::Concentrates { who, spell, .. } if audience.knows(who) => {
+        Event::Concentrates { who, spell, .. } => {
             Line::plain(format!("{} concentrates on {spell}", who.name))
         }
-        Event::ConcentrationEnded { who, spell, why: ending, .. } if audience.sees(who) => {
+        Event::ConcentrationEnded { who, spell, why: ending, .. } => {
             Line::plain(format!("{} stops concentrating on {spell}", who.name)).with(why(ending))
         }
-        Event::Transformed { who, form, .. } if audience.sees(who) => Line::plain(match form {
+        Event::Transformed { who, form, .. } => Line::plain(match form {
             Some(form) => format!("{} turns into {form}", who.name),
             None => format!("{} is back in its own form", who.name),
         }),
-        Event::Restored { who, pool, amount, .. } if audience.knows(who) => {
-            Line::plain(match pool {
-                Some(pool) => format!("{} regains {} of {pool}", who.name, counted(*amount, "use")),
-                None => format!("{} regains a level {amount} slot", who.name),
-            })
-        }
-        Event::Items { who, item, change, left, .. } if audience.knows(who) => {
+        Event::Restored { who, pool, amount, .. } => Line::plain(match pool {
+            Some(pool) => format!("{} regains {} of {pool}", who.name, counted(*amount, "use")),
+            None => format!("{} regains a level {amount} slot", who.name),
+        }),
+        Event::Items { who, item, change, left, .. } => {
             let does = if *change > 0 { "gets" } else { "parts with" };
             Line::plain(format!(
                 "{} {does} {} × {item}, and has {left}",
@@ -48,16 +46,16 @@ pub(super) fn line(event: &Event, audience: Audience) -> Option<Line> {
                 change.unsigned_abs()
             ))
         }
-        Event::Equipped { who, item, slot, .. } if audience.knows(who) => match slot {
+        Event::Equipped { who, item, slot, .. } => match slot {
             Some(slot) => Line::plain(format!("{} equips {item}", who.name))
                 .with([slot.label().to_lowercase()]),
             None => Line::plain(format!("{} puts away {item}", who.name)),
         },
-        Event::NotAttuned { who, item, .. } if audience.knows(who) => Line::plain(format!(
+        Event::NotAttuned { who, item, .. } => Line::plain(format!(
             "{} is attuned to too many items, so {item} gives nothing",
             who.name
         )),
-        Event::NoAmmunition { who, ammunition, .. } if audience.knows(who) => Line::new(
+        Event::NoAmmunition { who, ammunition, .. } => Line::new(
             super::Tone::Note,
             format!("{} shoots with no ammunition: no {ammunition} left", who.name),
         ),
@@ -76,6 +74,7 @@ pub fn spared(why: &Spared) -> String {
         Spared::Living => "it only raises the dead".to_owned(),
         Spared::NotDying => "not dying".to_owned(),
         Spared::TooStrong => "too many hit points".to_owned(),
+        Spared::Secret => "the GM knows why".to_owned(),
         _ => "there is nothing to end".to_owned(),
     }
 }

@@ -1,16 +1,15 @@
 //! Sentences for the table as a whole: who is there, turns, time and the library.
 
 use rollwright_rules::words::Word;
-use rollwright_rules::{Edit, Event};
+use rollwright_rules::{Edit, Event, Viewer};
 
-use super::{Audience, Line, Tone, clause, counted, listed};
+use super::{Line, Tone, clause, counted, listed, names};
 use crate::show::duration;
 
-pub(super) fn line(event: &Event, audience: Audience) -> Option<Line> {
-    let is_gm = audience == Audience::Gm;
+pub(super) fn line(event: &Event, viewer: &Viewer) -> Option<Line> {
     Some(match event {
-        Event::Joined { who, summoner, .. } if audience.sees(who) => {
-            let by = clause("summoned by", &audience.names(summoner));
+        Event::Joined { who, summoner, .. } => {
+            let by = clause("summoned by", &names(summoner));
             let hidden = if who.hidden { ", hidden" } else { "" };
             Line::plain(format!(
                 "{} joins the table{}{by}{hidden}",
@@ -18,29 +17,21 @@ pub(super) fn line(event: &Event, audience: Audience) -> Option<Line> {
                 if by.is_empty() { "" } else { "," }
             ))
         }
-        Event::Left { who, .. } if audience.sees(who) => {
-            Line::plain(format!("{} leaves the table", who.name))
-        }
-        Event::Edited { who, edit: Edit::Hidden(false), .. } if audience.sees(who) => {
+        Event::Left { who, .. } => Line::plain(format!("{} leaves the table", who.name)),
+        Event::Edited { who, edit: Edit::Hidden(false), .. } => {
             Line::plain(format!("{} comes into view", who.name))
         }
-        Event::Edited { who, edit, .. } if audience.knows(who) => {
-            Line::plain(format!("{}: {}", who.name, edited(edit)))
-        }
-        Event::LevelledUp { who, class, level, hp, .. } if audience.knows(who) => Line::new(
+        Event::Edited { who, edit, .. } => Line::plain(format!("{}: {}", who.name, edited(edit))),
+        Event::LevelledUp { who, class, level, hp, .. } => Line::new(
             Tone::Healing,
             format!("{} reaches {class} {level}, and gains {hp} HP", who.name),
         ),
-        Event::GainedXp { who, xp, total, .. } if audience.knows(who) => {
+        Event::GainedXp { who, xp, total, .. } => {
             Line::plain(format!("{} earns {xp} XP, and has {total}", who.name))
         }
-        Event::EntrySaved { kind, name, .. } if is_gm => {
-            Line::plain(format!("Saved the {kind} {name}"))
-        }
-        Event::EntryDeleted { kind, name, .. } if is_gm => {
-            Line::plain(format!("Deleted the {kind} {name}"))
-        }
-        Event::EntriesImported { count, .. } if is_gm => Line::plain(format!(
+        Event::EntrySaved { kind, name, .. } => Line::plain(format!("Saved the {kind} {name}")),
+        Event::EntryDeleted { kind, name, .. } => Line::plain(format!("Deleted the {kind} {name}")),
+        Event::EntriesImported { count, .. } => Line::plain(format!(
             "The library gains {count} imported {}",
             if *count == 1 { "entry" } else { "entries" }
         )),
@@ -48,9 +39,8 @@ pub(super) fn line(event: &Event, audience: Audience) -> Option<Line> {
             Line::plain(format!("{}: {}", rule.label(), on_off(*on)))
         }
         Event::FightStarted { order, .. } => {
-            let places = order.iter().filter(|(who, _)| audience.sees(who)).map(|(who, total)| {
-                // A foe's total gives away its bonus.
-                if audience.knows(who) {
+            let places = order.iter().map(|(who, total)| {
+                if viewer.knows(who) {
                     format!("{} at {total}", who.name)
                 } else {
                     who.name.to_string()
@@ -60,10 +50,10 @@ pub(super) fn line(event: &Event, audience: Audience) -> Option<Line> {
                 .with([places.collect::<Vec<_>>().join(", ")])
         }
         Event::RoundStarted { round, .. } => Line::new(Tone::Heading, format!("Round {round}")),
-        Event::TurnStarted { who, lair, .. } if audience.sees(who) => {
+        Event::TurnStarted { who, lair, .. } => {
             Line::new(Tone::Turn, format!("{}'s {}", who.name, if *lair { "lair" } else { "turn" }))
         }
-        Event::TurnSkipped { who, why, .. } if audience.sees(who) => {
+        Event::TurnSkipped { who, why, .. } => {
             Line::plain(format!("{} loses the turn: {why}", who.name))
         }
         Event::FightEnded { rounds, .. } => {
@@ -75,7 +65,7 @@ pub(super) fn line(event: &Event, audience: Audience) -> Option<Line> {
         Event::Rest { long, .. } => {
             Line::new(Tone::Heading, if *long { "Long rest" } else { "Short rest" })
         }
-        Event::Rested { who, hp, hit_dice, slots, pools, .. } if audience.knows(who) => {
+        Event::Rested { who, hp, hit_dice, slots, pools, .. } => {
             let mut gains = Vec::new();
             gains.extend((*hp > 0).then(|| format!("{hp} HP")));
             gains.extend((*hit_dice > 0).then(|| {
@@ -88,7 +78,7 @@ pub(super) fn line(event: &Event, audience: Audience) -> Option<Line> {
                 format!("{} rests{}", who.name, clause("and regains", &listed(&gains))),
             )
         }
-        Event::GainsNothing { who, .. } if audience.knows(who) => {
+        Event::GainsNothing { who, .. } => {
             Line::plain(format!("{} gains nothing from the rest, being dead or at 0 HP", who.name))
         }
         _ => return None,

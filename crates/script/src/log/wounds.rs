@@ -1,40 +1,39 @@
 //! Sentences for damage, healing, and the lines between life and death.
 
 use rollwright_rules::words::Word;
-use rollwright_rules::{Defense, Event, LifeChange, Who, Wound};
+use rollwright_rules::{Defense, Event, LifeChange, Viewer, Who, Wound};
 
 use super::rolls::{dice, parts, sources};
-use super::{Audience, Line, Tone, clause, listed};
+use super::{Line, Tone, clause, listed};
 
-pub(super) fn line(event: &Event, audience: Audience) -> Option<Line> {
+pub(super) fn line(event: &Event, viewer: &Viewer) -> Option<Line> {
     Some(match event {
-        Event::Damaged { who, by, cause, wounds, taken, absorbed, overflow, hp, .. }
-            if audience.sees(who) =>
-        {
-            let cause =
-                if by.iter().all(|by| audience.sees(by)) { cause } else { "something unseen" };
-            let shows_dice = by.as_ref().map_or(audience == Audience::Gm, |by| audience.knows(by));
+        Event::Damaged { who, cause, wounds, hp, .. } if !viewer.knows(who) => {
             let from = clause("from", cause);
-            if !audience.knows(who) {
-                let suffers = if *hp == 0 { "takes a deadly blow" } else { "is hurt" };
-                return Some(match shows_dice {
-                    true => dealt(who, wounds, &from),
-                    false => Line::new(Tone::Harm, format!("{} {suffers}{from}", who.name)),
-                });
+            let suffers = if *hp == 0 { "takes a deadly blow" } else { "is hurt" };
+            match wounds.is_empty() {
+                true => Line::new(Tone::Harm, format!("{} {suffers}{from}", who.name)),
+                false => {
+                    let text = format!("{} is struck by {}{from}", who.name, taken_of(wounds));
+                    Line::new(Tone::Harm, text).with(wounds.iter().flat_map(explained))
+                }
             }
+        }
+        Event::Damaged { who, cause, wounds, taken, absorbed, overflow, hp, .. } => {
+            let from = clause("from", cause);
             let total = if wounds.len() > 1 { format!(", {taken} in all") } else { String::new() };
-            // Dice stand beside the number that they add up to.
-            let plain = |it: &Wound| shows_dice && steps(it).is_empty();
-            let each: Vec<_> = wounds.iter().map(|it| wound(it, it.taken, plain(it))).collect();
-            let details = wounds.iter().flat_map(|it| explained(it, shows_dice));
+            let details = wounds.iter().flat_map(explained);
             let absorbed = (*absorbed > 0).then(|| format!("temporary HP take {absorbed}"));
             let body = if overflow.is_some() { " in its own form" } else { "" };
             let overflow = overflow.filter(|it| *it > 0).map(|it| format!("{it} carried over"));
-            let text =
-                format!("{} takes {}{from}{total}, and has {hp} HP{body}", who.name, listed(&each));
+            let text = format!(
+                "{} takes {}{from}{total}, and has {hp} HP{body}",
+                who.name,
+                taken_of(wounds)
+            );
             Line::new(Tone::Harm, text).with(details.chain(absorbed).chain(overflow))
         }
-        Event::Healed { who, cause, amount, extras, gained, hp, .. } if audience.knows(who) => {
+        Event::Healed { who, cause, amount, extras, gained, hp, .. } if viewer.knows(who) => {
             let extras = if extras.parts.is_empty() {
                 String::new()
             } else {
@@ -45,10 +44,8 @@ pub(super) fn line(event: &Event, audience: Audience) -> Option<Line> {
                 format!("{} regains {gained} HP{from}{dice}, and has {hp} HP{extras}", who.name);
             Line::new(Tone::Healing, text).with([sources(amount)])
         }
-        Event::Healed { who, .. } if audience.sees(who) => {
-            Line::new(Tone::Healing, format!("{} is healed", who.name))
-        }
-        Event::TempHp { who, cause, amount, has, .. } if audience.knows(who) => {
+        Event::Healed { who, .. } => Line::new(Tone::Healing, format!("{} is healed", who.name)),
+        Event::TempHp { who, cause, amount, has, .. } => {
             let offered =
                 format!("{} temporary HP{}{}", amount.total, clause("from", cause), dice(amount));
             Line::new(
@@ -60,10 +57,8 @@ pub(super) fn line(event: &Event, audience: Audience) -> Option<Line> {
                 },
             )
         }
-        Event::Life { who, change, .. } if audience.sees(who) => {
-            life(who, *change, audience.knows(who))?
-        }
-        Event::Exhaustion { who, level, costs, .. } if audience.knows(who) => match level {
+        Event::Life { who, change, .. } => life(who, *change, viewer.knows(who))?,
+        Event::Exhaustion { who, level, costs, .. } => match level {
             0 => Line::plain(format!("{} is no longer exhausted", who.name)),
             _ => {
                 Line::plain(format!("{} is at exhaustion {level}", who.name)).with([costs.clone()])
@@ -73,20 +68,9 @@ pub(super) fn line(event: &Event, audience: Audience) -> Option<Line> {
     })
 }
 
-/// Players hear what they dealt to a foe, halved as for a save, and not what its resistances made
-/// of that.
-fn dealt(who: &Who, wounds: &[Wound], from: &str) -> Line {
-    let as_seen = |it: &Wound| {
-        let mut seen = it.clone();
-        (seen.reduced, seen.defense) = Default::default();
-        seen.defense.halved = it.defense.halved;
-        seen.taken = seen.defense.apply(it.amount.total);
-        seen
-    };
-    let wounds: Vec<_> = wounds.iter().map(as_seen).collect();
-    let each: Vec<_> = wounds.iter().map(|it| wound(it, it.taken, steps(it).is_empty())).collect();
-    let text = format!("{} is struck by {}{from}", who.name, listed(&each));
-    Line::new(Tone::Harm, text).with(wounds.iter().flat_map(|it| explained(it, true)))
+/// Dice stand beside the number that they add up to.
+fn taken_of(wounds: &[Wound]) -> String {
+    listed(&wounds.iter().map(|it| wound(it, it.taken, steps(it).is_empty())).collect::<Vec<_>>())
 }
 
 fn wound(wound: &Wound, amount: i32, shows_dice: bool) -> String {
@@ -105,13 +89,12 @@ fn steps(wound: &Wound) -> Vec<String> {
     steps
 }
 
-fn explained(wound: &Wound, shows_dice: bool) -> [String; 2] {
+fn explained(wound: &Wound) -> [String; 2] {
     let mut steps = steps(wound);
     if !steps.is_empty() {
-        steps.insert(0, self::wound(wound, wound.amount.total, shows_dice));
+        steps.insert(0, self::wound(wound, wound.amount.total, true));
     }
-    let is_rolled =
-        shows_dice && (!wound.amount.faces.is_empty() || wound.amount.bonus.parts.len() > 1);
+    let is_rolled = !wound.amount.faces.is_empty() || wound.amount.bonus.parts.len() > 1;
     [if is_rolled { sources(&wound.amount) } else { String::new() }, steps.join(", ")]
 }
 
@@ -119,7 +102,7 @@ fn life(who: &Who, change: LifeChange, knows: bool) -> Option<Line> {
     let with = |hp| if knows { format!(" with {hp} HP") } else { String::new() };
     let (tone, does) = match change {
         LifeChange::Falls => (Tone::Grave, "drops to 0 HP and is dying".to_owned()),
-        LifeChange::Tracker(successes, failures) if knows => {
+        LifeChange::Tracker(successes, failures) => {
             (Tone::Plain, format!("has {successes} of 3 successes and {failures} of 3 failures"))
         }
         LifeChange::Stabilizes => (Tone::Healing, "is stable".to_owned()),

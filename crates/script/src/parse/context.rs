@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rollwright_rules::content::{Content, Entry, Kind, Shelves};
 use rollwright_rules::words::{Id, Side, Unknown};
-use rollwright_rules::{Combatant, CombatantId, Table};
+use rollwright_rules::{Combatant, CombatantId, Table, Viewer};
 
 use crate::words::List;
 use crate::{Error, Words};
@@ -15,13 +15,13 @@ pub struct Context<'a> {
     pub(crate) table: &'a Table,
     pub(crate) shelves: Shelves<'a>,
     sees: &'a dyn Fn(&Combatant) -> bool,
-    is_gm: bool,
+    viewer: &'a Viewer,
 }
 
 impl<'a> Context<'a> {
     /// Every combatant at the table can be named.
     pub fn new(table: &'a Table, shelves: Shelves<'a>) -> Self {
-        Self { table, shelves, sees: &|_| true, is_gm: true }
+        Self { table, shelves, sees: &|_| true, viewer: const { &Viewer::GM } }
     }
 
     /// Only these combatants exist: no other fits a prefix or is suggested.
@@ -33,15 +33,22 @@ impl<'a> Context<'a> {
     /// Keeps what is in the foes' stat blocks and the GM's library out of errors and completions.
     #[must_use]
     pub fn for_players(self) -> Self {
-        Self { is_gm: false, ..self }
+        self.for_viewer(const { &Viewer::SPECTATOR })
+    }
+
+    /// Keeps what this viewer does not know out of errors and completions. For a player, the table
+    /// should be [that viewer's](Viewer::table).
+    #[must_use]
+    pub fn for_viewer(self, viewer: &'a Viewer) -> Self {
+        Self { viewer, ..self }
     }
 
     pub(crate) fn is_gm(&self) -> bool {
-        self.is_gm
+        self.viewer.is_gm()
     }
 
     pub(crate) fn knows(&self, combatant: &Combatant) -> bool {
-        self.is_gm || combatant.side == Side::Party
+        self.viewer.knows(combatant)
     }
 
     pub(crate) fn seen(&self) -> impl Iterator<Item = &'a Combatant> + Clone + use<'a> {

@@ -11,3 +11,4 @@ mod manual;
 mod parser;
 mod prompts;
 mod scenarios;
+mod secrets;

@@ -120,6 +120,7 @@ impl Validator<'_> {
             Step::Apply(EffectRef::Named(id)) if self.shelves.condition(id).is_none() => {
                 self.refers("apply", Kind::Condition, [id]);
             }
+            Step::Apply(EffectRef::Named(id)) => self.note(Kind::Condition, id),
             Step::Summon(forms) | Step::Transform(forms) => {
                 self.refers("creatures", Kind::Creature, &forms.creatures);
                 self.fixed("eighths", &forms.eighths);

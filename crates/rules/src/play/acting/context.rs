@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use crate::combatant::{Power, Serial};
+use crate::combatant::{Power, Secrecy, Serial};
 use crate::command::Options;
 use crate::content::{Clause, When};
 use crate::derived::{Scope, Situation, Viewpoint};
@@ -32,6 +32,8 @@ pub(in crate::play) struct ActionContext<'a> {
     pub(in crate::play) arms: Option<&'a Arms>,
     /// The chip that grants it.
     pub(in crate::play) chip: Option<Serial>,
+    /// What the players know of that chip.
+    pub(super) secrecy: Secrecy,
     /// Its cast, which is numbered only once something lasts.
     pub(super) cast: Option<Serial>,
     /// Whether its chips end with the concentration on that cast.

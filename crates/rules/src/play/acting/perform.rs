@@ -55,6 +55,7 @@ impl Play<'_> {
     pub(in crate::play) fn perform(&mut self, plan: &mut ActionPlan<'_>) -> Done {
         self.pay_for(plan);
         if self.listens {
+            self.note_action(plan.context.actor, plan.definition.name, plan.source.chip());
             self.announce(plan);
         }
         let (context, definition, is_spell) =
@@ -67,9 +68,10 @@ impl Play<'_> {
                 duration.rounds().filter(|_| !matches!(duration, Span::Timed(_, Unit::Day)));
             (context.cast, context.sustained) = (None, true);
             let (cast, spell) = (context.cast(self.table), definition.name.clone());
+            let (level, secret) = (context.power.slot, self.secrets.is_secret);
             self.concentrate(
                 context.actor,
-                Concentration { cast, spell, level: context.power.slot, rounds_left },
+                Concentration { cast, spell, level, rounds_left, secret },
             )?;
         }
 

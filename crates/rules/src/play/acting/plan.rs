@@ -159,6 +159,7 @@ impl<'a> ActionPlan<'a> {
             wanted: options.amount,
             arms: None,
             chip: chip.map(|chip| chip.id),
+            secrecy: chip.map(|chip| chip.secrecy).unwrap_or_default(),
             cast: chip.map(|chip| chip.cast),
             sustained: chip.is_some_and(|chip| chip.sustained),
             rounds: chip.and_then(|chip| chip.rounds_left),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::Cue;
-use crate::combatant::{Chip, Life, Serial, Until};
+use crate::combatant::{Chip, Life, Secrecy, Serial, Until};
 use crate::content::{Boundary, Cost, Effect, Modifier, Moment, Problem, Validator};
 use crate::derived::{Concern, Situation};
 use crate::event::{Death, Ending, Event, Spared};
@@ -38,6 +38,7 @@ impl Play<'_> {
             }
             let shown = if name.as_str() == id.as_str() { id.title() } else { name.clone() };
             let mut chip = Chip::new(self.table.issue(), shown, Arc::clone(&effect));
+            chip.secrecy = self.secrecy(None, Secrecy::Open);
             chip.rounds_left = rounds.or(effect.lasts.and_then(|span| span.rounds()));
             if rounds.is_none() {
                 self.bind_to_turn(&mut chip, at);
@@ -101,9 +102,10 @@ impl Play<'_> {
     }
 
     /// Puts a chip on, unless an immunity blocks it. It takes the place of a like chip from the
-    /// same source that is no stronger.
+    /// same source that is no stronger and no better known.
     pub(in crate::play) fn add_chip(&mut self, at: At, chip: Chip) -> Done {
         if let Some(blocker) = self.immunity_to(at, &chip) {
+            self.note_chip(at, &chip);
             self.spare(at, &chip.name, Spared::Immune(blocker));
             return Ok(());
         }
@@ -111,6 +113,7 @@ impl Play<'_> {
         let max_before = holder.whole_max_hp(false).total;
         let is_like = |old: &Chip| {
             (&old.name, &old.origin, old.source) == (&chip.name, &chip.origin, chip.source)
+                && old.secrecy >= chip.secrecy
         };
         let outdone =
             holder.chips.iter().position(|old| is_like(old) && old.power.slot <= chip.power.slot);
@@ -127,7 +130,7 @@ impl Play<'_> {
         }
         let knocks_out = chip.effect.conditions.contains(&Condition::Unconscious);
         self.tell(|play| Event::ChipGained {
-            who: play.who(at),
+            who: play.holder_of(at, &chip),
             chip: chip.full_name(),
             origin: chip.origin.clone(),
             rounds: play.table.rounds_left(&chip).filter(|_| chip.until.is_none()),
@@ -201,7 +204,12 @@ impl Play<'_> {
         };
         let chip = self[at].chips.remove(index);
         self.refresh(at);
-        self.tell(|play| Event::ChipEnded { who: play.who(at), chip: chip.full_name(), why });
+        self.note_chip(at, &chip);
+        self.tell(|play| Event::ChipEnded {
+            who: play.holder_of(at, &chip),
+            chip: chip.full_name(),
+            why,
+        });
         // Of two casters' Haste, only the last to end leaves its holder lethargic.
         let is_like = |other: &Chip| other.name == chip.name && other.origin == chip.origin;
         let heir = self[at].chips.iter().find(|other| is_like(other)).map(|other| other.cast);

@@ -1,7 +1,7 @@
 //! Beginning, keeping and losing concentration.
 
 use crate::combatant::Concentration;
-use crate::event::{Ending, Event, Purpose};
+use crate::event::{Ending, Event, Purpose, Veil};
 use crate::play::rolls::SaveOrCheck;
 use crate::play::{At, Done, Play};
 use crate::refusal::Refusal;
@@ -24,9 +24,9 @@ impl Play<'_> {
 
     /// Ends the spell with its chips. Its summons go in the settling step.
     pub(in crate::play) fn end_concentration(&mut self, at: At, why: Ending) -> Done {
-        let Some(Concentration { cast, spell, .. }) = self[at].concentration.take() else {
-            return Ok(());
-        };
+        let Some(held) = self[at].concentration.take() else { return Ok(()) };
+        self.secrets.note(Some(self.table.combatants[at].id), Veil::of_concentration(&held));
+        let Concentration { cast, spell, .. } = held;
         self.tell(|play| Event::ConcentrationEnded { who: play.who(at), spell, why });
         self.unsettled = true;
         let why = if why == Ending::Expired { why } else { Ending::SpellEnded };

@@ -104,7 +104,7 @@ impl Play<'_> {
             rounds_left: context.rounds.filter(|_| !context.sustained),
         };
         let mut group = Vec::new();
-        for name in self.free_names(&creature.name, count) {
+        for name in self.name_newcomers(&creature.name, count, hidden)? {
             let mut summoned = self.new_combatant(name, Sheet::Creature(Arc::clone(&creature)));
             (summoned.side, summoned.hidden, summoned.own_dice) = (side, hidden, own_dice);
             summoned.bond = Some(bond.clone());

@@ -24,7 +24,7 @@ impl Play<'_> {
     pub(in crate::play) fn edit(&mut self, at: At, edit: &Edit) -> Done {
         // One who is being hidden is hidden already in the line that says so.
         if let Edit::Hidden(hidden) = edit {
-            self[at].hidden = *hidden;
+            self.set_hidden(at, *hidden);
         }
         self.tell(|play| Event::Edited { who: play.who(at), edit: edit.clone() });
         match edit {

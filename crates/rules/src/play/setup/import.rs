@@ -55,7 +55,8 @@ impl Play<'_> {
             problems.iter_mut().for_each(|it| it.field = format!("{:.60}: {}", new.name, it.field));
             Refusal::unless_sound(problems)?;
             if self.table.combatants.iter().any(|it| Id::new(&it.name).is_of(&new.name)) {
-                new.name = self.free_names(&new.name, 1).pop().unwrap_or_default();
+                let taken = self.table.combatants.iter().map(|it| &it.name);
+                new.name = super::roster::free_names(taken, &new.name, 1).pop().unwrap_or_default();
             }
             let at = self.seat(new)?;
             self.derive(at);

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use crate::combatant::{Character, Combatant, CombatantId, Inventory, Life, Sheet};
+use crate::command::Edit;
 use crate::content::{Band, Creature, Encounter, Entry, Race, Validator};
 use crate::event::Event;
 use crate::limits;
@@ -96,7 +97,7 @@ impl Play<'_> {
             Refusal::unless_sound(check.problems)?;
             self.ensure_room(band.count as usize)?;
             let mut group = Vec::new();
-            for name in self.free_names(name, band.count) {
+            for name in self.name_newcomers(name, band.count, band.hidden)? {
                 let mut block = Arc::clone(&creature);
                 if let Some(dice) = creature.hit_dice.as_ref().filter(|_| band.rolled_hp) {
                     Arc::make_mut(&mut block).hp =
@@ -150,22 +151,45 @@ impl Play<'_> {
         }
     }
 
-    /// Names for newcomers. One alone keeps the plain name if nobody has it, numbered or not;
-    /// otherwise the numbers go on from those in use.
-    pub(in crate::play) fn free_names(&self, name: &Name, count: u32) -> Vec<Name> {
-        let taken: BTreeSet<Id> =
-            self.table.combatants.iter().map(|it| Id::new(&it.name)).collect();
-        let plain = Id::new(name);
-        let number = |id: &Id| {
-            id.as_str().strip_prefix(plain.as_str())?.strip_prefix('-')?.parse::<u32>().ok()
-        };
-        let last = taken.iter().filter_map(number).max().or(taken.contains(&plain).then_some(1));
-        if count == 1 && last.is_none() {
-            return vec![name.clone()];
+    /// Names for newcomers. Those whom the players will see are named as if no hidden creature
+    /// were there, and a hidden creature that has one of these names is given another.
+    pub(in crate::play) fn name_newcomers(
+        &mut self,
+        name: &Name,
+        count: u32,
+        hidden: bool,
+    ) -> Done<Vec<Name>> {
+        let gives_way = |it: &Combatant| !hidden && it.hidden && it.character().is_none();
+        let staying = self.table.combatants.iter().filter(|it| !gives_way(it));
+        let names = free_names(staying.map(|it| &it.name), name, count);
+        for at in self.everyone() {
+            if gives_way(&self[at]) && names.iter().any(|new| Id::new(new).is_of(&self[at].name)) {
+                let taken = self.table.combatants.iter().map(|it| &it.name).chain(&names);
+                let other = free_names(taken, name, 1).pop().unwrap_or_default();
+                self.edit(at, &Edit::Name(other))?;
+            }
         }
-        let stem: String = name.chars().take(limits::NAME - 12).collect();
-        let names = (u64::from(last.unwrap_or(0)) + 1..)
-            .map(|number| Name::from(format!("{stem} {number}")));
-        names.filter(|name| !taken.contains(&Id::new(name))).take(count as usize).collect()
+        Ok(names)
     }
+}
+
+/// One alone keeps the plain name if nobody has it, numbered or not; otherwise the numbers go on
+/// from those in use.
+pub(super) fn free_names<'a>(
+    taken: impl Iterator<Item = &'a Name>,
+    name: &Name,
+    count: u32,
+) -> Vec<Name> {
+    let taken: BTreeSet<Id> = taken.map(|name| Id::new(name)).collect();
+    let plain = Id::new(name);
+    let number =
+        |id: &Id| id.as_str().strip_prefix(plain.as_str())?.strip_prefix('-')?.parse::<u32>().ok();
+    let last = taken.iter().filter_map(number).max().or(taken.contains(&plain).then_some(1));
+    if count == 1 && last.is_none() {
+        return vec![name.clone()];
+    }
+    let stem: String = name.chars().take(limits::NAME - 12).collect();
+    let names =
+        (u64::from(last.unwrap_or(0)) + 1..).map(|number| Name::from(format!("{stem} {number}")));
+    names.filter(|name| !taken.contains(&Id::new(name))).take(count as usize).collect()
 }

@@ -46,6 +46,7 @@ impl Play<'_> {
                 .map_or(context.rounds.filter(|_| !context.sustained), |span| span.rounds()),
             until: None,
             used: 0,
+            secrecy: self.secrecy(Some(context.credit), context.secrecy),
         };
         if context.is_instant && effect.lasts.is_none() && effect.until.is_none() {
             // What an instant spell leaves behind is no longer a spell, and cannot be dispelled.

@@ -1,0 +1,325 @@
+//! Events without their secrets.
+//!
+//! Every pattern here names every field, so that a new event or field does not compile until
+//! someone has decided what it tells. One that is told whole or not at all joins a group at the end
+//! of `redact`.
+
+use super::Viewer;
+use super::veils::Veils;
+use crate::command::{Command, Edit};
+use crate::derived::{Breakdown, Defense, Test};
+use crate::event::{Amount, Event, LifeChange, Outcome, Purpose, Spared, TestRoll, Who, Wound};
+use crate::session::Played;
+use crate::words::Name;
+
+impl Viewer {
+    /// Each event of a command as this viewer witnesses it, if it does.
+    pub fn witness(&self, played: &Played) -> Vec<Option<Event>> {
+        let mut events = self.events(&played.events);
+        // The GM's dice for damage or healing may be meant for someone unseen.
+        let is_roll = matches!(played.command, Command::Roll { .. });
+        for event in events.iter_mut().filter(|_| !self.is_gm) {
+            event.take_if(|event| {
+                played.secret || (!is_roll && matches!(event, Event::Rolled { who: None, .. }))
+            });
+        }
+        events
+    }
+
+    /// Each of some events that happened together, without its secrets, or `None` if it is one.
+    ///
+    /// They name no hidden combatant, nothing that one did, and no secret chip. The numbers of
+    /// those whom the viewer does not [know](Self::knows) are absent or 0. For a whole command,
+    /// which may itself be secret, use [`witness`](Self::witness).
+    pub fn events(&self, events: &[Event]) -> Vec<Option<Event>> {
+        if self.is_gm {
+            return events.iter().cloned().map(Some).collect();
+        }
+        let used = |event: &Event| match event {
+            Event::Cast { who, spell: name, .. }
+            | Event::Used { who, action: name, .. }
+            | Event::Drank { who, item: name, .. }
+            | Event::Damaged { by: Some(who), cause: name, .. } => {
+                (!self.knows(who)).then(|| name.clone())
+            }
+            Event::Tested { who, roll } => {
+                let user =
+                    if roll.purpose == Purpose::Attack { who } else { roll.other.as_ref()? };
+                (!self.knows(user)).then(|| roll.about.clone())
+            }
+            _ => None,
+        };
+        let by_foes: Vec<_> = events.iter().filter_map(used).filter(|it| !it.is_empty()).collect();
+        events.iter().map(|event| self.redact(event.clone(), &by_foes)).collect()
+    }
+
+    /// `by_foes` names the actions whose dice and bonuses are secret.
+    fn redact(&self, mut event: Event, by_foes: &[Name]) -> Option<Event> {
+        if event.who().is_some_and(|who| !self.sees(who)) {
+            return None;
+        }
+        let is_known = event.who().is_none_or(|who| self.knows(who));
+        let if_known = is_known.then_some(());
+        let veils = event.who().map(|who| Veils::of(self, who)).unwrap_or_default();
+        let gift = |cause: &mut Name, amount: &mut Amount| {
+            let is_secret = by_foes.contains(cause) | veils.cause(cause);
+            if is_secret {
+                only_total(amount)
+            } else {
+                veils.amount(amount)
+            }
+            is_secret
+        };
+        let subject = match &mut event {
+            Event::Tested { who, roll } => {
+                self.test(who, roll, &veils)?;
+                Some(who)
+            }
+            Event::RolledFor { who, about, amount } => {
+                if_known.filter(|()| !veils.cause(about))?;
+                veils.amount(amount);
+                Some(who)
+            }
+            Event::Cast { who, spell, level, ritual: _, targets } => {
+                veils.action(spell);
+                self.keep_seen(targets);
+                *level = if is_known { *level } else { 0 };
+                Some(who)
+            }
+            Event::Used { who, action, targets } => {
+                veils.action(action);
+                self.keep_seen(targets);
+                Some(who)
+            }
+            Event::Drank { who, item: _, to } => {
+                *to = self.seen(to)?;
+                Some(who)
+            }
+            Event::Countered { who, spell: _, by } => {
+                *by = self.seen(by).unwrap_or_else(Who::nobody);
+                Some(who)
+            }
+            Event::Note { who, about, text: _, targets } => {
+                let is_aimed = !targets.is_empty();
+                self.keep_seen(targets);
+                if_known.filter(|()| !veils.cause(about) && is_aimed != targets.is_empty())?;
+                Some(who)
+            }
+            Event::Unaffected { who, by, why } => {
+                veils.unaffected_by(by)?;
+                match why {
+                    _ if !is_known => *why = Spared::Secret,
+                    Spared::Immune(name) | Spared::Blocked(name) => veils.label(name),
+                    Spared::Unsuited
+                    | Spared::Dead
+                    | Spared::Living
+                    | Spared::NotDying
+                    | Spared::TooStrong
+                    | Spared::NothingToEnd
+                    | Spared::Secret => {}
+                }
+                Some(who)
+            }
+            Event::Damaged { who, by, cause, wounds, taken, absorbed, overflow, hp } => {
+                if veils.cause(cause) || by.as_ref().is_some_and(|by| !self.sees(by)) {
+                    (*by, *cause) = (None, "something unseen".into());
+                }
+                let dealer = by.as_ref().filter(|by| self.knows(*by)).map(|by| Veils::of(self, by));
+                for Wound { kind: _, amount, reduced: _, defense: _, taken: _ } in &mut *wounds {
+                    match &dealer {
+                        Some(dealer) => [dealer, &veils].iter().for_each(|it| it.amount(amount)),
+                        None => only_total(amount),
+                    }
+                }
+                if !is_known {
+                    wounds.retain(|_| dealer.is_some());
+                    wounds.iter_mut().for_each(as_dealt);
+                    (*taken, *absorbed, *overflow, *hp) = (0, 0, None, (*hp).min(1));
+                }
+                *by = by.as_ref().and_then(|by| self.seen(by));
+                Some(who)
+            }
+            Event::Healed { who, cause, amount, extras, gained, hp } => {
+                if gift(cause, amount) || !is_known {
+                    *extras = Breakdown::default();
+                }
+                veils.parts(extras);
+                if !is_known {
+                    only_total(amount);
+                    (*cause, amount.total, *gained, *hp) = Default::default();
+                }
+                Some(who)
+            }
+            Event::TempHp { who, cause, amount, has: _ } => {
+                if_known?;
+                gift(cause, amount);
+                Some(who)
+            }
+            Event::Life { who, change } => {
+                match change {
+                    LifeChange::Tracker(..) => if_known?,
+                    LifeChange::Wakes(hp) | LifeChange::Revives(hp) => {
+                        *hp = if is_known { *hp } else { 0 };
+                    }
+                    LifeChange::Falls
+                    | LifeChange::Stabilizes
+                    | LifeChange::Survives
+                    | LifeChange::Defeated
+                    | LifeChange::Dies(_) => {}
+                }
+                Some(who)
+            }
+            Event::ChipGained { who, chip, origin, rounds, until: _ } => {
+                if veils.chip(chip)? {
+                    *origin = Name::default();
+                }
+                rounds.take_if(|_| !is_known);
+                Some(who)
+            }
+            Event::ChipEnded { who, chip, why: _ } => {
+                veils.chip(chip)?;
+                Some(who)
+            }
+            Event::Concentrates { who, spell: name }
+            | Event::Recharge { who, action: name, face: _, needs: _ } => {
+                if_known.filter(|()| !veils.cause(name))?;
+                Some(who)
+            }
+            Event::ConcentrationEnded { who, spell, why: _ } => {
+                (!veils.cause(spell)).then_some(())?;
+                Some(who)
+            }
+            Event::TurnSkipped { who, why } => {
+                veils.label(why);
+                Some(who)
+            }
+            Event::Joined { who, summoner } => {
+                *summoner = summoner.as_ref().and_then(|it| self.seen(it));
+                Some(who)
+            }
+            Event::FightStarted { order } => {
+                // A foe's total gives away its bonus.
+                let place = |(who, total): &(Who, i32)| {
+                    Some((self.seen(who)?, if self.knows(who) { *total } else { 0 }))
+                };
+                *order = order.iter().filter_map(place).collect();
+                None
+            }
+            Event::Rolled { who, rolled: _ } => if_known.map(|()| who.as_mut())?,
+
+            // For the GM alone.
+            Event::EntrySaved { kind: _, name: _ }
+            | Event::EntryDeleted { kind: _, name: _ }
+            | Event::EntriesImported { count: _ } => return None,
+
+            // For whoever sees the subject.
+            Event::Left { who }
+            | Event::Edited { who, edit: Edit::Hidden(false) }
+            | Event::Transformed { who, form: _ }
+            | Event::TurnStarted { who, lair: _ } => Some(who),
+
+            // For whoever knows the subject.
+            Event::Edited { who, edit: _ }
+            | Event::LevelledUp { who, class: _, level: _, hp: _ }
+            | Event::GainedXp { who, xp: _, total: _ }
+            | Event::Items { who, item: _, change: _, left: _ }
+            | Event::Equipped { who, item: _, slot: _ }
+            | Event::NotAttuned { who, item: _ }
+            | Event::NoAmmunition { who, ammunition: _ }
+            | Event::Exhaustion { who, level: _, costs: _ }
+            | Event::Restored { who, pool: _, amount: _ }
+            | Event::Rested { who, hp: _, hit_dice: _, slots: _, pools: _ }
+            | Event::GainsNothing { who } => Some(if_known.map(|()| who)?),
+
+            // For everyone.
+            Event::RuleSet { rule: _, on: _ }
+            | Event::RoundStarted { round: _ }
+            | Event::FightEnded { rounds: _ }
+            | Event::TimePassed { rounds: _ }
+            | Event::Rest { long: _ } => None,
+        };
+        if let Some(who) = subject {
+            who.veils.clear();
+        }
+        Some(event)
+    }
+
+    /// `None` for an attack on someone unseen, and for a foe's roll that has no outcome.
+    fn test(&self, who: &Who, roll: &mut TestRoll, own: &Veils) -> Option<()> {
+        let TestRoll {
+            purpose,
+            about,
+            other,
+            test,
+            d20s,
+            riders,
+            adjusted,
+            overruled,
+            natural,
+            total,
+            dc,
+            outcome,
+        } = roll;
+        let theirs = other.as_ref().map(|other| Veils::of(self, other)).unwrap_or_default();
+        let is_unseen = other.as_ref().is_some_and(|other| !self.sees(other));
+        *other = other.as_ref().and_then(|other| self.seen(other));
+        match purpose {
+            Purpose::Attack if is_unseen => return None,
+            Purpose::Attack | Purpose::Concentration => own.action(about),
+            // A repeated save is named after its chip.
+            Purpose::Save(_) if own.covers(about) => (*about, *other) = Default::default(),
+            _ if is_unseen => *about = Name::default(),
+            _ => own.action(about),
+        }
+        // A save with nobody behind it is against a chip, whose DC may be a foe's.
+        let is_public = matches!(purpose, Purpose::DeathSave | Purpose::Concentration);
+        dc.take_if(|_| !is_public && other.as_ref().is_none_or(|other| !self.knows(other)));
+        if !self.knows(who) {
+            (*test, *d20s, *riders, *adjusted) = Default::default();
+            (*overruled, *natural, *total, *dc) = Default::default();
+            return (*outcome != Outcome::None).then_some(());
+        }
+
+        let Test {
+            bonus,
+            riders,
+            slants,
+            fails,
+            mode: _,
+            picked: _,
+            min_roll: _,
+            rerolls_ones: _,
+            crit_on: _,
+            pulls: _,
+            spends: _,
+        } = test;
+        for slant in slants {
+            if slant.on_target { &theirs } else { own }.label(&mut slant.name);
+        }
+        for veils in [own, &theirs] {
+            [&mut *bonus, adjusted].into_iter().chain(dc.as_mut()).for_each(|it| veils.parts(it));
+            riders.iter_mut().for_each(|rider| veils.label(&mut rider.name));
+            fails.iter_mut().chain(overruled.as_mut()).for_each(|name| veils.label(name));
+        }
+        Some(())
+    }
+
+    /// Someone whom this viewer sees, without the names behind their veils.
+    pub(super) fn seen(&self, who: &Who) -> Option<Who> {
+        self.sees(who).then(|| who.clone().behind(Vec::new()))
+    }
+
+    fn keep_seen(&self, all: &mut Vec<Who>) {
+        *all = all.iter().filter_map(|who| self.seen(who)).collect();
+    }
+}
+
+fn only_total(Amount { faces, bonus, extras, total: _ }: &mut Amount) {
+    (*faces, *bonus, *extras) = Default::default();
+}
+
+/// What was dealt, halved as for a save, and not what a foe's resistances made of that.
+fn as_dealt(Wound { kind: _, amount, reduced, defense, taken }: &mut Wound) {
+    *defense = Defense { halved: defense.halved, ..Defense::default() };
+    (*reduced, *taken) = (0, defense.apply(amount.total));
+}

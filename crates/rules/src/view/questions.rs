@@ -1,0 +1,59 @@
+//! A paused command, as far as a viewer may know of it.
+
+use super::Viewer;
+use super::veils::Veils;
+use crate::content::Moment;
+use crate::event::Who;
+use crate::session::{Asking, Paused, Question};
+use crate::words::Name;
+
+impl Viewer {
+    /// The open questions that this viewer may answer, without their secrets.
+    pub fn questions(&self, paused: &Paused) -> Vec<Question> {
+        if self.is_gm {
+            return paused.questions.clone();
+        }
+        let open = self.known_questions(paused).iter().filter(|it| !it.is_for_gm());
+        open.filter_map(|question| self.question(question.clone())).collect()
+    }
+
+    /// Who is being waited for. The GM stands for everyone whom this viewer does not know.
+    pub fn awaited(&self, paused: &Paused) -> Vec<Name> {
+        let mut names = Vec::new();
+        for question in self.known_questions(paused) {
+            let is_named = |who: &&Who| self.is_gm || (self.knows(*who) && !question.is_for_gm());
+            let who = question.who.as_ref().filter(is_named);
+            let name = who.map_or(Name::new_static("the GM"), |who| who.name.clone());
+            if !names.contains(&name) {
+                names.push(name);
+            }
+        }
+        names
+    }
+
+    fn known_questions<'a>(&self, paused: &'a Paused) -> &'a [Question] {
+        if paused.played.secret && !self.is_gm { &[] } else { &paused.questions }
+    }
+
+    /// The patterns name every field, so that a new one has to be decided on.
+    fn question(&self, Question { who, mut about, mut asking }: Question) -> Option<Question> {
+        let who = who.filter(|who| self.controls(who.id))?;
+        let own = Veils::of(self, &who);
+        match &mut asking {
+            Asking::Choice { moment, other, cause, total, critical: _, levels: _ } => {
+                own.action(&mut about);
+                // The total of a foe's roll gives away its bonus.
+                let is_theirs = matches!(moment, Some(Moment::Hit | Moment::SeesSuccess));
+                total.take_if(|_| is_theirs && other.as_ref().is_some_and(|it| !self.knows(it)));
+                let is_veiled = |it: &Who| !self.sees(it) || Veils::of(self, it).covers(cause);
+                if own.covers(cause) || other.as_ref().is_some_and(is_veiled) {
+                    *cause = Name::default();
+                }
+                *other = other.as_ref().and_then(|other| self.seen(other));
+            }
+            Asking::Dice { count: _, sides: _ } => own.label(&mut about),
+            Asking::Ruling(_) | Asking::SaveBonus(_) => return None,
+        }
+        Some(Question { who: self.seen(&who), about, asking })
+    }
+}

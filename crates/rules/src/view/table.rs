@@ -1,0 +1,104 @@
+//! A copy of the table that holds only what a viewer may know.
+
+use std::sync::Arc;
+
+use super::{NOBODY, Viewer};
+use crate::combatant::{Combatant, Form, Health, Life, Sheet};
+use crate::content::{Creature, Library, Shelves};
+use crate::table::{Fight, Place, Scene, Table};
+use crate::words::Name;
+
+/// A stand-in's maximum: the least that tells the bands of [`Health`] apart.
+const STAND_IN_HP: i32 = 3;
+
+impl Viewer {
+    /// The table as this viewer may know it, to be read or tried out on. Whatever is drawn from it
+    /// can tell no secret.
+    ///
+    /// - Those whom it does not [see](Self::sees) are gone, and their turns are nobody's.
+    /// - Those whom it does not [know](Self::knows) are stand-ins with a blank stat block. Only
+    ///   their name, side, [`health`](Combatant::health), form's name and chips are true.
+    /// - Secret chips are gone, and the rest hold no name or number of someone who is not known.
+    /// - The homebrew is what the known combatants hold, and what their classes offer.
+    pub fn table(&self, library: &Library, table: &Table) -> Table {
+        if self.is_gm {
+            return table.clone();
+        }
+        let copy = |it: &Combatant| match self.knows(it) {
+            true => self.known(table, it),
+            false => self.stand_in(table, it),
+        };
+        let seen = table.combatants.iter().filter(|it| self.sees(*it));
+        let fight = table.fight().map(|fight| self.fight(table, fight));
+        let mut copy = Table {
+            combatants: seen.map(copy).collect(),
+            scene: Scene { fight, clock: table.scene.clock, flipped: table.scene.flipped },
+            homebrew: Arc::new(self.homebrew(library, table)),
+            issued: table.issued,
+            awaited: Default::default(),
+        };
+        (0..copy.combatants.len()).for_each(|at| copy.heed(at));
+        copy
+    }
+
+    fn known(&self, table: &Table, it: &Combatant) -> Combatant {
+        let mut copy = it.clone();
+        self.copy_chips(table, it, &mut copy);
+        copy.bond.take_if(|bond| table.combatant(bond.summoner).is_none_or(|by| !self.sees(by)));
+        copy.concentration.take_if(|held| held.secret);
+        copy.refresh();
+        // A secret chip may have raised the maximum.
+        if copy.life.is_up() && copy.hp() > copy.max_hp() {
+            copy.life = Life::with_hp(copy.max_hp().max(1));
+        }
+        copy
+    }
+
+    /// Built up from nothing, so that a new field of a combatant is secret until it is copied here.
+    fn stand_in(&self, table: &Table, it: &Combatant) -> Combatant {
+        static EMPTY: Library = Library::new();
+        let blank =
+            |name: &Name| Arc::new(Creature { hp: STAND_IN_HP, ..Creature::named(name.clone()) });
+        let sheet = Sheet::Creature(blank(&it.name));
+        let mut copy = Combatant::new(Shelves::new(&EMPTY, &EMPTY), it.id, it.name.clone(), sheet);
+        copy.side = it.side;
+        copy.life = match (it.health(), it.life) {
+            (Health::Unhurt, _) => Life::with_hp(STAND_IN_HP),
+            (Health::Hurt, _) => Life::with_hp(STAND_IN_HP - 1),
+            (Health::Bloodied, _) => Life::with_hp(1),
+            (_, Life::Dying { .. }) => Life::FALLEN,
+            (_, Life::Stable) => Life::Stable,
+            _ => Life::Dead { hp: 0, since: 0, successes: 0 },
+        };
+        copy.death_saves = !copy.life.is_up() && !copy.life.is_dead();
+        self.copy_chips(table, it, &mut copy);
+        let is_shown = |form: &&Form| copy.chips.iter().any(|chip| chip.cast == form.cast);
+        copy.form = it.form.as_ref().filter(is_shown).map(|form| Form {
+            creature: blank(&form.creature.name),
+            cast: form.cast,
+            ..Form::default()
+        });
+        copy.refresh();
+        copy
+    }
+
+    /// A foe's total gives away its bonus, and a lair shows only while it acts.
+    fn fight(&self, table: &Table, fight: &Fight) -> Fight {
+        let (mut order, mut turn) = (Vec::new(), None);
+        for (index, place) in fight.order.iter().enumerate() {
+            let Some(it) = table.combatant(place.who).filter(|it| self.sees(*it)) else { continue };
+            let is_active = index == fight.turn;
+            turn = turn.or(is_active.then_some(order.len()));
+            if self.knows(it) {
+                order.push(place.clone());
+            } else if is_active || !place.lair {
+                order.push(Place { initiative: 0, ..place.clone() });
+            }
+        }
+        let turn = turn.unwrap_or_else(|| {
+            order.push(Place::new(NOBODY, 0));
+            order.len() - 1
+        });
+        Fight { round: fight.round, order, turn }
+    }
+}
