@@ -78,10 +78,9 @@ fn moved_on(why: &str) -> Result<(), Denial> {
     Err(Denial::MovedOn(format!("{why}, so nothing was done")))
 }
 
-/// Counts what has been settled, so that two questions or steps that read alike stamp apart.
+/// Counts what has been settled, so that two questions that read alike stamp apart.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Tally {
-    requests: u64,
     /// By whom each was about, and whether only the GM saw it: a player's stamp tells of no secret.
     questions: BTreeMap<(Option<CombatantId>, bool), u64>,
 }
@@ -89,7 +88,6 @@ pub(super) struct Tally {
 impl Tally {
     /// Notes a request that went through while `paused` was waiting.
     pub(super) fn count(&mut self, input: &Input, paused: Option<&Paused>) {
-        self.requests += 1;
         let Some(paused) = paused else { return };
         for question in &paused.questions {
             let asked = asked(paused, question);
@@ -124,7 +122,8 @@ impl Snapshot {
 
     /// Stands for what undo and redo would do. Only for the GM.
     pub fn history_stamp(&self) -> String {
-        stamp((self.tally.requests, &self.undo, &self.redo))
+        let waiting = serde_json::to_string(&self.paused).ok();
+        stamp((self.recent.head, &self.undo, &self.redo, waiting))
     }
 
     /// Stands for a homebrew entry, or a combatant's name and sheet, as it is now.

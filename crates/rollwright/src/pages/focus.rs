@@ -9,7 +9,8 @@ use super::control::Verb;
 /// Where an attack, a spell, a feature or a consumable is aimed.
 pub(super) fn aim_url(visit: &Visit, who: &Combatant, verb: Verb, what: &Id) -> String {
     let (who, turn) = (who.id.0.to_string(), turn(visit));
-    visit.url("/", &[("who", &who), ("turn", &turn), ("do", verb.label()), ("with", what.as_str())])
+    let verb = verb.label().to_lowercase();
+    visit.url("/", &[("who", &who), ("turn", &turn), ("do", &verb), ("with", what.as_str())])
 }
 
 /// Where a combatant's panel is shown.

@@ -46,6 +46,8 @@ pub struct Recent {
     // Kept apart, so that secret commands do not push the players' lines out.
     gm: Vec<Arc<LogEntry>>,
     players: Vec<Arc<LogEntry>>,
+    /// How many commands stand.
+    pub head: i64,
     /// The label of the command that undo takes back.
     pub undo: Option<String>,
     /// The label of the command that redo repeats.
@@ -79,6 +81,7 @@ impl Recent {
         Ok(Self {
             gm: tail(Audience::Gm)?,
             players: tail(Audience::Players)?,
+            head,
             undo: label(head)?,
             redo: label(head + 1)?,
         })
@@ -95,7 +98,7 @@ impl Recent {
             tail.extend(entry.map(|entry| Arc::new(LogEntry { step, ..entry })));
             tail.drain(..tail.len().saturating_sub(TAIL));
         }
-        (self.undo, self.redo) = (Some(label), None);
+        (self.head, self.undo, self.redo) = (step, Some(label), None);
     }
 }
 

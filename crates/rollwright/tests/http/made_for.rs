@@ -15,8 +15,11 @@ fn refused(reply: &Reply, status: u16, why: &str) {
     assert!(reply.status == status && reply.text.contains(why), "{reply:?}");
 }
 
-fn at(client: &Client, name: &str) -> String {
-    format!("@{}", client.combatant(name)["id"])
+/// The address of a spell's picker, for whoever has the turn.
+fn picker(client: &Client, spell: &str) -> String {
+    let page = client.page("/").text.replace("&amp;", "&");
+    let link = page.split('"').find(|link| link.ends_with(&format!("with={spell}"))).unwrap();
+    link.strip_prefix(&client.base).unwrap().to_owned()
 }
 
 fn stamped(client: &Client, line: &str, field: &str, stamp: &Value) -> Reply {
@@ -48,7 +51,10 @@ fn a_turn_stamp_lasts_for_its_turn_and_not_for_the_same_one_a_round_later() {
 #[test]
 fn a_late_answer_is_not_used_for_the_next_question() {
     let server = Server::start();
-    let (gm, script) = (&server.gm, "example \n add mage \n set Mira own-dice=on max-hp=90 hp=90");
+    let (gm, script) = (
+        &server.gm,
+        "example \n add mage \n set Mage never=counterspell \n set Wren never=counterspell \n set Mira own-dice=on max-hp=90 hp=90",
+    );
     gm.play(&format!("{script} \n cast Mira bless Rook \n cast Mage fireball Mira"));
     let player = server.seat(&["Mira"]);
     let (hers, his) = (player.control("/", "\"answer\""), gm.control("/", "\"answer\""));
@@ -110,7 +116,7 @@ fn a_retried_seat_is_made_once() {
 fn a_prompt_is_followed_once() {
     let server = fighting("Ogre-1=40 Vex=39");
     server.gm.play("set Vex hp=0 \n next");
-    let death_save = server.gm.control("/", "death-save");
+    let death_save = server.gm.control("/", "\"death-save\"");
     death_save.send(&[("d20", "12")]).ok();
     refused(&death_save.send(&[("d20", "12")]), 409, "no longer due");
 }
@@ -128,7 +134,7 @@ fn a_rest_is_taken_once() {
 fn a_spell_with_nobody_ticked_is_cast_only_when_that_is_confirmed() {
     let server = fighting("Wren=40");
     let gm = &server.gm;
-    let picker = format!("/?who={}&do=Cast&with=fireball", gm.combatant("Wren")["id"]);
+    let picker = picker(gm, "fireball");
     let cast = gm.control(&picker, "\"act\"");
     refused(&cast.send(&[]), 400, "Cast with no target");
     cast.send(&[("nobody", "on")]).ok();
@@ -138,10 +144,12 @@ fn a_spell_with_nobody_ticked_is_cast_only_when_that_is_confirmed() {
 fn darts_that_are_not_counted_out_go_to_the_others_who_are_ticked() {
     let server = fighting("Wren=40");
     let gm = &server.gm;
-    let picker = format!("/?who={}&do=Cast&with=magic-missile", gm.combatant("Wren")["id"]);
+    let picker = picker(gm, "magic-missile");
     let cast = gm.control(&picker, "\"act\"");
-    let (share, other) = (format!("share-{}", at(gm, "Ogre 1")), at(gm, "Ogre 2"));
-    refused(&cast.send(&[(&share, "3"), ("target", &other)]), 400, "there are 3 to share");
-    cast.send(&[(&share, "1"), ("target", &other), ("d4", "1 1 1")]).ok();
+    let page = gm.page(&picker).text;
+    let mut ogres = page.split("name=\"share-").skip(1).map(|rest| rest.split('"').next().unwrap());
+    let (share, other) = (format!("share-{}", ogres.next().unwrap()), ogres.next().unwrap());
+    refused(&cast.send(&[(&share, "3"), ("target", other)]), 400, "there are 3 to share");
+    cast.send(&[(&share, "1"), ("target", other), ("d4", "1 1 1")]).ok();
     assert_eq!(["Ogre 1", "Ogre 2"].map(|name| gm.combatant(name)["hp"].clone()), [57, 55]);
 }

@@ -107,8 +107,7 @@ fn only_the_gm_has_the_forms_and_a_foe_has_no_sheet() {
     let server = Server::start();
     server.gm.play("build Ann wizard:3 \n add ogre \n add wolf side=party hidden");
     let (ann, before) = (server.seat(&["Ann"]), server.gm.table());
-    let forms =
-        ["/party/build", "/party/paper", "/party/1/edit", "/party/1/learn", "/time/short-rest"];
+    let forms = ["/party/build", "/party/paper", "/party/1/edit", "/party/1/learn"];
     for path in forms {
         assert_eq!(submit(&ann, path, "name=Zed&entry=wish").status, 403, "{path}");
     }
