@@ -48,17 +48,7 @@ pub struct Told {
 /// # Ok::<(), rollwright_script::Error>(())
 /// ```
 pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Error> {
-    let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
-    match text.find(|letter| letter == '\0' || (malformed && letter == '\u{fffd}')) {
-        Some(at) => {
-            let line = text[..at].matches('\n').count() + 1;
-            Err(Error::new(format!(
-                "line {line} is not UTF-8 or UTF-16 text; save the file as UTF-8"
-            )))
-        }
-        None if text.contains('\r') => Ok(text.replace("\r\n", "\n").replace('\r', "\n").into()),
-        None => Ok(text),
-    }
+    rollwright_library::import::decode(bytes).map_err(Error::new)
 }
 
 impl Game {

@@ -17,10 +17,10 @@
 //! # Ok::<(), builder::BuildError>(())
 //! ```
 
-mod claims;
+mod entitlements;
 mod gear;
 mod matching;
-mod offers;
+mod options;
 #[cfg(test)]
 mod tests;
 
@@ -30,7 +30,7 @@ use rollwright_rules::content::{Class, Race, Shelves};
 use rollwright_rules::words::{Ability, Id, Name, Skill, Unknown, Word};
 use rollwright_rules::{Character, ClassLevel, Command, Inventory, limits};
 
-use claims::{Claim, Claims};
+use entitlements::{Entitlement, Entitlements};
 
 /// The scores that a new character deals out, best first.
 const STANDARD_ARRAY: [u8; 6] = [15, 14, 13, 12, 10, 8];
@@ -162,10 +162,10 @@ pub fn build(shelves: Shelves<'_>, class: &Id, level: u8, race: &Id) -> Result<B
     let mut sheet = Character::default();
     sheet.xp = xp_for(level).ok_or(BuildError::Level)?;
     sheet.race = race.name.clone();
-    for (ability, score) in offers::abilities(Some(class)).into_iter().zip(STANDARD_ARRAY) {
+    for (ability, score) in options::abilities(Some(class)).into_iter().zip(STANDARD_ARRAY) {
         sheet.scores[ability] = score;
     }
-    let lineage = claims::lineage(shelves, &sheet);
+    let lineage = entitlements::lineage(shelves, &sheet);
     for (ability, raise) in lineage.iter().flat_map(|race| &race.scores) {
         sheet.scores[*ability] = sheet.scores[*ability].saturating_add(*raise).min(SCORE_CAP);
     }
@@ -193,8 +193,8 @@ pub fn xp_for(level: u8) -> Option<u32> {
 /// The choices that a sheet has open, in the order in which they are best made. A pick can open
 /// more, as a subclass does.
 pub fn pending(shelves: Shelves<'_>, sheet: &Character) -> Vec<Pending> {
-    let claims = Claims::of(shelves, sheet);
-    claims.all.iter().filter_map(|claim| claims.pending(claim)).collect()
+    let entitlements = Entitlements::of(shelves, sheet);
+    entitlements.all.iter().filter_map(|entitlement| entitlements.pending(entitlement)).collect()
 }
 
 /// The sheet with `picks` taken for the open choice that has this key.
@@ -204,13 +204,17 @@ pub fn pick(
     key: &Id,
     picks: &[Id],
 ) -> Result<Character, BuildError> {
-    let claims = Claims::of(shelves, sheet);
-    let mut open = claims.all.iter().filter_map(|claim| Some((claim, claims.pending(claim)?)));
-    let (claim, choice) = open.find(|(_, it)| it.key == *key).ok_or(BuildError::NotPending)?;
+    let entitlements = Entitlements::of(shelves, sheet);
+    let mut open = entitlements
+        .all
+        .iter()
+        .filter_map(|entitlement| Some((entitlement, entitlements.pending(entitlement)?)));
+    let (entitlement, choice) =
+        open.find(|(_, it)| it.key == *key).ok_or(BuildError::NotPending)?;
     let (mut picked, mut left) = (sheet.clone(), choice.count);
     for (index, id) in picks.iter().enumerate() {
         let is_fresh = match Ability::read(id.as_str()) {
-            Ok(ability) if claim.kind == PickKind::Scores && claim.class.is_some() => {
+            Ok(ability) if entitlement.kind == PickKind::Scores && entitlement.class.is_some() => {
                 picked.scores[ability] < SCORE_CAP
             }
             _ => !picks[..index].contains(id),
@@ -218,7 +222,7 @@ pub fn pick(
         let offer = choice.offers.iter().find(|offer| offer.id == *id && is_fresh);
         let offer = offer.ok_or_else(|| BuildError::NotOffered(id.title()))?;
         left = left.checked_sub(offer.cost).ok_or(BuildError::TooMany(choice.count))?;
-        take(&mut picked, claim, id);
+        take(&mut picked, entitlement, id);
     }
     Ok(picked)
 }
@@ -232,13 +236,14 @@ pub fn complete(shelves: Shelves<'_>, sheet: &Character) -> Character {
 
 /// The count of prepared spells for each class that prepares them.
 pub fn preparation(shelves: Shelves<'_>, sheet: &Character) -> Vec<Preparation> {
-    let claims = Claims::of(shelves, sheet);
-    let preparing = claims.all.iter().filter(|claim| claim.kind == PickKind::Prepared);
+    let entitlements = Entitlements::of(shelves, sheet);
+    let preparing =
+        entitlements.all.iter().filter(|entitlement| entitlement.kind == PickKind::Prepared);
     preparing
-        .map(|claim| Preparation {
-            class: claim.from.clone(),
-            prepared: claim.filled,
-            most: claim.count,
+        .map(|entitlement| Preparation {
+            class: entitlement.from.clone(),
+            prepared: entitlement.filled,
+            most: entitlement.count,
         })
         .collect()
 }
@@ -246,29 +251,32 @@ pub fn preparation(shelves: Shelves<'_>, sheet: &Character) -> Vec<Preparation> 
 /// The points of ability score improvement that a sheet has earned. One whose scores are already
 /// final holds this as its `improvements`, so that it is not asked for them again.
 pub fn improvements_earned(shelves: Shelves<'_>, sheet: &Character) -> u8 {
-    let claims = Claims::of(shelves, sheet);
-    let earning = claims.all.iter().filter(|claim| claim.kind == PickKind::Scores);
-    u8::try_from(earning.map(|claim| claim.count).sum::<usize>()).unwrap_or(u8::MAX)
+    let entitlements = Entitlements::of(shelves, sheet);
+    let earning =
+        entitlements.all.iter().filter(|entitlement| entitlement.kind == PickKind::Scores);
+    u8::try_from(earning.map(|entitlement| entitlement.count).sum::<usize>()).unwrap_or(u8::MAX)
 }
 
 /// Takes suggestions until no choice of a wanted kind has any.
 fn settle(shelves: Shelves<'_>, sheet: &mut Character, wanted: impl Fn(PickKind) -> bool) {
     for _ in 0..limits::LIST {
         let before = sheet.clone();
-        let claims = Claims::of(shelves, &before);
-        let open = claims.all.iter().filter(|claim| wanted(claim.kind)).find_map(|claim| {
-            let picks = claims.pending(claim)?.suggested;
-            (!picks.is_empty()).then_some((claim, picks))
-        });
-        let Some((claim, picks)) = open else { return };
-        picks.iter().for_each(|id| take(sheet, claim, id));
+        let entitlements = Entitlements::of(shelves, &before);
+        let open = entitlements.all.iter().filter(|entitlement| wanted(entitlement.kind)).find_map(
+            |entitlement| {
+                let picks = entitlements.pending(entitlement)?.suggested;
+                (!picks.is_empty()).then_some((entitlement, picks))
+            },
+        );
+        let Some((entitlement, picks)) = open else { return };
+        picks.iter().for_each(|id| take(sheet, entitlement, id));
     }
 }
 
-fn take(sheet: &mut Character, claim: &Claim<'_>, id: &Id) {
-    match claim.kind {
+fn take(sheet: &mut Character, entitlement: &Entitlement<'_>, id: &Id) {
+    match entitlement.kind {
         PickKind::Subclass => {
-            if let Some(class) = claim.class {
+            if let Some(class) = entitlement.class {
                 sheet.classes[class.index].subclass = Some(id.clone());
             }
         }
@@ -290,7 +298,9 @@ fn take(sheet: &mut Character, claim: &Claim<'_>, id: &Id) {
             if !sheet.spells.contains(id) {
                 sheet.spells.push(id.clone());
             }
-            if claim.kind == PickKind::Spells && claim.class.is_some_and(|class| class.has_book()) {
+            if entitlement.kind == PickKind::Spells
+                && entitlement.class.is_some_and(|class| class.has_book())
+            {
                 sheet.unprepared.push(id.clone());
             }
         }

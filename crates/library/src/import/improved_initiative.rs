@@ -10,12 +10,12 @@ use rollwright_rules::words::{Ability, Side, Word};
 use rollwright_rules::{Character, Life, Sheet, limits};
 use serde_json::Value;
 
-use super::ImportError;
-use super::block::{Block, Label, Section};
-use super::haul::{Haul, enlist};
-use super::loose::Loose;
+use super::error::ImportError;
+use super::imported::{Imported, add_to_encounter};
+use super::json::Json;
 use super::pattern::{self, build, clip, number};
 use super::spell::SpellText;
+use super::stat_block::{Label, Section, StatBlock};
 
 /// The lists of an export, with spells first so that creatures can name them.
 const LISTS: [&str; 6] = [
@@ -34,7 +34,7 @@ fn list_of(key: &str) -> Option<String> {
     Some(key.trim_start_matches("improvedinitiative.").split_once('.')?.0.to_owned())
 }
 
-pub(super) fn is_export(file: Loose<'_>) -> bool {
+pub(super) fn is_export(file: Json<'_>) -> bool {
     let is_ours = |key: &str| {
         key.to_lowercase().starts_with("improvedinitiative.")
             || list_of(key).is_some_and(|list| LISTS.contains(&list.as_str()))
@@ -42,10 +42,10 @@ pub(super) fn is_export(file: Loose<'_>) -> bool {
     file.fields().any(|(key, _)| is_ours(key))
 }
 
-pub(super) fn export(file: Loose<'_>, haul: &mut Haul<'_>) -> Result<(), ImportError> {
+pub(super) fn export(file: Json<'_>, imported: &mut Imported<'_>) -> Result<(), ImportError> {
     let mut records: Vec<_> =
         file.fields().filter_map(|(key, value)| Some((list_of(key)?, key, value))).collect();
-    haul.expect(records.len())?;
+    imported.count(records.len())?;
     records.sort_by_key(|(list, ..)| LISTS.iter().position(|known| known == list));
     for (list, key, value) in records {
         // Older exports keep each record as JSON inside a string.
@@ -53,39 +53,39 @@ pub(super) fn export(file: Loose<'_>, haul: &mut Haul<'_>) -> Result<(), ImportE
             None => Cow::Borrowed(value.0),
             Some(Ok(inner)) => Cow::Owned(inner),
             Some(Err(error)) => {
-                haul.skip(key, format!("the JSON inside it is broken: {error}"));
+                imported.skip(key, format!("the JSON inside it is broken: {error}"));
                 continue;
             }
         };
-        let record = Loose(&record);
+        let record = Json(&record);
         match list.as_str() {
-            "spells" => spell(record, haul),
-            "creatures" | "statblocks" => creature(record, haul),
-            "persistentcharacters" | "playercharacters" => character(record, haul),
-            "savedencounters" => encounter(record, haul)?,
+            "spells" => spell(record, imported),
+            "creatures" | "statblocks" => creature(record, imported),
+            "persistentcharacters" | "playercharacters" => character(record, imported),
+            "savedencounters" => encounter(record, imported)?,
             "autosavedencounters" => {
-                haul.skip(key, "save the open encounter by name to bring it along")
+                imported.skip(key, "save the open encounter by name to bring it along")
             }
-            _ => haul.skip(key, "settings are not imported"),
+            _ => imported.skip(key, "settings are not imported"),
         }
     }
     Ok(())
 }
 
-pub(super) fn creature(record: Loose<'_>, haul: &mut Haul<'_>) {
+pub(super) fn creature(record: Json<'_>, imported: &mut Imported<'_>) {
     if record.at("Player").lower() == "player" {
-        character(record, haul);
-    } else if let Some(creature) = stat_block(record, haul) {
-        haul.add(creature);
+        character(record, imported);
+    } else if let Some(creature) = stat_block(record, imported) {
+        imported.add(creature);
     }
 }
 
-fn stat_block(record: Loose<'_>, haul: &mut Haul<'_>) -> Option<Creature> {
+fn stat_block(record: Json<'_>, imported: &mut Imported<'_>) -> Option<Creature> {
     let score = |ability: Ability| record.at("Abilities").at(ability.key()).whole();
-    let mut block = Block {
+    let mut block = StatBlock {
         name: record.at("Name").text(),
         scores: std::array::from_fn(|at| score(Ability::ALL[at])),
-        ..Block::default()
+        ..StatBlock::default()
     };
     let noted = |key| {
         let value = record.at(key);
@@ -137,7 +137,7 @@ fn stat_block(record: Loose<'_>, haul: &mut Haul<'_>) -> Option<Creature> {
             );
         }
     }
-    let mut creature = block.creature(haul)?;
+    let mut creature = block.creature(imported)?;
     // The modifier is on top of DEX.
     let bonus = record.at("InitiativeModifier").within(-100, 100).filter(|bonus| *bonus != 0);
     let bonus = bonus.map(|bonus: i32| {
@@ -154,9 +154,10 @@ fn stat_block(record: Loose<'_>, haul: &mut Haul<'_>) -> Option<Creature> {
 }
 
 /// A player's character is a paper sheet, unless it has actions or traits that only a stat block holds.
-fn character(record: Loose<'_>, haul: &mut Haul<'_>) {
+fn character(record: Json<'_>, imported: &mut Imported<'_>) {
     let printed = record.at("StatBlock").or(record);
-    let Some(block) = stat_block(printed, haul).filter(|block| haul.has_seat_for(&block.name))
+    let Some(block) =
+        stat_block(printed, imported).filter(|block| imported.has_seat_for(&block.name))
     else {
         return;
     };
@@ -178,45 +179,45 @@ fn character(record: Loose<'_>, haul: &mut Haul<'_>) {
     } else {
         Sheet::Creature(Arc::new(block))
     };
-    let mut combatant = haul.combatant(name, sheet);
+    let mut combatant = imported.combatant(name, sheet);
     (combatant.side, combatant.death_saves) = (Side::Party, true);
     if let Some(hp) = record.at("CurrentHP").within(0, limits::AMOUNT) {
         combatant.life = Life::with_hp(hp);
     }
-    haul.combatants.push(combatant);
+    imported.combatants.push(combatant);
 }
 
-fn encounter(record: Loose<'_>, haul: &mut Haul<'_>) -> Result<(), ImportError> {
+fn encounter(record: Json<'_>, imported: &mut Imported<'_>) -> Result<(), ImportError> {
     let mut encounter = build!(Encounter { name: pattern::name(&record.text()) });
     let members = record.at("Combatants").or(record.at("Creatures"));
-    haul.expect(members.items().count())?;
+    imported.count(members.items().count())?;
     for member in members.items() {
         let printed = member.at("StatBlock");
         if printed.at("Player").lower() == "player" || member.has("PersistentCharacterId") {
-            haul.skip(
+            imported.skip(
                 &format!("{} in {}", printed.text(), encounter.name),
                 "a saved encounter holds no characters",
             );
             continue;
         }
-        let Some(creature) = stat_block(printed, haul) else { continue };
-        let mut band = Band::new(haul.add(creature), 1);
+        let Some(creature) = stat_block(printed, imported) else { continue };
+        let mut band = Band::new(imported.add(creature), 1);
         band.name = Some(pattern::name(&member.at("Alias").text()))
             .filter(|alias| alias.contains(char::is_alphanumeric));
         band.hidden = member.at("Hidden").is_true();
-        enlist(&mut encounter, band);
+        add_to_encounter(&mut encounter, band);
     }
-    haul.add(encounter);
+    imported.add(encounter);
     Ok(())
 }
 
-fn spell(record: Loose<'_>, haul: &mut Haul<'_>) {
+fn spell(record: Json<'_>, imported: &mut Imported<'_>) {
     let text = |key| record.at(key).text();
     let spell = SpellText {
         name: text("Name"),
         level: record.at("Level").whole().unwrap_or(0),
         school: text("School"),
-        classes: record.at("Classes").items().map(Loose::text).collect(),
+        classes: record.at("Classes").items().map(Json::text).collect(),
         time: text("CastingTime"),
         range: text("Range"),
         components: text("Components"),
@@ -225,5 +226,5 @@ fn spell(record: Loose<'_>, haul: &mut Haul<'_>) {
         ritual: record.at("Ritual").is_true(),
         description: text("Description"),
     };
-    spell.add(haul);
+    spell.add(imported);
 }

@@ -4,18 +4,18 @@
 
 use rollwright_rules::words::{Ability, Word};
 
-use super::block::{Block, Label, Section};
-use super::haul::Haul;
-use super::loose::Loose;
+use super::imported::Imported;
+use super::json::Json;
 use super::pattern::number;
 use super::spell::SpellText;
+use super::stat_block::{Label, Section, StatBlock};
 
 /// A page is one of many, and no address in it is followed.
-pub(super) fn note_other_pages(page: Loose<'_>, read: usize, haul: &mut Haul<'_>) {
+pub(super) fn note_other_pages(page: Json<'_>, read: usize, imported: &mut Imported<'_>) {
     let all = page.at("count").whole::<usize>().filter(|all| *all > read);
     if all.is_some() || page.has("next") {
         let all = all.map_or("its".to_owned(), |all| all.to_string());
-        haul.skip(
+        imported.skip(
             "the other pages",
             format!(
                 "this file is partial, with {read} of {all} results; save and import each page"
@@ -24,7 +24,7 @@ pub(super) fn note_other_pages(page: Loose<'_>, read: usize, haul: &mut Haul<'_>
     }
 }
 
-pub(super) fn creature(record: Loose<'_>, haul: &mut Haul<'_>) {
+pub(super) fn creature(record: Json<'_>, imported: &mut Imported<'_>) {
     let mut block = block(record);
     let mut saves = pairs(record.at("saving_throws"));
     for ability in Ability::ALL {
@@ -53,13 +53,13 @@ pub(super) fn creature(record: Loose<'_>, haul: &mut Haul<'_>) {
         (Label::Skills, skills.join(", ")),
         (Label::Senses, ranges.chain([record.at("senses").text()]).collect::<Vec<_>>().join(", ")),
     ]);
-    if let Some(creature) = block.creature(haul) {
-        haul.add(creature);
+    if let Some(creature) = block.creature(imported) {
+        imported.add(creature);
     }
 }
 
 /// `{"stealth": 6}` as `stealth 6`.
-pub(super) fn pairs(object: Loose<'_>) -> Vec<String> {
+pub(super) fn pairs(object: Json<'_>) -> Vec<String> {
     let given = object.fields().map(|(key, value)| (key.replace('_', " "), value.text()));
     given
         .filter(|(_, value)| value.contains(|it: char| it.is_ascii_digit()))
@@ -68,7 +68,7 @@ pub(super) fn pairs(object: Loose<'_>) -> Vec<String> {
 }
 
 /// The fields that Open5e and 5e-database share.
-pub(super) fn block(record: Loose<'_>) -> Block {
+pub(super) fn block(record: Json<'_>) -> StatBlock {
     let text = |key| record.at(key).text();
     let defense = |key: &str| {
         let newer = record.at("resistances_and_immunities");
@@ -80,10 +80,10 @@ pub(super) fn block(record: Loose<'_>) -> Block {
     let score = |ability: Ability| {
         record.at(ability.label()).or(record.at("ability_scores").at(ability.label())).whole()
     };
-    let mut block = Block {
+    let mut block = StatBlock {
         name: text("name"),
         scores: std::array::from_fn(|at| score(Ability::ALL[at])),
-        ..Block::default()
+        ..StatBlock::default()
     };
     block.lines.extend([
         (
@@ -161,7 +161,7 @@ pub(super) fn block(record: Loose<'_>) -> Block {
 }
 
 /// A name with its limits after it, as a stat block prints them.
-fn heading(passage: Loose<'_>) -> String {
+fn heading(passage: Json<'_>) -> String {
     let usage = passage.at("usage").or(passage.at("usage_limits"));
     let amount = usage.at("times").or(usage.at("min_value")).or(usage.at("param")).text();
     let limit = match usage.at("type").lower().replace('_', " ").as_str() {
@@ -186,24 +186,24 @@ fn heading(passage: Loose<'_>) -> String {
 }
 
 /// The 2024 files end the prose at its colon, and list the spells in fields.
-fn spell_list(passage: Loose<'_>) -> String {
+fn spell_list(passage: Json<'_>) -> String {
     let spells = passage
         .at("spellcasting.spells")
         .items()
         .filter(|_| passage.at("desc").text().ends_with(':'));
-    let line = |spell: Loose<'_>| match spell.at("usage.times").whole::<u8>() {
+    let line = |spell: Json<'_>| match spell.at("usage.times").whole::<u8>() {
         Some(times) => format!("\n{times}/day: {}", spell.text()),
         None => format!("\nAt will: {}", spell.text()),
     };
     spells.map(line).collect()
 }
 
-pub(super) fn spell(record: Loose<'_>, haul: &mut Haul<'_>) {
-    spell_text(record).add(haul);
+pub(super) fn spell(record: Json<'_>, imported: &mut Imported<'_>) {
+    spell_text(record).add(imported);
 }
 
 /// The fields of a spell, which 5e-database names alike.
-pub(super) fn spell_text(record: Loose<'_>) -> SpellText {
+pub(super) fn spell_text(record: Json<'_>) -> SpellText {
     let is_set = |key| record.at(key).is_true() || record.at(key).lower() == "yes";
     let flagged = [("verbal", "V"), ("somatic", "S"), ("material", "M")]
         .into_iter()

@@ -136,6 +136,13 @@ pub(super) fn tidy(text: &str) -> String {
     plain.trim().to_owned()
 }
 
+/// Word processors and web pages change the quotes and spaces that JSON and TOML are written with.
+pub(super) fn straightened(text: &str) -> Option<String> {
+    let straight =
+        || text.replace(['“', '”'], "\"").replace(['‘', '’'], "'").replace('\u{a0}', " ");
+    text.contains(['“', '”', '\u{a0}']).then(straight)
+}
+
 /// Text with the HTML entities that editors write turned into their letters.
 pub(super) fn unescaped(text: &str) -> String {
     let letter = |found: &regex::Captures<'_>| match found[1].to_lowercase().as_str() {

@@ -2,18 +2,20 @@
 
 use serde_json::Value;
 
-use super::haul::Haul;
-use super::loose::Loose;
-use super::pattern::pattern;
+use super::error::{ImportError, MOST_ENTRIES};
+use super::format::Format;
+use super::imported::Imported;
+use super::json::Json;
+use super::pattern::{pattern, straightened};
 use super::{
-    Format, ImportError, campaign_builder, dndbeyond, improved_initiative, markdown, open5e, own,
-    srd_database, stat_text,
+    campaign_builder, dndbeyond, improved_initiative, markdown, native, open5e, srd_database,
+    stat_text,
 };
 
 /// The most lines of a title above JSON.
 const TITLE_LINES: usize = 5;
 
-pub(super) fn read(text: &str, haul: &mut Haul<'_>) -> Result<Format, ImportError> {
+pub(super) fn read(text: &str, imported: &mut Imported<'_>) -> Result<Format, ImportError> {
     if text.trim().is_empty() {
         return Err(ImportError::Empty);
     }
@@ -29,27 +31,20 @@ pub(super) fn read(text: &str, haul: &mut Haul<'_>) -> Result<Format, ImportErro
         .find(text)
         .map(|it| it.start());
     if let Some(at) = header.filter(|at| opening.is_none_or(|json| *at < json)) {
-        return own::content_file(text, at, haul).map(|()| Format::ContentFile);
+        return native::content_file(text, at, imported).map(|()| Format::ContentFile);
     }
     if let Some(at) = opening.filter(is_title) {
         let lines_above = text[..at].matches('\n').count();
-        return json(Loose(&parse(text[at..].trim_end(), lines_above)?), haul);
+        return read_json(Json(&parse(text[at..].trim_end(), lines_above)?), imported);
     }
     if let Ok(value) = serde_json::from_str(text) {
-        return Err(unknown(Loose(&value)));
+        return Err(unknown(Json(&value)));
     }
     if markdown::is_markdown(text) {
-        stat_text::read(&markdown::lines(text), haul).map(|()| Format::Markdown)
+        stat_text::read(&markdown::lines(text), imported).map(|()| Format::Markdown)
     } else {
-        stat_text::read(&stat_text::lines(text), haul).map(|()| Format::Text)
+        stat_text::read(&stat_text::lines(text), imported).map(|()| Format::Text)
     }
-}
-
-/// Word processors and web pages change the quotes and spaces that JSON and TOML are written with.
-pub(super) fn straightened(text: &str) -> Option<String> {
-    let straight =
-        || text.replace(['“', '”'], "\"").replace(['‘', '’'], "'").replace('\u{a0}', " ");
-    text.contains(['“', '”', '\u{a0}']).then(straight)
 }
 
 fn parse(text: &str, lines_above: usize) -> Result<Value, ImportError> {
@@ -71,51 +66,49 @@ fn parse(text: &str, lines_above: usize) -> Result<Value, ImportError> {
     })
 }
 
-fn json(file: Loose<'_>, haul: &mut Haul<'_>) -> Result<Format, ImportError> {
-    if own::is_export(file) {
-        return own::export(file, haul).map(|()| Format::Export);
+fn read_json(file: Json<'_>, imported: &mut Imported<'_>) -> Result<Format, ImportError> {
+    if native::is_export(file) {
+        return native::export(file, imported).map(|()| Format::Export);
     }
     if improved_initiative::is_export(file) {
-        return improved_initiative::export(file, haul).map(|()| Format::ImprovedInitiative);
+        return improved_initiative::export(file, imported).map(|()| Format::ImprovedInitiative);
     }
     // A list, one of Open5e's pages or sets, or a lone record.
     let list =
         [file, file.at("results"), file.at("creatures")].into_iter().find(|it| it.0.is_array());
-    let records: Vec<Loose<'_>> = match list {
-        Some(list) if reader(file).is_none() => {
-            list.items().take(super::MOST_ENTRIES + 1).collect()
-        }
+    let records: Vec<Json<'_>> = match list {
+        Some(list) if reader(file).is_none() => list.items().take(MOST_ENTRIES + 1).collect(),
         _ => vec![file],
     };
     let Some((format, _)) = records.iter().copied().find_map(reader) else {
         return match campaign_builder::is_file(file) {
-            true => campaign_builder::read(file, haul).map(|()| Format::CampaignBuilder),
+            true => campaign_builder::read(file, imported).map(|()| Format::CampaignBuilder),
             false => {
                 Err(unknown(records.first().copied().filter(|it| it.0.is_object()).unwrap_or(file)))
             }
         };
     };
-    haul.expect(records.len())?;
+    imported.count(records.len())?;
     for (index, record) in records.iter().enumerate() {
         match reader(*record) {
             Some((format, _)) if format != Format::DndBeyond && record.text().is_empty() => {
-                haul.skip(&format!("entry {}", index + 1), "it has no name");
+                imported.skip(&format!("entry {}", index + 1), "it has no name");
             }
-            Some((_, read)) => read(*record, haul),
-            None => haul.skip(
+            Some((_, read)) => read(*record, imported),
+            None => imported.skip(
                 format!("entry {} {}", index + 1, record.text()).trim(),
                 "it is no creature, spell, item or character",
             ),
         }
     }
-    open5e::note_other_pages(file, records.len(), haul);
+    open5e::note_other_pages(file, records.len(), imported);
     Ok(format)
 }
 
-type Reader = fn(Loose<'_>, &mut Haul<'_>);
+type Reader = fn(Json<'_>, &mut Imported<'_>);
 
 /// The reader of one record, by the keys that only its format has.
-fn reader(record: Loose<'_>) -> Option<(Format, Reader)> {
+fn reader(record: Json<'_>) -> Option<(Format, Reader)> {
     let has = |key| record.has(key);
     let is_database = has("index") || has("proficiencies") || record.at("armor_class").0.is_array();
     Some(match () {
@@ -134,7 +127,7 @@ fn reader(record: Loose<'_>) -> Option<(Format, Reader)> {
     })
 }
 
-fn unknown(value: Loose<'_>) -> ImportError {
+fn unknown(value: Json<'_>) -> ImportError {
     let keys: Vec<_> = value.fields().take(6).map(|(key, _)| format!("{key:.30}")).collect();
     let found = match keys.is_empty() {
         true => format!("the JSON holds only {}", value.quoted()),

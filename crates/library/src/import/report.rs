@@ -6,7 +6,7 @@ use rollwright_rules::words::Word;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::Import;
+use super::preview::Import;
 
 impl Import {
     /// Sentences for a log or a terminal: what comes in, then each repair, skip and clash.

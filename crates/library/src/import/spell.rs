@@ -6,7 +6,7 @@ use rollwright_rules::content::{
 };
 use rollwright_rules::words::{Id, Span};
 
-use super::haul::{Haul, is_only_named};
+use super::imported::{Imported, is_only_named};
 use super::pattern::{self, build, capture, clip, pattern, word};
 use super::prose::{amount, typed};
 
@@ -29,7 +29,7 @@ pub(super) struct SpellText {
 
 impl SpellText {
     /// Everything but the steps.
-    pub fn heading(&self, haul: &Haul<'_>) -> Spell {
+    pub fn heading(&self, imported: &Imported<'_>) -> Spell {
         let (time, duration) =
             (self.time.to_lowercase().replace(['_', '-'], " "), self.duration.to_lowercase());
         let length = |text: &str| {
@@ -49,7 +49,7 @@ impl SpellText {
                 .classes
                 .iter()
                 .map(|class| Id::new(class))
-                .filter(|class| haul.has_class(class))
+                .filter(|class| imported.has_class(class))
                 .collect(),
             time: cost
                 .or(length(&time).map(|span| span.to_string()))
@@ -68,8 +68,8 @@ impl SpellText {
     }
 
     /// Imports the spell. If the library plays one of this name, that one stays and gets the description.
-    pub fn add(&self, haul: &mut Haul<'_>) -> Id {
-        let mut spell = self.heading(haul);
+    pub fn add(&self, imported: &mut Imported<'_>) -> Id {
+        let mut spell = self.heading(imported);
         (spell.area, spell.steps) =
             (String::new(), first_roll(&spell).into_iter().map(Into::into).collect());
         let lower = spell.description.to_lowercase();
@@ -88,7 +88,7 @@ impl SpellText {
             && (spell.steps.is_empty() || shelves.automation(entry) != Automation::Manual)
         {
             if known.level != spell.level {
-                haul.repair(
+                imported.repair(
                     &spell.name,
                     format!(
                         "the built-in rules are kept, so its level is {} and not {}",
@@ -98,7 +98,7 @@ impl SpellText {
             }
             let mut known = Spell::clone(known);
             known.description = spell.description;
-            return haul.add(known);
+            return imported.add(known);
         }
         let rest = if spell.steps.is_empty() {
             "What the spell does is"
@@ -106,7 +106,7 @@ impl SpellText {
             "Whatever else the spell does is"
         };
         spell.steps.push(Step::Note(format!("{rest} in its description.")).into());
-        haul.add(spell)
+        imported.add(spell)
     }
 }
 

@@ -6,17 +6,17 @@ use rollwright_rules::content::{
 };
 use rollwright_rules::words::{ArmorKind, Id, Property, Set};
 
-use super::block::{Block, Label};
-use super::haul::Haul;
-use super::loose::Loose;
+use super::imported::Imported;
+use super::json::Json;
 use super::open5e::{self, pairs};
 use super::pattern::{self, build, clip, words};
 use super::prose::{Heading, amount, typed};
+use super::stat_block::{Label, StatBlock};
 
-pub(super) fn creature(record: Loose<'_>, haul: &mut Haul<'_>) {
+pub(super) fn creature(record: Json<'_>, imported: &mut Imported<'_>) {
     let mut block = open5e::block(record);
     let listed = |kind: &str| {
-        let bonus = |it: Loose<'_>| {
+        let bonus = |it: Json<'_>| {
             Some(format!(
                 "{} {}",
                 it.at("proficiency").lower().strip_prefix(kind)?,
@@ -34,7 +34,7 @@ pub(super) fn creature(record: Loose<'_>, haul: &mut Haul<'_>) {
             format!("{}{}", record.at("senses").text(), pairs(record.at("senses")).join(", ")),
         ),
     ]);
-    let Some(mut creature) = block.creature(haul) else { return };
+    let Some(mut creature) = block.creature(imported) else { return };
     if let Some(known) = crate::builtin().shelves().get::<Creature>(&Id::new(&creature.name))
         && is_same(known, &creature)
     {
@@ -45,16 +45,16 @@ pub(super) fn creature(record: Loose<'_>, haul: &mut Haul<'_>) {
         }
         creature.description = prose(&block);
     }
-    haul.add(creature);
+    imported.add(creature);
 }
 
 /// The first value, unless a later one only adds armor. Those from a spell or a condition are remarks.
-fn armor_class(list: Loose<'_>) -> String {
-    let is_worn = |it: &Loose<'_>| it.at("type").lower() == "armor";
+fn armor_class(list: Json<'_>) -> String {
+    let is_worn = |it: &Json<'_>| it.at("type").lower() == "armor";
     let Some(main) = list.items().filter(is_worn).last().or(list.items().next()) else {
         return list.text();
     };
-    let source = |it: Loose<'_>| match it.at("type").lower().as_str() {
+    let source = |it: Json<'_>| match it.at("type").lower().as_str() {
         "natural" => Some("natural armor".to_owned()),
         "armor" => Some(it.at("armor").or(it.at("desc")).joined(", ")),
         "spell" => Some(format!("{} with {}", it.at("value").text(), it.at("spell").text())),
@@ -105,17 +105,17 @@ fn is_same(known: &Creature, read: &Creature) -> bool {
         && rolls(&read.actions).iter().all(|roll| roll.1.is_none() || known_rolls.contains(roll))
 }
 
-fn prose(block: &Block) -> String {
+fn prose(block: &StatBlock) -> String {
     let passages =
         block.passages.iter().map(|it| format!("{}. {}", Heading::read(&it.heading).name, it.text));
     clip(&passages.map(|it| it.trim_start_matches(". ").to_owned()).collect::<Vec<_>>().join("\n"))
 }
 
-pub(super) fn spell(record: Loose<'_>, haul: &mut Haul<'_>) {
-    open5e::spell_text(record).add(haul);
+pub(super) fn spell(record: Json<'_>, imported: &mut Imported<'_>) {
+    open5e::spell_text(record).add(imported);
 }
 
-pub(super) fn item(record: Loose<'_>, haul: &mut Haul<'_>) {
+pub(super) fn item(record: Json<'_>, imported: &mut Imported<'_>) {
     let name = pattern::name(&record.at("name").text());
     let texts = [record.at("desc").or(record.at("description")), record.at("special")]
         .map(|it| it.joined("\n"));
@@ -123,14 +123,14 @@ pub(super) fn item(record: Loose<'_>, haul: &mut Haul<'_>) {
     let known = crate::builtin().shelves().get::<Item>(&Id::new(&name));
     let mut item = known.map_or_else(|| new_item(record, &description), |known| Item::clone(known));
     // Several of the file's names can stand for one entry, as the sizes of a potion do.
-    if known.is_none() || haul.imported(Kind::Item, &Id::new(&item.name)).is_some() {
+    if known.is_none() || imported.entry(Kind::Item, &Id::new(&item.name)).is_some() {
         (item.name, item.aliases) = (name, Vec::new());
     }
     item.description = description;
-    haul.add(item);
+    imported.add(item);
 }
 
-fn new_item(record: Loose<'_>, description: &str) -> Item {
+fn new_item(record: Json<'_>, description: &str) -> Item {
     let category = format!(
         "{} {}",
         record.at("equipment_category").lower(),

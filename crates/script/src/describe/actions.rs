@@ -5,11 +5,11 @@ use rollwright_rules::content::{
 };
 use rollwright_rules::words::{Id, Set, Span, Word};
 
-use super::guards::{Link, option};
+use super::guards::{GuardWords, option};
 use super::phrase::{around, counted, either, given, join, maybe, sentences, title};
-use super::voice::Voice;
+use super::wording::Wording;
 
-impl Voice<'_> {
+impl Wording<'_> {
     /// What an action does, without its name, cost and uses.
     pub fn action(self, action: &Action) -> String {
         self.action_with(action, "")
@@ -18,11 +18,11 @@ impl Voice<'_> {
     /// What an action does, with `usage` after the moment that sets it off.
     pub fn action_with(self, action: &Action, usage: &str) -> String {
         let is_own = action.on.is_empty() && action.targets == Some(Targets::Own);
-        let voice = if is_own { self.aimed_at(self.actor) } else { self };
-        let (opening, voice) = voice.opening(action.on, &action.when);
-        let voice = match action.targets {
-            Some(Targets::Own) => voice.aimed_at(voice.actor),
-            _ => voice,
+        let wording = if is_own { self.aimed_at(self.actor) } else { self };
+        let (opening, wording) = wording.opening(action.on, &action.when);
+        let wording = match action.targets {
+            Some(Targets::Own) => wording.aimed_at(wording.actor),
+            _ => wording,
         };
         let aim = [action.area.clone(), self.target_count(action.targets.as_ref())];
         let body = [
@@ -30,7 +30,7 @@ impl Voice<'_> {
             join(aim, ", "),
             self.affects(action.affects.as_deref()),
             choices(&action.choices),
-            voice.steps(&action.steps),
+            wording.steps(&action.steps),
             lasts(action.duration, action.concentration),
         ];
         let moment = [
@@ -43,16 +43,16 @@ impl Voice<'_> {
         sentences([action.summary.clone(), first].into_iter().chain(body))
     }
 
-    /// When a trigger runs or an action can be used, and the voice of its steps.
+    /// When a trigger runs or an action can be used, and the wording of its steps.
     pub fn opening(self, on: Set<Moment>, when: &When) -> (String, Self) {
         let Some(first) = on.iter().next() else {
-            let link = Link { word: "with", plural: false, other: self.target };
+            let link = GuardWords { word: "with", plural: false, other: self.target };
             let guard = self.guard(when, link);
             let lead = given(!guard.starts_with("unless") && !guard.starts_with("except"), "only ");
             return (around(&lead, guard, ""), self);
         };
         let (_, word, other) = moment(first);
-        let guard = self.guard(when, Link { word, plural: false, other });
+        let guard = self.guard(when, GuardWords { word, plural: false, other });
         let pause = given(guard.starts_with("if ") || guard.starts_with("unless "), ",");
         let is_of_type = matches!(when.0.first(), Some(Clause::Damage(_)));
         let text = self.moments(on) + &around(&(pause + " "), guard, "");

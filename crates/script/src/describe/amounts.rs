@@ -4,7 +4,7 @@ use rollwright_rules::content::{Formula, Stat, Term};
 use rollwright_rules::words::Word;
 
 use super::phrase::{around, given, join, maybe, ordinal};
-use super::voice::Voice;
+use super::wording::Wording;
 
 /// An amount, and apart from it how it grows with the slot or the level.
 pub(super) struct Amount {
@@ -29,7 +29,7 @@ impl Amount {
     }
 }
 
-impl Voice<'_> {
+impl Wording<'_> {
     /// The amount with its growth. An empty formula gives an empty text.
     pub fn amount(self, formula: &Formula) -> String {
         let amount = self.parts_of(formula);

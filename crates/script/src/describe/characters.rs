@@ -9,9 +9,9 @@ use rollwright_rules::words::{Side, Word};
 
 use super::description::{Description, Paragraph};
 use super::phrase::{around, capital, counted, given, join, maybe};
-use super::voice::Voice;
+use super::wording::Wording;
 
-impl Voice<'_> {
+impl Wording<'_> {
     pub fn class(self, class: &Class) -> Description {
         let mut card = Description::new(&class.name, Kind::Class.label().into(), &class.summary);
         let skills = given(class.multiclass_skills > 0, counted(class.multiclass_skills, "skill"));
@@ -27,7 +27,7 @@ impl Voice<'_> {
             "Subclass",
             given(class.subclass_level > 0, format!("At level {}", class.subclass_level)),
         );
-        let voice = Self { ability: class.casting.as_ref().map(|it| it.ability), ..self };
+        let wording = Self { ability: class.casting.as_ref().map(|it| it.ability), ..self };
         if let Some(casting) = &class.casting {
             let terms = [
                 casting.progression.label(),
@@ -35,16 +35,16 @@ impl Voice<'_> {
                 &given(casting.rituals, "rituals"),
             ];
             card.fact("Spellcasting", join(terms, ", "));
-            card.fact("Cantrips", voice.amount(&casting.cantrips));
-            card.fact("Spells known", voice.amount(&casting.known));
-            card.fact("Spells prepared", capital(&voice.amount(&casting.prepared)));
+            card.fact("Cantrips", wording.amount(&casting.cantrips));
+            card.fact("Spells known", wording.amount(&casting.known));
+            card.fact("Spells prepared", capital(&wording.amount(&casting.prepared)));
         }
         let carried = class.kit.carried.iter().map(|(id, count)| {
             given(*count > 1, format!("{count} × ")) + &self.name(Kind::Item, id)
         });
         let gear = self.names(Kind::Item, &class.kit.equipped).into_iter().chain(carried);
         card.fact("Starting gear", join(gear, ", "));
-        voice.features(&class.features, &mut card);
+        wording.features(&class.features, &mut card);
         card
     }
 

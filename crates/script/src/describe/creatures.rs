@@ -10,7 +10,7 @@ use super::modifiers::damage_types;
 use super::phrase::{
     all, around, counted, either, given, join, maybe, ordinal, sentence, sentences, words,
 };
-use super::voice::Voice;
+use super::wording::Wording;
 
 pub(super) fn subtitle(creature: &Creature) -> String {
     let kin = around(" (", join(creature.kin.iter().map(words), ", "), ")");
@@ -18,7 +18,7 @@ pub(super) fn subtitle(creature: &Creature) -> String {
     format!("{} {kind}{kin}{}", creature.size.label(), around(", ", &creature.alignment, ""))
 }
 
-impl Voice<'_> {
+impl Wording<'_> {
     pub fn creature(self, creature: &Creature) -> Description {
         let mut block = Description::new(&creature.name, subtitle(creature), &creature.summary);
         let dice = maybe(creature.hit_dice.as_ref(), |dice| format!(" ({dice})"));

@@ -9,9 +9,9 @@ use super::phrase::{
     all, around, clause, either, given, join, maybe, ordinal, sentence, sentences, title,
 };
 use super::rolls::checks;
-use super::voice::Voice;
+use super::wording::Wording;
 
-impl Voice<'_> {
+impl Wording<'_> {
     /// Everything about an effect, one sentence or action to a line.
     pub fn effect(self, effect: &Effect) -> Vec<String> {
         let conditions = effect.conditions.iter().map(|condition| {
@@ -85,26 +85,26 @@ impl Voice<'_> {
 
     /// Modifiers, triggers and grants.
     fn workings(self, effect: &Effect) -> Vec<String> {
-        let voice = Self {
+        let wording = Self {
             spell_level: self.spell_level,
             expands: self.expands,
             ability: effect.ability.or(self.ability),
             ..Self::new(self.shelves)
         };
-        let modifiers = effect.modifiers.iter().map(|modifier| voice.modifier(modifier));
+        let modifiers = effect.modifiers.iter().map(|modifier| wording.modifier(modifier));
         let limits = [given(effect.once_per_turn, "the extra damage counts once per turn")];
         let actions = effect.triggers.iter().chain(&effect.actions);
-        let spells = all(voice.names(Kind::Spell, &effect.spells));
+        let spells = all(wording.names(Kind::Spell, &effect.spells));
         let innate = effect
             .innate
             .iter()
-            .map(|it| format!("casts {} {}", voice.innate_spell(it), voice.innate_uses(it)));
+            .map(|it| format!("casts {} {}", wording.innate_spell(it), wording.innate_uses(it)));
         (modifiers.chain(limits))
-            .chain(effect.pools.iter().map(|pool| voice.pool(pool)))
-            .chain(actions.map(|action| voice.granted(action, effect)))
+            .chain(effect.pools.iter().map(|pool| wording.pool(pool)))
+            .chain(actions.map(|action| wording.granted(action, effect)))
             .chain([around("always has ", spells, " prepared")])
             .chain(innate)
-            .chain(effect.choices.iter().map(|choice| voice.choice(choice)))
+            .chain(effect.choices.iter().map(|choice| wording.choice(choice)))
             .collect()
     }
 

@@ -4,11 +4,11 @@ use rollwright_rules::content::{Clause, Kind, Tag, When};
 use rollwright_rules::words::{Ability, Id, Set, Word};
 
 use super::phrase::{UNKNOWN, all, around, either, given, join, one, ordinal, words};
-use super::voice::Voice;
+use super::wording::Wording;
 
 /// How a guard attaches to the words before it.
 #[derive(Clone, Copy)]
-pub(super) struct Link {
+pub(super) struct GuardWords {
     /// The word before the attack or spell that the guard is about: `from`, `with`, `against`.
     pub word: &'static str,
     /// Whether it speaks of attacks in general, and not of the one at hand.
@@ -43,18 +43,18 @@ impl Parts {
     }
 }
 
-impl Voice<'_> {
+impl Wording<'_> {
     /// The guard in words, or nothing if it always holds.
-    pub fn guard(self, when: &When, link: Link) -> String {
+    pub fn guard(self, when: &When, link: GuardWords) -> String {
         self.parts(when, link).text()
     }
 
     /// The guard of a step or of a roll's advantage, whose other party is the target.
     pub fn step_guard(self, when: &When) -> String {
-        self.guard(when, Link { word: "with", plural: false, other: self.target })
+        self.guard(when, GuardWords { word: "with", plural: false, other: self.target })
     }
 
-    fn parts(self, when: &When, link: Link) -> Parts {
+    fn parts(self, when: &When, link: GuardWords) -> Parts {
         let mut parts = Parts::default();
         let below = when.0.iter().find_map(level_below);
         let from = when.0.iter().find_map(level_from);
@@ -97,7 +97,7 @@ impl Voice<'_> {
         parts
     }
 
-    fn negate(self, when: &When, link: Link, parts: &mut Parts) {
+    fn negate(self, when: &When, link: GuardWords, parts: &mut Parts) {
         let inner = self.parts(when, link);
         if inner.is_only_conditions() {
             parts.exceptions.push(all(inner.conditions));
@@ -107,7 +107,7 @@ impl Voice<'_> {
     }
 
     /// A clause that reads as a statement.
-    fn condition(self, clause: &Clause, link: Link) -> Option<String> {
+    fn condition(self, clause: &Clause, link: GuardWords) -> Option<String> {
         Some(match clause {
             Clause::DamageAtMost(most) => format!("the damage is {most} or less"),
             Clause::SlotAtLeast(level) => {
@@ -126,7 +126,7 @@ impl Voice<'_> {
     }
 
     /// A clause that reads as a phrase with a preposition.
-    fn phrase(self, clause: &Clause, link: Link) -> String {
+    fn phrase(self, clause: &Clause, link: GuardWords) -> String {
         let word = link.word;
         match clause {
             Clause::Is(tags) => tag_phrase(*tags, link),
@@ -198,7 +198,7 @@ const NOUNS: [(Tag, &str); 9] = [
 ];
 
 /// `with a melee weapon attack within 5 feet`.
-fn tag_phrase(tags: Set<Tag>, link: Link) -> String {
+fn tag_phrase(tags: Set<Tag>, link: GuardWords) -> String {
     let adjectives: Vec<Tag> = ADJECTIVES.into_iter().filter(|tag| tags.contains(*tag)).collect();
     let named = NOUNS.iter().find(|(tag, _)| tags.contains(*tag));
     let noun = match (named, adjectives.last()) {

@@ -6,7 +6,7 @@ use rollwright_rules::words::{ArmorKind, Word};
 use super::description::{Description, Paragraph};
 use super::phrase::{around, capital, given, join, maybe, sentence};
 use super::rolls::{feet, tags};
-use super::voice::Voice;
+use super::wording::Wording;
 
 pub(super) fn subtitle(item: &Item) -> String {
     let kind = match (&item.weapon, &item.armor) {
@@ -21,7 +21,7 @@ pub(super) fn subtitle(item: &Item) -> String {
     format!("{kind}{rarity}{}", given(item.attunement, " (requires attunement)"))
 }
 
-impl Voice<'_> {
+impl Wording<'_> {
     pub fn item(self, item: &Item) -> Description {
         let mut card = Description::new(&item.name, subtitle(item), &item.summary);
         item.weapon.iter().for_each(|weapon| self.weapon(weapon, &mut card));

@@ -29,57 +29,57 @@ mod steps;
 #[cfg(test)]
 mod tests;
 mod traits;
-mod voice;
+mod wording;
 
 use rollwright_rules::content::{Action, Creature, Effect, Entry, Item, Shelves, Spell};
 
 pub use description::{Description, Paragraph, Section};
-use voice::Voice;
+use wording::Wording;
 
 /// What a chip, a trait, a feature or an item's effect does, one line for each part: its summary,
 /// conditions, modifiers, triggers and actions, and how it ends.
 pub fn effect(effect: &Effect, shelves: Shelves<'_>) -> Vec<String> {
-    Voice::new(shelves).effect(effect)
+    Wording::new(shelves).effect(effect)
 }
 
 /// What an action or a trigger does. Its name, cost and uses are in [`usage`].
 pub fn action(action: &Action, shelves: Shelves<'_>) -> String {
-    Voice::new(shelves).action(action)
+    Wording::new(shelves).action(action)
 }
 
 /// What an action costs and how often it can be used, such as `bonus action, 1 per short rest`.
 /// It is empty for a plain action or attack with no limit.
 pub fn usage(action: &Action, shelves: Shelves<'_>) -> String {
-    Voice::new(shelves).usage(action, false)
+    Wording::new(shelves).usage(action, false)
 }
 
 /// A spell's card.
 pub fn spell(spell: &Spell, shelves: Shelves<'_>) -> Description {
-    Voice::new(shelves).spell(spell)
+    Wording::new(shelves).spell(spell)
 }
 
 /// An item's card.
 pub fn item(item: &Item, shelves: Shelves<'_>) -> Description {
-    Voice::new(shelves).item(item)
+    Wording::new(shelves).item(item)
 }
 
 /// A stat block.
 pub fn creature(creature: &Creature, shelves: Shelves<'_>) -> Description {
-    Voice::new(shelves).creature(creature)
+    Wording::new(shelves).creature(creature)
 }
 
 /// An entry of any kind.
 pub fn entry(entry: &Entry, shelves: Shelves<'_>) -> Description {
-    let voice = Voice::new(shelves);
+    let wording = Wording::new(shelves);
     match entry {
-        Entry::Creature(creature) => voice.creature(creature),
-        Entry::Spell(spell) => voice.spell(spell),
-        Entry::Item(item) => voice.item(item),
-        Entry::Class(class) => voice.class(class),
-        Entry::Subclass(subclass) => voice.subclass(subclass),
-        Entry::Race(race) => voice.race(race),
-        Entry::Feature(effect) | Entry::Condition(effect) => voice.feature(effect, entry),
-        Entry::Encounter(encounter) => voice.encounter(encounter),
+        Entry::Creature(creature) => wording.creature(creature),
+        Entry::Spell(spell) => wording.spell(spell),
+        Entry::Item(item) => wording.item(item),
+        Entry::Class(class) => wording.class(class),
+        Entry::Subclass(subclass) => wording.subclass(subclass),
+        Entry::Race(race) => wording.race(race),
+        Entry::Feature(effect) | Entry::Condition(effect) => wording.feature(effect, entry),
+        Entry::Encounter(encounter) => wording.encounter(encounter),
         _ => Description::new(entry.name(), subtitle(entry), entry.summary()),
     }
 }

@@ -5,11 +5,11 @@ use rollwright_rules::content::{
 };
 use rollwright_rules::words::{Ability, ArmorKind, DamageType, Set, Word};
 
-use super::guards::{ADJECTIVES, Link};
+use super::guards::{ADJECTIVES, GuardWords};
 use super::phrase::{UNKNOWN, all, around, given, join, maybe};
-use super::voice::Voice;
+use super::wording::Wording;
 
-impl Voice<'_> {
+impl Wording<'_> {
     /// A modifier with its guard.
     pub fn modifier(self, modifier: &Guarded<Modifier>) -> String {
         let mut when = modifier.when.clone();
@@ -109,7 +109,7 @@ impl Voice<'_> {
     }
 }
 
-fn link(modifier: &Modifier) -> Link {
+fn link(modifier: &Modifier) -> GuardWords {
     let on = match modifier {
         Modifier::Advantage(on) | Modifier::Disadvantage(on) | Modifier::Fail(on) => *on,
         Modifier::Bonus(bonus) => bonus.to,
@@ -128,7 +128,7 @@ fn link(modifier: &Modifier) -> Link {
         _ if on == Roll::Check => ("for", "the other creature"),
         _ => ("with", "the target"),
     };
-    Link { word, plural: true, other }
+    GuardWords { word, plural: true, other }
 }
 
 /// The rolls that a modifier applies to, narrowed by the clauses that fit in front of them.

@@ -6,9 +6,9 @@ use rollwright_rules::content::{
 use rollwright_rules::words::{Check, Set, Word};
 
 use super::phrase::{around, capital, either, given, join, maybe, sentences};
-use super::voice::Voice;
+use super::wording::Wording;
 
-impl Voice<'_> {
+impl Wording<'_> {
     pub fn attack(self, attack: &AttackStep) -> String {
         let is_spell = self.spell_level.is_some() || attack.tags.contains(Tag::Spell);
         let (kind, spell) = (attack.kind.label().to_lowercase(), given(is_spell, " spell"));

@@ -6,7 +6,7 @@ use rollwright_rules::words::{Span, Word};
 use super::actions::choices;
 use super::description::{Description, Paragraph};
 use super::phrase::{around, capital, given, join, maybe, ordinal, sentence, sentences};
-use super::voice::Voice;
+use super::wording::Wording;
 
 pub(super) fn subtitle(spell: &Spell) -> String {
     let kind = match spell.level {
@@ -16,13 +16,13 @@ pub(super) fn subtitle(spell: &Spell) -> String {
     kind + &given(spell.ritual, " (ritual)")
 }
 
-impl Voice<'_> {
+impl Wording<'_> {
     pub fn spell(self, spell: &Spell) -> Description {
-        let voice = Self { spell_level: Some(spell.level), actor: "the caster", ..self };
-        let (opening, voice) = voice.opening(spell.on, &spell.when);
-        let voice = match spell.targets {
-            Some(Targets::Own) if spell.on.is_empty() => Self { target: voice.actor, ..voice },
-            _ => voice,
+        let wording = Self { spell_level: Some(spell.level), actor: "the caster", ..self };
+        let (opening, wording) = wording.opening(spell.on, &spell.when);
+        let wording = match spell.targets {
+            Some(Targets::Own) if spell.on.is_empty() => Self { target: wording.actor, ..wording },
+            _ => wording,
         };
         let time = match spell.time {
             Cost::Action | Cost::Bonus | Cost::Reaction => format!("1 {}", spell.time),
@@ -37,12 +37,12 @@ impl Voice<'_> {
         card.fact("Casting time", join([time, opening], ", "));
         card.fact("Range", &spell.range);
         card.fact("Area", &spell.area);
-        card.fact("Targets", capital(&voice.target_count(spell.targets.as_ref())));
+        card.fact("Targets", capital(&wording.target_count(spell.targets.as_ref())));
         card.fact("Components", join([components, material], ": "));
         card.fact("Duration", duration(spell));
         card.fact("Classes", join(self.names(Kind::Class, &spell.classes), ", "));
-        let terms = [voice.affects(spell.affects.as_deref()), choices(&spell.choices)];
-        let steps = spell.steps.iter().flat_map(|step| voice.lines(step));
+        let terms = [wording.affects(spell.affects.as_deref()), choices(&spell.choices)];
+        let steps = spell.steps.iter().flat_map(|step| wording.lines(step));
         card.section("", [sentences(terms)].into_iter().chain(steps).map(Paragraph::plain));
         card.long_text(&spell.description);
         spell.steps.iter().for_each(|step| card.notes_of("", Node::Step(step)));

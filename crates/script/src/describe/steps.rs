@@ -10,9 +10,9 @@ use super::phrase::{
     UNKNOWN, all, around, clause, counted, either, given, join, sentences, title, words,
 };
 use super::traits::types;
-use super::voice::Voice;
+use super::wording::Wording;
 
-impl Voice<'_> {
+impl Wording<'_> {
     /// Steps in order: sentences without the last full stop, or clauses inside a sentence.
     pub fn steps(self, steps: &Steps) -> String {
         let mut variant = String::new();

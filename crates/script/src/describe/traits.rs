@@ -4,9 +4,9 @@ use rollwright_rules::content::Traits;
 use rollwright_rules::words::{ArmorKind, Condition, CreatureType, Id, Set, Word};
 
 use super::phrase::{all, around, either, given, maybe, one, title, words};
-use super::voice::Voice;
+use super::wording::Wording;
 
-impl Voice<'_> {
+impl Wording<'_> {
     /// What must hold, as verbs that follow a subject. `opposite` is the guard's other party.
     pub fn traits(self, traits: &Traits, opposite: &str) -> String {
         let flag = |flag: Option<bool>, yes: &str, no: &str| {

@@ -7,11 +7,11 @@ use rollwright_rules::content::{
 use rollwright_rules::limits;
 use rollwright_rules::words::{Condition, Id, Set};
 
-use crate::import::loose::Loose;
+use crate::import::json::Json;
 use crate::import::pattern::{self, build, number};
 
 /// The effect of a chip called `name`, or `None` if nothing in the record gives it rules.
-pub(super) fn effect(name: &str, record: Loose<'_>, shelves: Shelves<'_>) -> Option<Effect> {
+pub(super) fn effect(name: &str, record: Json<'_>, shelves: Shelves<'_>) -> Option<Effect> {
     let mods = record.at("mods");
     let mut effect =
         build!(Effect { once: mods.at("once").is_true() || record.at("rider.once").is_true() });
@@ -91,7 +91,7 @@ fn lethargy() -> Effect {
 }
 
 /// Dice on later rolls: `{ rolls: ["attack", "save"], dice: 1, die: "d4", flat: 0 }`.
-fn rider(rider: Loose<'_>) -> Option<Modifier> {
+fn rider(rider: Json<'_>) -> Option<Modifier> {
     let to: Set<Roll> = rider.at("rolls").set();
     let sides = number(&rider.at("die").or(rider.at("sides")).text())
         .filter(|sides| (1..=limits::SIDES).contains(sides));

@@ -9,8 +9,8 @@ use rollwright_rules::words::{Ability, Challenge, Id, Movement, Name, Property, 
 
 use super::character::{scores, spells, training};
 use super::{items, state};
-use crate::import::haul::Haul;
-use crate::import::loose::Loose;
+use crate::import::imported::Imported;
+use crate::import::json::Json;
 use crate::import::pattern::{self, build, clip};
 
 /// The hit points of someone who has none stored: a commoner's.
@@ -22,10 +22,10 @@ const KEYS: &str = "id name disposition maxhp currenthp stats statblock location
     packtactics class subclass casterlevel spellbook resources concentration exhaustion bonushp bonushpfrom \
     hpboost hphalved summonedby";
 
-pub(super) fn read(name: Name, record: Loose<'_>, haul: &mut Haul<'_>) -> Creature {
+pub(super) fn read(name: Name, record: Json<'_>, imported: &mut Imported<'_>) -> Creature {
     let (stats, armor, defenses) =
         (record.at("stats").or(record.at("statBlock")), record.at("armor"), record.at("defenses"));
-    let scores = scores(stats, &name, haul);
+    let scores = scores(stats, &name, imported);
     let speed =
         |way: &Movement| Some((*way, stats.at(way.key()).whole().filter(|feet| *feet > 0)?));
     let mut creature = build!(Creature {
@@ -46,7 +46,7 @@ pub(super) fn read(name: Name, record: Loose<'_>, haul: &mut Haul<'_>) -> Creatu
         speed: stats.at("Speed").whole().filter(|feet| *feet != 30),
         speeds: Movement::ALL.iter().filter_map(speed).collect(),
         scores: Some(scores),
-        training: training(record.at("proficiencies"), haul),
+        training: training(record.at("proficiencies"), imported),
         resist: defenses.at("resist").set(),
         immune: defenses.at("immune").set(),
         vulnerable: defenses.at("vulnerable").set(),
@@ -60,17 +60,17 @@ pub(super) fn read(name: Name, record: Loose<'_>, haul: &mut Haul<'_>) -> Creatu
             .collect(),
     });
     if record.at("maxHP").whole::<u32>().is_none_or(|hp| hp == 0) {
-        haul.repair(
+        imported.repair(
             &name,
             format!("it has no readable hit point maximum, and gets {}", creature.hp),
         );
     }
     let rating = record.at("cr");
     if rating.is_given() && rating.text().parse::<Challenge>().is_err() {
-        haul.repair(&name, format!("a challenge rating of {} reads as 0", rating.quoted()));
+        imported.repair(&name, format!("a challenge rating of {} reads as 0", rating.quoted()));
     }
     if stats.has("AC") && stats.at("AC").number().is_none() {
-        haul.repair(&name, format!("an AC of {} reads as 10", stats.at("AC").quoted()));
+        imported.repair(&name, format!("an AC of {} reads as 10", stats.at("AC").quoted()));
     }
     if record.at("packTactics").is_true() {
         creature.traits.push(EffectRef::Named(Id::new("Pack Tactics")));
@@ -82,11 +82,12 @@ pub(super) fn read(name: Name, record: Loose<'_>, haul: &mut Haul<'_>) -> Creatu
         } else {
             2 + i32::from((level - 1) / 4)
         };
-        creature.actions.push(attack(record.at("weapon"), proficiency, &creature, haul));
+        creature.actions.push(attack(record.at("weapon"), proficiency, &creature, imported));
     }
-    let known = spells(record.at("spellbook"), &["cantrips", "known", "prepared"], haul);
+    let known = spells(record.at("spellbook"), &["cantrips", "known", "prepared"], imported);
     if !known.is_empty() {
-        let class = Some(Id::new(&record.at("class").text())).filter(|class| haul.has_class(class));
+        let class =
+            Some(Id::new(&record.at("class").text())).filter(|class| imported.has_class(class));
         let mut slots: Vec<u8> = (1..=9)
             .map(|level| {
                 state::resource(record, &format!("slots-{level}")).at("max").whole().unwrap_or(0)
@@ -106,7 +107,7 @@ pub(super) fn read(name: Name, record: Loose<'_>, haul: &mut Haul<'_>) -> Creatu
         .take(10)
         .collect();
     if !unread.is_empty() {
-        haul.repair(
+        imported.repair(
             &name,
             format!("these fields are not known, and are left out: {:.200}", unread.join(", ")),
         );
@@ -115,11 +116,16 @@ pub(super) fn read(name: Name, record: Loose<'_>, haul: &mut Haul<'_>) -> Creatu
 }
 
 /// A creature's weapon becomes an attack with its bonuses printed.
-fn attack(record: Loose<'_>, proficiency: i32, creature: &Creature, haul: &mut Haul<'_>) -> Action {
+fn attack(
+    record: Json<'_>,
+    proficiency: i32,
+    creature: &Creature,
+    imported: &mut Imported<'_>,
+) -> Action {
     let name = Some(pattern::name(&record.text()))
         .filter(|name| !Id::new(name).is_empty())
         .unwrap_or("Attack".into());
-    let weapon: Weapon = items::weapon(&name, record, haul);
+    let weapon: Weapon = items::weapon(&name, record, imported);
     let scores = creature.scores.unwrap_or_default();
     let (strength, dexterity) = (scores.modifier(Ability::Str), scores.modifier(Ability::Dex));
     let modifier = match weapon.kind {

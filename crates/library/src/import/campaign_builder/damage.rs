@@ -4,36 +4,45 @@ use rollwright_rules::content::{Formula, Term};
 use rollwright_rules::limits;
 use rollwright_rules::words::DamageType;
 
-use crate::import::haul::Haul;
-use crate::import::loose::Loose;
+use crate::import::imported::Imported;
+use crate::import::json::Json;
 
 /// The terms of a weapon or a spell. An unknown type, healing included, reads as slashing.
-pub(super) fn damage(parts: Loose<'_>, owner: &str, haul: &mut Haul<'_>) -> Vec<Term> {
+pub(super) fn damage(parts: Json<'_>, owner: &str, imported: &mut Imported<'_>) -> Vec<Term> {
     let mut terms = Vec::new();
     for part in parts.items().take(limits::TERMS / 5) {
         let kind = part.at("damageType").word().unwrap_or_else(|| {
-            haul.repair(
+            imported.repair(
                 owner,
                 format!("the damage type {} reads as slashing", part.at("damageType").quoted()),
             );
             DamageType::Slashing
         });
-        terms.extend(term(part, Some(kind), owner, haul));
+        terms.extend(term(part, Some(kind), owner, imported));
     }
     terms
 }
 
 /// The terms of a healing spell, which have no damage type.
-pub(super) fn healing(parts: Loose<'_>, owner: &str, haul: &mut Haul<'_>) -> Vec<Term> {
-    parts.items().take(limits::TERMS / 5).flat_map(|part| term(part, None, owner, haul)).collect()
+pub(super) fn healing(parts: Json<'_>, owner: &str, imported: &mut Imported<'_>) -> Vec<Term> {
+    parts
+        .items()
+        .take(limits::TERMS / 5)
+        .flat_map(|part| term(part, None, owner, imported))
+        .collect()
 }
 
 /// A term with a bonus can roll no dice, and one without always rolls at least one.
-fn term(part: Loose<'_>, kind: Option<DamageType>, owner: &str, haul: &mut Haul<'_>) -> Vec<Term> {
+fn term(
+    part: Json<'_>,
+    kind: Option<DamageType>,
+    owner: &str,
+    imported: &mut Imported<'_>,
+) -> Vec<Term> {
     let mut field = |key: &str, what, least, most, default| {
         let value = part.at(key).within(least, most).unwrap_or(default);
         if part.at(key).whole() != Some(value) && (part.has(key) || default != 0) {
-            haul.repair(owner, format!("{what} of {} reads as {value}", part.at(key).quoted()));
+            imported.repair(owner, format!("{what} of {} reads as {value}", part.at(key).quoted()));
         }
         value
     };
@@ -47,7 +56,7 @@ fn term(part: Loose<'_>, kind: Option<DamageType>, owner: &str, haul: &mut Haul<
 }
 
 /// What a consumable heals, if its dice are sound.
-pub(super) fn heals(dice: Loose<'_>) -> Option<Formula> {
+pub(super) fn heals(dice: Json<'_>) -> Option<Formula> {
     let count = dice
         .at("count")
         .whole()

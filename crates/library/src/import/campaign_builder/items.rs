@@ -9,20 +9,20 @@ use rollwright_rules::limits;
 use rollwright_rules::words::{ArmorKind, Category, Id, Name, Property, Word};
 
 use super::damage::{damage, heals};
-use crate::import::haul::Haul;
-use crate::import::loose::Loose;
+use crate::import::imported::Imported;
+use crate::import::json::Json;
 use crate::import::pattern::{build, clip, word};
 
 fn preset(name: &str) -> Option<&'static Item> {
     crate::builtin().shelves().get(&Id::new(name)).map(Arc::as_ref)
 }
 
-pub(super) fn read(name: Name, record: Loose<'_>, haul: &mut Haul<'_>) -> Item {
+pub(super) fn read(name: Name, record: Json<'_>, imported: &mut Imported<'_>) -> Item {
     let kind = match record.at("type").lower().as_str() {
         "bow" => ItemType::Weapon,
         "" => ItemType::Gear,
         other => word(other).unwrap_or_else(|| {
-            haul.repair(
+            imported.repair(
                 &name,
                 format!("the item type {} reads as gear", record.at("type").quoted()),
             );
@@ -39,12 +39,12 @@ pub(super) fn read(name: Name, record: Loose<'_>, haul: &mut Haul<'_>) -> Item {
         (item.price, item.weight) = (preset.price.clone(), preset.weight.clone());
     }
     match kind {
-        ItemType::Weapon => item.weapon = Some(weapon(&name, record, haul)),
-        ItemType::Armor => item.armor = armor(&name, record, haul),
+        ItemType::Weapon => item.weapon = Some(weapon(&name, record, imported)),
+        ItemType::Armor => item.armor = armor(&name, record, imported),
         ItemType::Consumable => {
             item.heals = heals(record.at("heals")).unwrap_or_default();
             if item.heals.is_empty() && record.has("heals") {
-                haul.repair(
+                imported.repair(
                     &name,
                     format!(
                         "the healing dice {} are broken, and are dropped",
@@ -56,7 +56,7 @@ pub(super) fn read(name: Name, record: Loose<'_>, haul: &mut Haul<'_>) -> Item {
                 preset.filter(|potion| item.heals.is_empty() && !potion.heals.is_empty())
             {
                 item.heals = potion.heals.clone();
-                haul.repair(
+                imported.repair(
                     &name,
                     format!("it has no healing dice, and takes the {} of its namesake", item.heals),
                 );
@@ -69,12 +69,12 @@ pub(super) fn read(name: Name, record: Loose<'_>, haul: &mut Haul<'_>) -> Item {
         .whole()
         .filter(|bonus| (if kind == ItemType::Shield { 1 } else { -1000 }..=1000).contains(bonus));
     if bonus.is_given() && item.ac.is_none() {
-        haul.repair(
+        imported.repair(
             &name,
             format!("an AC bonus of {} reads as {}", bonus.quoted(), item.ac_bonus()),
         );
     }
-    let raise = |(key, amount): (&str, Loose<'_>)| {
+    let raise = |(key, amount): (&str, Json<'_>)| {
         let add = amount.within(-30, 30).filter(|add| *add != 0)?;
         Some(Modifier::Score(build!(ScoreChange { ability: word(key)?, add })).into())
     };
@@ -107,7 +107,7 @@ pub(super) fn has_rules(item: &Item) -> bool {
 
 /// A weapon with a `kind` keeps its own fields. An older one takes those of its namesake, or
 /// else is simple and reads its `handling`. Each keeps its own dice.
-pub(super) fn weapon(name: &str, record: Loose<'_>, haul: &mut Haul<'_>) -> Weapon {
+pub(super) fn weapon(name: &str, record: Json<'_>, imported: &mut Imported<'_>) -> Weapon {
     let preset = preset(name).and_then(|item| item.weapon.as_ref());
     let mut weapon = Weapon::default();
     if record.has("kind") {
@@ -126,7 +126,7 @@ pub(super) fn weapon(name: &str, record: Loose<'_>, haul: &mut Haul<'_>) -> Weap
             .chain(Some(category).filter(|it| it.is_given() && it.word::<Category>().is_none()))
             .chain(kind)
         {
-            haul.repair(
+            imported.repair(
                 name,
                 format!(
                     "{} is no kind, category or property of a weapon, and is dropped",
@@ -136,30 +136,32 @@ pub(super) fn weapon(name: &str, record: Loose<'_>, haul: &mut Haul<'_>) -> Weap
         }
     } else if let Some(preset) = preset {
         weapon = preset.clone();
-        haul.repair(name, "it has no kind, and takes the properties of the weapon of its name");
+        imported.repair(name, "it has no kind, and takes the properties of the weapon of its name");
     } else {
         let handling = record.at("handling").lower();
         weapon.category = Category::Simple;
         weapon.kind = if handling == "ranged" { AttackKind::Ranged } else { AttackKind::Melee };
         weapon.properties.extend((handling == "finesse").then_some(Property::Finesse));
-        haul.repair(name, format!("it has no kind, and reads as a simple {} weapon", weapon.kind));
+        imported
+            .repair(name, format!("it has no kind, and reads as a simple {} weapon", weapon.kind));
     }
-    weapon.damage = damage(record.at("damage"), name, haul).into_iter().collect();
+    weapon.damage = damage(record.at("damage"), name, imported).into_iter().collect();
     if let Some(preset) = preset {
         weapon.hit.clone_from(&preset.hit);
         if weapon.damage.is_empty() && !preset.damage.is_empty() {
             weapon.damage = preset.damage.clone();
-            haul.repair(
+            imported.repair(
                 name,
                 format!("it has no damage, and takes the {} of its namesake", weapon.damage),
             );
         }
     }
     if weapon.properties.contains(Property::Versatile) && record.has("versatileDamage") {
-        weapon.two_handed = damage(record.at("versatileDamage"), name, haul).into_iter().collect();
+        weapon.two_handed =
+            damage(record.at("versatileDamage"), name, imported).into_iter().collect();
     }
     if let Some(usual) = weapon.reach().filter(|_| record.has("kind") || preset.is_none()) {
-        weapon.range = Some(range(record.at("range"), usual, name, haul));
+        weapon.range = Some(range(record.at("range"), usual, name, imported));
     }
     let shots = [
         ("crossbow", "crossbow-bolts"),
@@ -175,13 +177,13 @@ pub(super) fn weapon(name: &str, record: Loose<'_>, haul: &mut Haul<'_>) -> Weap
 }
 
 /// Whole feet, rounded down. What is under a foot, or no number, takes the default of the kind.
-fn range(stored: Loose<'_>, usual: Range, name: &str, haul: &mut Haul<'_>) -> Range {
+fn range(stored: Json<'_>, usual: Range, name: &str, imported: &mut Imported<'_>) -> Range {
     let feet = |key| stored.at(key).within(0, u16::MAX).filter(|feet| *feet > 0);
     let range =
         Range::new(feet("normal").unwrap_or(usual.normal()), feet("long").unwrap_or(usual.long()));
     let as_stored = (stored.at("normal").whole(), stored.at("long").whole());
     if stored.is_given() && as_stored != (Some(range.normal()), Some(range.long())) {
-        haul.repair(
+        imported.repair(
             name,
             format!(
                 "a range of {}/{} reads as {range}",
@@ -194,7 +196,7 @@ fn range(stored: Loose<'_>, usual: Range, name: &str, haul: &mut Haul<'_>) -> Ra
 }
 
 /// Only a literal `true` makes armor noisy, and only a positive whole number is a Strength.
-fn armor(name: &str, record: Loose<'_>, haul: &mut Haul<'_>) -> Option<Armor> {
+fn armor(name: &str, record: Json<'_>, imported: &mut Imported<'_>) -> Option<Armor> {
     let (noise, needs, base) =
         (record.at("stealthDisadvantage"), record.at("strength"), record.at("baseAC"));
     let strength = needs
@@ -209,7 +211,7 @@ fn armor(name: &str, record: Loose<'_>, haul: &mut Haul<'_>) -> Option<Armor> {
     for (what, stored, _) in
         unread.into_iter().filter(|(_, stored, is_read)| stored.is_given() && !is_read)
     {
-        haul.repair(name, format!("a {what} of {} reads as absent", stored.quoted()));
+        imported.repair(name, format!("a {what} of {} reads as absent", stored.quoted()));
     }
     Some(build!(Armor {
         base: base.within(1, 100)?,

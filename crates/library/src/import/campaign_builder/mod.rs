@@ -6,6 +6,7 @@ mod chips;
 mod creature;
 mod damage;
 mod items;
+mod lists;
 mod spells;
 mod state;
 
@@ -16,10 +17,12 @@ use rollwright_rules::content::{Band, Content, Creature, Effect, Encounter, Grou
 use rollwright_rules::words::{Id, Name, Side};
 use rollwright_rules::{Budget, CombatantId, Fight, Place, Scene, Sheet, limits};
 
-use super::haul::{Haul, enlist};
-use super::loose::Loose;
+use self::lists::named;
+use super::error::ImportError;
+use super::format::Format;
+use super::imported::{Imported, add_to_encounter};
+use super::json::Json;
 use super::pattern::{self, build, clip};
-use super::{Format, ImportError};
 
 /// The newest version of a campaign that is read.
 const VERSION: u32 = 7;
@@ -27,17 +30,17 @@ const LIBRARY: [&str; 4] = ["spells", "equipment", "feats", "creatures"];
 /// Before version 6, foes were `encounters` and everyone else `npcs`.
 const CREATURES: [&str; 3] = ["creatures", "encounters", "npcs"];
 
-fn is_campaign(file: Loose<'_>) -> bool {
+fn is_campaign(file: Json<'_>) -> bool {
     ["characters", "nodes", "encounters", "npcs"].iter().any(|key| file.at(key).0.is_array())
         || (file.has("version")
             && ["creatures", "bestiary"].iter().any(|key| file.at(key).0.is_array()))
 }
 
-pub(super) fn is_file(file: Loose<'_>) -> bool {
+pub(super) fn is_file(file: Json<'_>) -> bool {
     is_campaign(file) || LIBRARY.iter().any(|key| file.at(key).0.is_array())
 }
 
-pub(super) fn read(file: Loose<'_>, haul: &mut Haul<'_>) -> Result<(), ImportError> {
+pub(super) fn read(file: Json<'_>, imported: &mut Imported<'_>) -> Result<(), ImportError> {
     if let Some(found) = file.at("version").whole::<u64>().filter(|found| *found > VERSION.into()) {
         return Err(ImportError::Newer { format: Format::CampaignBuilder, found, newest: VERSION });
     }
@@ -49,49 +52,36 @@ pub(super) fn read(file: Loose<'_>, haul: &mut Haul<'_>) -> Result<(), ImportErr
             .chain(&["characters", "bestiary"])
             .any(|it| it.eq_ignore_ascii_case(key))
     };
-    haul.expect(lists.filter(|(key, _)| is_read(key)).map(|(_, list)| list.items().count()).sum())?;
+    imported
+        .count(lists.filter(|(key, _)| is_read(key)).map(|(_, list)| list.items().count()).sum())?;
     if is_campaign(file) {
-        library(file.at("library"), haul);
-        campaign(file, haul);
+        library(file.at("library"), imported);
+        campaign(file, imported);
     } else {
-        library(file, haul);
+        library(file, imported);
     }
     Ok(())
 }
 
-/// The records of a list that have a name. The rest are reported.
-fn named<'a>(file: Loose<'a>, key: &str, haul: &mut Haul<'_>) -> Vec<(Name, Loose<'a>)> {
-    let mut records = Vec::new();
-    for (index, record) in file.at(key).items().enumerate() {
-        match pattern::name(&record.at("name").text()) {
-            name if Id::new(&name).is_empty() => {
-                haul.skip(&format!("entry {} of {key}", index + 1), "it has no name")
-            }
-            name => records.push((name, record)),
-        }
-    }
-    records
-}
-
-fn library(file: Loose<'_>, haul: &mut Haul<'_>) {
-    for (name, record) in named(file, "equipment", haul) {
-        let item = items::read(name, record, haul);
-        haul.add(item);
+fn library(file: Json<'_>, imported: &mut Imported<'_>) {
+    for (name, record) in named(file, "equipment", imported) {
+        let item = items::read(name, record, imported);
+        imported.add(item);
     }
     let listed = file.at("creatures").items().map(|it| Id::new(&it.text())).collect();
-    for (name, record) in named(file, "spells", haul) {
-        let spell = spells::read(name, record, &listed, haul);
-        haul.add(spell);
+    for (name, record) in named(file, "spells", imported) {
+        let spell = spells::read(name, record, &listed, imported);
+        imported.add(spell);
     }
-    for (name, record) in named(file, "feats", haul) {
-        if haul.shelves().get::<Effect>(&Id::new(&name)).is_none() {
+    for (name, record) in named(file, "feats", imported) {
+        if imported.shelves().get::<Effect>(&Id::new(&name)).is_none() {
             if record.at("effects").items().next().is_some() {
-                haul.repair(
+                imported.repair(
                     &name,
                     "the feat is kept as text; what it gave a character is on that sheet",
                 );
             }
-            haul.add(build!(Effect {
+            imported.add(build!(Effect {
                 name,
                 group: Group::Feat,
                 summary: clip(&record.at("description").text())
@@ -99,24 +89,24 @@ fn library(file: Loose<'_>, haul: &mut Haul<'_>) {
         }
     }
     for key in ["creatures", "bestiary", "npcs"] {
-        for (name, record) in named(file, key, haul) {
-            let creature = creature::read(name, record, haul);
-            haul.add(creature);
+        for (name, record) in named(file, key, imported) {
+            let creature = creature::read(name, record, imported);
+            imported.add(creature);
         }
     }
 }
 
-fn campaign(file: Loose<'_>, haul: &mut Haul<'_>) {
-    for (name, record) in named(file, "bestiary", haul) {
-        let creature = creature::read(name, record, haul);
-        haul.add(creature);
+fn campaign(file: Json<'_>, imported: &mut Imported<'_>) {
+    for (name, record) in named(file, "bestiary", imported) {
+        let creature = creature::read(name, record, imported);
+        imported.add(creature);
     }
     // The record of each combatant, in the order of their ids.
     let mut seated = Vec::new();
-    for (name, record) in named(file, "characters", haul) {
-        if haul.has_seat_for(&name) {
-            let character = character::read(name, record, haul);
-            haul.combatants.push(character);
+    for (name, record) in named(file, "characters", imported) {
+        if imported.has_seat_for(&name) {
+            let character = character::read(name, record, imported);
+            imported.combatants.push(character);
             seated.push(record);
         }
     }
@@ -124,8 +114,8 @@ fn campaign(file: Loose<'_>, haul: &mut Haul<'_>) {
     let fighting: Vec<_> = order.iter().map(|place| place.at("id").lower()).collect();
     let mut tiles: BTreeMap<(String, String), Encounter> = BTreeMap::new();
     for key in CREATURES {
-        for (name, record) in named(file, key, haul) {
-            let block = creature::read(name.clone(), record, haul);
+        for (name, record) in named(file, key, imported) {
+            let block = creature::read(name.clone(), record, imported);
             let side = if record.at("disposition").lower() == "friendly" {
                 Side::Party
             } else {
@@ -136,11 +126,11 @@ fn campaign(file: Loose<'_>, haul: &mut Haul<'_>) {
                 let tile = tiles
                     .entry((place.at("nodeId").text(), place.at("tileId").text()))
                     .or_default();
-                save_for_later(block, side, record, tile, haul);
-            } else if haul.has_seat_for(&name) {
-                let mut combatant = haul.combatant(name, Sheet::Creature(Arc::new(block)));
+                save_for_later(block, side, record, tile, imported);
+            } else if imported.has_seat_for(&name) {
+                let mut combatant = imported.combatant(name, Sheet::Creature(Arc::new(block)));
                 combatant.side = side;
-                haul.combatants.push(combatant);
+                imported.combatants.push(combatant);
                 seated.push(record);
             }
         }
@@ -154,28 +144,28 @@ fn campaign(file: Loose<'_>, haul: &mut Haul<'_>) {
         let first = first
             .name
             .clone()
-            .or_else(|| Some(haul.imported(Kind::Creature, &first.creature)?.name().clone()));
+            .or_else(|| Some(imported.entry(Kind::Creature, &first.creature)?.name().clone()));
         encounter.name = pattern::name(&format!(
             "{:.45} ({:.25} {tile})",
             first.unwrap_or_default(),
             maps.get(&node).filter(|map| !map.is_empty()).unwrap_or(&node)
         ));
-        haul.add(encounter);
+        imported.add(encounter);
     }
 
     let ids: BTreeMap<String, CombatantId> = seated
         .iter()
-        .zip(&haul.combatants)
+        .zip(&imported.combatants)
         .map(|(record, it)| (record.at("id").lower(), it.id))
         .collect();
-    state::read(&seated, &ids, haul);
-    number_namesakes(haul);
-    let fight = fight(file.at("combat"), &order, &ids, haul);
+    state::read(&seated, &ids, imported);
+    number_namesakes(imported);
+    let fight = fight(file.at("combat"), &order, &ids, imported);
     // A day has six watches of four hours, and the first day is day 1.
     let part = |key, least: u32| {
         u64::from(file.at("clock").at(key).within(least, 100_000).unwrap_or(least) - least)
     };
-    haul.scene = Some(build!(Scene {
+    imported.scene = Some(build!(Scene {
         fight,
         clock: part("day", 1) * 14_400 + part("watch", 0) * 2_400 + part("minutes", 0) * 10
     }));
@@ -187,7 +177,7 @@ fn campaign(file: Loose<'_>, haul: &mut Haul<'_>) {
     ] {
         let count = file.at(key).items().count();
         if count > 0 {
-            haul.skip(what, format!("{what} are not imported, and the file has {count}"));
+            imported.skip(what, format!("{what} are not imported, and the file has {count}"));
         }
     }
 }
@@ -196,34 +186,34 @@ fn campaign(file: Loose<'_>, haul: &mut Haul<'_>) {
 fn save_for_later(
     mut block: Creature,
     side: Side,
-    record: Loose<'_>,
+    record: Json<'_>,
     tile: &mut Encounter,
-    haul: &mut Haul<'_>,
+    imported: &mut Imported<'_>,
 ) {
     let name = block.name.clone();
     match record.at("currentHP").whole::<i32>() {
-        Some(..=0) => return haul.skip(&name, "it is defeated, and in no running fight"),
-        Some(hp) if hp < block.hp => haul
+        Some(..=0) => return imported.skip(&name, "it is defeated, and in no running fight"),
+        Some(hp) if hp < block.hp => imported
             .repair(&name, format!("it had {hp} hit points, and is unhurt in its saved encounter")),
         _ => {}
     }
     // A placed creature has lost the speeds of its bestiary entry.
-    if let Some(listed) = haul.imported(Kind::Creature, &Id::new(&name)).and_then(Creature::of)
+    if let Some(listed) = imported.entry(Kind::Creature, &Id::new(&name)).and_then(Creature::of)
         && !record.at("stats").or(record.at("statBlock")).has("Speed")
     {
         (block.speed, block.speeds) = (listed.speed, listed.speeds.clone());
     }
-    let mut band = Band::new(haul.add(block), 1);
+    let mut band = Band::new(imported.add(block), 1);
     band.name = (!band.creature.is_of(&name)).then_some(name);
     band.side = side;
-    enlist(tile, band);
+    add_to_encounter(tile, band);
 }
 
 /// Four creatures called Goblin become Goblin 1 to Goblin 4.
-fn number_namesakes(haul: &mut Haul<'_>) {
-    let names: Vec<Id> = haul.combatants.iter().map(|it| Id::new(&it.name)).collect();
+fn number_namesakes(imported: &mut Imported<'_>) {
+    let names: Vec<Id> = imported.combatants.iter().map(|it| Id::new(&it.name)).collect();
     let mut next: BTreeMap<&Id, usize> = BTreeMap::new();
-    for (combatant, name) in haul.combatants.iter_mut().zip(&names) {
+    for (combatant, name) in imported.combatants.iter_mut().zip(&names) {
         if names.iter().filter(|other| *other == name).count() > 1 {
             let number = next.entry(name).or_default();
             let numbered = |number| Name::from(format!("{} {number}", combatant.name));
@@ -236,19 +226,19 @@ fn number_namesakes(haul: &mut Haul<'_>) {
 }
 
 fn fight(
-    combat: Loose<'_>,
-    order: &[Loose<'_>],
+    combat: Json<'_>,
+    order: &[Json<'_>],
     ids: &BTreeMap<String, CombatantId>,
-    haul: &mut Haul<'_>,
+    imported: &mut Imported<'_>,
 ) -> Option<Fight> {
     let mut fight = build!(Fight { round: combat.at("round").within(1, 1_000_000).unwrap_or(1) });
     let active: usize = combat.at("index").whole().unwrap_or(0);
     for (index, place) in order.iter().enumerate() {
         let who = ids.get(&place.at("id").lower()).filter(|who| fight.initiative(**who).is_none());
         let Some(combatant) =
-            who.and_then(|who| haul.combatants.iter_mut().find(|it| it.id == *who))
+            who.and_then(|who| imported.combatants.iter_mut().find(|it| it.id == *who))
         else {
-            haul.skip(
+            imported.skip(
                 &format!("place {} in the turn order", index + 1),
                 "it names nobody who is not already in the order",
             );
@@ -272,7 +262,8 @@ fn fight(
         ));
         if swings_left && index == active {
             let name = combatant.name.clone();
-            haul.repair(&name, "it was between two attacks, and has its whole Attack action back");
+            imported
+                .repair(&name, "it was between two attacks, and has its whole Attack action back");
         }
     }
     (!fight.order.is_empty()).then_some(fight)

@@ -10,27 +10,27 @@ use rollwright_rules::words::{Ability, Id, Name, Span};
 
 use super::chips;
 use super::damage::{damage, healing, heals};
-use crate::import::haul::Haul;
-use crate::import::loose::Loose;
+use crate::import::imported::Imported;
+use crate::import::json::Json;
 use crate::import::pattern::{self, build};
 use crate::import::spell::SpellText;
 
 /// `listed` are the creatures of the file, which are read after its spells.
 pub(super) fn read(
     name: Name,
-    record: Loose<'_>,
+    record: Json<'_>,
     listed: &BTreeSet<Id>,
-    haul: &mut Haul<'_>,
+    imported: &mut Imported<'_>,
 ) -> Spell {
     // `{ kind: "minutes", amount: 10 }`, or the text of an older file.
-    let length = |it: Loose<'_>| {
+    let length = |it: Json<'_>| {
         format!("{} {}", it.at("amount").text(), it.at("kind").or(it).text()).trim().to_owned()
     };
     let text = SpellText {
         name: name.to_string(),
         level: record.at("level").within(0, 9).unwrap_or(0),
         school: record.at("school").text(),
-        classes: record.at("classes").items().map(Loose::text).collect(),
+        classes: record.at("classes").items().map(Json::text).collect(),
         time: length(record.at("castingTime")),
         range: record.at("range").text(),
         components: record.at("components").joined(","),
@@ -39,9 +39,9 @@ pub(super) fn read(
         ritual: record.at("ritual").is_true(),
         description: record.at("description").text(),
     };
-    let mut spell = text.heading(haul);
+    let mut spell = text.heading(imported);
     let known = crate::builtin().shelves().get::<Spell>(&Id::new(&name));
-    spell.steps = steps(&spell, record, listed, haul);
+    spell.steps = steps(&spell, record, listed, imported);
     if let Some(known) = known.filter(|_| spell.steps.is_empty()) {
         let mut kept = Spell::clone(known);
         kept.description = spell.description;
@@ -97,12 +97,17 @@ fn growing(count: i32, more: Option<i32>, spell: &Spell) -> Formula {
     )
 }
 
-fn steps(spell: &Spell, record: Loose<'_>, listed: &BTreeSet<Id>, haul: &mut Haul<'_>) -> Steps {
+fn steps(
+    spell: &Spell,
+    record: Json<'_>,
+    listed: &BTreeSet<Id>,
+    imported: &mut Imported<'_>,
+) -> Steps {
     let (effect, per_level, name) =
         (record.at("effect"), record.at("scaling.damagePerLevel"), spell.name.as_str());
     let mut harm = || {
-        let base = damage(effect.at("damage"), name, haul);
-        let more = if base.is_empty() { Vec::new() } else { damage(per_level, name, haul) };
+        let base = damage(effect.at("damage"), name, imported);
+        let more = if base.is_empty() { Vec::new() } else { damage(per_level, name, imported) };
         grown(base, &more, spell)
     };
     let step = match effect.at("kind").lower().as_str() {
@@ -111,7 +116,7 @@ fn steps(spell: &Spell, record: Loose<'_>, listed: &BTreeSet<Id>, haul: &mut Hau
             let count = rays.at("count").within(1, 100).map(|count| {
                 growing(count, rays.at("perStep").within(0, 100).filter(|more| *more > 0), spell)
             });
-            let mut hit = chip(spell, on_hit, haul);
+            let mut hit = chip(spell, on_hit, imported);
             if let Some(ability) = on_hit.at("saveAbility").word() {
                 hit = vec![Step::Save(Box::new(build!(SaveStep { ability, fail: hit }))).into()];
             }
@@ -135,7 +140,7 @@ fn steps(spell: &Spell, record: Loose<'_>, listed: &BTreeSet<Id>, haul: &mut Hau
             let damage = harm();
             let half = effect.at("halfOnSave").is_true() && !damage.is_empty();
             let ability = effect.at("saveAbility").word().unwrap_or_else(|| {
-                haul.repair(
+                imported.repair(
                     name,
                     format!("a save of {} reads as DEX", effect.at("saveAbility").quoted()),
                 );
@@ -145,7 +150,7 @@ fn steps(spell: &Spell, record: Loose<'_>, listed: &BTreeSet<Id>, haul: &mut Hau
                 ability,
                 damage,
                 half,
-                fail: chip(spell, effect, haul)
+                fail: chip(spell, effect, imported)
             })))
         }
         "heal" => {
@@ -153,16 +158,16 @@ fn steps(spell: &Spell, record: Loose<'_>, listed: &BTreeSet<Id>, haul: &mut Hau
                 .into_iter()
                 .filter(|flag| effect.has(flag) && !effect.at(flag).0.is_boolean())
             {
-                haul.repair(
+                imported.repair(
                     name,
                     format!("{flag} is {}, and only true counts", effect.at(flag).quoted()),
                 );
             }
-            let mut base = healing(effect.at("healing"), name, haul);
+            let mut base = healing(effect.at("healing"), name, imported);
             let mut modifier = Term::new(1, 0, None);
             modifier.times = Some(Stat::Mod);
             base.extend(effect.at("addsModifier").is_true().then_some(modifier));
-            let amount = grown(base, &healing(per_level, name, haul), spell);
+            let amount = grown(base, &healing(per_level, name, imported), spell);
             match () {
                 () if effect.at("stabilizes").is_true() => Step::Do(Deed::Stabilize),
                 () if effect.at("revives").is_true() => Step::Revive(amount),
@@ -170,7 +175,7 @@ fn steps(spell: &Spell, record: Loose<'_>, listed: &BTreeSet<Id>, haul: &mut Hau
             }
         }
         "buff" => {
-            let mut steps = chip(spell, effect, haul);
+            let mut steps = chip(spell, effect, imported);
             let granted = effect.at("tempHP");
             let dice = heals(granted)
                 .into_iter()
@@ -195,8 +200,10 @@ fn steps(spell: &Spell, record: Loose<'_>, listed: &BTreeSet<Id>, haul: &mut Hau
         "summons" => {
             let summoned = Id::new(&effect.at("creature").text());
 
-            if !listed.contains(&summoned) && haul.shelves().get::<Creature>(&summoned).is_none() {
-                haul.repair(
+            if !listed.contains(&summoned)
+                && imported.shelves().get::<Creature>(&summoned).is_none()
+            {
+                imported.repair(
                     name,
                     format!(
                         "it summons {}, which the library lacks",
@@ -211,7 +218,7 @@ fn steps(spell: &Spell, record: Loose<'_>, listed: &BTreeSet<Id>, haul: &mut Hau
         }
         "utility" => return Vec::new(),
         _ => {
-            haul.repair(
+            imported.repair(
                 name,
                 format!("an effect of the kind {} is left to the GM", effect.at("kind").quoted()),
             );
@@ -222,11 +229,11 @@ fn steps(spell: &Spell, record: Loose<'_>, listed: &BTreeSet<Id>, haul: &mut Hau
 }
 
 /// The chip that a buff, a failed save or a hit leaves, if there is one.
-fn chip(spell: &Spell, effect: Loose<'_>, haul: &Haul<'_>) -> Steps {
+fn chip(spell: &Spell, effect: Json<'_>, imported: &Imported<'_>) -> Steps {
     let name = effect.at("condition").text();
     let named = (!name.is_empty() && effect.at("kind").lower() != "buff")
         .then(|| build!(Effect { name: pattern::name(&name) }));
-    let Some(mut chip) = chips::effect(&name, effect, haul.shelves()).or(named) else {
+    let Some(mut chip) = chips::effect(&name, effect, imported.shelves()).or(named) else {
         return Vec::new();
     };
     chip.repeat_save.extend(effect.at("saveEnds").is_true().then_some(Moment::TurnEnd));

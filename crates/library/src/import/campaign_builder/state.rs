@@ -10,20 +10,16 @@ use rollwright_rules::{
 };
 
 use super::chips;
-use crate::import::haul::Haul;
-use crate::import::loose::Loose;
+use crate::import::imported::Imported;
+use crate::import::json::Json;
 use crate::import::pattern::{self, build, number};
 
-pub(super) fn resource<'a>(record: Loose<'a>, id: &str) -> Loose<'a> {
-    record
-        .at("resources")
-        .items()
-        .find(|pool| pool.at("id").lower() == id)
-        .unwrap_or(Loose::MISSING)
+pub(super) fn resource<'a>(record: Json<'a>, id: &str) -> Json<'a> {
+    record.at("resources").items().find(|pool| pool.at("id").lower() == id).unwrap_or(Json::MISSING)
 }
 
 /// A stored maximum includes Aid's raise and exhaustion's cut, which the table derives.
-pub(super) fn base_hp(stored: i32, record: Loose<'_>) -> i32 {
+pub(super) fn base_hp(stored: i32, record: Json<'_>) -> i32 {
     let moved = |key| record.at(key).within(0, limits::AMOUNT).unwrap_or(0);
     (stored + moved("hpHalved") - moved("hpBoost")).clamp(1, limits::AMOUNT)
 }
@@ -42,7 +38,7 @@ impl Casts<'_> {
     }
 
     /// The caster and the cast that a `source` names, and whether it is concentrated on.
-    fn of(&mut self, source: Loose<'_>) -> Option<(CombatantId, Serial, bool)> {
+    fn of(&mut self, source: Json<'_>) -> Option<(CombatantId, Serial, bool)> {
         let caster = *self.ids.get(&source.at("casterId").lower())?;
         let fresh = (self.issue(), false);
         let (cast, sustained) = *self.by_caster.entry((caster, spell_id(source))).or_insert(fresh);
@@ -50,11 +46,11 @@ impl Casts<'_> {
     }
 }
 
-fn spell_id(source: Loose<'_>) -> Id {
+fn spell_id(source: Json<'_>) -> Id {
     Id::new(&source.at("spellId").or(source.at("spellName")).text())
 }
 
-fn spell_name(source: Loose<'_>) -> Name {
+fn spell_name(source: Json<'_>) -> Name {
     if source.has("spellName") {
         pattern::name(&source.at("spellName").text())
     } else {
@@ -62,13 +58,13 @@ fn spell_name(source: Loose<'_>) -> Name {
     }
 }
 
-/// `records` are those of the haul's combatants, in the same order.
+/// `records` are those of the imported's combatants, in the same order.
 pub(super) fn read(
-    records: &[Loose<'_>],
+    records: &[Json<'_>],
     ids: &BTreeMap<String, CombatantId>,
-    haul: &mut Haul<'_>,
+    imported: &mut Imported<'_>,
 ) {
-    let mut combatants = std::mem::take(&mut haul.combatants);
+    let mut combatants = std::mem::take(&mut imported.combatants);
     let mut casts = Casts { ids, by_caster: BTreeMap::new(), issued: combatants.len() as u64 };
     for (combatant, record) in combatants.iter_mut().zip(records) {
         let held = record.at("concentration");
@@ -84,7 +80,7 @@ pub(super) fn read(
         }
     }
     for (combatant, &record) in combatants.iter_mut().zip(records) {
-        exhaustion(combatant, record, haul);
+        exhaustion(combatant, record, imported);
         let is_down = stored_hp(record).is_some_and(|hp| hp == 0)
             || record.at("deathSaves.failures").whole::<u8>() >= Some(3);
         for stored in record.at("conditions").items().take(limits::CHIPS) {
@@ -94,7 +90,7 @@ pub(super) fn read(
             if !(["", "exhaustion", "concentrating"].contains(&id.as_str())
                 || (id.as_str() == "unconscious" && is_down))
             {
-                combatant.chips.push(chip(name, stored, combatant.id, &mut casts, haul));
+                combatant.chips.push(chip(name, stored, combatant.id, &mut casts, imported));
             }
         }
         combatant.temp_hp.amount = record.at("bonusHP").within(0, limits::AMOUNT).unwrap_or(0);
@@ -105,20 +101,20 @@ pub(super) fn read(
         combatant.bond = summoning.map(|(summoner, cast, sustained)| {
             build!(Bond { summoner, sustained_by: sustained.then_some(cast) })
         });
-        combatant.derive(haul.shelves());
+        combatant.derive(imported.shelves());
         life(combatant, record);
-        spent(combatant, record, haul);
+        spent(combatant, record, imported);
     }
-    haul.combatants = combatants;
+    imported.combatants = combatants;
 }
 
 /// A chip with no stored level reads as level 1, and a stored level wins. The chip comes off.
-fn exhaustion(combatant: &mut Combatant, record: Loose<'_>, haul: &mut Haul<'_>) {
+fn exhaustion(combatant: &mut Combatant, record: Json<'_>, imported: &mut Imported<'_>) {
     let stored = record.at("exhaustion");
     let has_chip = record.at("conditions").items().any(|chip| chip.lower() == "exhaustion");
     combatant.exhaustion = stored.within(0, 6).unwrap_or(has_chip.into());
     if has_chip {
-        haul.repair(
+        imported.repair(
             &combatant.name,
             format!(
                 "its Exhaustion chip comes off, and its exhaustion level is {}",
@@ -126,7 +122,7 @@ fn exhaustion(combatant: &mut Combatant, record: Loose<'_>, haul: &mut Haul<'_>)
             ),
         );
     } else if stored.is_given() && stored.whole() != Some(combatant.exhaustion) {
-        haul.repair(
+        imported.repair(
             &combatant.name,
             format!("an exhaustion level of {} reads as {}", stored.quoted(), combatant.exhaustion),
         );
@@ -135,12 +131,12 @@ fn exhaustion(combatant: &mut Combatant, record: Loose<'_>, haul: &mut Haul<'_>)
 
 fn chip(
     name: Name,
-    stored: Loose<'_>,
+    stored: Json<'_>,
     holder: CombatantId,
     casts: &mut Casts<'_>,
-    haul: &Haul<'_>,
+    imported: &Imported<'_>,
 ) -> Chip {
-    let (source, shelves) = (stored.at("source"), haul.shelves());
+    let (source, shelves) = (stored.at("source"), imported.shelves());
     let spell = [spell_id(source), Id::new(&name)]
         .into_iter()
         .find_map(|id| shelves.get::<Spell>(&id))
@@ -182,11 +178,11 @@ fn chip(
     chip
 }
 
-fn stored_hp(record: Loose<'_>) -> Option<i32> {
+fn stored_hp(record: Json<'_>) -> Option<i32> {
     resource(record, "hp").at("current").or(record.at("currentHP")).within(0, limits::AMOUNT)
 }
 
-fn life(combatant: &mut Combatant, record: Loose<'_>) {
+fn life(combatant: &mut Combatant, record: Json<'_>) {
     let hp = stored_hp(record).unwrap_or(combatant.max_hp());
     let pips = |key| record.at("deathSaves").at(key).within(0, 3).unwrap_or(0);
     let (successes, failures) = (pips("successes"), pips("failures"));
@@ -202,7 +198,7 @@ fn life(combatant: &mut Combatant, record: Loose<'_>) {
 }
 
 /// Slots, hit dice and the uses of features. Only what is spent is kept.
-fn spent(combatant: &mut Combatant, record: Loose<'_>, haul: &mut Haul<'_>) {
+fn spent(combatant: &mut Combatant, record: Json<'_>, imported: &mut Imported<'_>) {
     for pool in record.at("resources").items().take(100) {
         let id = Id::new(&pool.at("id").text());
         let most = pool.at("max").within(0, u16::MAX).unwrap_or(0);
@@ -224,7 +220,7 @@ fn spent(combatant: &mut Combatant, record: Loose<'_>, haul: &mut Haul<'_>) {
         } else if let Some(feature) = feature {
             combatant.spent.pools.extend((spent > 0).then_some((feature, spent)));
         } else if id.as_str() != "hp" {
-            haul.skip(
+            imported.skip(
                 &format!("{}'s {}", combatant.name, pool.text()),
                 format!("no feature has this pool, which stood at {} of {most}", most - spent),
             );

@@ -9,13 +9,14 @@ use rollwright_rules::content::{
 use rollwright_rules::words::{ArmorKind, Category, DamageType, Id, Name, Property, Slot, Word};
 use rollwright_rules::{Inventory, limits};
 
-use super::{grants, magic};
-use crate::import::haul::Haul;
-use crate::import::loose::Loose;
+use super::grant::grants;
+use super::magic;
+use crate::import::imported::Imported;
+use crate::import::json::Json;
 use crate::import::pattern::{self, build, clip, word, words};
 use crate::import::prose::{amount, typed};
 
-pub(super) fn inventory(record: Loose<'_>, owner: &str, haul: &mut Haul<'_>) -> Inventory {
+pub(super) fn inventory(record: Json<'_>, owner: &str, imported: &mut Imported<'_>) -> Inventory {
     let (mut inventory, mut worn, mut lacking) = (Inventory::default(), Vec::new(), Vec::new());
     for stack in
         record.at("inventory").items().chain(record.at("customItems").items()).take(limits::LIST)
@@ -26,13 +27,13 @@ pub(super) fn inventory(record: Loose<'_>, owner: &str, haul: &mut Haul<'_>) -> 
         if id.is_empty() {
             continue;
         }
-        if haul.shelves().get::<Item>(&id).is_none() {
-            match item(name.clone(), definition, haul) {
-                Some(item) => drop(haul.add(item)),
+        if imported.shelves().get::<Item>(&id).is_none() {
+            match item(name.clone(), definition, imported) {
+                Some(item) => drop(imported.add(item)),
                 None => lacking.push(name.to_string()),
             }
         }
-        let item = haul.shelves().get::<Item>(&id).cloned();
+        let item = imported.shelves().get::<Item>(&id).cloned();
         let name: Name = item.as_ref().map_or(name, |item| item.name.clone());
         inventory.add(&name, stack.at("quantity").within(1, u32::MAX).unwrap_or(1));
         let attuned = inventory.stacks.iter().filter(|it| it.attuned).count();
@@ -48,7 +49,7 @@ pub(super) fn inventory(record: Loose<'_>, owner: &str, haul: &mut Haul<'_>) -> 
             item.weapon.as_ref().is_some_and(|it| it.properties.contains(Property::TwoHanded))
         };
         let held =
-            inventory.in_slot(Slot::MainHand).and_then(|held| haul.shelves().get::<Item>(held));
+            inventory.in_slot(Slot::MainHand).and_then(|held| imported.shelves().get::<Item>(held));
         let is_free = |slot: &&Slot| match slot {
             Slot::Worn => true,
             Slot::OffHand if both_hands(&item) || held.is_some_and(|held| both_hands(held)) => {
@@ -59,13 +60,12 @@ pub(super) fn inventory(record: Loose<'_>, owner: &str, haul: &mut Haul<'_>) -> 
         match item.slots().iter().find(is_free) {
             Some(slot) => drop(inventory.equip(&Id::new(&item.name), *slot)),
             None if item.slots().is_empty() || item.kind == ItemType::Weapon => {}
-            None => {
-                haul.repair(owner, format!("{} is carried, since its slot is filled", item.name))
-            }
+            None => imported
+                .repair(owner, format!("{} is carried, since its slot is filled", item.name)),
         }
     }
     if !lacking.is_empty() {
-        haul.repair(
+        imported.repair(
             owner,
             format!(
                 "the library lacks these items, so they are kept by name: {:.500}",
@@ -77,7 +77,7 @@ pub(super) fn inventory(record: Loose<'_>, owner: &str, haul: &mut Haul<'_>) -> 
 }
 
 /// An item that the library lacks, if the file gives it any rules.
-fn item(name: Name, record: Loose<'_>, haul: &Haul<'_>) -> Option<Item> {
+fn item(name: Name, record: Json<'_>, imported: &Imported<'_>) -> Option<Item> {
     let mut item = build!(Item {
         name,
         description: clip(&magic::plain(record.at("description"))),
@@ -117,8 +117,9 @@ fn item(name: Name, record: Loose<'_>, haul: &Haul<'_>) -> Option<Item> {
         }
     }
     let filter = record.at("filterType").lower();
-    let base =
-        |key| haul.shelves().entry(Kind::Item, &Id::new(&record.at(key).text())).and_then(Item::of);
+    let base = |key| {
+        imported.shelves().entry(Kind::Item, &Id::new(&record.at(key).text())).and_then(Item::of)
+    };
     let by_number = record
         .at("armorTypeId")
         .whole::<usize>()

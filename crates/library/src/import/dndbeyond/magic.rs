@@ -4,18 +4,18 @@ use rollwright_rules::content::Class;
 use rollwright_rules::words::Id;
 use rollwright_rules::{Character, limits};
 
-use crate::import::haul::Haul;
-use crate::import::loose::Loose;
+use crate::import::imported::Imported;
+use crate::import::json::Json;
 use crate::import::pattern::{pattern, tidy, unescaped};
 use crate::import::spell::SpellText;
 
-pub(super) fn spells(record: Loose<'_>, sheet: &mut Character, haul: &mut Haul<'_>) {
-    let prepares = |list: Loose<'_>| {
+pub(super) fn spells(record: Json<'_>, sheet: &mut Character, imported: &mut Imported<'_>) {
+    let prepares = |list: Json<'_>| {
         let class = record
             .at("classes")
             .items()
             .find(|class| class.at("id").text() == list.at("characterClassId").text())?;
-        let class = haul.shelves().get::<Class>(&Id::new(&class.at("definition").text()))?;
+        let class = imported.shelves().get::<Class>(&Id::new(&class.at("definition").text()))?;
         Some(!class.casting.as_ref()?.prepared.is_empty())
     };
     let of_classes = record
@@ -34,12 +34,12 @@ pub(super) fn spells(record: Loose<'_>, sheet: &mut Character, haul: &mut Haul<'
         if name.is_empty() {
             continue;
         }
-        let id = haul.known_spell(&name).unwrap_or_else(|| {
-            haul.repair(
+        let id = imported.known_spell(&name).unwrap_or_else(|| {
+            imported.repair(
                 &spell.text(),
                 "the library lacks this spell, so it is kept with its description",
             );
-            text(spell).add(haul)
+            text(spell).add(imported)
         });
         let is_ready = !prepares
             || spell.at("level").whole() == Some(0)
@@ -54,12 +54,12 @@ pub(super) fn spells(record: Loose<'_>, sheet: &mut Character, haul: &mut Haul<'
 }
 
 /// A description without its HTML.
-pub(super) fn plain(html: Loose<'_>) -> String {
+pub(super) fn plain(html: Json<'_>) -> String {
     let text = html.text().replace("</p>", "\n");
     tidy(&unescaped(&pattern!("<[^>]*>").replace_all(&text, "")))
 }
 
-fn text(spell: Loose<'_>) -> SpellText {
+fn text(spell: Json<'_>) -> SpellText {
     let count = spell.at("activation.activationTime").text();
     let time = match spell.at("activation.activationType").whole() {
         Some(3) => "bonus action".to_owned(),
@@ -68,7 +68,7 @@ fn text(spell: Loose<'_>) -> SpellText {
         Some(7) => format!("{count} hours"),
         _ => "action".to_owned(),
     };
-    let letter = |it: Loose<'_>| ["V", "S", "M"].get(it.whole::<usize>()?.checked_sub(1)?).copied();
+    let letter = |it: Json<'_>| ["V", "S", "M"].get(it.whole::<usize>()?.checked_sub(1)?).copied();
     let (lasts, range) = (spell.at("duration"), spell.at("range"));
     let length =
         format!("{} {}", lasts.at("durationInterval").text(), lasts.at("durationUnit").text());

@@ -2,6 +2,7 @@
 //! derived from its modifiers and its gear.
 
 mod gear;
+mod grant;
 mod magic;
 mod state;
 
@@ -15,13 +16,14 @@ use rollwright_rules::words::{
 };
 use rollwright_rules::{Character, ClassLevel, Sheet, limits};
 
-use super::haul::Haul;
-use super::loose::Loose;
+use self::grant::{Grant, grants};
+use super::imported::Imported;
+use super::json::Json;
 use super::pattern::{self, build, clip, pattern, word};
 
 /// The character in any of the envelopes that it is saved in.
-pub(super) fn character(file: Loose<'_>) -> Option<Loose<'_>> {
-    let is_character = |it: &Loose<'_>| {
+pub(super) fn character(file: Json<'_>) -> Option<Json<'_>> {
+    let is_character = |it: &Json<'_>| {
         it.at("stats").0.is_array() && (it.has("baseHitPoints") || it.has("modifiers"))
     };
     [file, file.at("character"), file.at("data"), file.at("data.character")]
@@ -29,49 +31,17 @@ pub(super) fn character(file: Loose<'_>) -> Option<Loose<'_>> {
         .find(is_character)
 }
 
-/// A grant of a race, a class, a background or a feat. Those of items are read with the items.
-struct Grant<'a> {
-    from: String,
-    kind: String,
-    what: String,
-    record: Loose<'a>,
-}
-
-fn grants<'a>(from: &str, list: Loose<'a>) -> impl Iterator<Item = Grant<'a>> {
-    let grant = move |record: Loose<'a>| Grant {
-        from: from.to_lowercase(),
-        kind: record.at("type").lower(),
-        what: record.at("subType").lower(),
-        record,
-    };
-    list.items().take(limits::LIST).map(grant)
-}
-
-impl Grant<'_> {
-    fn value(&self) -> i32 {
-        self.record.at("value").or(self.record.at("fixedValue")).within(-1000, 1000).unwrap_or(0)
-    }
-
-    fn is(&self, kind: &str, what: &str) -> bool {
-        self.kind == kind && self.what == what
-    }
-
-    fn score(&self) -> Option<Ability> {
-        word(self.what.strip_suffix("-score")?)
-    }
-}
-
 /// The abilities are numbered from 1.
-fn ability(id: Loose<'_>) -> Option<Ability> {
+fn ability(id: Json<'_>) -> Option<Ability> {
     Ability::ALL.get(id.whole::<usize>()?.checked_sub(1)?).copied()
 }
 
-pub(super) fn read(file: Loose<'_>, haul: &mut Haul<'_>) {
+pub(super) fn read(file: Json<'_>, imported: &mut Imported<'_>) {
     let Some(record) = character(file) else { return };
     let name = Some(pattern::name(&record.text()))
         .filter(|name| !Id::new(name).is_empty())
         .unwrap_or("Adventurer".into());
-    if !haul.has_seat_for(&name) {
+    if !imported.has_seat_for(&name) {
         return;
     }
     let sources =
@@ -82,17 +52,17 @@ pub(super) fn read(file: Loose<'_>, haul: &mut Haul<'_>) {
     let typed_ac =
         record.at("characterValues").items().find(|it| it.at("typeId").whole() == Some(1));
     let mut sheet = build!(Character {
-        race: race(record.at("race"), &grants, haul),
-        classes: classes.iter().map(|class| class_level(*class, haul)).collect(),
+        race: race(record.at("race"), &grants, imported),
+        classes: classes.iter().map(|class| class_level(*class, imported)).collect(),
         scores: scores(record, &grants),
         ac: typed_ac.and_then(|it| it.at("value").within(0, 1000)),
-        training: training(&grants, classes.len() > 1, haul),
+        training: training(&grants, classes.len() > 1, imported),
         expertise: grants
             .iter()
             .filter(|it| it.kind == "expertise")
             .filter_map(|it| word::<Skill>(&it.what))
             .collect(),
-        features: features(record, haul),
+        features: features(record, imported),
         xp: record.at("currentXp").within(0, u32::MAX).unwrap_or(0),
         notes: notes(record, &grants),
     });
@@ -101,17 +71,17 @@ pub(super) fn read(file: Loose<'_>, haul: &mut Haul<'_>) {
     sheet.improvements = (raised.map(Grant::value).sum::<i32>()
         + 2 * record.at("feats").items().take(20).count() as i32)
         .clamp(0, 40) as u8;
-    sheet.features.extend(typed_ac_bonus(record, haul).filter(|_| sheet.ac.is_none()));
-    magic::spells(record, &mut sheet, haul);
-    haul.note_lacking(&name, &sheet);
+    sheet.features.extend(typed_ac_bonus(record, imported).filter(|_| sheet.ac.is_none()));
+    magic::spells(record, &mut sheet, imported);
+    imported.note_lacking(&name, &sheet);
 
-    let inventory = gear::inventory(record, &name, haul);
-    let mut combatant = haul.combatant(name, Sheet::Character(Arc::new(sheet.clone())));
+    let inventory = gear::inventory(record, &name, imported);
+    let mut combatant = imported.combatant(name, Sheet::Character(Arc::new(sheet.clone())));
     combatant.inventory = inventory;
-    combatant.derive(haul.shelves());
+    combatant.derive(imported.shelves());
     sheet.max_hp = state::maximum(record, &classes, &grants, &combatant);
     if sheet.max_hp.is_none() {
-        haul.repair(
+        imported.repair(
             &combatant.name,
             "it has no readable hit points, and gets the average of its classes",
         );
@@ -119,30 +89,30 @@ pub(super) fn read(file: Loose<'_>, haul: &mut Haul<'_>) {
     // A typed AC there is final, and here gear and features are added to it.
     if let Some(typed) = sheet.ac {
         combatant.inventory.equipped.retain(|(slot, _)| *slot != Slot::Chest);
-        combatant.derive(haul.shelves());
+        combatant.derive(imported.shelves());
         sheet.ac = Some((2 * typed - combatant.armor_class().total).max(0));
-        haul.repair(
+        imported.repair(
             &combatant.name,
             format!("the typed AC of {typed} stands in place of body armor"),
         );
     }
     combatant.sheet = Sheet::Character(Arc::new(sheet));
-    state::read(record, &classes, &mut combatant, haul);
-    haul.combatants.push(combatant);
+    state::read(record, &classes, &mut combatant, imported);
+    imported.combatants.push(combatant);
 }
 
 /// What the player typed as a magic bonus and as another bonus to AC becomes a feature.
-fn typed_ac_bonus(record: Loose<'_>, haul: &mut Haul<'_>) -> Option<Id> {
+fn typed_ac_bonus(record: Json<'_>, imported: &mut Imported<'_>) -> Option<Id> {
     let typed = record.at("characterValues").items().take(limits::LIST);
     let bonuses = typed.filter(|it| matches!(it.at("typeId").whole(), Some(2 | 3)));
     let bonus: i32 = bonuses.filter_map(|it| it.at("value").within(-30, 30)).sum();
     let name =
         format!("AC {} of {}", if bonus < 0 { "Penalty" } else { "Bonus" }, bonus.abs()).into();
     let modifiers = vec![Modifier::Ac(bonus.into()).into()];
-    (bonus != 0).then(|| haul.add(build!(Effect { name, group: Group::Feat, modifiers })))
+    (bonus != 0).then(|| imported.add(build!(Effect { name, group: Group::Feat, modifiers })))
 }
 
-fn scores(record: Loose<'_>, grants: &[Grant<'_>]) -> Scores {
+fn scores(record: Json<'_>, grants: &[Grant<'_>]) -> Scores {
     let mut scores = Scores::default();
     for &wanted in Ability::ALL {
         let stored = |key| {
@@ -170,13 +140,13 @@ fn scores(record: Loose<'_>, grants: &[Grant<'_>]) -> Scores {
 }
 
 /// A race that the library lacks comes with its size, its speed and its resistances.
-fn race(record: Loose<'_>, grants: &[Grant<'_>], haul: &mut Haul<'_>) -> Name {
+fn race(record: Json<'_>, grants: &[Grant<'_>], imported: &mut Imported<'_>) -> Name {
     let name = pattern::name(&record.at("fullName").or(record.at("baseName")).text());
-    if Id::new(&name).is_empty() || haul.shelves().get::<Race>(&Id::new(&name)).is_some() {
+    if Id::new(&name).is_empty() || imported.shelves().get::<Race>(&Id::new(&name)).is_some() {
         return name;
     }
     let parent = Id::new(&record.at("baseRaceName").or(record.at("baseName")).text());
-    let parent = haul
+    let parent = imported
         .shelves()
         .get::<Race>(&parent)
         .filter(|it| it.parent.is_none())
@@ -206,8 +176,9 @@ fn race(record: Loose<'_>, grants: &[Grant<'_>], haul: &mut Haul<'_>) -> Name {
         .at("size")
         .word()
         .or((record.at("sizeId").whole() == Some(3)).then_some(Size::Small));
-    haul.repair(&name, "the library lacks this race, so it has only its size, speed and defenses");
-    haul.add(build!(Race {
+    imported
+        .repair(&name, "the library lacks this race, so it has only its size, speed and defenses");
+    imported.add(build!(Race {
         name: name.clone(),
         parent,
         size,
@@ -218,11 +189,11 @@ fn race(record: Loose<'_>, grants: &[Grant<'_>], haul: &mut Haul<'_>) -> Name {
 }
 
 /// A class that the library lacks comes with its hit die and its spell slots.
-fn class_level(record: Loose<'_>, haul: &mut Haul<'_>) -> ClassLevel {
+fn class_level(record: Json<'_>, imported: &mut Imported<'_>) -> ClassLevel {
     let (class, subclass) = (record.at("definition"), record.at("subclassDefinition").text());
     let mut taken =
         ClassLevel::new(class.text(), record.at("level").within(1, limits::LEVEL).unwrap_or(1));
-    if !taken.class.is_empty() && !haul.has_class(&taken.class) {
+    if !taken.class.is_empty() && !imported.has_class(&taken.class) {
         let progression = match class.at("spellRules.multiClassSpellSlotDivisor").whole() {
             Some(2) => Progression::Half,
             Some(3) => Progression::Third,
@@ -230,24 +201,24 @@ fn class_level(record: Loose<'_>, haul: &mut Haul<'_>) -> ClassLevel {
         };
         let casting = ability(class.at("spellCastingAbilityId"))
             .map(|ability| build!(ClassCasting { ability, progression }));
-        haul.repair(
+        imported.repair(
             &class.text(),
             "the library lacks this class, so it has only its hit die and spell slots",
         );
-        haul.add(build!(Class {
+        imported.add(build!(Class {
             name: pattern::name(&class.text()),
             hit_die: class.at("hitDice").within(2, 100).unwrap_or(8),
             casting
         }));
     }
     let id = Id::new(&subclass);
-    let known = haul.shelves().get::<Subclass>(&id).map(|known| Id::new(&known.name));
+    let known = imported.shelves().get::<Subclass>(&id).map(|known| Id::new(&known.name));
     taken.subclass = known.or(Some(id)).filter(|id| !id.is_empty());
     taken
 }
 
 /// Every class lists its saves, and of several classes only the first gives them, as the library's does.
-fn training(grants: &[Grant<'_>], is_multiclass: bool, haul: &Haul<'_>) -> Training {
+fn training(grants: &[Grant<'_>], is_multiclass: bool, imported: &Imported<'_>) -> Training {
     let mut training = Training::default();
     for grant in grants.iter().filter(|it| it.kind == "proficiency" || it.kind == "expertise") {
         let what = grant.what.as_str();
@@ -262,7 +233,7 @@ fn training(grants: &[Grant<'_>], is_multiclass: bool, haul: &Haul<'_>) -> Train
             training.saves.extend(what.strip_suffix("-saving-throws").and_then(word::<Ability>));
         }
         let weapon =
-            haul.shelves().get::<Item>(&Id::new(what)).filter(|item| item.weapon.is_some());
+            imported.shelves().get::<Item>(&Id::new(what)).filter(|item| item.weapon.is_some());
         training.weapons.extend(
             weapon.map(|item| Id::new(&item.name)).filter(|id| !training.weapons.contains(id)),
         );
@@ -271,11 +242,11 @@ fn training(grants: &[Grant<'_>], is_multiclass: bool, haul: &Haul<'_>) -> Train
 }
 
 /// Feats, and whichever picked options the library has, such as a fighting style.
-fn features(record: Loose<'_>, haul: &Haul<'_>) -> Vec<Id> {
-    let name = |it: Loose<'_>| it.at("definition").text();
+fn features(record: Json<'_>, imported: &Imported<'_>) -> Vec<Id> {
+    let name = |it: Json<'_>| it.at("definition").text();
     let known = |option: String| {
         let spellings = [option.clone(), format!("{option} Ancestry"), format!("{option} Spell")];
-        let known = spellings.iter().find_map(|it| haul.shelves().get::<Effect>(&Id::new(it)));
+        let known = spellings.iter().find_map(|it| imported.shelves().get::<Effect>(&Id::new(it)));
         known
             .filter(|it| !matches!(it.group, Group::Trait | Group::Standard))
             .map(|it| Id::new(&it.name))
@@ -299,7 +270,7 @@ fn features(record: Loose<'_>, haul: &Haul<'_>) -> Vec<Id> {
     features
 }
 
-fn notes(record: Loose<'_>, grants: &[Grant<'_>]) -> String {
+fn notes(record: Json<'_>, grants: &[Grant<'_>]) -> String {
     let languages = grants
         .iter()
         .filter(|it| it.kind == "language")

@@ -6,21 +6,21 @@ use rollwright_rules::content::Effect;
 use rollwright_rules::words::{Ability, Condition, Id, Word};
 use rollwright_rules::{Chip, Combatant, Life, Serial, limits};
 
-use super::Grant;
-use crate::import::haul::Haul;
-use crate::import::loose::Loose;
+use super::grant::Grant;
+use crate::import::imported::Imported;
+use crate::import::json::Json;
 
 /// The stored base holds only the hit dice. A class's bonus for each level counts that class's levels.
 pub(super) fn maximum(
-    record: Loose<'_>,
-    classes: &[Loose<'_>],
+    record: Json<'_>,
+    classes: &[Json<'_>],
     grants: &[Grant<'_>],
     combatant: &Combatant,
 ) -> Option<i32> {
     let stored = |key| record.at(key).within(-limits::AMOUNT, limits::AMOUNT);
     let level = i32::from(combatant.profile().level);
     let levels = |grant: &Grant<'_>| {
-        let gives = |feature: Loose<'_>| {
+        let gives = |feature: Json<'_>| {
             feature.at("definition").or(feature).at("id").text()
                 == grant.record.at("componentId").text()
         };
@@ -43,10 +43,10 @@ pub(super) fn maximum(
 }
 
 pub(super) fn read(
-    record: Loose<'_>,
-    classes: &[Loose<'_>],
+    record: Json<'_>,
+    classes: &[Json<'_>],
     combatant: &mut Combatant,
-    haul: &Haul<'_>,
+    imported: &Imported<'_>,
 ) {
     // The conditions are numbered from 1 in the order of the alphabet.
     for stored in record.at("conditions").items().take(Condition::ALL.len()) {
@@ -62,7 +62,7 @@ pub(super) fn read(
             None => {}
         }
     }
-    combatant.derive(haul.shelves());
+    combatant.derive(imported.shelves());
     let amount = |key| record.at(key).within(0, limits::AMOUNT).unwrap_or(0);
     let pips = |key| record.at("deathSaves").at(key).within(0, 3).unwrap_or(0);
     let (successes, failures) = (pips("successCount"), pips("failCount"));
@@ -73,7 +73,7 @@ pub(super) fn read(
         _ if successes == 3 || record.at("deathSaves.isStabilized").is_true() => Life::Stable,
         _ => Life::Dying { successes, failures },
     };
-    let used = |it: Loose<'_>| it.at("used").within(0, 9).unwrap_or(0);
+    let used = |it: Json<'_>| it.at("used").within(0, 9).unwrap_or(0);
     for slots in record.at("spellSlots").items() {
         let level = slots.at("level").within(1, 9).unwrap_or(1);
         combatant.spent.slots[usize::from(level) - 1] =

@@ -3,7 +3,7 @@
 use rollwright_rules::content::{Formula, Term};
 use rollwright_rules::words::DamageType;
 
-use super::take;
+use super::sentence::take;
 use crate::import::pattern::{pattern, word};
 
 /// The dice of `7 (2d6)`, or the number when there are none.

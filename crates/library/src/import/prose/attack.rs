@@ -5,9 +5,9 @@ use rollwright_rules::content::{
 };
 use rollwright_rules::words::DamageType;
 
-use super::amount::Damage;
-use super::rolls::Rolls;
-use super::{amount, note, sentences, take, typed};
+use super::amount::{Damage, amount, typed};
+use super::follow_up::FollowUp;
+use super::sentence::{note, sentences, take};
 use crate::import::pattern::{build, capture, clip, number, pattern};
 
 /// Fills in the action if the text is an attack.
@@ -64,14 +64,14 @@ pub(super) fn read(text: &str, action: &mut Action) -> bool {
         variants = damage(&mut rest, &mut attack);
         first.lower = rest.trim_start_matches([',', ';', ' ']).to_owned();
     }
-    let mut rolls = Rolls::after_hit(&action.name);
+    let mut follow_up = FollowUp::after_hit(&action.name);
     for (index, sentence) in sentences.iter().enumerate() {
-        let noted = rolls.sentence(sentence);
+        let noted = follow_up.sentence(sentence);
         if index == 0 && variants.unread && !noted {
             attack.hit.push(note(&sentence.written));
         }
     }
-    attack.hit.extend(rolls.finish(action));
+    attack.hit.extend(follow_up.finish(action));
     let when_bloodied = |bloodied, attack| Guarded {
         what: Step::Attack(Box::new(attack)),
         when: Clause::Own(Box::new(build!(Traits { bloodied: Some(bloodied) }))).into(),

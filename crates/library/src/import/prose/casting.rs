@@ -3,24 +3,25 @@
 use rollwright_rules::content::{Casting, Innate};
 use rollwright_rules::words::Id;
 
-use super::Heading;
-use crate::import::haul::Haul;
+use super::heading::Heading;
+use super::sentence::flat;
+use crate::import::imported::Imported;
 use crate::import::pattern::{build, capture, number, pattern, word};
 
 /// The casting that a trait or an action describes, if it lists any spell.
 pub(in crate::import) fn read(
     heading: &Heading,
     text: &str,
-    haul: &mut Haul<'_>,
+    imported: &mut Imported<'_>,
 ) -> Option<Casting> {
-    if let Some(casting) = one_spell(heading, text, haul) {
+    if let Some(casting) = one_spell(heading, text, imported) {
         return Some(casting);
     }
     if !pattern!("spell|cantrip|casting|psionics|magic").is_match(&heading.name.to_lowercase()) {
         return None;
     }
     let text = text.to_lowercase().replace("\n* ", "\n").replace('_', "");
-    let flat = super::flat(&text);
+    let flat = flat(&text);
     let ability = pattern!(r"ability(?: score)? is (<ability>)\b|(?:using|uses) (<ability>) as");
     let class =
         capture(pattern!(r"following (\w+) spells|spells (?:prepared )?from the (\w+)"), &flat);
@@ -32,7 +33,7 @@ pub(in crate::import) fn read(
         ability: capture(ability, &flat).and_then(word),
         dc: capture(pattern!(r"dc (\d+)"), &flat).and_then(number),
         attack: capture(pattern!(r"([-+]\d+) to hit"), &flat).and_then(number),
-        class: class.map(Id::new).filter(|class| haul.has_class(class)),
+        class: class.map(Id::new).filter(|class| imported.has_class(class)),
     });
 
     let label = pattern!(
@@ -53,7 +54,7 @@ pub(in crate::import) fn read(
             casting.slots[usize::from(level) - 1] = slots;
         }
         for name in names(&text[start..end]) {
-            let Some(spell) = haul.spell(&name, level.or(found.get(1).map(|_| 0))) else {
+            let Some(spell) = imported.spell(&name, level.or(found.get(1).map(|_| 0))) else {
                 continue;
             };
             if found.get(1).is_some() || level.is_some() {
@@ -76,10 +77,10 @@ pub(in crate::import) fn read(
     let listed = capture(inline, &flat)
         .filter(|it| !pattern!("following|spells").is_match(it))
         .unwrap_or_default();
-    let whole = haul.has_spell(&Id::new(listed));
+    let whole = imported.has_spell(&Id::new(listed));
     for name in names(&if whole { listed.to_owned() } else { listed.replace(" and ", ",") }) {
         let uses = heading.uses.and_then(|uses| uses.try_into().ok()).unwrap_or(0);
-        let innate = haul
+        let innate = imported
             .spell(&name, None)
             .map(|spell| build!(Innate { spell, uses, recovers: heading.recovers }));
         casting.innate.extend(innate);
@@ -88,11 +89,11 @@ pub(in crate::import) fn read(
 }
 
 /// `Misty Step (3/Day). The mage casts Misty Step.`
-fn one_spell(heading: &Heading, text: &str, haul: &Haul<'_>) -> Option<Casting> {
+fn one_spell(heading: &Heading, text: &str, imported: &Imported<'_>) -> Option<Casting> {
     let uses = heading.uses?.try_into().ok()?;
-    let lower = super::flat(text).to_lowercase();
+    let lower = flat(text).to_lowercase();
     let named = capture(pattern!(r"^[\w' -]+ casts (?:the )?([\w' /]+?)(?: spell)?[,.]"), &lower)?;
-    let spell = haul.known_spell(&Id::new(named))?;
+    let spell = imported.known_spell(&Id::new(named))?;
     Some(build!(Casting {
         ability: capture(pattern!(r"using (<ability>) as"), &lower).and_then(word),
         dc: capture(pattern!(r"dc (\d+)"), &lower).and_then(number),

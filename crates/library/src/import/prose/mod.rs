@@ -5,75 +5,27 @@
 
 mod amount;
 mod attack;
-mod call;
 pub(super) mod casting;
+mod consequence;
 pub(super) mod defenses;
+mod follow_up;
 mod heading;
 pub(super) mod multiattack;
-mod outcome;
-mod rolls;
 mod save;
+mod save_wording;
+mod sentence;
 pub(super) mod traits;
 
-use regex::{Captures, Regex};
 use rollwright_rules::content::{
-    Action, Boundary, Clause, Cost, Deed, Effect, Formula, Guarded, Modifier, Moment, Recovery,
-    Step, Tag, Targets, When,
+    Action, Boundary, Clause, Cost, Deed, Effect, Formula, Modifier, Moment, Recovery, Step, Tag,
+    Targets, When,
 };
 use rollwright_rules::words::{Condition, Id, Name, Span};
 
 pub(super) use self::amount::{amount, typed};
 pub(super) use self::heading::Heading;
+use self::sentence::{flat, note, sentences, written};
 use super::pattern::{build, capture, clip, count, number, pattern};
-
-/// One sentence, as it was written and in the lower case that patterns read.
-struct Sentence {
-    written: String,
-    lower: String,
-}
-
-/// The most sentences that are read one by one. The rest of a longer text counts as one.
-const SENTENCES: usize = 60;
-
-fn sentences(text: &str) -> Vec<Sentence> {
-    let text = flat(text);
-    let lower = text.to_ascii_lowercase();
-    let ends = lower.match_indices(". ").map(|(at, _)| at + 1).filter(|&end| {
-        let is_short_for = lower[..end].ends_with("ft.") || lower[..end].ends_with("lb.");
-        !is_short_for
-            || pattern!("^ (?:each|the|if|any|a|on|failure|hit)\\b").is_match(&lower[end..])
-    });
-    let mut start = 0;
-    let mut all = Vec::new();
-    for end in ends.take(SENTENCES).chain([text.len()]) {
-        let plain = lower[start..end].trim().trim_end_matches('.');
-        if !plain.is_empty() {
-            all.push(Sentence { written: clip(&text[start..end]), lower: plain.to_owned() });
-        }
-        start = end;
-    }
-    all
-}
-
-fn written(sentences: &[Sentence]) -> String {
-    clip(&sentences.iter().map(|it| it.written.as_str()).collect::<Vec<_>>().join(" "))
-}
-
-/// Takes what `pattern`, which is anchored, matches off the front of `rest`.
-fn take<'t>(rest: &mut &'t str, pattern: &Regex) -> Option<Captures<'t>> {
-    let found = pattern.is_match(rest).then(|| pattern.captures(rest))??;
-    *rest = rest[found[0].len()..].trim_start();
-    Some(found)
-}
-
-/// The text on one line, without the marks of emphasis.
-fn flat(text: &str) -> String {
-    text.replace(['*', '_'], "").split_whitespace().collect::<Vec<_>>().join(" ")
-}
-
-fn note(text: &str) -> Guarded<Step> {
-    Step::Note(clip(text)).into()
-}
 
 /// Reads one action. `others` are the names of the creature's actions, which it may use.
 pub(super) fn action(heading: &Heading, text: &str, others: &[Name]) -> Action {
@@ -85,12 +37,12 @@ pub(super) fn action(heading: &Heading, text: &str, others: &[Name]) -> Action {
     let plain = flat(text);
     let lower = plain.to_ascii_lowercase();
     let read = attack::read(&plain, &mut action)
-        || reuse(&lower, &plain, others, &mut action)
+        || other_action(&lower, &plain, others, &mut action)
         || save::read(&plain, &mut action)
         || parry(&lower, &mut action)
-        || hurt(&lower, &plain, &mut action)
+        || damage_without_roll(&lower, &plain, &mut action)
         || heal(&plain, &mut action)
-        || vanish(&lower, &plain, &mut action);
+        || invisibility(&lower, &plain, &mut action);
     if !read && !plain.trim().is_empty() {
         action.targets = Some(Targets::Any);
         action.steps = vec![note(&plain)];
@@ -102,7 +54,7 @@ pub(super) fn action(heading: &Heading, text: &str, others: &[Name]) -> Action {
 }
 
 /// "The dragon makes a tail attack", or "The lich uses its Paralyzing Touch".
-fn reuse(lower: &str, text: &str, others: &[Name], action: &mut Action) -> bool {
+fn other_action(lower: &str, text: &str, others: &[Name], action: &mut Action) -> bool {
     let sentences = sentences(text);
     let Some(first) = sentences.first() else { return false };
     let uses = pattern!(
@@ -144,7 +96,7 @@ fn parry(lower: &str, action: &mut Action) -> bool {
 }
 
 /// "Each creature within 10 feet of it takes 7 (2d6) fire damage", with no roll to avoid it.
-fn hurt(lower: &str, text: &str, action: &mut Action) -> bool {
+fn damage_without_roll(lower: &str, text: &str, action: &mut Action) -> bool {
     let takes = pattern!(
         r"(?:^|\. )(one|each|every|the) (?:other )?(?:creature|target)\b[^.,]*?(?:ft\.[^.,]*?)? takes (.*)"
     );
@@ -187,7 +139,7 @@ fn heal(text: &str, action: &mut Action) -> bool {
 }
 
 /// "The imp magically turns invisible until it attacks, or until its concentration ends."
-fn vanish(lower: &str, text: &str, action: &mut Action) -> bool {
+fn invisibility(lower: &str, text: &str, action: &mut Action) -> bool {
     if !pattern!(r"^the [\w' -]+ turns invisible until \w+ attacks").is_match(lower) {
         return false;
     }

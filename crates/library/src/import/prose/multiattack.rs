@@ -3,7 +3,7 @@
 use rollwright_rules::content::Routine;
 use rollwright_rules::words::{Id, Name};
 
-use super::sentences;
+use super::sentence::sentences;
 use crate::import::pattern::{capture, count, pattern};
 
 /// How many attacks, and the actions that can fill them.

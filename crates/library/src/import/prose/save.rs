@@ -2,15 +2,16 @@
 
 use rollwright_rules::content::{Action, Traits};
 
-use super::call::Call;
-use super::rolls::Rolls;
-use super::{sentences, written};
+use super::follow_up::FollowUp;
+use super::save_wording::SaveWording;
+use super::sentence::{sentences, written};
 use crate::import::pattern::{build, capture, clip, pattern, word_set};
 
 /// Fills in the action if the text calls for a saving throw.
 pub(super) fn read(text: &str, action: &mut Action) -> bool {
     let sentences = sentences(text);
-    let Some(at) = sentences.iter().position(|sentence| Call::find(&sentence.lower).is_some())
+    let Some(at) =
+        sentences.iter().position(|sentence| SaveWording::find(&sentence.lower).is_some())
     else {
         return false;
     };
@@ -19,7 +20,7 @@ pub(super) fn read(text: &str, action: &mut Action) -> bool {
     if pattern!("swallowed|is thrown at").is_match(&lead) {
         return false;
     }
-    let Some(call) = Call::find(&sentences[at].lower) else { return false };
+    let Some(call) = SaveWording::find(&sentences[at].lower) else { return false };
     let who = if call.before.is_empty() { call.after } else { call.before };
     action.area = area(&lead, who);
     action.magical = lead.contains("magic");
@@ -36,11 +37,11 @@ pub(super) fn read(text: &str, action: &mut Action) -> bool {
     kept.extend((!kept.is_empty()).then_some('.'));
     action.summary = clip(&format!("{} {kept}", written(&sentences[..at])));
 
-    let mut rolls = Rolls::of_save(&action.name);
+    let mut follow_up = FollowUp::of_save(&action.name);
     for sentence in &sentences[at..] {
-        rolls.sentence(sentence);
+        follow_up.sentence(sentence);
     }
-    action.steps = rolls.finish(action);
+    action.steps = follow_up.finish(action);
     true
 }
 

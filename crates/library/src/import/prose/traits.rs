@@ -6,9 +6,11 @@ use rollwright_rules::content::{
 };
 use rollwright_rules::words::{DamageType, Id, Name, Set};
 
-use super::amount::Damage;
-use super::rolls::Rolls;
-use super::{Heading, amount, flat, multiattack, note, save, sentences};
+use super::amount::{Damage, amount, typed};
+use super::follow_up::FollowUp;
+use super::heading::Heading;
+use super::sentence::{flat, note, sentences, take};
+use super::{multiattack, save};
 use crate::import::pattern::{build, capture, clip, number, pattern, word_set, words};
 
 /// Reads one trait. `attacks` are the names of the creature's attacks.
@@ -144,7 +146,7 @@ fn charge(text: &str, attacks: &[Name], effect: &mut Effect) -> Option<()> {
     });
     let mut rest = found.get(2)?.as_str().trim();
     let mut after = rest;
-    super::take(&mut after, pattern!("^(?:<victim> takes|the attack deals) "));
+    take(&mut after, pattern!("^(?:<victim> takes|the attack deals) "));
     if let Some(damage) = Damage::take(&mut after) {
         effect
             .modifiers
@@ -152,11 +154,11 @@ fn charge(text: &str, attacks: &[Name], effect: &mut Effect) -> Option<()> {
         rest = after;
     }
     first.lower = rest.to_owned();
-    let mut rolls = Rolls::after_hit(&effect.name);
+    let mut follow_up = FollowUp::after_hit(&effect.name);
     for sentence in &sentences {
-        rolls.sentence(sentence);
+        follow_up.sentence(sentence);
     }
-    let steps = rolls.finish(&mut Action::default());
+    let steps = follow_up.finish(&mut Action::default());
     if !steps.is_empty() {
         effect.triggers.push(build!(Action {
             on: Moment::HasHit.into(),
@@ -173,7 +175,7 @@ fn extra_damage(heading: &Heading, lower: &str, effect: &mut Effect) -> Option<(
         pattern!("(?:deals?|takes) an extra (<amount>) (?:(<type>) )?damage").captures(lower)?;
     let mut damage = amount(&extra[1]).filter(|_| lower.contains("hit"))?;
     if let Some(kind) = extra.get(2).and_then(|it| words(it.as_str()).next()) {
-        damage = super::typed(&damage, kind).collect();
+        damage = typed(&damage, kind).collect();
     }
     let when = if lower.contains("has advantage on the attack roll") {
         Clause::Any(vec![

@@ -1,14 +1,14 @@
 //! The lines from the armor class down: which continue the line above, and which start something new.
 
-use super::Line;
 use super::labels::{labelled, read_scores, section};
-use crate::import::block::{Block, Label, Section};
+use super::lines::Line;
 use crate::import::pattern::{is_minor, pattern};
 use crate::import::prose;
+use crate::import::stat_block::{Label, Section, StatBlock};
 
 /// Where the reading stands.
 struct Reader<'a> {
-    block: &'a mut Block,
+    block: &'a mut StatBlock,
     section: Section,
     /// Whether no trait or section has begun yet.
     in_header: bool,
@@ -23,7 +23,7 @@ struct Reader<'a> {
     has_case: bool,
 }
 
-pub(super) fn fill(block: &mut Block, lines: &[Line]) {
+pub(super) fn fill(block: &mut StatBlock, lines: &[Line]) {
     let has = |case: fn(char) -> bool| lines.iter().any(|it| it.text.contains(case));
     let mut reader = Reader {
         block,

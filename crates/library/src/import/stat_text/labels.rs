@@ -2,8 +2,8 @@
 
 use rollwright_rules::words::Ability;
 
-use crate::import::block::{Block, Label, Section};
 use crate::import::pattern::{capture, number, pattern, word};
+use crate::import::stat_block::{Label, Section, StatBlock};
 
 /// The label that a line starts with, and what follows it.
 pub(super) fn labelled(line: &str) -> Option<(Label, &str)> {
@@ -57,7 +57,7 @@ pub(super) fn section(line: &str) -> Option<Section> {
 }
 
 /// In every layout the scores are the numbers with no sign and no brackets, in the labels' order.
-pub(super) fn read_scores(text: &str, block: &mut Block) {
+pub(super) fn read_scores(text: &str, block: &mut StatBlock) {
     let plain = pattern!(r"\([^)]*\)").replace_all(text, " ");
     let mut order: Vec<Ability> =
         pattern!(r"\b<ability>\b").find_iter(&plain).filter_map(|it| word(it.as_str())).collect();

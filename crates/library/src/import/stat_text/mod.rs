@@ -8,13 +8,13 @@ use rollwright_rules::words::CreatureType;
 
 use self::labels::{labelled, section};
 pub(super) use self::lines::{Line, lines, numbered};
-use super::ImportError;
-use super::block::{Block, Label};
-use super::haul::Haul;
+use super::error::ImportError;
+use super::imported::Imported;
 use super::pattern::{pattern, words};
 use super::prose;
+use super::stat_block::{Label, StatBlock};
 
-pub(super) fn read(lines: &[Line], haul: &mut Haul<'_>) -> Result<(), ImportError> {
+pub(super) fn read(lines: &[Line], imported: &mut Imported<'_>) -> Result<(), ImportError> {
     let is = |line: &Line, wanted| labelled(&line.text).is_some_and(|(label, _)| label == wanted);
     // A block is found by its armor class. A web or a wall in an action has one too, but it has no
     // size and type above it, and no scores below.
@@ -33,7 +33,7 @@ pub(super) fn read(lines: &[Line], haul: &mut Haul<'_>) -> Result<(), ImportErro
                 .find(|it| labelled(&lines[*it].text).is_none())
                 .unwrap_or(below);
             starts.push((name, at));
-            haul.expect(1)?;
+            imported.count(1)?;
         }
     }
     if starts.is_empty() {
@@ -49,12 +49,12 @@ pub(super) fn read(lines: &[Line], haul: &mut Haul<'_>) -> Result<(), ImportErro
         let mut block = title(&lines[name..armor]);
         body::fill(&mut block, body);
         match cut_short(&block, body) {
-            Some(cause) => haul.skip(&block.name, cause),
-            None => drop(block.creature(haul).map(|creature| haul.add(creature))),
+            Some(cause) => imported.skip(&block.name, cause),
+            None => drop(block.creature(imported).map(|creature| imported.add(creature))),
         }
     }
     if passed_over > 5 {
-        haul.skip(
+        imported.skip(
             "the text around the stat blocks",
             format!("{passed_over} lines are no part of one"),
         );
@@ -75,8 +75,8 @@ fn is_kind(line: &Line) -> bool {
 }
 
 /// The lines above the armor class: the name, the size and type, and in some books the rating.
-fn title(lines: &[Line]) -> Block {
-    let mut block = Block::default();
+fn title(lines: &[Line]) -> StatBlock {
+    let mut block = StatBlock::default();
     let rated = pattern!(r"(?i)[ ,(]+(?:cr|challenge):? (\d.*)");
     for (at, line) in lines.iter().enumerate() {
         let mut text = line.text.as_str();
@@ -110,7 +110,7 @@ fn own_lines(lines: &[Line]) -> &[Line] {
 }
 
 /// Why a block looks truncated, if it does.
-fn cut_short(block: &Block, body: &[Line]) -> Option<String> {
+fn cut_short(block: &StatBlock, body: &[Line]) -> Option<String> {
     let last = body.last()?;
     let lower = last.text.to_lowercase();
     let scores = block.scores.iter().flatten().count();

@@ -6,9 +6,9 @@ use rollwright_rules::content::{
 };
 use rollwright_rules::words::{Check, Id, Name, Span, Unit};
 
-use super::call::{Call, guard};
-use super::outcome::Outcome;
-use super::{Sentence, note, take};
+use super::consequence::Consequence;
+use super::save_wording::{SaveWording, guard};
+use super::sentence::{Sentence, note, take};
 use crate::import::pattern::{build, capture, clip, number, pattern, word};
 
 /// A save that is being read.
@@ -17,17 +17,17 @@ struct Save {
     when: When,
     /// A condition for it that only the GM can judge.
     question: Option<String>,
-    fail: Outcome,
+    fail: Consequence,
     /// Whether the text has come to a repeated save, whose results are not this one's.
     repeated: bool,
 }
 
 /// What the sentences so far have said.
-pub(super) struct Rolls {
+pub(super) struct FollowUp {
     name: Name,
     on_hit: bool,
     /// What a hit does with no save, and to whom.
-    hit: Outcome,
+    hit: Consequence,
     when: When,
     save: Option<Save>,
     /// Whether a target that resists is safe from the action for a day.
@@ -35,7 +35,7 @@ pub(super) struct Rolls {
     notes: Steps,
 }
 
-impl Rolls {
+impl FollowUp {
     pub fn after_hit(name: &Name) -> Self {
         let (hit, when) = Default::default();
         Self {
@@ -86,7 +86,7 @@ impl Rolls {
     }
 
     /// The outcome that "the target" of a later sentence has suffered.
-    fn latest(&mut self) -> &mut Outcome {
+    fn latest(&mut self) -> &mut Consequence {
         self.save.as_mut().map_or(&mut self.hit, |save| &mut save.fail)
     }
 
@@ -94,12 +94,12 @@ impl Rolls {
     // it read the sentence to its end.
 
     fn call(&mut self, text: &str) -> Option<bool> {
-        let call = Call::find(text).filter(|_| self.save.is_none())?;
+        let call = SaveWording::find(text).filter(|_| self.save.is_none())?;
         let mut save = Save {
             step: call.save,
             when: When::default(),
             question: None,
-            fail: Outcome::default(),
+            fail: Consequence::default(),
             repeated: false,
         };
         let mut whole = !call.has_choice;
@@ -134,7 +134,7 @@ impl Rolls {
             r"^(?:if (?:the <save> fails|<victim> fails the <save>)|failure) by (\d+) or more[,:]"
         );
         if let Some(found) = take(&mut text, badly) {
-            let mut worse = Outcome::default();
+            let mut worse = Consequence::default();
             (worse.chip.lasts, worse.chip.until) = (save.fail.chip.lasts, save.fail.chip.until);
             let whole = worse.read(text);
             let when = When::from(Clause::FailedBy(number(&found[1])?));

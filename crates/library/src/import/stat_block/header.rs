@@ -6,16 +6,16 @@ use rollwright_rules::content::{Creature, Formula, Modifier};
 use rollwright_rules::limits;
 use rollwright_rules::words::{Ability, Challenge, DamageType, Id, Movement, Scores, Set, Word};
 
-use super::{Block, Label};
-use crate::import::haul::Haul;
+use super::parts::{Label, StatBlock};
+use crate::import::imported::Imported;
 use crate::import::pattern::{capture, number, pattern, word, word_set, words};
 use crate::import::prose::{self, defenses, traits};
 
 /// Fails with what is missing.
 pub(super) fn read(
-    block: &Block,
+    block: &StatBlock,
     creature: &mut Creature,
-    haul: &mut Haul<'_>,
+    imported: &mut Imported<'_>,
 ) -> Result<(), &'static str> {
     let lower = |label| short(block.line(label)).to_lowercase();
     let ac = lower(Label::ArmorClass);
@@ -30,14 +30,14 @@ pub(super) fn read(
     creature.wears_armor = worn.is_match(&creature.ac_from);
     hit_points(&lower(Label::HitPoints), creature).ok_or("hit points")?;
     if creature.hp < 1 {
-        haul.repair(&creature.name, format!("{} hit points read as 1", creature.hp));
+        imported.repair(&creature.name, format!("{} hit points read as 1", creature.hp));
         creature.hp = 1;
     }
-    kind(&lower(Label::Kind), creature, haul);
+    kind(&lower(Label::Kind), creature, imported);
     speeds(&lower(Label::Speed), creature);
-    scores(block, creature, haul);
-    creature.saves = bonuses(&lower(Label::Saves), &creature.name, haul);
-    creature.skills = bonuses(&lower(Label::Skills), &creature.name, haul);
+    scores(block, creature, imported);
+    creature.saves = bonuses(&lower(Label::Saves), &creature.name, imported);
+    creature.skills = bonuses(&lower(Label::Skills), &creature.name, imported);
 
     let mut defend = |label, title: &str, modifier: fn(Set<DamageType>) -> Modifier| {
         let read = defenses::read(&lower(label), modifier);
@@ -60,7 +60,7 @@ pub(super) fn read(
     let is_unknown =
         |part: &&str| !pattern!("<condition>|exhaust|^[^a-z]*(?:none)?$").is_match(part);
     for unknown in listed.split([',', ';']).map(str::trim).filter(is_unknown).take(10) {
-        haul.repair(&creature.name, format!("\"{unknown}\" is no condition, and is left out"));
+        imported.repair(&creature.name, format!("\"{unknown}\" is no condition, and is left out"));
     }
 
     let plain = |text: &str| text.trim_matches([',', ';', '-', '—', ' ']).to_owned();
@@ -69,7 +69,7 @@ pub(super) fn read(
             .replace(&lower(Label::Senses), ""),
     );
     creature.languages = plain(&short(block.line(Label::Languages)));
-    challenge(&lower(Label::Challenge), creature, haul);
+    challenge(&lower(Label::Challenge), creature, imported);
     Ok(())
 }
 
@@ -97,7 +97,7 @@ fn hit_points(line: &str, creature: &mut Creature) -> Option<()> {
     Some(())
 }
 
-fn kind(line: &str, creature: &mut Creature, haul: &mut Haul<'_>) {
+fn kind(line: &str, creature: &mut Creature, imported: &mut Imported<'_>) {
     let tags = capture(pattern!(r"^[^,]*\((.*?)\)"), line).unwrap_or_default();
     let line = line.replacen(&format!("({tags})"), "", 1);
     let (what, alignment) = line.split_once(',').unwrap_or((&line, ""));
@@ -111,7 +111,7 @@ fn kind(line: &str, creature: &mut Creature, haul: &mut Haul<'_>) {
         .collect();
     creature.kin.extend(what.contains("swarm").then(|| Id::new("swarm")));
     if creature.kind.is_none() {
-        haul.repair(&creature.name, "it names no known creature type, so it has none");
+        imported.repair(&creature.name, "it names no known creature type, so it has none");
     }
 }
 
@@ -133,10 +133,10 @@ fn speeds(line: &str, creature: &mut Creature) {
     creature.speed = walk.or((!creature.speeds.is_empty()).then_some(0)).filter(|feet| *feet != 30);
 }
 
-fn scores(block: &Block, creature: &mut Creature, haul: &mut Haul<'_>) {
+fn scores(block: &StatBlock, creature: &mut Creature, imported: &mut Imported<'_>) {
     if block.scores == [None; 6] {
         creature.scores = None;
-        return haul
+        return imported
             .repair(&creature.name, "it has no ability scores, so its saves ask for a bonus");
     }
     let mut scores = Scores::default();
@@ -145,7 +145,7 @@ fn scores(block: &Block, creature: &mut Creature, haul: &mut Haul<'_>) {
         if printed != Some(scores[ability].into()) {
             let printed =
                 printed.map_or("an unreadable score".to_owned(), |score| score.to_string());
-            haul.repair(
+            imported.repair(
                 &creature.name,
                 format!("{} of {printed} reads as {}", ability.short(), scores[ability]),
             );
@@ -155,21 +155,20 @@ fn scores(block: &Block, creature: &mut Creature, haul: &mut Haul<'_>) {
 }
 
 /// `Con +10, Int +12`.
-fn bonuses<W: Word + Ord>(line: &str, name: &str, haul: &mut Haul<'_>) -> BTreeMap<W, i32> {
+fn bonuses<W: Word + Ord>(line: &str, name: &str, imported: &mut Imported<'_>) -> BTreeMap<W, i32> {
     let mut bonuses = BTreeMap::new();
     let line = pattern!(r"\([^)]*\)").replace_all(line, "");
     for found in pattern!(r"([a-z][a-z _-]*[a-z]):? ?\+? ?(-? ?\d+)").captures_iter(&line) {
         match word(found[1].trim_start_matches("and ")).zip(number(&found[2])) {
             Some((what, bonus)) => drop(bonuses.insert(what, bonus)),
-            None => {
-                haul.repair(name, format!("\"{}\" is no {}, and is left out", &found[1], W::WHAT))
-            }
+            None => imported
+                .repair(name, format!("\"{}\" is no {}, and is left out", &found[1], W::WHAT)),
         }
     }
     bonuses
 }
 
-fn challenge(line: &str, creature: &mut Creature, haul: &mut Haul<'_>) {
+fn challenge(line: &str, creature: &mut Creature, imported: &mut Imported<'_>) {
     let rating = capture(pattern!(r"^(\d+ ?[/⁄] ?\d+|[⅛¼½]|\d*\.?\d+)"), line);
     let xp = capture(pattern!(r"([\d,]+) ?xp|xp ([\d,]+)"), line).and_then(number::<u32>);
     match rating.and_then(|rating| rating.replace('⁄', "/").replace(' ', "").parse().ok()) {
@@ -177,7 +176,7 @@ fn challenge(line: &str, creature: &mut Creature, haul: &mut Haul<'_>) {
         None => {
             creature.cr =
                 Challenge::all().find(|rating| Some(rating.xp()) == xp).unwrap_or_default();
-            haul.repair(
+            imported.repair(
                 &creature.name,
                 format!("it has no readable challenge rating, and is rated {}", creature.cr),
             );

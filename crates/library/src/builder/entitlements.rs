@@ -16,7 +16,7 @@ const BACKGROUND_SKILLS: usize = 2;
 
 /// One of a sheet's classes.
 #[derive(Clone, Copy)]
-pub(super) struct Taken<'a> {
+pub(super) struct SheetClass<'a> {
     /// Its place among the sheet's classes.
     pub(super) index: usize,
     pub(super) id: &'a Id,
@@ -26,7 +26,7 @@ pub(super) struct Taken<'a> {
     highest_spell: u8,
 }
 
-impl Taken<'_> {
+impl SheetClass<'_> {
     /// Whether it learns more spells than it prepares.
     pub(super) fn has_book(self) -> bool {
         self.class.casting.iter().any(|it| !it.known.is_empty() && !it.prepared.is_empty())
@@ -34,11 +34,11 @@ impl Taken<'_> {
 }
 
 /// The right to some picks of one kind.
-pub(super) struct Claim<'a> {
+pub(super) struct Entitlement<'a> {
     pub(super) kind: PickKind,
     pub(super) title: Name,
     pub(super) from: Name,
-    pub(super) class: Option<Taken<'a>>,
+    pub(super) class: Option<SheetClass<'a>>,
     /// What narrows or widens the options.
     choice: Option<&'a Choice>,
     /// For granted spells, which they are.
@@ -47,11 +47,11 @@ pub(super) struct Claim<'a> {
     pub(super) filled: usize,
 }
 
-/// The claims of a sheet.
-pub(super) struct Claims<'a> {
+/// The entitlements of a sheet.
+pub(super) struct Entitlements<'a> {
     pub(super) shelves: Shelves<'a>,
     pub(super) sheet: &'a Character,
-    pub(super) all: Vec<Claim<'a>>,
+    pub(super) all: Vec<Entitlement<'a>>,
     /// The skills of the sheet, its classes and its features.
     pub(super) trained: Set<Skill>,
     /// Spells that a feature adds to a class's list, each with that class's place.
@@ -65,35 +65,43 @@ pub(super) fn lineage<'a>(shelves: Shelves<'a>, sheet: &Character) -> Vec<&'a Ra
     race.into_iter().chain(parent).map(|race| &**race).collect()
 }
 
-impl<'a> Claims<'a> {
+impl<'a> Entitlements<'a> {
     /// A paper sheet has none.
     pub(super) fn of(shelves: Shelves<'a>, sheet: &'a Character) -> Self {
         let trained = sheet.training.skills;
-        let mut claims = Self { shelves, sheet, all: Vec::new(), trained, widened: Vec::new() };
+        let mut entitlements =
+            Self { shelves, sheet, all: Vec::new(), trained, widened: Vec::new() };
         if sheet.classes.is_empty() {
-            return claims;
+            return entitlements;
         }
         for race in lineage(shelves, sheet) {
-            claims.add_features(&race.features, &race.name, None);
+            entitlements.add_features(&race.features, &race.name, None);
         }
         for (index, taken) in sheet.classes.iter().enumerate() {
             let Some(class) = shelves.get::<Class>(&taken.class) else { continue };
             let (id, level) = (&taken.class, taken.level);
             let highest_spell =
                 class.casting.as_ref().map_or(0, |it| it.progression.highest_spell(level));
-            claims.add_class(Taken { index, id, level, class, highest_spell });
+            entitlements.add_class(SheetClass { index, id, level, class, highest_spell });
         }
-        claims.add(PickKind::Skills, "Skills", &"Background".into(), None).count =
+        entitlements.add(PickKind::Skills, "Skills", &"Background".into(), None).count =
             BACKGROUND_SKILLS;
         for id in &sheet.features {
             let Some(feature) = shelves.get::<Effect>(id) else { continue };
-            let offering = claims.all.iter().find(|claim| claims.offers_feature(claim, id));
-            claims.add_feature(feature, &feature.name, offering.and_then(|claim| claim.class));
+            let offering = entitlements
+                .all
+                .iter()
+                .find(|entitlement| entitlements.offers_feature(entitlement, id));
+            entitlements.add_feature(
+                feature,
+                &feature.name,
+                offering.and_then(|entitlement| entitlement.class),
+            );
         }
-        claims.all.retain(|claim| claim.count > 0);
-        claims.all.sort_by_key(|claim| claim.kind as u8);
-        claims.fill();
-        claims
+        entitlements.all.retain(|entitlement| entitlement.count > 0);
+        entitlements.all.sort_by_key(|entitlement| entitlement.kind as u8);
+        entitlements.fill();
+        entitlements
     }
 
     fn add(
@@ -101,20 +109,22 @@ impl<'a> Claims<'a> {
         kind: PickKind,
         title: &str,
         from: &Name,
-        class: Option<Taken<'a>>,
-    ) -> &mut Claim<'a> {
+        class: Option<SheetClass<'a>>,
+    ) -> &mut Entitlement<'a> {
         let (title, from, granted) = (title.into(), from.clone(), Vec::new());
-        let claim = Claim { kind, title, from, class, choice: None, granted, count: 0, filled: 0 };
-        self.all.push_mut(claim)
+        let entitlement =
+            Entitlement { kind, title, from, class, choice: None, granted, count: 0, filled: 0 };
+        self.all.push_mut(entitlement)
     }
 
-    fn add_class(&mut self, taken: Taken<'a>) {
-        let Taken { class, index, level, .. } = taken;
+    fn add_class(&mut self, taken: SheetClass<'a>) {
+        let SheetClass { class, index, level, .. } = taken;
         for choice in &class.choices {
-            let claim = self.add_choice(choice, choice.pick.label(), &class.name, Some(taken));
+            let entitlement =
+                self.add_choice(choice, choice.pick.label(), &class.name, Some(taken));
             if index > 0 {
                 let is_skills = choice.pick == ChoiceKind::Skills;
-                claim.count = if is_skills { class.multiclass_skills.into() } else { 0 };
+                entitlement.count = if is_skills { class.multiclass_skills.into() } else { 0 };
             }
         }
         self.trained |= if index == 0 { class.training.skills } else { class.multiclass.skills };
@@ -134,7 +144,7 @@ impl<'a> Claims<'a> {
         }
     }
 
-    fn add_casting(&mut self, casting: &ClassCasting, taken: Taken<'a>) {
+    fn add_casting(&mut self, casting: &ClassCasting, taken: SheetClass<'a>) {
         let modifier = self.sheet.scores.modifier(casting.ability);
         let prepares = !casting.prepared.is_empty() && taken.highest_spell > 0;
         for (kind, title, formula, least) in [
@@ -150,11 +160,16 @@ impl<'a> Claims<'a> {
     }
 
     /// The level in a class, or else the character's.
-    pub(super) fn level(&self, class: Option<Taken<'_>>) -> u8 {
+    pub(super) fn level(&self, class: Option<SheetClass<'_>>) -> u8 {
         class.map_or_else(|| self.sheet.level(), |class| class.level)
     }
 
-    fn add_features(&mut self, features: &'a [Arc<Effect>], from: &Name, class: Option<Taken<'a>>) {
+    fn add_features(
+        &mut self,
+        features: &'a [Arc<Effect>],
+        from: &Name,
+        class: Option<SheetClass<'a>>,
+    ) {
         let level = self.level(class);
         let reached = || features.iter().filter(|feature| feature.level <= level);
         for feature in reached() {
@@ -164,7 +179,7 @@ impl<'a> Claims<'a> {
         }
     }
 
-    fn add_feature(&mut self, feature: &'a Effect, from: &Name, class: Option<Taken<'a>>) {
+    fn add_feature(&mut self, feature: &'a Effect, from: &Name, class: Option<SheetClass<'a>>) {
         for choice in &feature.choices {
             self.add_choice(choice, &feature.name, from, class);
         }
@@ -179,8 +194,9 @@ impl<'a> Claims<'a> {
             |id: &&Id| self.shelves.get::<Spell>(id).is_some_and(|it| it.level <= highest);
         let granted: Vec<_> = feature.spells.iter().filter(castable).collect();
         let filled = granted.iter().filter(|id| self.sheet.spells.contains(id)).count();
-        let claim = self.add(PickKind::Granted, &feature.name, from, class);
-        (claim.count, claim.filled, claim.granted) = (granted.len(), filled, granted);
+        let entitlement = self.add(PickKind::Granted, &feature.name, from, class);
+        (entitlement.count, entitlement.filled, entitlement.granted) =
+            (granted.len(), filled, granted);
     }
 
     fn add_choice(
@@ -188,8 +204,8 @@ impl<'a> Claims<'a> {
         choice: &'a Choice,
         title: &str,
         from: &Name,
-        class: Option<Taken<'a>>,
-    ) -> &mut Claim<'a> {
+        class: Option<SheetClass<'a>>,
+    ) -> &mut Entitlement<'a> {
         let kind = match choice.pick {
             ChoiceKind::Expertise => PickKind::Expertise,
             ChoiceKind::Scores => PickKind::Scores,
@@ -202,67 +218,78 @@ impl<'a> Claims<'a> {
             self.widened.extend(choice.spells.iter().map(|spell| (class.index, spell)));
         }
         let count = count(&choice.count, self.level(class), 0);
-        let claim = self.add(kind, title, from, class);
-        (claim.choice, claim.count) = (Some(choice), count);
-        claim
+        let entitlement = self.add(kind, title, from, class);
+        (entitlement.choice, entitlement.count) = (Some(choice), count);
+        entitlement
     }
 
-    /// Counts what the sheet holds toward the claims that could have given it.
+    /// Counts what the sheet holds toward the entitlements that could have given it.
     fn fill(&mut self) {
         let sheet = self.sheet;
         let (mut points, mut expertise) = (usize::from(sheet.improvements), sheet.expertise.len());
-        for claim in &mut self.all {
-            let held = match claim.kind {
+        for entitlement in &mut self.all {
+            let held = match entitlement.kind {
                 PickKind::Scores => &mut points,
                 PickKind::Expertise => &mut expertise,
                 _ => continue,
             };
-            claim.filled = claim.count.min(*held);
-            *held -= claim.filled;
+            entitlement.filled = entitlement.count.min(*held);
+            *held -= entitlement.filled;
         }
 
         let skills: Vec<_> = sheet.training.skills.iter().collect();
-        let mut places = self.deal(&skills, |claim, skill| claim.offers_skill(*skill));
-        places.extend(self.deal(&sheet.features, |claim, id| self.offers_feature(claim, id)));
+        let mut places = self.deal(&skills, |entitlement, skill| entitlement.offers_skill(*skill));
+        places.extend(
+            self.deal(&sheet.features, |entitlement, id| self.offers_feature(entitlement, id)),
+        );
         places.extend(self.deal_spells());
-        places.into_iter().flatten().for_each(|claim| self.all[claim].filled += 1);
+        places.into_iter().flatten().for_each(|entitlement| self.all[entitlement].filled += 1);
     }
 
-    fn deal<T>(&self, held: &[T], fits: impl Fn(&Claim<'a>, &T) -> bool) -> Vec<Option<usize>> {
-        let room: Vec<_> = self.all.iter().map(|claim| claim.count).collect();
-        matching::deal(held.len(), &room, &|thing, claim| fits(&self.all[claim], &held[thing]))
+    fn deal<T>(
+        &self,
+        held: &[T],
+        fits: impl Fn(&Entitlement<'a>, &T) -> bool,
+    ) -> Vec<Option<usize>> {
+        let room: Vec<_> = self.all.iter().map(|entitlement| entitlement.count).collect();
+        matching::deal(held.len(), &room, &|thing, entitlement| {
+            fits(&self.all[entitlement], &held[thing])
+        })
     }
 
-    /// The claim of each spell that was learned, and then of each that is prepared. A spell in a
+    /// The entitlement of each spell that was learned, and then of each that is prepared. A spell in a
     /// book has both, and one prepared over the limit still counts against it.
     fn deal_spells(&self) -> Vec<Option<usize>> {
-        let is_granted = |id: &Id| self.all.iter().any(|claim| claim.granted.contains(&id));
+        let is_granted =
+            |id: &Id| self.all.iter().any(|entitlement| entitlement.granted.contains(&id));
         let spells: Vec<_> = (self.sheet.spells.iter().filter(|id| !is_granted(id)))
             .filter_map(|id| Some((id, &**self.shelves.get::<Spell>(id)?)))
             .collect();
-        let prepares = |claim: &Claim<'_>| claim.kind == PickKind::Prepared;
-        let fits = |claim: &Claim<'_>, (id, spell): &(&Id, &Spell)| {
-            self.offers_spell(claim, spell)
-                && !(prepares(claim) && self.sheet.unprepared.contains(id))
+        let prepares = |entitlement: &Entitlement<'_>| entitlement.kind == PickKind::Prepared;
+        let fits = |entitlement: &Entitlement<'_>, (id, spell): &(&Id, &Spell)| {
+            self.offers_spell(entitlement, spell)
+                && !(prepares(entitlement) && self.sheet.unprepared.contains(id))
         };
-        let mut places = self.deal(&spells, |claim, spell| {
-            fits(claim, spell) && !(prepares(claim) && claim.class.is_some_and(Taken::has_book))
+        let mut places = self.deal(&spells, |entitlement, spell| {
+            fits(entitlement, spell)
+                && !(prepares(entitlement) && entitlement.class.is_some_and(SheetClass::has_book))
         });
-        let class_of = |claim: &Claim<'_>| claim.class.map(|class| class.index);
+        let class_of = |entitlement: &Entitlement<'_>| entitlement.class.map(|class| class.index);
         for (index, spell) in spells.iter().enumerate() {
-            let learned = places[index].map(|claim| &self.all[claim]);
-            places.push(self.all.iter().position(|claim| {
-                let is_its = |by: &Claim<'_>| !prepares(by) && class_of(by) == class_of(claim);
-                prepares(claim) && fits(claim, spell) && learned.is_none_or(is_its)
+            let learned = places[index].map(|entitlement| &self.all[entitlement]);
+            places.push(self.all.iter().position(|entitlement| {
+                let is_its =
+                    |by: &Entitlement<'_>| !prepares(by) && class_of(by) == class_of(entitlement);
+                prepares(entitlement) && fits(entitlement, spell) && learned.is_none_or(is_its)
             }));
         }
         places
     }
 
     /// A homebrew style, invocation or metamagic is offered wherever its like are.
-    pub(super) fn offers_feature(&self, claim: &Claim<'_>, id: &Id) -> bool {
+    pub(super) fn offers_feature(&self, entitlement: &Entitlement<'_>, id: &Id) -> bool {
         let group = |id| self.shelves.get::<Effect>(id).map(|feature| feature.group);
-        let listed = claim.listed();
+        let listed = entitlement.listed();
         listed.contains(id)
             || !listed.is_empty()
                 && self.shelves.is_homebrew(Kind::Feature, id)
@@ -270,25 +297,26 @@ impl<'a> Claims<'a> {
                 && listed.iter().any(|like| group(like) == group(id))
     }
 
-    pub(super) fn offers_spell(&self, claim: &Claim<'_>, spell: &Spell) -> bool {
-        let levels = match claim.kind {
-            PickKind::Granted => return claim.granted.iter().any(|id| id.is_of(&spell.name)),
+    pub(super) fn offers_spell(&self, entitlement: &Entitlement<'_>, spell: &Spell) -> bool {
+        let levels = match entitlement.kind {
+            PickKind::Granted => return entitlement.granted.iter().any(|id| id.is_of(&spell.name)),
             PickKind::Cantrips => 0..=0,
             PickKind::Spells | PickKind::Prepared => {
-                1..=claim.class.map_or(1, |class| class.highest_spell)
+                1..=entitlement.class.map_or(1, |class| class.highest_spell)
             }
             _ => return false,
         };
-        let lists = |class: Taken<'_>| {
+        let lists = |class: SheetClass<'_>| {
             spell.classes.contains(class.id)
                 || self.widened.iter().any(|(to, id)| *to == class.index && id.is_of(&spell.name))
         };
         levels.contains(&spell.level)
-            && (claim.choice.is_some_and(|choice| choice.any_list) || claim.class.is_none_or(lists))
+            && (entitlement.choice.is_some_and(|choice| choice.any_list)
+                || entitlement.class.is_none_or(lists))
     }
 }
 
-impl Claim<'_> {
+impl Entitlement<'_> {
     /// The features that it names, the usual one first.
     pub(super) fn listed(&self) -> &[Id] {
         self.choice.map_or(&[], |choice| &choice.features)

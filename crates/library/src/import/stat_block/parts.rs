@@ -1,22 +1,10 @@
-//! A stat block as it is printed. Every creature format is brought to this shape, so that one
-//! reader gives all of them the same meaning.
-
-mod header;
-mod options;
-mod passages;
-mod salvage;
+//! The lines, scores and passages of a stat block.
 
 use std::collections::BTreeMap;
 
-use rollwright_rules::content::Creature;
-use rollwright_rules::words::Id;
-
-use super::haul::Haul;
-use super::pattern;
-
 /// A labelled line above the traits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Label {
+pub(in crate::import) enum Label {
     /// `Small humanoid (goblinoid), neutral evil`.
     Kind,
     ArmorClass,
@@ -39,7 +27,7 @@ pub(super) enum Label {
 
 /// The part of a stat block that a passage stands in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Section {
+pub(in crate::import) enum Section {
     Traits,
     Actions,
     Bonus,
@@ -52,14 +40,14 @@ pub(super) enum Section {
 
 /// A trait or an action. The opening words of a section have no heading.
 #[derive(Clone, Debug)]
-pub(super) struct Passage {
+pub(in crate::import) struct Passage {
     pub section: Section,
     pub heading: String,
     pub text: String,
 }
 
 #[derive(Default)]
-pub(super) struct Block {
+pub(in crate::import) struct StatBlock {
     pub name: String,
     pub lines: BTreeMap<Label, String>,
     /// Strength first.
@@ -67,7 +55,7 @@ pub(super) struct Block {
     pub passages: Vec<Passage>,
 }
 
-impl Block {
+impl StatBlock {
     pub fn line(&self, label: Label) -> &str {
         self.lines.get(&label).map_or("", |line| line.trim())
     }
@@ -82,25 +70,5 @@ impl Block {
         if !heading.is_empty() || !text.is_empty() {
             self.passages.push(Passage { section, heading, text });
         }
-    }
-
-    /// The creature, or nothing if the block lacks a name, an armor class or hit points.
-    pub fn creature(&self, haul: &mut Haul<'_>) -> Option<Creature> {
-        let mut creature = Creature::named(pattern::name(&self.name));
-        let read = match Id::new(&creature.name).is_empty() {
-            true => Err("name"),
-            false => header::read(self, &mut creature, haul),
-        };
-        if let Err(missing) = read {
-            haul.skip(&creature.name, format!("the stat block has no readable {missing}"));
-            return None;
-        }
-        passages::read(&self.passages, &mut creature, haul);
-        if !self.line(Label::Gear).is_empty() {
-            let gear = format!("Gear: {}\n{}", self.line(Label::Gear), creature.description);
-            creature.description = pattern::clip(&gear);
-        }
-        salvage::unsound_parts(&mut creature, &self.passages, haul);
-        Some(creature)
     }
 }

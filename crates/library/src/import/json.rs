@@ -9,9 +9,9 @@ use super::pattern::{self, tidy};
 
 /// A value that may be missing or of the wrong type. Reading it never fails.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Loose<'a>(pub &'a Value);
+pub(super) struct Json<'a>(pub &'a Value);
 
-impl<'a> Loose<'a> {
+impl<'a> Json<'a> {
     pub const MISSING: Self = Self(&Value::Null);
 
     /// The value at a path of keys, such as `armor.acBonus`.

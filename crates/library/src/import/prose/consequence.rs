@@ -7,12 +7,12 @@ use rollwright_rules::content::{
 use rollwright_rules::words::{Ability, Condition, Set, Span};
 
 use super::amount::Damage;
-use super::take;
+use super::sentence::take;
 use crate::import::pattern::{build, count, number, pattern, word, word_set};
 
 /// The result of a hit or of a failed save.
 #[derive(Default)]
-pub(super) struct Outcome {
+pub(super) struct Consequence {
     pub damage: Vec<Term>,
     /// Everything that lasts, as one chip with one end.
     pub chip: Effect,
@@ -20,7 +20,7 @@ pub(super) struct Outcome {
     pub steps: Steps,
 }
 
-impl Outcome {
+impl Consequence {
     pub fn has_chip(&self) -> bool {
         let chip = &self.chip;
         !(chip.conditions.is_empty() && chip.modifiers.is_empty() && chip.triggers.is_empty())
@@ -185,10 +185,10 @@ impl Outcome {
             Modifier::Speed(Formula::from(-number::<i32>(&found[1]).unwrap_or(0))).into()
         } else if take(rest, pattern!("^can (?:take|use) either an action or a bonus action(?: on its turn)?,? (?:but )?not both")).is_some() {
             rule(Rule::Slowed)
-        } else if let Some(rolls) = slanted.captures(rest).and_then(|found| found.get(1)) {
-            *rest = rest[rolls.end()..].trim_start();
+        } else if let Some(follow_up) = slanted.captures(rest).and_then(|found| found.get(1)) {
+            *rest = rest[follow_up.end()..].trim_start();
             let each = pattern!("(?:<ability>(?:-based)? )?(?:attack rolls|checks|saving throws)");
-            self.chip.modifiers.extend(each.find_iter(rolls.as_str()).map(|it| disadvantage(it.as_str())));
+            self.chip.modifiers.extend(each.find_iter(follow_up.as_str()).map(|it| disadvantage(it.as_str())));
             return true;
         } else {
             return false;
@@ -211,13 +211,13 @@ impl Outcome {
     }
 }
 
-fn disadvantage(rolls: &str) -> Guarded<Modifier> {
-    let roll = match rolls {
-        _ if rolls.ends_with("checks") => Roll::Check,
-        _ if rolls.ends_with("throws") => Roll::Save,
+fn disadvantage(follow_up: &str) -> Guarded<Modifier> {
+    let roll = match follow_up {
+        _ if follow_up.ends_with("checks") => Roll::Check,
+        _ if follow_up.ends_with("throws") => Roll::Save,
         _ => Roll::Attack,
     };
-    let abilities: Set<Ability> = word_set(rolls);
+    let abilities: Set<Ability> = word_set(follow_up);
     let when =
         if abilities.is_empty() { When::default() } else { Clause::Ability(abilities).into() };
     Guarded { what: Modifier::Disadvantage(roll.into()), when }

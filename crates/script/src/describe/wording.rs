@@ -7,7 +7,7 @@ use super::phrase::title;
 
 /// The context in which a part is described.
 #[derive(Clone, Copy)]
-pub(super) struct Voice<'a> {
+pub(super) struct Wording<'a> {
     pub shelves: Shelves<'a>,
     /// The level of the spell that the part belongs to.
     pub spell_level: Option<u8>,
@@ -30,7 +30,7 @@ pub(super) struct Voice<'a> {
     pub expands: bool,
 }
 
-impl<'a> Voice<'a> {
+impl<'a> Wording<'a> {
     pub fn new(shelves: Shelves<'a>) -> Self {
         Self {
             shelves,
@@ -46,12 +46,12 @@ impl<'a> Voice<'a> {
         }
     }
 
-    /// The voice of steps that are turned on someone else.
+    /// The wording of steps that are turned on someone else.
     pub fn aimed_at(self, target: &'static str) -> Self {
         Self { target, names_target: true, ..self }
     }
 
-    /// The voice of the outcomes of a roll, whose target is already known.
+    /// The wording of the outcomes of a roll, whose target is already known.
     pub fn inside(self) -> Self {
         Self { names_target: false, nested: true, ..self }
     }

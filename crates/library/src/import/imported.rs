@@ -9,8 +9,10 @@ use rollwright_rules::content::{
 use rollwright_rules::words::{Id, Name};
 use rollwright_rules::{Character, Combatant, CombatantId, Life, Scene, Sheet, Table, limits};
 
+use super::error::{ImportError, MOST_ENTRIES, Remark};
+use super::format::Format;
 use super::pattern::{self, build, capture, pattern};
-use super::{Format, Import, ImportError, MOST_ENTRIES, Remark};
+use super::preview::Import;
 
 /// The only step of a spell that a file names and does not describe.
 const BY_NAME: &str = "This spell is known only by its name. Its effect is the GM's to apply.";
@@ -21,7 +23,7 @@ const MOST_UNSOUND: usize = 500;
 /// How long a chain of entries can be stranded by one unsound entry.
 const MOST_PASSES: usize = 16;
 
-pub(super) struct Haul<'a> {
+pub(super) struct Imported<'a> {
     table: &'a Table,
     /// The campaign's homebrew with the imported entries over it.
     staged: Library,
@@ -29,7 +31,7 @@ pub(super) struct Haul<'a> {
     order: Vec<(Kind, Id)>,
     /// For each imported name, how many different entries have had it.
     namesakes: BTreeMap<(Kind, Id), usize>,
-    met: usize,
+    counted: usize,
     pub combatants: Vec<Combatant>,
     /// Given for a whole campaign.
     pub scene: Option<Scene>,
@@ -37,14 +39,14 @@ pub(super) struct Haul<'a> {
     skipped: Vec<Remark>,
 }
 
-impl<'a> Haul<'a> {
+impl<'a> Imported<'a> {
     pub fn new(table: &'a Table) -> Self {
         Self {
             table,
             staged: table.homebrew().clone(),
             order: Vec::new(),
             namesakes: BTreeMap::new(),
-            met: 0,
+            counted: 0,
             combatants: Vec::new(),
             scene: None,
             repairs: Vec::new(),
@@ -58,9 +60,9 @@ impl<'a> Haul<'a> {
     }
 
     /// Counts entries before any of them is read, so that too many are refused at once.
-    pub fn expect(&mut self, count: usize) -> Result<(), ImportError> {
-        self.met += count;
-        if self.met > MOST_ENTRIES { Err(ImportError::TooMany) } else { Ok(()) }
+    pub fn count(&mut self, count: usize) -> Result<(), ImportError> {
+        self.counted += count;
+        if self.counted > MOST_ENTRIES { Err(ImportError::TooMany) } else { Ok(()) }
     }
 
     pub fn repair(&mut self, subject: &str, message: impl Into<String>) {
@@ -72,7 +74,7 @@ impl<'a> Haul<'a> {
     }
 
     /// The imported entry with exactly this id.
-    pub fn imported(&self, kind: Kind, id: &Id) -> Option<&Entry> {
+    pub fn entry(&self, kind: Kind, id: &Id) -> Option<&Entry> {
         self.staged.entry(kind, id).filter(|_| self.namesakes.contains_key(&(kind, id.clone())))
     }
 
@@ -81,7 +83,7 @@ impl<'a> Haul<'a> {
         let mut entry = entry.into();
         let (kind, name, first) = (entry.kind(), entry.name().clone(), entry.id());
         let mut tries = 0;
-        while let Some(earlier) = self.imported(kind, &entry.id()).filter(|it| !is_only_named(it)) {
+        while let Some(earlier) = self.entry(kind, &entry.id()).filter(|it| !is_only_named(it)) {
             if *earlier == entry || tries > MOST_ENTRIES {
                 return entry.id();
             }
@@ -309,7 +311,7 @@ fn rename(entry: &mut Entry, name: Name) {
 }
 
 /// Adds one creature to an encounter, in a band with those like it.
-pub(super) fn enlist(encounter: &mut Encounter, one: Band) {
+pub(super) fn add_to_encounter(encounter: &mut Encounter, one: Band) {
     let is_like = |band: &&mut Band| {
         (&band.creature, &band.name, band.side, band.hidden)
             == (&one.creature, &one.name, one.side, one.hidden)

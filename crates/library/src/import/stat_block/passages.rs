@@ -3,31 +3,21 @@
 use rollwright_rules::content::{Action, Cost, Creature, Effect, Spend, Step};
 use rollwright_rules::words::{Id, Name};
 
-use super::{Passage, Section, options};
-use crate::import::haul::Haul;
+use super::action_text::{ActionText, MOST};
+use super::options;
+use super::parts::{Passage, Section};
+use crate::import::imported::Imported;
 use crate::import::pattern::{build, capture, clip, count, pattern};
 use crate::import::prose::{self, Heading, casting, multiattack, traits};
 
-/// The most traits and actions of one creature.
-pub(super) const MOST: usize = 200;
-
-/// An action that is still to be read.
-pub(super) struct Deed {
-    pub section: Section,
-    pub heading: Heading,
-    pub text: String,
-    /// The pool that it shares with the other options of one action.
-    pub pool: Option<Id>,
-}
-
-pub(super) fn read(passages: &[Passage], creature: &mut Creature, haul: &mut Haul<'_>) {
+pub(super) fn read(passages: &[Passage], creature: &mut Creature, imported: &mut Imported<'_>) {
     if passages.len() > MOST {
-        haul.repair(
+        imported.repair(
             &creature.name,
             format!("only the first {MOST} of its traits and actions are read"),
         );
     }
-    let (mut deeds, mut others, mut description) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut texts, mut others, mut description) = (Vec::new(), Vec::new(), Vec::new());
     for Passage { section, heading: title, text } in passages.iter().take(MOST) {
         let (mut section, mut heading, text) = (*section, Heading::read(title), clip(text));
         // Some programs have no list for these, and store each as one action.
@@ -53,7 +43,7 @@ pub(super) fn read(passages: &[Passage], creature: &mut Creature, haul: &mut Hau
             if options.is_empty() {
                 options.push(("Lair Action".to_owned(), &text));
             }
-            deeds.extend(options.into_iter().map(|(name, text)| Deed {
+            texts.extend(options.into_iter().map(|(name, text)| ActionText {
                 section,
                 heading: Heading::read(&name),
                 text: text.to_owned(),
@@ -61,7 +51,7 @@ pub(super) fn read(passages: &[Passage], creature: &mut Creature, haul: &mut Hau
             }));
         } else if section == Section::Description || unnamed {
             description.push(format!("{title} {text}").trim().to_owned());
-        } else if let Some(mut casting) = casting::read(&heading, &text, haul) {
+        } else if let Some(mut casting) = casting::read(&heading, &text, imported) {
             // "Using the same spellcasting ability."
             if let Some(first) = creature.casting.first().filter(|_| casting.ability.is_none()) {
                 (casting.ability, casting.dc) = (first.ability, casting.dc.or(first.dc));
@@ -74,12 +64,12 @@ pub(super) fn read(passages: &[Passage], creature: &mut Creature, haul: &mut Hau
         } else if section == Section::Traits && !prose::is_attack(&lower) {
             others.push((heading, text));
         } else {
-            deeds.push(Deed { section, heading, text, pool: None });
+            texts.push(ActionText { section, heading, text, pool: None });
         }
     }
     creature.description = clip(&description.join("\n"));
-    let deeds = options::spread(deeds, creature);
-    actions(&deeds, creature);
+    let texts = options::split(texts, creature);
+    actions(&texts, creature);
 
     let usable =
         || creature.actions.iter().filter(|it| matches!(it.cost(), Cost::Action | Cost::Attack));
@@ -89,7 +79,7 @@ pub(super) fn read(passages: &[Passage], creature: &mut Creature, haul: &mut Hau
     let attacks: Vec<Name> = usable().filter(is_attack).map(|it| it.name.clone()).collect();
     for (heading, text) in others {
         if heading.name != "Multiattack" {
-            creature.traits.push(traits::read(&heading, &text, &attacks, haul.shelves()));
+            creature.traits.push(traits::read(&heading, &text, &attacks, imported.shelves()));
             continue;
         }
         let (routines, whole) = multiattack::read(&text, &names, &attacks);
@@ -100,13 +90,13 @@ pub(super) fn read(passages: &[Passage], creature: &mut Creature, haul: &mut Hau
     }
 }
 
-fn actions(deeds: &[Deed], creature: &mut Creature) {
-    let usable: Vec<Name> = deeds
+fn actions(texts: &[ActionText], creature: &mut Creature) {
+    let usable: Vec<Name> = texts
         .iter()
         .filter(|it| it.section == Section::Actions)
         .map(|it| it.heading.name.clone())
         .collect();
-    for Deed { section, heading, text, pool } in deeds {
+    for ActionText { section, heading, text, pool } in texts {
         let mut heading = heading.clone();
         let is_taken = |name: &str| creature.actions.iter().any(|it| Id::new(name).is_of(&it.name));
         if is_taken(&heading.name) {
@@ -128,7 +118,7 @@ fn actions(deeds: &[Deed], creature: &mut Creature) {
         };
         creature.actions.push(action);
     }
-    if creature.legendary == 0 && deeds.iter().any(|it| it.section == Section::Legendary) {
+    if creature.legendary == 0 && texts.iter().any(|it| it.section == Section::Legendary) {
         creature.legendary = 3;
     }
 }

@@ -9,17 +9,18 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use toml::de::{DeTable, DeValue, ValueDeserializer};
 
-use super::haul::Haul;
-use super::loose::Loose;
-use super::recognize::straightened;
-use super::{Format, ImportError};
+use super::error::ImportError;
+use super::format::Format;
+use super::imported::Imported;
+use super::json::Json;
+use super::pattern::straightened;
 use crate::export::{FORMAT, VERSION};
 
-pub(super) fn is_export(file: Loose<'_>) -> bool {
+pub(super) fn is_export(file: Json<'_>) -> bool {
     file.at("format").lower() == FORMAT
 }
 
-pub(super) fn export(file: Loose<'_>, haul: &mut Haul<'_>) -> Result<(), ImportError> {
+pub(super) fn export(file: Json<'_>, imported: &mut Imported<'_>) -> Result<(), ImportError> {
     let lacks =
         |key| ImportError::Unknown { found: format!("this export has no readable \"{key}\"") };
     let found: u64 = file.at("version").whole().ok_or_else(|| lacks("version"))?;
@@ -27,23 +28,23 @@ pub(super) fn export(file: Loose<'_>, haul: &mut Haul<'_>) -> Result<(), ImportE
         return Err(ImportError::Newer { format: Format::Export, found, newest: VERSION });
     }
     let records = file.at("records").0.as_array().ok_or_else(|| lacks("records"))?;
-    haul.expect(records.len())?;
+    imported.count(records.len())?;
     let is_campaign = file.at("holds").lower() == "campaign";
-    haul.scene = is_campaign.then(Scene::default);
+    imported.scene = is_campaign.then(Scene::default);
     for (index, record) in records.iter().enumerate() {
         match lenient::read(record) {
-            Ok(Record::Entry(entry)) => drop(haul.add(entry)),
+            Ok(Record::Entry(entry)) => drop(imported.add(entry)),
             Ok(Record::Combatant(combatant))
-                if haul.combatants.iter().any(|it| it.id == combatant.id) =>
+                if imported.combatants.iter().any(|it| it.id == combatant.id) =>
             {
-                haul.skip(&combatant.name, "an earlier combatant has its id");
+                imported.skip(&combatant.name, "an earlier combatant has its id");
             }
-            Ok(Record::Combatant(combatant)) if haul.has_seat_for(&combatant.name) => {
-                haul.combatants.push(*combatant)
+            Ok(Record::Combatant(combatant)) if imported.has_seat_for(&combatant.name) => {
+                imported.combatants.push(*combatant)
             }
-            Ok(Record::Scene(scene)) if is_campaign => haul.scene = Some(scene),
+            Ok(Record::Scene(scene)) if is_campaign => imported.scene = Some(scene),
             Ok(_) => {}
-            Err(fault) => haul.skip(&subject(record, &format!("record {}", index + 1)), fault),
+            Err(fault) => imported.skip(&subject(record, &format!("record {}", index + 1)), fault),
         }
     }
     Ok(())
@@ -53,7 +54,7 @@ pub(super) fn export(file: Loose<'_>, haul: &mut Haul<'_>) -> Result<(), ImportE
 pub(super) fn content_file(
     text: &str,
     first: usize,
-    haul: &mut Haul<'_>,
+    imported: &mut Imported<'_>,
 ) -> Result<(), ImportError> {
     let lines_above = text[..first].matches('\n').count();
     let text = &text[first..];
@@ -67,20 +68,20 @@ pub(super) fn content_file(
     })?;
     for (kind, entries) in file.into_inner() {
         let DeValue::Array(entries) = entries.into_inner() else {
-            haul.skip(
+            imported.skip(
                 kind.get_ref(),
                 format!("each entry needs a header in double brackets, as in [[{kind}]]"),
             );
             continue;
         };
-        haul.expect(entries.len())?;
+        imported.count(entries.len())?;
         for fields in entries {
             let place = format!("line {}", line(fields.span().start));
             let fields = Value::deserialize(ValueDeserializer::from(fields)).unwrap_or_default();
             let entry = json!({ kind.get_ref().as_ref(): fields });
             match lenient::read::<Entry>(&entry) {
-                Ok(entry) => drop(haul.add(entry)),
-                Err(fault) => haul.skip(&subject(&entry, &place), fault),
+                Ok(entry) => drop(imported.add(entry)),
+                Err(fault) => imported.skip(&subject(&entry, &place), fault),
             }
         }
     }
@@ -89,7 +90,7 @@ pub(super) fn content_file(
 
 /// A record's place, after its name if it has one under the keys that give its kind.
 fn subject(record: &Value, place: &str) -> String {
-    let levels = std::iter::successors(Some(Loose(record)), |it| Some(it.fields().next()?.1));
-    let name = levels.map(Loose::text).find(|name| !name.is_empty());
+    let levels = std::iter::successors(Some(Json(record)), |it| Some(it.fields().next()?.1));
+    let name = levels.map(Json::text).find(|name| !name.is_empty());
     name.map_or_else(|| place.to_owned(), |name| format!("{name:.80} ({place})"))
 }

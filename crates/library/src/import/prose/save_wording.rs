@@ -3,11 +3,11 @@
 use rollwright_rules::content::{Clause, SaveStep, Traits, When};
 use rollwright_rules::words::{CreatureType, Id};
 
-use super::take;
+use super::sentence::take;
 use crate::import::pattern::{build, number, pattern, word, word_set};
 
 /// The call for a saving throw in a sentence.
-pub(super) struct Call<'t> {
+pub(super) struct SaveWording<'t> {
     pub before: &'t str,
     pub save: SaveStep,
     /// Whether the target may pick another ability than the one that is rolled.
@@ -15,7 +15,7 @@ pub(super) struct Call<'t> {
     pub after: &'t str,
 }
 
-impl<'t> Call<'t> {
+impl<'t> SaveWording<'t> {
     pub fn find(sentence: &'t str) -> Option<Self> {
         let call = pattern!(
             r"(?:(?:must|has to) (?:then |each )?(?:succeed|make|pass|roll)(?: on| at)?|makes?|fails) an? "

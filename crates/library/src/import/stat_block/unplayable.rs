@@ -4,18 +4,22 @@ use std::sync::Arc;
 
 use rollwright_rules::content::{Action, Creature, Entry, Step, Targets};
 
-use super::Passage;
-use crate::import::haul::Haul;
+use super::parts::Passage;
+use crate::import::imported::Imported;
 use crate::import::pattern::{build, clip};
 use crate::import::prose::Heading;
 
 /// Leaves to the GM each action that the rules would refuse, and drops each such trait and routine.
-pub(super) fn unsound_parts(creature: &mut Creature, passages: &[Passage], haul: &mut Haul<'_>) {
-    let fault = |creature: Creature, haul: &Haul<'_>| {
-        let problems = haul.shelves().problems(&Entry::Creature(Arc::new(creature)));
+pub(super) fn keep_as_text(
+    creature: &mut Creature,
+    passages: &[Passage],
+    imported: &mut Imported<'_>,
+) {
+    let fault = |creature: Creature, imported: &Imported<'_>| {
+        let problems = imported.shelves().problems(&Entry::Creature(Arc::new(creature)));
         problems.into_iter().next().map(|problem| problem.message)
     };
-    if fault(creature.clone(), haul).is_none() {
+    if fault(creature.clone(), imported).is_none() {
         return;
     }
     // Each part is tried alone, beside the names of the actions that it may use.
@@ -26,8 +30,8 @@ pub(super) fn unsound_parts(creature: &mut Creature, passages: &[Passage], haul:
     for (at, action) in creature.actions.iter_mut().enumerate() {
         let mut alone = bare.clone();
         alone.actions[at] = action.clone();
-        if let Some(fault) = fault(alone, haul) {
-            haul.repair(name, format!("{} is left to the GM: a value {fault}", action.name));
+        if let Some(fault) = fault(alone, imported) {
+            imported.repair(name, format!("{} is left to the GM: a value {fault}", action.name));
             let printed = passages.iter().find(|it| Heading::read(&it.heading).name == action.name);
             let steps =
                 vec![Step::Note(clip(printed.map_or(action.name.as_str(), |it| &it.text))).into()];
@@ -36,10 +40,10 @@ pub(super) fn unsound_parts(creature: &mut Creature, passages: &[Passage], haul:
         }
     }
     let mut keeps = |what: &str, alone: Creature| {
-        let fault = fault(alone, haul);
-        fault
-            .iter()
-            .for_each(|fault| haul.repair(name, format!("{what} is left out: a value {fault}")));
+        let fault = fault(alone, imported);
+        fault.iter().for_each(|fault| {
+            imported.repair(name, format!("{what} is left out: a value {fault}"))
+        });
         fault.is_none()
     };
     creature.traits.retain(|it| {

@@ -1,11 +1,11 @@
-//! The options of an open claim, and which of them to suggest.
+//! The options of an open entitlement, and which of them to suggest.
 
 use std::cmp::Reverse;
 
 use rollwright_rules::content::{Class, Effect, Group, Kit, Spell, Subclass};
 use rollwright_rules::words::{Ability, Id, Name, Set, Skill, Word};
 
-use super::claims::{Claim, Claims, Taken, lineage};
+use super::entitlements::{Entitlement, Entitlements, SheetClass, lineage};
 use super::{FEAT_POINTS, Offer, Pending, PickKind, SCORE_CAP};
 
 /// The six abilities, those that the class values most first.
@@ -32,78 +32,86 @@ impl Offer {
     }
 }
 
-impl Claims<'_> {
-    /// The choice that a claim leaves open, if it has picks left and anything to pick.
-    pub(super) fn pending(&self, claim: &Claim<'_>) -> Option<Pending> {
-        let left = claim.count.checked_sub(claim.filled).filter(|left| *left > 0)?;
-        let offers = self.offers(claim, left);
-        let repeats = claim.kind == PickKind::Scores;
+impl Entitlements<'_> {
+    /// The choice that an entitlement leaves open, if it has picks left and anything to pick.
+    pub(super) fn pending(&self, entitlement: &Entitlement<'_>) -> Option<Pending> {
+        let left = entitlement.count.checked_sub(entitlement.filled).filter(|left| *left > 0)?;
+        let offers = self.offers(entitlement, left);
+        let repeats = entitlement.kind == PickKind::Scores;
         let count = if repeats { left } else { left.min(offers.len()) };
         (!offers.is_empty()).then(|| Pending {
-            key: Id::new(&format!("{} {} {:?}", claim.from, claim.title, claim.kind)),
-            kind: claim.kind,
-            title: claim.title.clone(),
-            from: claim.from.clone(),
+            key: Id::new(&format!(
+                "{} {} {:?}",
+                entitlement.from, entitlement.title, entitlement.kind
+            )),
+            kind: entitlement.kind,
+            title: entitlement.title.clone(),
+            from: entitlement.from.clone(),
             count: u8::try_from(count).unwrap_or(u8::MAX),
-            suggested: self.suggest(claim, &offers, count.min(u8::MAX.into())),
+            suggested: self.suggest(entitlement, &offers, count.min(u8::MAX.into())),
             offers,
         })
     }
 
-    fn offers(&self, claim: &Claim<'_>, left: usize) -> Vec<Offer> {
+    fn offers(&self, entitlement: &Entitlement<'_>, left: usize) -> Vec<Offer> {
         let (shelves, sheet) = (self.shelves, self.sheet);
         let features = |fits: &dyn Fn(&Effect) -> bool| {
             let open = shelves
                 .all::<Effect>()
-                .filter(|it| it.level <= self.level(claim.class) && fits(it));
+                .filter(|it| it.level <= self.level(entitlement.class) && fits(it));
             let offers = open.map(|feature| Offer::entry(&feature.name, &feature.summary));
             offers.filter(|offer| !sheet.features.contains(&offer.id)).collect::<Vec<_>>()
         };
-        match claim.kind {
+        match entitlement.kind {
             PickKind::Subclass => (shelves.all::<Subclass>())
-                .filter(|subclass| claim.class.is_some_and(|class| subclass.class == *class.id))
+                .filter(|subclass| {
+                    entitlement.class.is_some_and(|class| subclass.class == *class.id)
+                })
                 .map(|subclass| Offer::entry(&subclass.name, &subclass.summary))
                 .collect(),
             PickKind::Scores => {
-                let allows_feat = claim.class.is_some() && left >= FEAT_POINTS.into();
+                let allows_feat = entitlement.class.is_some() && left >= FEAT_POINTS.into();
                 let feats = features(&|feature| allows_feat && feature.group == Group::Feat);
                 let feats = feats.into_iter().map(|feat| Offer { cost: FEAT_POINTS, ..feat });
-                self.raisable(claim).iter().map(Offer::word).chain(feats).collect()
+                self.raisable(entitlement).iter().map(Offer::word).chain(feats).collect()
             }
             PickKind::Skills => (Set::<Skill>::all() - self.trained)
                 .iter()
-                .filter(|skill| claim.offers_skill(*skill))
+                .filter(|skill| entitlement.offers_skill(*skill))
                 .map(Offer::word)
                 .collect(),
             PickKind::Expertise => {
                 (self.trained - sheet.expertise).iter().map(Offer::word).collect()
             }
-            PickKind::Features => features(&|it| self.offers_feature(claim, &Id::new(&it.name))),
+            PickKind::Features => {
+                features(&|it| self.offers_feature(entitlement, &Id::new(&it.name)))
+            }
             PickKind::Granted | PickKind::Cantrips | PickKind::Spells | PickKind::Prepared => {
-                self.spell_offers(claim)
+                self.spell_offers(entitlement)
             }
         }
     }
 
     /// A race's free points go to scores that it does not raise by itself.
-    fn raisable(&self, claim: &Claim<'_>) -> Set<Ability> {
-        let races = if claim.class.is_none() { lineage(self.shelves, self.sheet) } else { vec![] };
+    fn raisable(&self, entitlement: &Entitlement<'_>) -> Set<Ability> {
+        let races =
+            if entitlement.class.is_none() { lineage(self.shelves, self.sheet) } else { vec![] };
         let is_raised = |ability| races.iter().any(|race| race.scores.contains_key(&ability));
         let all = Set::<Ability>::all().into_iter();
         all.filter(|it| self.sheet.scores[*it] < SCORE_CAP && !is_raised(*it)).collect()
     }
 
-    fn spell_offers(&self, claim: &Claim<'_>) -> Vec<Offer> {
+    fn spell_offers(&self, entitlement: &Entitlement<'_>) -> Vec<Offer> {
         let is_open = |id: &Id| {
             let is_known = self.sheet.spells.contains(id);
-            match claim.kind {
+            match entitlement.kind {
                 PickKind::Prepared if is_known => self.sheet.unprepared.contains(id),
-                PickKind::Prepared => !claim.class.is_some_and(Taken::has_book),
+                PickKind::Prepared => !entitlement.class.is_some_and(SheetClass::has_book),
                 _ => !is_known,
             }
         };
         let mut offers: Vec<_> = (self.shelves.all::<Spell>())
-            .filter(|spell| self.offers_spell(claim, spell))
+            .filter(|spell| self.offers_spell(entitlement, spell))
             .map(|it| Offer { spell_level: Some(it.level), ..Offer::entry(&it.name, &it.summary) })
             .filter(|offer| is_open(&offer.id))
             .collect();
@@ -111,20 +119,20 @@ impl Claims<'_> {
         offers
     }
 
-    /// Follows the kit of the claim's class, or else of the sheet's first.
-    fn suggest(&self, claim: &Claim<'_>, offers: &[Offer], count: usize) -> Vec<Id> {
+    /// Follows the kit of the entitlement's class, or else of the sheet's first.
+    fn suggest(&self, entitlement: &Entitlement<'_>, offers: &[Offer], count: usize) -> Vec<Id> {
         let first = || Some(&**self.shelves.get::<Class>(&self.sheet.classes.first()?.class)?);
-        let class = claim.class.map(|taken| taken.class).or_else(first);
+        let class = entitlement.class.map(|taken| taken.class).or_else(first);
         let kit = class.map_or_else(Kit::default, |class| class.kit.clone());
-        let preferred = match claim.kind {
-            PickKind::Scores => return self.suggest_scores(claim, &abilities(class), count),
+        let preferred = match entitlement.kind {
+            PickKind::Scores => return self.suggest_scores(entitlement, &abilities(class), count),
             PickKind::Spells | PickKind::Prepared => {
                 return self.suggest_spells(&kit.spells, offers, count);
             }
             PickKind::Skills | PickKind::Expertise => {
                 kit.skills.iter().map(|skill| skill.key().into()).collect()
             }
-            _ => [kit.features, kit.spells, claim.listed().to_vec()].concat(),
+            _ => [kit.features, kit.spells, entitlement.listed().to_vec()].concat(),
         };
         let mut ids: Vec<_> = offers.iter().map(|offer| offer.id.clone()).collect();
         ids.sort_by_key(|id| rank(&preferred, id));
@@ -133,15 +141,20 @@ impl Claims<'_> {
     }
 
     /// Raises the most valued score first. A last point evens out an odd score where it can.
-    fn suggest_scores(&self, claim: &Claim<'_>, valued: &[Ability], points: usize) -> Vec<Id> {
-        let (mut scores, mut open) = (self.sheet.scores, self.raisable(claim));
+    fn suggest_scores(
+        &self,
+        entitlement: &Entitlement<'_>,
+        valued: &[Ability],
+        points: usize,
+    ) -> Vec<Id> {
+        let (mut scores, mut open) = (self.sheet.scores, self.raisable(entitlement));
         let mut picks = Vec::new();
         for left in (1..=points).rev() {
             let best = || valued.iter().copied().filter(|ability| open.contains(*ability));
             let odd = best().take(3).find(|ability| left == 1 && scores[*ability] % 2 == 1);
             let Some(ability) = odd.or_else(|| best().next()) else { break };
             scores[ability] += 1;
-            if scores[ability] == SCORE_CAP || claim.class.is_none() {
+            if scores[ability] == SCORE_CAP || entitlement.class.is_none() {
                 open.remove(ability);
             }
             picks.push(ability.key().into());

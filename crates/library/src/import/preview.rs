@@ -1,0 +1,48 @@
+//! A file that has been read, and the command that stores it.
+
+use std::collections::BTreeSet;
+
+use rollwright_rules::content::Entry;
+use rollwright_rules::{Combatant, Command, Record, Scene};
+
+use super::error::Remark;
+use super::format::Format;
+
+/// What a file holds, repaired and checked, and not yet stored.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Import {
+    /// What the file turned out to be.
+    pub format: Format,
+    /// Whether it is a whole campaign. To make it a new one, read it for an empty table.
+    pub is_campaign: bool,
+    /// Entries for the library.
+    pub entries: Vec<Entry>,
+    /// Characters and creatures for the table.
+    pub combatants: Vec<Combatant>,
+    /// A campaign's running fight, clock and table rules.
+    pub scene: Option<Scene>,
+    /// Everything that was changed on the way in.
+    pub repairs: Vec<Remark>,
+    /// Everything that was left out.
+    pub skipped: Vec<Remark>,
+    /// The GM's own entries that differ from an imported one of the same name.
+    pub clashes: Vec<Entry>,
+}
+
+impl Import {
+    /// The one command that stores it all. The GM's own entries stay, unless `replace` is given.
+    pub fn command(&self, replace: bool) -> Command {
+        let entries = self.taken(replace).cloned().map(Record::Entry);
+        let combatants = self.combatants.iter().cloned().map(Box::new).map(Record::Combatant);
+        Command::Import(
+            entries.chain(combatants).chain(self.scene.clone().map(Record::Scene)).collect(),
+        )
+    }
+
+    pub(super) fn taken(&self, replace: bool) -> impl Iterator<Item = &Entry> {
+        let key = |entry: &Entry| (entry.kind(), entry.id());
+        let kept: BTreeSet<_> = self.clashes.iter().filter(|_| !replace).map(key).collect();
+        self.entries.iter().filter(move |entry| !kept.contains(&key(entry)))
+    }
+}
