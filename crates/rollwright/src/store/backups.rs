@@ -83,5 +83,7 @@ pub(super) fn copy(db: &Connection, path: &Path) -> Result<tempfile::TempPath, S
     if backup::Backup::new(db, &mut to)?.step(-1)? != StepResult::Done {
         return Err(StoreError::Locked(path.to_owned()));
     }
+    // A copy inherits the write-ahead log, and every read of it would put two files beside it.
+    to.execute_batch("SELECT 1 FROM sqlite_schema; PRAGMA journal_mode = DELETE")?;
     Ok(draft)
 }

@@ -173,6 +173,17 @@ fn a_backup_that_a_crash_cut_short_is_cleared_away() {
     assert_eq!(fs::read_dir(backups).unwrap().count(), 1);
 }
 
+/// Each start reads the newest backup, while play goes on.
+#[test]
+fn reading_a_backup_puts_no_file_beside_it() {
+    let folder = played_folder();
+    let backups = folder.path().join("backups").join("1-my-campaign");
+    let backup = fs::read_dir(&backups).unwrap().next().unwrap().unwrap().path();
+    let reader = rusqlite::Connection::open(backup).unwrap();
+    let name: String = reader.query_row("SELECT name FROM campaign", [], |row| row.get(0)).unwrap();
+    assert_eq!((&name[..], fs::read_dir(backups).unwrap().count()), ("My campaign", 1));
+}
+
 #[test]
 fn damaged_settings_give_new_keys_and_the_same_campaign() {
     let folder = played_folder();
