@@ -85,7 +85,8 @@ pub use derived::{
     Breakdown, DamageDice, DamageGroup, DamageRoll, Defense, Part, Rider, Slant, Test,
 };
 pub use event::{
-    Amount, Death, Ending, Event, LifeChange, Outcome, Purpose, Spared, TestRoll, Who, Wound,
+    Amount, Death, Ending, Event, LifeChange, Outcome, Purpose, Replaced, Spared, TestRoll, Who,
+    Wound,
 };
 pub use host::{Decision, Host, Offer, Throw};
 pub use play::{Blow, FirstHit, Preview, Prompt, Prospect, Trial, execute, preview, prompts};

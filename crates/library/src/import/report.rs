@@ -9,7 +9,8 @@ use serde_json::{Value, json};
 use super::preview::Import;
 
 impl Import {
-    /// Sentences for a log or a terminal: what comes in, then each repair, skip and clash.
+    /// Sentences for a log or a terminal: what comes in, then each repair, skip and clash,
+    /// and the built-in entries that give way.
     pub fn report(&self, replace: bool) -> Vec<String> {
         let (characters, others): (Vec<_>, Vec<_>) =
             self.combatants.iter().partition(|it| is_character(it));
@@ -46,7 +47,15 @@ impl Import {
             .chain(self.repairs.iter().map(|repair| format!("Repaired {repair}.")))
             .chain(self.skipped.iter().map(|skipped| format!("Skipped {skipped}.")))
             .chain(self.clashes.iter().map(clash))
+            .chain(Kind::ALL.iter().filter_map(|kind| self.in_place_of_built_in(*kind, replace)))
             .collect()
+    }
+
+    fn in_place_of_built_in(&self, kind: Kind, replace: bool) -> Option<String> {
+        let entries = self.taken(replace).filter(|entry| entry.kind() == kind);
+        let names: Vec<_> = entries.filter_map(built_in_namesake).collect();
+        let names = (!names.is_empty()).then(|| names.join(", "))?;
+        Some(format!("Replaced the built-in {kind} in this campaign: {names}."))
     }
 
     /// The names and main numbers of everything in it, as `rollwright import --json` prints them.
@@ -82,9 +91,16 @@ impl Import {
             "combatants": combatants(false),
             "repairs": self.repairs.iter().map(ToString::to_string).collect::<Value>(),
             "skipped": self.skipped.iter().map(ToString::to_string).collect::<Value>(),
+            "replaces_built_in": self.entries.iter().filter_map(built_in_namesake).collect::<Value>(),
             "clashes": self.clashes.iter().map(|it| it.name().as_str()).collect::<Value>(),
         })
     }
+}
+
+/// The name of the different built-in entry whose place this one takes.
+fn built_in_namesake(entry: &Entry) -> Option<&'static str> {
+    let built_in = crate::builtin().entry(entry.kind(), &entry.id());
+    built_in.filter(|built_in| *built_in != entry).map(|built_in| built_in.name().as_str())
 }
 
 /// A player's character that came as a stat block still rolls death saves.

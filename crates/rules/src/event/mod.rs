@@ -93,13 +93,22 @@ pub enum Event {
     NoAmmunition { who: Who, ammunition: Name },
     /// A homebrew entry was saved.
     #[non_exhaustive]
-    EntrySaved { kind: Kind, name: Name },
+    EntrySaved {
+        kind: Kind,
+        name: Name,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        replaced: Option<Replaced>,
+    },
     /// A homebrew entry was deleted.
     #[non_exhaustive]
     EntryDeleted { kind: Kind, name: Name },
     /// This many entries came in with an import.
     #[non_exhaustive]
-    EntriesImported { count: usize },
+    EntriesImported {
+        count: usize,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        replaced: Vec<Replaced>,
+    },
     /// A table rule was set.
     #[non_exhaustive]
     RuleSet { rule: TableRule, on: bool },
@@ -267,6 +276,21 @@ impl Event {
             | Self::Rest { .. } => None,
         }
     }
+}
+
+/// An entry whose place a different one has taken.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub struct Replaced {
+    /// The kind of both.
+    pub kind: Kind,
+    /// The name of the one that gave way.
+    pub name: Name,
+    /// Whether it is built in, and so comes back when the new one is deleted.
+    pub built_in: bool,
+    /// The alias that it lost, if that is all: it is still there under its own name.
+    pub alias: Option<Name>,
 }
 
 /// A line between life and death that was crossed.

@@ -208,9 +208,9 @@ impl Viewer {
             Event::Rolled { who, rolled: _ } => if_known.map(|()| who.as_mut())?,
 
             // For the GM alone.
-            Event::EntrySaved { kind: _, name: _ }
+            Event::EntrySaved { kind: _, name: _, replaced: _ }
             | Event::EntryDeleted { kind: _, name: _ }
-            | Event::EntriesImported { count: _ } => return None,
+            | Event::EntriesImported { count: _, replaced: _ } => return None,
 
             // For whoever sees the subject.
             Event::Left { who }

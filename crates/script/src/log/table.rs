@@ -1,7 +1,7 @@
 //! Sentences for the table as a whole: who is there, turns, time and the library.
 
 use rollwright_rules::words::Word;
-use rollwright_rules::{Edit, Event, Viewer};
+use rollwright_rules::{Edit, Event, Replaced, Viewer};
 
 use super::{Line, Tone, clause, counted, listed, names};
 use crate::show::duration;
@@ -29,11 +29,14 @@ pub(super) fn line(event: &Event, viewer: &Viewer) -> Option<Line> {
         Event::GainedXp { who, xp, total, .. } => {
             Line::plain(format!("{} earns {xp} XP, and has {total}", who.name))
         }
-        Event::EntrySaved { kind, name, .. } => Line::plain(format!("Saved the {kind} {name}")),
+        Event::EntrySaved { kind, name, replaced, .. } => {
+            Line::plain(format!("Saved the {kind} {name}{}", in_place_of(replaced.as_slice())))
+        }
         Event::EntryDeleted { kind, name, .. } => Line::plain(format!("Deleted the {kind} {name}")),
-        Event::EntriesImported { count, .. } => Line::plain(format!(
-            "The library gains {count} imported {}",
-            if *count == 1 { "entry" } else { "entries" }
+        Event::EntriesImported { count, replaced, .. } => Line::plain(format!(
+            "The library gains {count} imported {}{}",
+            if *count == 1 { "entry" } else { "entries" },
+            in_place_of(replaced)
         )),
         Event::RuleSet { rule, on, .. } => {
             Line::plain(format!("{}: {}", rule.label(), on_off(*on)))
@@ -119,5 +122,22 @@ pub(super) fn edited(edit: &Edit) -> String {
             format!("{}attuned to {}", if *on { "" } else { "not " }, id.title())
         }
         _ => "sheet changed".to_owned(),
+    }
+}
+
+/// The end of a sentence that names what was replaced, the GM's own work first.
+fn in_place_of(replaced: &[Replaced]) -> String {
+    const MOST: usize = 10;
+    let named = |old: &Replaced| {
+        let whose = if old.built_in { "the built-in" } else { "your earlier" };
+        let alias = old.alias.as_ref().map(|alias| format!(" under the name {alias}"));
+        format!("{whose} {}{}", old.name, alias.unwrap_or_default())
+    };
+    let (built_in, own): (Vec<_>, Vec<_>) = replaced.iter().partition(|old| old.built_in);
+    let names: Vec<_> = own.into_iter().chain(built_in).take(MOST).map(named).collect();
+    match replaced.len() {
+        0 => String::new(),
+        1..=MOST => format!(", which replaces {}", names.join(", ")),
+        all => format!(", which replaces {} and {} more", names.join(", "), all - MOST),
     }
 }

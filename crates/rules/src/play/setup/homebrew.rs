@@ -4,23 +4,33 @@ use std::sync::Arc;
 
 use crate::combatant::Sheet;
 use crate::content::{Entry, Kind, Problem};
-use crate::event::Event;
+use crate::event::{Event, Replaced};
 use crate::play::{Done, Play};
 use crate::refusal::Refusal;
 use crate::words::{Id, Name};
 
 impl Play<'_> {
     pub(in crate::play) fn save_entry(&mut self, entry: &Entry) -> Done {
-        self.shelve(&[entry], false)?;
-        self.tell(|_| Event::EntrySaved { kind: entry.kind(), name: entry.name().clone() });
+        let (kind, replaced) = (entry.kind(), self.shelve(&[entry], false)?.pop());
+        self.tell(|_| Event::EntrySaved { kind, name: entry.name().clone(), replaced });
         Ok(())
     }
 
     /// Entries are checked once all are in, since they may name one another. With `by_name`, each
-    /// problem's field starts with its entry's name.
-    pub(super) fn shelve(&mut self, entries: &[&Entry], by_name: bool) -> Done {
-        let homebrew = Arc::make_mut(&mut self.table.homebrew);
-        entries.iter().for_each(|entry| drop(homebrew.insert(Entry::clone(entry))));
+    /// problem's field starts with its entry's name. Gives those that they replace.
+    pub(super) fn shelve(&mut self, entries: &[&Entry], by_name: bool) -> Done<Vec<Replaced>> {
+        let mut replaced = Vec::new();
+        for &entry in entries {
+            let (kind, shelves) = (entry.kind(), self.shelves());
+            let old = shelves.entry(kind, &entry.id()).filter(|old| *old != entry);
+            replaced.extend(old.map(|old| Replaced {
+                kind,
+                name: old.name().clone(),
+                built_in: !shelves.is_homebrew(kind, &old.id()),
+                alias: (old.id() != entry.id()).then(|| entry.name().clone()),
+            }));
+            Arc::make_mut(&mut self.table.homebrew).insert(entry.clone());
+        }
         for entry in entries {
             let mut problems = self.shelves().problems(entry);
             if by_name {
@@ -33,7 +43,7 @@ impl Play<'_> {
         if entries.iter().any(|entry| !matches!(entry.kind(), Kind::Creature | Kind::Encounter)) {
             self.everyone().for_each(|at| self.derive(at));
         }
-        Ok(())
+        Ok(replaced)
     }
 
     /// An entry that is in use stays, unless a built-in one of its name takes its place.

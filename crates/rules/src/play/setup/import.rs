@@ -24,8 +24,8 @@ impl Play<'_> {
             }
         }
         if !entries.is_empty() {
-            self.shelve(&entries, true)?;
-            self.tell(|_| Event::EntriesImported { count: entries.len() });
+            let replaced = self.shelve(&entries, true)?;
+            self.tell(|_| Event::EntriesImported { count: entries.len(), replaced });
         }
         self.ensure_room(newcomers.len())?;
         newcomers.sort_by_key(|it| it.id);
