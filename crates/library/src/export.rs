@@ -9,10 +9,15 @@ pub(crate) const FORMAT: &str = "rollwright";
 /// The version that is written, and the newest that is read.
 pub(crate) const VERSION: u32 = 1;
 
+/// The key that says how ids are made. A file without it has the [former](crate::upgrade) ones.
+pub(crate) const IDS: &str = "ids";
+const PRESENT_IDS: u32 = 2;
+
 #[derive(Serialize)]
 struct File {
     format: &'static str,
     version: u32,
+    ids: u32,
     holds: &'static str,
     records: Vec<Record>,
 }
@@ -28,7 +33,13 @@ pub fn library(library: &Library) -> String {
 }
 
 fn write(holds: &'static str, records: impl Iterator<Item = Record>) -> String {
-    let file = File { format: FORMAT, version: VERSION, holds, records: records.collect() };
+    let file = File {
+        format: FORMAT,
+        version: VERSION,
+        ids: PRESENT_IDS,
+        holds,
+        records: records.collect(),
+    };
     serde_json::to_string_pretty(&file).expect("every record has only text and numbers for keys")
         + "\n"
 }

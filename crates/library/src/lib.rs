@@ -11,6 +11,7 @@ mod example;
 pub mod export;
 pub mod import;
 pub mod text;
+pub mod upgrade;
 
 pub use builtin::builtin;
 pub use example::example;

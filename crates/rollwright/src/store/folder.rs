@@ -10,7 +10,9 @@ use rollwright_rules::words::Id;
 use rollwright_rules::{Session, Table};
 
 use super::backups::{self, Backup, Backups};
-use super::{Ledger, Settings, StoreError, Trouble, files_in, format, ledger, publish, stem};
+use super::{
+    Ledger, Settings, StoreError, Trouble, files_in, format, ledger, publish, stem, upgrade,
+};
 
 const FIRST_NAME: &str = "My campaign";
 
@@ -34,7 +36,14 @@ pub struct Folder {
     root: PathBuf,
     settings: Arc<Settings>,
     /// The system lets go of this when the program ends, however it ends.
-    _lock: Option<File>,
+    lock: Option<File>,
+}
+
+impl Drop for Folder {
+    fn drop(&mut self) {
+        // Closing is not enough while a program that is being started still shares the file.
+        let _ = self.lock.as_ref().map(File::unlock);
+    }
 }
 
 impl Folder {
@@ -49,7 +58,7 @@ impl Folder {
         })?;
         let path = root.join("settings.json");
         let mut folder =
-            Self { root: root.into(), settings: Settings::new().into(), _lock: Some(lock) };
+            Self { root: root.into(), settings: Settings::new().into(), lock: Some(lock) };
         match path.exists().then(|| Settings::read(&path)) {
             Some(Ok(settings)) => folder.settings = settings.into(),
             Some(Err(StoreError::Damaged(_))) | None => {
@@ -105,7 +114,9 @@ impl Folder {
     /// The id of the campaign that has this id, or else this name.
     pub fn find(&self, name: &str) -> Result<String, StoreError> {
         let all = self.campaigns()?;
-        let named = || all.iter().find(|it| Id::new(&it.name) == Id::new(name));
+        let id = Id::new(name);
+        let alike = || all.iter().find(|it| !id.is_empty() && id.is_of(&it.name));
+        let named = || all.iter().find(|it| it.name == name).or_else(alike);
         let found = all.iter().find(|it| it.id == name).or_else(named).map(|it| it.id.clone());
         found.ok_or_else(|| StoreError::Missing { what: "campaign", name: name.into() })
     }
@@ -245,10 +256,18 @@ pub fn peek(root: &Path, campaign: Option<&str>) -> Result<Table, StoreError> {
         Some(Err(StoreError::Damaged(_))) | None => Settings::new(),
         Some(settings) => settings?,
     };
-    let folder = Folder { root: root.into(), settings: settings.into(), _lock: None };
+    let folder = Folder { root: root.into(), settings: settings.into(), lock: None };
     let id = campaign.map_or_else(|| folder.last_open(), |name| folder.find(name).map(Some))?;
-    let records = id.map(|id| ledger::records(&format::inspect(&folder.file(&id))?)).transpose()?;
-    Ok(Table::from_records(builtin(), records.unwrap_or_default()))
+    let read = |id: String| {
+        let db = format::inspect(&folder.file(&id))?;
+        // One transaction, in case the other Rollwright migrates the file meanwhile.
+        db.execute_batch("BEGIN")?;
+        match format::version(&db)? {
+            upgrade::FORMER_IDS => upgrade::records(&db),
+            _ => ledger::records(&db),
+        }
+    };
+    Ok(Table::from_records(builtin(), id.map(read).transpose()?.unwrap_or_default()))
 }
 
 /// Checks a file, migrates it after a backup, and reads it. Only a sound file is written to.

@@ -5,13 +5,14 @@ use std::path::{Path, PathBuf};
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, OpenFlags};
 
-use super::{StoreError, draft_for, publish};
+use super::{StoreError, draft_for, publish, upgrade};
 
 /// Marks a file as a campaign: "Roll" in ASCII.
 const APPLICATION_ID: u32 = 0x526f_6c6c;
 
 /// Step `n` takes a file from version `n` to `n + 1`. A released step is never edited.
-pub(super) const MIGRATIONS: &[&str] = &["
+pub(super) const MIGRATIONS: &[&str] = &[
+    "
     CREATE TABLE campaign (
         name   TEXT NOT NULL,
         head   INTEGER NOT NULL DEFAULT 0, -- the last step that is not undone
@@ -38,7 +39,11 @@ pub(super) const MIGRATIONS: &[&str] = &["
         status TEXT NOT NULL,
         step   INTEGER
     ) STRICT;
-"];
+",
+    "
+    -- The same tables, with ids that keep signs and marks: see `upgrade`.
+",
+];
 
 /// A campaign's file and the two that SQLite keeps beside it while it is open.
 pub(super) fn with_side_files(path: &Path) -> [PathBuf; 3] {
@@ -109,6 +114,9 @@ pub(super) fn migrate(db: &mut Connection, steps: &[&str]) -> Result<(), StoreEr
     let tx = db.transaction()?;
     for step in steps.iter().skip(from) {
         tx.execute_batch(step)?;
+    }
+    if from == upgrade::FORMER_IDS as usize {
+        upgrade::renew_ids(&tx)?;
     }
     tx.pragma_update(None, "user_version", steps.len() as u32)?;
     Ok(tx.commit()?)

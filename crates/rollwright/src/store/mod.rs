@@ -6,6 +6,7 @@ mod format;
 mod ledger;
 mod log;
 mod settings;
+mod upgrade;
 
 use std::io;
 use std::path::{Path, PathBuf};

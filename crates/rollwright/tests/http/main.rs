@@ -10,6 +10,7 @@ mod desk;
 mod files;
 mod forecast_command;
 mod format;
+mod former_ids;
 mod guards;
 mod library;
 mod made_for;

@@ -71,6 +71,17 @@ impl Inventory {
         }
     }
 
+    /// Gives each stack that has its name's [former](Id::former) id the present one.
+    pub(crate) fn renew_ids(&mut self) {
+        for stack in &mut self.stacks {
+            if Id::former(&stack.name).is_some_and(|former| former == stack.item) {
+                let former = std::mem::replace(&mut stack.item, Id::new(&stack.name));
+                let held = self.equipped.iter_mut().filter(|(_, held)| *held == former);
+                held.for_each(|(_, held)| *held = stack.item.clone());
+            }
+        }
+    }
+
     /// Takes from a stack. What is no longer carried leaves its slot.
     pub(crate) fn take(&mut self, item: &Id, count: u32) {
         let Some(stack) = self.stacks.iter_mut().find(|stack| stack.item == *item) else { return };

@@ -1,6 +1,6 @@
 //! Collections of entries, and a campaign's homebrew layered over the built-in ones.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::{Content, Effect, Entry, Group, Kind};
@@ -12,12 +12,14 @@ pub struct Library {
     entries: BTreeMap<(Kind, Id), Entry>,
     /// Each alias with the id that it stands for.
     aliases: BTreeMap<(Kind, Id), Id>,
+    /// Each [`broken_id`] with its entry's id.
+    broken: BTreeSet<(Kind, Id, Id)>,
 }
 
 impl Library {
     /// An empty library.
     pub const fn new() -> Self {
-        Self { entries: BTreeMap::new(), aliases: BTreeMap::new() }
+        Self { entries: BTreeMap::new(), aliases: BTreeMap::new(), broken: BTreeSet::new() }
     }
 
     /// Adds an entry, and returns the one of the same kind and name that it replaces.
@@ -28,6 +30,7 @@ impl Library {
         for alias in entry.aliases() {
             self.aliases.insert((kind, Id::new(alias)), id.clone());
         }
+        self.broken.extend(broken_id(&entry).map(|broken| (kind, broken, id.clone())));
         self.entries.insert((kind, id), entry);
         replaced
     }
@@ -40,6 +43,9 @@ impl Library {
             if self.aliases.get(&key) == Some(id) {
                 self.aliases.remove(&key);
             }
+        }
+        if let Some(broken) = broken_id(&entry) {
+            self.broken.remove(&(kind, broken, id.clone()));
         }
         Some(entry)
     }
@@ -74,10 +80,24 @@ impl Library {
         &self.entries
     }
 
+    /// The id of the entry that has this [`broken_id`], if only one has.
+    fn mended(&self, kind: Kind, id: &Id) -> Option<&Id> {
+        let from = self.broken.range((kind, id.clone(), Id::default())..);
+        let mut fitting = from.take_while(|(of, broken, _)| *of == kind && broken == id);
+        fitting.next().filter(|_| fitting.next().is_none()).map(|(_, _, id)| id)
+    }
+
     fn of_kind(&self, kind: Kind) -> impl Iterator<Item = (&Id, &Entry)> {
         let from = self.entries.range((kind, Id::default())..);
         from.take_while(move |((of, _), _)| *of == kind).map(|((_, id), entry)| (id, entry))
     }
+}
+
+/// An entry's [former](Id::former) id, where that broke a word at a mark. Programs may still
+/// hold such ids. Unlike `longsword-1` for Longsword -1, they cannot be meant for anything else.
+fn broken_id(entry: &Entry) -> Option<Id> {
+    let words = |id: &Id| id.as_str().split('-').count();
+    Id::former(entry.name()).filter(|former| words(former) > words(&entry.id()))
 }
 
 impl FromIterator<Entry> for Library {
@@ -109,7 +129,9 @@ impl<'a> Shelves<'a> {
         let exactly = |id| self.homebrew.entry(kind, id).or_else(|| self.builtin.entry(kind, id));
         exactly(id).or_else(|| {
             let alias = (kind, id.clone());
-            exactly(self.homebrew.aliases.get(&alias).or_else(|| self.builtin.aliases.get(&alias))?)
+            let own =
+                self.homebrew.aliases.get(&alias).or_else(|| self.builtin.aliases.get(&alias));
+            exactly(own.or_else(|| self.homebrew.mended(kind, id))?)
         })
     }
 

@@ -157,7 +157,8 @@ impl Table {
         for (key, record) in records {
             library_changed |= matches!(key, Key::Entry(..));
             match (key, record) {
-                (_, Some(Record::Combatant(combatant))) => {
+                (_, Some(Record::Combatant(mut combatant))) => {
+                    combatant.inventory.renew_ids();
                     touched.push(combatant.id);
                     match self.combatants.binary_search_by_key(&combatant.id, |it| it.id) {
                         Ok(index) => self.combatants[index] = *combatant,

@@ -14,7 +14,8 @@ use super::format::Format;
 use super::imported::Imported;
 use super::json::Json;
 use super::pattern::straightened;
-use crate::export::{FORMAT, VERSION};
+use crate::export::{FORMAT, IDS, VERSION};
+use crate::upgrade::Renewal;
 
 pub(super) fn is_export(file: Json<'_>) -> bool {
     file.at("format").lower() == FORMAT
@@ -29,10 +30,11 @@ pub(super) fn export(file: Json<'_>, imported: &mut Imported<'_>) -> Result<(), 
     }
     let records = file.at("records").0.as_array().ok_or_else(|| lacks("records"))?;
     imported.count(records.len())?;
+    let renewal = if file.has(IDS) { Renewal::default() } else { Renewal::of(records) };
     let is_campaign = file.at("holds").lower() == "campaign";
     imported.scene = is_campaign.then(Scene::default);
     for (index, record) in records.iter().enumerate() {
-        match lenient::read(record) {
+        match lenient::read(&renewal.record(record)) {
             Ok(Record::Entry(entry)) => drop(imported.add(entry)),
             Ok(Record::Combatant(combatant))
                 if imported.combatants.iter().any(|it| it.id == combatant.id) =>
@@ -66,6 +68,7 @@ pub(super) fn content_file(
         line: line(error.span().map_or(0, |span| span.start)),
         message: format!("the content file is broken or truncated: {}", error.message()),
     })?;
+    let (mut places, mut records) = (Vec::new(), Vec::new());
     for (kind, entries) in file.into_inner() {
         let DeValue::Array(entries) = entries.into_inner() else {
             imported.skip(
@@ -76,13 +79,16 @@ pub(super) fn content_file(
         };
         imported.count(entries.len())?;
         for fields in entries {
-            let place = format!("line {}", line(fields.span().start));
+            places.push(format!("line {}", line(fields.span().start)));
             let fields = Value::deserialize(ValueDeserializer::from(fields)).unwrap_or_default();
-            let entry = json!({ kind.get_ref().as_ref(): fields });
-            match lenient::read::<Entry>(&entry) {
-                Ok(entry) => drop(imported.add(entry)),
-                Err(fault) => imported.skip(&subject(&entry, &place), fault),
-            }
+            records.push(json!({ "entry": { kind.get_ref().as_ref(): fields } }));
+        }
+    }
+    let renewal = Renewal::of_content(&records, imported.shelves());
+    for (record, place) in records.iter().zip(&places) {
+        match lenient::read::<Entry>(&renewal.record(record)["entry"]) {
+            Ok(entry) => drop(imported.add(entry)),
+            Err(fault) => imported.skip(&subject(record, place), fault),
         }
     }
     Ok(())

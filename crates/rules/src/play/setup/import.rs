@@ -51,6 +51,7 @@ impl Play<'_> {
 
         let mut seated = Vec::new();
         for mut new in newcomers {
+            new.inventory.renew_ids();
             let mut problems = new.problems(self.shelves());
             problems.iter_mut().for_each(|it| it.field = format!("{:.60}: {}", new.name, it.field));
             Refusal::unless_sound(problems)?;
