@@ -23,9 +23,12 @@ pub struct Completion {
 
 /// The ways to finish the last word of a line: those that start as it does, then those that hold it.
 pub fn complete(line: &str, context: &Context<'_>) -> Vec<Completion> {
-    let start = line.rfind([' ', ',']).map_or(0, |at| at + 1);
-    let (before, typed) = (&line[..start], line[start..].to_lowercase());
-    let finished = &before[..before.rfind(' ').map_or(0, |at| at + 1)];
+    let (before, typed) = line.split_at(after_last(line, &[' ', ',']));
+    let typed = match typed.strip_prefix(['"', '“', '„']) {
+        Some(name) => Id::new(name).to_string(),
+        None => typed.to_lowercase(),
+    };
+    let finished = &before[..after_last(before, &[' '])];
     let Ok(mut words) = finished.parse::<Words>() else { return Vec::new() };
     let mut said: Vec<String> =
         std::iter::from_fn(|| words.take().map(|word| word.text())).collect();
@@ -51,6 +54,23 @@ pub fn complete(line: &str, context: &Context<'_>) -> Vec<Completion> {
     offers.into_iter().take(MOST).map(completion).collect()
 }
 
+/// The place after the last of these letters that is outside double quotes.
+fn after_last(line: &str, letters: &[char]) -> usize {
+    let mut in_quotes = false;
+    let outside = line.char_indices().filter(|(_, letter)| {
+        in_quotes ^= matches!(letter, '"' | '“' | '”' | '„');
+        !in_quotes && letters.contains(letter)
+    });
+    outside.last().map_or(0, |(at, _)| at + 1)
+}
+
+/// A combatant as a word. One called Yes needs quotes where the answer can stand.
+fn word_for(combatant: &Combatant, verb: &Verb) -> String {
+    let id = Id::new(&combatant.name);
+    let mut own_words = verb.usage.split([' ', '|']);
+    if own_words.any(|word| word == id.as_str()) { format!("\"{id}\"") } else { id.to_string() }
+}
+
 fn next_words(verb: &Verb, said: &[String], context: &Context<'_>) -> Vec<String> {
     let actor =
         said.first().and_then(|name| context.named(name).ok()).filter(|it| context.knows(it));
@@ -70,9 +90,7 @@ fn next_words(verb: &Verb, said: &[String], context: &Context<'_>) -> Vec<String
     let shelved = |kind| if context.is_gm() { entries(context.shelves, kind) } else { Vec::new() };
     let place = verb.usage.split_whitespace().nth(said.len()).unwrap_or_default();
     let mut words: Vec<String> = match place.trim_matches(['[', ']']) {
-        "WHO" | "TARGET" | "TARGETS" => {
-            context.seen().map(|it| Id::new(&it.name).to_string()).collect()
-        }
+        "WHO" | "TARGET" | "TARGETS" => context.seen().map(|it| word_for(it, verb)).collect(),
         "WEAPON" => moves(true),
         "FEATURE" => moves(false),
         "SPELL" => own(&|it| it.profile().spells.iter().map(|it| &it.id).collect()),
@@ -97,7 +115,11 @@ fn next_words(verb: &Verb, said: &[String], context: &Context<'_>) -> Vec<String
         _ => Vec::new(),
     };
     if place.is_empty() || place.starts_with('[') {
-        words.extend(verb.options.split_whitespace().map(str::to_owned));
+        let option = |option: &str| match context.exactly(option) {
+            Some(_) if !option.ends_with('=') => format!("--{option}"),
+            _ => option.to_owned(),
+        };
+        words.extend(verb.options.split_whitespace().map(option));
     }
     words
 }

@@ -1,8 +1,10 @@
 //! A line as words and options, which a parser takes one by one until none is left.
 
 use std::collections::VecDeque;
-use std::str::FromStr;
+use std::iter::Peekable;
+use std::str::{Chars, FromStr};
 
+use rollwright_rules::limits;
 use rollwright_rules::words::{Id, Unknown, Word};
 
 use crate::Error;
@@ -12,15 +14,44 @@ pub const MOST_CHARS: usize = 10_000;
 
 /// A word or an option's value: one item, or several with commas between them.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct List(pub(crate) Vec<String>);
+pub(crate) struct List {
+    parts: Vec<String>,
+    /// The places of the items that open with a quote, which makes a name of them if it can.
+    quoted: Vec<usize>,
+    /// Whether it was found to be a name, so that no flag takes it.
+    is_name: bool,
+}
 
 impl List {
+    fn of(parts: Vec<String>) -> Self {
+        Self { parts, ..Self::default() }
+    }
+
     pub(crate) fn text(&self) -> String {
-        self.0.join(",")
+        self.parts.join(",")
     }
 
     pub(crate) fn items(&self) -> impl Iterator<Item = &str> {
-        self.0.iter().map(|item| item.trim()).filter(|item| !item.is_empty())
+        self.items_with_quoting().map(|(item, _)| item)
+    }
+
+    pub(crate) fn items_with_quoting(&self) -> impl Iterator<Item = (&str, bool)> {
+        let items = self.parts.iter().enumerate();
+        let items = items.map(|(at, item)| (item.trim(), self.quoted.contains(&at)));
+        items.filter(|(item, _)| !item.is_empty())
+    }
+
+    pub(crate) fn is_quoted(&self) -> bool {
+        self.quoted.contains(&0)
+    }
+
+    /// Whether it is written as `--free`, which is a flag whatever anything is called.
+    fn is_marked_flag(&self) -> bool {
+        !self.is_quoted() && self.parts.first().is_some_and(|first| first.starts_with("--"))
+    }
+
+    fn is_flag(&self, flag: &Id) -> bool {
+        !self.is_name && self.parts.len() == 1 && flag.is_of(&self.parts[0])
     }
 
     pub(crate) fn read<T: Word, C: FromIterator<T> + IntoIterator<Item = T>>(
@@ -43,17 +74,17 @@ pub struct Words {
 impl Words {
     /// Adds a word. Several items make a list.
     pub fn push(&mut self, items: Vec<String>) {
-        self.plain.push_back(List(items));
+        self.plain.push_back(List::of(items));
     }
 
     /// Adds `key=items`.
     pub fn set(&mut self, key: &str, items: Vec<String>) {
-        self.options.push((key.to_owned(), List(items)));
+        self.options.push((key.to_owned(), List::of(items)));
     }
 
     /// The first word, which names the command.
     pub fn first(&self) -> Option<&str> {
-        self.plain.front()?.0.first().map(String::as_str)
+        self.plain.front()?.parts.first().map(String::as_str)
     }
 
     pub(crate) fn is_empty(&self) -> bool {
@@ -89,17 +120,38 @@ impl Words {
         self.plain.pop_back().map(|_| word)
     }
 
+    /// Keeps a name that is spelled like a flag from being taken for one: the word at `place`, or
+    /// a quoted word after it.
+    pub(crate) fn keep_name(&mut self, place: usize, is_name: impl Fn(&List) -> bool) {
+        let words = self.plain.iter_mut().skip(place).filter(|word| !word.is_marked_flag());
+        let mut words = words.enumerate().filter(|(at, word)| *at == 0 || word.is_quoted());
+        if let Some((_, word)) = words.find(|(_, word)| is_name(word)) {
+            word.is_name = true;
+        }
+    }
+
+    /// The same for a name of several words: the longest run from `place` that is one.
+    pub(crate) fn keep_long_name(&mut self, place: usize, is_name: impl Fn(&str) -> bool) {
+        let run = self.plain.iter().skip(place).take_while(|word| !word.is_marked_flag());
+        let run: Vec<_> = run.take(limits::NAME / 2).map(List::text).collect();
+        let length = (1..=run.len()).rfind(|length| is_name(&run[..*length].join(" ")));
+        let name = self.plain.iter_mut().skip(place).take(length.unwrap_or(0));
+        name.for_each(|word| word.is_name = true);
+    }
+
     /// Takes a bare flag. Required words come first, so that a name can also be a flag.
     pub(crate) fn flag(&mut self, flag: &str) -> bool {
         self.known.push(flag.to_owned());
         let (before, id) = (self.plain.len(), Id::new(flag));
-        self.plain.retain(|word| !id.is_of(&word.text()));
+        self.plain.retain(|word| !word.is_flag(&id));
         self.plain.len() < before
     }
 
     /// Takes the last word if it is this flag, and more than `after` words stand before it.
     pub(crate) fn last_flag(&mut self, flag: &str, after: usize) -> bool {
-        let is_flag = |word: &List| word.text().eq_ignore_ascii_case(flag);
+        let is_flag = |word: &List| {
+            !word.is_name && word.text().trim_start_matches("--").eq_ignore_ascii_case(flag)
+        };
         let found = self.plain.iter().rposition(is_flag).filter(|at| *at >= after);
         found.and_then(|at| self.plain.remove(at)).is_some()
     }
@@ -116,6 +168,15 @@ impl Words {
 
     pub(crate) fn options_where(&mut self, fits: impl Fn(&str) -> bool) -> Vec<(String, List)> {
         self.options.extract_if(.., |(key, _)| fits(key)).collect()
+    }
+
+    /// Gives each `key=NUMBER` the key that `rekey` finds for it, if any.
+    pub(crate) fn rekey_numbers(&mut self, rekey: impl Fn(&str) -> Option<String>) {
+        for (key, value) in &mut self.options {
+            if let (Ok(_), Some(new)) = (number::<i64>(key, &value.text()), rekey(key)) {
+                *key = new;
+            }
+        }
     }
 
     pub(crate) fn value<T: FromStr<Err: ToString>>(
@@ -177,7 +238,7 @@ pub(crate) fn switch(what: &str, text: &str) -> Result<bool, Error> {
 }
 
 /// Not shell splitting: an apostrophe inside a word and a backslash are plain letters, curly quotes
-/// group as straight ones do, and a quoted comma or `=` is text.
+/// group as straight ones do, a quoted comma or `=` is text, and so is a doubled quote.
 impl FromStr for Words {
     type Err = Error;
 
@@ -193,16 +254,20 @@ impl FromStr for Words {
                 return Ok(words);
             }
             let (mut key, mut items, mut item) = (None, Vec::new(), String::new());
+            let mut quoted_items = Vec::new();
             while let Some(letter) = letters.next_if(|letter| !letter.is_whitespace()) {
                 match letter {
                     '"' | '“' | '”' | '„' => {
+                        quoted_items.extend(item.is_empty().then_some(items.len()));
                         quoted(&mut letters, &mut item, &['"', '”', '“'])?
                     }
                     '\'' | '‘' if item.is_empty() => {
+                        quoted_items.push(items.len());
                         quoted(&mut letters, &mut item, &['\'', '’'])?
                     }
                     '=' if key.is_none() && items.is_empty() => {
-                        key = Some(std::mem::take(&mut item))
+                        key = Some(std::mem::take(&mut item));
+                        quoted_items.clear();
                     }
                     ',' => {
                         items.push(std::mem::take(&mut item));
@@ -212,21 +277,22 @@ impl FromStr for Words {
                 }
             }
             items.push(item);
+            let list = List { quoted: quoted_items, ..List::of(items) };
             match key {
-                Some(key) => words.set(&key, items),
-                None => words.push(items),
+                Some(key) => words.options.push((key, list)),
+                None => words.plain.push_back(list),
             }
         }
     }
 }
 
 fn quoted(
-    letters: &mut impl Iterator<Item = char>,
+    letters: &mut Peekable<Chars<'_>>,
     text: &mut String,
     ends: &[char],
 ) -> Result<(), Error> {
-    for letter in letters {
-        if ends.contains(&letter) {
+    while let Some(letter) = letters.next() {
+        if ends.contains(&letter) && letters.next_if_eq(&letter).is_none() {
             return Ok(());
         }
         text.push(letter);

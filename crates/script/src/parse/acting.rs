@@ -30,7 +30,7 @@ pub(super) fn use_(words: &mut Words, context: &Context<'_>) -> Read {
 
 pub(super) fn drink(words: &mut Words, context: &Context<'_>) -> Read {
     let (who, item) = (context.one(words)?.id, words.word("an item")?.into());
-    let to = words.option("to")?.map(|name| context.named(&name.text())).transpose()?;
+    let to = words.option("to")?.map(|name| context.single(&name)).transpose()?;
     Ok(Command::Drink { who, item, to: to.map(|it| it.id), options: options(words, context)? })
 }
 
@@ -50,7 +50,7 @@ pub(super) fn death_save(words: &mut Words, context: &Context<'_>) -> Read {
 }
 
 pub(super) fn roll(words: &mut Words, context: &Context<'_>) -> Read {
-    let who = words.option("by")?.map(|name| context.named(&name.text())).transpose()?;
+    let who = words.option("by")?.map(|name| context.single(&name)).transpose()?;
     let mode = mode(words)?.filter(|mode| *mode != Mode::Normal);
     let mut dice: Dice = words.rest("the dice")?.parse()?;
     if let Some(mode) = mode {
@@ -73,16 +73,14 @@ pub(super) fn answer(
             .or(has_faces.then_some(Answer::Faces))
             .ok_or(Error::new("answer with yes, no, roll, or faces such as d20=14"))?,
     };
-    let who = words.take().map(|name| context.named(&name.text())).transpose()?;
+    let who = words.take().map(|name| context.single(&name)).transpose()?;
     Ok(Input::Answer { who: who.map(|it| it.id), answer })
 }
 
 /// A word after the spell is a list of targets, unless it is a flag that is nobody's name.
 fn aimed(words: &mut Words, context: &Context<'_>) -> Result<(Vec<CombatantId>, Options), Error> {
-    let is_name = |text: &str| context.seen().any(|it| Id::new(text).is_of(&it.name));
-    let named = words.peek().is_some_and(|word| is_name(&word.text())).then(|| words.take());
     let options = options(words, context)?;
-    let targets = named.flatten().or_else(|| words.take()).map(|list| context.several(&list));
+    let targets = words.take().map(|list| context.several(&list));
     Ok((targets.transpose()?.unwrap_or_default(), options))
 }
 

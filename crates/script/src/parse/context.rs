@@ -56,6 +56,19 @@ impl<'a> Context<'a> {
         self.table.combatants().iter().filter(move |it| sees(it))
     }
 
+    /// The combatant whose whole name this is.
+    pub(crate) fn exactly(&self, name: &str) -> Option<&'a Combatant> {
+        let id = Id::new(name);
+        self.seen().find(|it| id.is_of(&it.name))
+    }
+
+    /// Whether a word that could be one of the language's own is a combatant: by its whole name
+    /// or, in quotes, by the start of it.
+    pub(crate) fn is_combatant(&self, word: &List) -> bool {
+        let name = word.text();
+        self.exactly(&name).is_some() || (word.is_quoted() && self.named(&name).is_ok())
+    }
+
     /// The combatant with this name, a prefix that fits only it, or `@` and its id.
     pub(crate) fn named(&self, name: &str) -> Result<&'a Combatant, Error> {
         let id = Id::new(name);
@@ -63,11 +76,17 @@ impl<'a> Context<'a> {
             let found = self.seen().find(|it| it.id == CombatantId(number));
             return found.ok_or(rollwright_rules::Refusal::Gone.into());
         }
-        if let Some(exact) = self.seen().find(|it| id.is_of(&it.name)) {
+        if let Some(exact) = self.exactly(name) {
             return Ok(exact);
         }
-        let fits =
-            |it: &&Combatant| !id.is_empty() && Id::new(&it.name).as_str().starts_with(id.as_str());
+        // Nobody has to type the emoji that a name opens with.
+        let fits = |combatant: &&Combatant| {
+            let whole = Id::new(&combatant.name);
+            let typable =
+                whole.as_str().trim_start_matches(|letter: char| !letter.is_alphanumeric());
+            !id.is_empty()
+                && [whole.as_str(), typable].iter().any(|name| name.starts_with(id.as_str()))
+        };
         match self.seen().filter(fits).collect::<Vec<_>>()[..] {
             [only] => Ok(only),
             [] => {
@@ -82,20 +101,34 @@ impl<'a> Context<'a> {
     }
 
     pub(crate) fn one(&self, words: &mut Words) -> Result<&'a Combatant, Error> {
-        self.named(&words.word("a combatant")?)
+        self.single(&words.list("a combatant")?)
     }
 
-    /// `party` and `foes` stand for the living on that side, unless someone has that name.
+    pub(crate) fn single(&self, word: &List) -> Result<&'a Combatant, Error> {
+        self.written(&word.text(), word.is_quoted())
+    }
+
+    /// In quotes, a name such as `"@7"` comes before the id.
+    fn written(&self, name: &str, quoted: bool) -> Result<&'a Combatant, Error> {
+        let spelled = self.seen().find(|it| quoted && it.name == name);
+        spelled.map_or_else(|| self.named(name), Ok)
+    }
+
+    /// `@party` and `@foes` stand for the living on that side. So do `party` and `foes`, unless
+    /// they name someone.
     pub(crate) fn several(&self, list: &List) -> Result<Vec<CombatantId>, Error> {
         let mut ids = Vec::new();
-        for name in list.items() {
-            match (self.named(name), name.parse::<Side>()) {
-                (Ok(one), _) => ids.push(one.id),
-                (Err(_), Ok(side)) => {
+        for (name, quoted) in list.items_with_quoting() {
+            let is_someone = || match quoted {
+                true => self.written(name, true).is_ok(),
+                false => !name.starts_with('@') && self.exactly(name).is_some(),
+            };
+            match name.parse::<Side>() {
+                Ok(side) if !is_someone() => {
                     let living = self.seen().filter(|it| it.side == side && !it.life.is_dead());
                     ids.extend(living.map(|it| it.id));
                 }
-                (Err(error), Err(_)) => return Err(error),
+                _ => ids.push(self.written(name, quoted)?.id),
             }
         }
         Ok(ids)

@@ -3,6 +3,7 @@
 mod acting;
 mod context;
 mod homebrew;
+mod names;
 mod overrides;
 mod seating;
 mod table;
@@ -77,11 +78,13 @@ fn statement(verb: &Verb, words: &mut Words, context: &Context<'_>) -> Result<St
             let verb =
                 verb.ok_or(Error::new("odds are for attack, cast, use, drink, save and check"))?;
             faces(words)?;
+            names::keep(verb, words, context);
             command(verb, words, context).map(Statement::Odds)
         }
         _ => {
+            names::keep(verb, words, context);
             let faces = faces(words)?;
-            let required = verb.usage.split(' ').filter(|it| it.starts_with(char::is_alphabetic));
+            let required = verb.usage.split_whitespace().filter(|it| !it.starts_with('['));
             let secret = words.last_flag("secret", required.count());
             let mut request = Request::from(match verb.name {
                 "undo" => Input::Undo,
@@ -130,8 +133,7 @@ fn faces(words: &mut Words) -> Result<Faces, Error> {
     let mut faces = Faces::default();
     for (die, list) in words.options_where(is_die) {
         let sides = number("a die's size", &die[1..])?;
-        for face in
-            list.0.iter().flat_map(|item| item.split([',', ' '])).filter(|it| !it.is_empty())
+        for face in list.items().flat_map(|item| item.split([',', ' '])).filter(|it| !it.is_empty())
         {
             faces.push(sides, number(&die, face)?)?;
         }

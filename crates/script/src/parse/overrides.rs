@@ -74,11 +74,22 @@ pub(super) fn damage(words: &mut Words, context: &Context<'_>) -> Result<Command
 }
 
 pub(super) fn condition(words: &mut Words, context: &Context<'_>) -> Result<Command, Error> {
-    let (who, said) = (context.many(words)?, words.rest("a condition")?);
-    Ok(match said.strip_prefix(['-', '−', '–']) {
+    let who = context.many(words)?;
+    let (quoted, said) =
+        (words.peek().is_some_and(|word| word.is_quoted()), words.rest("a condition")?);
+    // The sign of "-2 to hit" is part of the name, unless there is a chip "2 to hit" to remove.
+    let is_held = |name: &str| {
+        let holders = who.iter().filter_map(|id| context.table.combatant(*id));
+        holders.flat_map(|holder| &holder.chips).any(|chip| chip.name == name)
+    };
+    let is_number = |name: &str| name.starts_with(|letter: char| letter.is_ascii_digit());
+    let signed = |signs: &[char]| {
+        said.strip_prefix(signs).filter(|name| !quoted || !is_number(name) || is_held(name))
+    };
+    Ok(match signed(&['-', '−', '–']) {
         Some(name) => Command::RemoveChip { who, name: name.trim().into(), chip: None },
         None => {
-            let name = said.strip_prefix('+').unwrap_or(&said).trim().into();
+            let name = signed(&['+']).unwrap_or(&said).trim().into();
             Command::AddChip { who, name, rounds: words.number("rounds")? }
         }
     })

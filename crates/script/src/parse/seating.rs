@@ -107,9 +107,11 @@ pub(super) fn add(words: &mut Words, context: &Context<'_>) -> Result<Command, E
     Ok(Command::Add(band))
 }
 
-/// Reads some creatures of the library as people say them: `ogre`, `4 goblins`.
+/// Reads some creatures of the library as people say them: `ogre`, `4 goblins`. A creature's
+/// whole name is never split.
 pub fn parse_band(said: &str, context: &Context<'_>) -> Result<Band, Error> {
     let counted = said.split_once(' ').and_then(|(count, name)| Some((count.parse().ok()?, name)));
+    let counted = counted.filter(|_| context.id(Kind::Creature, said).is_err());
     let (count, name) = counted.unwrap_or((1, said));
     let singulars = [("s", ""), ("es", ""), ("ves", "f"), ("ies", "y"), ("men", "man")].map(
         |(plural, ending)| Some(Id::new(name).as_str().strip_suffix(plural)?.to_owned() + ending),
@@ -125,7 +127,9 @@ pub fn parse_band(said: &str, context: &Context<'_>) -> Result<Band, Error> {
 }
 
 fn class_level(text: &str, context: &Context<'_>) -> Result<ClassLevel, Error> {
-    let (class, level) = text.split_once(':').unwrap_or((text, "1"));
+    let (class, level) = (text.rsplit_once(':'))
+        .filter(|_| context.id(Kind::Class, text).is_err() || text.ends_with(char::is_numeric))
+        .unwrap_or((text, "1"));
     Ok(ClassLevel::new(context.id(Kind::Class, class)?, number("a level", level)?))
 }
 

@@ -105,6 +105,9 @@ fn numbers_by_name<T: TryFrom<i64>>(
 ) -> Result<Vec<(CombatantId, T)>, Error> {
     let options = words.options_where(|_| true).into_iter();
     options
-        .map(|(name, value)| Ok((context.named(&name)?.id, number(&name, &value.text())?)))
+        .map(|(name, value)| {
+            let who = context.named(&name)?;
+            Ok((who.id, number(&who.name, &value.text())?))
+        })
         .collect()
 }

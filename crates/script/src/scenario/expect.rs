@@ -11,8 +11,32 @@ use crate::{Error, Game, Told, Words};
 const TOLERANCE: f64 = 0.0001;
 
 /// Each key whose value is not what the line says.
+///
+/// A combatant called Table is the subject in quotes, or with keys that the table does not have.
 pub(super) fn unmet(mut words: Words, game: &Game, last: &Told) -> Result<Vec<String>, Error> {
-    let subject = words.word("a subject")?;
+    let (subject, context) = (words.list("a subject")?, game.context());
+    let of_combatant = |words| {
+        let who = context.single(&subject)?;
+        compare(&who.name, words, |key| facts::of_combatant(who, &context, key))
+    };
+    let is_combatant = context.is_combatant(&subject);
+    if subject.is_quoted() && is_combatant {
+        return of_combatant(words);
+    }
+    match of_game(&subject.text(), words.clone(), game, last) {
+        Ok(Some(unmet)) => Ok(unmet),
+        Err(error) if !is_combatant => Err(error),
+        _ => of_combatant(words),
+    }
+}
+
+/// `None` if the subject is not one of the language's own.
+fn of_game(
+    subject: &str,
+    mut words: Words,
+    game: &Game,
+    last: &Told,
+) -> Result<Option<Vec<String>>, Error> {
     let lower = subject.to_lowercase();
     let (head, place) = lower.split_once('.').unwrap_or((&lower, "1"));
     let place = || number::<usize>("the place after the dot", place).map(|it| it.wrapping_sub(1));
@@ -21,25 +45,23 @@ pub(super) fn unmet(mut words: Words, game: &Game, last: &Told) -> Result<Vec<St
         "log" => log(words, last),
         "roll" => {
             let place = place()?;
-            compare(&subject, words, |key| facts::of_roll(last, place, key))
+            compare(subject, words, |key| facts::of_roll(last, place, key))
         }
         "odds" => {
             let odds =
                 last.odds.get(place()?).ok_or(Error::new("the last command gave no such odds"))?;
-            compare(&subject, words, |key| facts::of_odds(odds, key))
+            compare(subject, words, |key| facts::of_odds(odds, key))
         }
-        "fight" => compare(&subject, words, |key| facts::of_fight(table, key)),
-        "table" => compare(&subject, words, |key| facts::of_table(table, key)),
-        "question" => compare(&subject, words, |key| facts::of_question(game, key)),
+        "fight" => compare(subject, words, |key| facts::of_fight(table, key)),
+        "table" => compare(subject, words, |key| facts::of_table(table, key)),
+        "question" => compare(subject, words, |key| facts::of_question(game, key)),
         "entry" => {
             let item = context.find(&words.word("an item")?)?;
-            compare(&subject, words, |key| facts::of_item(item, key))
+            compare(subject, words, |key| facts::of_item(item, key))
         }
-        _ => {
-            let who = context.named(&subject)?;
-            compare(&who.name, words, |key| facts::of_combatant(who, &context, key))
-        }
+        _ => return Ok(None),
     }
+    .map(Some)
 }
 
 fn log(mut words: Words, last: &Told) -> Result<Vec<String>, Error> {
