@@ -9,7 +9,7 @@ use rollwright_rules::content::Library;
 use rollwright_rules::words::Side;
 use rollwright_rules::{Event, Table};
 
-use crate::fight::Arena;
+use crate::fight::{Arena, without_bystanders};
 use crate::playbook::{Playbooks, draw_up};
 use crate::report::Forecast;
 use crate::settings::Settings;
@@ -38,6 +38,9 @@ pub enum ForecastError {
     /// There are too many threads.
     #[error("a forecast takes at most {MOST_THREADS} threads")]
     Threads,
+    /// The rules refuse to take the neutral and those who are away off the table.
+    #[error("a forecast cannot leave out the neutral and those who are away; remove them first")]
+    Bystanders,
 }
 
 /// How far a forecast has got, and the way to stop it from another thread.
@@ -74,14 +77,16 @@ pub struct Forecaster {
 }
 
 impl Forecaster {
-    /// Works out what everyone at the table can do, and what it is worth.
+    /// Works out what everyone at the table can do, and what it is worth. The neutral and those who
+    /// are away take no part.
     pub fn new(library: Arc<Library>, table: &Table) -> Result<Self, ForecastError> {
+        let table = without_bystanders(&library, table).map_err(|_| ForecastError::Bystanders)?;
         let stands =
             |side: &Side| table.combatants().iter().any(|it| it.side == *side && it.life.is_up());
         if let Some(side) = [Side::Party, Side::Foes].into_iter().find(|side| !stands(side)) {
             return Err(ForecastError::EmptySide(side));
         }
-        Ok(Self { playbooks: draw_up(&library, table), library, table: table.clone() })
+        Ok(Self { playbooks: draw_up(&library, &table), library, table })
     }
 
     /// Plays the fights. Memory does not grow with their number.

@@ -90,6 +90,7 @@ pub const ASSUMPTIONS: &[&str] = &[
     "Nobody flees, hides, takes cover, breaks a grapple, summons, changes form or raises the dead, \
      and the GM's answer to any question is no. Whoever is prone stands up.",
     "Everyone starts as the table shows them, so Mage Armor counts only if it has been cast.",
+    "The neutral and those who are away take no part.",
     "A party that wins stabilizes its dying. After a wipe the dying roll their death saves, and \
      nobody attacks them.",
 ];

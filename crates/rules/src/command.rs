@@ -62,6 +62,8 @@ pub enum Command {
     Check { who: Vec<CombatantId>, check: Check, dc: Option<i32>, options: Options },
     /// One swing with a carried weapon or a stat block's attack.
     Attack { who: CombatantId, target: CombatantId, weapon: Id, options: Options },
+    /// One attack by each of `who`, dealt to the targets in turn.
+    MobAttack { who: Vec<CombatantId>, targets: Vec<CombatantId>, weapon: Id, options: Options },
     /// Casts a spell. With no target, one that can target its caster does.
     Cast { who: CombatantId, spell: Id, targets: Vec<CombatantId>, options: Options },
     /// Uses a feature, a standard action, a creature's other action, or one that a chip grants.
@@ -96,6 +98,13 @@ pub enum Command {
     StartFight(FightStart),
     /// Ends the turn.
     Next,
+    /// Ends the turn, and those of the like creatures that follow in the order.
+    NextGroup,
+    /// Makes it the turn of `who` in this round, and runs nothing for those in between.
+    Turn { who: CombatantId },
+    /// Moves `who` to just `after` the `other` in the order, or else to just before. Nobody loses
+    /// or gains a turn by it.
+    Order { who: Vec<CombatantId>, other: CombatantId, after: bool },
     /// Ends the fight. With `award`, the party shares the experience for the defeated foes; with
     /// `clear`, those foes leave the table.
     EndFight { award: bool, clear: bool },
@@ -217,4 +226,6 @@ pub enum Edit {
     Prepared(Id, bool),
     /// Whether it is attuned to a carried item.
     Attuned(Id, bool),
+    /// Whether it sits out.
+    Away(bool),
 }

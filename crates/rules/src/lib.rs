@@ -96,5 +96,5 @@ pub use session::{
     Answer, Asking, Input, Journal, Memory, Paused, Played, Question, Reply, Request, Roller,
     Session, SessionError,
 };
-pub use table::{Change, Fight, Key, Place, Record, Scene, Table, TableRule};
+pub use table::{Change, Fight, Key, Place, Record, Scene, Stage, Table, TableRule};
 pub use view::{Sighting, Viewer};

@@ -110,6 +110,10 @@ impl Refusal {
         Self::Rule { subject: subject.clone(), rule }
     }
 
+    pub(crate) fn away(who: &Name) -> Self {
+        Self::rule(who, "is away")
+    }
+
     pub(crate) fn unless_sound(mut problems: Vec<Problem>) -> Result<(), Self> {
         problems.dedup();
         if problems.is_empty() { Ok(()) } else { Err(Self::Invalid(problems)) }

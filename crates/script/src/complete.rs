@@ -1,10 +1,10 @@
 //! What could come next in a half-typed line.
 
 use rollwright_rules::content::{Kind, Shelves};
-use rollwright_rules::words::{Ability, Condition, DamageType, Id, Skill, Word};
+use rollwright_rules::words::{Ability, Condition, DamageType, Id, Side, Skill, Word};
 use rollwright_rules::{Combatant, TableRule};
 
-use crate::{Context, VERBS, Verb, Words};
+use crate::{Context, VERBS, Verb, Words, plural};
 
 /// How many completions are offered at once.
 const MOST: usize = 12;
@@ -41,7 +41,10 @@ pub fn complete(line: &str, context: &Context<'_>) -> Vec<Completion> {
             .map(|it| (it.name.to_owned(), format!("{} · {}", it.usage, it.summary)))
             .collect(),
         Some((verb, said)) => {
-            let words = Verb::named(verb).map(|verb| next_words(verb, said, context));
+            let words = match typed.split_once('=') {
+                Some((key, _)) => Verb::named(verb).map(|verb| values(verb, key, context)),
+                None => Verb::named(verb).map(|verb| next_words(verb, said, context)),
+            };
             words.into_iter().flatten().map(|word| (word, String::new())).collect()
         }
     };
@@ -72,8 +75,11 @@ fn word_for(combatant: &Combatant, verb: &Verb) -> String {
 }
 
 fn next_words(verb: &Verb, said: &[String], context: &Context<'_>) -> Vec<String> {
-    let actor =
-        said.first().and_then(|name| context.named(name).ok()).filter(|it| context.knows(it));
+    let first_of = |names: &String| {
+        let all = names.parse::<Words>().and_then(|mut words| context.many(&mut words));
+        context.named(names).ok().or_else(|| context.table.combatant(*all.ok()?.first()?))
+    };
+    let actor = said.first().and_then(first_of).filter(|it| context.knows(it));
     let own = |ids: &dyn Fn(&Combatant) -> Vec<&Id>| {
         actor.iter().flat_map(|it| ids(it)).map(Id::to_string).collect()
     };
@@ -90,7 +96,8 @@ fn next_words(verb: &Verb, said: &[String], context: &Context<'_>) -> Vec<String
     let shelved = |kind| if context.is_gm() { entries(context.shelves, kind) } else { Vec::new() };
     let place = verb.usage.split_whitespace().nth(said.len()).unwrap_or_default();
     let mut words: Vec<String> = match place.trim_matches(['[', ']']) {
-        "WHO" | "TARGET" | "TARGETS" => context.seen().map(|it| word_for(it, verb)).collect(),
+        "WHO" | "TARGET" if verb.name != "attack" || !said.is_empty() => names(verb, context),
+        "WHO" | "TARGETS" => [names(verb, context), mobs(context)].concat(),
         "WEAPON" => moves(true),
         "FEATURE" => moves(false),
         "SPELL" => own(&|it| it.profile().spells.iter().map(|it| &it.id).collect()),
@@ -122,6 +129,29 @@ fn next_words(verb: &Verb, said: &[String], context: &Context<'_>) -> Vec<String
         words.extend(verb.options.split_whitespace().map(option));
     }
     words
+}
+
+/// An option with each value that it could take.
+fn values(verb: &Verb, key: &str, context: &Context<'_>) -> Vec<String> {
+    let values = match key {
+        "after" | "before" => [names(verb, context), mobs(context)].concat(),
+        "side" => keys::<Side>(),
+        _ => Vec::new(),
+    };
+    values.into_iter().map(|value| format!("{key}={value}")).collect()
+}
+
+fn names(verb: &Verb, context: &Context<'_>) -> Vec<String> {
+    context.seen().map(|it| word_for(it, verb)).collect()
+}
+
+/// The plural of each kind of creature of which several stand.
+fn mobs(context: &Context<'_>) -> Vec<String> {
+    let standing = context.seen().filter(|it| it.character().is_none() && it.life.is_up());
+    let mut kinds: Vec<&str> = standing.map(Combatant::kind_name).collect();
+    kinds.sort_unstable();
+    let several = kinds.chunk_by(|a, b| a == b).filter(|alike| alike.len() > 1);
+    several.map(|alike| Id::new(&plural(alike[0])).to_string()).collect()
 }
 
 fn keys<T: Word>() -> Vec<String> {

@@ -18,6 +18,7 @@ mod error;
 mod game;
 mod log;
 mod parse;
+mod plural;
 pub mod scenario;
 mod show;
 mod verbs;
@@ -30,6 +31,7 @@ pub use log::{
     Audience, Line, Tone, ask, event_line, label, lines, lines_by_event, parts, slants, spared,
 };
 pub use parse::{Context, Statement, parse, parse_band, parse_options, parse_words};
+pub use plural::plural;
 pub use show::{duration, odds_lines, percent, show, state};
 pub use verbs::{VERBS, Verb};
 pub use words::{MOST_CHARS, Words};

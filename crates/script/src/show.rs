@@ -136,6 +136,7 @@ pub fn show(combatant: &Combatant, table: &Table, knows_numbers: bool) -> Vec<St
             .map(|of| format!("{of} {:+}", it.check(Check::Skill(*of)).bonus.total))
             .collect(),
     );
+    list("away", it.away.then(|| "on".to_owned()).into_iter().collect());
     list("passive-perception", vec![it.passive(Skill::Perception).total.to_string()]);
     list(
         "initiative",

@@ -28,7 +28,7 @@ const ROLL: &str = "dc= adv dis normal bonus= secret";
 /// Every command, the most used first.
 #[rustfmt::skip]
 pub const VERBS: &[Verb] = &[
-    verb("attack", "WHO TARGET WEAPON", "One swing with a weapon or a stat block's attack", "adv dis normal two-handed off-hand thrown long near far cover= sneak pack charge reaction free"),
+    verb("attack", "WHO TARGET WEAPON", "One swing with a weapon or a stat block's attack, or one by each of a mob", "adv dis normal two-handed off-hand thrown long near far cover= sneak pack charge reaction free"),
     verb("cast", "WHO SPELL [TARGETS]", "Casts a spell", "level= adv dis normal ignore-armor ignore-components ritual summon= choice= bonus= free"),
     verb("use", "WHO FEATURE [TARGETS]", "Uses a feature, a standard action or a creature's action", "level= amount= choice= summon= bonus= adv dis normal reaction free"),
     verb("drink", "WHO ITEM", "Uses one consumable", "to= free"),
@@ -39,7 +39,9 @@ pub const VERBS: &[Verb] = &[
     verb("save", "TARGETS ABILITY", "Rolls a saving throw", ROLL),
     verb("check", "TARGETS SKILL", "Rolls a skill or ability check", ROLL),
     verb("roll", "DICE", "Rolls free dice", "adv dis by= secret"),
-    verb("next", "", "Ends the turn", ""),
+    verb("next", "", "Ends the turn, or those of a whole group", "group"),
+    verb("order", "TARGETS", "Moves someone in the turn order, or delays their turn", "after= before="),
+    verb("turn", "WHO", "Goes to someone's turn", ""),
     verb("fight", "start|end", "Starts a fight with everyone at the table, or ends it", "surprised= sneaking= grouped award clear"),
     verb("answer", "[WHO] yes|no|roll", "Answers an open question", "level= bonus="),
     verb("undo", "", "Takes back the last command", ""),
@@ -64,7 +66,7 @@ pub const VERBS: &[Verb] = &[
     verb("take", "WHO ITEM", "Takes from an inventory", "count="),
     verb("equip", "WHO GEAR", "Wears or wields items", "slot="),
     verb("unequip", "WHO ITEM", "Stops wearing or wielding an item", ""),
-    verb("set", "WHO", "Overrides numbers and settings", "max-hp= hp= temp-hp= base-ac= str= dex= con= int= wis= cha= skills= expertise= name= side= hidden= own-dice= death-saves= initiative= prepare= unprepare= attune= unattune= ask= always= never="),
+    verb("set", "WHO", "Overrides numbers and settings", "max-hp= hp= temp-hp= base-ac= str= dex= con= int= wis= cha= skills= expertise= name= side= hidden= away= own-dice= death-saves= initiative= prepare= unprepare= attune= unattune= ask= always= never="),
     verb("levelup", "WHO CLASS", "Adds a level in a class", ""),
     verb("xp", "AMOUNT", "Shares experience points among the party", ""),
     verb("rule", "RULE on|off", "Sets a table rule", ""),

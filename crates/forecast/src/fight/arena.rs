@@ -3,7 +3,7 @@
 use rollwright_rules::content::Library;
 use rollwright_rules::words::Side;
 use rollwright_rules::{
-    Combatant, CombatantId, Command, Event, FightStart, Options, Table, execute,
+    Combatant, CombatantId, Command, Event, FightStart, Halt, Options, Table, execute,
 };
 
 use super::host::Tactician;
@@ -30,6 +30,17 @@ pub(crate) struct Arena<'a> {
     dropped: Vec<CombatantId>,
     /// The index of someone in the party who stood at the last look, and of such a foe.
     standing: [usize; 2],
+}
+
+/// The table once the neutral and those who are away have left it.
+pub(crate) fn without_bystanders(library: &Library, table: &Table) -> Result<Table, Halt> {
+    let bystanders = table.combatants().iter().filter(|it| it.away || it.side == Side::Neutral);
+    let (leaving, mut table) = (bystanders.map(|it| it.id).collect::<Vec<_>>(), table.clone());
+    if !leaving.is_empty() {
+        let mut host = Tactician::new(Tactics::default(), Tactics::default());
+        execute(library, &mut table, &Command::Remove(leaving), &mut host)?;
+    }
+    Ok(table)
 }
 
 impl<'a> Arena<'a> {

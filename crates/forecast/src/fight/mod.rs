@@ -8,4 +8,4 @@ mod host;
 mod off_turn;
 mod turn;
 
-pub(crate) use arena::Arena;
+pub(crate) use arena::{Arena, without_bystanders};

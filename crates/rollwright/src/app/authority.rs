@@ -14,7 +14,7 @@ pub(super) const WATCHES: Denial = Denial::Forbidden("a spectator only watches")
 pub(super) const NOT_YOURS: Denial = Denial::Forbidden("that is not one of your characters");
 
 /// The first words of the lines that [`permit`] may let through.
-pub(super) const PLAYERS_VERBS: [&str; 17] = [
+pub(super) const PLAYERS_VERBS: [&str; 18] = [
     "attack",
     "cast",
     "use",
@@ -31,6 +31,7 @@ pub(super) const PLAYERS_VERBS: [&str; 17] = [
     "unequip",
     "hitdice",
     "next",
+    "order",
     "set",
 ];
 
@@ -84,6 +85,7 @@ pub(super) fn permit(seat: &Seat, table: &Table, command: &mut Command) -> Resul
     };
     match command {
         Command::Attack { who, target, options, .. } => act(&[*who], &[*target], options),
+        Command::MobAttack { who, targets, options, .. } => act(who, targets, options),
         Command::Cast { who, targets, options, .. }
         | Command::Use { who, targets, options, .. } => act(&[*who], targets, options),
         Command::Drink { who, to, options, .. } => act(&[*who], to.as_slice(), options),
@@ -125,6 +127,20 @@ pub(super) fn permit(seat: &Seat, table: &Table, command: &mut Command) -> Resul
             Some(active) if own(&active.id).is_ok() => Ok(()),
             _ => Err(Denial::Forbidden("it is not your turn")),
         },
+        Command::NextGroup => {
+            let order = table.fight().map_or(&[][..], |fight| &fight.order[table.active_group()]);
+            let is_own = !order.is_empty() && order.iter().all(|place| own(&place.who).is_ok());
+            is_own.then_some(()).ok_or(Denial::Forbidden("it is not your turn"))
+        }
+        Command::Order { who, other, after } => {
+            act(who, &[*other], &Options::default())?;
+            let position = table.fight().and_then(|fight| fight.position(*other));
+            let is_later = position.is_some_and(|index| index >= table.active_group().end);
+            let is_delay = *after && is_later && who.iter().all(|who| table.has_turn(*who));
+            is_delay.then_some(()).ok_or(Denial::Forbidden(
+                "you can only delay your own turn, until after someone who has yet to act",
+            ))
+        }
         _ => Err(Denial::GM_ONLY),
     }
 }

@@ -16,7 +16,7 @@ pub(super) fn levels(visit: &Visit) -> Vec<u8> {
 }
 
 fn living(visit: &Visit) -> impl Iterator<Item = &Combatant> {
-    visit.party().filter(|it| !it.life.is_dead())
+    visit.party().filter(|it| !it.life.is_dead() && !it.away)
 }
 
 /// The party in a few words: `4 characters of level 5`.

@@ -64,9 +64,11 @@ impl Visit {
         self.seen().filter(move |it| it.side == Side::Party && is_character(it))
     }
 
-    /// The living foes, without their summons.
+    /// The living foes who are not away, without their summons.
     pub(super) fn foes(&self) -> impl Iterator<Item = &Combatant> + Clone {
-        self.seen().filter(|it| it.side == Side::Foes && it.bond.is_none() && !it.life.is_dead())
+        self.seen().filter(|it| {
+            it.side == Side::Foes && it.bond.is_none() && !it.life.is_dead() && !it.away
+        })
     }
 
     /// The address of a page, with a query if any value is not empty.

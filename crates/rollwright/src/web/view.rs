@@ -60,8 +60,10 @@ struct FightView {
 #[derive(Serialize, ToSchema)]
 struct CombatantView {
     name: String,
-    /// `party` or `foes`.
+    /// `party`, `foes` or `neutral`.
     side: &'static str,
+    /// Whether it sits out.
+    away: bool,
     /// Whether this key acts for it.
     yours: bool,
     /// `unhurt`, `hurt`, `bloodied` or `down`.
@@ -148,6 +150,7 @@ impl CombatantView {
         Self {
             name: it.name.to_string(),
             side: it.side.key(),
+            away: it.away,
             yours: seat.controls(table, it.id),
             health: it.health().key(),
             chips: it.chips.iter().map(|chip| chip.name.to_string()).collect(),

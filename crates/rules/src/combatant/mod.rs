@@ -94,6 +94,8 @@ pub struct Combatant {
     pub bond: Option<Bond>,
     /// Whether the players cannot see it.
     pub hidden: bool,
+    /// Whether it sits out: it joins no fight, rest or award.
+    pub away: bool,
     /// Whether its player rolls physical dice, and is asked for each.
     pub own_dice: bool,
     /// Reactions and optional features that are not set to ask.
@@ -140,6 +142,7 @@ impl Combatant {
             form: None,
             bond: None,
             hidden: false,
+            away: false,
             own_dice: false,
             policies: BTreeMap::new(),
             derived: Derived::default(),
@@ -162,7 +165,7 @@ impl Combatant {
         // A change of sheet, gear or form compiles a new profile, and so does not pass this.
         let is_same = Arc::ptr_eq(&self.derived.profile, &derived.profile)
             && (self.id, self.side, self.death_saves) == (*id, *side, *death_saves)
-            && (self.hidden, self.own_dice) == (*hidden, *own_dice)
+            && (self.hidden, self.away, self.own_dice) == (*hidden, other.away, *own_dice)
             && (&self.name, &self.policies, &self.bond) == (name, policies, &other.bond);
         if !is_same {
             return *self = other.clone();

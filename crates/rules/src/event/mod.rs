@@ -210,6 +210,16 @@ pub enum Event {
     /// A living combatant's turn was passed over, because of the condition or chip `why`.
     #[non_exhaustive]
     TurnSkipped { who: Who, why: Name },
+    /// A turn that had started earlier in this round went on.
+    #[non_exhaustive]
+    TurnResumed { who: Who, lair: bool },
+    /// Moved to just `after` the `other` in the order, or else to just before. With `next_round`,
+    /// that makes no difference to this round.
+    #[non_exhaustive]
+    Moved { who: Who, other: Who, after: bool, next_round: bool },
+    /// Took no part in a mob's attack, for the reason `why`.
+    #[non_exhaustive]
+    HeldBack { who: Who, why: Name },
     /// The fight ended in this round.
     #[non_exhaustive]
     FightEnded { rounds: u32 },
@@ -262,6 +272,9 @@ impl Event {
             | Self::Recharge { who, .. }
             | Self::TurnStarted { who, .. }
             | Self::TurnSkipped { who, .. }
+            | Self::TurnResumed { who, .. }
+            | Self::Moved { who, .. }
+            | Self::HeldBack { who, .. }
             | Self::Rested { who, .. }
             | Self::GainsNothing { who, .. } => Some(who),
             Self::Rolled { who, .. } => who.as_ref(),

@@ -105,7 +105,15 @@ impl Play<'_> {
             C::Attack { .. } | C::Cast { .. } | C::Use { .. } | C::Drink { .. } => {
                 self.take_action(command)
             }
+            C::MobAttack { who, targets, weapon, options } => {
+                self.mob_attack(&self.all(who)?, targets, weapon, options)
+            }
             C::Next => self.next_turn(),
+            C::NextGroup => self.next_group(),
+            C::Turn { who } => self.go_to_turn(self.at(*who)?),
+            C::Order { who, other, after } => {
+                self.reorder(&self.all(who)?, self.at(*other)?, *after)
+            }
             C::Character { name, sheet, inventory } => self.seat_character(name, sheet, inventory),
             C::Creature { creature, side, hidden } => self.seat_creature(creature, *side, *hidden),
             C::Add(band) => self.seat_bands(std::slice::from_ref(band)),

@@ -1,13 +1,15 @@
 //! The table: everything that a campaign stores.
 
 mod fight;
+mod groups;
 mod records;
 
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-pub use fight::{Fight, Place};
+pub(crate) use fight::own_place;
+pub use fight::{Fight, Place, Stage};
 pub use records::{Change, Key, Record};
 
 use crate::combatant::{Chip, Combatant, CombatantId, Serial};

@@ -189,7 +189,12 @@ impl Viewer {
                 (!veils.cause(spell)).then_some(())?;
                 Some(who)
             }
-            Event::TurnSkipped { who, why } => {
+            Event::Moved { who, other, after, next_round: _ } => {
+                *after &= self.sees(&*other);
+                *other = self.seen(other).unwrap_or_else(Who::nobody);
+                Some(who)
+            }
+            Event::TurnSkipped { who, why } | Event::HeldBack { who, why } => {
                 veils.label(why);
                 Some(who)
             }
@@ -216,7 +221,8 @@ impl Viewer {
             Event::Left { who }
             | Event::Edited { who, edit: Edit::Hidden(false) }
             | Event::Transformed { who, form: _ }
-            | Event::TurnStarted { who, lair: _ } => Some(who),
+            | Event::TurnStarted { who, lair: _ }
+            | Event::TurnResumed { who, lair: _ } => Some(who),
 
             // For whoever knows the subject.
             Event::Edited { who, edit: _ }

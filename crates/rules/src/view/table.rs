@@ -17,7 +17,7 @@ impl Viewer {
     ///
     /// - Those whom it does not [see](Self::sees) are gone, and their turns are nobody's.
     /// - Those whom it does not [know](Self::knows) are stand-ins with a blank stat block. Only
-    ///   their name, side, [`health`](Combatant::health), form's name and chips are true.
+    ///   their name, side, absence, [`health`](Combatant::health), form's name and chips are true.
     /// - Secret chips are gone, and the rest hold no name or number of someone who is not known.
     /// - The homebrew is what the known combatants hold, and what their classes offer.
     pub fn table(&self, library: &Library, table: &Table) -> Table {
@@ -61,7 +61,7 @@ impl Viewer {
             |name: &Name| Arc::new(Creature { hp: STAND_IN_HP, ..Creature::named(name.clone()) });
         let sheet = Sheet::Creature(blank(&it.name));
         let mut copy = Combatant::new(Shelves::new(&EMPTY, &EMPTY), it.id, it.name.clone(), sheet);
-        copy.side = it.side;
+        (copy.side, copy.away) = (it.side, it.away);
         copy.life = match (it.health(), it.life) {
             (Health::Unhurt, _) => Life::with_hp(STAND_IN_HP),
             (Health::Hurt, _) => Life::with_hp(STAND_IN_HP - 1),
@@ -82,23 +82,28 @@ impl Viewer {
         copy
     }
 
-    /// A foe's total gives away its bonus, and a lair shows only while it acts.
+    /// A foe's total gives away its bonus, as does the count of one who was moved beside it. A lair
+    /// shows only while it acts.
     fn fight(&self, table: &Table, fight: &Fight) -> Fight {
-        let (mut order, mut turn) = (Vec::new(), None);
-        for (index, place) in fight.order.iter().enumerate() {
-            let Some(it) = table.combatant(place.who).filter(|it| self.sees(*it)) else { continue };
-            let is_active = index == fight.turn;
-            turn = turn.or(is_active.then_some(order.len()));
-            if self.knows(it) {
-                order.push(place.clone());
-            } else if is_active || !place.lair {
-                order.push(Place { initiative: 0, ..place.clone() });
-            }
-        }
-        let turn = turn.unwrap_or_else(|| {
+        let is_active = |place: &Place| fight.active().is_some_and(|active| active.is(place));
+        let copy = |place: &Place| {
+            let it = table.combatant(place.who).filter(|it| self.sees(*it))?;
+            let total = if self.knows(it) { place.initiative } else { 0 };
+            let is_shown = self.knows(it) || is_active(place) || !place.lair;
+            is_shown.then(|| Place { lair: place.lair, ..Place::new(place.who, total) })
+        };
+        let with_stage =
+            |(index, place)| Some(Place { stage: Some(fight.stage(index)), ..copy(place)? });
+        let mut order: Vec<_> = fight.order.iter().enumerate().filter_map(with_stage).collect();
+        let mut next_order: Vec<_> = fight.next_order().iter().filter_map(copy).collect();
+        let turn = order.iter().position(is_active).unwrap_or_else(|| {
             order.push(Place::new(NOBODY, 0));
+            next_order.push(Place::new(NOBODY, 0));
             order.len() - 1
         });
-        Fight { round: fight.round, order, turn }
+        if order.iter().zip(&next_order).all(|(now, later)| now.is(later)) {
+            next_order.clear();
+        }
+        Fight { round: fight.round, order, turn, next_order }
     }
 }

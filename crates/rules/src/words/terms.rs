@@ -158,6 +158,8 @@ words! {
         Party = "party" "Party",
         #[default]
         Foes = "foes" "Foes",
+        /// On neither side. It is worth no experience, and no rating or forecast counts it.
+        Neutral = "neutral" "Neutral",
     }
 }
 

@@ -88,6 +88,7 @@ impl Wording<'_> {
         let terms = [
             maybe(band.name.as_ref(), |name| format!("called {name}")),
             given(band.side == Side::Party, "with the party"),
+            given(band.side == Side::Neutral, "neutral"),
             given(band.hidden, "hidden"),
             given(band.rolled_hp, "rolled hit points"),
         ];

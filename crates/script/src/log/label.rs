@@ -62,6 +62,7 @@ pub fn label(played: &Played) -> String {
             format!("{}{}", check.label(), clause("by", &names(who)))
         }
         Command::Attack { who, target, .. } => on(by("Attack", who), &[*target]),
+        Command::MobAttack { who, .. } => format!("Attack{}", clause("by", &names(who))),
         Command::Cast { who, spell: id, .. }
         | Command::Use { who, action: id, .. }
         | Command::Drink { who, item: id, .. } => by(&title(id), who),
@@ -78,6 +79,9 @@ pub fn label(played: &Played) -> String {
         Command::Drop { who } => by("Drop concentration", who),
         Command::StartFight(_) => "Start the fight".to_owned(),
         Command::Next => "Next turn".to_owned(),
+        Command::NextGroup => "End the group's turns".to_owned(),
+        Command::Turn { who } => format!("Go to the turn{}", clause("of", name(who))),
+        Command::Order { who, .. } => format!("Move {} in the order", names(who)),
         Command::EndFight { .. } => "End the fight".to_owned(),
         Command::AwardXp(xp) => format!("Award {xp} XP"),
         Command::ShortRest { .. } => "Short rest".to_owned(),

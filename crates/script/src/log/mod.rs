@@ -9,7 +9,7 @@ mod wounds;
 
 use std::fmt;
 
-use rollwright_rules::{Event, Played, Viewer, Who};
+use rollwright_rules::{Command, Event, Played, Viewer, Who};
 use serde::{Deserialize, Serialize};
 
 pub use label::label;
@@ -119,7 +119,22 @@ pub fn lines(played: &Played, audience: Audience) -> Vec<Line> {
 /// What a viewer is told of each event of a command, if anything. Unlike the [`Audience::Players`],
 /// a player hears of their own characters while those are hidden.
 pub fn lines_by_event(played: &Played, viewer: &Viewer) -> Vec<Option<Line>> {
-    viewer.witness(played).iter().map(|event| word(event.as_ref()?, viewer)).collect()
+    let mut events = viewer.witness(played);
+    fold_turns(played, &mut events);
+    events.iter().map(|event| word(event.as_ref()?, viewer)).collect()
+}
+
+/// A mob's turns are one to the reader, so only the turn that follows them is told.
+fn fold_turns(played: &Played, witnessed: &mut [Option<Event>]) {
+    let told = match played.command {
+        Command::MobAttack { .. } => 0,
+        Command::NextGroup => 1,
+        _ => return,
+    };
+    let turns = (played.events.iter().zip(witnessed)).filter(|(event, _)| {
+        matches!(event, Event::TurnStarted { .. } | Event::TurnResumed { .. })
+    });
+    turns.rev().skip(told).for_each(|(_, event)| *event = None);
 }
 
 /// What an audience is told of one event, such as one of a forecast's sample fight.

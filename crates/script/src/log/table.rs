@@ -1,6 +1,6 @@
 //! Sentences for the table as a whole: who is there, turns, time and the library.
 
-use rollwright_rules::words::Word;
+use rollwright_rules::words::{Side, Word};
 use rollwright_rules::{Edit, Event, Replaced, Viewer};
 
 use super::{Line, Tone, clause, counted, listed, names};
@@ -59,6 +59,19 @@ pub(super) fn line(event: &Event, viewer: &Viewer) -> Option<Line> {
         Event::TurnSkipped { who, why, .. } => {
             Line::plain(format!("{} loses the turn: {why}", who.name))
         }
+        Event::TurnResumed { who, lair, .. } => {
+            let what = if *lair { "lair" } else { "turn" };
+            Line::new(Tone::Turn, format!("{}'s {what} goes on", who.name))
+        }
+        Event::Moved { who, other, after, next_round, .. } => {
+            let place =
+                clause(if *after { "to just after" } else { "to just before" }, &other.name);
+            let when = if *next_round { ", from the next round" } else { "" };
+            Line::plain(format!("{} moves in the order{place}{when}", who.name))
+        }
+        Event::HeldBack { who, why, .. } => {
+            Line::plain(format!("{} does not attack: {why}", who.name))
+        }
         Event::FightEnded { rounds, .. } => {
             Line::new(Tone::Heading, format!("The fight ends in round {rounds}"))
         }
@@ -107,6 +120,8 @@ pub(super) fn edited(edit: &Edit) -> String {
         Edit::Expertise(trained) => format!("expertise in {}", skills(trained)),
         Edit::StatBlock(_) => "stat block changed".to_owned(),
         Edit::Name(name) => format!("named {name}"),
+        Edit::Away(away) => (if *away { "away" } else { "back" }).to_owned(),
+        Edit::Side(Side::Neutral) => "takes no side".to_owned(),
         Edit::Side(side) => format!("sides with the {side}"),
         Edit::Hidden(hidden) => (if *hidden { "hidden" } else { "in view" }).to_owned(),
         Edit::OwnDice(on) => format!("own dice {}", on_off(*on)),

@@ -11,7 +11,13 @@ use crate::{Error, Words};
 type Read = Result<Command, Error>;
 
 pub(super) fn attack(words: &mut Words, context: &Context<'_>) -> Read {
-    let (who, target) = (context.one(words)?, context.one(words)?.id);
+    let attackers = words.list("a combatant")?;
+    let Ok(who) = context.single(&attackers) else {
+        let (who, targets) = (context.several(&attackers)?, context.many(words)?);
+        let weapon = words.word("a weapon")?.into();
+        return Ok(Command::MobAttack { who, targets, weapon, options: options(words, context)? });
+    };
+    let target = context.one(words)?.id;
     let weapon = words.word("a weapon")?.into();
     Ok(Command::Attack { who: who.id, target, weapon, options: options(words, context)? })
 }

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use rollwright_rules::content::{Content, Entry, Kind, Shelves};
 use rollwright_rules::words::{Id, Side, Unknown};
-use rollwright_rules::{Combatant, CombatantId, Table, Viewer};
+use rollwright_rules::{Combatant, CombatantId, Refusal, Sheet, Table, Viewer};
 
+use crate::plural::is_plural_of;
 use crate::words::List;
 use crate::{Error, Words};
 
@@ -74,7 +75,7 @@ impl<'a> Context<'a> {
         let id = Id::new(name);
         if let Some(number) = name.strip_prefix('@').and_then(|number| number.parse().ok()) {
             let found = self.seen().find(|it| it.id == CombatantId(number));
-            return found.ok_or(rollwright_rules::Refusal::Gone.into());
+            return found.ok_or(Refusal::Gone.into());
         }
         if let Some(exact) = self.exactly(name) {
             return Ok(exact);
@@ -114,24 +115,53 @@ impl<'a> Context<'a> {
         spelled.map_or_else(|| self.named(name), Ok)
     }
 
-    /// `@party` and `@foes` stand for the living on that side. So do `party` and `foes`, unless
-    /// they name someone.
+    /// `@party`, `@foes` and `@neutral` stand for the living on that side. So do the bare words,
+    /// unless they name someone, and a plural stands for its kind. None takes in anyone who is away.
     pub(crate) fn several(&self, list: &List) -> Result<Vec<CombatantId>, Error> {
         let mut ids = Vec::new();
         for (name, quoted) in list.items_with_quoting() {
             let is_someone = || match quoted {
                 true => self.written(name, true).is_ok(),
+                false if name.eq_ignore_ascii_case("neutral") => self.named(name).is_ok(),
                 false => !name.starts_with('@') && self.exactly(name).is_some(),
             };
             match name.parse::<Side>() {
                 Ok(side) if !is_someone() => {
                     let living = self.seen().filter(|it| it.side == side && !it.life.is_dead());
-                    ids.extend(living.map(|it| it.id));
+                    ids.extend(living.filter(|it| !it.away).map(|it| it.id));
                 }
-                _ => ids.push(self.written(name, quoted)?.id),
+                _ => match self.written(name, quoted) {
+                    Ok(one) => ids.push(one.id),
+                    Err(error) => ids.extend(self.mob(name).unwrap_or(Err(error))?),
+                },
             }
         }
         Ok(ids)
+    }
+
+    /// Those who stand of the kind that a word is the plural of, if it is one. It is not while it
+    /// also starts the name of someone else.
+    fn mob(&self, word: &str) -> Option<Result<Vec<CombatantId>, Error>> {
+        let id = Id::new(word);
+        let is_member = |it: &Combatant| self.kinds(it).any(|kind| is_plural_of(&id, kind));
+        let starts_name = |it: &Combatant| Id::new(&it.name).as_str().starts_with(id.as_str());
+        let (members, others): (Vec<_>, Vec<_>) = self.seen().partition(|it| is_member(it));
+        if members.is_empty() || others.into_iter().any(starts_name) {
+            return None;
+        }
+        let standing = members.into_iter().filter(|it| it.life.is_up() && !it.away);
+        let standing: Vec<_> = standing.map(|it| it.id).collect();
+        Some(if standing.is_empty() {
+            Err(Refusal::Rule { subject: id.title(), rule: "are all down or away" }.into())
+        } else {
+            Ok(standing)
+        })
+    }
+
+    /// What a creature is one of: its name without the number, and its stat block if that is known.
+    fn kinds<'c>(&self, it: &'c Combatant) -> impl Iterator<Item = &'c str> {
+        let Sheet::Creature(block) = &it.sheet else { return None.into_iter().chain(None) };
+        Some(it.kind_name()).into_iter().chain(self.knows(it).then_some(block.name.as_str()))
     }
 
     pub(crate) fn many(&self, words: &mut Words) -> Result<Vec<CombatantId>, Error> {

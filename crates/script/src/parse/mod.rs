@@ -117,6 +117,7 @@ fn command(verb: &Verb, words: &mut Words, context: &Context<'_>) -> Result<Comm
         "damage" => overrides::damage,
         "condition" => overrides::condition,
         "fight" => table::fight,
+        "order" => table::order,
         "rest" => table::rest,
         "wait" => table::wait,
         name => return table::short(name, words, context),

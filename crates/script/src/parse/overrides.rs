@@ -30,6 +30,9 @@ pub(super) fn set(words: &mut Words, context: &Context<'_>) -> Result<Command, E
     edits.extend(on("hidden")?.map(Edit::Hidden));
     edits.extend(on("own-dice")?.map(Edit::OwnDice));
     edits.extend(on("death-saves")?.map(Edit::DeathSaves));
+    // A total brings someone back by itself, and with no roll.
+    let has_total = edits.iter().any(|edit| matches!(edit, Edit::Initiative(_)));
+    edits.extend(on("away")?.filter(|away| *away || !has_total).map(Edit::Away));
     let mut each = |key, edit: &dyn Fn(Id) -> Edit| {
         edits.extend(words.option(key)?.unwrap_or_default().items().map(Id::new).map(edit));
         Ok::<_, Error>(())

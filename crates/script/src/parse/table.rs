@@ -20,6 +20,20 @@ pub(super) fn fight(words: &mut Words, context: &Context<'_>) -> Result<Command,
     Ok(Command::StartFight(start))
 }
 
+pub(super) fn order(words: &mut Words, context: &Context<'_>) -> Result<Command, Error> {
+    let who = context.many(words)?;
+    let (others, after) = match (words.option("after")?, words.option("before")?) {
+        (Some(others), None) => (others, true),
+        (None, Some(others)) => (others, false),
+        _ => return Err(Error::new("give one of after= and before=")),
+    };
+    // Beside several is after the last of them, or before the first.
+    let mut others = context.several(&others)?;
+    others.sort_by_key(|id| context.table.fight().and_then(|fight| fight.position(*id)));
+    let other = if after { others.last() } else { others.first() };
+    Ok(Command::Order { who, other: *other.ok_or(Error::new("a combatant is missing"))?, after })
+}
+
 pub(super) fn rest(words: &mut Words, context: &Context<'_>) -> Result<Command, Error> {
     Ok(if either(words, "short", "long")? {
         Command::ShortRest { hit_dice: numbers_by_name(words, context)? }
@@ -40,6 +54,7 @@ pub(super) fn short(
     context: &Context<'_>,
 ) -> Result<Command, Error> {
     Ok(match verb {
+        "next" if words.flag("group") => Command::NextGroup,
         "next" => Command::Next,
         "example" => rollwright_library::example(),
         "xp" => Command::AwardXp(number("experience", &words.word("an amount")?)?),
@@ -71,6 +86,7 @@ fn of_one(
     Ok(match verb {
         "stabilize" => Command::Stabilize { who },
         "drop" => Command::Drop { who },
+        "turn" => Command::Turn { who },
         "give" => Command::Give { who, item: item()?, count: words.number("count")?.unwrap_or(1) },
         "take" => Command::Take { who, item: item()?, count: words.number("count")?.unwrap_or(1) },
         "unequip" => Command::Unequip { who, item: item()? },

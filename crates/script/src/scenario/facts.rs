@@ -96,6 +96,7 @@ pub(super) fn of_combatant(it: &Combatant, context: &Context<'_>, key: &str) -> 
         }
         ("xp", "") => maybe(it.character(), |sheet| count(sheet.xp)),
         ("side", "") => word(it.side),
+        ("away", "") => Fact::Word(if it.away { "on" } else { "off" }.into()),
         ("slots", level) => count(it.slots(number("a slot's level", level)?).left),
         ("save", ability) => count(it.save(ability.parse()?).bonus.total),
         ("check", check) => count(it.check(check.parse()?).bonus.total),
@@ -112,7 +113,7 @@ pub(super) fn of_combatant(it: &Combatant, context: &Context<'_>, key: &str) -> 
         _ => {
             return unknown(
                 key,
-                "hp max-hp temp-hp ac speed exhaustion state successes failures has lacks concentrating rounds-left hit-dice passive-perception initiative xp side slots.N save.ABILITY check.SKILL items.NAME uses.NAME",
+                "hp max-hp temp-hp ac speed exhaustion state successes failures has lacks concentrating rounds-left hit-dice passive-perception initiative xp side away slots.N save.ABILITY check.SKILL items.NAME uses.NAME",
             );
         }
     })

@@ -13,3 +13,4 @@ mod parser;
 mod prompts;
 mod scenarios;
 mod secrets;
+mod turn_order;

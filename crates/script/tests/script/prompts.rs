@@ -50,5 +50,5 @@ fn a_recharge_is_shown_for_the_turn_that_it_began() {
     assert_eq!(due_after(game, table), ["Fire Breath 2"]);
     assert!(due_after(game, "next").is_empty());
     assert_eq!(due_after(game, "next d6=6"), ["Fire Breath 6"]);
-    assert!(due_after(game, "use Hell-Hound fire-breath Rook").is_empty());
+    assert!(due_after(game, "use Hell-Hound fire-breath Rook d20=20").is_empty());
 }

@@ -12,7 +12,7 @@ use crate::pages::kit::{button, edit_button};
 use crate::pages::moves::{self, MoveButton};
 
 pub(super) fn due(visit: &Visit) -> Markup {
-    let stands = |side| visit.seen().any(|it| it.side == side && it.life.is_up());
+    let stands = |side| visit.seen().any(|it| it.side == side && it.life.is_up() && !it.away);
     let is_fighting = visit.table().fight().is_some();
     html! {
         div #due aria-live="polite" {
@@ -31,7 +31,7 @@ pub(super) fn due(visit: &Visit) -> Markup {
                     strong { "No foe is left standing." }
                     (button(visit, Command::EndFight { award: true, clear: true }, "End the fight and award XP").class("primary"))
                 }
-            } @else if is_fighting && visit.seen().filter(|it| it.side == Side::Party).all(|it| !it.life.is_up() && !it.life.is_dying()) {
+            } @else if is_fighting && visit.seen().filter(|it| it.side == Side::Party && !it.away).all(|it| !it.life.is_up() && !it.life.is_dying()) {
                 div.prompt.due {
                     strong { "The party is down." }
                     (button(visit, Command::EndFight { award: false, clear: false }, "End the fight").class("primary"))

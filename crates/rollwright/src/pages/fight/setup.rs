@@ -6,14 +6,14 @@ use icondata_lu as lu;
 use maud::{Markup, html};
 use rollwright_library::difficulty::Rating;
 use rollwright_rules::content::{Encounter, Kind};
-use rollwright_rules::words::{Id, Side};
+use rollwright_rules::words::Id;
 use rollwright_rules::{Command, FightStart};
 
 use crate::app::Gm;
-use crate::pages::Visit;
 use crate::pages::control::{Control, Stamped};
 use crate::pages::fields::{Fields, field};
 use crate::pages::kit::{self, Button, at, button, icon};
+use crate::pages::{Visit, difficulty};
 
 pub(super) fn welcome(visit: &Visit) -> Markup {
     html! {
@@ -123,18 +123,12 @@ fn more(visit: &Visit) -> Markup {
 
 /// A button for each saved encounter, for the form with this id or else the one around it.
 pub(super) fn encounters(visit: &Visit, form: Option<&str>) -> Markup {
-    let levels = || {
-        visit
-            .seen()
-            .filter(|it| it.side == Side::Party)
-            .filter_map(|it| Some(it.character()?.level()))
-    };
     html! {
         div.row {
             @for encounter in visit.shelves().all::<Encounter>().take(24) {
                 button.move form=[form] name="control" value=(Stamped::new(visit, Command::Encounter(Id::new(&encounter.name)))) title=(encounter.summary) {
                     span.name { (encounter.name) } " "
-                    span.cost { (Rating::of_encounter(visit.shelves(), encounter, levels()).difficulty) }
+                    span.cost { (Rating::of_encounter(visit.shelves(), encounter, difficulty::levels(visit)).difficulty) }
                 }
             }
         }
@@ -149,7 +143,7 @@ fn starting(visit: &Visit) -> Markup {
         html! {
             p.muted { "Type the totals that were rolled at the table. The app rolls the rest." }
             ul.settings {
-                @for it in visit.seen() {
+                @for it in visit.seen().filter(|it| !it.away) {
                     li.spread id={ "start-" (it.id.0) } {
                         span.grow { (it.name) }
                         label.check { input type="checkbox" name="surprised" value=(at(it)); "Surprised" span.unseen { ": " (it.name) } }

@@ -83,7 +83,7 @@ async fn page(
 }
 
 fn side(visit: &Visit, side: Side, title: &str) -> Markup {
-    let living = visit.seen().filter(|it| it.side == side && !it.life.is_dead());
+    let living = visit.seen().filter(|it| it.side == side && !it.life.is_dead() && !it.away);
     html! {
         @if living.clone().next().is_some() {
             section.panel.line-up {

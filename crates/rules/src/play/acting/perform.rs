@@ -33,6 +33,9 @@ impl Play<'_> {
             }
             (Err(refusal), _) => return Err(refusal.into()),
         };
+        if request.borrows_turn(self.table) {
+            return self.lend_turn(request.actor, |play| play.take_action(command));
+        }
         if matches!(command, Command::Cast { .. }) && request.fills_zone(self[request.actor].id) {
             return self.cast_zone(request);
         }

@@ -29,10 +29,16 @@ pub fn preview(library: &Library, table: &Table, command: &Command) -> Result<Pr
         Command::Check { who, check, dc, options } => {
             return called(table, who, Purpose::Check(*check), *dc, options);
         }
+        Command::MobAttack { .. } => {
+            return Err(Refusal::Table("odds are for one attacker at a time"));
+        }
         _ => {}
     }
     let shelves = table.shelves(library);
     let request = ActionRequest::read(table, shelves, command)?;
+    if request.borrows_turn(table) {
+        return preview(library, &table.on_turn_of(request.actor), command);
+    }
     let mut plan = ActionPlan::requested(table, shelves, &request, false)?;
     let definition = request.source.definition();
     let mut preview = Preview { most_targets: plan.most_targets(table), ..Preview::default() };

@@ -1,9 +1,9 @@
 //! Looking up the attack, spell, action or consumable that a command names.
 
-use super::action_source::ActionSource;
+use super::action_source::{ActionSource, MoveOrSpell};
 use crate::combatant::{Combatant, CombatantId};
 use crate::command::{Command, Options};
-use crate::content::{Action, Effect, Kind, Node, Shelves};
+use crate::content::{Action, Cost, Due, Effect, Kind, Node, Shelves};
 use crate::play::At;
 use crate::profile::Move;
 use crate::refusal::Refusal;
@@ -52,6 +52,21 @@ impl<'a> ActionRequest<'a> {
                 .ok_or_else(|| missing(shelves, actor, Kind::Item, id))?,
         };
         Ok(Self { actor: at, source, targets, options })
+    }
+
+    /// Whether it is for the actor's own turn, and is made on that of another of its group.
+    #[inline(always)]
+    pub(super) fn borrows_turn(&self, table: &Table) -> bool {
+        let is_for_own_turn = || match self.source.definition().cost {
+            _ if self.options.free || self.options.reaction => false,
+            Cost::Action | Cost::Attack | Cost::Bonus | Cost::Long(_) => true,
+            Cost::Free => match self.source.kind() {
+                MoveOrSpell::Move(it) => it.action().due.is_none_or(|due| due == Due::OwnTurn),
+                MoveOrSpell::Spell(_) => true,
+            },
+            Cost::Reaction | Cost::Legendary(_) | Cost::Lair => false,
+        };
+        table.shares_turn(table.combatants[self.actor].id) && is_for_own_turn()
     }
 }
 

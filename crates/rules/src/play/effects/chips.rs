@@ -83,12 +83,13 @@ impl Play<'_> {
         }
     }
 
-    /// Sets the turn boundary that a chip's effect names. With no fight, it lasts one round.
+    /// Sets the turn boundary that a chip's effect names. With no such turn to come, it lasts
+    /// one round.
     pub(in crate::play) fn bind_to_turn(&self, chip: &mut Chip, holder: At) {
         let Some(boundary) = chip.effect.until else { return };
         let (holder, active) = (self[holder].id, self.table.active().map(|active| active.id));
         let source = chip.source.filter(|id| self.table.index_of(*id).is_some()).unwrap_or(holder);
-        chip.until = active.map(|active| {
+        chip.until = active.and_then(|active| {
             let (turn_of, at_end) = match boundary {
                 Boundary::TurnStart => (holder, false),
                 Boundary::TurnEnd => (holder, true),
@@ -96,9 +97,10 @@ impl Play<'_> {
                 Boundary::SourceTurnEnd => (source, true),
                 Boundary::ThisTurn => (active, true),
             };
-            Until { turn_of, at_end, started: boundary == Boundary::ThisTurn }
+            let will_come = self.table.combatant(turn_of).is_some_and(|it| !it.away);
+            will_come.then_some(Until { turn_of, at_end, started: boundary == Boundary::ThisTurn })
         });
-        chip.rounds_left = active.is_none().then_some(1);
+        chip.rounds_left = chip.until.is_none().then_some(1);
     }
 
     /// Puts a chip on, unless an immunity blocks it. It takes the place of a like chip from the

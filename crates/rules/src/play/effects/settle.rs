@@ -111,28 +111,9 @@ impl Play<'_> {
 
     /// Takes those who are leaving off the table, after passing the turn on if it is theirs.
     pub(in crate::play) fn see_off(&mut self) -> Done {
-        if self.table.active().is_some_and(|active| self.is_leaving(active.id))
-            && self.everyone().any(|at| !self.is_leaving(self[at].id))
-        {
-            self.next_turn()?;
-        }
+        self.pass_turn_of_absent()?;
         let leaving = std::mem::take(&mut self.leaving);
         self.table.combatants.retain(|it| !leaving.contains(&it.id));
-        for chip in self.table.combatants.iter_mut().flat_map(|it| &mut it.chips) {
-            // The turn that it waits for will not come, so it lasts out the round.
-            if chip.until.take_if(|until| leaving.contains(&until.turn_of)).is_some() {
-                chip.rounds_left = Some(1);
-            }
-        }
-        if let Some(fight) = &mut self.table.scene.fight {
-            let staying_before =
-                fight.order.iter().take(fight.turn).filter(|it| !leaving.contains(&it.who)).count();
-            fight.order.retain(|place| !leaving.contains(&place.who));
-            fight.turn = staying_before.min(fight.order.len().saturating_sub(1));
-            if fight.order.is_empty() {
-                return self.end_fight(false, false);
-            }
-        }
-        Ok(())
+        self.leave_order(&leaving)
     }
 }

@@ -15,7 +15,7 @@ use crate::play::rolls::SaveOrCheck;
 use crate::play::{At, Done, Play};
 use crate::profile::Move;
 use crate::refusal::Halt;
-use crate::words::{DamageType, Name};
+use crate::words::{DamageType, Name, Side};
 
 /// A moment as it comes up, with what is known about it.
 #[derive(Clone, Copy)]
@@ -85,13 +85,16 @@ impl Play<'_> {
         self.table.awaited.contains(moment)
     }
 
-    /// The foes of `actor` who could answer what it does. Nobody sees one that is hidden.
+    /// The foes of `actor` who could answer what it does. Nobody sees one that is hidden, and the
+    /// neutral keep out of it.
     #[inline]
     pub(in crate::play) fn watchers(&self, actor: At, moment: Moment) -> SmallVec<[At; 2]> {
         let (mut watchers, actor) = (SmallVec::new(), &self[actor]);
         for (at, it) in self.table.combatants.iter().enumerate() {
             if it.derived.status.moments.contains(moment)
                 && it.side != actor.side
+                && it.side != Side::Neutral
+                && !it.away
                 && !actor.hidden
                 && it.can_act()
             {

@@ -51,7 +51,13 @@ impl Play<'_> {
             Edit::Initiative(_) if self.table.fight().is_none() => {
                 return Err(Refusal::Table("no fight is running").into());
             }
-            Edit::Initiative(total) => self.take_place(at, *total),
+            Edit::Initiative(total) if self[at].away => {
+                self[at].away = false;
+                self.tell(|play| Event::Edited { who: play.who(at), edit: Edit::Away(false) });
+                self.take_place(at, *total);
+            }
+            Edit::Initiative(total) => self.set_initiative(at, *total)?,
+            Edit::Away(away) => self.set_away(at, *away)?,
             Edit::Slots(level, _) if self[at].slots(*level).most == 0 => {
                 return Err(Refusal::rule(&self[at].name, "has no slots of that level").into());
             }

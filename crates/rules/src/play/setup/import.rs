@@ -41,8 +41,8 @@ impl Play<'_> {
             *number = number.saturating_add(offset);
         };
         newcomers.iter_mut().for_each(|it| it.each_number(&mut renumber));
-        let places =
-            scene.iter_mut().flat_map(|scene| &mut scene.fight).flat_map(|fight| &mut fight.order);
+        let fights = scene.iter_mut().flat_map(|scene| &mut scene.fight);
+        let places = fights.flat_map(|fight| fight.order.iter_mut().chain(&mut fight.next_order));
         places.for_each(|place| renumber(&mut place.who.0));
         if issued > HIGHEST_NUMBER || offset > HIGHEST_NUMBER << 20 {
             return Err(Refusal::Table("an imported id is too large").into());
@@ -95,8 +95,13 @@ impl Play<'_> {
     fn sound_fight(&self, mut fight: Fight) -> Option<Fight> {
         let (active, mut seen) = (fight.active().cloned(), BTreeSet::new());
         fight.order.retain(|place| {
-            self.table.combatant(place.who).is_some() && seen.insert((place.who, place.lair))
+            self.table.combatant(place.who).is_some_and(|it| !it.away)
+                && seen.insert((place.who, place.lair))
         });
+        fight.next_order.retain(|place| seen.remove(&(place.who, place.lair)));
+        if !seen.is_empty() {
+            fight.next_order.clear();
+        }
         fight.turn =
             fight.order.iter().position(|place| Some(place) == active.as_ref()).unwrap_or(0);
         fight.round = fight.round.max(1);

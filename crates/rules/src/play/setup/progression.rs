@@ -51,12 +51,13 @@ impl Play<'_> {
         Ok(())
     }
 
-    /// The party's living characters.
+    /// The party's living characters who are not away.
     pub(in crate::play) fn earners(&self) -> impl Iterator<Item = At> {
         self.everyone().filter(|at| {
             self[*at].side == Side::Party
                 && self[*at].character().is_some()
                 && !self[*at].life.is_dead()
+                && !self[*at].away
         })
     }
 

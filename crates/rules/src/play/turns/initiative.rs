@@ -30,7 +30,8 @@ impl Play<'_> {
         if self.table.fight().is_some() {
             return Err(Refusal::Table("a fight is already running").into());
         }
-        if self.everyone().is_empty() {
+        let present = self.present();
+        if present.is_empty() {
             return Err(Refusal::Table("nobody is at the table").into());
         }
         let mut surprised =
@@ -40,7 +41,11 @@ impl Play<'_> {
         }
         let mut totals = vec![None; self.everyone().len()];
         for (id, total) in &start.totals {
-            totals[self.at(*id)?] = Some(*total);
+            let at = self.at(*id)?;
+            if self[at].away {
+                return Err(Refusal::away(&self[at].name).into());
+            }
+            totals[at] = Some(*total);
         }
         // Like creatures follow the first of them, and summons the first of their summoning.
         let leader = |play: &Self, at: At| {
@@ -48,7 +53,7 @@ impl Play<'_> {
             (0..if may_follow { at } else { 0 })
                 .find(|it| play.roll_together(*it, at, start.grouped))
         };
-        self.together(self.everyone(), |play, at| {
+        self.together(present.iter().copied(), |play, at| {
             if totals[at].is_none() && leader(play, at).is_none() {
                 totals[at] = Some(play.roll_initiative(at)?);
             }
@@ -56,11 +61,11 @@ impl Play<'_> {
         })?;
         let total = |at: At| totals[at].or_else(|| totals[leader(self, at)?]).unwrap_or(0);
         let mut order = Vec::with_capacity(totals.len());
-        self.everyone().for_each(|at| order.extend(self.places(at, total(at))));
+        present.iter().for_each(|&at| order.extend(self.places(at, total(at))));
         order.sort_by(|a, b| {
             b.initiative.cmp(&a.initiative).then_with(|| self.rank(a).cmp(&self.rank(b)))
         });
-        self.table.scene.fight = Some(Fight { round: 1, order, turn: 0 });
+        self.table.scene.fight = Some(Fight { round: 1, order, ..Fight::default() });
         self.tell(|play| {
             let places = play
                 .table
@@ -73,7 +78,7 @@ impl Play<'_> {
             });
             Event::FightStarted { order: order.collect() }
         });
-        for at in self.everyone() {
+        for at in present {
             if surprised.contains(&at) && !self[at].follows(Rule::NeverSurprised) {
                 let mut chip = Chip::new(self.table.issue(), "", Arc::clone(&SURPRISED));
                 self.bind_to_turn(&mut chip, at);
@@ -88,17 +93,16 @@ impl Play<'_> {
 
     fn roll_together(&self, earlier: At, later: At, grouped: bool) -> bool {
         let (one, other) = (&self[earlier], &self[later]);
-        let alike = || matches!((&one.sheet, &other.sheet), (Sheet::Creature(a), Sheet::Creature(b)) if a.name == b.name);
         (grouped || (one.bond.is_some() && one.bond == other.bond))
-            && one.side == other.side
-            && alike()
+            && !one.away
+            && one.is_like(other)
     }
 
     /// Those on the other side whose passive Perception beats none of the sneakers' Stealth.
     fn caught_unawares(&mut self, side: Side) -> Done<Vec<At>> {
         let (sneakers, others): (Vec<At>, Vec<At>) = self
             .everyone()
-            .filter(|at| self[*at].life.is_up())
+            .filter(|at| self[*at].life.is_up() && !self[*at].away)
             .partition(|at| self[*at].side == side);
         let forced =
             SaveOrCheck::new(self.table, Purpose::Check(Check::Skill(Skill::Stealth)), None, "");
@@ -125,6 +129,9 @@ impl Play<'_> {
         }
         let mut shared = None;
         for &at in newcomers {
+            if self[at].away {
+                continue;
+            }
             let total = match shared {
                 Some(total) => total,
                 None => self.roll_initiative(at)?,
@@ -145,7 +152,7 @@ impl Play<'_> {
     /// A combatant's own place in the order, and its lair's.
     fn places(&self, at: At, initiative: i32) -> impl Iterator<Item = Place> {
         let who = self[at].id;
-        let lair = Place { who, initiative: LAIR_INITIATIVE, lair: true };
+        let lair = Place { lair: true, ..Place::new(who, LAIR_INITIATIVE) };
         std::iter::once(Place::new(who, initiative)).chain(self.has_lair(at).then_some(lair))
     }
 
@@ -153,23 +160,23 @@ impl Play<'_> {
     #[inline]
     fn rank(&self, place: &Place) -> impl Ord + use<> {
         let dexterity = self.table.combatant(place.who).map(|it| it.scores()[Ability::Dex]);
-        (Reverse(place.initiative), place.lair, Reverse(dexterity), place.who)
+        (Reverse(place.count()), place.lair, Reverse(dexterity), place.who)
     }
 
-    /// Gives a combatant its places in the order, keeping whose turn it is.
+    /// The index before the first of an order that `place` outranks.
+    pub(super) fn index_by_rank(&self, order: &[Place], place: &Place) -> usize {
+        let own = self.rank(place);
+        order.iter().position(|other| self.rank(other) > own).unwrap_or(order.len())
+    }
+
+    /// Gives a combatant the places that it lacks in the order, keeping whose turn it is.
     pub(in crate::play) fn take_place(&mut self, at: At, initiative: i32) {
         let Some(mut fight) = self.table.scene.fight.take() else { return };
-        let active = fight.active().map(|place| (place.who, place.lair));
-        fight.order.retain(|place| place.who != self[at].id);
         for place in self.places(at, initiative) {
-            let own = self.rank(&place);
-            fight.order.insert(fight.order.partition_point(|other| self.rank(other) < own), place);
+            if !fight.order.iter().any(|other| other.is(&place)) {
+                fight.insert(place.clone(), |order| self.index_by_rank(order, &place));
+            }
         }
-        fight.turn = fight
-            .order
-            .iter()
-            .position(|place| Some((place.who, place.lair)) == active)
-            .unwrap_or(0);
         self.table.scene.fight = Some(fight);
     }
 
@@ -184,6 +191,7 @@ impl Play<'_> {
             if let Sheet::Creature(creature) = &self[at].sheet
                 && self[at].side == Side::Foes
                 && self[at].life.is_dead()
+                && !self[at].away
             {
                 xp = xp.saturating_add(if self[at].bond.is_none() { creature.xp() } else { 0 });
                 if clear {

@@ -5,6 +5,7 @@ use crate::event::{Ending, Event};
 use crate::play::effects::Cue;
 use crate::play::{At, Done, Play};
 use crate::refusal::Refusal;
+use crate::table::{Fight, Stage};
 use crate::words::Name;
 
 impl Play<'_> {
@@ -28,20 +29,25 @@ impl Play<'_> {
 
     /// Whose turn the order points at, and whether it is their lair's.
     #[inline(always)]
-    fn turn(&self) -> Done<(At, bool)> {
+    pub(super) fn turn(&self) -> Done<(At, bool)> {
         let Some(place) = self.table.fight().and_then(|fight| fight.active()) else {
             return Err(Refusal::Table("no fight is running").into());
         };
         Ok((self.at(place.who)?, place.lair))
     }
 
-    fn move_on(&mut self) -> Done {
+    #[inline(always)]
+    pub(super) fn fight_mut(&mut self) -> Done<&mut Fight> {
+        self.table.scene.fight.as_mut().ok_or_else(|| Refusal::Table("no fight is running").into())
+    }
+
+    pub(super) fn move_on(&mut self) -> Done {
         let Some(fight) = &mut self.table.scene.fight else { return Ok(()) };
         fight.turn += 1;
         if fight.turn < fight.order.len() {
             return Ok(());
         }
-        (fight.turn, fight.round) = (0, fight.round.saturating_add(1));
+        fight.start_round();
         let round = fight.round;
         self.tell(|_| Event::RoundStarted { round });
         self.elapse(1)
@@ -49,7 +55,7 @@ impl Play<'_> {
 
     /// The dying have a death save to roll; anyone else needs to be able to act.
     #[inline]
-    fn can_play(&self, at: At) -> bool {
+    pub(super) fn can_play(&self, at: At) -> bool {
         let it = &self[at];
         (it.life.is_dying() || (it.can_act() && !it.follows(Rule::LosesTurn)))
             && !self.is_leaving(it.id)
@@ -57,13 +63,14 @@ impl Play<'_> {
 
     /// Whether the edges of its turn still mean anything.
     #[inline]
-    fn has_turns(&self, at: At) -> bool {
-        !self.is_past_harm(at) && !self.is_leaving(self[at].id)
+    pub(super) fn has_turns(&self, at: At) -> bool {
+        !self.is_past_harm(at) && !self[at].away && !self.is_leaving(self[at].id)
     }
 
-    /// Says whether there is anything to play.
+    /// Starts the active turn, or goes on with it if it has started in this round. Says whether
+    /// there is anything to play.
     #[inline(always)]
-    fn start_turn(&mut self) -> Done<bool> {
+    pub(super) fn start_turn(&mut self) -> Done<bool> {
         let (at, lair) = self.turn()?;
         for it in &mut self.table.combatants {
             // What is due at a death is due once, however many turns pass.
@@ -74,12 +81,34 @@ impl Play<'_> {
                 it.budget.reaction = false;
             }
         }
-        let started = |play: &Self| Event::TurnStarted { who: play.who(at), lair };
+        if self.fight_mut()?.reach(Stage::Started).is_some_and(|stage| stage != Stage::Coming) {
+            return Ok(self.resume_turn(at, lair));
+        }
         if lair {
-            let plays = self[at].can_act() && self.has_turns(at) && self.has_lair(at);
-            plays.then(|| self.tell(started));
+            let plays = self.lair_plays(at);
+            plays.then(|| self.tell(|play| Event::TurnStarted { who: play.who(at), lair }));
             return Ok(plays);
         }
+        self.open_turn(at)
+    }
+
+    fn lair_plays(&self, at: At) -> bool {
+        self[at].can_act() && self.has_turns(at) && self.has_lair(at)
+    }
+
+    #[cold]
+    fn resume_turn(&mut self, at: At, lair: bool) -> bool {
+        self.take_up_turn(at);
+        let plays =
+            if lair { self.lair_plays(at) } else { self.has_turns(at) && self.can_play(at) };
+        plays.then(|| self.tell(|play| Event::TurnResumed { who: play.who(at), lair }));
+        plays
+    }
+
+    /// What happens once in a round, at the start of a combatant's own turn.
+    #[inline(always)]
+    pub(super) fn open_turn(&mut self, at: At) -> Done<bool> {
+        let started = |play: &Self| Event::TurnStarted { who: play.who(at), lair: false };
         self.pass_boundary(at, false)?;
         if !self.has_turns(at) {
             return Ok(false);
@@ -107,10 +136,10 @@ impl Play<'_> {
     }
 
     #[inline(always)]
-    fn end_turn(&mut self) -> Done {
+    pub(super) fn end_turn(&mut self) -> Done {
         let (at, lair) = self.turn()?;
-
-        if !lair && self.has_turns(at) {
+        let has_ended = self.fight_mut()?.reach(Stage::Ended) == Some(Stage::Ended);
+        if !lair && !has_ended && self.has_turns(at) {
             self.fire_turn(at, Moment::TurnEnd, Moment::SourceTurnEnd)?;
         }
         self.pass_boundary(at, true)

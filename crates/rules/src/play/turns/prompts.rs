@@ -42,7 +42,7 @@ impl Prompt {
 pub fn prompts(library: &Library, table: &Table) -> Vec<Prompt> {
     let Some(place) = table.fight().and_then(|fight| fight.active()) else { return Vec::new() };
     let mut prompts = Vec::new();
-    for it in table.combatants() {
+    for it in table.combatants().iter().filter(|it| !it.away) {
         prompts.extend(table.death_save_due(it));
         if place.who == it.id && !place.lair {
             prompts.extend(recharges(it));

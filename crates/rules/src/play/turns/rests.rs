@@ -21,8 +21,11 @@ impl Play<'_> {
 
     pub(in crate::play) fn short_rest(&mut self, hit_dice: &[(CombatantId, u8)]) -> Done {
         self.begin_rest(false)?;
-        self.together(hit_dice, |play, (id, count)| play.spend_hit_dice(play.at(*id)?, *count))?;
-        for at in self.everyone() {
+        self.together(hit_dice, |play, (id, count)| match play.at(*id)? {
+            at if play[at].away && *count > 0 => Err(Refusal::away(&play[at].name).into()),
+            at => play.spend_hit_dice(at, *count),
+        })?;
+        for at in self.present() {
             if !self[at].life.is_dead() {
                 let slots = std::mem::take(&mut self[at].spent.pact).into();
                 let pools = self.refill(at, |recovers| {
@@ -37,7 +40,7 @@ impl Play<'_> {
     /// Exhaustion eases first, so that hit points fill to a maximum that is whole again.
     pub(in crate::play) fn long_rest(&mut self) -> Done {
         self.begin_rest(true)?;
-        for at in self.everyone() {
+        for at in self.present() {
             if !self[at].life.is_up() {
                 if self[at].side == Side::Party || self[at].death_saves {
                     self.tell(|play| Event::GainsNothing { who: play.who(at) });

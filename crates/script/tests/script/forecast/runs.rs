@@ -158,3 +158,11 @@ fn a_cancelled_forecast_reports_what_it_played() {
     assert_eq!(forecast.runs, progress.played());
     assert_eq!(forecast.ended_in_round.iter().sum::<u64>(), forecast.runs);
 }
+
+#[test]
+fn the_neutral_and_those_who_are_away_change_no_forecast() {
+    let duel = "build Rook fighter:3; add ogre";
+    let crowd = format!("{duel}; add lich side=neutral; build Vex rogue:20; set Vex away=on");
+    let [alone, watched] = [duel, &crowd].map(|it| forecast(&table(it), 50, Tactics::Sensible));
+    assert_eq!(alone, watched);
+}

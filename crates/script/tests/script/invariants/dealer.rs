@@ -44,7 +44,7 @@ impl Dealer {
                 self.action(actor, &all) + if has_turn { "" } else { " free" }
             }
             0..62 if table.fight().is_some() => {
-                self.words_of("next|next|next|next|next|next|next|fight end")
+                self.words_of("next|next|next|next|next|next|next group|fight end")
             }
             0..62 => self.words_of(
                 "fight start|fight start sneaking=foes|rest short|rest long|wait 3r|wait 1h",
@@ -53,7 +53,28 @@ impl Dealer {
                 "undo|undo|redo|rule waking-eases-exhaustion off|rule spell-crits-count-twice on",
             ),
             65..67 if all.len() < 12 => self.newcomer(game),
+            67..73 if table.fight().is_some() => self.order(anyone, &all, game),
             _ => self.ruling(anyone, game),
+        }
+    }
+
+    /// A change to the turn order, or the active group's attack.
+    fn order(&mut self, it: &Combatant, all: &[&Combatant], game: &Game) -> String {
+        let (table, who, other) = (game.session().table(), it.id.0, self.pick(all).id.0);
+        let order = table.fight().map_or(&[][..], |fight| &fight.order[table.active_group()]);
+        let group: Vec<_> = order.iter().map(|place| format!("@{}", place.who.0)).collect();
+        let weapon =
+            table.active().and_then(|it| it.profile().moves.iter().find(|it| it.is_attack()));
+        match (self.number(0, 9), weapon) {
+            (_, Some(weapon)) if group.len() > 1 && self.number(0, 1) == 0 => {
+                format!("attack {} @{who},@{other} {}", group.join(","), weapon.id)
+            }
+            _ if it.away => format!("set @{who} away=off"),
+            (0..2, _) => format!("order {} after=@{other}", group.join(",")),
+            (2..5, _) => format!("order @{who} {}=@{other}", self.word("after before")),
+            (5, _) => format!("set @{who} initiative={}", self.number(0, 25)),
+            (6..8, _) => format!("turn @{who}"),
+            _ => format!("set @{who} {}", self.word("away=on side=neutral")),
         }
     }
 
@@ -87,8 +108,11 @@ impl Dealer {
             6 => format!("creature Thug{number} bare hp=30"),
             kind => {
                 let all: Vec<_> = shelves.all::<Creature>().collect();
-                let hidden =
-                    if kind == 7 { format!("as=Lurker{number} hidden") } else { String::new() };
+                let hidden = if kind == 7 {
+                    format!("as=Lurker{number} hidden")
+                } else {
+                    format!("count={}", kind - 7)
+                };
                 format!("add \"{}\" {hidden}", self.pick(&all).name)
             }
         }

@@ -10,8 +10,8 @@ use dealer::Dealer;
 use rollwright_rules::content::Shelves;
 use rollwright_rules::words::{Ability, Check, Condition, Skill, Word};
 use rollwright_rules::{
-    Breakdown, Combatant, Command, Event, Host, Input, Life, Played, Record, Session, Table, Throw,
-    execute,
+    Breakdown, Combatant, Command, Event, Host, Input, Life, Place, Played, Record, Session, Table,
+    Throw, execute,
 };
 use rollwright_script::{Audience, Game, Statement, lines, parse};
 
@@ -187,8 +187,8 @@ fn is_sound(
             );
         }
         assert!(
-            table.fight().is_none_or(|fight| fight.initiative(it.id).is_some()),
-            "{name} has no turn"
+            table.fight().is_none_or(|fight| fight.initiative(it.id).is_some() != it.away),
+            "{name} has no turn, or has one while away"
         );
         if before.combatant(it.id) != Some(it) {
             assert_eq!(it.problems(shelves), [], "{name} could not be loaded from a file");
@@ -196,6 +196,11 @@ fn is_sound(
         }
         it.life.is_dead().then(|| reach("dead"));
         it.form.is_some().then(|| reach("transformed"));
+    }
+    if let Some(fight) = table.fight() {
+        let (now, next) = (&fight.order, fight.next_order());
+        let is_kept = |place: &Place| next.iter().any(|other| other.is(place));
+        assert!(now.len() == next.len() && now.iter().all(is_kept), "a round has other places");
     }
     assert_eq!(table.fight().is_some(), table.active().is_some(), "a fight has nobody's turn");
 }
