@@ -85,7 +85,8 @@ fn a_combatant_of_any_name_reads_as_its_number_does() {
 
 #[test]
 fn a_chip_and_an_item_of_any_name_come_and_go() {
-    for name in awkward_names() {
+    // Exhaustion is a command, but also a condition that has levels in place of a chip.
+    for name in awkward_names().into_iter().filter(|name| name != "exhaustion") {
         let (word, mut game) = (quoted(&name), played("character Mira cleric:1"));
         let mut play = |line: String| {
             assert!(!request(&game, &line).secret, "{line}");
@@ -142,6 +143,17 @@ fn the_last_word_of_a_known_name_is_no_flag() {
     ] {
         assert_eq!(request(&game, bare), request(&game, plain), "{bare}");
     }
+}
+
+#[test]
+fn a_multiattack_can_name_an_action_called_ranged() {
+    let mut game = played("creature Post hp=10");
+    let file = "[[creature]]\nname = 'Whipper'\nac = 9\nhp = 9\nmultiattack = ['2 ranged']\n\
+                actions = [{ name = 'Ranged', steps = [{ attack = { damage = '2 slashing' } }] }]";
+    import_into(&mut game, file);
+    said(&mut game, "add Whipper");
+    said(&mut game, "attack Whipper Post multiattack d20=15,15");
+    assert_eq!(game.session().table().combatants()[0].hp(), 6);
 }
 
 #[test]

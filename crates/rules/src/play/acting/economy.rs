@@ -190,10 +190,11 @@ impl Move {
             })
         };
         match option.as_str() {
+            _ if self.id == *option => true,
             "any" => kind().is_some(),
             "melee" => kind().is_some_and(|kind| kind != AttackKind::Ranged),
             "ranged" => kind().is_some_and(|kind| kind != AttackKind::Melee),
-            _ => self.id == *option,
+            _ => false,
         }
     }
 }
