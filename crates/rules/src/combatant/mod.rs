@@ -182,11 +182,6 @@ impl Combatant {
         if self.inventory != other.inventory {
             self.inventory = other.inventory.clone();
         }
-        if let (Sheet::Character(own), Sheet::Character(others)) = (&mut self.sheet, &other.sheet)
-            && !Arc::ptr_eq(own, others)
-        {
-            *own = Arc::clone(others);
-        }
     }
 
     /// What its sheet or stat block and its gear come to.

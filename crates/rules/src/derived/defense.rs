@@ -144,7 +144,9 @@ impl Combatant {
     fn fold_max_hp(&self, explains: bool) -> Breakdown {
         let mut max = self.whole_max_hp(explains);
         if self.follows(Rule::MaxHpHalved) {
-            max.set(&self.reason_for(Rule::MaxHpHalved).unwrap_or_default(), max.total / 2);
+            // Finding the reason reads guards, and a guard may read the maximum.
+            let reason = explains.then(|| self.reason_for(Rule::MaxHpHalved)).flatten();
+            max.set(&reason.unwrap_or_default(), max.total / 2);
         }
         if !(1..=limits::AMOUNT).contains(&max.total) {
             max.set("limit", max.total.clamp(1, limits::AMOUNT));

@@ -29,11 +29,21 @@ pub(crate) enum Concern {
     Immunity,
     Rule,
     Score,
+    /// Not a number: a rule or an immunity has a guard, which may read anything about its holder.
+    GuardedStatus,
 }
 
 impl Concern {
     pub(crate) fn of(effect: &Effect) -> Set<Self> {
-        effect.modifiers.iter().flat_map(|modifier| Self::of_modifier(&modifier.what)).collect()
+        let mut all = Set::empty();
+        for modifier in &effect.modifiers {
+            let concerns = Self::of_modifier(&modifier.what);
+            all |= concerns;
+            if !modifier.when.is_empty() && !concerns.is_disjoint(Self::Rule | Self::Immunity) {
+                all |= Self::GuardedStatus;
+            }
+        }
+        all
     }
 
     pub(crate) fn of_roll(roll: Roll) -> Self {

@@ -1,4 +1,4 @@
-//! A combatant's conditions and rules, computed whenever its chips or its life change.
+//! A combatant's conditions and rules, which a table computes again whenever it changes.
 
 use std::collections::BTreeSet;
 
@@ -10,7 +10,7 @@ use crate::content::{
 use crate::limits;
 use crate::words::{Condition, Id, Name, Scores, Set, Word};
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Status {
     pub(crate) conditions: Set<Condition>,
     pub(crate) immune_to: Set<Condition>,
@@ -26,9 +26,18 @@ pub(crate) struct Status {
 
 impl Combatant {
     pub(crate) fn refresh(&mut self) {
+        self.compute_status(Set::empty());
+        if self.has_guarded_status() && self.follows(Rule::MaxHpHalved) {
+            // Guards such as `bloodied` have read a maximum that turns out to be halved.
+            self.compute_status(Set::only(Rule::MaxHpHalved));
+        }
+    }
+
+    /// Reads the stored fields and the profile, and nothing of the last status.
+    fn compute_status(&mut self, rules: Set<Rule>) {
         let profile = self.profile();
         let mut status =
-            Status { scores: profile.scores, moments: profile.moments, ..Status::default() };
+            Status { scores: profile.scores, moments: profile.moments, rules, ..Status::default() };
         let mut imposed = profile.conditions;
         for Chip { effect, until, .. } in &self.chips {
             if until.is_some() {
@@ -74,6 +83,12 @@ impl Combatant {
             }
         });
         self.derived.status = status;
+    }
+
+    /// Whether its status can rest on more than its profile, chips, exhaustion and being up.
+    #[inline]
+    pub(crate) fn has_guarded_status(&self) -> bool {
+        self.derived.status.concerns.contains(Concern::GuardedStatus)
     }
 
     /// The ability scores, with items and chips counted.

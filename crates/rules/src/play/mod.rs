@@ -9,7 +9,7 @@ mod setup;
 mod turns;
 mod vitals;
 
-use std::ops::{Index, IndexMut};
+use std::ops::Index;
 
 use smallvec::SmallVec;
 
@@ -18,14 +18,14 @@ pub use prospect::{Blow, FirstHit, Preview, Prospect, Trial};
 pub(crate) use secrets::Secrets;
 pub use turns::{Prompt, prompts};
 
-use crate::combatant::{Combatant, CombatantId};
+use crate::combatant::{Budget, Combatant, CombatantId, Life};
 use crate::command::Command;
 use crate::content::{Library, Shelves};
 use crate::event::Event;
 use crate::host::Host;
 use crate::limits;
 use crate::refusal::{Halt, Refusal};
-use crate::table::Table;
+use crate::table::{CombatantMut, Table};
 
 /// Plays one command on a table, with dice and answers from `host`.
 ///
@@ -206,18 +206,21 @@ impl Play<'_> {
         self.host.report(event);
     }
 
-    /// Call after changing a combatant's chips, life or exhaustion.
-    fn refresh(&mut self, at: At) {
-        self[at].refresh();
-        self.table.heed(at);
+    /// Lends out a combatant to be changed. Indexing only reads.
+    #[inline]
+    fn change(&mut self, at: At) -> CombatantMut<'_> {
         self.unsettled = true;
+        self.table.change(self.library, at)
     }
 
-    /// Call after changing a combatant's sheet, gear or form.
-    fn derive(&mut self, at: At) {
-        self.table.combatants[at].derive(Shelves::new(self.library, &self.table.homebrew));
-        self.table.heed(at);
-        self.unsettled = true;
+    #[inline(always)]
+    fn change_budget(&mut self, at: At, change: impl FnOnce(&mut Budget)) {
+        self.unsettled |= self.table.combatants.change_budget(at, change);
+    }
+
+    #[inline(always)]
+    fn set_life(&mut self, at: At, life: Life) {
+        self.unsettled |= self.table.combatants.set_life(at, life);
     }
 
     /// Counts work that content can multiply without end.
@@ -270,12 +273,5 @@ impl Index<At> for Play<'_> {
     #[inline]
     fn index(&self, at: At) -> &Combatant {
         &self.table.combatants[at]
-    }
-}
-
-impl IndexMut<At> for Play<'_> {
-    #[inline]
-    fn index_mut(&mut self, at: At) -> &mut Combatant {
-        &mut self.table.combatants[at]
     }
 }

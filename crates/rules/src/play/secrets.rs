@@ -71,11 +71,13 @@ impl Play<'_> {
 
     /// Hides a combatant, or reveals it and with it the chips that it has left on others.
     pub(super) fn set_hidden(&mut self, at: At, hidden: bool) {
-        self[at].hidden = hidden;
+        self.change(at).hidden = hidden;
         let source = Some(self[at].id);
-        for chip in self.table.combatants.iter_mut().flat_map(|it| &mut it.chips) {
-            if !hidden && chip.source == source && chip.secrecy == Secrecy::Veiled {
-                chip.secrecy = Secrecy::Open;
+        for holder in self.everyone().filter(|_| !hidden) {
+            for chip in &mut self.change(holder).chips {
+                if chip.source == source && chip.secrecy == Secrecy::Veiled {
+                    chip.secrecy = Secrecy::Open;
+                }
             }
         }
     }

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{Grant, NaturalAc, Profile, SpellCost};
-use crate::combatant::{Character, ClassLevel, Combatant};
+use super::{Grant, NaturalAc, Profile, Sources, SpellCost};
+use crate::combatant::{Character, ClassLevel};
 use crate::content::{Class, Effect, Modifier, Race, Shelves, Spell, Subclass};
 use crate::words::{Ability, CreatureType, Id, Name, Set, Word};
 
@@ -17,7 +17,7 @@ impl Profile {
         &mut self,
         shelves: Shelves<'_>,
         sheet: &Character,
-        combatant: &Combatant,
+        sources: &Sources,
     ) {
         self.level = sheet.level();
         self.proficiency = 2 + i32::from((self.level - 1) / 4);
@@ -56,7 +56,7 @@ impl Profile {
         if classes.is_empty() && lists_nothing && self.training.weapons.is_empty() {
             (self.training.armor, self.training.categories) = (Set::all(), Set::all());
         }
-        self.add_gear(shelves, combatant, grants);
+        self.add_gear(shelves, sources, grants);
         self.base_hp = sheet.max_hp.unwrap_or_else(|| self.average_hp(&classes));
         self.add_known_spells(shelves, sheet, &classes);
     }

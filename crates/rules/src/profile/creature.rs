@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::character::DEFAULT_SPEED;
-use super::{Grant, NaturalAc, Profile, SpellCost};
-use crate::combatant::{Combatant, Power};
+use super::{Grant, NaturalAc, Profile, Sources, SpellCost};
+use crate::combatant::Power;
 use crate::content::{
     Casting, Class, Creature, Effect, EffectRef, Guarded, Modifier, Shelves, Spell,
 };
@@ -16,7 +16,7 @@ impl Profile {
         &mut self,
         shelves: Shelves<'_>,
         block: &Creature,
-        carrier: Option<&Combatant>,
+        carrier: Option<&Sources>,
     ) {
         (self.scores, self.bare) = (block.scores.unwrap_or_default(), block.scores.is_none());
         (self.proficiency, self.challenge) = (block.cr.proficiency(), Some(block.cr));

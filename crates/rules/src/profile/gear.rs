@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use enumset::enum_set as set;
 
-use super::{Arms, Grant, Move, Profile};
-use crate::combatant::{Combatant, Inventory};
+use super::{Arms, Grant, Move, Profile, Sources};
+use crate::combatant::{Inventory, Sheet};
 use crate::content::{
     Action, AttackKind, AttackStep, Clause, Effect, Guarded, Item, ItemType, Modifier, Roll,
     Shelves, Step, Tag, Weapon,
@@ -20,7 +20,7 @@ impl Profile {
     pub(super) fn add_gear(
         &mut self,
         shelves: Shelves<'_>,
-        carrier: &Combatant,
+        carrier: &Sources,
         mut grants: Vec<Grant>,
     ) {
         let inventory = &carrier.inventory;
@@ -79,14 +79,14 @@ impl Profile {
         }
     }
 
-    fn arms(&self, item: &Item, weapon: &Weapon, works: bool, carrier: &Combatant) -> Arms {
+    fn arms(&self, item: &Item, weapon: &Weapon, works: bool, carrier: &Sources) -> Arms {
         let id = Id::new(&item.name);
         let base = weapon.base.clone().unwrap_or_else(|| id.clone());
         let names = |name: &Id| {
             *name == id || *name == base || item.aliases.iter().any(|alias| name.is_of(alias))
         };
-        let shoots =
-            weapon.properties.contains(Property::Ammunition) && carrier.character().is_some();
+        let shoots = weapon.properties.contains(Property::Ammunition)
+            && matches!(carrier.sheet, Sheet::Character(_));
         Arms {
             proficient: weapon.category == Category::Natural
                 || self.training.categories.contains(weapon.category)

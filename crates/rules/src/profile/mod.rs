@@ -5,11 +5,13 @@ mod creature;
 mod gear;
 mod moves;
 mod slots;
+mod sources;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub use moves::{Arms, KnownSpell, Move, PoolSize, SpellCost};
+use sources::Sources;
 
 use crate::combatant::{Combatant, Power, Sheet};
 use crate::content::{Effect, Innate, Item, Modifier, Moment, Routine, Shelves, Spell, Training};
@@ -19,7 +21,7 @@ use crate::words::{
 };
 
 /// What a sheet or a stat block and its gear come to, before any chip.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Profile {
     /// The scores, with items and features counted.
@@ -77,10 +79,11 @@ pub struct Profile {
     /// Conditions that its traits impose for good, as an invisible stalker's does.
     pub(crate) conditions: Set<Condition>,
     pub(crate) moments: Set<Moment>,
+    sources: Option<Sources>,
 }
 
 /// Where AC starts for someone with no equipped body armor.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum NaturalAc {
     /// A number from a stat block or a paper sheet, which may include armor.
     Printed { ac: i32, armored: bool },
@@ -95,7 +98,7 @@ impl Default for NaturalAc {
 }
 
 /// An effect that a combatant has for good.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Feature {
     /// The id of its name.
@@ -111,18 +114,29 @@ pub struct Feature {
 impl Profile {
     /// A name that the shelves lack gives nothing, so that a stored combatant always loads.
     pub(crate) fn compile(shelves: Shelves<'_>, combatant: &Combatant) -> Self {
+        let sources = Sources::of(combatant);
+        let profile = Self::from_sources(shelves, &sources);
+        Self { sources: Some(sources), ..profile }
+    }
+
+    /// Whether it was compiled from the sheet, form and gear that a combatant has now.
+    pub(crate) fn is_of(&self, combatant: &Combatant) -> bool {
+        self.sources.as_ref().is_some_and(|sources| sources.are_of(combatant))
+    }
+
+    fn from_sources(shelves: Shelves<'_>, sources: &Sources) -> Self {
         let mut profile = Self::default();
-        match (&combatant.sheet, &combatant.form) {
+        match (&sources.sheet, &sources.form) {
             (Sheet::Character(character), None) => {
-                profile.add_character(shelves, character, combatant)
+                profile.add_character(shelves, character, sources)
             }
             (Sheet::Creature(creature), None) => {
-                profile.add_creature(shelves, creature, Some(combatant))
+                profile.add_creature(shelves, creature, Some(sources))
             }
             (sheet, Some(form)) => {
                 let mut own = Self::default();
                 match sheet {
-                    Sheet::Character(character) => own.add_character(shelves, character, combatant),
+                    Sheet::Character(character) => own.add_character(shelves, character, sources),
                     Sheet::Creature(creature) => own.add_creature(shelves, creature, None),
                 }
                 profile.add_creature(shelves, &form.creature, None);

@@ -8,7 +8,7 @@ use crate::content::{Action, Cost, Effect, Recovery, Spell, Step};
 use crate::words::{Id, Name, Property, Set};
 
 /// An attack, an action or a trigger that a combatant has.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Move {
     /// The id that commands name it by.
@@ -30,7 +30,7 @@ pub struct Move {
 }
 
 /// How a carried weapon is wielded.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Arms {
     /// The plain weapon that it counts as.
@@ -48,7 +48,7 @@ pub struct Arms {
 }
 
 /// A spell that a combatant can cast.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct KnownSpell {
     /// The id that commands name it by.

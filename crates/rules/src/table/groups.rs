@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{Place, Stage, Table};
-use crate::combatant::{Combatant, CombatantId, Sheet};
+use crate::combatant::{Budget, Combatant, CombatantId, Sheet};
 
 impl Combatant {
     /// Whether both are creatures of one stat block, on one side.
@@ -57,12 +57,11 @@ impl Table {
     /// of its turn's start.
     pub(crate) fn on_turn_of(&self, at: usize) -> Self {
         let mut table = self.clone();
-        let it = &mut table.combatants[at];
         if let Some(fight) = &mut table.scene.fight
-            && let Some(index) = fight.position(it.id)
+            && let Some(index) = fight.position(self.combatants[at].id)
         {
             if fight.stage(index) == Stage::Coming {
-                it.budget.renew();
+                table.combatants.change_budget(at, Budget::renew);
             }
             fight.turn = index;
         }

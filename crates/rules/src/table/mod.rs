@@ -3,6 +3,7 @@
 mod fight;
 mod groups;
 mod records;
+mod roster;
 
 use std::sync::Arc;
 
@@ -11,9 +12,11 @@ use serde::{Deserialize, Serialize};
 pub(crate) use fight::own_place;
 pub use fight::{Fight, Place, Stage};
 pub use records::{Change, Key, Record};
+pub(crate) use roster::CombatantMut;
+use roster::Roster;
 
 use crate::combatant::{Chip, Combatant, CombatantId, Serial};
-use crate::content::{Library, Moment, Shelves, Tag};
+use crate::content::{Library, Shelves, Tag};
 use crate::derived::Situation;
 use crate::notation::is_default;
 use crate::words::{Set, words};
@@ -35,14 +38,11 @@ words! {
 /// Two tables are equal when they hold the same game, whichever ids they have given out.
 #[derive(Clone, Debug, Default)]
 pub struct Table {
-    /// In the order in which they were added, which is that of their ids.
-    pub(crate) combatants: Vec<Combatant>,
+    pub(crate) combatants: Roster,
     pub(crate) scene: Scene,
-    pub(crate) homebrew: Arc<Library>,
+    homebrew: Arc<Library>,
     /// The last id or serial that was given out.
     pub(crate) issued: u64,
-    /// At least every moment at which anyone has something to do, so that the rest need no search.
-    pub(crate) awaited: Set<Moment>,
 }
 
 /// What is true of the whole table.
@@ -65,17 +65,19 @@ impl Table {
         Self::default()
     }
 
+    pub(crate) fn with_homebrew(homebrew: Library) -> Self {
+        Self { homebrew: Arc::new(homebrew), ..Self::default() }
+    }
+
     /// Makes this table a copy of `other`, reusing what they share. A forecast does this before
     /// every fight, and a plain clone would have its threads contend for the shared content.
     pub fn reset_to(&mut self, other: &Self) {
-        let Self { combatants, scene, homebrew, issued, awaited } = other;
-        self.combatants.truncate(combatants.len());
-        self.combatants.iter_mut().zip(combatants).for_each(|(own, other)| own.reset_to(other));
-        self.combatants.extend_from_slice(&combatants[self.combatants.len()..]);
+        let Self { combatants, scene, homebrew, issued } = other;
+        self.combatants.reset_to(combatants);
         if !Arc::ptr_eq(&self.homebrew, homebrew) {
             self.homebrew = Arc::clone(homebrew);
         }
-        (self.scene, self.issued, self.awaited) = (scene.clone(), *issued, *awaited);
+        (self.scene, self.issued) = (scene.clone(), *issued);
     }
 
     /// Everyone at the table, in the order in which they were added.
@@ -153,9 +155,27 @@ impl Table {
             .position(|it| it.concentration.as_ref().is_some_and(|spell| spell.cast == cast))
     }
 
-    /// Call after someone joins or changes.
-    pub(crate) fn heed(&mut self, at: usize) {
-        self.awaited |= self.combatants[at].derived.status.moments;
+    /// Lends out a combatant to be changed.
+    #[inline]
+    pub(crate) fn change<'a>(&'a mut self, library: &'a Library, at: usize) -> CombatantMut<'a> {
+        self.combatants.change(Shelves::new(library, &self.homebrew), at)
+    }
+
+    /// Seats a combatant, and says where.
+    pub(crate) fn seat(&mut self, library: &Library, combatant: Combatant) -> usize {
+        self.combatants.put(Shelves::new(library, &self.homebrew), combatant)
+    }
+
+    /// Changes the campaign's own entries, and then compiles everyone from them. After an error
+    /// they may be unsound, so nothing is compiled and the table must be given up.
+    pub(crate) fn change_homebrew<E>(
+        &mut self,
+        library: &Library,
+        change: impl FnOnce(&mut Library) -> Result<(), E>,
+    ) -> Result<(), E> {
+        change(Arc::make_mut(&mut self.homebrew))?;
+        self.combatants.recompile(Shelves::new(library, &self.homebrew));
+        Ok(())
     }
 
     pub(crate) fn issue(&mut self) -> Serial {
@@ -177,7 +197,7 @@ impl Table {
 
 impl PartialEq for Table {
     fn eq(&self, other: &Self) -> bool {
-        self.combatants == other.combatants
+        self.combatants() == other.combatants()
             && self.scene == other.scene
             && self.homebrew == other.homebrew
     }

@@ -153,24 +153,23 @@ impl Table {
         library: &Library,
         records: impl Iterator<Item = (Key, Option<Record>)>,
     ) {
-        let (mut touched, mut library_changed) = (Vec::new(), false);
+        let (mut arrivals, mut library_changed) = (Vec::new(), false);
         for (key, record) in records {
             library_changed |= matches!(key, Key::Entry(..));
             match (key, record) {
                 (_, Some(Record::Combatant(mut combatant))) => {
                     combatant.inventory.renew_ids();
-                    touched.push(combatant.id);
-                    match self.combatants.binary_search_by_key(&combatant.id, |it| it.id) {
-                        Ok(index) => self.combatants[index] = *combatant,
-                        Err(index) => self.combatants.insert(index, *combatant),
-                    }
+                    arrivals.push(*combatant);
                 }
                 (_, Some(Record::Entry(entry))) => {
                     drop(Arc::make_mut(&mut self.homebrew).insert(entry))
                 }
                 (_, Some(Record::Scene(scene))) => self.scene = scene,
                 (_, Some(Record::Issued(issued))) => self.issued = self.issued.max(issued),
-                (Key::Combatant(id), None) => self.combatants.retain(|it| it.id != id),
+                (Key::Combatant(id), None) => {
+                    arrivals.retain(|it| it.id != id);
+                    self.combatants.retain(|it| it.id != id);
+                }
                 (Key::Entry(kind, id), None) => {
                     drop(Arc::make_mut(&mut self.homebrew).remove(kind, &id))
                 }
@@ -178,11 +177,13 @@ impl Table {
             }
         }
         let shelves = Shelves::new(library, &self.homebrew);
-        for combatant in
-            self.combatants.iter_mut().filter(|it| library_changed || touched.contains(&it.id))
-        {
+        if library_changed {
+            self.combatants.recompile(shelves);
+        }
+        for mut combatant in arrivals {
+            // A record kept in memory brings a profile, which other entries may have made.
             combatant.derive(shelves);
-            self.awaited |= combatant.derived.status.moments;
+            self.combatants.put(shelves, combatant);
         }
     }
 }

@@ -12,7 +12,7 @@ impl Viewer {
     /// What the known combatants hold, what their classes offer, and whatever those entries name.
     pub(super) fn homebrew(&self, library: &Library, table: &Table) -> Library {
         let (shelves, mut shown) = (table.shelves(library), Library::new());
-        if table.homebrew.is_empty() {
+        if table.homebrew().is_empty() {
             return shown;
         }
         let known = || table.combatants.iter().filter(|it| self.knows(*it));
@@ -32,7 +32,7 @@ impl Viewer {
             },
             _ => false,
         };
-        wanted.extend(table.homebrew.entries().filter(is_offered).map(|it| (it.kind(), it.id())));
+        wanted.extend(table.homebrew().entries().filter(is_offered).map(|it| (it.kind(), it.id())));
 
         while let Some((kind, id)) = wanted.pop() {
             let Some(entry) = shelves.entry(kind, &id) else { continue };

@@ -30,15 +30,13 @@ impl Viewer {
         };
         let seen = table.combatants.iter().filter(|it| self.sees(*it));
         let fight = table.fight().map(|fight| self.fight(table, fight));
-        let mut copy = Table {
-            combatants: seen.map(copy).collect(),
-            scene: Scene { fight, clock: table.scene.clock, flipped: table.scene.flipped },
-            homebrew: Arc::new(self.homebrew(library, table)),
-            issued: table.issued,
-            awaited: Default::default(),
-        };
-        (0..copy.combatants.len()).for_each(|at| copy.heed(at));
-        copy
+        let scene = Scene { fight, clock: table.scene.clock, flipped: table.scene.flipped };
+        let mut shown = Table::with_homebrew(self.homebrew(library, table));
+        (shown.scene, shown.issued) = (scene, table.issued);
+        for combatant in seen.map(copy) {
+            shown.seat(library, combatant);
+        }
+        shown
     }
 
     fn known(&self, table: &Table, it: &Combatant) -> Combatant {

@@ -1,6 +1,6 @@
 //! The action budget: what a turn allows, and what an action takes from it.
 
-use crate::combatant::Combatant;
+use crate::combatant::{Budget, Combatant};
 use crate::command::Options;
 use crate::content::{AttackKind, Cost, Modifier, Routine, Rule, Step};
 use crate::derived::{Concern, Situation};
@@ -116,10 +116,9 @@ pub(super) fn payment(
     }
 }
 
-impl Combatant {
-    pub(super) fn pay(&mut self, payment: Payment, id: &Id) {
-        let budget = &mut self.budget;
-        match payment {
+impl Payment {
+    pub(super) fn take_from(self, budget: &mut Budget, id: &Id) {
+        match self {
             Payment::Nothing => {}
             Payment::Action => budget.actions = budget.actions.saturating_add(1),
             Payment::FirstAttack => {
@@ -141,7 +140,9 @@ impl Combatant {
             Payment::Lair => budget.once.push(Id::new(INTERLUDE)),
         }
     }
+}
 
+impl Combatant {
     /// Legendary actions left in this round.
     pub fn legendary_left(&self) -> u8 {
         self.profile().legendary.saturating_sub(self.budget.legendary)

@@ -106,31 +106,31 @@ impl Play<'_> {
         let in_fight = self.table.fight().is_some();
         let (active, named) = (self.table.active().map(|it| it.id), &plan.context.named);
         let is_on_active = named.is_empty() || named.iter().any(|at| Some(self[*at].id) == active);
-        let actor = &mut self[at];
-        actor.pay(price.turn, plan.definition.id);
+        self.change_budget(at, |budget| price.turn.take_from(budget, plan.definition.id));
         if let Some(level) = price.slot {
-            actor.spend_slot(level);
+            self.change(at).spend_slot(level);
         }
         if let Some((pool, amount)) = price.pool {
-            actor.set_uses_left(pool, actor.uses(pool).left.saturating_sub(amount));
+            let left = self[at].uses(pool).left.saturating_sub(amount);
+            self.change(at).set_uses_left(pool, left);
         }
         match plan.source.kind() {
-            MoveOrSpell::Spell(known) => {
-                actor.budget.bonus_spell |= price.turn == Payment::Bonus;
-                actor.budget.levelled_spell |=
-                    price.turn == Payment::Action && known.spell.level > 0;
-            }
+            MoveOrSpell::Spell(known) => self.change_budget(at, |budget| {
+                budget.bonus_spell |= price.turn == Payment::Bonus;
+                budget.levelled_spell |= price.turn == Payment::Action && known.spell.level > 0;
+            }),
             MoveOrSpell::Move(it) => {
                 let action = it.action();
                 // A zone that is applied to someone else is still due on the one whose turn it is.
                 let was_due = action.due.is_some_and(|due| due != Due::OtherTurn || is_on_active);
                 if (action.once_per_turn || was_due)
                     && in_fight
-                    && !actor.budget.once.contains(&it.id)
+                    && !self[at].budget.once.contains(&it.id)
                 {
-                    actor.budget.once.push(it.id.clone());
+                    self.change_budget(at, |budget| budget.once.push(it.id.clone()));
                 }
                 if action.is_limited() {
+                    let actor = &mut *self.change(at);
                     match actor.chips.iter_mut().find(|chip| Some(chip.id) == it.chip) {
                         Some(chip) => chip.used = chip.used.saturating_add(1),
                         None => {
@@ -143,7 +143,7 @@ impl Play<'_> {
                     self.spend_ammunition(at, ammunition);
                 }
                 if plan.source.is_consumable() {
-                    self[at].inventory.take(&it.id, 1);
+                    self.change(at).inventory.take(&it.id, 1);
                 }
             }
         }

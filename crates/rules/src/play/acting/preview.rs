@@ -48,8 +48,15 @@ pub fn preview(library: &Library, table: &Table, command: &Command) -> Result<Pr
             let mut prospect = Prospect::new(table.combatants[at].id);
             prospect.spared = plan.context.spares(table, &definition, at);
             if prospect.spared.is_none() {
-                Previewer { table, at, depth: 0, prospect: &mut prospect, spent: Vec::new() }
-                    .steps(&mut plan.context, definition.steps);
+                Previewer {
+                    library,
+                    table,
+                    at,
+                    depth: 0,
+                    prospect: &mut prospect,
+                    spent: Vec::new(),
+                }
+                .steps(&mut plan.context, definition.steps);
             }
             preview.prospects.push(prospect);
         }
@@ -97,6 +104,7 @@ fn called(
 
 /// Follows an action's steps for one target.
 struct Previewer<'a> {
+    library: &'a Library,
     table: &'a Table,
     at: At,
     depth: u32,
@@ -106,12 +114,14 @@ struct Previewer<'a> {
 }
 
 /// The table without some chips, each given with its holder.
-fn without<'t>(table: &'t Table, chips: &[(CombatantId, Serial)]) -> Cow<'t, Table> {
+fn without<'t>(
+    library: &Library,
+    table: &'t Table,
+    chips: &[(CombatantId, Serial)],
+) -> Cow<'t, Table> {
     let mut left = Cow::Borrowed(table);
     for (at, chip) in chips.iter().filter_map(|(id, chip)| Some((table.index_of(*id)?, chip))) {
-        let holder = &mut left.to_mut().combatants[at];
-        holder.chips.retain(|it| it.id != *chip);
-        holder.refresh();
+        left.to_mut().change(library, at).chips.retain(|it| it.id != *chip);
     }
     left
 }
@@ -206,23 +216,23 @@ impl Previewer<'_> {
         } else {
             rays = context.deal_out(context.scope(self.table).count(&step.count), &rays);
         }
-        let mut rivals = Vec::new();
+        let (library, mut rivals) = (self.library, Vec::new());
         for Target { at, .. } in rays {
             if at != self.at && !has_one_shots {
                 continue;
             }
-            let table = without(self.table, &self.spent);
+            let table = without(library, self.table, &self.spent);
             let mut plan = |table: &Table| {
                 let prospect = &mut Prospect::new(table.combatants[at].id);
-                Previewer { table, at, depth: self.depth, prospect, spent: Vec::new() }
+                Previewer { library, table, at, depth: self.depth, prospect, spent: Vec::new() }
                     .attack(context, step)
             };
             let (mut trial, extras) = plan(&table);
             let marks = table.fight().map(|_| extras.marks).unwrap_or_default();
             let is_once = !marks.is_empty() || !extras.chips.is_empty();
             if is_once && at == self.at {
-                let mut later = without(&table, &extras.chips).into_owned();
-                later.combatants[actor].budget.once.extend(marks);
+                let mut later = without(library, &table, &extras.chips).into_owned();
+                later.combatants.change_budget(actor, |budget| budget.once.extend(marks));
                 let (too_late, rivals) = (plan(&later).0, std::mem::take(&mut rivals));
                 trial.first_hit = Some(Box::new(FirstHit { too_late, rivals }));
             }

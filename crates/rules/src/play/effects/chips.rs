@@ -111,7 +111,7 @@ impl Play<'_> {
             self.spare(at, &chip.name, Spared::Immune(blocker));
             return Ok(());
         }
-        let holder = &mut self[at];
+        let holder = &self[at];
         let max_before = holder.whole_max_hp(false).total;
         let is_like = |old: &Chip| {
             (&old.name, &old.origin, old.source) == (&chip.name, &chip.origin, chip.source)
@@ -119,11 +119,12 @@ impl Play<'_> {
         };
         let outdone =
             holder.chips.iter().position(|old| is_like(old) && old.power.slot <= chip.power.slot);
-        if let Some(old) =
-            outdone.filter(|_| !chip.effect.stacks).map(|index| holder.chips.remove(index))
-            && holder.temp_hp.cast == Some(old.cast)
-        {
-            holder.temp_hp.cast = Some(chip.cast);
+        if let Some(index) = outdone.filter(|_| !chip.effect.stacks) {
+            let holder = &mut *self.change(at);
+            let old = holder.chips.remove(index);
+            if holder.temp_hp.cast == Some(old.cast) {
+                holder.temp_hp.cast = Some(chip.cast);
+            }
         }
         if self[at].chips.len() >= limits::CHIPS {
             return Err(
@@ -139,8 +140,7 @@ impl Play<'_> {
             until: chip.effect.until.filter(|_| chip.until.is_some()),
         });
         let opens_lair = chip.effect.actions.iter().any(|it| it.cost == Some(Cost::Lair));
-        self[at].chips.push(chip);
-        self.refresh(at);
+        self.change(at).chips.push(chip);
         if opens_lair
             && let Some(total) = self.table.fight().and_then(|it| it.initiative(self[at].id))
         {
@@ -152,7 +152,7 @@ impl Play<'_> {
         match self[at].life {
             _ if max <= 0 => self.die_of(at, Some(Death::Slain))?,
             Life::Up { .. } if raise > 0 => {
-                self[at].life = Life::with_hp(self[at].hp().saturating_add(raise))
+                self.set_life(at, Life::with_hp(self[at].hp().saturating_add(raise)))
             }
             Life::Dying { .. } | Life::Stable if raise > 0 => self.rise(at, raise, false)?,
             _ => {}
@@ -204,8 +204,7 @@ impl Play<'_> {
         let Some(index) = self[at].chips.iter().position(|chip| chip.id == id) else {
             return Ok(());
         };
-        let chip = self[at].chips.remove(index);
-        self.refresh(at);
+        let chip = self.change(at).chips.remove(index);
         self.note_chip(at, &chip);
         self.tell(|play| Event::ChipEnded {
             who: play.holder_of(at, &chip),
@@ -217,7 +216,7 @@ impl Play<'_> {
         let heir = self[at].chips.iter().find(|other| is_like(other)).map(|other| other.cast);
         if heir.is_some() && !chip.effect.stacks {
             if self[at].temp_hp.cast == Some(chip.cast) {
-                self[at].temp_hp.cast = heir;
+                self.change(at).temp_hp.cast = heir;
             }
             return Ok(());
         }

@@ -10,8 +10,7 @@ impl Play<'_> {
     pub(in crate::play) fn concentrate(&mut self, at: At, spell: Concentration) -> Done {
         self.end_concentration(at, Ending::Replaced)?;
         self.tell(|play| Event::Concentrates { who: play.who(at), spell: spell.spell.clone() });
-        self[at].concentration = Some(spell);
-        self.unsettled = true;
+        self.change(at).concentration = Some(spell);
         Ok(())
     }
 
@@ -24,11 +23,11 @@ impl Play<'_> {
 
     /// Ends the spell with its chips. Its summons go in the settling step.
     pub(in crate::play) fn end_concentration(&mut self, at: At, why: Ending) -> Done {
-        let Some(held) = self[at].concentration.take() else { return Ok(()) };
+        let Some(held) = self[at].concentration.clone() else { return Ok(()) };
+        self.change(at).concentration = None;
         self.secrets.note(Some(self.table.combatants[at].id), Veil::of_concentration(&held));
         let Concentration { cast, spell, .. } = held;
         self.tell(|play| Event::ConcentrationEnded { who: play.who(at), spell, why });
-        self.unsettled = true;
         let why = if why == Ending::Expired { why } else { Ending::SpellEnded };
         self.everyone().try_for_each(|holder| {
             self.end_chips(holder, why, |it| it.sustained && it.cast == cast).map(drop)

@@ -143,16 +143,15 @@ impl Play<'_> {
             form: Some(creature.name.clone()),
         });
         let own_hp = (!forms.keeps_hp).then_some(self[at].hp());
-        self[at].form = Some(Form {
+        self.change(at).form = Some(Form {
             creature,
             own_hp,
             keeps_mind: forms.keeps_mind,
             keeps_spells: forms.keeps_spells,
             cast,
         });
-        self.derive(at);
         if own_hp.is_some() {
-            self[at].life = Life::with_hp(self[at].max_hp());
+            self.set_life(at, Life::with_hp(self[at].max_hp()));
         }
         Ok(())
     }
@@ -168,10 +167,10 @@ impl Play<'_> {
     }
 
     fn take_own_form(&mut self, at: At) -> Option<Form> {
-        let form = self[at].form.take()?;
-        self.derive(at);
+        let form = self[at].form.clone()?;
+        self.change(at).form = None;
         if let Some(hp) = form.own_hp.filter(|_| self[at].life.is_up()) {
-            self[at].life = Life::with_hp(hp.clamp(1, self[at].max_hp()));
+            self.set_life(at, Life::with_hp(hp.clamp(1, self[at].max_hp())));
         }
         self.tell(|play| Event::Transformed { who: play.who(at), form: None });
         Some(form)

@@ -53,7 +53,7 @@ impl Play<'_> {
         let holds = |cast| self[at].chips.iter().any(|chip| chip.cast == cast);
         let form_ends = self[at].form.as_ref().is_some_and(|form| !holds(form.cast));
         if self[at].temp_hp.cast.is_some_and(|cast| !holds(cast)) {
-            self[at].temp_hp = TempHp::default();
+            self.change(at).temp_hp = TempHp::default();
         }
         if form_ends {
             self.revert(at)?;
@@ -71,7 +71,7 @@ impl Play<'_> {
     fn cap_hp(&mut self, at: At) {
         if self[at].hp() > 1 && self[at].hp() > self[at].max_hp() {
             let hp = self[at].max_hp();
-            match &mut self[at].life {
+            match &mut self.change(at).life {
                 Life::Dead { hp: at_death, .. } => *at_death = hp.unsigned_abs(),
                 life => *life = Life::with_hp(hp),
             }

@@ -82,7 +82,7 @@ impl Play<'_> {
     /// Whether anyone may have anything to do at a moment.
     #[inline]
     pub(in crate::play) fn is_watched(&self, moment: Moment) -> bool {
-        self.table.awaited.contains(moment)
+        self.table.combatants.awaits(moment)
     }
 
     /// The foes of `actor` who could answer what it does. Nobody sees one that is hidden, and the

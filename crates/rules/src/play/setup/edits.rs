@@ -30,19 +30,19 @@ impl Play<'_> {
         match edit {
             Edit::Hp(hp) => self.set_hp(at, self.amount("hp", *hp)?)?,
             Edit::TempHp(amount) => {
-                self[at].temp_hp = TempHp { amount: self.amount("temp-hp", *amount)?, cast: None }
+                self.change(at).temp_hp =
+                    TempHp { amount: self.amount("temp-hp", *amount)?, cast: None }
             }
             Edit::Name(name) => {
-                self[at].name = Default::default();
+                self.change(at).name = Default::default();
                 self.ensure_free(name)?;
-                self[at].name = name.clone();
+                self.change(at).name = name.clone();
             }
-            Edit::Side(side) => self[at].side = *side,
+            Edit::Side(side) => self.change(at).side = *side,
             Edit::Hidden(_) => {}
-            Edit::OwnDice(own) => self[at].own_dice = *own,
+            Edit::OwnDice(own) => self.change(at).own_dice = *own,
             Edit::DeathSaves(rolls) => {
-                self[at].death_saves = *rolls;
-                self.refresh(at);
+                self.change(at).death_saves = *rolls;
                 if !rolls && !self[at].life.is_up() {
                     self.die_of(at, None)?;
                 }
@@ -52,7 +52,7 @@ impl Play<'_> {
                 return Err(Refusal::Table("no fight is running").into());
             }
             Edit::Initiative(total) if self[at].away => {
-                self[at].away = false;
+                self.change(at).away = false;
                 self.tell(|play| Event::Edited { who: play.who(at), edit: Edit::Away(false) });
                 self.take_place(at, *total);
             }
@@ -61,22 +61,21 @@ impl Play<'_> {
             Edit::Slots(level, _) if self[at].slots(*level).most == 0 => {
                 return Err(Refusal::rule(&self[at].name, "has no slots of that level").into());
             }
-            Edit::Slots(level, left) => self[at].set_slots_left(*level, *left),
+            Edit::Slots(level, left) => self.change(at).set_slots_left(*level, *left),
             Edit::Uses(id, left) => {
                 let pools = self[at].profile().pools.iter().map(|pool| pool.name.as_str());
                 self[at]
                     .profile()
                     .pool(id)
                     .ok_or_else(|| Unknown::among("pool", id.as_str(), pools))?;
-                self[at].set_uses_left(id, *left);
+                self.change(at).set_uses_left(id, *left);
             }
             Edit::Attuned(item, on) => self.set_attuned(at, item, *on)?,
             _ => {
-                self[at].sheet = match &self[at].sheet {
+                self.change(at).sheet = match &self[at].sheet {
                     Sheet::Character(old) => Sheet::Character(self.edited_sheet(at, old, edit)?),
                     Sheet::Creature(old) => Sheet::Creature(self.edited_block(at, old, edit)?),
                 };
-                self.derive(at);
             }
         }
         Ok(())
@@ -94,14 +93,14 @@ impl Play<'_> {
         match (self[at].life, hp) {
             (Life::Up { .. }, 0) => self.fall(at)?,
             (_, 0) => {}
-            (Life::Up { .. }, _) => self[at].life = Life::with_hp(hp.min(self[at].max_hp())),
+            (Life::Up { .. }, _) => self.set_life(at, Life::with_hp(hp.min(self[at].max_hp()))),
             (life, _) => self.rise(at, hp, life.is_dead() && self[at].death_saves)?,
         }
         Ok(())
     }
 
     fn set_policy(&mut self, at: At, id: &Id, policy: Policy) -> Done {
-        let it = &mut self[at];
+        let mut it = self.change(at);
         if policy == Policy::Ask {
             it.policies.remove(id);
         } else if it.policies.len() < limits::LIST {

@@ -42,8 +42,7 @@ impl Play<'_> {
             }
             .into());
         }
-        self[at].inventory.add(&item, count);
-        self.derive(at);
+        self.change(at).inventory.add(&item, count);
         self.tell(|play| Event::Items {
             who: play.who(at),
             item,
@@ -57,7 +56,6 @@ impl Play<'_> {
         ensure_count(count)?;
         let (id, _) = self.carried(at, id, count)?;
         self.use_up(at, &id, count);
-        self.derive(at);
         Ok(())
     }
 
@@ -75,13 +73,13 @@ impl Play<'_> {
                 left: held.saturating_sub(count),
             }
         });
-        self[at].inventory.take(id, count);
+        self.change(at).inventory.take(id, count);
     }
 
     /// A shot with nothing to shoot still rolls, and the log says so.
     pub(in crate::play) fn spend_ammunition(&mut self, at: At, id: &Id) {
         if self[at].inventory.count(id) > 0 {
-            return self[at].inventory.take(id, 1);
+            return self.change(at).inventory.take(id, 1);
         }
         self.tell(|play| {
             let ammunition =
@@ -130,7 +128,8 @@ impl Play<'_> {
                 self.give(at, &id, 1)?;
             }
             self.carried(at, &id, 1)?;
-            if let Some(replaced) = self[at].inventory.equip(&id, slot) {
+            let replaced = self.change(at).inventory.equip(&id, slot);
+            if let Some(replaced) = replaced {
                 let (_, item) = self.item_named(at, &replaced)?;
                 self.tell(|play| Event::Equipped { who: play.who(at), item, slot: None });
             }
@@ -144,7 +143,6 @@ impl Play<'_> {
             }
             filled.push((slot, id));
         }
-        self.derive(at);
         Ok(())
     }
 
@@ -153,8 +151,7 @@ impl Play<'_> {
         if self[at].inventory.slots_of(&id).next().is_none() {
             return Err(Refusal::rule(&item, "is not equipped").into());
         }
-        self[at].inventory.equipped.retain(|(_, held)| *held != id);
-        self.derive(at);
+        self.change(at).inventory.equipped.retain(|(_, held)| *held != id);
         self.tell(|play| Event::Equipped { who: play.who(at), item, slot: None });
         Ok(())
     }
@@ -167,13 +164,12 @@ impl Play<'_> {
         if !self.attune(at, &id, on) {
             return Err(Refusal::Limit { what: "attuned items", most: limits::ATTUNED }.into());
         }
-        self.derive(at);
         Ok(())
     }
 
     /// Says whether there was room for it.
     fn attune(&mut self, at: At, id: &Id, on: bool) -> bool {
-        let stacks = &mut self[at].inventory.stacks;
+        let stacks = &mut self.change(at).inventory.stacks;
         let fits = !on
             || stacks.iter().filter(|stack| stack.attuned && stack.item != *id).count()
                 < limits::ATTUNED;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::combatant::Sheet;
-use crate::content::{Entry, Kind, Problem};
+use crate::content::{Entry, Kind, Problem, Shelves};
 use crate::event::{Event, Replaced};
 use crate::play::{Done, Play};
 use crate::refusal::Refusal;
@@ -19,30 +19,31 @@ impl Play<'_> {
     /// Entries are checked once all are in, since they may name one another. With `by_name`, each
     /// problem's field starts with its entry's name. Gives those that they replace.
     pub(super) fn shelve(&mut self, entries: &[&Entry], by_name: bool) -> Done<Vec<Replaced>> {
-        let mut replaced = Vec::new();
-        for &entry in entries {
-            let (kind, shelves) = (entry.kind(), self.shelves());
-            let old = shelves.entry(kind, &entry.id()).filter(|old| *old != entry);
-            replaced.extend(old.map(|old| Replaced {
-                kind,
-                name: old.name().clone(),
-                built_in: !shelves.is_homebrew(kind, &old.id()),
-                alias: (old.id() != entry.id()).then(|| entry.name().clone()),
-            }));
-            Arc::make_mut(&mut self.table.homebrew).insert(entry.clone());
-        }
-        for entry in entries {
-            let mut problems = self.shelves().problems(entry);
-            if by_name {
-                problems
-                    .iter_mut()
-                    .for_each(|it| it.field = format!("{:.60}: {}", entry.name(), it.field));
+        let (library, mut replaced) = (self.library, Vec::new());
+        self.unsettled = true;
+        self.table.change_homebrew(library, |homebrew| {
+            for &entry in entries {
+                let (kind, shelves) = (entry.kind(), Shelves::new(library, homebrew));
+                let old = shelves.entry(kind, &entry.id()).filter(|old| *old != entry);
+                replaced.extend(old.map(|old| Replaced {
+                    kind,
+                    name: old.name().clone(),
+                    built_in: !shelves.is_homebrew(kind, &old.id()),
+                    alias: (old.id() != entry.id()).then(|| entry.name().clone()),
+                }));
+                homebrew.insert(entry.clone());
             }
-            Refusal::unless_sound(problems)?;
-        }
-        if entries.iter().any(|entry| !matches!(entry.kind(), Kind::Creature | Kind::Encounter)) {
-            self.everyone().for_each(|at| self.derive(at));
-        }
+            for entry in entries {
+                let mut problems = Shelves::new(library, homebrew).problems(entry);
+                if by_name {
+                    problems
+                        .iter_mut()
+                        .for_each(|it| it.field = format!("{:.60}: {}", entry.name(), it.field));
+                }
+                Refusal::unless_sound(problems)?;
+            }
+            Ok::<_, Refusal>(())
+        })?;
         Ok(replaced)
     }
 
@@ -55,9 +56,11 @@ impl Play<'_> {
             .name()
             .clone();
         let id = Id::new(&name);
-        if Arc::make_mut(&mut self.table.homebrew).remove(kind, &id).is_none() {
-            return Err(Refusal::rule(&name, "is built in, and cannot be deleted").into());
-        }
+        self.unsettled = true;
+        self.table.change_homebrew(self.library, |homebrew| {
+            let built_in = || Refusal::rule(&name, "is built in, and cannot be deleted");
+            homebrew.remove(kind, &id).map(drop).ok_or_else(built_in)
+        })?;
         if self.shelves().entry(kind, &id).is_none()
             && let Some(user) = self.user_of(kind, &id)
         {
@@ -67,7 +70,6 @@ impl Play<'_> {
             )])
             .into());
         }
-        self.everyone().for_each(|at| self.derive(at));
         self.tell(|_| Event::EntryDeleted { kind, name });
         Ok(())
     }
@@ -87,6 +89,6 @@ impl Play<'_> {
         });
         combatant
             .map(|it| &it.name)
-            .or_else(|| self.table.homebrew.entries().find(|it| is_broken(it)).map(Entry::name))
+            .or_else(|| self.table.homebrew().entries().find(|it| is_broken(it)).map(Entry::name))
     }
 }

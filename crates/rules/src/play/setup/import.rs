@@ -59,10 +59,10 @@ impl Play<'_> {
                 let taken = self.table.combatants.iter().map(|it| &it.name);
                 new.name = super::roster::free_names(taken, &new.name, 1).pop().unwrap_or_default();
             }
-            let at = self.seat(new)?;
-            self.derive(at);
-            seated.push(at);
+            new.derive(self.shelves());
+            seated.push(self.seat(new)?);
         }
+        self.unsettled = true;
         self.take_scene(scene, &seated, was_empty)
     }
 
@@ -83,8 +83,8 @@ impl Play<'_> {
             return self.join_fight(&latecomers, false);
         }
         for &at in seated {
-            self[at].budget = Budget::default();
-            for chip in self[at].chips.iter_mut().filter(|chip| chip.until.is_some()) {
+            self.change(at).budget = Budget::default();
+            for chip in self.change(at).chips.iter_mut().filter(|chip| chip.until.is_some()) {
                 (chip.until, chip.rounds_left) = (None, Some(1));
             }
         }

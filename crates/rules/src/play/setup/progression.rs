@@ -39,14 +39,15 @@ impl Play<'_> {
         };
         let hp = average(&sheet) - average(old);
         sheet.max_hp = sheet.max_hp.map(|typed| (typed + hp).clamp(1, limits::AMOUNT));
-        self[at].sheet = Sheet::Character(Arc::new(sheet));
-        self.derive(at);
-        let it = &mut self[at];
+        self.change(at).sheet = Sheet::Character(Arc::new(sheet));
+        let mut changing = self.change(at);
+        let it = &mut *changing;
         match it.form.as_mut().and_then(|form| form.own_hp.as_mut()) {
             Some(own_hp) => *own_hp += hp,
             None if it.life.is_up() => it.life = Life::with_hp((it.life.hp() + hp).max(1)),
             None => {}
         }
+        drop(changing);
         self.tell(|play| Event::LevelledUp { who: play.who(at), class: name, level, hp });
         Ok(())
     }
@@ -67,9 +68,10 @@ impl Play<'_> {
             .checked_div(earners.len() as u32)
             .ok_or(Refusal::Table("the party has nobody to earn it"))?;
         for at in earners {
-            let Sheet::Character(sheet) = &mut self[at].sheet else { continue };
+            let Sheet::Character(sheet) = &self[at].sheet else { continue };
             let total = sheet.xp.saturating_add(xp);
-            Arc::make_mut(sheet).xp = total;
+            let sheet = Arc::new(Character { xp: total, ..Character::clone(sheet) });
+            self.change(at).sheet = Sheet::Character(sheet);
             self.tell(|play| Event::GainedXp { who: play.who(at), xp, total });
         }
         Ok(())

@@ -124,9 +124,7 @@ impl Play<'_> {
             let summoner = new.bond.as_ref().and_then(|bond| play.table.combatant(bond.summoner));
             Event::Joined { who: (&new).into(), summoner: summoner.map(Into::into) }
         });
-        self.table.combatants.push(new);
-        self.table.heed(self.table.combatants.len() - 1);
-        Ok(self.table.combatants.len() - 1)
+        Ok(self.table.seat(self.library, new))
     }
 
     pub(super) fn ensure_room(&self, newcomers: usize) -> Done {

@@ -8,14 +8,14 @@ use crate::play::{At, Done, Play};
 impl Play<'_> {
     /// One who comes back to a running fight rolls initiative, as a newcomer does.
     pub(in crate::play) fn set_away(&mut self, at: At, away: bool) -> Done {
-        if std::mem::replace(&mut self[at].away, away) == away {
+        if std::mem::replace(&mut self.change(at).away, away) == away {
             return Ok(());
         }
         if !away {
             return self.join_fight(&[at], false);
         }
         self.pass_turn_of_absent()?;
-        self[at].budget = Budget::default();
+        self.change_budget(at, |budget| *budget = Budget::default());
         self.leave_order(&[self[at].id])
     }
 
@@ -35,10 +35,12 @@ impl Play<'_> {
 
     /// A fight that nobody is left in ends.
     pub(in crate::play) fn leave_order(&mut self, leaving: &[CombatantId]) -> Done {
-        for chip in self.table.combatants.iter_mut().flat_map(|it| &mut it.chips) {
-            // The turn that it waits for will not come, so it lasts out the round.
-            if chip.until.take_if(|until| leaving.contains(&until.turn_of)).is_some() {
-                chip.rounds_left = Some(1);
+        for at in self.everyone() {
+            for chip in &mut self.change(at).chips {
+                // The turn that it waits for will not come, so it lasts out the round.
+                if chip.until.take_if(|until| leaving.contains(&until.turn_of)).is_some() {
+                    chip.rounds_left = Some(1);
+                }
             }
         }
         let Some(fight) = &mut self.table.scene.fight else { return Ok(()) };

@@ -33,8 +33,10 @@ impl Play<'_> {
         let stage = self.fight_mut()?.reach(Stage::Started);
         let could_play = self.can_play(at);
         if stage == Some(Stage::Coming) {
-            for it in self.table.combatants.iter_mut().filter(|it| it.follows(Rule::Reactive)) {
-                it.budget.reaction = false;
+            for anyone in self.everyone() {
+                if self[anyone].follows(Rule::Reactive) {
+                    self.change_budget(anyone, |budget| budget.reaction = false);
+                }
             }
             self.open_turn(at)?;
         } else {
@@ -47,10 +49,11 @@ impl Play<'_> {
         self.point_at(active);
         if stage == Some(Stage::Ended) {
             // What it began for the rest of "this turn" ends with the turn that is being played.
-            let chips = self.table.combatants.iter_mut().flat_map(|it| &mut it.chips);
-            for until in chips.filter_map(|chip| chip.until.as_mut()) {
-                if until.turn_of == member && until.started && until.at_end {
-                    until.turn_of = active;
+            for holder in self.everyone() {
+                for until in self.change(holder).chips.iter_mut().flat_map(|chip| &mut chip.until) {
+                    if until.turn_of == member && until.started && until.at_end {
+                        until.turn_of = active;
+                    }
                 }
             }
         }

@@ -186,7 +186,7 @@ impl Play<'_> {
         self.table.scene.fight = None;
         let mut xp = 0_u32;
         for at in self.everyone() {
-            self[at].budget = Budget::default();
+            self.change_budget(at, |budget| *budget = Budget::default());
             self.end_chips(at, Ending::Expired, |chip| chip.until.is_some())?;
             if let Sheet::Creature(creature) = &self[at].sheet
                 && self[at].side == Side::Foes

@@ -1,5 +1,6 @@
 //! Passing the turn.
 
+use crate::combatant::{Budget, Chip};
 use crate::content::{Moment, Recovery, Rule};
 use crate::event::{Ending, Event};
 use crate::play::effects::Cue;
@@ -72,13 +73,18 @@ impl Play<'_> {
     #[inline(always)]
     pub(super) fn start_turn(&mut self) -> Done<bool> {
         let (at, lair) = self.turn()?;
-        for it in &mut self.table.combatants {
+        for anyone in self.everyone() {
+            let (budget, is_reactive) =
+                (&self[anyone].budget, self[anyone].follows(Rule::Reactive));
             // What is due at a death is due once, however many turns pass.
-            if !it.budget.once.is_empty() && !it.life.is_dead() {
-                it.budget.once.clear();
-            }
-            if it.follows(Rule::Reactive) {
-                it.budget.reaction = false;
+            let clears = !budget.once.is_empty() && !self[anyone].life.is_dead();
+            if clears || is_reactive {
+                self.change_budget(anyone, |budget| {
+                    if clears {
+                        budget.once.clear();
+                    }
+                    budget.reaction &= !is_reactive;
+                });
             }
         }
         if self.fight_mut()?.reach(Stage::Started).is_some_and(|stage| stage != Stage::Coming) {
@@ -113,7 +119,7 @@ impl Play<'_> {
         if !self.has_turns(at) {
             return Ok(false);
         }
-        self[at].budget.renew();
+        self.change_budget(at, Budget::renew);
         let could_play = self.can_play(at);
         could_play.then(|| self.tell(started));
         self.recharge(at)?;
@@ -171,12 +177,13 @@ impl Play<'_> {
     fn end_bound_chips(&mut self, at: At, is_end: bool) -> Done {
         let id = self[at].id;
         for holder in self.everyone() {
-            let mut any = false;
-            for until in self[holder].chips.iter_mut().filter_map(|chip| chip.until.as_mut()) {
-                until.started |= until.turn_of == id && !is_end;
-                any = true;
-            }
-            if any {
+            let waits = |chip: &Chip| chip.until.as_ref().is_some_and(|until| until.turn_of == id);
+            if self[holder].chips.iter().any(waits) {
+                for until in
+                    self.change(holder).chips.iter_mut().filter_map(|chip| chip.until.as_mut())
+                {
+                    until.started |= until.turn_of == id && !is_end;
+                }
                 self.end_chips(holder, Ending::Expired, |chip| {
                     chip.until
                         .as_ref()
@@ -197,9 +204,9 @@ impl Play<'_> {
                 && self[at].uses(&pool.id).left < pool.most
             {
                 let face = self.die(at, 6, &pool.name)?;
-                self[at].budget.recharges.push((pool.id.clone(), face));
+                self.change_budget(at, |budget| budget.recharges.push((pool.id.clone(), face)));
                 if face >= needs.into() {
-                    self[at].set_uses_left(&pool.id, pool.most);
+                    self.change(at).set_uses_left(&pool.id, pool.most);
                 }
                 self.tell(|play| Event::Recharge {
                     who: play.who(at),

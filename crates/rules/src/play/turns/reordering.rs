@@ -107,9 +107,11 @@ impl Play<'_> {
     #[cold]
     pub(super) fn take_up_turn(&mut self, at: At) {
         let Some(place) = self.table.scene.fight.as_ref().and_then(Fight::active) else { return };
-        let once = &mut self.table.combatants[at].budget.once;
-        once.retain(|mark| !place.once.contains(mark));
-        once.extend_from_slice(&place.once);
+        let held = place.once.clone();
+        self.change_budget(at, |budget| {
+            budget.once.retain(|mark| !held.contains(mark));
+            budget.once.extend(held);
+        });
     }
 
     fn position_of(&self, at: At) -> Done<usize> {

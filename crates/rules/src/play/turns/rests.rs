@@ -27,7 +27,7 @@ impl Play<'_> {
         })?;
         for at in self.present() {
             if !self[at].life.is_dead() {
-                let slots = std::mem::take(&mut self[at].spent.pact).into();
+                let slots = std::mem::take(&mut self.change(at).spent.pact).into();
                 let pools = self.refill(at, |recovers| {
                     matches!(recovers, Recovery::ShortRest | Recovery::Recharge(_))
                 });
@@ -52,7 +52,8 @@ impl Play<'_> {
             }
             self.fire(at, &Cue::new(Moment::LongRest, None, self.table.situation()))?;
             let pools = self.refill(at, |recovers| recovers != Recovery::Never);
-            let it = &mut self[at];
+            let mut changing = self.change(at);
+            let it = &mut *changing;
             let hp = if heal_barred(it).is_none() && it.life.is_up() {
                 (it.max_hp() - it.hp()).max(0)
             } else {
@@ -74,6 +75,7 @@ impl Play<'_> {
                 (*spent, hit_dice) = (*spent - back, hit_dice + back);
             }
             it.spent.hit_dice.retain(|_, spent| *spent > 0);
+            drop(changing);
             self.end_rest(at, (hp, hit_dice, slots, pools))?;
         }
         Ok(())
@@ -81,7 +83,7 @@ impl Play<'_> {
 
     /// Refills the pools that `comes_back` picks, and names those that were drawn from.
     fn refill(&mut self, at: At, comes_back: impl Fn(Recovery) -> bool) -> Vec<Name> {
-        let it = &mut self[at];
+        let it = &mut *self.change(at);
         let (pools, spent) = (&it.derived.profile.pools, &mut it.spent.pools);
         let refilled = pools
             .iter()
@@ -125,7 +127,7 @@ impl Play<'_> {
             let Some((sides, _)) = self[at].hit_dice().find(|(_, dice)| dice.left > 0) else {
                 break;
             };
-            *self[at].spent.hit_dice.entry(sides).or_default() += 1;
+            *self.change(at).spent.hit_dice.entry(sides).or_default() += 1;
             let mut roll = DamageRoll::new(self.listens);
             roll.group(None).dice.push(DamageDice { count: 1, sides, reroll: 0 });
             roll.group(None)

@@ -132,7 +132,7 @@ impl Play<'_> {
         }
         let absorbed = taken.min(self[at].temp_hp.amount);
         if absorbed > 0 {
-            let temp = &mut self[at].temp_hp;
+            let temp = &mut self.change(at).temp_hp;
             *temp = if temp.amount > absorbed {
                 TempHp { amount: temp.amount - absorbed, ..*temp }
             } else {
@@ -191,7 +191,7 @@ impl Play<'_> {
         }
         let (life, hp) = (self[at].life, self[at].hp());
         if life.is_up() && loss < hp {
-            self[at].life = Life::with_hp(hp - loss);
+            self.set_life(at, Life::with_hp(hp - loss));
             return Ok(());
         }
         let massive = self[at].death_saves && loss - hp >= self[at].max_hp();
@@ -201,7 +201,7 @@ impl Play<'_> {
                 // What only staves off a fall is no help here, but a ward against death is.
                 let cue = Cue::new(Moment::Slain, source.by, *source.situation);
                 if life.is_up() && self.fire(at, &cue)?.cancelled.is_some() {
-                    self[at].life = Life::with_hp(1);
+                    self.set_life(at, Life::with_hp(1));
                     self.tell_life(at, LifeChange::Survives);
                     return Ok(());
                 }
@@ -211,7 +211,7 @@ impl Play<'_> {
                 if self.awaits(at, Moment::Drops)
                     && self.fire_on_damage(at, Moment::Drops, source, dealt)?.survives
                 {
-                    self[at].life = Life::with_hp(1);
+                    self.set_life(at, Life::with_hp(1));
                     self.tell_life(at, LifeChange::Survives);
                     return Ok(());
                 }

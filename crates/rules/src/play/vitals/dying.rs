@@ -48,8 +48,7 @@ impl Play<'_> {
             return self.die_of(at, None);
         }
         self.revert(at)?;
-        self[at].life = Life::FALLEN;
-        self.refresh(at);
+        self.set_life(at, Life::FALLEN);
         self.tell_life(at, LifeChange::Falls);
         self.knock_prone(at)
     }
@@ -63,8 +62,7 @@ impl Play<'_> {
         let unwounded = self[at].death_saves && cause == Some(Death::Exhaustion);
         let hp = if unwounded { self[at].hp().unsigned_abs() } else { 0 };
         let (successes, _) = self[at].life.pips();
-        self[at].life = Life::Dead { hp, since: self.table.clock(), successes };
-        self.refresh(at);
+        self.set_life(at, Life::Dead { hp, since: self.table.clock(), successes });
         self.tell_life(at, cause.map_or(LifeChange::Defeated, LifeChange::Dies));
         if self[at].death_saves {
             self.knock_prone(at)?;
@@ -75,11 +73,10 @@ impl Play<'_> {
     /// Brings someone back from 0 hit points or from death.
     pub(in crate::play) fn rise(&mut self, at: At, hp: i32, from_death: bool) -> Done {
         let level = self[at].exhaustion;
-        self[at].exhaustion = self.table.exhaustion_on_rising(at, from_death);
-        self[at].life = Life::with_hp(1);
-        self.refresh(at);
+        self.change(at).exhaustion = self.table.exhaustion_on_rising(at, from_death);
+        self.set_life(at, Life::with_hp(1));
         let hp = hp.clamp(1, self[at].max_hp());
-        self[at].life = Life::with_hp(hp);
+        self.set_life(at, Life::with_hp(hp));
         self.tell_life(
             at,
             if from_death { LifeChange::Revives(hp) } else { LifeChange::Wakes(hp) },
@@ -96,7 +93,8 @@ impl Play<'_> {
         }
         let result = self
             .make(at, &called_test(self.table, Purpose::DeathSave, Some(DEATH_SAVE_DC), options))?;
-        self[at].budget.death_save = self.table.fight().is_some();
+        let in_fight = self.table.fight().is_some();
+        self.change_budget(at, |budget| budget.death_save = in_fight);
         match (result.natural, result.outcome.is_success()) {
             _ if !self[at].life.is_dying() => Ok(()),
             (20, _) => self.rise(at, 1, false),
@@ -121,14 +119,14 @@ impl Play<'_> {
         if successes >= MARKS {
             self.stabilize(at);
         } else {
-            self[at].life = Life::Dying { successes, failures };
+            self.set_life(at, Life::Dying { successes, failures });
             self.tell_life(at, LifeChange::Tracker(successes, failures));
         }
         Ok(())
     }
 
     pub(in crate::play) fn stabilize(&mut self, at: At) {
-        self[at].life = Life::Stable;
+        self.set_life(at, Life::Stable);
         self.tell_life(at, LifeChange::Stabilizes);
     }
 
@@ -141,9 +139,8 @@ impl Play<'_> {
     }
 
     pub(in crate::play) fn set_exhaustion(&mut self, at: At, level: i32) -> Done {
-        self[at].exhaustion =
+        self.change(at).exhaustion =
             u8::try_from(level.max(0)).map_or(FATAL_EXHAUSTION, |it| it.min(FATAL_EXHAUSTION));
-        self.refresh(at);
         self.tell_exhaustion(at);
         if self[at].exhaustion == FATAL_EXHAUSTION {
             self.die_of(at, Some(Death::Exhaustion))

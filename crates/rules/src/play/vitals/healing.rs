@@ -53,7 +53,7 @@ impl Play<'_> {
             return Ok(());
         }
         if was_up {
-            self[at].life = Life::with_hp(hp);
+            self.set_life(at, Life::with_hp(hp));
         } else {
             self.rise(at, offered, false)?;
         }
@@ -78,7 +78,7 @@ impl Play<'_> {
             return self.spare(at, "A grant of temporary HP", Spared::Blocked(reason));
         }
         if amount.total > self[at].temp_hp.amount {
-            self[at].temp_hp = TempHp { amount: amount.total, cast };
+            self.change(at).temp_hp = TempHp { amount: amount.total, cast };
         }
         let has = self[at].temp_hp.amount;
         self.tell(|play| Event::TempHp {

@@ -30,6 +30,9 @@ impl Dealer {
             return self.answer(question);
         }
         let table = game.session().table();
+        if table.homebrew().entries().next().is_none() {
+            return "import guarded.toml".to_owned();
+        }
         let all: Vec<&Combatant> = table.combatants().iter().collect();
         let able: Vec<&Combatant> = all.iter().copied().filter(|it| it.can_act()).collect();
         if able.len() < 4 && all.len() < 12 {
@@ -92,7 +95,8 @@ impl Dealer {
         self.seated += 1;
         let (number, level, shelves) = (self.seated, self.number(1, 20), game.session().shelves());
         let lasting = LASTING.split_whitespace().collect::<Vec<_>>().join(",");
-        match self.number(0, 9) {
+        match self.number(0, 10) {
+            10 => "add wounded-bear".to_owned(),
             0..3 => format!(
                 "build Hero{number} {}:{level} race={}",
                 self.word(CLASSES),
@@ -151,7 +155,8 @@ impl Dealer {
     fn ruling(&mut self, it: &Combatant, game: &Game) -> String {
         let (who, amount) = (format!("@{}", it.id.0), self.number(0, it.max_hp().min(200)));
         let chips: Vec<_> = it.chips.iter().map(|chip| &chip.name).collect();
-        match self.number(0, 21) {
+        match self.number(0, 25) {
+            22.. => format!("condition {who} +{}", self.word("cornered poised")),
             0..10 if it.life.is_dying() => {
                 format!("{} {who}", self.word("deathsave deathsave deathsave stabilize"))
             }

@@ -7,7 +7,7 @@ mod dealer;
 use std::collections::BTreeMap;
 
 use dealer::Dealer;
-use rollwright_rules::content::Shelves;
+use rollwright_rules::content::{Rule, Shelves};
 use rollwright_rules::words::{Ability, Check, Condition, Skill, Word};
 use rollwright_rules::{
     Breakdown, Combatant, Command, Event, Host, Input, Life, Place, Played, Record, Session, Table,
@@ -17,6 +17,7 @@ use rollwright_script::{Audience, Game, Statement, lines, parse};
 
 const GAMES: u64 = 12;
 const LINES: usize = 250;
+const FILES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/scenarios/files");
 
 #[test]
 fn random_games_keep_every_invariant() {
@@ -39,6 +40,7 @@ fn random_games_keep_every_invariant() {
         "summoned",
         "transformed",
         "removed",
+        "guard turned",
     ] {
         assert!(reach.contains_key(state), "no game reached the state: {state}");
     }
@@ -59,17 +61,21 @@ impl Drop for Transcript {
 }
 
 fn play(record: &mut Transcript, reach: &mut dyn FnMut(&'static str)) {
-    let (mut game, mut dealer) = (Game::seeded(record.seed), Dealer::new(record.seed));
+    let (mut game, mut dealer) =
+        (Game::seeded(record.seed).in_folder(FILES), Dealer::new(record.seed));
     let (mut done, mut undone) = (Vec::<Table>::new(), Vec::<Table>::new());
+    let mut afresh = Table::new();
     for _ in 0..LINES {
         let line = dealer.line(&game);
         record.lines.push(line.clone());
         let (before, paused) = (game.session().table().clone(), game.session().paused().cloned());
-        let Ok(Statement::Request(request)) = parse(&line, &game.context()) else {
-            panic!("the line does not parse");
+        let input = match parse(&line, &game.context()) {
+            Ok(Statement::Request(request)) => Some(request.input),
+            Ok(Statement::Import { .. }) => None,
+            other => panic!("the line is no command: {other:?}"),
         };
-        if let Input::Command(command) = &request.input {
-            listening_changes_nothing(game.session(), command);
+        if let Some(Input::Command(command)) = &input {
+            a_silent_twin_plays_alike(game.session(), &afresh, command);
         }
         let result = game.play(&line);
         let (session, table) = (game.session(), game.session().table());
@@ -85,20 +91,25 @@ fn play(record: &mut Transcript, reach: &mut dyn FnMut(&'static str)) {
         };
         reach("accepted");
         is_sound(table, &before, session.shelves(), reach);
-        match request.input {
+        afresh = Table::from_records(session.library(), table.records());
+        nothing_is_stale(table, &afresh);
+        if has_a_guard_turned(&before, table) {
+            reach("guard turned");
+        }
+        match input {
             _ if session.paused().is_some() => {
                 assert!(*table == before, "a paused command changed the table");
                 reach("paused");
             }
-            Input::Undo if paused.is_some() => {
+            Some(Input::Undo) if paused.is_some() => {
                 assert!(*table == before, "cancelling changed the table")
             }
-            Input::Undo => {
+            Some(Input::Undo) => {
                 assert!(is_same(table, &done.pop().expect("something done")), "undo is not exact");
                 undone.push(before);
                 reach("undone");
             }
-            Input::Redo => {
+            Some(Input::Redo) => {
                 assert!(
                     is_same(table, &undone.pop().expect("something undone")),
                     "redo is not exact"
@@ -106,7 +117,7 @@ fn play(record: &mut Transcript, reach: &mut dyn FnMut(&'static str)) {
                 done.push(before);
             }
             input => {
-                if let Input::Command(Command::Remove(_) | Command::Damage { .. }) = input {
+                if let Some(Input::Command(Command::Remove(_) | Command::Damage { .. })) = input {
                     other_effects_outlast_their_source(&before, table, &told.events);
                     reach("removed");
                 }
@@ -124,9 +135,30 @@ fn play(record: &mut Transcript, reach: &mut dyn FnMut(&'static str)) {
     let records: Vec<Record> = serde_json::from_str(&saved).expect("it reads back");
     let loaded = Table::from_records(game.session().library(), records);
     assert!(loaded == *table, "the table is not what was saved");
-    for (kept, afresh) in table.combatants().iter().zip(loaded.combatants()) {
+    nothing_is_stale(table, &loaded);
+}
+
+fn nothing_is_stale(table: &Table, afresh: &Table) {
+    let status = |it: &Combatant| (rules(it), it.conditions(), it.immunities(), it.scores());
+    for (kept, afresh) in table.combatants().iter().zip(afresh.combatants()) {
+        assert!(kept.profile() == afresh.profile(), "{} has a stale profile", kept.name);
+        assert_eq!(status(kept), status(afresh), "{} has a stale status", kept.name);
         assert_eq!(numbers(kept), numbers(afresh), "{} has stale numbers", kept.name);
     }
+}
+
+fn rules(it: &Combatant) -> Vec<Rule> {
+    Rule::ALL.iter().copied().filter(|rule| it.follows(*rule)).collect()
+}
+
+/// Whether someone's rules have changed although its chips and features have not.
+fn has_a_guard_turned(before: &Table, after: &Table) -> bool {
+    let pairs = after.combatants().iter().filter_map(|new| Some((before.combatant(new.id)?, new)));
+    pairs.filter(|(old, new)| old.life.is_up() && new.life.is_up()).any(|(old, new)| {
+        (&old.chips, old.exhaustion) == (&new.chips, new.exhaustion)
+            && rules(old) != rules(new)
+            && old.profile() == new.profile()
+    })
 }
 
 /// The id counter is left out, since undo never gives an id back.
@@ -293,11 +325,12 @@ impl Host for Counter {
     }
 }
 
-/// A forecast builds no explanations, and must still play by the same rules.
-fn listening_changes_nothing(session: &Session, command: &Command) {
-    let [loud, quiet] = [true, false].map(|listens| {
-        let (mut table, mut host) = (session.table().clone(), Counter { next: 9, listens });
+/// A forecast builds no explanations, and a table that is just loaded has nothing kept at hand.
+/// Neither may change how a command goes.
+fn a_silent_twin_plays_alike(session: &Session, afresh: &Table, command: &Command) {
+    let [loud, quiet] = [(session.table(), true), (afresh, false)].map(|(table, listens)| {
+        let (mut table, mut host) = (table.clone(), Counter { next: 9, listens });
         execute(session.library(), &mut table, command, &mut host).map(|()| (table, host.next))
     });
-    assert!(loud == quiet, "a host that does not listen gets another result");
+    assert!(loud == quiet, "a silent host on a fresh table gets another result");
 }

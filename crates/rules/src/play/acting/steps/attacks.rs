@@ -123,7 +123,7 @@ impl Play<'_> {
         let (roll, extras) =
             context.hit_damage(self.table, step, attack, triggered.as_ref(), self.listens);
         if !extras.marks.is_empty() && self.table.fight().is_some() {
-            self[attacker].budget.once.extend_from_slice(&extras.marks);
+            self.change_budget(attacker, |budget| budget.once.extend_from_slice(&extras.marks));
         }
         let halved = attack.halvings(self.table, attacker);
         self.deal(

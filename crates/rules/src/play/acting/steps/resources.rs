@@ -24,7 +24,7 @@ impl Play<'_> {
     ) -> Done {
         let amount =
             u16::try_from(self.roll_for(context, &restore.amount)?.max(0)).unwrap_or(u16::MAX);
-        let holder = &mut self[at];
+        let mut holder = self.change(at);
         let (pool, amount) = match &restore.pool {
             Some(id) => {
                 let uses = holder.uses(id);
@@ -53,6 +53,7 @@ impl Play<'_> {
                 (None, amount)
             }
         };
+        drop(holder);
         self.tell(|play| Event::Restored { who: play.who(at), pool, amount });
         Ok(())
     }

@@ -59,9 +59,11 @@ impl Play<'_> {
             Deed::Dispel => self.dispel(context, at)?,
             Deed::Escape => self.escape(context, at)?,
             Deed::ExtraAction if self.table.fight().is_some() => {
-                self[at].budget.extra_actions = self[at].budget.extra_actions.saturating_add(1);
+                self.change_budget(at, |budget| {
+                    budget.extra_actions = budget.extra_actions.saturating_add(1)
+                });
             }
-            Deed::RegainPactSlots => self[at].spent.pact = 0,
+            Deed::RegainPactSlots => self.change(at).spent.pact = 0,
             Deed::Dismiss => self.dismiss(at),
             _ => {}
         }

@@ -1,0 +1,32 @@
+//! What a profile is compiled from.
+
+use crate::combatant::{Combatant, Form, Inventory, Sheet, Stack};
+
+/// All that compiling can read of a combatant. A profile keeps it, and so can tell when it is out
+/// of date.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Sources {
+    pub(super) sheet: Sheet,
+    pub(super) form: Option<Form>,
+    /// With one of each item, so that shooting an arrow compiles nothing.
+    pub(super) inventory: Inventory,
+}
+
+impl Sources {
+    pub(super) fn of(combatant: &Combatant) -> Self {
+        let mut inventory = combatant.inventory.clone();
+        inventory.stacks.iter_mut().for_each(|stack| stack.count = 1);
+        Self { sheet: combatant.sheet.clone(), form: combatant.form.clone(), inventory }
+    }
+
+    pub(super) fn are_of(&self, combatant: &Combatant) -> bool {
+        let Self { sheet, form, inventory: Inventory { stacks, equipped } } = self;
+        let carried = &combatant.inventory;
+        let is_same = |(Stack { item, name, count: _, attuned }, now): (&Stack, &Stack)| {
+            (item, name, attuned) == (&now.item, &now.name, &now.attuned)
+        };
+        (sheet, form, equipped) == (&combatant.sheet, &combatant.form, &carried.equipped)
+            && stacks.len() == carried.stacks.len()
+            && stacks.iter().zip(&carried.stacks).all(is_same)
+    }
+}
