@@ -89,7 +89,10 @@ pub use event::{
     Wound,
 };
 pub use host::{Decision, Host, Offer, Throw};
-pub use play::{Blow, FirstHit, Preview, Prompt, Prospect, Trial, execute, preview, prompts};
+pub use play::{
+    Blow, Draw, FirstHit, LeftOut, Preview, Prompt, Prospect, Reprieve, Trial, execute, preview,
+    prompts,
+};
 pub use profile::{Arms, Feature, KnownSpell, Move, PoolSize, Profile, SpellCost};
 pub use refusal::{Halt, Override, Refusal};
 pub use session::{

@@ -98,18 +98,10 @@ impl Game {
                 table.combatant(who).map(|it| crate::show(it, table, true)).unwrap_or_default(),
             ),
             Statement::Odds(command) => {
-                let odds = rollwright_forecast::odds(library, table, &command)?;
-                let line = |odds: &Odds| {
-                    Some(format!(
-                        "{}: {}",
-                        table.combatant(odds.target)?.name,
-                        crate::odds_lines(odds).join(", ")
-                    ))
-                };
+                let outlooks = rollwright_forecast::outlooks(library, table, &command)?;
                 Told {
-                    lines: saying(odds.iter().filter_map(line).collect()).lines,
-                    odds,
-                    ..Told::default()
+                    odds: outlooks.iter().map(|outlook| outlook.odds).collect(),
+                    ..saying(outlooks.iter().map(|it| crate::outlook_line(it, table)).collect())
                 }
             }
             Statement::Import { path, replace } => {

@@ -17,6 +17,7 @@ pub mod describe;
 mod error;
 mod game;
 mod log;
+mod odds;
 mod parse;
 mod plural;
 pub mod scenario;
@@ -30,8 +31,9 @@ pub use game::{Game, Told, decode};
 pub use log::{
     Audience, Line, Tone, ask, event_line, label, lines, lines_by_event, parts, slants, spared,
 };
+pub use odds::{left_out, odds_lines, outlook_line};
 pub use parse::{Context, Statement, parse, parse_band, parse_options, parse_words};
 pub use plural::plural;
-pub use show::{duration, odds_lines, percent, show, state};
+pub use show::{duration, percent, show, state};
 pub use verbs::{VERBS, Verb};
 pub use words::{MOST_CHARS, Words};

@@ -1,6 +1,5 @@
-//! A combatant's numbers and a roll's odds, in words.
+//! A combatant's numbers, in words.
 
-use rollwright_forecast::Odds;
 use rollwright_rules::words::{Ability, Check, Skill, Word};
 use rollwright_rules::{Combatant, Life, Table};
 
@@ -38,23 +37,6 @@ pub fn percent(chance: f64) -> String {
         99.5..99.999_999_999 => ">99%".to_owned(),
         percent => format!("{percent:.0}%"),
     }
-}
-
-/// The odds for one target, a figure to a line.
-pub fn odds_lines(odds: &Odds) -> Vec<String> {
-    let chance = |what, chance: f64| format!("{what} {:.2}%", chance * 100.0);
-    let mut lines = Vec::new();
-    lines.extend(odds.hit.map(|it| chance("hit", it)));
-    lines.extend(odds.critical.map(|it| chance("critical", it)));
-    lines.extend(odds.success.map(|it| chance("success", it)));
-    if odds.damage > 0.0 {
-        lines.extend([format!("mean damage {:.2}", odds.damage), chance("drop", odds.drop)]);
-    }
-    lines.extend((odds.healing > 0.0).then(|| format!("mean healing {:.2}", odds.healing)));
-    if lines.is_empty() {
-        lines.push("nothing is left to chance".to_owned());
-    }
-    lines
 }
 
 /// What `show` prints. Without `knows_numbers`, it is only what anyone at the table can see.

@@ -65,8 +65,4 @@ impl Distribution {
     pub(super) fn mean(&self) -> f64 {
         self.iter().map(|(value, chance)| f64::from(value) * chance).sum()
     }
-
-    pub(super) fn at_least(&self, least: i32) -> f64 {
-        self.iter().filter(|(value, _)| *value >= least).fold(0.0, |sum, (_, chance)| sum + chance)
-    }
 }

@@ -96,6 +96,15 @@ impl DamageRoll {
         }
     }
 
+    /// Puts each die's highest face in its place.
+    pub(crate) fn maximize(&mut self) {
+        for group in &mut self.groups {
+            for dice in std::mem::take(&mut group.dice) {
+                group.bonus.add("highest faces", dice.count.saturating_mul(dice.sides.into()));
+            }
+        }
+    }
+
     /// Rolls every die `times` as often, and leaves the bonuses. A critical hit is twice.
     pub(crate) fn multiply_dice(&mut self, times: i32) {
         let most = limits::DICE as i32;

@@ -1,12 +1,14 @@
-//! Plays every built-in entry, and requires that each does something.
+//! Plays every built-in entry, and requires that each does something, and nothing that its odds
+//! keep quiet about.
 
+use rollwright_forecast::{Outlook, outlooks};
 use rollwright_rules::content::{
     Class, Creature, Due, Effect, Encounter, Group, Item, ItemType, Race, Shelves, Spell, Subclass,
     Targets,
 };
 use rollwright_rules::words::Id;
-use rollwright_rules::{Asking, Combatant, Event, Move};
-use rollwright_script::{Error, Game};
+use rollwright_rules::{Asking, Combatant, Event, Input, Move};
+use rollwright_script::{Error, Game, Statement, parse};
 
 /// Someone in every state that an action may ask for. `Mark` is easy to hit and fails its saves.
 const STAGE: &str = "
@@ -76,11 +78,41 @@ fn does_something(game: &Game, line: &str, targets: &Option<Targets>, only_moves
         let (mut copy, line) = (game.clone(), line.replace("TARGET", target));
         let actions = |game: &Game| actor(game).budget.extra_actions;
         finish(&mut copy, &line).is_ok_and(|events| {
+            require_foreseen(game, &line, &events);
             events.iter().any(|event| only_moves || is_deed(event))
                 || actions(&copy) > actions(game)
                 || actor(&copy).slots(5).left > actor(game).slots(5).left
         })
     })
+}
+
+/// Whatever a line did to a target, its odds had a figure for it or said that they left something out.
+fn require_foreseen(game: &Game, line: &str, events: &[Event]) {
+    let Ok(Statement::Request(request)) = parse(line, &game.context()) else { panic!("{line}") };
+    let Input::Command(command) = request.input else { panic!("{line}") };
+    let all = outlooks(game.session().library(), game.session().table(), &command)
+        .unwrap_or_else(|refusal| panic!("{line} has no odds: {refusal}"));
+    let is_foreseen = |outlook: &Outlook, event: &Event| match event {
+        Event::Damaged { taken: 1.., .. } => outlook.odds.damage > 0.0,
+        Event::Healed { gained: 1.., .. } => outlook.odds.healing > 0.0,
+        Event::ChipGained { chip, origin, .. } if !origin.is_empty() => {
+            outlook.effects.iter().any(|(name, _)| name == chip)
+        }
+        Event::Life { .. } | Event::Exhaustion { .. } | Event::Left { .. } => {
+            outlook.odds.damage + outlook.odds.drop + outlook.odds.healing > 0.0
+                || !outlook.effects.is_empty()
+        }
+        Event::TempHp { .. }
+        | Event::Transformed { form: Some(_), .. }
+        | Event::Restored { .. } => false,
+        _ => true,
+    };
+    for outlook in all.iter().filter(|outlook| outlook.left_out.is_empty()) {
+        for event in events {
+            let is_its = event.who().is_some_and(|who| who.id == outlook.odds.target);
+            assert!(!is_its || is_foreseen(outlook, event), "{line}: {outlook:?} misses {event:?}");
+        }
+    }
 }
 
 fn own_moves(it: &Combatant) -> Vec<Move> {

@@ -1,6 +1,7 @@
 //! The command language from the outside.
 
 mod every_entry;
+mod every_event;
 mod forecast;
 mod homebrew_guide;
 mod invariants;

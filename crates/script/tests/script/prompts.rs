@@ -45,7 +45,7 @@ fn a_zone_is_due_once_on_the_turn_of_each_foe() {
 fn a_recharge_is_shown_for_the_turn_that_it_began() {
     let game = &mut Game::seeded(1);
     let table =
-        "character Rook fighter:9 hp=200 \n add hell-hound \n fight start Hell-Hound=20 Rook=5
+        "character Rook fighter:8 hp=200 \n add hell-hound \n fight start Hell-Hound=20 Rook=5
         use Hell-Hound fire-breath Rook \n next \n next d6=2";
     assert_eq!(due_after(game, table), ["Fire Breath 2"]);
     assert!(due_after(game, "next").is_empty());

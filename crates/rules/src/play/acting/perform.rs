@@ -190,7 +190,7 @@ impl Play<'_> {
         if self[context.actor].follows(Rule::Subtle) {
             return Ok(false);
         }
-        for watcher in self.watchers(context.actor, Moment::SeesCast) {
+        for watcher in self.table.watchers(context.actor, Moment::SeesCast) {
             if self
                 .fire(watcher, &context.cue(Moment::SeesCast, Some(context.actor)))?
                 .cancelled

@@ -12,6 +12,7 @@ use crate::event::{Death, Ending, Event, Spared};
 use crate::limits;
 use crate::play::{At, Done, Play};
 use crate::refusal::Refusal;
+use crate::table::Table;
 use crate::words::{Condition, Id, Name, Word};
 
 impl Play<'_> {
@@ -106,7 +107,7 @@ impl Play<'_> {
     /// Puts a chip on, unless an immunity blocks it. It takes the place of a like chip from the
     /// same source that is no stronger and no better known.
     pub(in crate::play) fn add_chip(&mut self, at: At, chip: Chip) -> Done {
-        if let Some(blocker) = self.immunity_to(at, &chip) {
+        if let Some(blocker) = self.table.immunity_to(at, &chip) {
             self.note_chip(at, &chip);
             self.spare(at, &chip.name, Spared::Immune(blocker));
             return Ok(());
@@ -158,21 +159,6 @@ impl Play<'_> {
             _ => {}
         }
         if knocks_out { self.knock_prone(at) } else { Ok(()) }
-    }
-
-    /// The effect that makes the holder immune to a chip's first condition.
-    fn immunity_to(&self, at: At, chip: &Chip) -> Option<Name> {
-        let condition = *chip.effect.conditions.first()?;
-        let source = chip.source.and_then(|id| self.table.combatant(id));
-        let situation = Situation { tags: chip.tags, ..self.table.situation() };
-        let mut blocker = None;
-        self[at].fold(Concern::Immunity, &situation, source, |held, modifier| {
-            if matches!(modifier, Modifier::ImmuneTo(conditions) if conditions.contains(condition))
-            {
-                blocker.get_or_insert_with(|| held.name.clone());
-            }
-        });
-        blocker
     }
 
     /// Prone has no duration: it stays until whoever fell stands up.
@@ -233,5 +219,22 @@ impl Play<'_> {
                 .into()
         };
         self.shelves().condition(id).cloned().ok_or_else(missing)
+    }
+}
+
+impl Table {
+    /// The effect that makes the holder immune to a chip's first condition.
+    pub(in crate::play) fn immunity_to(&self, at: At, chip: &Chip) -> Option<Name> {
+        let condition = *chip.effect.conditions.first()?;
+        let source = chip.source.and_then(|id| self.combatant(id));
+        let situation = Situation { tags: chip.tags, ..self.situation() };
+        let mut blocker = None;
+        self.combatants[at].fold(Concern::Immunity, &situation, source, |held, modifier| {
+            if matches!(modifier, Modifier::ImmuneTo(conditions) if conditions.contains(condition))
+            {
+                blocker.get_or_insert_with(|| held.name.clone());
+            }
+        });
+        blocker
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use crate::combatant::{Chip, Policy, Power, Serial};
+use crate::combatant::{Chip, Combatant, Policy, Power, Serial};
 use crate::command::Options;
 use crate::content::{Cost, Deed, Formula, Moment, Step, Tag};
 use crate::derived::{Situation, Viewpoint};
@@ -15,6 +15,7 @@ use crate::play::rolls::SaveOrCheck;
 use crate::play::{At, Done, Play};
 use crate::profile::Move;
 use crate::refusal::Halt;
+use crate::table::Table;
 use crate::words::{DamageType, Name, Side};
 
 /// A moment as it comes up, with what is known about it.
@@ -72,25 +73,13 @@ pub(in crate::play) enum Trigger {
     Granted(Serial, usize),
 }
 
-impl Play<'_> {
-    /// Whether a combatant may have anything to do at a moment.
-    #[inline]
-    pub(in crate::play) fn awaits(&self, at: At, moment: Moment) -> bool {
-        self[at].derived.status.moments.contains(moment)
-    }
-
-    /// Whether anyone may have anything to do at a moment.
-    #[inline]
-    pub(in crate::play) fn is_watched(&self, moment: Moment) -> bool {
-        self.table.combatants.awaits(moment)
-    }
-
+impl Table {
     /// The foes of `actor` who could answer what it does. Nobody sees one that is hidden, and the
     /// neutral keep out of it.
     #[inline]
     pub(in crate::play) fn watchers(&self, actor: At, moment: Moment) -> SmallVec<[At; 2]> {
-        let (mut watchers, actor) = (SmallVec::new(), &self[actor]);
-        for (at, it) in self.table.combatants.iter().enumerate() {
+        let (mut watchers, actor) = (SmallVec::new(), &self.combatants[actor]);
+        for (at, it) in self.combatants.iter().enumerate() {
             if it.derived.status.moments.contains(moment)
                 && it.side != actor.side
                 && it.side != Side::Neutral
@@ -103,13 +92,13 @@ impl Play<'_> {
         }
         watchers
     }
+}
 
-    pub(in crate::play) fn triggers(&self, at: At, moment: Moment) -> SmallVec<[Trigger; 4]> {
-        let (holder, mut all) = (&self[at], SmallVec::new());
-        for chip in holder
-            .chips
-            .iter()
-            .filter(|chip| !chip.effect.triggers.is_empty() && holder.counts(chip))
+impl Combatant {
+    pub(in crate::play) fn triggers(&self, moment: Moment) -> SmallVec<[Trigger; 4]> {
+        let mut all = SmallVec::new();
+        for chip in
+            self.chips.iter().filter(|chip| !chip.effect.triggers.is_empty() && self.counts(chip))
         {
             let own = (chip.effect.actions.len()..).zip(&chip.effect.triggers);
             all.extend(
@@ -117,18 +106,44 @@ impl Play<'_> {
                     .map(|(index, _)| Trigger::Granted(chip.id, index)),
             );
         }
-        let own = holder.profile().triggers.iter().enumerate();
+        let own = self.profile().triggers.iter().enumerate();
         all.extend(
             own.filter(|(_, it)| it.action().on.contains(moment))
                 .map(|(index, _)| Trigger::Own(index)),
         );
-        let spells = holder.profile().spells.iter().enumerate();
+        let spells = self.profile().spells.iter().enumerate();
         all.extend(
             spells
                 .filter(|(_, it)| it.spell.on.contains(moment))
                 .map(|(index, _)| Trigger::Spell(index)),
         );
         all
+    }
+
+    /// A trigger's action, unless it has gone in the meantime.
+    pub(in crate::play) fn trigger_source(&self, trigger: Trigger) -> Option<ActionSource> {
+        let profile = &self.derived.profile;
+        match trigger {
+            Trigger::Own(index) => (index < profile.triggers.len())
+                .then(|| ActionSource::Trigger(Arc::clone(profile), index)),
+            Trigger::Spell(index) => (index < profile.spells.len())
+                .then(|| ActionSource::Spell(Arc::clone(profile), index)),
+            Trigger::Granted(id, index) => Some(ActionSource::granted(self.chip(Some(id))?, index)),
+        }
+    }
+}
+
+impl Play<'_> {
+    /// Whether a combatant may have anything to do at a moment.
+    #[inline]
+    pub(in crate::play) fn awaits(&self, at: At, moment: Moment) -> bool {
+        self[at].derived.status.moments.contains(moment)
+    }
+
+    /// Whether anyone may have anything to do at a moment.
+    #[inline]
+    pub(in crate::play) fn is_watched(&self, moment: Moment) -> bool {
+        self.table.combatants.awaits(moment)
     }
 
     /// Runs a combatant's triggers for a moment, then its chips' ends and repeated saves.
@@ -147,7 +162,7 @@ impl Play<'_> {
         let chips = self[at].chips.iter().filter(answers).filter(|chip| cue.reaches(self, chip));
         let chips: SmallVec<[Serial; 4]> = chips.map(|chip| chip.id).collect();
         let mut triggered = TriggerResult::default();
-        for trigger in self.triggers(at, cue.moment) {
+        for trigger in self[at].triggers(cue.moment) {
             if triggered.cancelled.is_none() && !triggered.survives {
                 self.offer(at, trigger, cue, &mut triggered)?;
             }
@@ -203,23 +218,12 @@ impl Play<'_> {
         cue: &Cue<'_>,
         triggered: &mut TriggerResult,
     ) -> Done {
-        let profile = &self[at].derived.profile;
-        let source = match trigger {
-            Trigger::Own(index) if index < profile.triggers.len() => {
-                ActionSource::Trigger(Arc::clone(profile), index)
+        match self[at].trigger_source(trigger) {
+            Some(source) if source.chip().is_none_or(|chip| cue.reaches(self, chip)) => {
+                self.run_trigger(at, &source, cue, triggered)
             }
-            Trigger::Spell(index) if index < profile.spells.len() => {
-                ActionSource::Spell(Arc::clone(profile), index)
-            }
-            Trigger::Granted(id, index) => {
-                match self[at].chip(Some(id)).filter(|chip| cue.reaches(self, chip)) {
-                    Some(chip) => ActionSource::granted(chip, index),
-                    None => return Ok(()),
-                }
-            }
-            _ => return Ok(()),
-        };
-        self.run_trigger(at, &source, cue, triggered)
+            _ => Ok(()),
+        }
     }
 
     fn run_trigger(

@@ -180,7 +180,7 @@ impl Play<'_> {
             && result.outcome.is_success()
             && !d20.situation.tags.contains(Tag::Save)
         {
-            for watcher in self.watchers(roller, Moment::SeesSuccess) {
+            for watcher in self.table.watchers(roller, Moment::SeesSuccess) {
                 result = self.react(d20, test, roll, result, watcher, Moment::SeesSuccess)?;
             }
         }
@@ -204,7 +204,7 @@ impl Play<'_> {
         holder: At,
         moment: Moment,
     ) -> Done<D20Result> {
-        for trigger in self.triggers(holder, moment) {
+        for trigger in self[holder].triggers(moment) {
             if result.outcome.is_success() == (moment == Moment::Fails) {
                 break;
             }

@@ -80,7 +80,7 @@ impl<'a> SaveOrCheck<'a> {
     }
 
     /// The ability of a save that `roller` has no bonus for.
-    fn lacks_bonus(&self, roller: &Combatant) -> Option<Ability> {
+    pub(in crate::play) fn lacks_bonus(&self, roller: &Combatant) -> Option<Ability> {
         let ability = match self.purpose {
             Purpose::Save(ability) => ability,
             Purpose::Concentration => Ability::Con,

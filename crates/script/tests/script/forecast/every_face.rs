@@ -3,9 +3,10 @@
 //! The command is run until it lacks a die, and then again with each way that die can fall. Runs
 //! whose finished rolls came to the same outcomes and damage go on as one.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rollwright_library::builtin;
+use rollwright_rules::words::Name;
 use rollwright_rules::{CombatantId, Command, Event, Halt, Host, Outcome, Table, Throw, execute};
 
 /// The chances and the mean for one target.
@@ -15,6 +16,8 @@ pub struct Counted {
     pub critical: f64,
     pub damage: f64,
     pub drop: f64,
+    /// The chance of gaining each chip.
+    pub chips: BTreeMap<Name, f64>,
 }
 
 /// All that the rest of a run depends on.
@@ -23,7 +26,11 @@ struct Course {
     /// Each test's roller, its other party, and whether it succeeded and was critical.
     tests: Vec<(CombatantId, Option<CombatantId>, bool, bool)>,
     taken: BTreeMap<CombatantId, i32>,
-    hits: usize,
+    /// The damage of each hit, since a feature may answer one and not their sum.
+    hits: Vec<i32>,
+    /// The totals of the other dice, such as Sleep's.
+    drawn: Vec<i32>,
+    chips: BTreeSet<(CombatantId, Name)>,
     /// The faces of the roll that is under way.
     pending: Vec<u16>,
 }
@@ -58,7 +65,13 @@ impl Host for Replay<'_> {
             )),
             Event::Damaged { who, taken, .. } => {
                 *course.taken.entry(who.id).or_default() += taken;
-                course.hits += 1;
+                course.hits.push(taken);
+            }
+            Event::RolledFor { amount, .. } => course.drawn.push(amount.total),
+            // The Prone of a fall has no origin, and is not the action's own.
+            Event::ChipGained { who, chip, origin, .. } if !origin.is_empty() => {
+                course.chips.insert((who.id, chip));
+                return;
             }
             _ => return,
         }
@@ -93,7 +106,8 @@ pub fn count(table: &Table, command: &Command, targets: &[CombatantId]) -> Vec<C
             let result = execute(builtin(), &mut after, command, &mut host);
             let Replay { course, lacks, .. } = host;
             if let (Err(Halt::Waiting), Some(dice)) = (&result, lacks) {
-                let key = (course.tests.len() + course.hits, course.pending.len(), course);
+                let rolls = course.tests.len() + course.hits.len() + course.drawn.len();
+                let key = (rolls, course.pending.len(), course);
                 waiting.entry(key).or_insert((faces, dice, 0.0)).2 += chance;
                 continue;
             }
@@ -104,6 +118,9 @@ pub fn count(table: &Table, command: &Command, targets: &[CombatantId]) -> Vec<C
                 sum.critical += chance * f64::from(first.is_some_and(|it| it.3));
                 sum.damage += chance * f64::from(course.taken.get(id).copied().unwrap_or(0));
                 sum.drop += chance * f64::from(after.combatant(*id).is_some_and(|it| it.hp() == 0));
+                for (_, chip) in course.chips.iter().filter(|(holder, _)| holder == id) {
+                    *sum.chips.entry(chip.clone()).or_default() += chance;
+                }
             }
         }
         let Some((_, (faces, (count, sides), chance))) = waiting.pop_first() else { return all };

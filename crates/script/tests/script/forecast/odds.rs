@@ -5,14 +5,14 @@ use std::sync::Arc;
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed};
-use rollwright_forecast::{MOST_PIPS, odds};
+use rollwright_forecast::{MOST_PIPS, odds, outlooks};
 use rollwright_library::builtin;
 use rollwright_rules::words::Side;
 use rollwright_rules::{Command, Input, Refusal, Session, Table};
 use rollwright_script::{Context, Statement, parse};
 use serde_json::json;
 
-use super::{every_face, table};
+use super::{every_face, game, table};
 
 fn command(table: &Table, line: &str) -> Command {
     match parse(line, &Context::new(table, table.shelves(builtin()))) {
@@ -26,10 +26,11 @@ fn command(table: &Table, line: &str) -> Command {
 /// The mean counts every ray as if its target stayed up, so `falls_early` leaves the mean out.
 fn compare(table: &Table, line: &str, falls_early: bool) {
     let command = command(table, line);
-    let exact = odds(builtin(), table, &command).expect("it has odds");
-    let targets: Vec<_> = exact.iter().map(|it| it.target).collect();
+    let all = outlooks(builtin(), table, &command).expect("it has odds");
+    let targets: Vec<_> = all.iter().map(|it| it.odds.target).collect();
     assert!(!targets.is_empty());
-    for (exact, played) in exact.iter().zip(every_face::count(table, &command, &targets)) {
+    for (outlook, played) in all.iter().zip(every_face::count(table, &command, &targets)) {
+        let exact = outlook.odds;
         let pairs = [
             (exact.hit.or(exact.success).unwrap_or(0.0), played.success),
             (exact.critical.unwrap_or(0.0), played.critical),
@@ -37,6 +38,15 @@ fn compare(table: &Table, line: &str, falls_early: bool) {
             if falls_early { (0.0, 0.0) } else { (exact.damage, played.damage) },
         ];
         assert!(pairs.iter().all(|(a, b)| (a - b).abs() < 1e-9), "{line}: {exact:?} {played:?}");
+        if exact.drop == 0.0 {
+            assert_eq!(outlook.effects.len(), played.chips.len(), "{line}: {outlook:?} {played:?}");
+            for (name, chance) in &outlook.effects {
+                assert!(
+                    (chance - played.chips[name]).abs() < 1e-9,
+                    "{line}: {outlook:?} {played:?}"
+                );
+            }
+        }
     }
 }
 
@@ -47,6 +57,14 @@ fn volley(setup: &str) -> Table {
         "traits": [{ "name": "Aim", "once-per-turn": true, "modifiers": [{ "damage": "1d2+2" }] }],
         "actions": [{ "name": "Darts", "targets": 2, "steps": [
             { "attack": { "kind": "ranged", "bonus": 3, "count": 3, "damage": "1 piercing" } },
+        ] }, { "name": "Wild Dart", "steps": [
+            { "attack": { "kind": "ranged", "bonus": 3, "damage": "1 piercing", "hit": [
+                { "table": { "roll": "2d3", "rows": [
+                    { "up-to": 2, "steps": [{ "damage": "1d4 fire" }] },
+                    { "up-to": 4, "steps": [{ "save": { "ability": "con", "dc": 12, "fail": [{ "apply": "poisoned" }] } }] },
+                    { "up-to": 5, "steps": [{ "apply": "poisoned" }, { "apply": "blinded" }] },
+                ] } },
+            ] } },
         ] }],
     });
     let creature = Arc::new(serde_json::from_value(archer).expect("a sound stat block"));
@@ -150,6 +168,112 @@ fn guiding_bolt_helps_only_the_first_beam() {
 fn a_save_that_follows_a_hit_is_counted() {
     let table = table("add giant-wolf-spider as=Spider; creature Foe ac=9 hp=100 side=party");
     compare(&table, "attack Spider Foe bite", false);
+}
+
+#[test]
+fn a_table_of_outcomes_is_counted() {
+    for hp in [6, 100] {
+        compare(&volley(&format!("creature Foe hp={hp}")), "use Archer wild-dart Foe", hp < 100);
+    }
+}
+
+#[test]
+fn sleep_reaches_the_weakest_first() {
+    let table = table(
+        "character Wren wizard:1 spells=sleep; creature Big hp=14; creature Small hp=5
+        creature Twin hp=5; creature Bones hp=1 type=undead; creature Huge hp=41",
+    );
+    compare(&table, "cast Wren sleep Big,Twin,Bones,Small,Huge", false);
+}
+
+#[test]
+fn what_keeps_its_holder_at_1_hit_point_is_counted() {
+    let hunter = "character Rook fighter:1 str=16; equip Rook dagger; give Rook greataxe
+        character Mira cleric:7 spells=death-ward,sacred-flame,bless";
+    for target in [
+        "add zombie as=Foe; set Foe hp=3",
+        "add zombie as=Foe; set Foe hp=3; temp Foe 2; cast Mira bless Foe",
+        "add boar as=Foe; set Foe hp=5",
+        "character Foe fighter:1 race=half-orc hp=6; set Foe hp=2",
+        "creature Foe hp=5; cast Mira death-ward Foe",
+    ] {
+        let table = table(&format!("{hunter}; {target}"));
+        for line in
+            ["attack Rook Foe dagger", "attack Rook Foe greataxe", "cast Mira sacred-flame Foe"]
+        {
+            compare(&table, line, false);
+        }
+    }
+}
+
+#[test]
+fn a_reprieve_is_followed_from_ray_to_ray() {
+    for target in ["add zombie as=Foe", "add boar as=Foe"] {
+        let table = volley(&format!("{target}; set Foe hp=4; fight start Archer=30"));
+        compare(&table, "use Archer darts Foe", true);
+    }
+}
+
+#[track_caller]
+fn says(setup: &str, line: &str, wanted: &str) {
+    let told = game(setup).play(&format!("odds {line}")).expect("it has odds");
+    let lines: Vec<_> = told.lines.iter().map(ToString::to_string).collect();
+    assert_eq!(lines.join("\n"), wanted);
+}
+
+const WREN: &str = "character Wren wizard:17 int=16 \
+    spells=sleep,prismatic-spray,hold-monster,power-word-kill,fire-bolt,false-life,disintegrate";
+
+#[test]
+fn prismatic_spray_has_odds() {
+    // A DEX save of +0 makes DC 17 one time in five. Each color comes 1/8 + 2/56 times on average,
+    // five of them deal 10d6, whose half has a mean of 17.25, and two leave a chip.
+    let table = table(&format!("{WREN}; creature Foe hp=500"));
+    let spray = command(&table, "cast Wren prismatic-spray Foe");
+    let outlook = &outlooks(builtin(), &table, &spray).expect("it has odds")[0];
+    let damage = 5.0 * (1.0 / 8.0 + 2.0 / 56.0) * (0.8 * 35.0 + 0.2 * 17.25);
+    let chip = (0.8 + 1.0 - (1.0 - 0.8 / 7.0_f64).powi(2)) / 8.0;
+    assert!((outlook.odds.damage - damage).abs() < 1e-9, "{outlook:?}");
+    assert_eq!(outlook.effects.len(), 2);
+    assert!(outlook.effects.iter().all(|(_, it)| (it - chip).abs() < 1e-9), "{outlook:?}");
+}
+
+#[test]
+fn effects_have_their_chance() {
+    let setup = format!("{WREN}; creature Foe hp=23");
+    says(&setup, "cast Wren sleep Foe", "Foe: Unconscious 50.00%");
+    says(&setup, "cast Wren hold-monster Foe", "Foe: success 20.00%, Paralyzed 80.00%");
+    says(&setup, "cast Wren power-word-kill Foe", "Foe: drop 100.00%, Slain 100.00%");
+}
+
+#[test]
+fn dice_that_show_their_highest_face_are_counted_so() {
+    let setup = "character Mira cleric:5 wis=16 spells=beacon-of-hope,cure-wounds
+        cast Mira beacon-of-hope Mira";
+    says(setup, "cast Mira cure-wounds Mira", "Mira: mean healing 11.00");
+}
+
+#[test]
+fn what_is_not_counted_is_named() {
+    let dragon = format!("{WREN}; add adult-red-dragon as=Foe");
+    let (hold, figures) = ("cast Wren hold-monster Foe", "Foe: success 55.00%, Paralyzed 45.00%");
+    says(&dragon, hold, &format!("{figures}; left out: Legendary Resistance"));
+    says(&dragon, "save Foe wis dc=17", "Foe: success 55.00%; left out: Legendary Resistance");
+    says(&format!("{dragon}; set Foe uses.legendary-resistance=0"), hold, figures);
+    says(&format!("{dragon}; set Foe never=legendary-resistance"), hold, figures);
+
+    let setup = format!("{WREN}; creature Foe hp=500; add mage");
+    says(&setup, "use Wren grapple Foe", "Foe: left out: the contest and what hangs on it");
+    says(
+        &setup,
+        "cast Wren false-life",
+        "Wren: False Life 100.00%; left out: Mage's Counterspell and the temporary hit points",
+    );
+    says(
+        &format!("{WREN}; creature Foe hp=500"),
+        "cast Wren disintegrate Foe",
+        "Foe: success 20.00%, mean damage 60.00, drop 0.00%; left out: what depends on the damage dealt",
+    );
 }
 
 #[test]

@@ -85,7 +85,7 @@ impl Play<'_> {
     ) -> Done<bool> {
         let test = &mut Test::new(false, &self[context.actor]);
         let situation = context.plan_attack(self.table, step, target, None, test).situation;
-        let watchers = self.watchers(context.actor, Moment::SeesAttack).into_iter();
+        let watchers = self.table.watchers(context.actor, Moment::SeesAttack).into_iter();
         let guards = watchers.filter(|at| *at != target).map(|at| (at, Moment::SeesAttack));
         for (at, moment) in [(target, Moment::Targeted)].into_iter().chain(guards) {
             let triggered =

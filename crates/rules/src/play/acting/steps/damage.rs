@@ -89,8 +89,7 @@ impl Play<'_> {
     #[inline(always)]
     fn roll_damage(&mut self, context: &mut ActionContext<'_>, roll: &DamageRoll) -> Done<Amounts> {
         context.empowers = false;
-        let most = context.situation.tags.contains(Tag::Spell)
-            && self[context.credit].follows(Rule::MaxSpellDamage);
+        let most = context.deals_most(self.table);
         self.roll_groups(context.credit, roll, "damage", most)
     }
 
@@ -110,6 +109,13 @@ impl Play<'_> {
 }
 
 impl<'a> ActionContext<'a> {
+    /// Whether its damage dice show their highest face.
+    #[inline]
+    pub(in crate::play) fn deals_most(&self, table: &Table) -> bool {
+        self.situation.tags.contains(Tag::Spell)
+            && table.combatants[self.credit].follows(Rule::MaxSpellDamage)
+    }
+
     pub(in crate::play) fn damage_source<'s>(
         &self,
         situation: &'s Situation<'s>,
