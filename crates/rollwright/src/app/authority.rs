@@ -1,14 +1,8 @@
 //! What a seat may do. Anything that is not listed here is the GM's.
 
-use rollwright_library::builtin;
-use rollwright_rules::content::Kind;
-use rollwright_rules::words::{Id, Name, Word};
-use rollwright_rules::{
-    CombatantId, Command, Edit, Input, Options, Override, Paused, Refusal, Request, Table,
-};
+use rollwright_rules::{CombatantId, Command, Edit, Input, Options, Override, Refusal, Request};
 
-use super::{Denial, Role, Seat, snapshot};
-use crate::store::Campaign;
+use super::{Denial, Role, Seat, View};
 
 pub(super) const WATCHES: Denial = Denial::Forbidden("a spectator only watches");
 pub(super) const NOT_YOURS: Denial = Denial::Forbidden("that is not one of your characters");
@@ -36,12 +30,7 @@ pub(super) const PLAYERS_VERBS: [&str; 18] = [
 ];
 
 /// The request as this seat may make it.
-pub(super) fn authorize(
-    seat: &Seat,
-    campaign: &Campaign,
-    mut request: Request,
-) -> Result<Request, Denial> {
-    let table = campaign.table();
+pub(super) fn authorize(seat: &Seat, view: &View, mut request: Request) -> Result<Request, Denial> {
     match seat.role {
         Role::Gm => return Ok(request),
         Role::Spectator => return Err(WATCHES),
@@ -51,10 +40,10 @@ pub(super) fn authorize(
         Role::Player(_) => {}
     }
     match &mut request.input {
-        Input::Command(command) => permit(seat, table, command)?,
+        Input::Command(command) => permit(seat, view, command)?,
         Input::Answer { who, .. } => {
-            let open = snapshot::questions(seat, table, campaign.paused());
-            let mut own = open.iter().filter_map(|it| it.who.as_ref().map(|who| who.id));
+            let mut own =
+                view.questions.iter().filter_map(|(it, _)| it.who.as_ref().map(|who| who.id));
             let first = own.find(|id| who.is_none_or(|who| who == *id));
             if who.is_none() && own.next().is_some() {
                 return Err(Denial::Mistake("several questions are open; say who answers".into()));
@@ -63,14 +52,15 @@ pub(super) fn authorize(
         }
         _ => return Err(Denial::GM_ONLY),
     }
-    let ids = table.combatants().iter().map(|it| it.id);
-    request.rollers = Some(ids.filter(|id| seat.controls(table, *id)).collect());
+    let ids = view.table.combatants().iter().map(|it| it.id);
+    request.rollers = Some(ids.filter(|id| view.viewer.controls(*id)).collect());
     Ok(request)
 }
 
 /// Checks a player's command, and takes out of it what is the GM's by default.
-pub(super) fn permit(seat: &Seat, table: &Table, command: &mut Command) -> Result<(), Denial> {
-    let own = |who: &CombatantId| seat.controls(table, *who).then_some(()).ok_or(NOT_YOURS);
+pub(super) fn permit(seat: &Seat, view: &View, command: &mut Command) -> Result<(), Denial> {
+    let table = &view.table;
+    let own = |who: &CombatantId| view.viewer.controls(*who).then_some(()).ok_or(NOT_YOURS);
     let act = |who: &[CombatantId], targets: &[CombatantId], options: &Options| {
         who.iter().try_for_each(own)?;
         if options.free || options.ignore_armor || options.ignore_components {
@@ -80,7 +70,7 @@ pub(super) fn permit(seat: &Seat, table: &Table, command: &mut Command) -> Resul
             return Err(Denial::Forbidden("only the GM can give a save's `bonus`"));
         }
         // A hidden target is answered exactly as one that does not exist.
-        let is_seen = |id: &CombatantId| table.combatant(*id).is_some_and(|it| seat.sees(it));
+        let is_seen = |id: &CombatantId| table.combatant(*id).is_some();
         if targets.iter().all(is_seen) { Ok(()) } else { Err(Refusal::Gone.into()) }
     };
     match command {
@@ -94,8 +84,8 @@ pub(super) fn permit(seat: &Seat, table: &Table, command: &mut Command) -> Resul
         }
         Command::DeathSave { who, options } => {
             act(&[*who], &[], options)?;
-            match table.active() {
-                Some(active) if active.id != *who => {
+            match table.active().filter(|active| active.id == *who) {
+                None if table.fight().is_some() => {
                     Err(Denial::Forbidden("a death save is rolled on that character's turn"))
                 }
                 Some(active)
@@ -145,27 +135,11 @@ pub(super) fn permit(seat: &Seat, table: &Table, command: &mut Command) -> Resul
     }
 }
 
-/// A refusal as this seat hears it.
-pub(super) fn explain(seat: &Seat, paused: Option<&Paused>, refusal: Refusal) -> Denial {
-    if seat.is_gm() {
-        return refusal.into();
-    }
+/// A refusal from a seat's own table, without advice that only the GM can follow.
+pub(super) fn explain(seat: &Seat, refusal: Refusal) -> Denial {
     match refusal {
-        Refusal::Waiting(_) => {
-            let mut names = snapshot::awaited(seat, paused);
-            if names.is_empty() {
-                names.push(Name::new_static("the GM"));
-            }
-            Denial::Barred(format!("waiting for {}", names.join(", ")))
-        }
-        // The nearest names could be of entries that the GM has prepared.
-        Refusal::Unknown(mut unknown) => {
-            if let Some(kind) = Kind::ALL.iter().find(|kind| kind.key() == unknown.what) {
-                unknown.nearest =
-                    builtin().shelves().unknown(*kind, &Id::new(&unknown.name)).nearest;
-            }
-            Refusal::Unknown(unknown).into()
-        }
+        _ if seat.is_gm() => refusal.into(),
+        Refusal::Waiting(names) => Denial::Barred(format!("waiting for {}", names.join(", "))),
         _ if matches!(refusal.overridden_by(), None | Some(Override::Level(_))) => refusal.into(),
         _ => Denial::Barred(format!("{}; only the GM can allow it", refusal.reason())),
     }

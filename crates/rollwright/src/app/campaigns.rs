@@ -5,12 +5,12 @@ use std::fmt::Write;
 use rollwright_rules::{Command, Record, limits};
 
 use super::writer::Writer;
-use super::{App, Backup, CampaignInfo, Denial, Role};
+use super::{App, Backup, CampaignInfo, Denial, Gm, Role};
 use crate::store::Folder;
 
 impl App {
     /// Every campaign in the data folder.
-    pub async fn campaigns(&self) -> Result<Vec<CampaignInfo>, Denial> {
+    pub async fn campaigns(&self, _: &Gm) -> Result<Vec<CampaignInfo>, Denial> {
         self.write(|writer| Ok(writer.folder.campaigns()?)).await
     }
 
@@ -52,7 +52,7 @@ impl App {
     }
 
     /// The open campaign's backups, newest first.
-    pub async fn backups(&self) -> Result<Vec<Backup>, Denial> {
+    pub async fn backups(&self, _: &Gm) -> Result<Vec<Backup>, Denial> {
         self.write(|writer| {
             writer.settle();
             Ok(writer.folder.list_backups()?)
@@ -93,11 +93,11 @@ impl App {
     }
 
     /// The GM's whole log, as Markdown.
-    pub async fn log_markdown(&self) -> Result<String, Denial> {
+    pub async fn log_markdown(&self, _: &Gm) -> Result<String, Denial> {
         self.write(|writer| {
             let ledger = writer.campaign.journal();
             let mut text = format!("# {}\n\n", escape(&ledger.name()?));
-            for line in ledger.whole_log()?.iter().flat_map(|entry| &entry.lines) {
+            for line in ledger.whole_log()?.iter().flat_map(|entry| entry.lines.iter()) {
                 let _ = writeln!(text, "- {}", escape(&line.to_string()));
             }
             Ok(text)

@@ -3,7 +3,7 @@
 use rollwright_library::import::{self, Import, ImportError};
 use rollwright_rules::Table;
 
-use super::{App, Denial, Seat};
+use super::{App, Denial, Gm};
 
 /// Reads a file for this table or, if it is a whole campaign, for the empty one that it will fill.
 pub fn read_for(bytes: &[u8], table: &Table) -> Result<Import, ImportError> {
@@ -13,7 +13,7 @@ pub fn read_for(bytes: &[u8], table: &Table) -> Result<Import, ImportError> {
 
 impl App {
     /// Reads a file, and changes nothing. Play goes on meanwhile.
-    pub async fn read_import(&self, bytes: Vec<u8>) -> Result<Import, Denial> {
+    pub async fn read_import(&self, _: &Gm, bytes: Vec<u8>) -> Result<Import, Denial> {
         let snapshot = self.snapshot();
         let read = tokio::task::spawn_blocking(move || read_for(&bytes, &snapshot.table)).await;
         read.map_err(|_| Denial::Fault)?.map_err(|error| Denial::Mistake(error.to_string()))
@@ -22,6 +22,7 @@ impl App {
     /// Stores what was read, as one command. A whole campaign becomes a new one, called `name`.
     pub async fn store_import(
         &self,
+        gm: &Gm,
         import: &Import,
         name: &str,
         replace: bool,
@@ -30,7 +31,7 @@ impl App {
         if import.is_campaign {
             self.import_campaign(name.to_owned(), command).await
         } else {
-            self.submit(&Seat::GM, command, None).await.map(drop)
+            self.submit(gm.seat(), command, None).await.map(drop)
         }
     }
 }

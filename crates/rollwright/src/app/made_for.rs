@@ -4,26 +4,26 @@
 use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use rollwright_rules::{CombatantId, Input, Key, Paused, Prompt, Question, Table, prompts};
+use rollwright_rules::{CombatantId, Input, Key, Paused, Prompt, Question, Table, Viewer, prompts};
 use serde::{Deserialize, Serialize};
 
-use super::{Denial, Seat, Snapshot};
+use super::{Denial, Snapshot, View};
 
-/// What the sender of a request saw. Each stamp is an opaque text from the [`Snapshot`], and one
+/// What the sender of a request saw. Each stamp is an opaque text from a [`View`], and one
 /// that is left out is not checked.
 #[serde_with::skip_serializing_none]
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct MadeFor {
-    /// From [`Snapshot::campaign_stamp`].
+    /// From [`View::campaign_stamp`].
     pub campaign: Option<String>,
-    /// From [`Snapshot::turn_stamp`].
+    /// From [`View::turn_stamp`].
     pub turn: Option<String>,
-    /// From [`Snapshot::question_stamp`].
+    /// From [`View::questions`].
     pub question: Option<String>,
-    /// From [`Snapshot::history_stamp`].
+    /// From [`View::history_stamp`].
     pub history: Option<String>,
-    /// From [`Snapshot::version_of`].
+    /// From [`View::version_of`].
     pub version: Option<(Key, String)>,
     /// The prompt that it follows.
     pub prompt: Option<Prompt>,
@@ -44,29 +44,34 @@ impl MadeFor {
     }
 
     /// Refuses a command whose sender saw something other than `now`.
-    pub(super) fn check(&self, now: &Snapshot, seat: &Seat) -> Result<(), Denial> {
-        if self.turn.as_ref().is_some_and(|turn| *turn != now.turn_stamp(seat)) {
-            return match (now.table.fight(), now.active(seat)) {
+    pub(super) fn check(&self, now: &View) -> Result<(), Denial> {
+        if self.turn.as_ref().is_some_and(|turn| *turn != now.turn_stamp) {
+            return match (now.table.fight(), now.table.active()) {
                 (_, Some(it)) => moved_on(&format!("the turn has passed to {}", it.name)),
                 (Some(_), None) => moved_on("the turn has passed"),
                 (None, None) => moved_on("time has passed since"),
             };
         }
         if let Some(question) = &self.question
-            && !now.questions(seat).iter().any(|open| now.question_stamp(seat, open) == *question)
+            && !now.questions.iter().any(|(_, open)| open == question)
         {
             return moved_on("that question is no longer open");
         }
-        if seat.is_gm() && self.history.as_ref().is_some_and(|it| *it != now.history_stamp()) {
+        if self
+            .history
+            .as_ref()
+            .zip(now.history_stamp.as_ref())
+            .is_some_and(|(then, now)| then != now)
+        {
             return moved_on("something else has happened since");
         }
         if let Some((key, version)) = &self.version
-            && *version != now.version_of(seat, key)
+            && *version != now.version_of(key)
         {
             return moved_on("it has just been changed somewhere else");
         }
         if let Some(prompt) = &self.prompt
-            && !now.prompts(seat).contains(prompt)
+            && !now.prompts().contains(prompt)
         {
             return moved_on("that is no longer due");
         }
@@ -104,52 +109,46 @@ fn asked(paused: &Paused, question: &Question) -> (Option<CombatantId>, bool) {
     (question.who.as_ref().map(|who| who.id), paused.played.secret || question.is_for_gm())
 }
 
-impl Snapshot {
-    /// Stands for the present turn as a seat knows it or, outside a fight, for the time.
-    pub fn turn_stamp(&self, seat: &Seat) -> String {
-        let fight = self.table.fight();
-        let is_lair = seat.is_gm() && fight.and_then(|it| it.active()).is_some_and(|it| it.lair);
-        let active = self.active(seat).map(|it| it.id);
-        stamp((self.table.clock(), fight.map(|it| it.round), active, is_lair))
-    }
+/// `table` is the viewer's. To a player, a lair's turn is its owner's.
+pub(super) fn turn_stamp(viewer: &Viewer, table: &Table) -> String {
+    let fight = table.fight();
+    let is_lair = viewer.is_gm() && fight.and_then(|it| it.active()).is_some_and(|it| it.lair);
+    stamp((table.clock(), fight.map(|it| it.round), table.active().map(|it| it.id), is_lair))
+}
 
-    /// Stands for one of a seat's open questions, for as long as it is open.
-    pub fn question_stamp(&self, seat: &Seat, question: &Question) -> String {
+impl Snapshot {
+    /// Stands for an open question, as its viewer has it, for as long as it is open.
+    pub(super) fn question_stamp(&self, question: &Question, turn_stamp: &str) -> String {
         let asked = self.paused.as_ref().map(|paused| asked(paused, question));
         let before = asked.and_then(|asked| self.tally.questions.get(&asked)).unwrap_or(&0);
-        stamp((asked, before, rollwright_script::ask(question), self.turn_stamp(seat)))
+        stamp((asked, before, rollwright_script::ask(question), turn_stamp))
     }
 
-    /// Stands for what undo and redo would do. Only for the GM.
-    pub fn history_stamp(&self) -> String {
+    pub(super) fn history_stamp(&self) -> String {
         let waiting = serde_json::to_string(&self.paused).ok();
         stamp((self.recent.head, &self.undo, &self.redo, waiting))
     }
+}
 
+impl View {
     /// Stands for a homebrew entry, or a combatant's name and sheet, as it is now.
-    pub fn version_of(&self, seat: &Seat, key: &Key) -> String {
-        stamp(stored(&self.table, seat, key))
+    pub fn version_of(&self, key: &Key) -> String {
+        stamp(stored(&self.table, key))
     }
 
-    /// What is due from those whom a seat controls.
-    pub fn prompts(&self, seat: &Seat) -> Vec<Prompt> {
-        let is_seen = |id| self.table.combatant(id).is_some_and(|it| seat.sees(it));
+    /// What is due from those whom it acts for.
+    pub fn prompts(&self) -> Vec<Prompt> {
         let mut prompts = prompts(&self.library, &self.table);
-        prompts.retain(|prompt| match prompt {
-            Prompt::Action { on: Some(on), .. } if !is_seen(*on) => false,
-            _ => seat.controls(&self.table, prompt.who()),
-        });
+        prompts.retain(|prompt| self.viewer.controls(prompt.who()));
         prompts
     }
 }
 
-fn stored(table: &Table, seat: &Seat, key: &Key) -> Option<String> {
+fn stored(table: &Table, key: &Key) -> Option<String> {
     match key {
-        Key::Entry(kind, id) if seat.is_gm() => {
-            serde_json::to_string(table.homebrew().entry(*kind, id)?).ok()
-        }
+        Key::Entry(kind, id) => serde_json::to_string(table.homebrew().entry(*kind, id)?).ok(),
         Key::Combatant(id) => {
-            let it = table.combatant(*id).filter(|it| seat.knows(it))?;
+            let it = table.combatant(*id)?;
             serde_json::to_string(&(&it.name, &it.sheet)).ok()
         }
         _ => None,

@@ -1,5 +1,5 @@
 //! The running table that every page and route shares: who may do what, the one way to change it,
-//! and a snapshot to read.
+//! and a view for each seat to read.
 
 mod authority;
 mod campaigns;
@@ -13,6 +13,7 @@ mod sharing;
 mod snapshot;
 #[cfg(test)]
 mod tests;
+mod view;
 mod writer;
 
 use std::collections::BTreeMap;
@@ -22,7 +23,7 @@ use rollwright_rules::Request;
 use rollwright_script::{Error, Words};
 use tokio::sync::watch;
 
-pub use crate::store::{Backup, CampaignInfo, LogEntry, Role, SeatId, Status, Trouble};
+pub use crate::store::{Backup, CampaignInfo, Role, SeatId, Status, Trouble};
 pub use denial::{Denial, Reason};
 pub use importing::read_for;
 pub use made_for::MadeFor;
@@ -30,6 +31,7 @@ pub use seat::{Gm, Seat};
 pub use seating::{Presence, SeatInfo};
 pub use sharing::{Network, ShareOrder};
 pub use snapshot::Snapshot;
+pub use view::View;
 pub use writer::Receipt;
 
 use crate::store::{Folder, StoreError};
@@ -74,6 +76,11 @@ impl App {
         Arc::clone(&self.shared.snapshots.borrow())
     }
 
+    /// The table as it is now, as a seat may know it.
+    pub fn view(&self, seat: &Seat) -> Arc<View> {
+        self.snapshot().view(seat)
+    }
+
     /// Wakes after each change to the table, the seats, or who is connected.
     pub fn changes(&self) -> watch::Receiver<Arc<Snapshot>> {
         self.shared.snapshots.subscribe()
@@ -88,7 +95,7 @@ impl App {
         id: Option<String>,
     ) -> Result<Receipt, Denial> {
         let request = request.into();
-        self.serve(seat, id, |writer, seat| writer.submit(seat, request)).await
+        self.serve(seat, id, |writer, seat, view| writer.submit(seat, view, request)).await
     }
 
     /// Like [`submit`](Self::submit), for a line of the command language.
@@ -109,20 +116,21 @@ impl App {
         words: Words,
         id: Option<String>,
     ) -> Result<Receipt, Denial> {
-        self.serve(seat, id, |writer, seat| writer.run_words(seat, words)).await
+        self.serve(seat, id, |writer, seat, view| writer.run_words(seat, view, words)).await
     }
 
     async fn serve(
         &self,
         seat: &Seat,
         id: Option<String>,
-        job: impl FnOnce(&mut Writer, &Seat) -> Result<Receipt, Denial> + Send + 'static,
+        job: impl FnOnce(&mut Writer, &Seat, &View) -> Result<Receipt, Denial> + Send + 'static,
     ) -> Result<Receipt, Denial> {
         let (app, seat) = (self.clone(), seat.id);
         self.write(move |writer| {
             writer.once(seat, id, |writer, seat| {
-                app.made_for.check(&app.snapshot(), seat)?;
-                job(writer, seat)
+                let view = app.view(seat);
+                app.made_for.check(&view)?;
+                job(writer, seat, &view)
             })
         })
         .await

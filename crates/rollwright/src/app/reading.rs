@@ -1,45 +1,44 @@
 //! Lines of the command language, as a seat may say them.
 
 use rollwright_forecast::Odds;
-use rollwright_rules::content::Library;
 use rollwright_rules::words::Unknown;
-use rollwright_rules::{CombatantId, Command, Refusal, Table};
+use rollwright_rules::{Command, Refusal};
 use rollwright_script::{Error, Statement, Verb, Words};
 
 use super::authority::{self, PLAYERS_VERBS, WATCHES};
 use super::writer::Writer;
-use super::{Denial, Receipt, Role, Seat, Snapshot, Status};
+use super::{Denial, Receipt, Role, Seat, Status, View};
 
 const SECRET_ODDS: Denial = Denial::Forbidden("those odds would give away a foe's numbers");
 
 impl Writer {
-    pub(super) fn run_words(&mut self, seat: &Seat, words: Words) -> Result<Receipt, Denial> {
+    pub(super) fn run_words(
+        &mut self,
+        seat: &Seat,
+        view: &View,
+        words: Words,
+    ) -> Result<Receipt, Denial> {
         screen(seat, &words)?;
-        let (library, table) = (self.campaign.library(), self.campaign.table());
-        let statement = seat
-            .reading(table, self.campaign.shelves(), |context| {
-                rollwright_script::parse_words(words, context)
-            })
-            .map_err(|error| match error {
-                Error::Refused(refusal) => {
-                    authority::explain(seat, self.campaign.paused(), refusal)
-                }
+        let statement = rollwright_script::parse_words(words, &view.context()).map_err(
+            |error| match error {
+                Error::Refused(refusal) => authority::explain(seat, refusal),
                 error => Denial::Mistake(error.to_string()),
-            })?;
+            },
+        )?;
         let read = match statement {
-            Statement::Request(request) => return self.submit(seat, request),
+            Statement::Request(request) => return self.submit(seat, view, request),
             Statement::Nothing => Vec::new(),
             Statement::Show(who) => {
-                let it = table.combatant(who).ok_or(Refusal::Gone)?;
-                rollwright_script::show(it, table, seat.knows(it))
+                let it = view.table.combatant(who).ok_or(Refusal::Gone)?;
+                rollwright_script::show(it, &view.table, view.knows(it))
             }
             Statement::Odds(command) => {
                 let line = |odds: &Odds| {
                     let (it, figures) =
-                        (table.combatant(odds.target)?, rollwright_script::odds_lines(odds));
+                        (view.table.combatant(odds.target)?, rollwright_script::odds_lines(odds));
                     Some(format!("{}: {}", it.name, figures.join(", ")))
                 };
-                odds(seat, library, table, command)?.iter().filter_map(line).collect()
+                odds(seat, view, command)?.iter().filter_map(line).collect()
             }
             _ => return Err(Denial::Forbidden("`import` reads no files here; upload the file")),
         };
@@ -47,14 +46,7 @@ impl Writer {
     }
 }
 
-impl Snapshot {
-    /// The odds of a command, if this seat may give it and they rest on nothing secret from it.
-    pub fn odds(&self, seat: &Seat, command: Command) -> Result<Vec<Odds>, Denial> {
-        odds(seat, &self.library, &self.table, command)
-    }
-}
-
-/// Turns away the GM's commands unread, because their errors name what the GM has prepared.
+/// Turns away the GM's commands unread, so that a player is not helped to spell them.
 fn screen(seat: &Seat, words: &Words) -> Result<(), Denial> {
     let Some(first) = words.first().filter(|_| !seat.is_gm()) else { return Ok(()) };
     match Verb::named(first).map(|verb| verb.name) {
@@ -66,30 +58,14 @@ fn screen(seat: &Seat, words: &Words) -> Result<(), Denial> {
     }
 }
 
-fn odds(
-    seat: &Seat,
-    library: &Library,
-    table: &Table,
-    mut command: Command,
-) -> Result<Vec<Odds>, Denial> {
-    let is_known = |id: &CombatantId| table.combatant(*id).is_some_and(|it| seat.knows(it));
+/// The odds of a command, if the seat may give it and they rest on no stand-in's numbers.
+fn odds(seat: &Seat, view: &View, mut command: Command) -> Result<Vec<Odds>, Denial> {
     if !seat.is_gm() {
-        authority::permit(seat, table, &mut command)?;
-        // Checked first as well as last, because a refusal can tell as much as a figure.
-        if !targets(&command).iter().all(is_known) {
-            return Err(SECRET_ODDS);
-        }
+        authority::permit(seat, view, &mut command)?;
     }
-    let odds = rollwright_forecast::odds(library, table, &command)
-        .map_err(|refusal| authority::explain(seat, None, refusal))?;
-    if odds.iter().all(|it| is_known(&it.target)) { Ok(odds) } else { Err(SECRET_ODDS) }
-}
-
-fn targets(command: &Command) -> &[CombatantId] {
-    match command {
-        Command::Attack { target, .. } => std::slice::from_ref(target),
-        Command::Cast { targets, .. } | Command::Use { targets, .. } => targets,
-        Command::Drink { to, .. } => to.as_slice(),
-        _ => &[],
+    if view.viewer.lacks_numbers_for(&view.table, &command) {
+        return Err(SECRET_ODDS);
     }
+    rollwright_forecast::odds(&view.library, &view.table, &command)
+        .map_err(|refusal| authority::explain(seat, refusal))
 }

@@ -1,38 +1,39 @@
-//! Who is asking, and what that seat may see.
+//! Who is asking.
 
 use axum::extract::FromRequestParts;
 use axum::http::request::Parts;
-use rollwright_rules::content::Shelves;
-use rollwright_rules::words::Side;
-use rollwright_rules::{Combatant, CombatantId, Table};
-use rollwright_script::Audience;
-use rollwright_script::Context;
+use rollwright_rules::{CombatantId, Table, Viewer};
 
 use super::{Denial, Role, SeatId};
-use crate::store::{Settings, StoredSeat};
+use crate::store::{Folder, Settings, StoredSeat};
 
-/// Someone at the table. As an extractor, it is whoever's key came with the request.
+/// Someone at the table. As an extractor, it is whoever's key came with the request. Outside `app`
+/// one cannot be made or changed, so it is proof of that key.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Seat {
-    /// The id.
-    pub id: SeatId,
-    /// What it is for.
-    pub role: Role,
+    pub(super) id: SeatId,
+    pub(super) role: Role,
 }
 
 impl Seat {
-    /// The GM's seat.
-    pub const GM: Self = Self { id: SeatId::GM, role: Role::Gm };
+    pub(super) const GM: Self = Self { id: SeatId::GM, role: Role::Gm };
+
+    /// The path that the GM's pages are under.
+    pub const GM_BASE: &str = "/gm";
+
+    /// The id.
+    pub fn id(&self) -> SeatId {
+        self.id
+    }
+
+    /// What it is for.
+    pub fn role(&self) -> &Role {
+        &self.role
+    }
 
     /// Whether it is the GM's.
     pub fn is_gm(&self) -> bool {
         self.role == Role::Gm
-    }
-
-    /// Which wording of the log it reads.
-    pub fn audience(&self) -> Audience {
-        if self.is_gm() { Audience::Gm } else { Audience::Players }
     }
 
     /// The characters that a player was given.
@@ -45,7 +46,7 @@ impl Seat {
 
     /// The path that all its pages are under, and that its cookie is scoped to.
     pub fn base(&self) -> String {
-        if self.is_gm() { "/gm".into() } else { format!("/seat/{}", self.id) }
+        if self.is_gm() { Self::GM_BASE.into() } else { format!("/seat/{}", self.id) }
     }
 
     /// Where this seat finds the page at `path`, which starts with a slash.
@@ -53,52 +54,18 @@ impl Seat {
         self.base() + path
     }
 
-    /// Whether it acts for a combatant: the GM for all, a player for its characters and summons.
-    pub fn controls(&self, table: &Table, who: CombatantId) -> bool {
-        let summoner = |id: &CombatantId| {
-            // A summon that has turned on the party is the GM's.
-            let it = table.combatant(*id)?;
-            table
-                .combatant(it.bond.as_ref()?.summoner)
-                .filter(|by| by.side == it.side)
-                .map(|by| by.id)
-        };
-        let mut chain = std::iter::successors(Some(who), summoner).take(table.combatants().len());
-        self.is_gm() || chain.any(|id| self.characters().contains(&id))
-    }
-
-    /// Whether a combatant exists for this seat.
-    pub fn sees(&self, combatant: &Combatant) -> bool {
-        !combatant.hidden || self.is_gm() || self.characters().contains(&combatant.id)
-    }
-
-    /// Whether it may see a combatant's numbers: hit points, AC, bonuses, sheet or stat block.
-    pub fn knows(&self, combatant: &Combatant) -> bool {
-        let is_ally = combatant.side == Side::Party && !combatant.hidden;
-        is_ally || self.is_gm() || self.characters().contains(&combatant.id)
-    }
-
-    /// Reads names as this seat may.
-    pub fn reading<T>(
-        &self,
-        table: &Table,
-        shelves: Shelves<'_>,
-        read: impl FnOnce(&Context<'_>) -> T,
-    ) -> T {
-        let sees = |it: &Combatant| self.sees(it);
-        let context = Context::new(table, shelves).seeing(&sees);
-        read(&if self.is_gm() { context } else { context.for_players() })
+    /// Who judges what it sees and knows at the whole table.
+    pub(super) fn viewer(&self, table: &Table) -> Viewer {
+        if self.is_gm() { Viewer::GM } else { Viewer::player(table, self.characters()) }
     }
 
     /// The seat with this id at the open campaign.
     pub(super) fn find(settings: &Settings, id: SeatId) -> Option<Self> {
-        let given = || settings.open_seats().find(|seat| seat.id == id).map(Self::from);
+        let given = || settings.open_seats().find(|seat| seat.id == id).map(Self::of);
         if id == SeatId::GM { Some(Self::GM) } else { given() }
     }
-}
 
-impl From<&StoredSeat> for Seat {
-    fn from(stored: &StoredSeat) -> Self {
+    pub(super) fn of(stored: &StoredSeat) -> Self {
         Self { id: stored.id, role: stored.role.clone() }
     }
 }
@@ -111,9 +78,21 @@ impl<S: Sync> FromRequestParts<S> for Seat {
     }
 }
 
-/// An extractor that turns away everyone but the GM.
+/// Proof of being the GM. As an extractor, it turns away everyone else.
 #[derive(Clone, Debug)]
-pub struct Gm(pub Seat);
+pub struct Gm(pub(super) Seat);
+
+impl Gm {
+    /// Whoever holds the data folder is the GM.
+    pub fn holding(_: &Folder) -> Self {
+        Self(Seat::GM)
+    }
+
+    /// The GM's seat.
+    pub fn seat(&self) -> &Seat {
+        &self.0
+    }
+}
 
 impl<S: Sync> FromRequestParts<S> for Gm {
     type Rejection = Denial;

@@ -3,7 +3,7 @@
 use rollwright_rules::Refusal;
 
 use super::writer::Writer;
-use super::{App, Denial, Role, Seat, SeatId, lock};
+use super::{App, Denial, Gm, Role, Seat, SeatId, lock};
 use crate::store::{Settings, StoredSeat, new_key};
 
 /// Seats at one campaign, besides the GM's.
@@ -30,18 +30,18 @@ pub struct Presence(App, SeatId);
 
 impl App {
     /// The link that opens the GM's seat on this machine.
-    pub fn gm_link(&self) -> String {
+    pub fn gm_link(&self, _: &Gm) -> String {
         format!("{}/?key={}", self.shared.network.local_origin(), self.snapshot().settings.gm_key)
     }
 
     /// The seats that have been given out at the open campaign.
-    pub fn seats(&self) -> Vec<SeatInfo> {
+    pub fn seats(&self, _: &Gm) -> Vec<SeatInfo> {
         let origin = self.origins().swap_remove(0);
         self.snapshot().settings.open_seats().map(|seat| self.describe(seat, &origin)).collect()
     }
 
     /// Gives out a seat for a player or a spectator.
-    pub async fn add_seat(&self, role: Role) -> Result<SeatInfo, Denial> {
+    pub async fn add_seat(&self, _: &Gm, role: Role) -> Result<SeatInfo, Denial> {
         self.seat_with(move |writer| {
             let (role, campaign) = (writer.sound_role(role)?, writer.folder.open_id().to_owned());
             if writer.folder.settings().open_seats().count() >= SEATS {
@@ -62,12 +62,12 @@ impl App {
     }
 
     /// Gives a seat a new key. The old link stops working at once.
-    pub async fn reissue(&self, id: SeatId) -> Result<SeatInfo, Denial> {
+    pub async fn reissue(&self, _: &Gm, id: SeatId) -> Result<SeatInfo, Denial> {
         self.seat_with(move |writer| writer.edit_seat(id, |seat| seat.key = new_key())).await
     }
 
     /// Changes whom a seat plays. Its link stays.
-    pub async fn assign(&self, id: SeatId, role: Role) -> Result<SeatInfo, Denial> {
+    pub async fn assign(&self, _: &Gm, id: SeatId, role: Role) -> Result<SeatInfo, Denial> {
         self.seat_with(move |writer| {
             let role = writer.sound_role(role)?;
             writer.edit_seat(id, |seat| seat.role = role)
@@ -106,7 +106,7 @@ impl App {
     }
 
     fn describe(&self, stored: &StoredSeat, origin: &str) -> SeatInfo {
-        let (seat, key) = (Seat::from(stored), stored.key.clone());
+        let (seat, key) = (Seat::of(stored), stored.key.clone());
         let connections = lock(&self.shared.streams).get(&seat.id).copied().unwrap_or(0);
         SeatInfo { link: format!("{origin}{}?key={key}", seat.url("/")), seat, key, connections }
     }

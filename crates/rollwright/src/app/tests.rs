@@ -1,10 +1,12 @@
 //! Faults that cannot be brought about from outside the program.
 
-use rollwright_rules::{Command, Input};
+use rollwright_rules::{Command, Input, Viewer};
 use tempfile::TempDir;
 
-use super::{App, Denial, Network, Role, Seat};
+use super::{App, Denial, Gm, Network, Role, Seat};
 use crate::store::{self, Folder, StoreError};
+
+const GM: Gm = Gm(Seat::GM);
 
 async fn example() -> (TempDir, App) {
     let dir = TempDir::new().unwrap();
@@ -33,13 +35,13 @@ async fn a_full_disk_refuses_the_command_and_memory_agrees_with_the_file() {
     let denial = say(&app, "add mage count=50").await.unwrap_err();
     assert!(matches!(denial, Denial::Store(StoreError::Full)), "{denial}");
     assert_eq!(denial.to_string(), "nothing was changed: the disk is full");
-    assert_eq!(app.snapshot().version, before.version);
-    assert_eq!(store::peek(dir.path(), None).unwrap(), before.table);
+    assert!(std::sync::Arc::ptr_eq(&app.snapshot(), &before));
+    assert_eq!(store::peek(dir.path(), None).unwrap(), *before.table);
 
     fill_disk(&app, false).await;
     say(&app, "add mage count=50").await.unwrap();
     assert_eq!(app.snapshot().table.combatants().len(), 54, "the refused id is still free");
-    assert_eq!(store::peek(dir.path(), None).unwrap(), app.snapshot().table);
+    assert_eq!(store::peek(dir.path(), None).unwrap(), *app.snapshot().table);
 }
 
 #[tokio::test]
@@ -54,14 +56,14 @@ async fn a_panic_in_one_command_leaves_the_table_running() {
     assert!(matches!(fault.await, Err(Denial::Fault)));
     assert_eq!(app.snapshot().table.clock(), 10, "what was saved before the fault is shown");
     say(&app, "damage Rook 5").await.unwrap();
-    assert_eq!(store::peek(dir.path(), None).unwrap(), app.snapshot().table);
+    assert_eq!(store::peek(dir.path(), None).unwrap(), *app.snapshot().table);
 }
 
 #[tokio::test]
 async fn a_forms_command_needs_the_same_authority_as_a_line() {
     let (_dir, app) = example().await;
     let rook = app.snapshot().table.combatants()[0].id;
-    let player = app.add_seat(Role::Player(vec![rook])).await.unwrap().seat;
+    let player = app.add_seat(&GM, Role::Player(vec![rook])).await.unwrap().seat;
     let own = Command::Check {
         who: vec![rook],
         check: "athletics".parse().unwrap(),
@@ -76,18 +78,19 @@ async fn a_forms_command_needs_the_same_authority_as_a_line() {
         assert!(matches!(result, Err(Denial::Forbidden(_))), "{input:?}");
     }
     app.submit(&player, own.clone(), None).await.unwrap();
-    app.assign(player.id, Role::Spectator).await.unwrap();
+    app.assign(&GM, player.id, Role::Spectator).await.unwrap();
     assert!(matches!(app.submit(&player, own, None).await, Err(Denial::Forbidden(_))));
 }
 
 #[tokio::test]
 async fn after_undo_and_redo_the_log_in_memory_is_the_one_on_disk() {
     let (_dir, app) = example().await;
-    for number in 0..160 {
-        let secret = if number % 3 == 0 { "secret" } else { "" };
-        say(&app, &format!("roll 1d6+{number} {secret}")).await.unwrap();
+    say(&app, "set Rook hidden=on").await.unwrap();
+    for number in 0..330 {
+        let how = ["secret", "", "by=Rook", "by=Rook", "", "by=Rook"][number % 6];
+        say(&app, &format!("roll 1d6+{number} {how}")).await.unwrap();
     }
-    let spectator = app.add_seat(Role::Spectator).await.unwrap().seat;
+    let rook = app.snapshot().table.combatants().iter().find(|it| it.hidden).unwrap().id;
     for (input, times) in [(Input::Undo, 5), (Input::Undo, 70), (Input::Redo, 72), (Input::Undo, 1)]
     {
         for _ in 0..times {
@@ -95,8 +98,9 @@ async fn after_undo_and_redo_the_log_in_memory_is_the_one_on_disk() {
         }
         let read =
             app.write(|writer| Ok(writer.folder.read(writer.folder.open_id())?)).await.unwrap();
-        for seat in [&Seat::GM, &spectator] {
-            assert!(app.snapshot().log(seat) == read.journal().recent().entries(seat.audience()));
+        for viewer in [Viewer::GM, Viewer::SPECTATOR, Viewer::acting_for(rook)] {
+            let entries = app.snapshot().recent.entries(&viewer);
+            assert!(entries.len() > 70 && entries == read.journal().recent().entries(&viewer));
         }
     }
 }
@@ -109,12 +113,12 @@ async fn a_backup_is_restored_and_the_restore_can_be_taken_back() {
     say(&app, "character Late wizard:1").await.unwrap();
     let later = app.snapshot();
     let late = later.table.combatants()[4].id;
-    let seat = app.add_seat(Role::Player(vec![late])).await.unwrap();
+    let seat = app.add_seat(&GM, Role::Player(vec![late])).await.unwrap();
 
-    app.restore(app.backups().await.unwrap()[0].id.clone()).await.unwrap();
+    app.restore(app.backups(&GM).await.unwrap()[0].id.clone()).await.unwrap();
     assert_eq!((&app.snapshot().table, &app.snapshot().undo), (&earlier.table, &earlier.undo));
     assert!(app.snapshot().seat_for(&seat.key).unwrap().characters().is_empty());
-    app.restore(app.backups().await.unwrap()[0].id.clone()).await.unwrap();
+    app.restore(app.backups(&GM).await.unwrap()[0].id.clone()).await.unwrap();
     assert_eq!(app.snapshot().table, later.table);
     assert!(matches!(app.restore("../lock".into()).await, Err(Denial::Mistake(_))));
 }
@@ -126,7 +130,7 @@ async fn a_damaged_campaign_comes_back_from_its_last_good_backup() {
     let good = app.snapshot();
     say(&app, "damage Rook 5").await.unwrap();
     app.back_up().await.unwrap();
-    let newest = app.backups().await.unwrap().remove(0).id;
+    let newest = app.backups(&GM).await.unwrap().remove(0).id;
     drop(app);
     for file in ["campaigns/1-my-campaign".into(), format!("backups/1-my-campaign/{newest}")] {
         std::fs::write(dir.path().join(file + ".sqlite"), "not a database").unwrap();
@@ -144,14 +148,14 @@ async fn only_the_last_ten_backups_are_kept_and_none_twice() {
         say(&app, &format!("wait {round}r")).await.unwrap();
         app.back_up().await.unwrap();
         app.back_up().await.unwrap();
-        assert_eq!(app.backups().await.unwrap().len(), round.min(10));
+        assert_eq!(app.backups(&GM).await.unwrap().len(), round.min(10));
     }
 }
 
 #[tokio::test]
 async fn each_campaign_has_its_own_table_and_seats() {
     let (_dir, app) = example().await;
-    let (first, screen) = (app.snapshot(), app.add_seat(Role::Spectator).await.unwrap());
+    let (first, screen) = (app.snapshot(), app.add_seat(&GM, Role::Spectator).await.unwrap());
     app.new_campaign("../Second: CON".into(), Some("My campaign".into())).await.unwrap();
     let second = app.snapshot();
     assert_eq!(
@@ -159,7 +163,7 @@ async fn each_campaign_has_its_own_table_and_seats() {
         (0, first.table.homebrew())
     );
     assert_eq!(second.seat_for(&screen.key), None);
-    let ids: Vec<_> = app.campaigns().await.unwrap().into_iter().map(|it| it.id).collect();
+    let ids: Vec<_> = app.campaigns(&GM).await.unwrap().into_iter().map(|it| it.id).collect();
     assert_eq!(ids, ["1-my-campaign", "1-second-con"]);
 
     app.switch_campaign("my campaign".into()).await.unwrap();

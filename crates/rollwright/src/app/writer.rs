@@ -6,11 +6,11 @@ use std::thread::JoinHandle;
 
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
-use rollwright_rules::{Event, Reply, Request, SessionError};
+use rollwright_rules::{Event, Input, Reply, Request, SessionError};
 
 use super::made_for::{Tally, stamp};
-use super::{Denial, LogEntry, Seat, SeatId, Snapshot, Status, authority, snapshot};
-use crate::store::{Campaign, Folder, StoreError};
+use super::{Denial, Seat, SeatId, Snapshot, Status, View, authority};
+use crate::store::{Campaign, Folder, LogEntry, StoreError};
 
 /// Characters in a request's id.
 const ID: usize = 200;
@@ -36,7 +36,7 @@ impl Receipt {
 
     fn of(status: Status, entry: Option<LogEntry>, seat: &Seat) -> Self {
         let LogEntry { lines, events, .. } = entry.unwrap_or_default();
-        let events = if seat.is_gm() { events } else { Vec::new() };
+        let events = if seat.is_gm() { events.to_vec() } else { Vec::new() };
         Self { events, ..Self::saying(status, lines.iter().map(ToString::to_string).collect()) }
     }
 }
@@ -48,7 +48,6 @@ pub(super) struct Writer {
     name: String,
     dice: Xoshiro256PlusPlus,
     backup: Option<JoinHandle<Result<(), StoreError>>>,
-    version: u64,
     news: bool,
     tally: Tally,
 }
@@ -59,8 +58,7 @@ impl Writer {
         let seed = seed.unwrap_or_else(|| getrandom::u64().expect("the system has randomness"));
         let (name, dice) = (campaign.journal().name()?, Xoshiro256PlusPlus::seed_from_u64(seed));
         let (backup, tally) = (None, Tally::default());
-        let mut writer =
-            Self { campaign, folder, name, dice, backup, version: 0, news: false, tally };
+        let mut writer = Self { campaign, folder, name, dice, backup, news: false, tally };
         writer.start_backup()?;
         Ok(writer)
     }
@@ -90,12 +88,12 @@ impl Writer {
     }
 
     pub(super) fn snapshot(&mut self) -> Arc<Snapshot> {
-        (self.version, self.news) = (self.version + 1, false);
+        self.news = false;
         let (paused, settings) = (self.campaign.paused(), self.folder.settings());
         let recent = self.campaign.journal().recent().clone();
         Arc::new(Snapshot {
             library: Arc::clone(self.campaign.library()),
-            table: self.campaign.table().clone(),
+            table: Arc::new(self.campaign.table().clone()),
             paused: paused.cloned(),
             campaign: self.name.clone(),
             campaign_stamp: stamp(self.folder.open_id()),
@@ -104,7 +102,7 @@ impl Writer {
                 .or_else(|| recent.undo.clone()),
             redo: recent.redo.clone().filter(|_| paused.is_none()),
             trouble: settings.trouble().cloned(),
-            version: self.version,
+            views: Default::default(),
             recent,
             tally: self.tally.clone(),
             settings: Arc::clone(settings),
@@ -127,7 +125,7 @@ impl Writer {
         let ticket = id.map(|id| format!("{}/{id}", seat.id));
         if let Some(ticket) = &ticket
             && let Some((status, entry)) =
-                self.campaign.journal().served(ticket, seat.audience())?
+                self.campaign.journal().served(ticket, &seat.viewer(self.campaign.table()))?
         {
             return Ok(Receipt { repeated: true, ..Receipt::of(status, entry, &seat) });
         }
@@ -137,27 +135,42 @@ impl Writer {
         result
     }
 
-    pub(super) fn submit(&mut self, seat: &Seat, request: Request) -> Result<Receipt, Denial> {
-        let request = authority::authorize(seat, &self.campaign, request)?;
+    pub(super) fn submit(
+        &mut self,
+        seat: &Seat,
+        view: &View,
+        request: Request,
+    ) -> Result<Receipt, Denial> {
+        let asked = authority::authorize(seat, view, request)?;
+        // A player is refused for the reasons that their own table gives, and for no other.
+        let refused = |campaign: &Campaign| {
+            let refusal =
+                view.viewer.refusal(&view.library, &view.table, campaign.paused(), &asked);
+            authority::explain(seat, refusal)
+        };
+        let mut request = asked.clone();
+        if let (Input::Command(command), false) = (&mut request.input, seat.is_gm()) {
+            let meant = view.viewer.command(self.campaign.table(), &view.table, command);
+            *command = meant.ok_or_else(|| refused(&self.campaign))?;
+        }
         let mut tally = self.tally.clone();
         tally.count(&request.input, self.campaign.paused());
         let mut roller = |sides: u16| Some(self.dice.random_range(1..=sides.max(1)));
         let reply = self.campaign.submit(request, &mut roller).map_err(|error| match error {
-            SessionError::Refused(refusal) => {
-                authority::explain(seat, self.campaign.paused(), refusal)
-            }
+            SessionError::Refused(refusal) if seat.is_gm() => refusal.into(),
+            SessionError::Refused(_) => refused(&self.campaign),
             SessionError::Journal(error) => error.into(),
         })?;
         (self.news, self.tally) = (true, tally);
-        let told =
-            |status, played| Receipt::of(status, LogEntry::of(played, seat.audience()), seat);
+        let viewer = seat.viewer(self.campaign.table());
+        let told = |status, played| Receipt::of(status, LogEntry::of(played, &viewer), seat);
         let named = |status, verb, played| {
             Receipt::saying(status, vec![format!("{verb}: {}", rollwright_script::label(played))])
         };
         Ok(match (&reply, self.campaign.paused()) {
             (_, Some(paused)) => {
                 let mut receipt = told(Status::Waiting, &paused.played);
-                let questions = snapshot::questions(seat, self.campaign.table(), Some(paused));
+                let questions = viewer.questions(paused);
                 receipt.log.extend(questions.iter().map(rollwright_script::ask));
                 receipt
             }

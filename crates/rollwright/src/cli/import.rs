@@ -12,7 +12,7 @@ use rollwright_library::import::{self as formats, MOST_BYTES};
 use rollwright_rules::{Memory, Session, Table, limits};
 
 use super::Data;
-use crate::app::{App, Network, read_for};
+use crate::app::{App, Gm, Network, read_for};
 use crate::store::{self, Folder, StoreError};
 
 /// Add creatures, spells, items and characters from files, or a whole campaign as a new one
@@ -87,9 +87,10 @@ impl Import {
             ),
             folder => folder?,
         };
+        let gm = Gm::holding(&folder);
         let app = App::open(folder, Network::default(), None)?;
         for (file, import) in self.files.iter().zip(imports) {
-            let stored = app.store_import(import, &campaign_name(file), self.replace).await;
+            let stored = app.store_import(&gm, import, &campaign_name(file), self.replace).await;
             stored.with_context(|| file.display().to_string())?;
         }
         Ok(())

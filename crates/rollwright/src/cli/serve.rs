@@ -8,7 +8,7 @@ use axum::http::Uri;
 use clap::Args;
 
 use super::Data;
-use crate::app::App;
+use crate::app::{App, Gm};
 use crate::store::Folder;
 use crate::web::Server;
 
@@ -52,9 +52,10 @@ impl Serve {
         let folder = Folder::open(&path)?;
         let mut server = Server::bind(self.port, self.lan_address, self.public_url).await?;
         server.share(self.lan).await?;
+        let gm = Gm::holding(&folder);
         let app = App::open(folder, server.network(), self.seed)?;
 
-        let (link, snapshot) = (app.gm_link(), app.snapshot());
+        let link = app.gm_link(&gm);
         let mut greeting = format!("The GM's link (keep it to yourself): {link}\n");
         if self.lan || app.network().public_url.is_some() {
             greeting += &format!(
@@ -66,10 +67,9 @@ impl Serve {
             &format!("Every change is saved in {}. Ctrl+C stops the table.", path.display());
         // The table goes on even if nobody reads its output.
         let _ = writeln!(std::io::stdout(), "{greeting}");
-        if let Some(trouble) = &snapshot.trouble {
+        if let Some(trouble) = &app.view(gm.seat()).trouble {
             eprintln!("warning: {trouble}");
         }
-        drop(snapshot);
         if !self.no_open && open::that_detached(&link).is_err() {
             eprintln!("No browser could be started. Open the link yourself.");
         }

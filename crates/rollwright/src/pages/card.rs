@@ -6,7 +6,7 @@ use maud::{Markup, html};
 use rollwright_rules::content::Kind;
 use rollwright_rules::dice::Dice;
 use rollwright_rules::words::{Condition, Word};
-use rollwright_rules::{Chip, Combatant, Command, Life, Options, Uses};
+use rollwright_rules::{Chip, Combatant, Command, Life, Options, Secrecy, Uses};
 use rollwright_script::{describe, duration};
 
 use super::Visit;
@@ -18,7 +18,7 @@ pub(super) fn health(visit: &Visit, it: &Combatant) -> Markup {
     let band = it.health();
     html! {
         span class={ "health " (band.key()) } {
-            @if visit.seat.knows(it) {
+            @if visit.knows(it) {
                 span.hp {
                     b { (it.hp()) } "/" (it.max_hp())
                     @if it.temp_hp.amount > 0 { " " span.temp title="Temporary HP" { "+" (it.temp_hp.amount) } }
@@ -34,8 +34,7 @@ pub(super) fn health(visit: &Visit, it: &Combatant) -> Markup {
 
 /// Everything that lasts on a combatant, as a row of small labels.
 pub(super) fn tags(visit: &Visit, it: &Combatant) -> Markup {
-    let knows = visit.seat.knows(it);
-    let held = it.concentration.as_ref().filter(|_| knows).map(|held| held.spell.as_str());
+    let held = it.concentration.as_ref().map(|held| held.spell.as_str());
     let mut shown: Vec<&str> = Vec::new();
     for name in it.chips.iter().filter(|_| !it.life.is_dead()).flat_map(names) {
         if !shown.contains(&name) && held != Some(name) {
@@ -43,13 +42,13 @@ pub(super) fn tags(visit: &Visit, it: &Combatant) -> Markup {
         }
     }
     html! {
-        @if knows { (state(it)) }
+        @if visit.knows(it) { (state(it)) }
         @if it.hidden { span.tag { (icon(lu::LuEyeOff)) "Hidden" } }
         @if let Some(form) = &it.form { span.tag { "As " (form.creature.name) } }
-        @if let Some(held) = it.concentration.as_ref().filter(|_| knows) {
+        @if let Some(held) = &it.concentration {
             span.tag.focus title={ "Concentrating on " (held.spell) } { (icon(lu::LuBrain)) span.unseen { "Concentrating on " } (held.spell) }
         }
-        @if knows && it.exhaustion > 0 { span.tag { "Exhaustion " (it.exhaustion) } }
+        @if it.exhaustion > 0 { span.tag { "Exhaustion " (it.exhaustion) } }
         @for name in shown { span.tag { (name) } }
     }
 }
@@ -172,7 +171,7 @@ fn names(chip: &Chip) -> impl Iterator<Item = &str> {
 }
 
 fn chip(visit: &Visit, holder: &Combatant, chip: &Chip) -> Markup {
-    let seen = |id| visit.seen().find(|it| it.id == id);
+    let seen = |id| visit.table().combatant(id);
     let mut facts = Vec::new();
     facts.extend(
         (!chip.origin.is_empty() && chip.origin != chip.name).then(|| chip.origin.to_string()),
@@ -193,10 +192,13 @@ fn chip(visit: &Visit, holder: &Combatant, chip: &Chip) -> Markup {
         ))
     }));
     facts.extend((!holder.counts(chip)).then(|| "a like one counts".to_owned()));
-    // A foe's chip may print its DC.
-    let is_known = visit.is_gm()
-        || chip.source.is_none_or(|id| seen(id).is_some_and(|it| visit.seat.knows(it)));
-    let does = if is_known {
+    facts.extend(match chip.secrecy {
+        Secrecy::Secret => Some("secret from the players".to_owned()),
+        Secrecy::Veiled if visit.is_gm() => Some("the players do not see its name".to_owned()),
+        _ => None,
+    });
+    // Of any other chip the seat has only an outline.
+    let does = if visit.view.viewer.knows_chip(visit.table(), chip) {
         describe::effect(&chip.effect, visit.shelves())
     } else {
         chip.effect.conditions.iter().map(|it| it.effect().summary.clone()).collect()

@@ -21,5 +21,5 @@ pub(super) fn show_url(visit: &Visit, who: &Combatant) -> String {
 /// Names the present turn. A query from an earlier one no longer counts, so that the next turn
 /// brings the panel back to whoever acts.
 pub(super) fn turn(visit: &Visit) -> String {
-    visit.snapshot.turn_stamp(&visit.seat)
+    visit.view.turn_stamp.clone()
 }

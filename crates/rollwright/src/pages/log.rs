@@ -11,18 +11,18 @@ use crate::pages::Visit;
 const SHOWN: usize = 40;
 
 pub(super) fn render(visit: &Visit) -> Markup {
-    let entries = visit.snapshot.log(&visit.seat);
+    let entries = &visit.view.log;
     let shown = entries.iter().enumerate().rev().take(SHOWN);
     html! {
         div #log role="log" aria-label="Log" tabindex="0" {
-            @if let Some(pending) = visit.snapshot.pending(&visit.seat) {
-                div #pending.entry.pending { (lines(&pending.lines)) }
+            @if let Some(pending) = &visit.view.pending {
+                div #pending.entry.pending { (lines(pending)) }
             }
             @for (index, entry) in shown {
                 // An entry keeps its id as others arrive, so that a screen reader hears only the new one.
                 @let mut hasher = DefaultHasher::new();
-                @let () = entries[index.saturating_sub(1)..=index].iter().flat_map(|it| &it.lines).for_each(|line| line.text.hash(&mut hasher));
-                div.entry data-id=(hasher.finish()) { (lines(&entry.lines)) }
+                @let () = entries[index.saturating_sub(1)..=index].iter().flat_map(|lines| lines.iter()).for_each(|line| line.text.hash(&mut hasher));
+                div.entry data-id=(hasher.finish()) { (lines(entry)) }
             }
             @if entries.is_empty() { p.muted { "Every roll is explained here." } }
         }

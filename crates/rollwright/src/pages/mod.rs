@@ -1,8 +1,8 @@
 //! The pages of the table. Each is drawn whole, for one seat, under that seat's path.
 //!
 //! A page is a GET handler that takes a `Visit` and returns `shell::page`. It is drawn again
-//! after every change and patched in the browser, so it must be quick, and hold nothing that its
-//! seat may not see. What it shows beyond the table, such as a search, lives in its query.
+//! after every change and patched in the browser, so it must be quick. It reads the game through
+//! its seat's `View`, which holds no secret. What it shows beyond the table, such as a search, lives in its query.
 //!
 //! A button or a form that gives a command is a `Control`, drawn by `kit`. Any other form posts
 //! to a handler that returns an `Outcome`. `assets/js/app.js` lists the attributes that the

@@ -29,8 +29,8 @@ pub(super) fn routes() -> Router<App> {
         .route("/players/{seat}/revoke", post(revoke))
 }
 
-async fn page(visit: Visit, _: Gm, Query(query): Query<Fields>) -> Markup {
-    let (visit, seats, origins) = (&visit, visit.app.seats(), visit.app.origins());
+async fn page(visit: Visit, gm: Gm, Query(query): Query<Fields>) -> Markup {
+    let (visit, seats, origins) = (&visit, visit.app.seats(&gm), visit.app.origins());
     let origin = origins.iter().find(|it| *it == field(&query, "at")).unwrap_or(&origins[0]);
     let main = html! {
         header.lead-in {
@@ -133,7 +133,7 @@ fn casting(visit: &Visit, action: &str, chosen: &[CombatantId], label: &str) -> 
         form.stack method="post" action=(action) {
             fieldset.bare {
                 legend.caption { "This seat plays" }
-                @for it in visit.seen().filter(is_offered) {
+                @for it in visit.combatants().filter(is_offered) {
                     label.check { input type="checkbox" name="who" value=(it.id.0) checked[chosen.contains(&it.id)]; (it.name) }
                 }
             }
@@ -148,14 +148,14 @@ fn card(visit: &Visit, info: &SeatInfo, origin: &str) -> Markup {
     let seat = &info.seat;
     let played = seat.characters().iter().filter_map(|id| visit.table().combatant(*id));
     let name = match played.map(|it| it.name.as_str()).collect::<Vec<_>>() {
-        _ if seat.role == Role::Spectator => "Spectator".to_owned(),
+        _ if *seat.role() == Role::Spectator => "Spectator".to_owned(),
         names if names.is_empty() => "No character".to_owned(),
         names => names.join(", "),
     };
     let local = format!("{}?key={}", seat.url("/"), info.key);
     let link = format!("{origin}{local}");
-    let action = |verb: &str| visit.url(&format!("/players/{}/{verb}", seat.id), &[]);
-    let (zoom, is_here) = (format!("code-{}", seat.id), info.connections > 0);
+    let action = |verb: &str| visit.url(&format!("/players/{}/{verb}", seat.id()), &[]);
+    let (zoom, is_here) = (format!("code-{}", seat.id()), info.connections > 0);
     let options = html! { (icon(lu::LuEllipsis)) span.unseen { "Change the seat of " (name) } };
     let change = html! {
         (casting(visit, &action("assign"), seat.characters(), "Save"))
@@ -165,13 +165,13 @@ fn card(visit: &Visit, info: &SeatInfo, origin: &str) -> Markup {
         }
     };
     html! {
-        article.panel.seat id={ "seat-" (seat.id) } {
+        article.panel.seat id={ "seat-" (seat.id()) } {
             header.spread {
                 div.grow {
                     h3 { (name) }
                     p.presence.here[is_here] { @if is_here { "Connected" } @else { "Not connected" } }
                 }
-                (kit::menu(&format!("change-{}", seat.id), options, change))
+                (kit::menu(&format!("change-{}", seat.id()), options, change))
             }
             @if is_reachable(&visit.app) {
                 button.code type="button" data-opens=(zoom) title="Enlarge" aria-label={ "Enlarge the code for " (name) } { (qr_code(&link, &name)) }
@@ -214,13 +214,13 @@ async fn share(visit: Visit, _: Gm, Form(fields): Form<Fields>) -> Outcome {
     Outcome::of(visit.app.share(field(&fields, "on") == "true").await)
 }
 
-async fn add(visit: Visit, _: Gm, Form(fields): Form<Fields>) -> Outcome {
-    Outcome::of(visit.app.add_seat(role(&fields)).await)
+async fn add(visit: Visit, gm: Gm, Form(fields): Form<Fields>) -> Outcome {
+    Outcome::of(visit.app.add_seat(&gm, role(&fields)).await)
 }
 
-async fn seat_everyone(visit: Visit, _: Gm) -> Outcome {
-    for it in unseated(&visit, &visit.app.seats()) {
-        if let Err(denial) = visit.app.add_seat(Role::Player(vec![it.id])).await {
+async fn seat_everyone(visit: Visit, gm: Gm) -> Outcome {
+    for it in unseated(&visit, &visit.app.seats(&gm)) {
+        if let Err(denial) = visit.app.add_seat(&gm, Role::Player(vec![it.id])).await {
             return denial.into();
         }
     }
@@ -229,15 +229,15 @@ async fn seat_everyone(visit: Visit, _: Gm) -> Outcome {
 
 async fn assign(
     visit: Visit,
-    _: Gm,
+    gm: Gm,
     Path(id): Path<SeatId>,
     Form(fields): Form<Fields>,
 ) -> Outcome {
-    Outcome::of(visit.app.assign(id, role(&fields)).await)
+    Outcome::of(visit.app.assign(&gm, id, role(&fields)).await)
 }
 
-async fn reissue(visit: Visit, _: Gm, Path(id): Path<SeatId>) -> Outcome {
-    Outcome::of(visit.app.reissue(id).await).saying("The seat has a new link.")
+async fn reissue(visit: Visit, gm: Gm, Path(id): Path<SeatId>) -> Outcome {
+    Outcome::of(visit.app.reissue(&gm, id).await).saying("The seat has a new link.")
 }
 
 async fn revoke(visit: Visit, _: Gm, Path(id): Path<SeatId>) -> Outcome {

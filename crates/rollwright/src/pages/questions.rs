@@ -8,13 +8,12 @@ use super::control::{COUNT, Control};
 use super::kit::{self, button};
 
 pub(super) fn open(visit: &Visit) -> Markup {
-    let (questions, awaited) =
-        (visit.snapshot.questions(&visit.seat), visit.snapshot.awaited(&visit.seat));
+    let (questions, awaited) = (&visit.view.questions, &visit.view.awaited);
     html! {
         section #questions aria-label="Open questions" aria-live="assertive" {
             @if !questions.is_empty() {
                 div.asking {
-                    @for question in &questions { (one(visit, question)) }
+                    @for (question, stamp) in questions { (one(visit, question, stamp)) }
                     @if visit.is_gm() {
                         footer.spread {
                             span.muted { "The table waits for this." }
@@ -29,13 +28,13 @@ pub(super) fn open(visit: &Visit) -> Markup {
     }
 }
 
-fn one(visit: &Visit, question: &Question) -> Markup {
+fn one(visit: &Visit, question: &Question, stamp: &str) -> Markup {
     let who = question.who.as_ref().map(|who| who.id);
     let answer = |answer, label: &str| button(visit, Input::Answer { who, answer }, label);
     let typed = |fields| kit::form(visit, "row", Control::Answer(who), fields);
     html! {
         // A new question is a new element, so that nothing typed for the last one is left in it.
-        div.question id={ "question-" (visit.snapshot.question_stamp(&visit.seat, question)) } {
+        div.question id={ "question-" (stamp) } {
             p { (rollwright_script::ask(question)) }
             div.row {
                 @match &question.asking {

@@ -44,7 +44,7 @@ impl Host for StandIn {
 /// The result holds every secret, so it is for the GM's pages only.
 pub(super) fn rehearse(visit: &Visit, command: &Command, luck: Luck) -> Result<Rehearsal, Refusal> {
     let (mut table, mut host) = (visit.table().clone(), StandIn { luck, offers: Vec::new() });
-    match execute(&visit.snapshot.library, &mut table, command, &mut host) {
+    match execute(&visit.view.library, &mut table, command, &mut host) {
         Err(Halt::Refused(refusal)) => Err(*refusal),
         _ => Ok(Rehearsal { table, offers: host.offers }),
     }

@@ -33,7 +33,7 @@ const TABS: [(Tab, &str, &str, icondata_core::Icon); 7] = [
 
 /// A whole page. `main` is a padded column, unless it holds a `.wide` or a layout of its own.
 pub(super) fn page(visit: &Visit, tab: Tab, title: &str, main: Markup) -> Markup {
-    let role = match visit.seat.role {
+    let role = match visit.seat.role() {
         Role::Gm => "gm",
         Role::Player(_) => "player",
         Role::Spectator => "spectator",
@@ -45,20 +45,20 @@ pub(super) fn page(visit: &Visit, tab: Tab, title: &str, main: Markup) -> Markup
                 meta charset="utf-8";
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 meta name="color-scheme" content="light dark";
-                title { (title) " · " (visit.snapshot.campaign) " · Rollwright" }
+                title { (title) " · " (visit.view.campaign) " · Rollwright" }
                 link rel="icon" href="/assets/icon.svg";
                 link rel="stylesheet" href="/assets/app.css";
                 script type="module" src="/assets/app.js" {}
             }
-            body class=(role) data-base=(visit.seat.base()) data-campaign=(visit.snapshot.campaign_stamp) {
+            body class=(role) data-base=(visit.seat.base()) data-campaign=(visit.view.campaign_stamp) {
                 header #top {
                     a.brand href=(visit.url("/", &[])) aria-label="Rollwright" { img src="/assets/icon.svg" alt=""; }
                     (tabs(visit, tab))
-                    @if visit.seat.role != Role::Spectator { (command_bar(visit)) }
+                    @if *visit.seat.role() != Role::Spectator { (command_bar(visit)) }
                     @if visit.is_gm() { (history(visit)) }
                 }
                 p #offline role="status" data-own {}
-                @if visit.is_gm() && visit.snapshot.trouble.is_some() && tab != Tab::Settings {
+                @if visit.view.trouble.is_some() && tab != Tab::Settings {
                     p #trouble.notice.warning {
                         "This campaign's file was damaged, and has been set aside. "
                         a href=(visit.url("/settings", &[])) { "Restore a backup" }
@@ -67,7 +67,7 @@ pub(super) fn page(visit: &Visit, tab: Tab, title: &str, main: Markup) -> Markup
                 main #main { (main) }
                 (questions::open(visit))
                 div #toasts role="status" data-own {}
-                @if visit.seat.role != Role::Spectator {
+                @if *visit.seat.role() != Role::Spectator {
                     form #do method="post" action=(visit.url("/do", &[])) hidden {}
                     (keys(visit))
                 }
@@ -125,7 +125,7 @@ fn command_bar(visit: &Visit) -> Markup {
 }
 
 fn history(visit: &Visit) -> Markup {
-    let (undo, redo) = (visit.snapshot.undo.as_deref(), visit.snapshot.redo.as_deref());
+    let (undo, redo) = (visit.view.undo.as_deref(), visit.view.redo.as_deref());
     let named = |verb: &str, what: Option<&str>| {
         what.map_or(String::from(verb), |what| format!("{verb}: {what}"))
     };

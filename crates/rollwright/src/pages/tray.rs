@@ -1,8 +1,7 @@
 //! The dice tray: the last faces that fell, free dice, and what the next roll is made with.
 
 use maud::{Markup, html};
-use rollwright_rules::dice::Face;
-use rollwright_rules::{Command, Event, Purpose, Who};
+use rollwright_rules::Command;
 
 use crate::pages::Visit;
 use crate::pages::control::Control;
@@ -13,7 +12,7 @@ const MOST: usize = 18;
 
 /// Any button that [`rolls`](kit::Button::rolls) takes the tray's mode and typed faces with it.
 pub(super) fn render(visit: &Visit) -> Markup {
-    let faces = last_faces(visit);
+    let faces = &visit.view.dice;
     html! {
         div.tray {
             div.fallen role="group" aria-label="The last dice" {
@@ -67,46 +66,4 @@ pub(super) fn modes(is_set: impl Fn(&str) -> bool) -> Markup {
             }
         }
     }
-}
-
-/// The faces of the last command that rolled any for this seat to see. Nobody asked for initiative
-/// or a recharge, so they stay in the log.
-fn last_faces(visit: &Visit) -> Vec<Face> {
-    let audience = visit.seat.audience();
-    let (is_open, is_seen) = (|who: &Who| audience.knows(who), |who: &Who| audience.sees(who));
-    let faces = |event: &Event| match event {
-        Event::Tested { who, roll, .. }
-            if is_open(who)
-                && roll.other.iter().all(is_seen)
-                && roll.purpose != Purpose::Initiative =>
-        {
-            roll.d20s.clone()
-        }
-        Event::Rolled { who, rolled, .. } if who.as_ref().map_or(visit.is_gm(), is_open) => {
-            rolled.terms.iter().flat_map(|term| term.faces.clone()).collect()
-        }
-        Event::Damaged { who, by: Some(by), wounds, .. } if is_open(by) && is_seen(who) => {
-            wounds.iter().flat_map(|it| it.amount.faces.clone()).collect()
-        }
-        Event::Healed { who, amount, .. } | Event::RolledFor { who, amount, .. }
-            if is_open(who) =>
-        {
-            amount.faces.clone()
-        }
-        _ => Vec::new(),
-    };
-    let of_command = |events: &[Event]| {
-        // One roll of damage or healing is reported for each target.
-        let mut lots: Vec<Vec<Face>> = Vec::new();
-        for lot in events.iter().map(faces) {
-            if lot.first().is_some_and(|face| face.sides == 20) || !lots.contains(&lot) {
-                lots.push(lot);
-            }
-        }
-        lots.concat()
-    };
-    let pending = visit.snapshot.pending(&visit.seat).map(|entry| of_command(&entry.events));
-    let earlier =
-        visit.snapshot.log(&visit.seat).iter().rev().map(|entry| of_command(&entry.events));
-    pending.into_iter().chain(earlier).find(|faces| !faces.is_empty()).unwrap_or_default()
 }

@@ -10,14 +10,14 @@ use rollwright_rules::{Combatant, Key, Request, Table};
 use rollwright_script::Context;
 
 use super::outcome::Outcome;
-use crate::app::{App, Denial, MadeFor, Seat, Snapshot};
+use crate::app::{App, Denial, MadeFor, Seat, View};
 
 /// Who asks for a page or posts a form, and the table at that moment.
 pub(super) struct Visit {
     /// Changes only the campaign that the page showed.
     pub(super) app: App,
     pub(super) seat: Seat,
-    pub(super) snapshot: Arc<Snapshot>,
+    pub(super) view: Arc<View>,
     /// The browser sends the same one when it retries a form.
     pub(super) request_id: Option<String>,
 }
@@ -29,19 +29,29 @@ impl FromRequestParts<App> for Visit {
         let seat = Seat::from_request_parts(parts, app).await?;
         let header = |name| Some(parts.headers.get(name)?.to_str().ok()?.to_owned());
         let made_for = MadeFor { campaign: header("rollwright-campaign"), ..MadeFor::default() };
-        let (app, snapshot) = (app.made_for(made_for), app.snapshot());
-        Ok(Self { app, seat, snapshot, request_id: header("idempotency-key") })
+        let (app, view) = (app.made_for(made_for), app.view(&seat));
+        Ok(Self { app, seat, view, request_id: header("idempotency-key") })
     }
 }
 
 impl Visit {
-    /// The table, with every secret in it: ask the seat what it `sees` and `knows`.
+    /// The table as the seat may know it.
     pub(super) fn table(&self) -> &Table {
-        &self.snapshot.table
+        &self.view.table
+    }
+
+    /// The view after any change that this visit has made.
+    pub(super) fn view_now(&self) -> Arc<View> {
+        self.app.view(&self.seat)
+    }
+
+    /// Whether a combatant's numbers are real, and not a stand-in's.
+    pub(super) fn knows(&self, combatant: &Combatant) -> bool {
+        self.view.knows(combatant)
     }
 
     pub(super) fn shelves(&self) -> Shelves<'_> {
-        self.snapshot.shelves()
+        self.view.shelves()
     }
 
     pub(super) fn is_gm(&self) -> bool {
@@ -50,23 +60,29 @@ impl Visit {
 
     /// Whether the seat acts for a combatant.
     pub(super) fn controls(&self, combatant: &Combatant) -> bool {
-        self.seat.controls(self.table(), combatant.id)
+        self.view.viewer.controls(combatant.id)
+    }
+
+    /// Whether there is a fight, and the turn is another's: perhaps that of someone unseen.
+    pub(super) fn waits_its_turn(&self, combatant: &Combatant) -> bool {
+        let place = self.table().fight().and_then(|fight| fight.active());
+        place.is_some_and(|place| place.who != combatant.id)
     }
 
     /// Everyone who exists for this seat.
-    pub(super) fn seen(&self) -> impl Iterator<Item = &Combatant> + Clone {
-        self.table().combatants().iter().filter(|it| self.seat.sees(it))
+    pub(super) fn combatants(&self) -> impl Iterator<Item = &Combatant> + Clone {
+        self.table().combatants().iter()
     }
 
     /// The party's characters, with those who were entered as a few numbers.
     pub(super) fn party(&self) -> impl Iterator<Item = &Combatant> + Clone {
         let is_character = |it: &Combatant| it.character().is_some() || it.death_saves;
-        self.seen().filter(move |it| it.side == Side::Party && is_character(it))
+        self.combatants().filter(move |it| it.side == Side::Party && is_character(it))
     }
 
     /// The living foes who are not away, without their summons.
     pub(super) fn foes(&self) -> impl Iterator<Item = &Combatant> + Clone {
-        self.seen().filter(|it| {
+        self.combatants().filter(|it| {
             it.side == Side::Foes && it.bond.is_none() && !it.life.is_dead() && !it.away
         })
     }
@@ -80,13 +96,13 @@ impl Visit {
 
     /// Reads names as this seat may.
     pub(super) fn reading<T>(&self, read: impl FnOnce(&Context<'_>) -> T) -> T {
-        self.seat.reading(self.table(), self.shelves(), read)
+        read(&self.view.context())
     }
 
     /// The party as the seat knows it. A character who has turned on it is still the GM's to find.
     pub(super) fn companions(&self) -> impl Iterator<Item = &Combatant> {
         let belongs = |it: &&Combatant| it.side == Side::Party || it.character().is_some();
-        self.seen().filter(belongs).filter(|it| self.seat.knows(it))
+        self.combatants().filter(belongs).filter(|it| self.knows(it))
     }
 
     /// Does what a form asks, if the seat may.
@@ -106,6 +122,6 @@ impl Visit {
 
     /// Stands for a homebrew entry or a sheet as it is now, for [`MadeFor::version`].
     pub(super) fn version_of(&self, key: &Key) -> String {
-        self.snapshot.version_of(&self.seat, key)
+        self.view.version_of(key)
     }
 }

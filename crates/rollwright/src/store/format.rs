@@ -41,7 +41,9 @@ pub(super) const MIGRATIONS: &[&str] = &[
     ) STRICT;
 ",
     "
-    -- The same tables, with ids that keep signs and marks: see `upgrade`.
+    -- Ids also keep signs and marks from here on: see `upgrade`.
+    ALTER TABLE log ADD COLUMN own TEXT; -- lines that only a hidden player hears
+    CREATE INDEX log_own ON log (step) WHERE own IS NOT NULL;
 ",
 ];
 

@@ -1,7 +1,6 @@
 //! A campaign's file as a [`Journal`]: every write is one transaction, on disk when it returns.
 
-use rollwright_rules::{Change, Journal, Paused, Played, Record};
-use rollwright_script::Audience;
+use rollwright_rules::{Change, Journal, Paused, Played, Record, Viewer};
 use rusqlite::{Connection, OptionalExtension, Transaction, params};
 use serde::{Deserialize, Serialize};
 use serde_json::{from_str, to_string};
@@ -61,16 +60,14 @@ impl Ledger {
 
     /// The GM's whole log, oldest first.
     pub fn whole_log(&self) -> Result<Vec<LogEntry>, StoreError> {
-        let mut entries = log::entries(&self.db, Audience::Gm, 0..=self.head, usize::MAX)?;
-        entries.reverse();
-        Ok(entries)
+        log::whole(&self.db, self.head)
     }
 
     /// What came of the request with this ticket, if it has been served, and its entry in the log.
     pub fn served(
         &self,
         ticket: &str,
-        audience: Audience,
+        viewer: &Viewer,
     ) -> Result<Option<(Status, Option<LogEntry>)>, StoreError> {
         let found: Option<(String, Option<i64>)> = self
             .db
@@ -79,7 +76,7 @@ impl Ledger {
             .optional()?;
         let Some((status, step)) = found else { return Ok(None) };
         let entry = match step {
-            Some(step) => log::entries(&self.db, audience, step..=step, 1)?.pop(),
+            Some(step) => Recent::only(&self.db, step)?.entries(viewer).pop(),
             None => None,
         };
         Ok(Some((from_str(&status)?, entry)))
@@ -157,24 +154,22 @@ impl Journal for Ledger {
     type Error = StoreError;
 
     fn record(&mut self, played: &Played, changes: Vec<Change>) -> Result<(), StoreError> {
-        let (step, label) = (self.head + 1, rollwright_script::label(played));
-        let [gm, players] = [Audience::Gm, Audience::Players].map(|it| LogEntry::of(played, it));
-        let lines = |entry: &Option<LogEntry>| entry.as_ref().map(|it| to_string(&it.lines));
-        let log = (step, &label, lines(&gm).transpose()?, lines(&players).transpose()?);
+        let step = self.head + 1;
         let (events, command) = (to_string(&played.events)?, to_string(&played.command)?);
         let history = (step, events, played.secret, command, to_string(&changes)?);
-        self.write(Status::Done, step, None, |tx| {
+        let logged = self.write(Status::Done, step, None, |tx| {
             if tx.prepare_cached("DELETE FROM log WHERE step >= ?1")?.execute([step])? > 0 {
                 tx.execute("DELETE FROM history WHERE step >= ?1", [step])?;
                 tx.execute("UPDATE tickets SET step = NULL WHERE step >= ?1", [step])?;
             }
             tx.prepare_cached("DELETE FROM history WHERE step <= ?1")?.execute([step - DEPTH])?;
-            tx.prepare_cached("INSERT INTO log VALUES (?1, ?2, ?3, ?4)")?.execute(log)?;
+            let logged = Recent::write(tx, step, played)?;
             tx.prepare_cached("INSERT INTO history VALUES (?1, ?2, ?3, ?4, ?5)")?
                 .execute(history)?;
-            apply(tx, &changes)
+            apply(tx, &changes)?;
+            Ok(logged)
         })?;
-        self.recent.push(step, label, gm, players);
+        self.recent.push(logged);
         Ok(())
     }
 

@@ -1,12 +1,17 @@
-//! The log: each command's lines, worded once for the GM and once for the players.
+//! The log: each command's lines, worded for the GM, for the players, and for any who are hidden.
 
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use rollwright_rules::{Event, Played};
-use rollwright_script::{Audience, Line};
-use rusqlite::{Connection, OptionalExtension, Row};
+use rollwright_rules::{Event, Played, Viewer};
+use rollwright_script::{Line, lines_by_event};
+use rusqlite::{Connection, OptionalExtension, Row, params};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 use super::StoreError;
+use super::own_lines::OwnLines;
 
 /// How many commands a page shows.
 const TAIL: usize = 100;
@@ -14,38 +19,35 @@ const TAIL: usize = 100;
 /// What one command wrote in the log.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
-pub struct LogEntry {
+pub struct LogEntry<T = Arc<[Line]>> {
     /// The lines, worded for whoever reads this entry.
-    pub lines: Vec<Line>,
+    pub lines: T,
     /// The events, with every secret in them. Empty once the command is too old to undo.
-    pub events: Vec<Event>,
-    /// Its place in the history, once it has one.
-    step: i64,
+    pub events: Arc<[Event]>,
 }
 
 impl LogEntry {
-    /// What an audience is told of a command, if anything.
-    pub fn of(played: &Played, audience: Audience) -> Option<Self> {
-        let lines = rollwright_script::lines(played, audience);
-        (!lines.is_empty()).then(|| Self { lines, events: played.events.clone(), step: 0 })
-    }
-
-    fn from_row(row: &Row<'_>) -> Result<Self, StoreError> {
-        let events: Option<String> = row.get(1)?;
-        Ok(Self {
-            step: row.get(2)?,
-            lines: serde_json::from_str(&row.get::<_, String>(0)?)?,
-            events: events.as_deref().map(serde_json::from_str).transpose()?.unwrap_or_default(),
-        })
+    /// What a viewer is told of a command, if anything.
+    pub fn of(played: &Played, viewer: &Viewer) -> Option<Self> {
+        Some(Self { lines: told(played, viewer)?, events: played.events.as_slice().into() })
     }
 }
+
+fn told(played: &Played, viewer: &Viewer) -> Option<Arc<[Line]>> {
+    let lines: Arc<[Line]> = lines_by_event(played, viewer).into_iter().flatten().collect();
+    (!lines.is_empty()).then_some(lines)
+}
+
+/// The last entries of one column of the log, by step.
+type Tail<T> = BTreeMap<i64, LogEntry<T>>;
 
 /// The end of the log, and what undo and redo would do.
 #[derive(Clone, Debug, Default)]
 pub struct Recent {
     // Kept apart, so that secret commands do not push the players' lines out.
-    gm: Vec<Arc<LogEntry>>,
-    players: Vec<Arc<LogEntry>>,
+    gm: Tail<Arc<[Line]>>,
+    players: Tail<Arc<[Line]>>,
+    own: Tail<Arc<OwnLines>>,
     /// How many commands stand.
     pub head: i64,
     /// The label of the command that undo takes back.
@@ -55,66 +57,134 @@ pub struct Recent {
 }
 
 impl Recent {
-    /// The last entries for an audience, oldest first.
-    pub fn entries(&self, audience: Audience) -> &[Arc<LogEntry>] {
-        if audience == Audience::Gm { &self.gm } else { &self.players }
+    /// The last entries for a viewer, oldest first.
+    pub fn entries(&self, viewer: &Viewer) -> Vec<LogEntry> {
+        if viewer.is_gm() {
+            return self.gm.values().cloned().collect();
+        }
+        let mut all = self.players.clone();
+        for (step, LogEntry { lines, events }) in &self.own {
+            let lines = lines.told_to(viewer);
+            if !lines.is_empty() {
+                all.insert(*step, LogEntry { lines: lines.into(), events: Arc::clone(events) });
+            }
+        }
+        trim(&mut all);
+        all.into_values().collect()
     }
 
     /// The end of the log at another step. Only the entries that this lacks are read.
     pub(super) fn at(&self, db: &Connection, head: i64) -> Result<Self, StoreError> {
-        let tail = |audience| -> Result<Vec<_>, StoreError> {
-            let mut kept = self.entries(audience).to_vec();
-            kept.retain(|entry| entry.step <= head);
-            let after = kept.last().map_or(0, |entry| entry.step + 1);
-            let newer = entries(db, audience, after..=head, TAIL)?;
-            let before = kept.first().map_or(-1, |entry| entry.step - 1);
-            let older =
-                entries(db, audience, 0..=before, TAIL.saturating_sub(kept.len() + newer.len()))?;
-            let forward = |entries: Vec<LogEntry>| entries.into_iter().rev().map(Arc::new);
-            let mut tail: Vec<_> = forward(older).chain(kept).chain(forward(newer)).collect();
-            tail.drain(..tail.len().saturating_sub(TAIL));
-            Ok(tail)
-        };
         let mut label =
             db.prepare_cached("SELECT label FROM log JOIN history USING (step) WHERE step = ?1")?;
         let mut label = |step: i64| label.query_row([step], |row| row.get(0)).optional();
         Ok(Self {
-            gm: tail(Audience::Gm)?,
-            players: tail(Audience::Players)?,
+            gm: moved(db, "gm", &self.gm, head)?,
+            players: moved(db, "players", &self.players, head)?,
+            own: moved(db, "own", &self.own, head)?,
             head,
             undo: label(head)?,
             redo: label(head + 1)?,
         })
     }
 
-    pub(super) fn push(
-        &mut self,
-        step: i64,
-        label: String,
-        gm: Option<LogEntry>,
-        players: Option<LogEntry>,
-    ) {
-        for (tail, entry) in [(&mut self.gm, gm), (&mut self.players, players)] {
-            tail.extend(entry.map(|entry| Arc::new(LogEntry { step, ..entry })));
-            tail.drain(..tail.len().saturating_sub(TAIL));
+    /// The log of one step alone.
+    pub(super) fn only(db: &Connection, step: i64) -> Result<Self, StoreError> {
+        Ok(Self {
+            gm: read(db, "gm", step..=step, 1)?,
+            players: read(db, "players", step..=step, 1)?,
+            own: read(db, "own", step..=step, 1)?,
+            ..Self::default()
+        })
+    }
+
+    /// Words a command and stores its row. Gives the log of that step alone.
+    pub(super) fn write(db: &Connection, step: i64, played: &Played) -> Result<Self, StoreError> {
+        fn json(value: Option<&impl Serialize>) -> serde_json::Result<Option<String>> {
+            value.map(serde_json::to_string).transpose()
         }
-        (self.head, self.undo, self.redo) = (step, Some(label), None);
+        fn tail<T>(step: i64, lines: Option<T>, events: &Arc<[Event]>) -> Tail<T> {
+            let entry = |lines| (step, LogEntry { lines, events: Arc::clone(events) });
+            lines.into_iter().map(entry).collect()
+        }
+        let [gm, players] = [Viewer::GM, Viewer::SPECTATOR].map(|viewer| told(played, &viewer));
+        let (own, label) = (OwnLines::of(played).map(Arc::new), rollwright_script::label(played));
+        db.prepare_cached("INSERT INTO log VALUES (?1, ?2, ?3, ?4, ?5)")?.execute(params![
+            step,
+            label,
+            json(gm.as_ref())?,
+            json(players.as_ref())?,
+            json(own.as_ref())?
+        ])?;
+        let events = played.events.as_slice().into();
+        Ok(Self {
+            gm: tail(step, gm, &events),
+            players: tail(step, players, &events),
+            own: tail(step, own, &events),
+            head: step,
+            undo: Some(label),
+            redo: None,
+        })
+    }
+
+    /// Adds the log of the next step.
+    pub(super) fn push(&mut self, Self { gm, players, own, head, undo, redo }: Self) {
+        self.gm.extend(gm);
+        self.players.extend(players);
+        self.own.extend(own);
+        trim(&mut self.gm);
+        trim(&mut self.players);
+        trim(&mut self.own);
+        (self.head, self.undo, self.redo) = (head, undo, redo);
     }
 }
 
-/// The last `most` entries among some steps, newest first.
-pub(super) fn entries(
+/// The GM's whole log up to a step, oldest first.
+pub(super) fn whole(db: &Connection, head: i64) -> Result<Vec<LogEntry>, StoreError> {
+    Ok(read(db, "gm", 0..=head, usize::MAX)?.into_values().collect())
+}
+
+fn trim<T>(tail: &mut Tail<T>) {
+    while tail.len() > TAIL {
+        tail.pop_first();
+    }
+}
+
+/// A tail that ends at `head`.
+fn moved<T: Clone + DeserializeOwned>(
     db: &Connection,
-    audience: Audience,
-    steps: std::ops::RangeInclusive<i64>,
+    column: &str,
+    tail: &Tail<T>,
+    head: i64,
+) -> Result<Tail<T>, StoreError> {
+    let mut tail = tail.clone();
+    tail.retain(|step, _| *step <= head);
+    let before = tail.first_key_value().map_or(-1, |(step, _)| step - 1);
+    let after = tail.last_key_value().map_or(0, |(step, _)| step + 1);
+    tail.extend(read(db, column, after..=head, TAIL)?);
+    tail.extend(read(db, column, 0..=before, TAIL.saturating_sub(tail.len()))?);
+    trim(&mut tail);
+    Ok(tail)
+}
+
+/// The last `most` entries among some steps.
+fn read<T: DeserializeOwned>(
+    db: &Connection,
+    column: &str,
+    steps: RangeInclusive<i64>,
     most: usize,
-) -> Result<Vec<LogEntry>, StoreError> {
-    let lines = if audience == Audience::Gm { "gm" } else { "players" };
+) -> Result<Tail<T>, StoreError> {
+    let entry = |row: &Row<'_>| -> Result<_, StoreError> {
+        let lines = serde_json::from_str(&row.get::<_, String>(0)?)?;
+        let events: Option<String> = row.get(1)?;
+        let events = events.as_deref().map(serde_json::from_str).transpose()?.unwrap_or_default();
+        Ok((row.get(2)?, LogEntry { lines, events }))
+    };
     db.prepare_cached(&format!(
-        "SELECT {lines}, events, step FROM log LEFT JOIN history USING (step)
-         WHERE step BETWEEN ?1 AND ?2 AND {lines} IS NOT NULL ORDER BY step DESC"
+        "SELECT {column}, events, step FROM log LEFT JOIN history USING (step)
+         WHERE step BETWEEN ?1 AND ?2 AND {column} IS NOT NULL ORDER BY step DESC"
     ))?
-    .query_and_then([steps.start(), steps.end()], LogEntry::from_row)?
+    .query_and_then([steps.start(), steps.end()], entry)?
     .take(most)
     .collect()
 }

@@ -5,6 +5,7 @@ mod folder;
 mod format;
 mod ledger;
 mod log;
+mod own_lines;
 mod settings;
 mod upgrade;
 

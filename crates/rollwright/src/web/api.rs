@@ -125,5 +125,5 @@ async fn command(
     (status = 401, description = "The key opens no seat", body = Reason),
 ))]
 async fn table(State(app): State<App>, seat: Seat) -> Json<TableView> {
-    Json(TableView::of(&app.snapshot(), &seat))
+    Json(TableView::of(&app.view(&seat)))
 }

@@ -61,8 +61,8 @@ impl Door {
         if below.is_empty() {
             return Ok(Redirect::to(&format!("{base}/")).into_response());
         } else if uri.path() == "/" {
-            let seat = found.map_or(Seat::GM, |(seat, _)| seat);
-            return Ok(Redirect::to(&seat.url("/")).into_response());
+            let base = found.map_or(Seat::GM_BASE.into(), |(seat, _)| seat.base());
+            return Ok(Redirect::to(&format!("{base}/")).into_response());
         }
         let (seat, key) = found.ok_or(Denial::Unseated)?;
         self.pace.count(&seat, request.method())?;

@@ -50,15 +50,16 @@ pub(super) struct Imported {
 )]
 pub(super) async fn import(
     State(app): State<App>,
-    _: Gm,
+    gm: Gm,
     how: Result<Query<How>, QueryRejection>,
     file: Bytes,
 ) -> Result<Json<Imported>, Denial> {
     let Query(How { dry_run, replace, name }) =
         how.map_err(|it| Denial::Mistake(it.body_text()))?;
-    let import = app.read_import(file.into()).await?;
+    let import = app.read_import(&gm, file.into()).await?;
     if !dry_run {
-        app.store_import(&import, name.as_deref().unwrap_or("Imported campaign"), replace).await?;
+        app.store_import(&gm, &import, name.as_deref().unwrap_or("Imported campaign"), replace)
+            .await?;
     }
     let contents = serde_json::to_value(import.listing()).map_err(|_| Denial::Fault)?;
     Ok(Json(Imported { stored: !dry_run, log: import.report(replace), contents }))
@@ -71,8 +72,8 @@ pub(super) async fn import(
     (status = 200, description = "A file that can be imported", body = Value),
     (status = 403, description = "Only the GM may", body = Reason),
 ))]
-pub(super) async fn campaign(State(app): State<App>, _: Gm) -> impl IntoResponse {
-    download("campaign.json", "application/json", export::campaign(&app.snapshot().table))
+pub(super) async fn campaign(State(app): State<App>, gm: Gm) -> impl IntoResponse {
+    download("campaign.json", "application/json", export::campaign(&app.view(gm.seat()).table))
 }
 
 /// Export the campaign's own library entries
@@ -80,8 +81,12 @@ pub(super) async fn campaign(State(app): State<App>, _: Gm) -> impl IntoResponse
     (status = 200, description = "A file that can be imported", body = Value),
     (status = 403, description = "Only the GM may", body = Reason),
 ))]
-pub(super) async fn library(State(app): State<App>, _: Gm) -> impl IntoResponse {
-    download("library.json", "application/json", export::library(app.snapshot().table.homebrew()))
+pub(super) async fn library(State(app): State<App>, gm: Gm) -> impl IntoResponse {
+    download(
+        "library.json",
+        "application/json",
+        export::library(app.view(gm.seat()).table.homebrew()),
+    )
 }
 
 /// Export the GM's whole log
@@ -89,8 +94,8 @@ pub(super) async fn library(State(app): State<App>, _: Gm) -> impl IntoResponse 
     (status = 200, description = "The log", body = String, content_type = "text/markdown"),
     (status = 403, description = "Only the GM may", body = Reason),
 ))]
-pub(super) async fn log(State(app): State<App>, _: Gm) -> Result<impl IntoResponse, Denial> {
-    Ok(download("log.md", "text/markdown; charset=utf-8", app.log_markdown().await?))
+pub(super) async fn log(State(app): State<App>, gm: Gm) -> Result<impl IntoResponse, Denial> {
+    Ok(download("log.md", "text/markdown; charset=utf-8", app.log_markdown(&gm).await?))
 }
 
 fn download(name: &str, kind: &str, text: String) -> impl IntoResponse + use<> {

@@ -95,7 +95,7 @@ impl Follower {
             let seat = snapshot.seat_for(&self.key.0)?;
             let (name, drawn) = match &self.subject {
                 Subject::Table => {
-                    ("table", serde_json::to_string(&TableView::of(&snapshot, &seat)).ok())
+                    ("table", serde_json::to_string(&TableView::of(&snapshot.view(&seat))).ok())
                 }
                 Subject::Page(pages, uri) => ("page", pages.draw(uri, seat).await),
             };

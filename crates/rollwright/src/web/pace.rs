@@ -23,7 +23,7 @@ impl Pace {
         }
         let ((burst, each), now) = (if method.is_safe() { READS } else { WRITES }, Instant::now());
         let mut seats = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let clear = seats.entry((seat.id, method.is_safe())).or_insert(now);
+        let clear = seats.entry((seat.id(), method.is_safe())).or_insert(now);
         if clear.saturating_duration_since(now) >= each * burst {
             return Err(Denial::TooMany("too many requests from this seat; wait a moment"));
         }

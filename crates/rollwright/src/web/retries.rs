@@ -36,7 +36,7 @@ pub(super) async fn once(
     let Some(key) = key.filter(|_| request.method() == Method::POST) else {
         return next.run(request).await;
     };
-    let slot = answered.slot((seat.id, request.uri().clone(), key.clone())).await;
+    let slot = answered.slot((seat.id(), request.uri().clone(), key.clone())).await;
     // In a task of its own, so that the answer is kept when its sender has lost the connection.
     let serving = tokio::spawn(async move {
         let mut slot = slot.lock().await;

@@ -41,8 +41,8 @@ impl SeatView {
     fn of(SeatInfo { seat, key, link, connections }: SeatInfo, table: &Table) -> Self {
         let characters = seat.characters().iter().filter_map(|id| table.combatant(*id));
         let characters = characters.map(|it| it.name.to_string()).collect();
-        let role = if seat.role == Role::Spectator { "spectator" } else { "player" };
-        Self { id: seat.id.0, role, characters, key, link, connections }
+        let role = if *seat.role() == Role::Spectator { "spectator" } else { "player" };
+        Self { id: seat.id().0, role, characters, key, link, connections }
     }
 }
 
@@ -51,9 +51,9 @@ impl SeatView {
     (status = 200, description = "The seats at the open campaign", body = Vec<SeatView>),
     (status = 403, description = "Only the GM may", body = Reason),
 ))]
-pub(super) async fn list(State(app): State<App>, _: Gm) -> Json<Vec<SeatView>> {
-    let snapshot = app.snapshot();
-    Json(app.seats().into_iter().map(|seat| SeatView::of(seat, &snapshot.table)).collect())
+pub(super) async fn list(State(app): State<App>, gm: Gm) -> Json<Vec<SeatView>> {
+    let view = app.view(gm.seat());
+    Json(app.seats(&gm).into_iter().map(|seat| SeatView::of(seat, &view.table)).collect())
 }
 
 /// Give out a seat
@@ -64,13 +64,13 @@ pub(super) async fn list(State(app): State<App>, _: Gm) -> Json<Vec<SeatView>> {
 ))]
 pub(super) async fn add(
     State(app): State<App>,
-    _: Gm,
+    gm: Gm,
     Sent(new): Sent<NewSeat>,
 ) -> Result<Json<SeatView>, Denial> {
-    let snapshot = app.snapshot();
-    let named = new.character.iter().chain(&new.characters).map(|it| find(&snapshot.table, it));
-    let seat = app.add_seat(Role::Player(named.collect::<Result<_, _>>()?)).await?;
-    Ok(Json(SeatView::of(seat, &snapshot.table)))
+    let view = app.view(gm.seat());
+    let named = new.character.iter().chain(&new.characters).map(|it| find(&view.table, it));
+    let seat = app.add_seat(&gm, Role::Player(named.collect::<Result<_, _>>()?)).await?;
+    Ok(Json(SeatView::of(seat, &view.table)))
 }
 
 /// Take a seat away

@@ -1,12 +1,11 @@
-//! The table as one seat may know it. Nothing gets here but through [`Seat::sees`] and
-//! [`Seat::knows`].
+//! A seat's view as JSON.
 
 use rollwright_rules::words::Word;
 use rollwright_rules::{Asking, Combatant, Question, Table};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::app::{Seat, Snapshot};
+use crate::app::View;
 
 /// How many commands' lines a view holds.
 const LOG: usize = 20;
@@ -108,53 +107,52 @@ struct QuestionView {
 }
 
 impl TableView {
-    pub(super) fn of(snapshot: &Snapshot, seat: &Seat) -> Self {
-        let table = &snapshot.table;
-        let mut seen: Vec<_> = table.combatants().iter().filter(|it| seat.sees(it)).collect();
+    pub(super) fn of(view: &View) -> Self {
+        let table = &view.table;
+        let mut seen: Vec<_> = table.combatants().iter().collect();
         if let Some(fight) = table.fight() {
             let place =
                 |it: &Combatant| fight.order.iter().position(|at| at.who == it.id && !at.lair);
             seen.sort_by_cached_key(|it| place(it).unwrap_or(usize::MAX));
         }
-        let (log, pending) = (snapshot.log(seat), snapshot.pending(seat));
-        let entries =
-            log[log.len().saturating_sub(LOG)..].iter().map(AsRef::as_ref).chain(&pending);
+        let (log, pending) = (&view.log, &view.pending);
+        let entries = log[log.len().saturating_sub(LOG)..].iter().chain(pending);
         Self {
-            campaign: snapshot.campaign.clone(),
+            campaign: view.campaign.clone(),
             stamps: Stamps {
-                campaign: snapshot.campaign_stamp.clone(),
-                turn: snapshot.turn_stamp(seat),
-                history: seat.is_gm().then(|| snapshot.history_stamp()),
+                campaign: view.campaign_stamp.clone(),
+                turn: view.turn_stamp.clone(),
+                history: view.history_stamp.clone(),
             },
-            combatants: seen.into_iter().map(|it| CombatantView::of(it, table, seat)).collect(),
+            combatants: seen.into_iter().map(|it| CombatantView::of(it, view)).collect(),
             fight: table.fight().map(|fight| FightView {
                 round: fight.round,
-                turn: snapshot.active(seat).map(|it| it.name.to_string()),
+                turn: table.active().map(|it| it.name.to_string()),
             }),
-            questions: snapshot
-                .questions(seat)
+            questions: view
+                .questions
                 .iter()
-                .map(|question| QuestionView::of(question, snapshot.question_stamp(seat, question)))
+                .map(|(question, stamp)| QuestionView::of(question, stamp.clone()))
                 .collect(),
-            waiting_for: snapshot.awaited(seat).iter().map(ToString::to_string).collect(),
-            log: entries.flat_map(|entry| &entry.lines).map(ToString::to_string).collect(),
-            undo: snapshot.undo.clone().filter(|_| seat.is_gm()),
-            trouble: snapshot.trouble.as_ref().filter(|_| seat.is_gm()).map(ToString::to_string),
-            redo: snapshot.redo.clone().filter(|_| seat.is_gm()),
+            waiting_for: view.awaited.iter().map(ToString::to_string).collect(),
+            log: entries.flat_map(|lines| lines.iter()).map(ToString::to_string).collect(),
+            undo: view.undo.clone(),
+            trouble: view.trouble.as_ref().map(ToString::to_string),
+            redo: view.redo.clone(),
         }
     }
 }
 
 impl CombatantView {
-    fn of(it: &Combatant, table: &Table, seat: &Seat) -> Self {
+    fn of(it: &Combatant, view: &View) -> Self {
         Self {
             name: it.name.to_string(),
             side: it.side.key(),
             away: it.away,
-            yours: seat.controls(table, it.id),
+            yours: view.viewer.controls(it.id),
             health: it.health().key(),
             chips: it.chips.iter().map(|chip| chip.name.to_string()).collect(),
-            numbers: seat.knows(it).then(|| Numbers::of(it, table)),
+            numbers: view.knows(it).then(|| Numbers::of(it, &view.table)),
         }
     }
 }

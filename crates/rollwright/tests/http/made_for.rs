@@ -62,7 +62,7 @@ fn a_late_answer_is_not_used_for_the_next_question() {
     hers.send(&[("d20", "19")]).ok();
     refused(&his.send(&[("d20", "4")]), 409, "no longer open");
     refused(&stamped(gm, "answer d20=4", "question", &question), 409, "no longer open");
-    assert_eq!(gm.table()["waiting_for"], json!([]));
+    assert_eq!(gm.table()["waiting_for"], json!(["Mira"]));
     assert_eq!(gm.table()["questions"][0]["who"], "Mira");
 }
 

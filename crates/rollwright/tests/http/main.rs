@@ -12,6 +12,7 @@ mod forecast_command;
 mod format;
 mod former_ids;
 mod guards;
+mod hidden_actions;
 mod library;
 mod made_for;
 mod script_commands;

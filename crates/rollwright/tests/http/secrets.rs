@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use serde_json::json;
+
 use crate::common::{Client, Server};
 
 const PARTY: &str = "
@@ -23,6 +25,9 @@ const SECRETS: [&str; 2] = [
     damage Bruiser 2d6
     condition Bruiser +poisoned
     check Bruiser stealth
+    condition Ann +doomed secret
+    condition Brute +marked secret
+    add wolf count=2 hidden
     item Brute-Bane from=longsword",
 ];
 
@@ -50,6 +55,12 @@ const PLAY: &[(&str, &str)] = &[
     ("ann", "drink Brute dagge"),
     ("ann", "unequip Brute dagger"),
     ("ann", "equip Ann brute-ban"),
+    ("ann", "equip Ann brute-bane"),
+    ("ann", "attack Ann Brute brute-bane"),
+    ("ann", "drink Ann brute-bane"),
+    ("ann", "unequip Ann brute-bane"),
+    ("ann", "use Ann brute-bane"),
+    ("ann", "show Ann"),
     ("ann", "drink Ann brute-ban"),
     ("ann", "give Ann brute-ban"),
     ("ann", "\"give\" Ann brute-ban"),
@@ -128,7 +139,8 @@ fn shown(secrets: &str) -> Vec<String> {
     server.gm.play(secrets);
     let seats = [server.seat(&["Ann"]), server.seat(&["Bob"]), server.seat(&[])];
     let mut shown: Vec<_> = seats.iter().flat_map(browse).collect();
-    let start = if secrets.contains("Bruiser") { "Bruiser=2 Annex=1" } else { "" };
+    let start =
+        if secrets.contains("Bruiser") { "Bruiser=2 Annex=1 wolf-1=1 wolf-2=1" } else { "" };
     let start = format!("fight start Ann=20 Bob=15 Brute=10 {start}");
     for (who, line) in PLAY.iter().chain(&[("gm", &*start), ("ann", "next")]) {
         if *who == "gm" {
@@ -143,15 +155,21 @@ fn shown(secrets: &str) -> Vec<String> {
     shown
 }
 
+/// Where two texts part, if they do.
+pub(crate) fn difference(one: &str, other: &str) -> Option<String> {
+    let same = one.chars().zip(other.chars()).take_while(|(a, b)| a == b).count();
+    let near =
+        |text: &str| String::from_iter(text.chars().skip(same.saturating_sub(150)).take(400));
+    (one != other).then(|| format!("{}\n{}", near(one), near(other)))
+}
+
 #[test]
 fn pages_json_replies_refusals_and_suggestions_hold_no_secret() {
     let [plain, secretive] = SECRETS.map(shown);
     for (plain, secretive) in plain.iter().zip(&secretive) {
-        let same = plain.bytes().zip(secretive.bytes()).take_while(|(a, b)| a == b).count();
-        let near = |text: &str| -> String {
-            text.chars().skip(same.saturating_sub(150)).take(400).collect()
-        };
-        assert!(plain == secretive, "{plain:.60}\n{}\n{}", near(plain), near(secretive));
+        if let Some(difference) = difference(plain, secretive) {
+            panic!("{plain:.60}\n{difference}");
+        }
     }
     assert!(
         plain.iter().any(|it| it.contains("do=cast&with=hold-person: 200")),
@@ -179,6 +197,53 @@ fn a_foes_health_is_a_band() {
 }
 
 #[test]
+fn a_hidden_player_reads_her_own_rolls_and_nobody_else_does() {
+    let server = Server::start();
+    server.gm.play(PARTY);
+    server.gm.play("set Ann hidden=on\nset Bob hidden=on");
+    let seats = [&["Ann"][..], &["Ann", "Bob"], &[]].map(|names| server.seat(names));
+    let order = json!({ "line": "check Ann stealth d20=12", "id": "once" });
+    for _ in 0..2 {
+        let told = seats[0].post("/api/command", &order).ok().json();
+        assert_eq!(told["log"], json!(["Ann, Stealth check: 12 (d20 12, DEX +0)"]));
+    }
+    server.gm.play("check Ann,Bob arcana d20=17,4");
+    assert!(seats[0].page("/").text.contains(r#"title="d20">17<"#), "it is in her tray");
+
+    let server = server.restart();
+    let rolls = seats.map(|seat| {
+        let log = Client::new(&server.gm.origin, &seat.key, "").table()["log"].to_string();
+        ["Ann, Stealth", "Ann, Arcana", "Bob, Arcana"].map(|roll| log.contains(roll))
+    });
+    assert_eq!(rolls, [[true, true, false], [true; 3], [false; 3]]);
+}
+
+#[test]
+fn a_hidden_stirge_is_pulled_off_with_the_button_that_is_shown() {
+    let server = Server::start();
+    server.gm.play(PARTY);
+    server.gm.play("add stirge hidden\nattack Stirge Ann blood-drain d20=19");
+    let ann = server.seat(&["Ann"]);
+    assert_eq!(ann.combatant("Ann")["chips"], json!(["Unseen effect"]));
+    let guess = ann.say("use Ann pull-off");
+    assert!(guess.text.contains("unknown attack or action") && !guess.text.contains("Pull Off"));
+    ann.control("/", "break-free").send(&[]);
+    assert_eq!(server.gm.combatant("Ann")["chips"], json!([]));
+}
+
+#[test]
+fn a_refusal_names_no_secret_chip_and_an_unseen_turn_is_still_a_turn() {
+    let server = Server::start();
+    server.gm.play(PARTY);
+    server.gm.play("add ogre hidden\ncondition Bob +paralyzed secret\ndamage Ann 44");
+    let [ann, bob] = ["Ann", "Bob"].map(|name| server.seat(&[name]));
+    assert_eq!(bob.say("use Bob dodge").json()["error"], "that does not work; ask the GM");
+    server.gm.play("fight start Ogre=20 Ann=10 Bob=5");
+    assert_eq!(ann.combatant("Ann")["state"], "dying");
+    assert_eq!([ann.say("deathsave Ann").status, bob.say("next").status], [403; 2]);
+}
+
+#[test]
 fn a_stream_sends_nothing_when_only_secrets_change() {
     let server = Server::start();
     server.gm.play(PARTY);
@@ -198,6 +263,8 @@ fn a_stream_sends_nothing_when_only_secrets_change() {
             "undo",
             "set Brute base-ac=19 wis=3",
             "give Brute dagger",
+            "condition Ann +doomed secret",
+            "item Brute-Bane from=longsword",
             "remove Ogre",
         ];
         for line in secrets {

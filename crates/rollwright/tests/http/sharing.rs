@@ -2,7 +2,7 @@
 
 #![cfg(target_os = "linux")]
 
-use rollwright::app::{App, Role};
+use rollwright::app::{App, Gm, Role};
 use rollwright::store::Folder;
 
 use crate::common::{Client, Server};
@@ -21,10 +21,12 @@ fn the_switch_lets_others_in_and_shuts_them_out() {
     let (dir, runtime) = (tempfile::tempdir().unwrap(), tokio::runtime::Runtime::new().unwrap());
     let server =
         runtime.block_on(rollwright::web::Server::bind(0, [127, 0, 0, 2].into(), None)).unwrap();
-    let app = App::open(Folder::open(dir.path()).unwrap(), server.network(), None).unwrap();
+    let folder = Folder::open(dir.path()).unwrap();
+    let gm = Gm::holding(&folder);
+    let app = App::open(folder, server.network(), None).unwrap();
     let served = app.clone();
     runtime.spawn(async move { server.run(&served).await });
-    let key = runtime.block_on(app.add_seat(Role::Spectator)).unwrap().key;
+    let key = runtime.block_on(app.add_seat(&gm, Role::Spectator)).unwrap().key;
     let at = |host| Client::new(&format!("http://{host}:{}", app.network().port), &key, "");
     let is_open = |host| at(host).try_send("GET", "/api/table", &[], "").is_ok();
     assert!(!is_open("127.0.0.2"));

@@ -134,16 +134,16 @@ impl Stamped {
     /// Stamps a control with whatever on the page its meaning rests on.
     pub(super) fn new(visit: &Visit, control: impl Into<Control>) -> Self {
         let (control, mut made_for) = (control.into(), MadeFor::default());
-        let (snapshot, seat) = (&visit.snapshot, &visit.seat);
+        let view = &visit.view;
         let unchanged = |key: Key| MadeFor::version(key.clone(), visit.version_of(&key));
         match &control {
             Control::Whole(Input::Undo | Input::Redo) => {
-                made_for.history = Some(snapshot.history_stamp());
+                made_for.history.clone_from(&view.history_stamp);
             }
             Control::Answer(who) | Control::Whole(Input::Answer { who, .. }) => {
-                let open = snapshot.questions(seat);
-                let asked = open.iter().find(|it| it.who.as_ref().map(|it| it.id) == *who);
-                made_for.question = asked.map(|it| snapshot.question_stamp(seat, it));
+                let open = &view.questions;
+                let asked = open.iter().find(|(it, _)| it.who.as_ref().map(|it| it.id) == *who);
+                made_for.question = asked.map(|(_, stamp)| stamp.clone());
             }
             Control::Whole(Input::Command(Command::LevelUp { who, .. })) => {
                 made_for = unchanged(Key::Combatant(*who));
@@ -151,7 +151,7 @@ impl Stamped {
             Control::Whole(Input::Command(Command::DeleteEntry { kind, id })) => {
                 made_for = unchanged(Key::Entry(*kind, id.clone()));
             }
-            _ if control.rests_on_the_turn() => made_for.turn = Some(snapshot.turn_stamp(seat)),
+            _ if control.rests_on_the_turn() => made_for.turn = Some(view.turn_stamp.clone()),
             _ => {}
         }
         Self { control, made_for }

@@ -164,7 +164,7 @@ fn creature(form: &mut Form) -> Read<Command> {
 fn start_fight(visit: &Visit, form: &mut Form) -> Read<Command> {
     let (mut start, side) = (FightStart::default(), form.value::<Side>("surprised-side")?);
     start.surprised = form.combatants("surprised")?;
-    start.surprised.extend(visit.seen().filter(|it| Some(it.side) == side).map(|it| it.id));
+    start.surprised.extend(visit.combatants().filter(|it| Some(it.side) == side).map(|it| it.id));
     (start.sneaking, start.grouped) = (form.value("sneaking")?, form.is_ticked("grouped"));
     start.totals = form.by_combatant("")?;
     Ok(Command::StartFight(start))

@@ -21,7 +21,7 @@ pub(super) fn deal(
     let mut targets: Vec<_> = typed.collect();
     let placed = targets.len() + ticked.len();
     // A command that is refused says why by itself.
-    let scope = preview(&visit.snapshot.library, visit.table(), command).ok();
+    let scope = preview(&visit.view.library, visit.table(), command).ok();
     let darts = scope.and_then(|scope| scope.most_targets).map_or(placed, usize::from);
     if placed > darts || placed == 0 || (placed < darts && ticked.is_empty()) {
         return Err(mistake(format!("there are {darts} to share, and that makes {placed}")));

@@ -22,7 +22,7 @@ const FOUND: usize = 60;
 
 pub(super) async fn page(
     visit: Visit,
-    _: Gm,
+    gm: Gm,
     Extension(forecasts): Extension<Forecasts>,
     Path(id): Path<String>,
     Query(query): Query<Fields>,
@@ -56,7 +56,7 @@ pub(super) async fn page(
                     (kit::error_slot())
                 }
             }
-            (forecast::render(visit, &forecasts, Some(id), &query))
+            (forecast::render(visit, &gm, &forecasts, Some(id), &query))
         }
     };
     shell::page(visit, Tab::Encounters, &encounter.name, main).into_response()

@@ -70,7 +70,7 @@ fn save(encounter: Encounter) -> Command {
 }
 
 fn is_taken(visit: &Visit, name: &str) -> bool {
-    visit.app.snapshot().shelves().get::<Encounter>(&Id::new(name)).is_some()
+    visit.view_now().shelves().get::<Encounter>(&Id::new(name)).is_some()
 }
 
 fn taken(name: &str) -> Outcome {
@@ -120,8 +120,8 @@ async fn edit(
     id: &str,
     change: impl FnOnce(&mut Encounter) -> Option<&'static str>,
 ) -> Outcome {
-    let (_turn, snapshot, id) = (turn.lock().await, visit.app.snapshot(), Id::new(id));
-    let Some(before) = snapshot.shelves().get::<Encounter>(&id) else { return gone() };
+    let (_turn, view, id) = (turn.lock().await, visit.view_now(), Id::new(id));
+    let Some(before) = view.shelves().get::<Encounter>(&id) else { return gone() };
     let mut encounter = Encounter::clone(before);
     let Some(label) = change(&mut encounter) else { return gone() };
     if encounter == **before {

@@ -36,16 +36,16 @@ async fn page(visit: Visit, Query(mut query): Query<Fields>) -> Markup {
     let picked = field(&query, "who")
         .parse::<u64>()
         .ok()
-        .and_then(|id| visit.seen().find(|it| it.id.0 == id));
+        .and_then(|id| visit.combatants().find(|it| it.id.0 == id));
     let controlled = |it: &&Combatant| visit.controls(it);
     let shown = (picked.filter(controlled))
-        .or(visit.snapshot.active(&visit.seat).filter(controlled))
-        .or_else(|| visit.seen().find(controlled));
+        .or(visit.table().active().filter(controlled))
+        .or_else(|| visit.combatants().find(controlled));
     let picked = picked.filter(controlled).and_then(|who| Picked::read(visit, who, &query));
     let dialog = picked
         .map(|picked| picker::render(visit, &picked))
         .or_else(|| called::render(visit, &query));
-    let is_playing = visit.seat.role != Role::Spectator;
+    let is_playing = *visit.seat.role() != Role::Spectator;
     let main = html! {
         h1.unseen { "Fight" }
         @if visit.is_gm() && visit.table().combatants().is_empty() {
@@ -74,7 +74,6 @@ async fn page(visit: Visit, Query(mut query): Query<Fields>) -> Markup {
             }
         }
     };
-    let is_own_turn =
-        !visit.is_gm() && visit.snapshot.active(&visit.seat).is_some_and(|it| visit.controls(it));
+    let is_own_turn = !visit.is_gm() && visit.table().active().is_some_and(|it| visit.controls(it));
     shell::page(visit, Tab::Fight, if is_own_turn { "Your turn" } else { "Fight" }, main)
 }

@@ -26,7 +26,7 @@ pub(super) fn render(visit: &Visit, it: &Combatant) -> Markup {
             (budget(visit, it))
             (card::chips(visit, it))
             // On a phone, the turn order and the log matter more while someone else acts.
-            @if !visit.is_gm() && visit.table().active().is_some_and(|active| active.id != it.id) {
+            @if !visit.is_gm() && visit.waits_its_turn(it) {
                 div {
                     details.fold #off-turn { summary { "Attacks, spells and items" } (moves::offers(visit, it)) }
                     (moves::reactions(visit, it))
@@ -77,7 +77,7 @@ fn budget(visit: &Visit, it: &Combatant) -> Markup {
             @if is_active {
                 (part("Action", budget.actions_left() > 0))
                 @if swings_on { (part("Another attack", true)) }
-                @if it.follows(rollwright_rules::content::Rule::ExtraSwing) { (part("Hasted attack", !budget.extra_swing)) }
+                @if it.follows(rollwright_rules::content::Rule::ExtraSwing) { (part("Added attack", !budget.extra_swing)) }
                 (part("Bonus action", !budget.bonus_action))
             }
             (part("Reaction", !budget.reaction))

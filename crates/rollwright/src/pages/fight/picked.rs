@@ -107,7 +107,7 @@ impl<'a> Picked<'a> {
     fn look_past_refusals(&mut self, visit: &Visit) {
         // An action can lack its turn, its armor training and its component, and no more.
         for _ in 0..4 {
-            let refusal = match preview(&visit.snapshot.library, visit.table(), &self.command) {
+            let refusal = match preview(&visit.view.library, visit.table(), &self.command) {
                 Ok(scope) => return self.scope = scope,
                 Err(refusal) => refusal,
             };
@@ -135,7 +135,7 @@ impl<'a> Picked<'a> {
             Command::Drink { to, .. } => *to = Some(one),
             _ => {}
         }
-        preview(&visit.snapshot.library, visit.table(), &command)
+        preview(&visit.view.library, visit.table(), &command)
     }
 
     pub(super) fn name(&self) -> &str {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use icondata_lu as lu;
 use maud::{Markup, html};
-use rollwright_rules::content::{AttackKind, Cost, Kind, Step, Tag};
+use rollwright_rules::content::{AttackKind, Cost, Step, Tag};
 use rollwright_rules::words::{Cover, Id, Property, Word};
 use rollwright_rules::{Override, SpellCost};
 use rollwright_script::describe;
@@ -41,7 +41,7 @@ pub(super) fn render(visit: &Visit, picked: &Picked<'_>) -> Markup {
             form #aiming.stack method="get" action=(visit.url("/", &[])) data-auto novalidate {
                 @for name in SUBJECT { (kit::hidden(name, field(&picked.query, name))) }
                 (warnings(visit, picked))
-                div.row { (choices(visit, picked)) }
+                div.row { (choices(picked)) }
                 (circumstances(visit, picked))
             }
             (targets::form(visit, picked))
@@ -93,7 +93,7 @@ fn warnings(visit: &Visit, picked: &Picked<'_>) -> Markup {
 }
 
 /// What must be settled before the dice fall: the slot, the option, the creature, the amount.
-fn choices(visit: &Visit, picked: &Picked<'_>) -> Markup {
+fn choices(picked: &Picked<'_>) -> Markup {
     let spend = picked.action().and_then(|action| action.spend.as_ref());
     let (lowest, choices) = match picked.source {
         Source::Cast(known) => {
@@ -109,10 +109,7 @@ fn choices(visit: &Visit, picked: &Picked<'_>) -> Markup {
     };
     let swings: BTreeMap<_, _> =
         moves::multiattack_swings(picked.who).map(|it| (&it.id, &it.name)).collect();
-    // The GM's own creatures are a secret.
-    let is_public =
-        |name: &str| visit.is_gm() || !visit.shelves().is_homebrew(Kind::Creature, &Id::new(name));
-    let forms = picked.scope.forms.iter().filter(|it| is_public(&it.name));
+    let forms = picked.scope.forms.iter();
     html! {
         @if let Some(lowest) = lowest.filter(|lowest| picked.who.open_slots(*lowest).next().is_some() && !picked.has_flag("ritual")) {
             (select(picked, "level", "Slot", picked.who.open_slots(lowest).map(slot)))
@@ -147,7 +144,7 @@ fn circumstances(visit: &Visit, picked: &Picked<'_>) -> Markup {
     let is_light = matches!(&picked.source, Source::Attack(it) if it.arms.as_ref().is_some_and(|arms| arms.properties.contains(Property::Light)));
     let spell_ticks =
         if let Source::Cast(known) = picked.source { known.spell.ticks() } else { BTreeSet::new() };
-    let is_own_turn = visit.table().active().is_none_or(|active| active.id == picked.who.id);
+    let is_own_turn = !visit.waits_its_turn(picked.who);
     let covers = Cover::ALL.iter().map(|it| (it.key().to_owned(), it.label().to_owned()));
     let is_saved_against = picked.steps().any(|step| matches!(step, Step::Save(_)));
     let takes_turn =

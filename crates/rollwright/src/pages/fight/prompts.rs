@@ -12,12 +12,12 @@ use crate::pages::kit::{button, edit_button};
 use crate::pages::moves::{self, MoveButton};
 
 pub(super) fn due(visit: &Visit) -> Markup {
-    let stands = |side| visit.seen().any(|it| it.side == side && it.life.is_up() && !it.away);
+    let stands = |side| visit.combatants().any(|it| it.side == side && it.life.is_up() && !it.away);
     let is_fighting = visit.table().fight().is_some();
     html! {
         div #due aria-live="polite" {
             @if !visit.is_gm() {
-                @match visit.snapshot.active(&visit.seat) {
+                @match visit.table().active() {
                     Some(active) if visit.controls(active) => div #your-turn.prompt.turn data-reveal {
                         strong { "Your turn, " (active.name) }
                         (setup::next(visit, html! { "End turn" }))
@@ -31,7 +31,7 @@ pub(super) fn due(visit: &Visit) -> Markup {
                     strong { "No foe is left standing." }
                     (button(visit, Command::EndFight { award: true, clear: true }, "End the fight and award XP").class("primary"))
                 }
-            } @else if is_fighting && visit.seen().filter(|it| it.side == Side::Party && !it.away).all(|it| !it.life.is_up() && !it.life.is_dying()) {
+            } @else if is_fighting && visit.combatants().filter(|it| it.side == Side::Party && !it.away).all(|it| !it.life.is_up() && !it.life.is_dying()) {
                 div.prompt.due {
                     strong { "The party is down." }
                     (button(visit, Command::EndFight { award: false, clear: false }, "End the fight").class("primary"))
@@ -49,7 +49,7 @@ pub(super) fn due(visit: &Visit) -> Markup {
                         (edit_button(visit, lurker, Edit::Hidden(false), "Reveal"))
                     }
                 }
-                @for prompts in visit.snapshot.prompts(&visit.seat).chunk_by(|one, next| one.who() == next.who()) {
+                @for prompts in visit.view.prompts().chunk_by(|one, next| one.who() == next.who()) {
                     @if let Some(it) = prompts.first().and_then(|prompt| visit.table().combatant(prompt.who())) {
                         (recharges(prompts)) (actions(visit, it, prompts))
                     }

@@ -15,17 +15,11 @@ pub(super) fn rows(visit: &Visit, shown: Option<&Combatant>) -> Markup {
     for place in
         fight.iter().flat_map(|fight| &fight.order).filter(|place| visit.is_gm() || !place.lair)
     {
-        rows.extend(
-            visit
-                .table()
-                .combatant(place.who)
-                .filter(|it| visit.seat.sees(it))
-                .map(|it| (it, Some(place))),
-        );
+        rows.extend(visit.table().combatant(place.who).map(|it| (it, Some(place))));
     }
     rows.retain(|(it, place)| !(it.life.is_dead() && place.is_some_and(|place| place.lair)));
     if fight.is_none() {
-        rows.extend(visit.seen().map(|it| (it, None)));
+        rows.extend(visit.combatants().map(|it| (it, None)));
         rows.sort_by_key(|(it, _)| it.side != Side::Party);
     }
     html! {
@@ -35,7 +29,7 @@ pub(super) fn rows(visit: &Visit, shown: Option<&Combatant>) -> Markup {
                 (row(visit, it, place, is_active, shown.is_some_and(|shown| shown.id == it.id)))
             }
         }
-        @if visit.seen().next().is_none() { p.empty { "Nobody is at the table yet." } }
+        @if visit.combatants().next().is_none() { p.empty { "Nobody is at the table yet." } }
     }
 }
 
@@ -46,7 +40,7 @@ fn row(
     is_active: bool,
     is_shown: bool,
 ) -> Markup {
-    let (knows, is_lair) = (visit.seat.knows(it), place.is_some_and(|place| place.lair));
+    let (knows, is_lair) = (visit.knows(it), place.is_some_and(|place| place.lair));
     let name = html! { (it.name) @if is_lair { "'s lair" } };
     html! {
         li.combatant.(it.side.key()).active[is_active].shown[is_shown].out[it.life.is_dead()]

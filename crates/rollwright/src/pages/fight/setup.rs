@@ -50,7 +50,7 @@ pub(super) fn heading(visit: &Visit) -> Markup {
                 @match visit.table().fight() {
                     Some(fight) => {
                         "Round " (fight.round)
-                        @if let Some(active) = visit.snapshot.active(&visit.seat).filter(|_| !visit.is_gm()) { span.muted { " · " (active.name) } }
+                        @if let Some(active) = visit.table().active().filter(|_| !visit.is_gm()) { span.muted { " · " (active.name) } }
                     }
                     None => "The table",
                 }
@@ -143,7 +143,7 @@ fn starting(visit: &Visit) -> Markup {
         html! {
             p.muted { "Type the totals that were rolled at the table. The app rolls the rest." }
             ul.settings {
-                @for it in visit.seen().filter(|it| !it.away) {
+                @for it in visit.combatants().filter(|it| !it.away) {
                     li.spread id={ "start-" (it.id.0) } {
                         span.grow { (it.name) }
                         label.check { input type="checkbox" name="surprised" value=(at(it)); "Surprised" span.unseen { ": " (it.name) } }

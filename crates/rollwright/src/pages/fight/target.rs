@@ -49,7 +49,7 @@ impl<'a> Target<'a> {
 
     /// Whether, as far as the seat knows, nothing would happen to it.
     pub(super) fn is_spared(&self, visit: &Visit) -> bool {
-        visit.seat.knows(self.it) && self.prospect.as_ref().is_ok_and(|it| it.spared.is_some())
+        visit.knows(self.it) && self.prospect.as_ref().is_ok_and(|it| it.spared.is_some())
     }
 
     /// `told` is a refusal that the dialog shows already.
@@ -101,8 +101,7 @@ impl<'a> Target<'a> {
 
     /// Of a foe, a player sees only their own attack roll against it.
     fn facts(&self, visit: &Visit, told: Option<&Refusal>) -> Markup {
-        let (it, knows, prospect) =
-            (self.it, visit.seat.knows(self.it), self.prospect.as_ref().ok());
+        let (it, knows, prospect) = (self.it, visit.knows(self.it), self.prospect.as_ref().ok());
         let test = self.test().filter(|(purpose, _)| knows || *purpose == Purpose::Attack);
         let odds = prospect
             .filter(|_| knows && !self.lacks_bonus())

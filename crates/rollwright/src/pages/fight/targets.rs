@@ -74,7 +74,7 @@ fn targets<'a>(visit: &'a Visit, picked: &Picked<'_>) -> Vec<Target<'a>> {
         _ => !(harms && it.life.is_dead()),
     };
     let mut targets: Vec<_> = visit
-        .seen()
+        .combatants()
         .filter(is_offered)
         .map(|it| Target::new(it, picked.on(visit, it.id)))
         .collect();
@@ -90,7 +90,7 @@ fn targets<'a>(visit: &'a Visit, picked: &Picked<'_>) -> Vec<Target<'a>> {
 fn faces(visit: &Visit, picked: &Picked<'_>, targets: &[Target<'_>]) -> Markup {
     // Its own dice are the same against anyone, so its user stands in for a target.
     let own = picked.on(visit, picked.who.id).unwrap_or_default().prospects;
-    let known = targets.iter().filter(|it| visit.seat.knows(it.it)).flat_map(|it| &it.prospect);
+    let known = targets.iter().filter(|it| visit.knows(it.it)).flat_map(|it| &it.prospect);
     let mut counts = BTreeMap::new();
     for prospect in known.chain(&own) {
         let rolls =

@@ -7,7 +7,7 @@ use rollwright_rules::content::{Band, Encounter, Entry, Kind};
 use rollwright_rules::words::{Id, Side, Word};
 use rollwright_rules::{Command, Host, Table, TableRule, Throw, execute};
 
-use crate::app::Snapshot;
+use crate::app::View;
 
 #[derive(Clone, PartialEq, Eq)]
 pub(super) struct Matchup {
@@ -26,7 +26,7 @@ pub(super) enum Obstacle {
 
 impl Matchup {
     /// Whether the same fight would be played at both moments.
-    pub(super) fn is_same_at(&self, a: &Snapshot, b: &Snapshot) -> bool {
+    pub(super) fn is_same_at(&self, a: &View, b: &View) -> bool {
         let (one, other) = (&a.table, &b.table);
         let is_played = |entry: &&Entry| entry.kind() != Kind::Encounter;
         let homebrew = [one, other].map(|table| table.homebrew().entries().filter(is_played));
@@ -37,26 +37,26 @@ impl Matchup {
             && own.eq(others)
     }
 
-    pub(super) fn forecaster(&self, snapshot: &Snapshot) -> Result<Forecaster, Obstacle> {
-        let mut table = snapshot.table.clone();
-        for command in self.staging(snapshot) {
-            execute(&snapshot.library, &mut table, &command, &mut Stagehand)
+    pub(super) fn forecaster(&self, view: &View) -> Result<Forecaster, Obstacle> {
+        let mut table = Table::clone(&view.table);
+        for command in self.staging(view) {
+            execute(&view.library, &mut table, &command, &mut Stagehand)
                 .map_err(|halt| Obstacle::Other(halt.to_string()))?;
         }
-        Forecaster::new(Arc::clone(&snapshot.library), &table).map_err(|error| match error {
+        Forecaster::new(Arc::clone(&view.library), &table).map_err(|error| match error {
             ForecastError::EmptySide(side) => Obstacle::Nobody(side),
             other => Obstacle::Other(other.to_string()),
         })
     }
 
-    fn bands<'a>(&self, snapshot: &'a Snapshot) -> Option<&'a [Band]> {
-        Some(&snapshot.shelves().get::<Encounter>(self.encounter.as_ref()?)?.creatures)
+    fn bands<'a>(&self, view: &'a View) -> Option<&'a [Band]> {
+        Some(&view.shelves().get::<Encounter>(self.encounter.as_ref()?)?.creatures)
     }
 
     /// What puts an encounter, at average hit points, before the party and nobody else.
-    fn staging(&self, snapshot: &Snapshot) -> Vec<Command> {
-        let Some(bands) = self.bands(snapshot) else { return Vec::new() };
-        let table: &Table = &snapshot.table;
+    fn staging(&self, view: &View) -> Vec<Command> {
+        let Some(bands) = self.bands(view) else { return Vec::new() };
+        let table: &Table = &view.table;
         let ending = table.fight().map(|_| Command::EndFight { award: false, clear: false });
         let foes = table.combatants().iter().filter(|it| it.side != Side::Party);
         let foes: Vec<_> = foes.map(|it| it.id).collect();

@@ -31,12 +31,13 @@ pub(super) fn routes() -> Router<App> {
 /// The forecast of a saved encounter against the party or, with none, of the table.
 pub(super) fn render(
     visit: &Visit,
+    gm: &Gm,
     forecasts: &Forecasts,
     encounter: Option<Id>,
     query: &Fields,
 ) -> Markup {
     let matchup = matchup(encounter, query);
-    report::render(visit, &matchup, &forecasts.look(&visit.app, &matchup))
+    report::render(visit, &matchup, &forecasts.look(&visit.app, gm, &matchup))
 }
 
 fn matchup(encounter: Option<Id>, fields: &Fields) -> Matchup {
@@ -50,7 +51,7 @@ fn posted(fields: &Fields) -> Matchup {
 
 async fn page(
     visit: Visit,
-    _: Gm,
+    gm: Gm,
     Extension(forecasts): Extension<Forecasts>,
     Query(query): Query<Fields>,
 ) -> Markup {
@@ -76,14 +77,14 @@ async fn page(
                 (side(visit, Side::Party, "The party"))
                 (side(visit, Side::Foes, "The foes"))
             }
-            (render(visit, &forecasts, None, &query))
+            (render(visit, &gm, &forecasts, None, &query))
         }
     };
     shell::page(visit, Tab::Encounters, "Forecast", main)
 }
 
 fn side(visit: &Visit, side: Side, title: &str) -> Markup {
-    let living = visit.seen().filter(|it| it.side == side && !it.life.is_dead() && !it.away);
+    let living = visit.combatants().filter(|it| it.side == side && !it.life.is_dead() && !it.away);
     html! {
         @if living.clone().next().is_some() {
             section.panel.line-up {
@@ -100,13 +101,13 @@ fn side(visit: &Visit, side: Side, title: &str) -> Markup {
 
 async fn longer(
     visit: Visit,
-    _: Gm,
+    gm: Gm,
     Extension(forecasts): Extension<Forecasts>,
     Form(fields): Form<Fields>,
 ) -> Outcome {
     match field(&fields, "runs").parse().ok().filter(|runs| runs::LONGER.contains(runs)) {
         Some(runs) => {
-            forecasts.lengthen(&visit.app, &posted(&fields), runs);
+            forecasts.lengthen(&visit.app, &gm, &posted(&fields), runs);
             Outcome::default()
         }
         None => Outcome::error("choose one of the numbers of fights that are offered"),

@@ -13,7 +13,7 @@ use rollwright_forecast::{Forecast, Forecaster, Progress, Settings, Tactics};
 use rollwright_script::{Audience, Line, event_line};
 
 use super::matchup::{Matchup, Obstacle};
-use crate::app::{App, Snapshot};
+use crate::app::{App, Gm, View};
 
 /// The fights in a forecast, and in each pairing of the range.
 const RUNS: u64 = 4_000;
@@ -62,20 +62,21 @@ impl Findings {
 
 struct Run {
     matchup: Matchup,
-    snapshot: Arc<Snapshot>,
+    gm: Gm,
+    view: Arc<View>,
     findings: Mutex<Findings>,
     is_dropped: AtomicBool,
 }
 
 impl Forecasts {
     /// What is known now. It starts the forecast if need be.
-    pub(super) fn look(&self, app: &App, matchup: &Matchup) -> Findings {
-        lock(&self.run(app, matchup).findings).clone()
+    pub(super) fn look(&self, app: &App, gm: &Gm, matchup: &Matchup) -> Findings {
+        lock(&self.run(app, gm, matchup).findings).clone()
     }
 
     /// Starts a longer run, in place of any other.
-    pub(super) fn lengthen(&self, app: &App, matchup: &Matchup, runs: u64) {
-        let (run, progress) = (self.run(app, matchup), Arc::new(Progress::default()));
+    pub(super) fn lengthen(&self, app: &App, gm: &Gm, matchup: &Matchup, runs: u64) {
+        let (run, progress) = (self.run(app, gm, matchup), Arc::new(Progress::default()));
         lock(&self.0).iter().for_each(|it| it.cancel_longer());
         lock(&run.findings).longer = Some((Arc::clone(&progress), runs));
         tokio::spawn(run.go_long(app.clone(), progress, runs));
@@ -86,11 +87,11 @@ impl Forecasts {
         lock(&self.0).iter().filter(|it| it.matchup == *matchup).for_each(|it| it.cancel_longer());
     }
 
-    fn run(&self, app: &App, matchup: &Matchup) -> Arc<Run> {
+    fn run(&self, app: &App, gm: &Gm, matchup: &Matchup) -> Arc<Run> {
         let mut runs = lock(&self.0);
         // Read under the lock, so that a page with an older table cannot cancel a newer run.
-        let snapshot = app.snapshot();
-        let is_current = |run: &Run| run.matchup.is_same_at(&run.snapshot, &snapshot);
+        let view = app.view(gm.seat());
+        let is_current = |run: &Run| run.matchup.is_same_at(&run.view, &view);
         runs.iter().filter(|it| !it.is_dropped() && !is_current(it)).for_each(|it| it.drop_it());
 
         let own = runs.extract_if(.., |it| it.matchup == *matchup).next();
@@ -99,9 +100,9 @@ impl Forecasts {
             let is_kin = |it: &&Arc<Run>| it.matchup.encounter == matchup.encounter;
             let kin = runs.iter().rfind(|it| is_kin(it) && !it.is_dropped());
             let findings = kin.or(own.as_ref()).map(|it| it.handed_down()).unwrap_or_default();
-            let (matchup, snapshot) = (matchup.clone(), Arc::clone(&snapshot));
+            let (matchup, view) = (matchup.clone(), Arc::clone(&view));
             let (findings, is_dropped) = (findings.into(), false.into());
-            let run = Arc::new(Run { matchup, snapshot, findings, is_dropped });
+            let run = Arc::new(Run { matchup, gm: gm.clone(), view, findings, is_dropped });
             tokio::spawn(Arc::clone(&run).go(app.clone()));
             run
         });
@@ -136,7 +137,7 @@ impl Run {
     fn publish(&self, app: &App, news: impl FnOnce(&mut Findings)) {
         if self.is_dropped() {
             return;
-        } else if self.matchup.is_same_at(&self.snapshot, &app.snapshot()) {
+        } else if self.matchup.is_same_at(&self.view, &app.view(self.gm.seat())) {
             news(&mut lock(&self.findings));
         } else {
             self.drop_it();
@@ -207,7 +208,7 @@ impl Run {
 
     async fn forecaster(self: &Arc<Self>) -> Result<Arc<Forecaster>, Obstacle> {
         let run = Arc::clone(self);
-        blocking(move || run.matchup.forecaster(&run.snapshot).map(Arc::new)).await?
+        blocking(move || run.matchup.forecaster(&run.view).map(Arc::new)).await?
     }
 
     /// Plays until the fights are done, the time is up, or nobody wants them.

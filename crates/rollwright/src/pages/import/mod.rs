@@ -102,7 +102,7 @@ async fn receive(mut form: Multipart) -> Result<(Option<String>, Vec<u8>), Multi
     Ok((part.file_name().map(str::to_owned), part.bytes().await?.into()))
 }
 
-async fn read(visit: Visit, _: Gm, waiting: Waiting, form: Multipart) -> Outcome {
+async fn read(visit: Visit, gm: Gm, waiting: Waiting, form: Multipart) -> Outcome {
     let (file_name, bytes) = match receive(form).await {
         Ok(received) => received,
         Err(error) if error.status() == StatusCode::PAYLOAD_TOO_LARGE => {
@@ -110,7 +110,7 @@ async fn read(visit: Visit, _: Gm, waiting: Waiting, form: Multipart) -> Outcome
         }
         Err(_) => return Outcome::error("the upload broke off; try again"),
     };
-    let import = match visit.app.read_import(bytes.clone()).await {
+    let import = match visit.app.read_import(&gm, bytes.clone()).await {
         Ok(import) => import,
         Err(denial) => return denial.into(),
     };
@@ -120,13 +120,13 @@ async fn read(visit: Visit, _: Gm, waiting: Waiting, form: Multipart) -> Outcome
     Outcome::default().then(url)
 }
 
-async fn confirm(visit: Visit, _: Gm, waiting: Waiting, Form(fields): Form<Fields>) -> Outcome {
+async fn confirm(visit: Visit, gm: Gm, waiting: Waiting, Form(fields): Form<Fields>) -> Outcome {
     let mut waiting = waiting.lock().await;
     let Some(upload) = waiting.as_mut().filter(|it| it.token == field(&fields, "preview")) else {
         return Outcome::error("this preview is no longer open; bring the file again");
     };
     // The GM may have made an entry since the preview, and has not agreed to lose that one.
-    let import = match visit.app.read_import(upload.bytes.clone()).await {
+    let import = match visit.app.read_import(&gm, upload.bytes.clone()).await {
         Ok(import) => import,
         Err(denial) => return denial.into(),
     };
@@ -135,7 +135,8 @@ async fn confirm(visit: Visit, _: Gm, waiting: Waiting, Form(fields): Form<Field
         return Outcome::error("your library has changed; look at the preview again");
     }
     let (import, replace) = (&upload.import, field(&fields, "clashes") == "replace");
-    if let Err(denial) = visit.app.store_import(import, field(&fields, "name"), replace).await {
+    if let Err(denial) = visit.app.store_import(&gm, import, field(&fields, "name"), replace).await
+    {
         return denial.into();
     }
     let summary = import.report(replace).into_iter().next().unwrap_or_default();

@@ -45,9 +45,9 @@ fn decision(visit: &Visit, upload: &Upload) -> Markup {
                     p.muted {
                         "Read as " (import.format) ". "
                         @if import.is_campaign {
-                            "It becomes a new campaign, and " (visit.snapshot.campaign) " is kept as it is."
+                            "It becomes a new campaign, and " (visit.view.campaign) " is kept as it is."
                         } @else {
-                            "It comes into " (visit.snapshot.campaign) ", and one undo takes it back."
+                            "It comes into " (visit.view.campaign) ", and one undo takes it back."
                         }
                     }
                 }
@@ -96,7 +96,7 @@ fn changes(import: &Import) -> Markup {
 
 fn arrivals(visit: &Visit, import: &Import) -> Markup {
     let fight = import.scene.iter().flat_map(|scene| &scene.fight).next();
-    let row = |entry: &Entry| match visit.snapshot.library.entry(entry.kind(), &entry.id()) {
+    let row = |entry: &Entry| match visit.view.library.entry(entry.kind(), &entry.id()) {
         Some(_) => format!("In place of the built-in · {}", numbers(entry)),
         None => numbers(entry),
     };

@@ -134,7 +134,7 @@ impl<'a> Editor<'a> {
 
     fn saving(&self) -> Saving<'_> {
         Saving {
-            builtin: &self.visit.snapshot.library,
+            builtin: &self.visit.view.library,
             homebrew: self.visit.table().homebrew(),
             kind: self.kind,
             original: self.original.as_ref(),

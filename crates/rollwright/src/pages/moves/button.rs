@@ -90,7 +90,7 @@ impl MoveButton {
             (options.free, options.ignore_armor, options.ignore_components) = (free, free, free);
             let verb = if verb == Verb::Attack { Verb::Use } else { verb };
             let command = verb.command(it.id, id, targets, options);
-            preview(&visit.snapshot.library, visit.table(), &command)
+            preview(&visit.view.library, visit.table(), &command)
         };
         // Its own numbers do not depend on the target, so it stands in for one.
         let (now, freely) = (look(Vec::new(), false), look(vec![it.id], true).unwrap_or_default());

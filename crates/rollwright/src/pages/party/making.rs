@@ -26,7 +26,7 @@ pub(super) fn forms(visit: &Visit) -> Markup {
     classes.sort();
     races.sort();
     let party_level =
-        visit.seen().filter_map(|it| it.character()).last().map_or(1, Character::level);
+        visit.combatants().filter_map(|it| it.character()).last().map_or(1, Character::level);
     let name = html! { label.field.grow { span { "Name" } input name="name" required autocomplete="off"; } };
     let level = html! {
         label.field { span { "Level" } select name="level" { @for level in 1..=limits::LEVEL { option selected[level == party_level] { (level) } } } }
@@ -88,7 +88,7 @@ pub(super) async fn build(_: Gm, visit: Visit, Form(fields): Form<Fields>) -> Ou
         (_, Ok(built)) => built.seat(name.clone()),
     };
     let outcome = visit.submit(command).await;
-    match visit.app.snapshot().table.combatants().iter().find(|it| it.name == name) {
+    match visit.view_now().table.combatants().iter().find(|it| it.name == name) {
         Some(it) => outcome.then(sheet::url(&visit, it)),
         None => outcome,
     }

@@ -20,7 +20,7 @@ pub(super) fn routes() -> Router<App> {
 
 pub(super) fn trouble(visit: &Visit) -> Markup {
     html! {
-        @if let Some(trouble) = &visit.snapshot.trouble {
+        @if let Some(trouble) = &visit.view.trouble {
             form #damaged.notice.warning.stack method="post" action=(visit.url("/settings/backups/restore", &[])) {
                 p { (trouble) }
                 div.row {

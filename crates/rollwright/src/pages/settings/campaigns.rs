@@ -67,7 +67,7 @@ fn row(visit: &Visit, campaign: &CampaignInfo) -> Markup {
 }
 
 fn opened(visit: &Visit, result: Result<(), Denial>) -> Outcome {
-    Outcome::of(result).saying(format!("{} is open.", visit.app.snapshot().campaign))
+    Outcome::of(result).saying(format!("{} is open.", visit.view_now().campaign))
 }
 
 async fn found(visit: Visit, _: Gm, Form(fields): Form<Fields>) -> Outcome {

@@ -19,9 +19,9 @@ pub(super) fn routes() -> Router<App> {
     Router::new().route("/settings", get(page)).merge(campaigns::routes()).merge(backups::routes())
 }
 
-async fn page(visit: Visit, _: Gm) -> Markup {
+async fn page(visit: Visit, gm: Gm) -> Markup {
     let visit = &visit;
-    let (campaigns, backups) = (visit.app.campaigns().await, visit.app.backups().await);
+    let (campaigns, backups) = (visit.app.campaigns(&gm).await, visit.app.backups(&gm).await);
     let main = html! {
         h1 { "Settings" }
         (backups::trouble(visit))

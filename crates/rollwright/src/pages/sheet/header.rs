@@ -13,7 +13,7 @@ use crate::pages::{Visit, card};
 
 /// Tells a player who is away from the fight that it waits for them.
 pub(in crate::pages) fn your_turn(visit: &Visit) -> Markup {
-    let active = visit.snapshot.active(&visit.seat);
+    let active = visit.table().active();
     html! {
         @if let Some(it) = active.filter(|it| !visit.is_gm() && visit.controls(it)) {
             a.prompt.turn #your-turn href=(visit.url("/", &[])) {

@@ -164,7 +164,7 @@ fn using(visit: &Visit, it: &Combatant, stack: &Stack, item: &Item) -> Markup {
 fn allies<'a>(visit: &'a Visit, it: &'a Combatant) -> impl Iterator<Item = &'a Combatant> {
     let is_ally =
         |other: &&Combatant| other.side == it.side && other.id != it.id && !other.life.is_dead();
-    visit.seen().filter(is_ally).filter(|other| other.side == Side::Party || visit.is_gm())
+    visit.combatants().filter(is_ally).filter(|other| other.side == Side::Party || visit.is_gm())
 }
 
 fn drinkers(visit: &Visit, it: &Combatant, stack: &Stack) -> Markup {

@@ -90,7 +90,7 @@ fn action(visit: &Visit, it: &Combatant, change: &str) -> String {
 /// One whose numbers are secret from the seat is as missing as one that never was.
 fn find<'a>(visit: &'a Visit, id: &str) -> Option<&'a Combatant> {
     let id = id.parse::<u64>().ok()?;
-    visit.seen().find(|it| it.id.0 == id && visit.seat.knows(it))
+    visit.combatants().find(|it| it.id.0 == id && visit.knows(it))
 }
 
 async fn page(visit: Visit, Path(id): Path<String>, Query(query): Query<Fields>) -> Response {

@@ -1,0 +1,119 @@
+//! The table as one seat may know it: all that its pages, its JSON and its commands are read from.
+
+use std::sync::Arc;
+
+use rollwright_rules::content::{Library, Shelves};
+use rollwright_rules::dice::Face;
+use rollwright_rules::words::Name;
+use rollwright_rules::{Combatant, Event, Purpose, Question, Table, Viewer};
+use rollwright_script::{Context, Line};
+
+use super::made_for::turn_stamp;
+use super::{Snapshot, Trouble};
+use crate::store::LogEntry;
+
+/// One moment of the game, with nothing in it that its viewer may not know.
+#[non_exhaustive]
+pub struct View {
+    /// Whose it is.
+    pub viewer: Viewer,
+    /// The built-in library.
+    pub library: Arc<Library>,
+    /// The [viewer's table](Viewer::table) after the last finished command.
+    pub table: Arc<Table>,
+    /// The campaign's name.
+    pub campaign: String,
+    /// Stands for the campaign, whatever it is called.
+    pub campaign_stamp: String,
+    /// Stands for the present turn or, outside a fight, for the time.
+    pub turn_stamp: String,
+    /// The lines of each of the last commands, oldest first.
+    pub log: Vec<Arc<[Line]>>,
+    /// What has happened so far in the command that waits.
+    pub pending: Option<Arc<[Line]>>,
+    /// The faces of the last command that rolled any.
+    pub dice: Vec<Face>,
+    /// The open questions that it may answer, each with a stamp that stands for it.
+    pub questions: Vec<(Question, String)>,
+    /// Who is being waited for.
+    pub awaited: Vec<Name>,
+    /// For the GM, the label of the command that undo takes back, or cancels.
+    pub undo: Option<String>,
+    /// For the GM, the label of the command that redo repeats.
+    pub redo: Option<String>,
+    /// For the GM, a stamp that stands for what undo and redo would do.
+    pub history_stamp: Option<String>,
+    /// For the GM, what is wrong with the campaign's file.
+    pub trouble: Option<Trouble>,
+}
+
+impl View {
+    /// `table` is the viewer's.
+    pub(super) fn new(snapshot: &Snapshot, viewer: Viewer, table: Arc<Table>) -> Self {
+        let (paused, for_gm) = (snapshot.paused.as_ref(), viewer.is_gm().then_some(snapshot));
+        let entries = snapshot.recent.entries(&viewer);
+        let pending = paused.and_then(|paused| LogEntry::of(&paused.played, &viewer));
+        let newest_first = pending.iter().chain(entries.iter().rev());
+        let mut dice = newest_first.map(|entry| faces(&viewer, &entry.events));
+        let turn_stamp = turn_stamp(&viewer, &table);
+        let questions = paused.iter().flat_map(|paused| viewer.questions(paused)).map(|question| {
+            let stamp = snapshot.question_stamp(&question, &turn_stamp);
+            (question, stamp)
+        });
+        Self {
+            library: Arc::clone(&snapshot.library),
+            campaign: snapshot.campaign.clone(),
+            campaign_stamp: snapshot.campaign_stamp.clone(),
+            dice: dice.find(|faces| !faces.is_empty()).unwrap_or_default(),
+            log: entries.into_iter().map(|entry| entry.lines).collect(),
+            pending: pending.map(|entry| entry.lines),
+            questions: questions.collect(),
+            awaited: paused.map(|paused| viewer.awaited(paused)).unwrap_or_default(),
+            undo: for_gm.and_then(|all| all.undo.clone()),
+            redo: for_gm.and_then(|all| all.redo.clone()),
+            history_stamp: for_gm.map(Snapshot::history_stamp),
+            trouble: for_gm.and_then(|all| all.trouble.clone()),
+            turn_stamp,
+            viewer,
+            table,
+        }
+    }
+
+    /// The campaign's entries that it may know, over the built-in ones.
+    pub fn shelves(&self) -> Shelves<'_> {
+        self.table.shelves(&self.library)
+    }
+
+    /// Whether a combatant's numbers are real. The others are stand-ins, whose numbers mean nothing.
+    pub fn knows(&self, combatant: &Combatant) -> bool {
+        self.viewer.knows(combatant)
+    }
+
+    /// What the names in a line stand for.
+    pub fn context(&self) -> Context<'_> {
+        Context::new(&self.table, self.shelves()).for_viewer(&self.viewer)
+    }
+}
+
+/// The faces of one command. Nobody asked for initiative or a recharge, so they stay in the log.
+fn faces(viewer: &Viewer, events: &[Event]) -> Vec<Face> {
+    let of_event = |event: Event| match event {
+        Event::Tested { roll, .. } if roll.purpose != Purpose::Initiative => roll.d20s,
+        Event::Rolled { who, rolled, .. } if who.is_some() || viewer.is_gm() => {
+            rolled.terms.into_iter().flat_map(|term| term.faces).collect()
+        }
+        Event::Damaged { by: Some(_), wounds, .. } => {
+            wounds.into_iter().flat_map(|wound| wound.amount.faces).collect()
+        }
+        Event::Healed { amount, .. } | Event::RolledFor { amount, .. } => amount.faces,
+        _ => Vec::new(),
+    };
+    // One roll of damage or healing is reported for each target.
+    let mut lots: Vec<Vec<Face>> = Vec::new();
+    for lot in viewer.events(events).into_iter().flatten().map(of_event) {
+        if lot.first().is_some_and(|face| face.sides == 20) || !lots.contains(&lot) {
+            lots.push(lot);
+        }
+    }
+    lots.concat()
+}
