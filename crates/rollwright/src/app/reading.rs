@@ -1,6 +1,6 @@
 //! Lines of the command language, as a seat may say them.
 
-use rollwright_forecast::Odds;
+use rollwright_forecast::Outlook;
 use rollwright_rules::words::Unknown;
 use rollwright_rules::{Command, Refusal};
 use rollwright_script::{Error, Statement, Verb, Words};
@@ -33,12 +33,10 @@ impl Writer {
                 rollwright_script::show(it, &view.table, view.knows(it))
             }
             Statement::Odds(command) => {
-                let line = |odds: &Odds| {
-                    let (it, figures) =
-                        (view.table.combatant(odds.target)?, rollwright_script::odds_lines(odds));
-                    Some(format!("{}: {}", it.name, figures.join(", ")))
-                };
-                odds(seat, view, command)?.iter().filter_map(line).collect()
+                let line =
+                    |outlook: &Outlook| rollwright_script::outlook_line(outlook, &view.table);
+                let outlooks = odds(seat, view, command)?;
+                outlooks.iter().map(line).collect()
             }
             _ => return Err(Denial::Forbidden("`import` reads no files here; upload the file")),
         };
@@ -59,13 +57,13 @@ fn screen(seat: &Seat, words: &Words) -> Result<(), Denial> {
 }
 
 /// The odds of a command, if the seat may give it and they rest on no stand-in's numbers.
-fn odds(seat: &Seat, view: &View, mut command: Command) -> Result<Vec<Odds>, Denial> {
+fn odds(seat: &Seat, view: &View, mut command: Command) -> Result<Vec<Outlook>, Denial> {
     if !seat.is_gm() {
         authority::permit(seat, view, &mut command)?;
     }
     if view.viewer.lacks_numbers_for(&view.table, &command) {
         return Err(SECRET_ODDS);
     }
-    rollwright_forecast::odds(&view.library, &view.table, &command)
+    rollwright_forecast::outlooks(&view.library, &view.table, &command)
         .map_err(|refusal| authority::explain(seat, refusal))
 }

@@ -15,6 +15,7 @@ mod guards;
 mod hidden_actions;
 mod library;
 mod made_for;
+mod odds;
 mod script_commands;
 mod secrets;
 mod sharing;

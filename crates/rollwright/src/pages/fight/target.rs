@@ -1,10 +1,10 @@
 //! One row of a picker: a combatant, the roll that it would meet or make, and the odds.
 
 use maud::{Markup, html};
-use rollwright_forecast::Odds;
+use rollwright_forecast::{Odds, Outlook};
 use rollwright_rules::words::{Mode, Word};
 use rollwright_rules::{Combatant, Life, Preview, Prospect, Purpose, Refusal, Test, Trial};
-use rollwright_script::{duration, percent, slants, spared};
+use rollwright_script::{duration, left_out, percent, slants, spared};
 
 use crate::pages::control::{COUNT, SHARE};
 use crate::pages::fields::{Fields, field};
@@ -92,10 +92,27 @@ impl<'a> Target<'a> {
         html! {
             @if let Some(hit) = odds.hit { (figure(percent(hit), "hit")) }
             @if let Some(success) = odds.success { (figure(percent(success), if is_check { "passes" } else { "saves" })) }
-            @if harms || odds.damage > 0.0 {
+            @if harms || odds.damage > 0.0 || odds.drop > 0.0 {
                 (figure(format!("{:.1}", odds.damage), "damage")) (figure(percent(odds.drop), "drops"))
             }
             @if odds.healing > 0.0 { (figure(format!("{:.1}", odds.healing), "healing")) }
+        }
+    }
+
+    /// The effects that hang on a roll, and what the figures leave out.
+    fn remarks(&self, visit: &Visit, outlook: &Outlook) -> Markup {
+        let trials = self.prospect.as_ref().map_or(&[][..], |prospect| &prospect.trials);
+        let is_shared = trials.iter().flat_map(|trial| &trial.draw).any(|draw| draw.is_shared);
+        let effects = outlook.effects.iter().filter(|_| !trials.is_empty());
+        let effects: Vec<_> =
+            effects.map(|(name, chance)| format!("{name} {}", percent(*chance))).collect();
+        html! {
+            @if !effects.is_empty() {
+                span.why { (effects.join(", ")) @if is_shared { ", as the only target" } }
+            }
+            @if let Some(list) = left_out(outlook, visit.table()) {
+                span.why { "Left out: " (list) }
+            }
         }
     }
 
@@ -103,9 +120,9 @@ impl<'a> Target<'a> {
     fn facts(&self, visit: &Visit, told: Option<&Refusal>) -> Markup {
         let (it, knows, prospect) = (self.it, visit.knows(self.it), self.prospect.as_ref().ok());
         let test = self.test().filter(|(purpose, _)| knows || *purpose == Purpose::Attack);
-        let odds = prospect
+        let outlook = prospect
             .filter(|_| knows && !self.lacks_bonus())
-            .and_then(|prospect| Odds::of(prospect, it));
+            .and_then(|prospect| Outlook::of(prospect, it));
         let number = match (test, self.trial().and_then(|trial| trial.dc.as_ref())) {
             (Some((Purpose::Attack, _)), Some(ac)) if knows => Some(format!("AC {}", ac.total)),
             (Some((Purpose::Save(of), _)), _) if self.lacks_bonus() => {
@@ -133,9 +150,10 @@ impl<'a> Target<'a> {
                         " Dead for " (duration(u32::try_from(visit.table().clock().saturating_sub(since)).unwrap_or(u32::MAX))) "."
                     }
                 }
+                @if let Some(outlook) = &outlook { (self.remarks(visit, outlook)) }
             }
             (card::health(visit, it))
-            span.odds { @if let Some(odds) = odds { (self.figures(&odds)) } }
+            span.odds { @if let Some(outlook) = &outlook { (self.figures(&outlook.odds)) } }
         }
     }
 }
