@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::openapi::security::{Http, HttpAuthScheme, SecurityScheme};
 use utoipa::{OpenApi, ToSchema};
 
-use super::door::BODY;
+use super::auth::BODY;
 use super::view::TableView;
 use super::{files, live, seats};
 use crate::app::{App, Denial, MadeFor, Reason, Receipt, Seat, Status};

@@ -14,7 +14,7 @@ use serde::Deserialize;
 use tokio::sync::watch;
 use tower::ServiceExt;
 
-use super::door::Key;
+use super::auth::Key;
 use super::view::TableView;
 use crate::app::{App, Denial, Presence, Reason, Seat, Snapshot};
 

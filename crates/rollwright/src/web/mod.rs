@@ -1,7 +1,7 @@
 //! The table over HTTP: who gets in, the API, and the streams that keep pages live.
 
 mod api;
-mod door;
+mod auth;
 mod files;
 mod guard;
 mod listen;
@@ -19,7 +19,7 @@ pub use listen::{ListenError, Server};
 use crate::app::App;
 use crate::pages;
 
-/// Every route. A request passes the guard, then the door if it needs a seat.
+/// Every route. A request passes the guard, and then shows its key if it needs a seat.
 fn router(app: &App) -> Router {
     let pages = pages::routes().with_state(app.clone());
     let live = get(live::page).layer(Extension(live::Pages(pages.clone())));
@@ -30,8 +30,8 @@ fn router(app: &App) -> Router {
         .layer(middleware::from_fn_with_state(retries::Answered::default(), retries::once));
     Router::new()
         .route("/api/openapi.json", get(api::description))
-        .fallback(door::enter)
-        .with_state(door::Door::new(app.clone(), seated))
+        .fallback(auth::enter)
+        .with_state(auth::Auth::new(app.clone(), seated))
         .merge(pages::assets().with_state(app.clone()))
         .layer(middleware::from_fn_with_state(app.clone(), guard::guard))
 }

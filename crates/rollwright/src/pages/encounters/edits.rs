@@ -12,15 +12,15 @@ use rollwright_rules::{Command, limits};
 use serde::Deserialize;
 use tokio::sync::Mutex;
 
-use super::builder::find;
-use super::url;
+use super::parts::url;
+use super::search::find;
 use crate::app::{App, Gm};
 use crate::pages::Visit;
 use crate::pages::fields::{Fields, field};
 use crate::pages::outcome::Outcome;
 
 /// Held from reading an encounter to saving it, so that quick taps all count.
-type Turn = Extension<Arc<Mutex<()>>>;
+type EditLock = Extension<Arc<Mutex<()>>>;
 
 /// What can be done to some creatures of one kind.
 #[derive(Clone, Copy, Deserialize)]
@@ -40,7 +40,7 @@ pub(super) fn routes() -> Router<App> {
         .route("/encounters/{id}/delete", post(delete))
         .route("/encounters/{id}/creatures", post(add))
         .route("/encounters/{id}/creatures/{place}/{creature}/{edit}", post(edit_band))
-        .layer(Turn::default())
+        .layer(EditLock::default())
 }
 
 /// The foes at the table, with like ones counted together.
@@ -81,8 +81,8 @@ fn gone() -> Outcome {
     Outcome::error("this encounter has changed, or is gone; look again")
 }
 
-async fn create(visit: Visit, _: Gm, turn: Turn, Form(fields): Form<Fields>) -> Outcome {
-    let _turn = turn.lock().await;
+async fn create(visit: Visit, _: Gm, lock: EditLock, Form(fields): Form<Fields>) -> Outcome {
+    let _held = lock.lock().await;
     let mut encounter = Encounter::default();
     encounter.name = match field(&fields, "name").trim() {
         "" => (1..)
@@ -116,11 +116,11 @@ async fn create(visit: Visit, _: Gm, turn: Turn, Form(fields): Form<Fields>) -> 
 /// that the form was for something that is no longer there.
 async fn edit(
     visit: &Visit,
-    turn: Turn,
+    lock: EditLock,
     id: &str,
     change: impl FnOnce(&mut Encounter) -> Option<&'static str>,
 ) -> Outcome {
-    let (_turn, view, id) = (turn.lock().await, visit.view_now(), Id::new(id));
+    let (_held, view, id) = (lock.lock().await, visit.view_now(), Id::new(id));
     let Some(before) = view.shelves().get::<Encounter>(&id) else { return gone() };
     let mut encounter = Encounter::clone(before);
     let Some(label) = change(&mut encounter) else { return gone() };
@@ -141,7 +141,7 @@ async fn edit(
 async fn rename(
     visit: Visit,
     _: Gm,
-    turn: Turn,
+    lock: EditLock,
     Path(id): Path<String>,
     Form(fields): Form<Fields>,
 ) -> Outcome {
@@ -150,7 +150,7 @@ async fn rename(
         it.name = name.into();
         Some("Rename an encounter")
     };
-    edit(&visit, turn, &id, change)
+    edit(&visit, lock, &id, change)
         .await
         .then(visit.url(&format!("/encounters/{}", Id::new(name)), &[]))
 }
@@ -158,7 +158,7 @@ async fn rename(
 async fn annotate(
     visit: Visit,
     _: Gm,
-    turn: Turn,
+    lock: EditLock,
     Path(id): Path<String>,
     Form(fields): Form<Fields>,
 ) -> Outcome {
@@ -166,7 +166,7 @@ async fn annotate(
         it.summary = field(&fields, "notes").trim().replace("\r\n", "\n");
         Some("Edit an encounter's notes")
     };
-    edit(&visit, turn, &id, change).await
+    edit(&visit, lock, &id, change).await
 }
 
 async fn delete(visit: Visit, _: Gm, Path(id): Path<String>) -> Outcome {
@@ -181,7 +181,7 @@ async fn delete(visit: Visit, _: Gm, Path(id): Path<String>) -> Outcome {
 async fn add(
     visit: Visit,
     _: Gm,
-    turn: Turn,
+    lock: EditLock,
     Path(id): Path<String>,
     Form(fields): Form<Fields>,
 ) -> Outcome {
@@ -199,13 +199,13 @@ async fn add(
         join(&mut it.creatures, Band::new(creature, 1));
         Some("Add to an encounter")
     };
-    edit(&visit, turn, &id, change).await
+    edit(&visit, lock, &id, change).await
 }
 
 async fn edit_band(
     visit: Visit,
     _: Gm,
-    turn: Turn,
+    lock: EditLock,
     Path((id, place, creature, what)): Path<(String, usize, String, BandEdit)>,
     Form(fields): Form<Fields>,
 ) -> Outcome {
@@ -229,7 +229,7 @@ async fn edit_band(
         it.creatures.retain(|band| band.count > 0);
         Some(label)
     };
-    edit(&visit, turn, &id, change).await
+    edit(&visit, lock, &id, change).await
 }
 
 fn set_options(band: &mut Band, fields: &Fields) {

@@ -2,137 +2,18 @@
 
 mod builder;
 mod edits;
+mod list;
+mod parts;
+mod search;
 
 use axum::Router;
 use axum::routing::get;
-use icondata_lu as lu;
-use maud::{Markup, html};
-use rollwright_library::difficulty::Rating;
-use rollwright_rules::Command;
-use rollwright_rules::content::{Band, Creature, Encounter};
-use rollwright_rules::limits;
-use rollwright_rules::words::{Id, Name, Side};
 
-use super::kit::{self, grouped, icon};
-use super::shell::{self, Tab};
-use super::{Visit, difficulty};
-use crate::app::{App, Gm};
+use crate::app::App;
 
 pub(super) fn routes() -> Router<App> {
     Router::new()
-        .route("/encounters", get(list))
+        .route("/encounters", get(list::page))
         .route("/encounters/{id}", get(builder::page))
         .merge(edits::routes())
-}
-
-/// An encounter's page or, with `below`, one of its forms.
-fn url(visit: &Visit, encounter: &Encounter, below: &str) -> String {
-    visit.url(&format!("/encounters/{}{below}", Id::new(&encounter.name)), &[])
-}
-
-fn rating(visit: &Visit, encounter: &Encounter) -> Rating {
-    Rating::of_encounter(visit.shelves(), encounter, difficulty::levels(visit))
-}
-
-fn band_name(visit: &Visit, band: &Band) -> Name {
-    let creature = || Some(visit.shelves().get::<Creature>(&band.creature)?.name.clone());
-    band.name.clone().or_else(creature).unwrap_or_else(|| band.creature.title())
-}
-
-/// The button that seats an encounter's creatures and goes to the fight.
-fn bring(visit: &Visit, encounter: &Encounter, is_primary: bool) -> Markup {
-    html! {
-        form method="post" action=(visit.url("/do", &[])) {
-            (kit::control(visit, Command::Encounter(Id::new(&encounter.name)))) (kit::hidden("then", "/"))
-            button.primary[is_primary] disabled[encounter.creatures.is_empty()] {
-                (icon(lu::LuSwords)) "Bring to the table" span.unseen { ": " (encounter.name) }
-            }
-        }
-    }
-}
-
-async fn list(visit: Visit, _: Gm) -> Markup {
-    let visit = &visit;
-    let mut all: Vec<_> = visit.shelves().all::<Encounter>().collect();
-    all.sort_by_cached_key(|it| Id::new(&it.name));
-    let main = html! {
-        header.spread.wrap {
-            div.lead-in {
-                h1 { "Encounters" }
-                p {
-                    @match difficulty::party(visit) {
-                        Some(party) => { "Rated for the present party: " (party) "." }
-                        None => { a href=(visit.url("/party", &[])) { "Add characters" } " to see how hard each one is." }
-                    }
-                }
-            }
-            form #new.row method="post" action=(visit.url("/encounters", &[])) {
-                input.grow name="name" aria-label="Name of a new encounter" placeholder="Name (optional)" maxlength=(limits::NAME) autocomplete="off";
-                button.primary { (icon(lu::LuPlus)) "New encounter" }
-                (kit::error_slot())
-            }
-        }
-        (at_the_table(visit))
-        @if all.is_empty() {
-            div.empty.dashed {
-                (icon(lu::LuMap))
-                h2 { "No encounters yet" }
-                p { "Choose “New encounter” and add some creatures. You see how the party would fare before anyone rolls." }
-            }
-        }
-        div.encounters { @for encounter in all { (card(visit, encounter)) } }
-    };
-    shell::page(visit, Tab::Encounters, "Encounters", main)
-}
-
-fn at_the_table(visit: &Visit) -> Markup {
-    let bands = edits::bands_at_the_table(visit);
-    html! {
-        @if !bands.is_empty() {
-            section #present.notice.spread.wrap {
-                div.grow { h2.caption { "At the table now" } (roll_call(visit, &bands)) }
-                div.row {
-                    a.button href=(visit.url("/forecast", &[])) { (icon(lu::LuChartColumn)) "Forecast" }
-                    form method="post" action=(visit.url("/encounters", &[])) data-with="new" {
-                        button name="from" value="table" { (icon(lu::LuSave)) "Save as an encounter" }
-                    }
-                }
-            }
-        }
-    }
-}
-
-fn roll_call(visit: &Visit, bands: &[Band]) -> Markup {
-    html! {
-        ul.roll-call {
-            @for band in bands {
-                li {
-                    (band_name(visit, band))
-                    @if band.count > 1 { " " b { "×" (band.count) } }
-                    @if band.side == Side::Party { " " span.muted { "(ally)" } }
-                    @if band.hidden { " " span.muted { "(hidden)" } }
-                }
-            }
-            @if bands.is_empty() { li.muted { "No creatures yet" } }
-        }
-    }
-}
-
-fn card(visit: &Visit, encounter: &Encounter) -> Markup {
-    let (rating, page) = (rating(visit, encounter), url(visit, encounter, ""));
-    html! {
-        article.panel.encounter data-id=(Id::new(&encounter.name)) {
-            header.spread {
-                h2.grow { a href=(page) { (encounter.name) } }
-                span.muted { (grouped(rating.xp)) " XP" }
-                (difficulty::tag(visit, &rating))
-            }
-            (roll_call(visit, &encounter.creatures))
-            p.muted.notes { (encounter.summary) }
-            div.row {
-                (bring(visit, encounter, false))
-                a.button href=(page) { (icon(lu::LuChartColumn)) "Open" span.unseen { ": " (encounter.name) } }
-            }
-        }
-    }
 }

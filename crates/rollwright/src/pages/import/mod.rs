@@ -23,6 +23,7 @@ use super::outcome::Outcome;
 use super::shell::{self, Tab};
 use crate::app::{App, Gm};
 use crate::store::new_key;
+use preview::Upload;
 
 const SOURCES: [(&str, &str); 6] = [
     ("Stat blocks", "Text from a PDF or a web page, or the markdown of Homebrewery and GM Binder."),
@@ -35,15 +36,6 @@ const SOURCES: [(&str, &str); 6] = [
 
 /// What was read last, which waits in memory until it is confirmed or dropped.
 type Waiting = Extension<Arc<Mutex<Option<Upload>>>>;
-
-struct Upload {
-    /// Ties a preview's buttons to what it shows.
-    token: String,
-    /// Pasted text has none.
-    file_name: Option<String>,
-    bytes: Vec<u8>,
-    import: Import,
-}
 
 pub(super) fn routes() -> Router<App> {
     Router::new()

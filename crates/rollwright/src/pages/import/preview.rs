@@ -9,11 +9,20 @@ use rollwright_rules::limits;
 use rollwright_rules::words::Word;
 use rollwright_script::describe;
 
-use super::Upload;
 use crate::pages::{Visit, kit, stat_block};
 
 /// The most entries that are shown whole, to be held against their source.
 const IN_FULL: usize = 3;
+
+/// A file or a text that has been read, and not stored yet.
+pub(super) struct Upload {
+    /// Ties a preview's buttons to what it shows.
+    pub(super) token: String,
+    /// Pasted text has none.
+    pub(super) file_name: Option<String>,
+    pub(super) bytes: Vec<u8>,
+    pub(super) import: Import,
+}
 
 pub(super) fn render(visit: &Visit, upload: &Upload) -> Markup {
     let import = &upload.import;

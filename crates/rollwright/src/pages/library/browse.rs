@@ -8,9 +8,10 @@ use rollwright_rules::content::{Automation, Entry, Group, ItemType, Kind};
 use rollwright_rules::words::{Challenge, CreatureType, Id, School, Word};
 use rollwright_script::describe;
 
+use super::address::{find, key};
+use super::entry;
 use super::form::{Choices, choices};
 use super::search::Search;
-use super::{entry, find, key};
 use crate::pages::Visit;
 use crate::pages::kit::{self, icon};
 use crate::pages::shell::{self, Tab};

@@ -15,13 +15,16 @@ use rollwright_rules::words::{Id, Word};
 use rollwright_script::describe;
 use serde::Serialize;
 
-use super::form::{self, Draft, Faults, Posted};
+use super::address::{find, key};
+use super::form::{self, Draft, FieldErrors, Posted};
 use super::saving::{LineFault, Saving};
-use super::{EDITOR_BODY, find, key};
 use crate::app::Denial;
 use crate::pages::fields::Fields;
 use crate::pages::shell::{self, Tab};
 use crate::pages::{Visit, kit, stat_block};
+
+/// The most bytes that the editor can post.
+pub(super) const BODY: usize = 1 << 20;
 
 /// An entry in the middle of being edited.
 enum Work {
@@ -86,7 +89,7 @@ pub(super) async fn post(
     fields: Result<Form<Fields>, FormRejection>,
 ) -> Result<Json<Redraw>, Denial> {
     let Form(fields) = fields.map_err(|rejection| match rejection.status() {
-        StatusCode::PAYLOAD_TOO_LARGE => Denial::TooLarge(EDITOR_BODY),
+        StatusCode::PAYLOAD_TOO_LARGE => Denial::TooLarge(BODY),
         _ => Denial::Mistake(rejection.body_text()),
     })?;
     let (kind, posted) = (Kind::read(&kind).map_err(|_| Denial::NotFound)?, Posted::new(fields));
@@ -141,7 +144,7 @@ impl<'a> Editor<'a> {
         }
     }
 
-    fn check(&self, draft: &Draft) -> Result<Entry, Faults> {
+    fn check(&self, draft: &Draft) -> Result<Entry, FieldErrors> {
         draft.check(self.visit.shelves(), |entry| self.saving().problems(entry))
     }
 

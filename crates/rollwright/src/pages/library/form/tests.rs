@@ -1,7 +1,9 @@
 use rollwright_library::{builtin, text};
-use rollwright_rules::content::{Creature, Spell};
+use rollwright_rules::content::{Creature, Entry, Shelves, Spell};
+use serde_json::{Value, json};
 
 use super::control::{ADDS_MODIFIER, Control, REVIVES};
+use super::layout::Part;
 use super::*;
 
 fn shelves() -> Shelves<'static> {
@@ -44,7 +46,7 @@ impl Draft {
         self.post(&[("do", &[&format!("add {at} {}", option.unwrap())])])
     }
 
-    fn checked(&self) -> Result<Entry, Faults> {
+    fn checked(&self) -> Result<Entry, FieldErrors> {
         self.check(shelves(), |entry| shelves().problems(entry))
     }
 

@@ -9,12 +9,14 @@ use rollwright_rules::words::Word;
 use serde_json::Value;
 
 use super::control::Control;
+use super::draft::{Draft, TYPED_KEYS, presets};
+use super::field_errors::FieldErrors;
+use super::inputs;
 use super::layout::{Card, List, Part};
-use super::{Draft, Faults, inputs, presets};
 use crate::pages::kit::icon;
 
 /// The inside of a draft's form. Folded parts are open around a fault and around `place`.
-pub fn render(draft: &Draft, faults: &Faults, place: &str, shelves: Shelves<'_>) -> Markup {
+pub fn render(draft: &Draft, faults: &FieldErrors, place: &str, shelves: Shelves<'_>) -> Markup {
     let parts = draft.layout(shelves);
     let fields = Part::fields(&parts, &draft.fields);
     let mut shown: BTreeSet<&str> = fields.iter().map(|field| field.at.as_str()).collect();
@@ -56,7 +58,7 @@ fn preset_picker(shelves: Shelves<'_>) -> Markup {
 
 struct View<'a> {
     draft: &'a Value,
-    faults: &'a Faults,
+    faults: &'a FieldErrors,
     place: &'a str,
     /// The pointers of the values that have an input or a list.
     shown: BTreeSet<&'a str>,
@@ -160,7 +162,7 @@ impl View<'_> {
             let from_here = self.shown.range(inner.as_str()..);
             if from_here.take_while(|it| it.starts_with(&inner)).any(|it| is_within(it, &inner)) {
                 self.unshown(&inner, keys);
-            } else if !super::TYPED_KEYS.iter().any(|(key, _)| inner[1..] == **key) {
+            } else if !TYPED_KEYS.iter().any(|(key, _)| inner[1..] == **key) {
                 keys.push(inner);
             }
         }

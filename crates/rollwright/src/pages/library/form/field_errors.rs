@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use rollwright_rules::content::{Entry, Problem, Shelves};
 use serde_json::Value;
 
-use super::Draft;
 use super::control::Control;
+use super::draft::Draft;
 use super::layout::{Field, Part};
 
 /// The most inputs that are blanked to find the ones at fault. Each costs a run of the validator.
@@ -14,14 +14,14 @@ const TRIALS: usize = 200;
 
 /// What is wrong with a draft.
 #[derive(Debug, Default, PartialEq)]
-pub struct Faults {
+pub struct FieldErrors {
     /// Messages by the name of their input.
     pub beside: BTreeMap<String, String>,
     /// Messages about something that has no input.
     pub elsewhere: Vec<String>,
 }
 
-impl Faults {
+impl FieldErrors {
     /// How many messages there are.
     pub fn count(&self) -> usize {
         self.beside.len() + self.elsewhere.len()
@@ -34,10 +34,10 @@ impl Draft {
         &self,
         shelves: Shelves<'_>,
         problems: impl Fn(&Entry) -> Vec<Problem>,
-    ) -> Result<Entry, Faults> {
+    ) -> Result<Entry, FieldErrors> {
         let parts = self.layout(shelves);
         let fields = Part::fields(&parts, &self.fields);
-        let mut faults = Faults::default();
+        let mut faults = FieldErrors::default();
         // Unreadable values are set aside, so that the rest is judged in the same pass.
         let mut readable = self.clone();
         for field in &fields {

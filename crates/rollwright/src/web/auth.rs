@@ -24,22 +24,22 @@ pub(super) const BODY: usize = 64 << 10;
 pub(super) struct Key(pub(super) String);
 
 #[derive(Clone)]
-pub(super) struct Door {
+pub(super) struct Auth {
     app: App,
     seated: Router,
     pace: Arc<Pace>,
 }
 
-pub(super) async fn enter(State(door): State<Door>, request: Request) -> Response {
+pub(super) async fn enter(State(auth): State<Auth>, request: Request) -> Response {
     let wants_page = values(request.headers(), header::ACCEPT).any(|it| it.contains("text/html"));
-    match door.admit(request).await {
+    match auth.admit(request).await {
         Ok(response) => response,
         Err(denial) if wants_page => notice(&denial),
         Err(denial) => denial.into_response(),
     }
 }
 
-impl Door {
+impl Auth {
     pub(super) fn new(app: App, seated: Router) -> Self {
         Self { app, seated, pace: Arc::default() }
     }
