@@ -3,17 +3,19 @@
 //
 // On a form or its button
 //   data-dice        Sends the dice tray's fields too. On a link, adds them to its query.
-//   data-repeat      Quick taps all count. Otherwise a double tap counts once.
+//   data-repeat      Quick taps on it all count. Otherwise a double tap counts once.
+//   data-discards    Drops the page's draft once it succeeds. On a link, when it is followed.
 //   data-confirm     Asks this question first.
 // On a form
 //   data-auto        Is sent on every change, and a GET form also as it is typed in.
 //   data-keep        Keeps what was typed after it succeeds.
+//   data-draft       What is typed outlives the page, until the form is reset. One to a page.
 //   data-inert       Is never sent by itself.
 //   data-with        Sends the fields of the form with this id too, but for its hidden ones.
-//   data-selection   Sends the selection under this name.
-//   data-deselect    Clears the selection after it succeeds.
+//   data-selection   Sends the selection under this name, and clears it after it succeeds.
+//   data-deselect    Clears the selection after it succeeds, as any form with boxes of it does.
 // On a field
-//   data-for         Is sent only with the button that has this value.
+//   data-pinned      Is hidden, and sent as it was when the draft of its form was begun.
 //   data-digits      Takes a digit that is typed with no field in focus.
 //   data-suggest     Fills its datalist from this address.
 //   data-most        Takes a file of up to this many bytes, also one dropped anywhere on the page.
@@ -30,12 +32,14 @@
 //   data-id          Is matched by this across updates, as by an id.
 
 import "./command.js";
-import "./editor.js";
+import "./dock.js";
 import "./files.js";
 import "./forms.js";
 import "./keys.js";
 import "./selection.js";
 import { all, closest, on } from "./dom.js";
+import { restoreDrafts } from "./drafts.js";
+import { restoreEditor } from "./editor.js";
 import { follow } from "./live.js";
 import { toast } from "./toast.js";
 
@@ -62,3 +66,5 @@ on("input", async ({ target }) => {
 });
 
 follow();
+restoreDrafts();
+restoreEditor();

@@ -3,6 +3,11 @@
 /** The path that this seat's pages are under. */
 export const base = document.body.dataset.base ?? "";
 
+/** The campaign that the page shows. */
+export function campaign() {
+  return document.body.dataset.campaign ?? "";
+}
+
 /**
  * @param {string} selector
  * @param {ParentNode} [root]

@@ -1,7 +1,9 @@
 // The library's editor. Each post sends the whole form, and the server draws what follows from it.
 
-import { all, closest, on } from "./dom.js";
+import { all, closest, make, on } from "./dom.js";
+import { adopt, discard, forget, isKept, keep, sayRestored } from "./drafts.js";
 import { go } from "./live.js";
+import { post } from "./requests.js";
 import { toast } from "./toast.js";
 
 /**
@@ -12,6 +14,9 @@ import { toast } from "./toast.js";
  * @property {string[]} [said]
  * @property {string} [error]
  */
+
+/** The buttons that change the library. */
+const SAVES = ["save", "overwrite"];
 
 /** @type {number | undefined} */
 let typing;
@@ -33,19 +38,26 @@ function typed(form) {
  * @param {HTMLFormElement} form
  * @param {string} order What the pressed button asks for.
  */
-async function post(form, order) {
+async function exchange(form, order) {
   if (!form.isConnected) return;
   const before = typed(form);
   const body = new URLSearchParams(`${before}&do=${encodeURIComponent(order)}`);
   /** @type {Redraw} */
-  const answer = await fetch(form.getAttribute("action") ?? "", { method: "POST", body })
-    .then((response) => response.json())
-    .catch(() => ({ error: "The table cannot be reached. What you typed is still here; try again." }));
+  const answer = await post(form.getAttribute("action") ?? "", body, SAVES.includes(order));
   if (answer.error) return order === "preview" ? undefined : toast([answer.error], { refused: true });
+  if (answer.go) discard(form);
+  if (!form.isConnected) return answer.go ? toast(answer.said ?? []) : undefined;
   if (answer.go) return go(answer.go, true).then(() => toast(answer.said ?? []));
   // The answer lacks whatever was typed while it was on its way.
-  if (answer.form && typed(form) !== before) return post(form, order);
+  if (answer.form && typed(form) !== before) return exchange(form, order);
   if (answer.form) redraw(form, answer.form, order);
+  // Looking at an entry the other way, as text or as a form, is no edit.
+  if (answer.form && (isKept(form) || !["text", "form"].includes(order))) keep(form, typed(form));
+  showPreview(answer);
+}
+
+/** @param {Redraw} answer */
+function showPreview(answer) {
   const preview = document.getElementById("preview");
   preview?.classList.toggle("stale", !answer.preview);
   if (preview && answer.preview) preview.innerHTML = answer.preview;
@@ -58,9 +70,26 @@ async function post(form, order) {
 function send(form, order) {
   clearTimeout(typing);
   if (order !== "preview") form.ariaBusy = "true";
-  const last = (queue = queue.then(() => post(form, order)).then(() => {
+  const last = (queue = queue.then(() => exchange(form, order)).then(() => {
     if (queue === last) form.ariaBusy = null;
   }));
+}
+
+/**
+ * A fold is known by its place, such as `/actions/2/steps/0`. This is where it is once the card at
+ * `at` has been removed or raised, if it is left.
+ * @param {string} fold
+ * @param {string} verb
+ * @param {string} at
+ */
+function shifted(fold, verb, at) {
+  const list = at.slice(0, at.lastIndexOf("/") + 1);
+  const [, digits, rest] = (fold.startsWith(list) && /^(\d+)(.*)$/.exec(fold.slice(list.length))) || [];
+  if (digits === undefined) return fold;
+  const [own, card] = [Number(digits), Number(at.slice(list.length))];
+  if (verb === "remove") return own === card ? undefined : `${list}${own > card ? own - 1 : own}${rest}`;
+  if (verb === "raise") return `${list}${own === card ? own - 1 : own === card - 1 ? card : own}${rest}`;
+  return fold;
 }
 
 /**
@@ -71,32 +100,66 @@ function send(form, order) {
  */
 function redraw(form, html, order) {
   const named = (/** @type {string} */ name) => all(`[name="${CSS.escape(name)}"]`, form);
-  const open = all("details[open][data-fold]", form).map((fold) => fold.dataset.fold);
+  const [verb = "", at = ""] = order.split(" ");
+  const open = all("details[open][data-fold]", form).map((fold) => shifted(fold.dataset.fold ?? "", verb, at));
+  const focused = document.activeElement;
+  const caret = focused instanceof HTMLInputElement || focused instanceof HTMLTextAreaElement ? focused : undefined;
+  const [start, end] = [caret?.selectionStart, caret?.selectionEnd];
   const name = document.activeElement?.getAttribute("name") ?? "";
   const index = named(name).findIndex((field) => field === document.activeElement);
   form.innerHTML = html;
-  for (const fold of all("details[data-fold]", form)) if (open.includes(fold.dataset.fold)) fold.setAttribute("open", "");
+  for (const fold of all("details[data-fold]", form)) if (open.includes(fold.dataset.fold ?? "")) fold.setAttribute("open", "");
 
-  const [verb = "", at = ""] = order.split(" ");
   const list = `[data-list="${CSS.escape(at.replace(/\/\d+$/, ""))}"]`;
   const wanted = {
     add: [".fresh :is(input, select, textarea)"],
     remove: [`${list} > .entry-add > *`],
     raise: [`${list} > .entry-card summary`],
+    overwrite: ["[aria-invalid]", "[role=alert]"],
     save: ["[aria-invalid]", "[role=alert]"],
     text: ["textarea[name=text]", "[aria-invalid]"],
     form: ["[role=alert]", "[name='/name']"],
   }[verb];
   const next = wanted ? wanted.flatMap((selector) => all(selector, form))[0] : named(name)[index];
   next?.focus();
-  if (next instanceof HTMLInputElement && next.type === "text") next.selectionStart = next.value.length;
+  if (!(next instanceof HTMLTextAreaElement || (next instanceof HTMLInputElement && next.type === "text"))) return;
+  if (!wanted) next.setSelectionRange(start ?? next.value.length, end ?? next.value.length);
+  else if (next instanceof HTMLInputElement) next.selectionStart = next.value.length;
 }
+
+/** Puts back what was typed on an earlier visit, if the editor has just appeared. */
+export function restoreEditor() {
+  const form = editorOf(document.getElementById("editor"));
+  const kept = form && adopt(form);
+  if (!form || !kept) return;
+  // Only the server can draw the cards that the draft has. Until then, nothing may be typed over it.
+  [form.inert, form.ariaBusy] = [true, "true"];
+  queue = queue.then(async () => {
+    /** @type {Redraw} */
+    const answer = await post(form.getAttribute("action") ?? "", new URLSearchParams(kept), false);
+    if (!form.isConnected) return;
+    const startOver = () => {
+      forget(form);
+      location.reload();
+    };
+    form.ariaBusy = null;
+    if (!answer.form) {
+      const button = make("button", { onclick: startOver }, "Discard it");
+      return toast([`What you had typed here cannot be shown: ${answer.error}`, "Load the page again to retry."], { refused: true, button });
+    }
+    [form.innerHTML, form.inert] = [answer.form, false];
+    showPreview(answer);
+    sayRestored(startOver);
+  });
+}
+
+document.addEventListener("drawn", restoreEditor);
 
 on("submit", ({ target, submitter }) => {
   const form = editorOf(target);
   const order = submitter?.getAttribute("value") ?? "save";
   // A card's button names it by its position, which the post that is on its way may change.
-  if (form && !(form.ariaBusy && order.includes(" "))) send(form, order);
+  if (form && !form.inert && !(form.ariaBusy && order.includes(" "))) send(form, order);
 });
 
 on("change", ({ target }) => {
@@ -110,6 +173,7 @@ on("change", ({ target }) => {
 on("input", ({ target }) => {
   const form = editorOf(target);
   if (!form) return;
+  keep(form, typed(form));
   clearTimeout(typing);
   typing = setTimeout(() => send(form, "preview"), 200);
   if (!(target instanceof HTMLTextAreaElement) || target.name !== "text") return;

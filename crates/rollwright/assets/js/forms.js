@@ -1,7 +1,9 @@
 // Sends forms in the background. A refusal keeps what was typed, says why, and offers the override.
 
 import { all, make, on } from "./dom.js";
-import { go, refresh } from "./live.js";
+import { discard, drafted, forget, record } from "./drafts.js";
+import { awaiting, go, refresh } from "./live.js";
+import { post } from "./requests.js";
 import { deselect, selected } from "./selection.js";
 import { toast } from "./toast.js";
 
@@ -15,12 +17,8 @@ import { toast } from "./toast.js";
  * @property {string} [go]
  */
 
-/** Milliseconds within which a second tap on the same button is a slip. */
-const DOUBLE_TAP = 350;
-/** Milliseconds to wait before each new try of a request that got no answer. */
-const RETRIES = [300, 1500];
-
-let lastTap = { what: "", at: 0 };
+/** @type {Set<string>} The posts that are under way. Another just like one of them is a slip. */
+const underWay = new Set();
 /** @type {number | undefined} */
 let typing;
 
@@ -41,9 +39,6 @@ function formNamed(id) {
 function gather(form, button) {
   const data = new FormData(form);
   if (button instanceof HTMLButtonElement && button.name) data.append(button.name, button.value);
-  for (const field of all("[data-for]", form)) {
-    if (field.dataset.for !== button?.getAttribute("value")) data.delete(field.getAttribute("name") ?? "");
-  }
   const rolls = "dice" in form.dataset || button?.hasAttribute("data-dice");
   for (const other of [formNamed(form.dataset.with), rolls ? formNamed("tray") : undefined]) {
     const hidden = other ? all("[type=hidden]", other).map((field) => field.getAttribute("name")) : [];
@@ -56,25 +51,6 @@ function gather(form, button) {
 /** @param {FormData} data */
 function encoded(data) {
   return new URLSearchParams([...data].map(([name, value]) => [name, String(value)]));
-}
-
-/**
- * Every try carries the same id, so the table applies it once.
- * @param {string} url
- * @param {FormData | URLSearchParams} body
- * @returns {Promise<Outcome>}
- */
-async function post(url, body) {
-  const headers = { "idempotency-key": crypto.getRandomValues(new Uint32Array(4)).join("-") };
-  for (const wait of [0, ...RETRIES]) {
-    if (wait) await new Promise((resume) => setTimeout(resume, wait));
-    const response = await fetch(url, { method: "POST", headers, body }).catch(() => undefined);
-    if (!response) continue;
-    const isJson = response.headers.get("content-type")?.includes("json");
-    if (isJson) return response.json();
-    return response.ok ? {} : { error: (await response.text()) || response.statusText };
-  }
-  return { error: "The table cannot be reached. Check that Rollwright is running, and try again." };
 }
 
 /**
@@ -97,8 +73,10 @@ function explain(form, { error, fields, retry }, override) {
   const text = [error, ...unplaced].join(" ");
   const button = retry && make("button", { type: "button", onclick: override }, retry[0]);
   const [slot] = all(".error", form);
-  if (!slot) return toast([text], { refused: true, button });
-  slot.replaceChildren(text, button ?? "");
+  // An update may have taken the form away, or closed the menu that it is in.
+  if (!slot?.isConnected || form.closest("details:not([open]), dialog:not([open])")) return toast([text], { refused: true, button });
+  const giveUp = retry && "draft" in form.dataset ? make("button", { type: "reset" }, "Discard mine") : "";
+  slot.replaceChildren(text, button ?? "", giveUp);
   if (!fields?.length) slot.scrollIntoView({ block: "nearest" });
 }
 
@@ -110,40 +88,87 @@ function clearErrors(form) {
 }
 
 /**
+ * Notes what is typed into a form while it is on its way, which is the start of the next one.
+ * @param {HTMLFormElement} form
+ */
+function watchTyping(form) {
+  const [sent, done] = [new FormData(form), new AbortController()];
+  /** @type {Set<EventTarget | null>} */
+  const touched = new Set();
+  form.addEventListener("input", ({ target }) => touched.add(target), { signal: done.signal });
+
+  /** Empties the form of all else. */
+  function reset() {
+    forget(form);
+    if (touched.size > 0 && "auto" in form.dataset) return "draft" in form.dataset && record(form);
+    const texts = [...touched].filter((field) => field instanceof HTMLInputElement).filter((field) => !field.matches("[type=checkbox], [type=radio], [type=file]"));
+    const rests = texts.map((field) => {
+      const old = String(sent.get(field.name) ?? "");
+      return { field, rest: field.value.startsWith(old) ? field.value.slice(old.length) : field.value };
+    });
+    form.reset();
+    for (const { field, rest } of rests) field.value = rest;
+  }
+  return { reset, stop: () => done.abort() };
+}
+
+/** @param {Outcome} outcome */
+function report({ said, log }) {
+  const box = document.getElementById("log")?.getBoundingClientRect();
+  const isLogInView = box && box.top >= 0 && box.top < innerHeight - 120;
+  const lines = said?.length ? said : isLogInView ? [] : (log ?? []);
+  if (lines.length > 0) toast(lines, { stays: lines === said && lines.length > 1 });
+}
+
+/**
  * @param {HTMLFormElement} form
  * @param {HTMLElement | null} button
  * @param {FormData} data
  */
 async function send(form, button, data) {
+  // An update that overtakes the answer changes the form, so all this is read first.
   const url = button?.getAttribute("formaction") ?? form.getAttribute("action") ?? "";
-  const typed = encoded(new FormData(form)).toString();
+  const has = (/** @type {string} */ name) => [form, button].some((part) => part?.hasAttribute(`data-${name}`));
+  const [rolls, keeps] = [has("dice"), has("keep")];
+  const used = has("selection") || has("deselect") || form.querySelector("[data-select]") ? selected() : [];
+  const discarded = has("discards") ? drafted() : undefined;
+  // These show what is stored, so they are reset only once the page has the new values.
+  const resetsLate = has("auto") || has("draft");
+  const [watch, what] = [watchTyping(form), `${url} ${encoded(data)}`];
+  if (underWay.has(what) && !has("repeat") && !has("auto")) return watch.stop();
+  underWay.add(what);
   form.ariaBusy = "true";
+
+  /** @type {Outcome} */
   const outcome = await post(url, form.enctype === "multipart/form-data" ? data : encoded(data));
   clearErrors(form);
   toast([]);
   if (outcome.error) {
-    form.ariaBusy = null;
-    return explain(form, outcome, () => {
-      if (outcome.retry) data.append(outcome.retry[1], outcome.retry[2]);
-      send(form, button, data);
+    explain(form, outcome, () => {
+      const again = has("draft") ? gather(form, button) : data;
+      if (outcome.retry) again.append(outcome.retry[1], outcome.retry[2]);
+      awaiting(send(form, button, again));
     });
+  } else {
+    if (!keeps && !resetsLate) watch.reset();
+    if (rolls) formNamed("tray")?.reset();
+    deselect(used);
+    discard(discarded);
+    for (const part of [form, button]) {
+      part?.closest("details.menu")?.removeAttribute("open");
+      part?.closest("dialog")?.close();
+    }
+    form.dispatchEvent(new Event("done", { bubbles: true }));
+    await (outcome.go ? go(outcome.go, true) : refresh());
+    if (!keeps && resetsLate) watch.reset();
+    report(outcome);
   }
-  // Whatever was typed while the form was on its way is the start of the next one.
-  if (!("keep" in form.dataset) && typed === encoded(new FormData(form)).toString()) form.reset();
-  if ("dice" in form.dataset || button?.hasAttribute("data-dice")) formNamed("tray")?.reset();
-  if ("deselect" in form.dataset) deselect();
-  for (const part of [form, button]) {
-    part?.closest("details.menu")?.removeAttribute("open");
-    part?.closest("dialog")?.close();
-  }
-  form.dispatchEvent(new Event("done", { bubbles: true }));
-  await (outcome.go ? go(outcome.go, true) : refresh());
+  watch.stop();
+  underWay.delete(what);
   form.ariaBusy = null;
-  const log = document.getElementById("log")?.getBoundingClientRect();
-  const isLogInView = log && log.top >= 0 && log.top < innerHeight - 120;
-  if (outcome.said?.length) toast(outcome.said, { stays: outcome.said.length > 1 });
-  else if (!isLogInView && button?.getAttribute("value") !== "next") toast(outcome.log ?? []);
 }
+
+on("reset", ({ target }) => target instanceof HTMLFormElement && clearErrors(target));
 
 on("submit", (event) => {
   const { target: form, submitter: button } = event;
@@ -159,13 +184,7 @@ on("submit", (event) => {
   if (form.dataset.selection && selected().length === 0) return toast(["Select someone in the list first."], { refused: true });
   const question = button?.dataset.confirm ?? form.dataset.confirm;
   if (question && !confirm(question)) return;
-
-  const tap = { what: `${form.getAttribute("action")} ${encoded(data)}`, at: event.timeStamp };
-  const repeats = "repeat" in form.dataset || "auto" in form.dataset || button?.hasAttribute("data-repeat");
-  const isSlip = tap.what === lastTap.what && (form.ariaBusy === "true" || tap.at - lastTap.at < DOUBLE_TAP);
-  if (isSlip && !repeats) return;
-  lastTap = tap;
-  return send(form, button, data);
+  return awaiting(send(form, button, data));
 });
 
 /** @param {Event} event */

@@ -2,6 +2,7 @@
 
 import { all, closest, on } from "./dom.js";
 import { deselect } from "./selection.js";
+import { takesKey } from "./taps.js";
 
 /** @param {KeyboardEvent} event */
 function escape(event) {
@@ -26,7 +27,8 @@ on("keydown", (event) => {
 
   if (/^\d$/.test(event.key)) {
     const places = ["#questions", ".picker", "main"];
-    return places.flatMap((place) => all(`${place} [data-digits]`))[0]?.focus();
+    const [field] = places.flatMap((place) => all(`${place} [data-digits]`));
+    return field && takesKey(field, event) && field.focus();
   }
   const [control] = all(`[data-key="${CSS.escape(event.key)}"]`);
   if (!control || event.repeat) return;

@@ -1,13 +1,13 @@
 // The one selection, which the turn order and the target picker share.
 
-import { all, closest, on } from "./dom.js";
+import { all, campaign, closest, on } from "./dom.js";
 
 /** @type {Set<string>} */
 let selection = new Set();
 let turn = currentTurn();
 
 function currentTurn() {
-  return all("[data-turn]")[0]?.dataset.turn;
+  return `${campaign()} ${all("[data-turn]")[0]?.dataset.turn}`;
 }
 
 /** @returns {HTMLInputElement[]} */
@@ -22,13 +22,14 @@ function select(chosen) {
   for (const element of all("[data-marks]")) element.classList.toggle("marked", selection.has(element.dataset.marks ?? ""));
 }
 
-/** @returns {string[]} Each selected combatant, as a line names it. */
+/** @returns {string[]} Each selected combatant, as a field names it. */
 export function selected() {
   return [...selection];
 }
 
-export function deselect() {
-  select([]);
+/** @param {string[]} [used] Those to take out of the selection, if not all. */
+export function deselect(used = selected()) {
+  select(selected().filter((who) => !used.includes(who)));
 }
 
 on("change", ({ target }) => {

@@ -58,6 +58,13 @@ impl Snapshot {
         }
     }
 
+    /// Whether a key is for a seat at a campaign that is not the open one.
+    pub(crate) fn is_for_closed_campaign(&self, key: &str) -> bool {
+        let seats = self.settings.seats.iter();
+        let closed = seats.filter(|it| Some(&it.campaign) != self.settings.open.as_ref());
+        closed.fold(false, |found, it| found | bool::from(it.key.as_bytes().ct_eq(key.as_bytes())))
+    }
+
     /// The seat that a key opens. Every key is compared, each in constant time.
     pub fn seat_for(&self, key: &str) -> Option<Seat> {
         let opens = |own: &str| bool::from(own.as_bytes().ct_eq(key.as_bytes()));

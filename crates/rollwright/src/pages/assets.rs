@@ -28,15 +28,20 @@ const FILES: &[(&str, &str, &str)] = &[
     ("/assets/icon.svg", "image/svg+xml", joined!["icon.svg"]),
     ("/assets/app.js", SCRIPT, joined!["js/app.js"]),
     ("/assets/command.js", SCRIPT, joined!["js/command.js"]),
+    ("/assets/dock.js", SCRIPT, joined!["js/dock.js"]),
     ("/assets/dom.js", SCRIPT, joined!["js/dom.js"]),
+    ("/assets/drafts.js", SCRIPT, joined!["js/drafts.js"]),
     ("/assets/editor.js", SCRIPT, joined!["js/editor.js"]),
     ("/assets/files.js", SCRIPT, joined!["js/files.js"]),
     ("/assets/forms.js", SCRIPT, joined!["js/forms.js"]),
     ("/assets/keys.js", SCRIPT, joined!["js/keys.js"]),
     ("/assets/live.js", SCRIPT, joined!["js/live.js"]),
     ("/assets/patch.js", SCRIPT, joined!["js/patch.js"]),
+    ("/assets/requests.js", SCRIPT, joined!["js/requests.js"]),
     ("/assets/selection.js", SCRIPT, joined!["js/selection.js"]),
+    ("/assets/taps.js", SCRIPT, joined!["js/taps.js"]),
     ("/assets/toast.js", SCRIPT, joined!["js/toast.js"]),
+    ("/assets/waiting.js", SCRIPT, joined!["js/waiting.js"]),
 ];
 
 /// What anyone may fetch, with no key.

@@ -57,7 +57,6 @@ pub(super) fn page(visit: &Visit, tab: Tab, title: &str, main: Markup) -> Markup
                     @if *visit.seat.role() != Role::Spectator { (command_bar(visit)) }
                     @if visit.is_gm() { (history(visit)) }
                 }
-                p #offline role="status" data-own {}
                 @if visit.view.trouble.is_some() && tab != Tab::Settings {
                     p #trouble.notice.warning {
                         "This campaign's file was damaged, and has been set aside. "
@@ -65,8 +64,11 @@ pub(super) fn page(visit: &Visit, tab: Tab, title: &str, main: Markup) -> Markup
                     }
                 }
                 main #main { (main) }
-                (questions::open(visit))
-                div #toasts role="status" data-own {}
+                div #dock {
+                    p #offline role="status" data-own {}
+                    div #toasts role="status" data-own {}
+                    (questions::open(visit))
+                }
                 @if *visit.seat.role() != Role::Spectator {
                     form #do method="post" action=(visit.url("/do", &[])) hidden {}
                     (keys(visit))

@@ -3,6 +3,7 @@
 
 use std::convert::Infallible;
 use std::sync::Arc;
+use std::time::Duration;
 
 use axum::body::{Body, to_bytes};
 use axum::extract::{Query, Request, State};
@@ -17,6 +18,9 @@ use tower::ServiceExt;
 use super::auth::Key;
 use super::view::TableView;
 use crate::app::{App, Denial, Presence, Reason, Seat, Snapshot};
+
+/// How often a quiet page's stream says that it is alive. `live.js` allows for two that are late.
+const PING: Duration = Duration::from_secs(2);
 
 /// The pages, to be drawn without a connection.
 #[derive(Clone)]
@@ -57,7 +61,7 @@ pub(super) async fn events(
     follow(&app, &seat, key, Subject::Table)
 }
 
-/// Follows a page: each `page` event is its whole HTML.
+/// Follows a page: each `page` event is its whole HTML, and `ping` events fill the silences.
 pub(super) async fn page(
     State(app): State<App>,
     seat: Seat,
@@ -72,6 +76,13 @@ pub(super) async fn page(
 fn follow(app: &App, seat: &Seat, key: Key, subject: Subject) -> Result<Response, Denial> {
     let (_presence, mut changes) = (app.attend(seat)?, app.changes());
     changes.mark_changed();
+    // A script cannot see the comment that keeps other streams open.
+    let keep_alive = match subject {
+        Subject::Table => KeepAlive::new(),
+        Subject::Page(..) => {
+            KeepAlive::new().interval(PING).event(Event::default().event("ping").data("{}"))
+        }
+    };
     let follower = Follower { subject, key, changes, sent: None, _presence };
     let events = futures_util::stream::unfold(Some(follower), async |follower| {
         let mut follower = follower?;
@@ -82,8 +93,7 @@ fn follow(app: &App, seat: &Seat, key: Key, subject: Subject) -> Result<Response
         Some((Ok::<_, Infallible>(event), follower))
     });
     // The header asks a proxy not to hold events back.
-    Ok(([("x-accel-buffering", "no")], Sse::new(events).keep_alive(KeepAlive::new()))
-        .into_response())
+    Ok(([("x-accel-buffering", "no")], Sse::new(events).keep_alive(keep_alive)).into_response())
 }
 
 impl Follower {

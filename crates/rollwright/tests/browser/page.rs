@@ -25,11 +25,37 @@ const FIND: &str = "
     found?.setAttribute('data-found', '');
     return found ? words(found) : null;";
 
+/// Runs before a page's own script. The clock that taps are timed by moves only when the hand does:
+/// by `gap` milliseconds for each tap or key or, with no gap, by more than anyone needs to look. So
+/// a double tap is as quick on a busy machine as on an idle one.
+const HAND: &str = "
+    window.hand = { now: 0, gap: null, clicks: 0, streams: 0, gate: null, lost: 0 };
+    performance.now = () => hand.now;
+    // An update may come between a press and its click, and an unhurried hand has seen that too.
+    const get = function () { return hand.now + (this.type === 'click' && !hand.gap ? 2000 : 0); };
+    Object.defineProperty(Event.prototype, 'timeStamp', { get });
+    const first = (name, listener) => addEventListener(name, listener, true);
+    for (const name of ['pointerdown', 'keydown']) first(name, () => (hand.now += hand.gap ?? 2000));
+    first('pointerdown', ({ clientX: x, clientY: y }) => (hand.at = { x, y }));
+    first('click', () => (hand.clicks += 1));
+
+    window.EventSource = class extends EventSource { number = ++hand.streams; };
+    const send = fetch;
+    window.fetch = async (url, how) => {
+        if (how?.method !== 'POST') return send(url, how);
+        await hand.gate?.promise;
+        const response = await send(url, how);
+        if (hand.lost === 0) return response;
+        hand.lost -= 1;
+        throw new TypeError('Failed to fetch');
+    };";
+
 pub struct Page {
     runtime: Runtime,
     client: Client,
     driver: Child,
     actions: Cell<usize>,
+    is_touch: bool,
 }
 
 impl Page {
@@ -69,15 +95,30 @@ impl Page {
         if Command::new("id").arg("-u").output().is_ok_and(|id| id.stdout.trim_ascii() == b"0") {
             args.push("--no-sandbox");
         }
+        let is_touch = screen["touch"] == true;
         let options = json!({ "args": args, "mobileEmulation": { "deviceMetrics": screen } });
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
         let mut builder = ClientBuilder::new(HttpConnector::new());
         builder.capabilities([("goog:chromeOptions".to_owned(), options)].into_iter().collect());
         let client =
             runtime.block_on(builder.connect(&format!("http://127.0.0.1:{}", port.unwrap())));
-        let page = Self { client: client.unwrap(), runtime, driver, actions: Cell::new(0) };
-        page.go(link);
+        let page =
+            Self { client: client.unwrap(), runtime, driver, actions: Cell::new(0), is_touch };
+        page.start(link);
         page
+    }
+
+    fn start(&self, url: &str) {
+        self.devtools(
+            "Page.addScriptToEvaluateOnNewDocument",
+            json!({ "source": format!("{{{HAND}}}") }),
+        );
+        self.go(url);
+    }
+
+    /// Loads the page again.
+    pub fn reload(&self) {
+        self.runtime.block_on(self.client.refresh()).unwrap();
     }
 
     /// Loads an address, which is no action.
@@ -89,7 +130,7 @@ impl Page {
     pub fn new_tab(&self, url: &str) {
         let tab = self.runtime.block_on(self.client.new_window(true)).unwrap();
         self.runtime.block_on(self.client.switch_to_window(tab.handle)).unwrap();
-        self.go(url);
+        self.start(url);
     }
 
     /// Turns to a tab, counting from 0.
@@ -130,6 +171,82 @@ impl Page {
             let focused = self.runtime.block_on(self.client.active_element()).unwrap();
             self.runtime.block_on(focused.send_keys(&key.to_string())).unwrap();
         }
+    }
+
+    /// Has each tap or key in `acts` come this many milliseconds after the last thing that happened.
+    pub fn hurried(&self, gap: u32, acts: impl FnOnce()) {
+        self.ask(&format!("hand.gap = {gap}"));
+        acts();
+        self.ask("hand.gap = null");
+    }
+
+    /// Lets some milliseconds go by on the clock that taps are timed by.
+    pub fn pause(&self, time: u32) {
+        self.ask(&format!("hand.now += {time}"));
+    }
+
+    /// Taps the same spot again after `gap` milliseconds, whatever is there or under way.
+    #[track_caller]
+    pub fn tap_again(&self, gap: u32) {
+        let (at, clicks) = (self.ask("hand.at"), self.ask("hand.clicks"));
+        self.hurried(gap, || {
+            if self.is_touch {
+                for (kind, points) in [("touchStart", json!([at])), ("touchEnd", json!([]))] {
+                    let touch = json!({ "type": kind, "touchPoints": points });
+                    self.devtools("Input.dispatchTouchEvent", touch);
+                }
+            } else {
+                for kind in ["mousePressed", "mouseReleased"] {
+                    let mouse = json!({ "type": kind, "x": at["x"], "y": at["y"], "button": "left", "clickCount": 1 });
+                    self.devtools("Input.dispatchMouseEvent", mouse);
+                }
+            }
+            self.wait("the tap", || (self.ask("hand.clicks") != clicks).then_some(()));
+        });
+    }
+
+    /// Ends a double tap on a control that the first tap brought up. The control is put under the
+    /// finger, as it would be on some size of screen.
+    #[track_caller]
+    pub fn slip_onto(&self, selector: &str, text: &str) {
+        self.settle();
+        self.sees(selector, text);
+        let is_under = self.ask(
+            "((it, { x, y }) => {
+                it.style.cssText = `position: fixed; z-index: 99; left: ${x - 15}px; top: ${y - 10}px; margin: 0`;
+                return it.contains(document.elementFromPoint(x, y));
+            })(document.querySelector('[data-found]'), hand.at)",
+        );
+        assert_eq!(is_under, true, "{selector} with {text:?} is not under the finger");
+        self.tap_again(250);
+        self.ask("document.querySelector('[data-found]')?.removeAttribute('style')");
+        self.settle();
+    }
+
+    /// Keeps what the page posts during `acts` from arriving until they are over. Its stream goes on.
+    #[track_caller]
+    pub fn with_slow_posts(&self, acts: impl FnOnce()) {
+        self.settle();
+        self.ask("void (hand.gate = Promise.withResolvers())");
+        acts();
+        self.ask("hand.gate.resolve()");
+        self.settle();
+    }
+
+    /// Has the next post arrive, and its answer get lost.
+    pub fn lose_an_answer(&self) {
+        self.ask("hand.lost = 1");
+    }
+
+    /// What a field holds.
+    #[track_caller]
+    pub fn value(&self, selector: &str) -> String {
+        self.settle();
+        self.sees(selector, "");
+        self.ask(&format!("document.querySelector({}).value", json!(selector)))
+            .as_str()
+            .unwrap()
+            .to_owned()
     }
 
     /// Accepts a confirmation.
@@ -184,9 +301,7 @@ impl Page {
         for scheme in ["dark", "light"] {
             let features =
                 json!({ "features": [{ "name": "prefers-color-scheme", "value": scheme }] });
-            self.runtime
-                .block_on(self.client.issue_cmd(DevTools("Emulation.setEmulatedMedia", features)))
-                .unwrap();
+            self.devtools("Emulation.setEmulatedMedia", features);
             assert_eq!(self.ask(faults), json!([]), "in the {scheme} scheme");
         }
         let overflow =
@@ -222,6 +337,10 @@ impl Page {
                 self.runtime.block_on(self.client.find(Locator::Css("[data-found]"))).ok()?;
             self.runtime.block_on(act(element)).ok()
         });
+    }
+
+    fn devtools(&self, command: &'static str, parameters: Value) {
+        self.runtime.block_on(self.client.issue_cmd(DevTools(command, parameters))).unwrap();
     }
 
     fn run(&self, script: &str, arguments: Vec<Value>) -> Value {

@@ -76,6 +76,12 @@ impl Server {
         self.child.id()
     }
 
+    /// Makes a campaign, and opens it.
+    pub fn found_campaign(&self, name: &str) {
+        let form = [("content-type", "application/x-www-form-urlencoded")];
+        self.gm.send("POST", "/gm/settings/campaigns", &form, &format!("name={name}")).ok();
+    }
+
     /// Gives out a seat for these characters, or a spectator's for none.
     pub fn seat(&self, characters: &[&str]) -> Client {
         let seat = self.gm.post("/api/seats", &json!({ "characters": characters })).ok().json();
@@ -277,7 +283,7 @@ impl Reply {
     }
 }
 
-/// Server-sent events, each as its name and its data.
+/// Server-sent events, each as its name and its data. Pings are left out.
 pub struct Events(BufReader<ureq::BodyReader<'static>>);
 
 impl Iterator for Events {
@@ -289,6 +295,7 @@ impl Iterator for Events {
             match line.ok()?.split_once(": ") {
                 Some(("event", text)) => name = text.to_owned(),
                 Some(("data", text)) => data.push(text.to_owned()),
+                _ if name == "ping" => (name, data) = Default::default(),
                 _ if !data.is_empty() => return Some((name, data.join("\n"))),
                 _ => {}
             }

@@ -74,7 +74,7 @@ fn intake(visit: &Visit) -> Markup {
             }
             (kit::error_slot())
         }
-        form #paste.panel method="post" action=(action) enctype="multipart/form-data" data-keep {
+        form #paste.panel method="post" action=(action) enctype="multipart/form-data" data-keep data-draft {
             h2 { label for="pasted" { "Pasted text" } }
             textarea #pasted name="text" rows="11" required spellcheck="false"
                 placeholder="Bog Rat\nTiny beast, unaligned\nArmor Class 11\nHit Points 3 (1d4 + 1)\n…" {}

@@ -67,7 +67,7 @@ fn decision(visit: &Visit, upload: &Upload) -> Markup {
                             input name="name" value=(stem.unwrap_or("Imported campaign")) required maxlength=(limits::NAME);
                         }
                     }
-                    button.primary { "Import" }
+                    button.primary data-discards[file.is_none()] { "Import" }
                     button formaction=(visit.url("/import/cancel", &[])) formnovalidate { "Cancel" }
                 }
             }
