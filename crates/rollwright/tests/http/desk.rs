@@ -36,7 +36,7 @@ fn they_are_all_the_gms() {
     let forms = "players players/sharing players/everyone players/1/assign players/1/reissue \
         players/1/revoke encounters encounters/goblin-ambush/name encounters/goblin-ambush/notes \
         encounters/goblin-ambush/delete encounters/goblin-ambush/creatures \
-        encounters/goblin-ambush/creatures/0/goblin/more forecast/longer forecast/cancel \
+        encounters/goblin-ambush/creatures/0/more forecast/longer forecast/cancel \
         import import/confirm import/cancel settings/campaigns settings/campaigns/open \
         settings/campaigns/rename settings/backups settings/backups/restore settings/backups/decline";
     for path in forms.split(' ') {
@@ -65,7 +65,8 @@ fn taps_that_arrive_together_all_count() {
     std::thread::scope(|scope| {
         for gm in [&server.gm; 8] {
             scope.spawn(move || {
-                form(gm, "/encounters/goblin-ambush/creatures/0/goblin/more", "").ok()
+                form(gm, "/encounters/goblin-ambush/creatures/0/more", "band=goblin+foes+false+")
+                    .ok()
             });
         }
     });
@@ -84,10 +85,11 @@ fn a_bad_edit_is_refused_and_changes_nothing() {
         ("/goblin-ambush/name", "name=The+Toll+Bridge"),
         ("/goblin-ambush/name", "name="),
         ("/goblin-ambush/creatures", "creature=gobbo"),
-        ("/goblin-ambush/creatures/0/wolf/remove", ""),
-        ("/goblin-ambush/creatures/1/goblin/remove", ""),
-        ("/goblin-ambush/creatures/0/goblin/options", "count=501"),
-        ("/goblin-ambush/creatures/0/goblin/options", "count=-1"),
+        ("/goblin-ambush/creatures/0/remove", "band=wolf+foes+false+"),
+        ("/goblin-ambush/creatures/0/remove", "band=goblin+foes+true+"),
+        ("/goblin-ambush/creatures/1/remove", "band=goblin+foes+false+"),
+        ("/goblin-ambush/creatures/0/options", "band=goblin+foes+false+&count=501"),
+        ("/goblin-ambush/creatures/0/options", "band=goblin+foes+false+&count=-1"),
         ("/nowhere/notes", "notes=x"),
     ];
     for (path, body) in edits {

@@ -13,7 +13,11 @@ fn post(client: &Client, fields: &[(&str, &str)]) -> Reply {
 /// Saves an item from its text, and gives the answer.
 fn save(client: &Client, original: &str, name: &str) -> Value {
     let text = format!("[[item]]\nname = \"{name}\"");
-    post(client, &[("original", original), ("text", &text), ("do", "save")]).json()
+    let editor = client.page(&format!("/library/item/{original}/edit")).text;
+    let version = editor.split(r#"name="version" value=""#).nth(1).unwrap_or_default();
+    let version = version.split('"').next().unwrap();
+    post(client, &[("original", original), ("version", version), ("text", &text), ("do", "save")])
+        .json()
 }
 
 #[test]

@@ -9,7 +9,7 @@ use rollwright_rules::content::{Band, Creature, Encounter};
 use rollwright_rules::limits;
 use rollwright_rules::words::{Challenge, Id, Side};
 
-use super::parts::{band_name, bring, rating, url};
+use super::parts::{band_name, bring, likeness, rating, url};
 use super::search::find;
 use crate::app::Gm;
 use crate::pages::fields::{Fields, field};
@@ -51,7 +51,8 @@ pub(super) async fn page(
                     ul.settings { @for (place, it) in encounter.creatures.iter().enumerate() { (band(visit, encounter, place, it)) } }
                 }
                 (difficulty::panel(visit, &rating(visit, encounter)))
-                form #noting.panel method="post" action=(url(visit, encounter, "/notes")) data-auto {
+                form #noting.panel method="post" action=(url(visit, encounter, "/notes")) data-auto data-draft {
+                    input type="hidden" name="seen" value=(encounter.summary) data-pinned;
                     h2 { label for="notes" { "Notes" } }
                     textarea #notes name="notes" rows="3" maxlength=(limits::TEXT) placeholder="The scene, the foes' plan, the treasure. Only you see this." { (encounter.summary) }
                     (kit::error_slot())
@@ -95,11 +96,13 @@ fn search(visit: &Visit, encounter: &Encounter, query: &Fields) -> Markup {
 fn band(visit: &Visit, encounter: &Encounter, place: usize, band: &Band) -> Markup {
     let (name, creature) =
         (band_name(visit, band), visit.shelves().get::<Creature>(&band.creature));
-    let action =
-        |what: &str| url(visit, encounter, &format!("/creatures/{place}/{}/{what}", band.creature));
+    let action = |what: &str| url(visit, encounter, &format!("/creatures/{place}/{what}"));
+    // A tap that comes late must not reach the band that has moved into this place.
+    let meant = kit::hidden("band", &likeness(band));
     let check = |flag: &str, is_on: bool, label: &str| html! { label.check { input type="checkbox" name=(flag) value="on" checked[is_on]; (label) } };
     let options = html! {
         form.stack method="post" action=(action("options")) {
+            (meant)
             div.row.bottom {
                 label.field.grow { span { "Called" } input name="name" value=[band.name.as_ref()] placeholder=[creature.map(|it| &it.name)] maxlength=(limits::NAME) autocomplete="off"; }
                 label.field { span { "How many" } input.number type="number" name="count" value=(band.count) min="1" max=(limits::COMBATANTS) required; }
@@ -115,7 +118,7 @@ fn band(visit: &Visit, encounter: &Encounter, place: usize, band: &Band) -> Mark
     };
     let label = html! { (icon(lu::LuEllipsis)) span.unseen { "Options for " (name) } };
     html! {
-        li.spread.band data-id={ (place) "-" (band.creature) } {
+        li.spread.band data-id={ (place) " " (likeness(band)) } {
             div.grow {
                 a.name href=(visit.url(&format!("/library/creature/{}", band.creature), &[])) { (name) }
                 @if band.side == Side::Party { " " span.tag { "Ally" } }
@@ -123,6 +126,7 @@ fn band(visit: &Visit, encounter: &Encounter, place: usize, band: &Band) -> Mark
                 @if let Some(it) = creature { small.muted { "CR " (it.cr) " · AC " (it.ac) " · " (it.hp) " HP" } }
             }
             form.count method="post" action=(action("more")) data-repeat {
+                (meant)
                 button formaction=(action("fewer")) aria-label={ "One " (name) " fewer" } { (icon(lu::LuMinus)) }
                 b { (band.count) }
                 button aria-label={ "One more " (name) } { (icon(lu::LuPlus)) }

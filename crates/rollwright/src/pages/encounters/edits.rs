@@ -12,7 +12,7 @@ use rollwright_rules::{Command, limits};
 use serde::Deserialize;
 use tokio::sync::Mutex;
 
-use super::parts::url;
+use super::parts::{likeness, url};
 use super::search::find;
 use crate::app::{App, Gm};
 use crate::pages::Visit;
@@ -39,7 +39,7 @@ pub(super) fn routes() -> Router<App> {
         .route("/encounters/{id}/notes", post(annotate))
         .route("/encounters/{id}/delete", post(delete))
         .route("/encounters/{id}/creatures", post(add))
-        .route("/encounters/{id}/creatures/{place}/{creature}/{edit}", post(edit_band))
+        .route("/encounters/{id}/creatures/{place}/{edit}", post(edit_band))
         .layer(EditLock::default())
 }
 
@@ -58,7 +58,6 @@ pub(super) fn bands_at_the_table(visit: &Visit) -> Vec<Band> {
 
 /// Adds creatures to those that are just like them, or else as a band of their own.
 fn join(bands: &mut Vec<Band>, band: Band) {
-    let likeness = |it: &Band| (it.creature.clone(), it.name.clone(), it.side, it.hidden);
     match bands.iter_mut().find(|it| likeness(it) == likeness(&band)) {
         Some(like) => like.count += band.count,
         None => bands.push(band),
@@ -162,11 +161,25 @@ async fn annotate(
     Path(id): Path<String>,
     Form(fields): Form<Fields>,
 ) -> Outcome {
+    let tidy = |text: &str| text.trim().replace("\r\n", "\n");
+    let (notes, seen) = (tidy(field(&fields, "notes")), tidy(field(&fields, "seen")));
+    let mut theirs = None;
     let change = |it: &mut Encounter| {
-        it.summary = field(&fields, "notes").trim().replace("\r\n", "\n");
+        let stored = tidy(&it.summary);
+        if stored == seen || stored == notes || !field(&fields, "overwrite").is_empty() {
+            it.summary = notes;
+        } else {
+            theirs = Some(stored);
+        }
         Some("Edit an encounter's notes")
     };
-    edit(&visit, lock, &id, change).await
+    let outcome = edit(&visit, lock, &id, change).await;
+    theirs.map_or(outcome, |theirs| {
+        Outcome::error(format!(
+            "not saved: these notes were changed somewhere else, to “{theirs}”."
+        ))
+        .unless("Save mine over them", "overwrite")
+    })
 }
 
 async fn delete(visit: Visit, _: Gm, Path(id): Path<String>) -> Outcome {
@@ -206,7 +219,7 @@ async fn edit_band(
     visit: Visit,
     _: Gm,
     lock: EditLock,
-    Path((id, place, creature, what)): Path<(String, usize, String, BandEdit)>,
+    Path((id, place, what)): Path<(String, usize, BandEdit)>,
     Form(fields): Form<Fields>,
 ) -> Outcome {
     let count = field(&fields, "count").trim().parse().unwrap_or(0);
@@ -215,7 +228,8 @@ async fn edit_band(
         return Outcome::invalid(vec![("count".to_owned(), why)]);
     }
     let change = |it: &mut Encounter| {
-        let band = it.creatures.get_mut(place).filter(|band| band.creature.is_of(&creature))?;
+        let band =
+            it.creatures.get_mut(place).filter(|it| likeness(it) == field(&fields, "band"))?;
         let (count, label) = match what {
             BandEdit::More => (band.count + 1, "Add to an encounter"),
             BandEdit::Fewer => (band.count.saturating_sub(1), "Take from an encounter"),

@@ -5,7 +5,7 @@ use maud::{Markup, html};
 use rollwright_library::difficulty::Rating;
 use rollwright_rules::Command;
 use rollwright_rules::content::{Band, Creature, Encounter};
-use rollwright_rules::words::{Id, Name};
+use rollwright_rules::words::{Id, Name, Word};
 
 use crate::pages::kit::{self, icon};
 use crate::pages::{Visit, difficulty};
@@ -22,6 +22,12 @@ pub(super) fn rating(visit: &Visit, encounter: &Encounter) -> Rating {
 pub(super) fn band_name(visit: &Visit, band: &Band) -> Name {
     let creature = || Some(visit.shelves().get::<Creature>(&band.creature)?.name.clone());
     band.name.clone().or_else(creature).unwrap_or_else(|| band.creature.title())
+}
+
+/// What tells a band from the others, whatever its count and its place.
+pub(super) fn likeness(band: &Band) -> String {
+    let name = band.name.as_deref().unwrap_or_default();
+    format!("{} {} {} {name}", band.creature, band.side.key(), band.hidden)
 }
 
 /// The button that seats an encounter's creatures and goes to the fight.

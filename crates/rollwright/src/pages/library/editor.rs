@@ -10,6 +10,7 @@ use axum::response::{IntoResponse, Response};
 use axum::{Form, Json};
 use maud::{Markup, html};
 use rollwright_library::text;
+use rollwright_rules::Key;
 use rollwright_rules::content::{Entry, Kind};
 use rollwright_rules::words::{Id, Word};
 use rollwright_script::describe;
@@ -18,7 +19,7 @@ use serde::Serialize;
 use super::address::{find, key};
 use super::form::{self, Draft, FieldErrors, Posted};
 use super::saving::{LineFault, Saving};
-use crate::app::Denial;
+use crate::app::{Denial, MadeFor};
 use crate::pages::fields::Fields;
 use crate::pages::shell::{self, Tab};
 use crate::pages::{Visit, kit, stat_block};
@@ -37,11 +38,13 @@ struct Editor<'a> {
     visit: &'a Visit,
     kind: Kind,
     original: Option<Id>,
+    /// The version of the original that the work was begun from.
+    version: String,
     work: Work,
     /// Whether faults are shown. They are once saving has been tried.
     judged: bool,
     /// Why the table refused to save it.
-    refusal: Option<String>,
+    refusal: Option<Denial>,
 }
 
 /// What the browser draws after a post, or the page that it goes to.
@@ -82,7 +85,8 @@ pub(super) async fn copy(visit: Visit, Path((kind, id)): Path<(String, String)>)
     editor.page(&format!("Copy {}", entry.name()), &address(&visit, entry)).into_response()
 }
 
-/// Answers a button: `save`, `text` or `form` to change over, `preview`, or one of a form's own.
+/// Answers a button: `save`, `overwrite` to save whatever has become of the original, `text` or
+/// `form` to change over, `preview`, or one of a form's own.
 pub(super) async fn post(
     visit: Visit,
     Path(kind): Path<String>,
@@ -100,8 +104,11 @@ pub(super) async fn post(
     let original = Some(Id::new(posted.get("original"))).filter(|id| !id.is_empty());
     let mut editor = Editor::new(&visit, kind, original, work);
     editor.judged = !posted.get("judged").is_empty();
+    if posted.get("do") != "overwrite" {
+        posted.get("version").clone_into(&mut editor.version);
+    }
     match posted.get("do") {
-        "save" => {
+        "save" | "overwrite" => {
             if let Some(saved) = editor.save().await {
                 return Ok(Json(saved));
             }
@@ -132,7 +139,16 @@ impl Work {
 
 impl<'a> Editor<'a> {
     fn new(visit: &'a Visit, kind: Kind, original: Option<Id>, work: Work) -> Self {
-        Self { visit, kind, original, work, judged: false, refusal: None }
+        let version = original.clone().map(|id| visit.version_of(&Key::Entry(kind, id)));
+        Self {
+            visit,
+            kind,
+            original,
+            version: version.unwrap_or_default(),
+            work,
+            judged: false,
+            refusal: None,
+        }
     }
 
     fn saving(&self) -> Saving<'_> {
@@ -163,9 +179,12 @@ impl<'a> Editor<'a> {
             Work::Text(file) => self.saving().read(file).ok(),
         }?;
         let (visit, go) = (self.visit, Some(address(self.visit, &entry)));
-        match visit.app.submit(&visit.seat, self.saving().command(entry), None).await {
+        let unchanged = |id| MadeFor::version(Key::Entry(self.kind, id), &self.version);
+        let app = visit.app.made_for(self.original.clone().map(unchanged).unwrap_or_default());
+        match app.submit(&visit.seat, self.saving().command(entry), visit.request_id.clone()).await
+        {
             Ok(receipt) => return Some(Redraw { go, said: receipt.log, ..Redraw::default() }),
-            Err(denial) => self.refusal = Some(denial.to_string()),
+            Err(denial) => self.refusal = Some(denial),
         }
         None
     }
@@ -191,7 +210,7 @@ impl<'a> Editor<'a> {
                             p.muted { "Replaces the built-in one." }
                         }
                     }
-                    a.button.quiet href=(cancel) { "Cancel" }
+                    a.button.quiet href=(cancel) data-discards { "Cancel" }
                     // Enter in a field presses the form's first button, which has to be this one.
                     button.primary form="editor" name="do" value="save" { "Save" }
                 }
@@ -213,11 +232,32 @@ impl<'a> Editor<'a> {
     fn form(&self) -> Markup {
         html! {
             (kit::hidden("original", self.original.as_ref().map_or("", Id::as_str)))
+            (kit::hidden("version", &self.version))
             (kit::hidden("judged", if self.judged { "yes" } else { "" }))
-            @if let Some(refusal) = &self.refusal { p.notice.warning role="alert" tabindex="-1" { (refusal) } }
+            @if let Some(refusal) = &self.refusal { (self.refused(refusal)) }
             @match &self.work {
                 Work::Form(draft, place) => (self.fields(draft, place)),
                 Work::Text(file) => (self.text(file)),
+            }
+        }
+    }
+
+    fn refused(&self, refusal: &Denial) -> Markup {
+        let is_outdated =
+            |id: &&Id| self.visit.version_of(&Key::Entry(self.kind, (*id).clone())) != self.version;
+        html! {
+            div.notice.warning.stack role="alert" tabindex="-1" {
+                @if let Some(id) = self.original.as_ref().filter(is_outdated) {
+                    p { "Not saved: this " (self.kind) " was changed somewhere else while you worked. What you typed is still here." }
+                    div.row {
+                        @if let Some(theirs) = self.visit.shelves().entry(self.kind, id) {
+                            a.button href=(address(self.visit, theirs)) target="_blank" { "See the saved one" }
+                        }
+                        button name="do" value="overwrite" { "Save mine over it" }
+                    }
+                } @else {
+                    (refusal.reason())
+                }
             }
         }
     }

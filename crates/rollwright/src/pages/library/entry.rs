@@ -6,8 +6,8 @@ use rollwright_rules::Command;
 use rollwright_rules::content::{Automation, Entry, Node};
 use rollwright_script::describe::{self, Description};
 
-use crate::pages::control::Control;
 use super::address::key;
+use crate::pages::control::Control;
 use crate::pages::kit::{self, icon};
 use crate::pages::{Visit, stat_block};
 

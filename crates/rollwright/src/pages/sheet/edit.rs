@@ -52,10 +52,14 @@ pub(super) async fn save(
     let renamed = (name != it.name).then_some(Edit::Name(name));
     let edited = (sheet != *old).then(|| Edit::Sheet(Arc::new(sheet)));
     let edits: Vec<_> = renamed.into_iter().chain(edited).collect();
+    let now = version(&visit, it);
     let outcome = if edits.is_empty() {
         Outcome::default()
+    } else if field(&fields, "version") != now && field(&fields, "overwrite").is_empty() {
+        Outcome::error("not saved: this sheet was changed somewhere else while you typed.")
+            .unless("Save mine over it", "overwrite")
     } else {
-        submit(&visit, it, "edit the sheet", edits, field(&fields, "version").to_owned()).await
+        submit(&visit, it, "edit the sheet", edits, now).await
     };
     outcome.then(url(&visit, it))
 }
@@ -72,11 +76,11 @@ fn underlying(visit: &Visit, it: &Combatant, sheet: &Character) -> Combatant {
 fn form(visit: &Visit, it: &Combatant, sheet: &Character) -> Markup {
     let plain = underlying(visit, it, sheet);
     html! {
-        form.stack.editing #edit method="post" action=(action(visit, it, "edit")) data-keep {
-            (kit::hidden("version", &version(visit, it)))
+        form.stack.editing #edit method="post" action=(action(visit, it, "edit")) data-draft {
+            input type="hidden" name="version" value=(version(visit, it)) data-pinned;
             header.spread.heading {
                 h1 { "Edit " (it.name) }
-                div.row { a.button.quiet href=(url(visit, it)) { "Cancel" } button.primary { "Save" } }
+                div.row { a.button.quiet href=(url(visit, it)) data-discards { "Cancel" } button.primary { "Save" } }
                 (kit::error_slot())
             }
             div.halves {

@@ -124,7 +124,7 @@ impl View<'_> {
             !card.folded || is_within(self.place, &card.at) || self.needs_a_look(&card.parts);
         html! {
             div.entry-card.fresh[self.place == card.at] {
-                details data-fold={ (card.at) " " (card.title) } open[is_open] {
+                details data-fold={ (card.at) " card" } open[is_open] {
                     summary { (card.title) }
                     (self.parts(&card.parts))
                     (self.kept(&card.at))
