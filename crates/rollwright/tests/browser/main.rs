@@ -5,11 +5,17 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod desk;
+mod dock;
+mod double_taps;
+mod drafts;
 mod encounters;
 mod evening;
 mod fight;
+mod leftovers;
 mod library;
+mod network;
 mod page;
 mod phones;
+mod races;
 mod sheets;
 mod tasks;

@@ -99,7 +99,9 @@ impl Page {
         let options = json!({ "args": args, "mobileEmulation": { "deviceMetrics": screen } });
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
         let mut builder = ClientBuilder::new(HttpConnector::new());
-        builder.capabilities([("goog:chromeOptions".to_owned(), options)].into_iter().collect());
+        // An audit is one script, and a long one on a busy machine.
+        let wanted = json!({ "goog:chromeOptions": options, "timeouts": { "script": 300_000 } });
+        builder.capabilities(wanted.as_object().unwrap().clone());
         let client =
             runtime.block_on(builder.connect(&format!("http://127.0.0.1:{}", port.unwrap())));
         let page =
