@@ -4,10 +4,12 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use crate::amendment::Amendment;
 use crate::combatant::{Character, CombatantId, Inventory, Policy, Serial};
-use crate::content::{Band, Creature, Entry, Kind};
+use crate::content::{Band, Creature, Entry, Formula, Kind};
 use crate::dice::Dice;
 use crate::notation::is_default;
+use crate::ruling::{Lasts, Ruling};
 use crate::table::{Record, TableRule};
 use crate::words::{Ability, Check, Cover, DamageType, Id, Mode, Name, Set, Side, Skill, Slot};
 
@@ -21,6 +23,8 @@ use crate::words::{Ability, Check, Cover, DamageType, Id, Mode, Name, Set, Side,
 pub enum Command {
     /// Seats a party character, with the gear that it starts with.
     Character { name: Name, sheet: Arc<Character>, inventory: Inventory },
+    /// Seats a party character whose player [calls](crate::Combatant::calls) totals from paper.
+    PaperCharacter { name: Name, sheet: Arc<Character> },
     /// Seats a creature that is made on the spot.
     Creature { creature: Arc<Creature>, side: Side, hidden: bool },
     /// Seats creatures from the library. In a fight they roll initiative and join.
@@ -60,7 +64,8 @@ pub enum Command {
     Save { who: Vec<CombatantId>, ability: Ability, dc: Option<i32>, options: Options },
     /// An ability check by each of `who`.
     Check { who: Vec<CombatantId>, check: Check, dc: Option<i32>, options: Options },
-    /// One swing with a carried weapon or a stat block's attack.
+    /// One swing with a carried weapon or a stat block's attack. With an empty `weapon`, its
+    /// result and its damage are called.
     Attack { who: CombatantId, target: CombatantId, weapon: Id, options: Options },
     /// One attack by each of `who`, dealt to the targets in turn.
     MobAttack { who: Vec<CombatantId>, targets: Vec<CombatantId>, weapon: Id, options: Options },
@@ -78,12 +83,28 @@ pub enum Command {
         critical: bool,
         magical: bool,
     },
+    /// The same, halved as for a save before any defense.
+    HalfDamage {
+        who: Vec<CombatantId>,
+        amount: Dice,
+        kind: Option<DamageType>,
+        critical: bool,
+        magical: bool,
+    },
+    /// A trap, a hazard, or a spell that the library lacks.
+    Improvise(Box<Ruling>),
+    /// Corrects an earlier command. Only a [`Session`](crate::Session) can play it.
+    Amend(Box<Amendment>),
     /// The GM's healing, which also brings back a defeated creature.
     Heal { who: Vec<CombatantId>, amount: Dice },
     /// The GM's temporary hit points.
     TempHp { who: Vec<CombatantId>, amount: Dice },
     /// Adds a chip by hand. Any name will do; a known condition brings its rules.
     AddChip { who: Vec<CombatantId>, name: Name, rounds: Option<u32> },
+    /// The same, for as long as it `lasts`.
+    AddChipUntil { who: Vec<CombatantId>, name: Name, lasts: Lasts },
+    /// Concentration on something that the app does not know.
+    Concentrate { who: CombatantId, name: Name, rounds: Option<u32> },
     /// Removes the chips of a name, or only the one with the id `chip`.
     RemoveChip { who: Vec<CombatantId>, name: Name, chip: Option<Serial> },
     /// Sets the exhaustion level, limited to 0 through 6.
@@ -162,6 +183,16 @@ pub struct Options {
     pub amount: Option<u16>,
     /// The save bonus of targets that have none.
     pub bonus: Option<i32>,
+    /// The DC of the action's saves, in place of its own.
+    pub dc: Option<i32>,
+    /// Joins the attack roll, the save or the check. Its dice come after those of chips.
+    pub plus: Formula,
+    /// Joins the damage of a hit. A critical hit doubles its dice.
+    pub extra: Formula,
+    /// Gets past defenses against plain weapons.
+    pub magical: bool,
+    /// Also gives the verdict of the group, which succeeds if at least half do.
+    pub group: bool,
 }
 
 /// How a fight starts.
@@ -212,6 +243,8 @@ pub enum Edit {
     Hidden(bool),
     /// Whether its player is asked for every die.
     OwnDice(bool),
+    /// Whether its player calls totals. See [`Combatant::calls`](crate::Combatant::calls).
+    Calls(bool),
     /// Whether it rolls death saves at 0 hit points.
     DeathSaves(bool),
     /// What it does when a reaction or an optional feature could be used.

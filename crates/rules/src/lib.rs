@@ -59,8 +59,11 @@
 //! Types that will gain variants or fields are `#[non_exhaustive]`: start from `default()` or a
 //! constructor, and set the fields that you need.
 
+mod amendment;
+mod called;
 mod combatant;
 mod command;
+mod command_parts;
 pub mod content;
 mod derived;
 pub mod dice;
@@ -71,11 +74,14 @@ mod notation;
 mod play;
 mod profile;
 mod refusal;
+mod ruling;
 mod session;
 mod table;
 mod view;
 pub mod words;
 
+pub use amendment::Amendment;
+pub use called::{Call, Called, RollKind};
 pub use combatant::{
     Bond, Budget, Character, Chip, ClassLevel, Combatant, CombatantId, Concentration, Form, Health,
     Inventory, Life, Policy, Power, Secrecy, Serial, Sheet, Spent, Stack, TempHp, Until, Uses,
@@ -85,19 +91,20 @@ pub use derived::{
     Breakdown, DamageDice, DamageGroup, DamageRoll, Defense, Part, Rider, Slant, Test,
 };
 pub use event::{
-    Amount, Death, Ending, Event, LifeChange, Outcome, Purpose, Replaced, Spared, TestRoll, Who,
-    Wound,
+    Amount, Death, Ending, Event, LifeChange, Outcome, Purpose, Replaced, Spared, Standing,
+    TestRoll, Unused, Who, Wound,
 };
-pub use host::{Decision, Host, Offer, Throw};
+pub use host::{Decision, Host, Need, NextTarget, Offer, PendingAttack, PendingRoll, Throw};
 pub use play::{
     Blow, Draw, FirstHit, LeftOut, Preview, Prompt, Prospect, Reprieve, Trial, execute, preview,
     prompts,
 };
 pub use profile::{Arms, Feature, KnownSpell, Move, PoolSize, Profile, SpellCost};
 pub use refusal::{Halt, Override, Refusal};
+pub use ruling::{Keeping, Lasts, Ruling};
 pub use session::{
-    Answer, Asking, Input, Journal, Memory, Paused, Played, Question, Reply, Request, Roller,
-    Session, SessionError,
+    Answer, AskedRoll, Asking, Input, Journal, Memory, Paused, Played, Question, Replay, Replayed,
+    Reply, Request, Roller, Session, SessionError,
 };
 pub use table::{Change, Fight, Key, Place, Record, Scene, Stage, Table, TableRule};
 pub use view::{Sighting, Viewer};

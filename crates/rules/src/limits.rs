@@ -35,3 +35,5 @@ pub const STEPS: u32 = 50_000;
 pub const WAIT: u32 = 100 * 365 * 14_400;
 /// Items that one combatant is attuned to.
 pub const ATTUNED: usize = 3;
+/// How many commands back an amendment reaches.
+pub const AMEND: usize = 20;

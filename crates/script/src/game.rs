@@ -11,7 +11,7 @@ use rollwright_forecast::Odds;
 use rollwright_library::import;
 use rollwright_rules::dice::Faces;
 use rollwright_rules::{
-    Asking, Event, Input, Played, Question, Reply, Request, Session, SessionError,
+    Asking, Event, Input, Paused, Played, Question, Reply, Request, Session, SessionError,
 };
 
 use crate::{Audience, Context, Error, Line, Statement, Tone, Words};
@@ -122,12 +122,14 @@ impl Game {
 
     /// The open questions. In a strict game, a die that no line has given yet is not one.
     pub fn questions(&self) -> impl Iterator<Item = &Question> {
-        let is_asked = |question: &&Question| {
-            let roller =
-                question.who.as_ref().and_then(|who| self.session.table().combatant(who.id));
-            !matches!(question.asking, Asking::Dice { .. }) || roller.is_some_and(|it| it.own_dice)
-        };
-        self.session.paused().into_iter().flat_map(|paused| &paused.questions).filter(is_asked)
+        let all = self.session.paused().into_iter().flat_map(Paused::all);
+        all.flat_map(|paused| &paused.questions).filter(|question| self.is_asked(question))
+    }
+
+    fn is_asked(&self, question: &Question) -> bool {
+        let roller = question.who.as_ref().and_then(|who| self.session.table().combatant(who.id));
+        !matches!(question.asking, Asking::Dice { .. })
+            || roller.is_some_and(|it| it.own_dice || it.calls)
     }
 
     fn submit(&mut self, mut request: Request) -> Result<Told, Error> {
@@ -147,16 +149,23 @@ impl Game {
         let told = |played: &Played| {
             let lines = crate::lines(played, Audience::Gm);
             let retold = lines.iter().zip(&earlier).take_while(|(now, then)| now == then).count();
-            Told { lines, retold, events: played.events.clone(), ..Told::default() }
+            Told {
+                lines,
+                retold,
+                events: played.all_events().cloned().collect(),
+                ..Told::default()
+            }
         };
         let named = |verb, played| Told {
             lines: vec![Line::plain(format!("{verb}: {}", crate::label(played)))],
             ..Told::default()
         };
         Ok(match (reply, self.session.paused()) {
-            (_, Some(paused)) => {
-                let lacking =
-                    paused.questions.first().filter(|_| self.questions().next().is_none());
+            (Reply::Waiting, Some(paused)) => {
+                let lacking = paused
+                    .questions
+                    .first()
+                    .filter(|_| !paused.questions.iter().any(|it| self.is_asked(it)));
                 if let (None, Some(die)) = (&self.dice, lacking) {
                     let error = Error::new(format!("a die is missing: {}", crate::ask(die)));
                     // A pause changes neither the table nor the history.

@@ -29,10 +29,11 @@ pub use complete::{Completion, complete};
 pub use error::Error;
 pub use game::{Game, Told, decode};
 pub use log::{
-    Audience, Line, Tone, ask, event_line, label, lines, lines_by_event, parts, slants, spared,
+    Audience, Line, Passage, Tone, ask, event_line, label, lines, lines_by_event, lines_for, parts,
+    passages, slants, spared,
 };
 pub use odds::{left_out, odds_lines, outlook_line};
-pub use parse::{Context, Statement, parse, parse_band, parse_options, parse_words};
+pub use parse::{Context, Statement, parse, parse_band, parse_damage, parse_options, parse_words};
 pub use plural::plural;
 pub use show::{duration, percent, show, state};
 pub use verbs::{VERBS, Verb};

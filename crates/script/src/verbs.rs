@@ -23,19 +23,20 @@ const fn verb(
     Verb { name, usage, summary, options }
 }
 
-const ROLL: &str = "dc= adv dis normal bonus= secret";
+const ROLL: &str = "dc= adv dis normal plus= total= saved= failed= group bonus= secret";
 
 /// Every command, the most used first.
 #[rustfmt::skip]
 pub const VERBS: &[Verb] = &[
-    verb("attack", "WHO TARGET WEAPON", "One swing with a weapon or a stat block's attack, or one by each of a mob", "adv dis normal two-handed off-hand thrown long near far cover= sneak pack charge reaction free"),
-    verb("cast", "WHO SPELL [TARGETS]", "Casts a spell", "level= adv dis normal ignore-armor ignore-components ritual summon= choice= bonus= free"),
-    verb("use", "WHO FEATURE [TARGETS]", "Uses a feature, a standard action or a creature's action", "level= amount= choice= summon= bonus= adv dis normal reaction free"),
-    verb("drink", "WHO ITEM", "Uses one consumable", "to= free"),
-    verb("damage", "TARGETS AMOUNT [TYPE]", "Deals damage", "crit magical"),
+    verb("attack", "WHO TARGET WEAPON", "One swing with a weapon or a stat block's attack, or one by each of a mob", "adv dis normal two-handed off-hand thrown long near far cover= sneak pack charge reaction free plus= extra= magical total= hit crit miss damage= saved= failed="),
+    verb("cast", "WHO SPELL [TARGETS]", "Casts a spell", "level= adv dis normal ignore-armor ignore-components ritual summon= choice= bonus= free dc= plus= extra= total= hit crit miss damage= healing= saved= failed="),
+    verb("use", "WHO FEATURE [TARGETS]", "Uses a feature, a standard action or a creature's action", "level= amount= choice= summon= bonus= adv dis normal reaction free dc= plus= extra= total= hit crit miss damage= healing= saved= failed="),
+    verb("drink", "WHO ITEM", "Uses one consumable", "to= free healing="),
+    verb("damage", "TARGETS AMOUNT [TYPE]", "Deals damage", "half crit magical"),
+    verb("improvise", "TARGETS", "A trap, a hazard, or a spell that the library lacks", "name= by= save= dc= damage= half condition= rounds= until= of= repeat-save concentration magical keep keep= from= total= saved= failed="),
     verb("heal", "TARGETS AMOUNT", "Heals", ""),
     verb("temp", "TARGETS AMOUNT", "Gives temporary hit points", ""),
-    verb("condition", "TARGETS +NAME", "Adds a chip, or removes one with -NAME", "rounds="),
+    verb("condition", "TARGETS +NAME", "Adds a chip, or removes one with -NAME", "rounds= until= of="),
     verb("save", "TARGETS ABILITY", "Rolls a saving throw", ROLL),
     verb("check", "TARGETS SKILL", "Rolls a skill or ability check", ROLL),
     verb("roll", "DICE", "Rolls free dice", "adv dis by= secret"),
@@ -43,13 +44,15 @@ pub const VERBS: &[Verb] = &[
     verb("order", "TARGETS", "Moves someone in the turn order, or delays their turn", "after= before="),
     verb("turn", "WHO", "Goes to someone's turn", ""),
     verb("fight", "start|end", "Starts a fight with everyone at the table, or ends it", "surprised= sneaking= grouped award clear"),
-    verb("answer", "[WHO] yes|no|roll", "Answers an open question", "level= bonus="),
+    verb("answer", "[WHO] yes|no|roll", "Answers an open question", "level= bonus= total= saved failed hit crit miss damage= healing= target="),
+    verb("amend", "[N]", "Changes the command N back, and plays the later ones again", "never with= without= target= saved= failed= hit crit miss total= damage= healing= attack= half full adv dis normal preview"),
     verb("undo", "", "Takes back the last command", ""),
     verb("redo", "", "Repeats what was taken back", ""),
     verb("odds", "COMMAND", "Gives the exact odds of an attack, save, check or cast", ""),
     verb("show", "WHO", "Prints a combatant's numbers", ""),
-    verb("deathsave", "WHO", "Rolls a death save", "adv dis normal"),
+    verb("deathsave", "WHO", "Rolls a death save", "adv dis normal total= saved failed crit"),
     verb("stabilize", "WHO", "Stabilizes someone who is dying", ""),
+    verb("concentrate", "WHO NAME", "Starts concentration on something that the app does not know", "rounds="),
     verb("drop", "WHO", "Ends concentration", ""),
     verb("exhaustion", "WHO LEVEL", "Sets the exhaustion level", ""),
     verb("rest", "short|long", "Rests everyone; WHO=DICE spends hit dice", ""),
@@ -66,7 +69,7 @@ pub const VERBS: &[Verb] = &[
     verb("take", "WHO ITEM", "Takes from an inventory", "count="),
     verb("equip", "WHO GEAR", "Wears or wields items", "slot="),
     verb("unequip", "WHO ITEM", "Stops wearing or wielding an item", ""),
-    verb("set", "WHO", "Overrides numbers and settings", "max-hp= hp= temp-hp= base-ac= str= dex= con= int= wis= cha= skills= expertise= name= side= hidden= away= own-dice= death-saves= initiative= prepare= unprepare= attune= unattune= ask= always= never="),
+    verb("set", "WHO", "Overrides numbers and settings", "max-hp= hp= temp-hp= base-ac= str= dex= con= int= wis= cha= skills= expertise= name= side= hidden= away= own-dice= calls= death-saves= initiative= prepare= unprepare= attune= unattune= ask= always= never="),
     verb("levelup", "WHO CLASS", "Adds a level in a class", ""),
     verb("xp", "AMOUNT", "Shares experience points among the party", ""),
     verb("rule", "RULE on|off", "Sets a table rule", ""),

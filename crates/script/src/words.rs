@@ -166,6 +166,10 @@ impl Words {
         }
     }
 
+    pub(crate) fn has_option(&self, fits: impl Fn(&str) -> bool) -> bool {
+        self.options.iter().any(|(key, _)| fits(key))
+    }
+
     pub(crate) fn options_where(&mut self, fits: impl Fn(&str) -> bool) -> Vec<(String, List)> {
         self.options.extract_if(.., |(key, _)| fits(key)).collect()
     }

@@ -151,7 +151,12 @@ async function send(form, button, data) {
     });
   } else {
     if (!keeps && !resetsLate) watch.reset();
-    if (rolls) formNamed("tray")?.reset();
+    if (rolls || has("with")) formNamed("tray")?.reset();
+    // Faces that this command did not take are not kept for a later one.
+    for (const face of all("#typed-faces input")) if (face instanceof HTMLInputElement) face.value = "";
+    // The keys work again, unless the next amount is being typed.
+    const focused = document.activeElement;
+    if (focused instanceof HTMLInputElement && focused.form === form && "digits" in focused.dataset && !focused.value) focused.blur();
     deselect(used);
     discard(discarded);
     for (const part of [form, button]) {

@@ -8,7 +8,7 @@ pub(super) const WATCHES: Denial = Denial::Forbidden("a spectator only watches")
 pub(super) const NOT_YOURS: Denial = Denial::Forbidden("that is not one of your characters");
 
 /// The first words of the lines that [`permit`] may let through.
-pub(super) const PLAYERS_VERBS: [&str; 18] = [
+pub(super) const PLAYERS_VERBS: [&str; 19] = [
     "attack",
     "cast",
     "use",
@@ -17,6 +17,7 @@ pub(super) const PLAYERS_VERBS: [&str; 18] = [
     "check",
     "roll",
     "deathsave",
+    "concentrate",
     "drop",
     "answer",
     "odds",
@@ -45,7 +46,7 @@ pub(super) fn authorize(seat: &Seat, view: &View, mut request: Request) -> Resul
             let mut own =
                 view.questions.iter().filter_map(|(it, _)| it.who.as_ref().map(|who| who.id));
             let first = own.find(|id| who.is_none_or(|who| who == *id));
-            if who.is_none() && own.next().is_some() {
+            if who.is_none() && own.any(|id| Some(id) != first) {
                 return Err(Denial::Mistake("several questions are open; say who answers".into()));
             }
             *who = Some(first.ok_or(Denial::Forbidden("no such question is open for you"))?);
@@ -105,9 +106,10 @@ pub(super) fn permit(seat: &Seat, view: &View, command: &mut Command) -> Result<
             *give = false;
             own(who)
         }
-        Command::Drop { who } | Command::Unequip { who, .. } | Command::HitDice { who, .. } => {
-            own(who)
-        }
+        Command::Drop { who }
+        | Command::Concentrate { who, .. }
+        | Command::Unequip { who, .. }
+        | Command::HitDice { who, .. } => own(who),
         Command::Set { who, edits }
             if edits.iter().all(|edit| matches!(edit, Edit::Policy(..) | Edit::OwnDice(_))) =>
         {

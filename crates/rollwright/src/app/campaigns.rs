@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use rollwright_rules::{Command, Record, limits};
+use rollwright_rules::{Command, Played, Record, SessionError, limits};
 
 use super::writer::Writer;
 use super::{App, Backup, CampaignInfo, Denial, Gm, Role};
@@ -92,13 +92,24 @@ impl App {
         .await
     }
 
+    /// The command that an amendment this far back would change.
+    pub async fn command_back(&self, _: &Gm, back: usize) -> Result<Played, Denial> {
+        self.write(move |writer| {
+            writer.campaign.command_back(back).map_err(|error| match error {
+                SessionError::Refused(refusal) => refusal.into(),
+                SessionError::Journal(error) => error.into(),
+            })
+        })
+        .await
+    }
+
     /// The GM's whole log, as Markdown.
     pub async fn log_markdown(&self, _: &Gm) -> Result<String, Denial> {
         self.write(|writer| {
             let ledger = writer.campaign.journal();
             let mut text = format!("# {}\n\n", escape(&ledger.name()?));
-            for line in ledger.whole_log()?.iter().flat_map(|entry| entry.lines.iter()) {
-                let _ = writeln!(text, "- {}", escape(&line.to_string()));
+            for line in ledger.whole_log()?.iter().flat_map(|passage| passage.texts(escape)) {
+                let _ = writeln!(text, "- {line}");
             }
             Ok(text)
         })

@@ -94,11 +94,13 @@ impl Tally {
     /// Notes a request that went through while `paused` was waiting.
     pub(super) fn count(&mut self, input: &Input, paused: Option<&Paused>) {
         let Some(paused) = paused else { return };
-        for question in &paused.questions {
-            let asked = asked(paused, question);
+        let asked =
+            paused.all().flat_map(|it| it.questions.iter().map(|question| asked(it, question)));
+        for asked in asked {
             let is_closed = match input {
                 Input::Answer { who, .. } => who.is_none() || *who == asked.0,
-                _ => true,
+                Input::Undo => paused.next_to_cancel().is_some(),
+                _ => false,
             };
             *self.questions.entry(asked).or_default() += u64::from(is_closed);
         }
@@ -119,7 +121,11 @@ pub(super) fn turn_stamp(viewer: &Viewer, table: &Table) -> String {
 impl Snapshot {
     /// Stands for an open question, as its viewer has it, for as long as it is open.
     pub(super) fn question_stamp(&self, question: &Question, turn_stamp: &str) -> String {
-        let asked = self.paused.as_ref().map(|paused| asked(paused, question));
+        let id = |question: &Question| question.who.as_ref().map(|who| who.id);
+        let mut waiting = self.paused.iter().flat_map(Paused::all);
+        let asking =
+            waiting.find(|paused| paused.questions.iter().any(|it| id(it) == id(question)));
+        let asked = asking.map(|paused| asked(paused, question));
         let before = asked.and_then(|asked| self.tally.questions.get(&asked)).unwrap_or(&0);
         stamp((asked, before, rollwright_script::ask(question), turn_stamp))
     }

@@ -5,12 +5,12 @@ use std::sync::Arc;
 use rollwright_rules::content::{Library, Shelves};
 use rollwright_rules::dice::Face;
 use rollwright_rules::words::Name;
-use rollwright_rules::{Combatant, Event, Purpose, Question, Table, Viewer};
+use rollwright_rules::{Combatant, Event, Paused, Purpose, Question, Table, Viewer};
 use rollwright_script::{Context, Line};
 
 use super::made_for::turn_stamp;
 use super::{Snapshot, Trouble};
-use crate::store::LogEntry;
+use crate::store::{LogEntry, Passage};
 
 /// One moment of the game, with nothing in it that its viewer may not know.
 #[non_exhaustive]
@@ -27,10 +27,10 @@ pub struct View {
     pub campaign_stamp: String,
     /// Stands for the present turn or, outside a fight, for the time.
     pub turn_stamp: String,
-    /// The lines of each of the last commands, oldest first.
-    pub log: Vec<Arc<[Line]>>,
-    /// What has happened so far in the command that waits.
-    pub pending: Option<Arc<[Line]>>,
+    /// The passages of each of the last commands, oldest first.
+    pub log: Vec<Vec<Passage>>,
+    /// What has happened so far in each command that waits.
+    pub pending: Vec<Arc<[Line]>>,
     /// The faces of the last command that rolled any.
     pub dice: Vec<Face>,
     /// The open questions that it may answer, each with a stamp that stands for it.
@@ -52,7 +52,9 @@ impl View {
     pub(super) fn new(snapshot: &Snapshot, viewer: Viewer, table: Arc<Table>) -> Self {
         let (paused, for_gm) = (snapshot.paused.as_ref(), viewer.is_gm().then_some(snapshot));
         let entries = snapshot.recent.entries(&viewer);
-        let pending = paused.and_then(|paused| LogEntry::of(&paused.played, &viewer));
+        let waiting = paused.into_iter().flat_map(Paused::all);
+        let pending: Vec<_> =
+            waiting.filter_map(|paused| LogEntry::of(&paused.played, &viewer)).collect();
         let newest_first = pending.iter().chain(entries.iter().rev());
         let mut dice = newest_first.map(|entry| faces(&viewer, &entry.events));
         let turn_stamp = turn_stamp(&viewer, &table);
@@ -65,8 +67,8 @@ impl View {
             campaign: snapshot.campaign.clone(),
             campaign_stamp: snapshot.campaign_stamp.clone(),
             dice: dice.find(|faces| !faces.is_empty()).unwrap_or_default(),
-            log: entries.into_iter().map(|entry| entry.lines).collect(),
-            pending: pending.map(|entry| entry.lines),
+            log: snapshot.recent.passages(&viewer),
+            pending: pending.into_iter().rev().map(|entry| entry.lines).collect(),
             questions: questions.collect(),
             awaited: paused.map(|paused| viewer.awaited(paused)).unwrap_or_default(),
             undo: for_gm.and_then(|all| all.undo.clone()),

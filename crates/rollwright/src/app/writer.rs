@@ -6,7 +6,7 @@ use std::thread::JoinHandle;
 
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
-use rollwright_rules::{Event, Input, Reply, Request, SessionError};
+use rollwright_rules::{Event, Input, Paused, Reply, Request, SessionError};
 
 use super::made_for::{Tally, stamp};
 use super::{Denial, Seat, SeatId, Snapshot, Status, View, authority};
@@ -98,7 +98,8 @@ impl Writer {
             campaign: self.name.clone(),
             campaign_stamp: stamp(self.folder.open_id()),
             undo: paused
-                .map(|it| rollwright_script::label(&it.played))
+                .and_then(Paused::next_to_cancel)
+                .map(rollwright_script::label)
                 .or_else(|| recent.undo.clone()),
             redo: recent.redo.clone().filter(|_| paused.is_none()),
             trouble: settings.trouble().cloned(),
@@ -168,7 +169,7 @@ impl Writer {
             Receipt::saying(status, vec![format!("{verb}: {}", rollwright_script::label(played))])
         };
         Ok(match (&reply, self.campaign.paused()) {
-            (_, Some(paused)) => {
+            (Reply::Waiting, Some(paused)) => {
                 let mut receipt = told(Status::Waiting, &paused.played);
                 let questions = viewer.questions(paused);
                 receipt.log.extend(questions.iter().map(rollwright_script::ask));

@@ -19,6 +19,7 @@ const FILES: &[(&str, &str, &str)] = &[
         "shell.css",
         "card.css",
         "fight.css",
+        "results.css",
         "sheet.css",
         "library.css",
         "editor.css",

@@ -6,12 +6,13 @@ use maud::{Markup, html};
 use rollwright_rules::content::Kind;
 use rollwright_rules::dice::Dice;
 use rollwright_rules::words::{Condition, Word};
-use rollwright_rules::{Chip, Combatant, Command, Life, Options, Secrecy, Uses};
+use rollwright_rules::{Chip, Combatant, Command, Lasts, Life, Options, Secrecy, Uses};
 use rollwright_script::{describe, duration};
 
 use super::Visit;
 use super::control::Control;
 use super::kit::{self, at, button, icon};
+use super::results;
 
 /// Hit points as a bar with figures, or only a band where they are secret.
 pub(super) fn health(visit: &Visit, it: &Combatant) -> Markup {
@@ -236,9 +237,9 @@ pub(super) fn condition_form(visit: &Visit, holder: Option<&Combatant>) -> Marku
             @if let Some(holder) = holder { (kit::hidden("who", &at(holder))) }
             div.row {
                 input.grow name="name" aria-label="Any other chip" placeholder="Any other name" autocomplete="off";
-                input.number name="rounds" type="number" min="1" aria-label="Rounds" placeholder="Rounds";
                 button { "Add" }
             }
+            div.row.bottom { (lasts_fields(visit, None)) }
             div.choices {
                 @for name in standard.chain(own.map(|it| it.name().as_str())) {
                     button name="name" value=(name) { (name) }
@@ -246,6 +247,34 @@ pub(super) fn condition_form(visit: &Visit, holder: Option<&Combatant>) -> Marku
             }
             (kit::error_slot())
         }
+    }
+}
+
+/// How long a chip is to last: some rounds, or until a turn or a rest.
+pub(super) fn lasts_fields(visit: &Visit, lasts: Option<Lasts>) -> Markup {
+    let ends = [
+        ("", "Removed"),
+        ("turn-start", "A turn starts"),
+        ("turn-end", "A turn ends"),
+        ("short-rest", "A short rest"),
+        ("long-rest", "A long rest"),
+    ];
+    let (rounds, end) = match lasts {
+        Some(Lasts::Rounds(rounds)) => (Some(rounds), 0),
+        Some(Lasts::TurnStart(_)) => (None, 1),
+        Some(Lasts::TurnEnd(_)) => (None, 2),
+        Some(Lasts::ShortRest) => (None, 3),
+        Some(_) => (None, 4),
+        None => (None, 0),
+    };
+    let others = visit
+        .combatants()
+        .filter(|it| !it.life.is_dead())
+        .map(|it| (at(it), format!("{}'s next", it.name)));
+    html! {
+        label.field { span { "Rounds" } input.number name="rounds" type="number" min="1" value=[rounds]; }
+        (results::select("until", "Or until", ends, ends[end].0))
+        (results::select("of", "Whose turn", [(String::new(), "Its own next".to_owned())].into_iter().chain(others), ""))
     }
 }
 

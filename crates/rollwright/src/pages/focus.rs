@@ -13,6 +13,16 @@ pub(super) fn aim_url(visit: &Visit, who: &Combatant, verb: Verb, what: &Id) -> 
     visit.url("/", &[("who", &who), ("turn", &turn), ("do", &verb), ("with", what.as_str())])
 }
 
+/// Where the command that was played at a step of the history is amended.
+pub(super) fn amend_url(visit: &Visit, step: i64) -> String {
+    visit.url("/", &[("turn", &turn(visit)), ("amend", &step.to_string())])
+}
+
+/// Where a trap or an unknown spell is made up, starting from the fields that are given.
+pub(super) fn improvise_url(visit: &Visit, fields: &[(&str, &str)]) -> String {
+    visit.url("/", &[&[("turn", &*turn(visit)), ("call", "improvise")], fields].concat())
+}
+
 /// Where a combatant's panel is shown.
 pub(super) fn show_url(visit: &Visit, who: &Combatant) -> String {
     visit.url("/", &[("who", &who.id.0.to_string()), ("turn", &turn(visit))])

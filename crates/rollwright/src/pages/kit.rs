@@ -182,6 +182,16 @@ pub(super) fn renaming(action: &str, name: &str) -> Markup {
     menu("renaming", "Rename…", form)
 }
 
+/// The top of a dialog that stands in a page, with the way `back` from it.
+pub(super) fn dialog_header(title: Markup, back: &str) -> Markup {
+    html! {
+        header.spread {
+            h2 { (title) }
+            a.button.quiet href=(back) data-replace data-key="Escape" aria-label="Back" { (icon(icondata_lu::LuX)) }
+        }
+    }
+}
+
 /// A modal dialog, which any element with `data-opens` and its id opens.
 pub(super) fn dialog(id: &str, title: &str, content: Markup) -> Markup {
     html! {

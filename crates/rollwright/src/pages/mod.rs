@@ -5,7 +5,7 @@
 //! its seat's `View`, which holds no secret. What it shows beyond the table, such as a search, lives in its query.
 //!
 //! A button or a form that gives a command is a `Control`, drawn by `kit`. Any other form posts
-//! to a handler that returns an `Outcome`. `assets/js/app.js` lists the attributes that the
+//! to a handler that returns a `FormReply`. `assets/js/app.js` lists the attributes that the
 //! browser acts on.
 
 mod assets;
@@ -22,11 +22,12 @@ mod kit;
 mod library;
 mod log;
 mod moves;
-mod outcome;
 mod party;
 mod players;
 mod questions;
 mod rehearsal;
+mod reply;
+mod results;
 mod settings;
 mod sheet;
 mod shell;

@@ -12,7 +12,7 @@ use rollwright_rules::{Combatant, CombatantId};
 use super::Visit;
 use super::fields::{Fields, field};
 use super::kit::{self, icon};
-use super::outcome::Outcome;
+use super::reply::FormReply;
 use super::shell::{self, Tab};
 use crate::app::{App, Gm, Role, SeatId, SeatInfo};
 
@@ -210,21 +210,21 @@ fn role(fields: &Fields) -> Role {
     Role::Player(ticked.filter_map(|(_, id)| id.parse().ok().map(CombatantId)).collect())
 }
 
-async fn share(visit: Visit, _: Gm, Form(fields): Form<Fields>) -> Outcome {
-    Outcome::of(visit.app.share(field(&fields, "on") == "true").await)
+async fn share(visit: Visit, _: Gm, Form(fields): Form<Fields>) -> FormReply {
+    FormReply::of(visit.app.share(field(&fields, "on") == "true").await)
 }
 
-async fn add(visit: Visit, gm: Gm, Form(fields): Form<Fields>) -> Outcome {
-    Outcome::of(visit.app.add_seat(&gm, role(&fields)).await)
+async fn add(visit: Visit, gm: Gm, Form(fields): Form<Fields>) -> FormReply {
+    FormReply::of(visit.app.add_seat(&gm, role(&fields)).await)
 }
 
-async fn seat_everyone(visit: Visit, gm: Gm) -> Outcome {
+async fn seat_everyone(visit: Visit, gm: Gm) -> FormReply {
     for it in unseated(&visit, &visit.app.seats(&gm)) {
         if let Err(denial) = visit.app.add_seat(&gm, Role::Player(vec![it.id])).await {
             return denial.into();
         }
     }
-    Outcome::default()
+    FormReply::default()
 }
 
 async fn assign(
@@ -232,14 +232,14 @@ async fn assign(
     gm: Gm,
     Path(id): Path<SeatId>,
     Form(fields): Form<Fields>,
-) -> Outcome {
-    Outcome::of(visit.app.assign(&gm, id, role(&fields)).await)
+) -> FormReply {
+    FormReply::of(visit.app.assign(&gm, id, role(&fields)).await)
 }
 
-async fn reissue(visit: Visit, gm: Gm, Path(id): Path<SeatId>) -> Outcome {
-    Outcome::of(visit.app.reissue(&gm, id).await).saying("The seat has a new link.")
+async fn reissue(visit: Visit, gm: Gm, Path(id): Path<SeatId>) -> FormReply {
+    FormReply::of(visit.app.reissue(&gm, id).await).saying("The seat has a new link.")
 }
 
-async fn revoke(visit: Visit, _: Gm, Path(id): Path<SeatId>) -> Outcome {
-    Outcome::of(visit.app.revoke(id).await)
+async fn revoke(visit: Visit, _: Gm, Path(id): Path<SeatId>) -> FormReply {
+    FormReply::of(visit.app.revoke(id).await)
 }

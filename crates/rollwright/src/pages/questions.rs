@@ -1,24 +1,35 @@
 //! What a paused command asks, shown over every page.
 
 use maud::{Markup, html};
-use rollwright_rules::{Answer, Asking, Input, Question};
+use rollwright_rules::words::Word;
+use rollwright_rules::{
+    Answer, AskedRoll, Asking, CombatantId, Input, Outcome, Purpose, Question, RollKind,
+};
+use rollwright_script::{Line, Tone, ask};
 
-use super::Visit;
 use super::control::{COUNT, Control};
 use super::kit::{self, button};
+use super::results::{self, OF_ATTACKS, OF_SAVES};
+use super::{Visit, log};
 
 pub(super) fn open(visit: &Visit) -> Markup {
     let (questions, awaited) = (&visit.view.questions, &visit.view.awaited);
+    let is_preview = questions.iter().any(|(question, _)| question.asking == Asking::Amend);
     html! {
         section #questions aria-label="Open questions" aria-live="assertive" {
             @if !questions.is_empty() {
-                div.asking {
-                    @for (question, stamp) in questions { (one(visit, question, stamp)) }
-                    @if visit.is_gm() {
-                        footer.spread {
-                            span.muted { "The table waits for this." }
-                            (button(visit, Input::Undo, "Cancel the command").class("quiet"))
+                div.asking.several[questions.len() > 1] {
+                    @for asked in questions.chunk_by(|one, next| whose(&one.0) == whose(&next.0)) {
+                        // A new question is a new element, so that nothing typed for the last one is left in it.
+                        div.question id={ "question-" (asked[0].1) } {
+                            @match asked {
+                                [(only, _)] => (one(visit, only)),
+                                _ => (several(visit, asked.iter().map(|(question, _)| question))),
+                            }
                         }
+                    }
+                    @if let (Some(label), false) = (&visit.view.undo, is_preview) {
+                        footer { (button(visit, Input::Undo, format!("Take back: {label}")).class("quiet")) }
                     }
                 }
             } @else if !awaited.is_empty() {
@@ -28,41 +39,121 @@ pub(super) fn open(visit: &Visit) -> Markup {
     }
 }
 
-fn one(visit: &Visit, question: &Question, stamp: &str) -> Markup {
-    let who = question.who.as_ref().map(|who| who.id);
+fn whose(question: &Question) -> Option<CombatantId> {
+    question.who.as_ref().map(|who| who.id)
+}
+
+fn one(visit: &Visit, question: &Question) -> Markup {
+    let who = whose(question);
     let answer = |answer, label: &str| button(visit, Input::Answer { who, answer }, label);
-    let typed = |fields| kit::form(visit, "row", Control::Answer(who), fields);
+    let typed = |fields| kit::form(visit, "row bottom", Control::Answer(who), fields);
+    let (roll, roll_for_me) =
+        (question.roll.as_ref(), answer(Answer::Roll, "Roll for me").class("quiet"));
     html! {
-        // A new question is a new element, so that nothing typed for the last one is left in it.
-        div.question id={ "question-" (stamp) } {
-            p { (rollwright_script::ask(question)) }
-            div.row {
-                @match &question.asking {
-                    Asking::Choice { levels, .. } => {
-                        (answer(Answer::Yes(None), &format!("Use {}", question.about)).class("primary"))
-                        @for level in levels.iter().skip(1) {
-                            (answer(Answer::Yes(Some(*level)), &format!("At level {level}")))
+        p { (ask(question)) }
+        @match &question.asking {
+            Asking::Choice { levels, .. } => div.row {
+                (answer(Answer::Yes(None), &format!("Use {}", question.about)).class("primary"))
+                @for level in levels.iter().skip(1) { (answer(Answer::Yes(Some(*level)), &format!("At level {level}"))) }
+                (answer(Answer::No, "No"))
+            },
+            Asking::Dice { count, sides, .. } => (typed(html! {
+                (kit::hidden(&format!("{COUNT}d{sides}"), &count.to_string()))
+                (results::faces(None, *count, *sides, ""))
+                @if let Some(roll) = roll { (total(roll, "Or the total")) }
+                button.primary { "Enter" } (roll_for_me)
+            })),
+            Asking::Total => @if let Some(roll) = roll {
+                (typed(html! {
+                    (total(roll, "Total"))
+                    @if roll.kind.is_attack() { (results::damage("Damage total")) }
+                    @if roll.kind == RollKind::Damage && roll.dice.is_empty() { (results::damage_type()) }
+                    button.primary { "Enter" } (outcomes(roll))
+                    @if !roll.dice.is_empty() { (roll_for_me.title(dice(roll))) }
+                }))
+            },
+            Asking::Confirm { .. } => {
+                div.row { (answer(Answer::Yes(None), "It stands").class("primary")) }
+                (typed(html! {
+                    (results::damage("Other damage")) button { "Enter" }
+                    @if let Some(roll) = roll { (outcomes(roll)) }
+                }))
+            }
+            Asking::Target { others, .. } => div.row {
+                @for other in others { (answer(Answer::Target(other.id), &other.name)) }
+                (answer(Answer::No, "Stop").class("quiet"))
+            },
+            Asking::Amend => {
+                div.entry { (differences(visit)) }
+                div.row { (answer(Answer::Yes(None), "Confirm").class("primary")) (answer(Answer::No, "Leave it as it was")) }
+            }
+            Asking::SaveBonus(_) => (typed(html! {
+                input.faces type="number" name="bonus" required aria-label="Save bonus" placeholder="+0" data-digits;
+                button.primary { "Enter" }
+            })),
+            _ => div.row { (answer(Answer::Yes(None), "Yes").class("primary")) (answer(Answer::No, "No")) },
+        }
+    }
+}
+
+fn total(roll: &AskedRoll, label: &str) -> Markup {
+    match roll.kind {
+        RollKind::Damage => results::damage(label),
+        _ => results::total("total", label),
+    }
+}
+
+fn outcomes(roll: &AskedRoll) -> Markup {
+    let outcomes = match roll.kind {
+        RollKind::Test(Purpose::Attack) => OF_ATTACKS,
+        RollKind::Test(Purpose::DeathSave) => {
+            &[OF_SAVES[0], OF_SAVES[1], (Outcome::Critical, "Natural 20")]
+        }
+        RollKind::Test(Purpose::Check(_)) if roll.takes_outcome => {
+            &[(Outcome::Success, "Passed"), OF_SAVES[1]]
+        }
+        _ if roll.takes_outcome => OF_SAVES,
+        _ => &[],
+    };
+    html! { @for (outcome, label) in outcomes { button name="outcome" value=(outcome.key()) { (label) } } }
+}
+
+/// What the app would roll, from the sheet that it has.
+fn dice(roll: &AskedRoll) -> String {
+    let dice: Vec<_> = roll.dice.iter().map(|(count, sides)| format!("{count}d{sides}")).collect();
+    format!("{} {}", dice.join(" + "), kit::signed(roll.bonus))
+}
+
+/// What the amendment strikes out and changes. Its other lines are in the log.
+fn differences(visit: &Visit) -> Markup {
+    let lines = visit.view.pending.iter().flat_map(|lines| lines.iter());
+    let notes: Vec<Line> = lines.filter(|line| line.tone == Tone::Note).cloned().collect();
+    html! { (log::lines(&notes)) @if notes.len() < 2 { p { "Nobody stands otherwise for it." } } }
+}
+
+/// The optional features of one hit.
+fn several<'a>(visit: &Visit, offers: impl Iterator<Item = &'a Question> + Clone) -> Markup {
+    let Some((first, who)) = offers.clone().find_map(|it| Some((it, it.who.as_ref()?))) else {
+        return html! {};
+    };
+    let scene = ask(first);
+    html! {
+        p { (scene.rsplit_once(" Does ").map_or("", |(scene, _)| scene)) " What does " (who.name) " add?" }
+        (kit::form(visit, "stack", Control::Pick(who.id), html! {
+            @for offer in offers {
+                div.row {
+                    (results::tick("pick", &offer.about, &offer.about, false))
+                    @if let Asking::Choice { levels, uses, .. } = &offer.asking {
+                        @if let Some((left, most)) = uses { span.muted { (left) " of " (most) " left" } }
+                        @if levels.len() > 1 {
+                            select name={ "level-" (offer.about) } aria-label={ "Slot for " (offer.about) } {
+                                @for level in levels { option value=(level) { "Level " (level) } }
+                            }
                         }
-                        (answer(Answer::No, "No"))
                     }
-                    Asking::Dice { count, sides , .. } => {
-                        (typed(html! {
-                            @if *sides != 20 { (kit::hidden(&format!("{COUNT}d{sides}"), &count.to_string())) }
-                            input.faces name={ "d" (sides) } required autocomplete="off" data-digits
-                                inputmode="decimal"
-                                aria-label={ "Faces or total of " (count) "d" (sides) }
-                                placeholder=(if *count == 1 { format!("d{sides}") } else { format!("{count}d{sides}") });
-                            button.primary { "Enter" }
-                        }))
-                        (answer(Answer::Roll, "Roll for me"))
-                    }
-                    Asking::SaveBonus(_) => (typed(html! {
-                        input.faces type="number" name="bonus" required aria-label="Save bonus" placeholder="+0" data-digits;
-                        button.primary { "Enter" }
-                    })),
-                    _ => { (answer(Answer::Yes(None), "Yes").class("primary")) (answer(Answer::No, "No")) }
                 }
             }
-        }
+            div.row { button.primary { "Go on" } }
+        }))
     }
 }

@@ -38,10 +38,10 @@ pub(super) fn render(visit: &Visit) -> Markup {
             form #tray.row data-inert aria-label="The next roll" {
                 (modes(|_| false))
                 (kit::menu("typed-faces", "Real dice", html! {
-                    p.muted { "The next roll takes these faces." }
+                    p.muted { "The next roll takes these faces, one for each die. Any that are left are cleared." }
                     div.choices {
                         @for sides in [20, 12, 10, 8, 6, 4] {
-                            input name={ "d" (sides) } placeholder={ "d" (sides) } aria-label={ "Next faces of a d" (sides) } autocomplete="off" inputmode="decimal";
+                            input name={ "d" (sides) } placeholder={ "d" (sides) " faces" } aria-label={ "Next faces of a d" (sides) } autocomplete="off" inputmode="decimal";
                         }
                     }
                 }))

@@ -9,7 +9,7 @@ use rollwright_rules::words::Side;
 use rollwright_rules::{Combatant, Key, Request, Table};
 use rollwright_script::Context;
 
-use super::outcome::Outcome;
+use super::reply::FormReply;
 use crate::app::{App, Denial, MadeFor, Seat, View};
 
 /// Who asks for a page or posts a form, and the table at that moment.
@@ -106,7 +106,7 @@ impl Visit {
     }
 
     /// Does what a form asks, if the seat may.
-    pub(super) async fn submit(&self, request: impl Into<Request>) -> Outcome {
+    pub(super) async fn submit(&self, request: impl Into<Request>) -> FormReply {
         self.submit_for(request, MadeFor::default()).await
     }
 
@@ -115,7 +115,7 @@ impl Visit {
         &self,
         request: impl Into<Request>,
         made_for: MadeFor,
-    ) -> Outcome {
+    ) -> FormReply {
         let app = self.app.made_for(made_for);
         app.submit(&self.seat, request, self.request_id.clone()).await.into()
     }

@@ -44,6 +44,9 @@ pub(super) const MIGRATIONS: &[&str] = &[
     -- Ids also keep signs and marks from here on: see `upgrade`.
     ALTER TABLE log ADD COLUMN own TEXT; -- lines that only a hidden player hears
     CREATE INDEX log_own ON log (step) WHERE own IS NOT NULL;
+    ALTER TABLE log ADD COLUMN amends TEXT; -- for an amendment, whose lines it replaces
+    CREATE INDEX log_amends ON log (step) WHERE amends IS NOT NULL;
+    ALTER TABLE history ADD COLUMN replay TEXT; -- dice and answers, for an amendment
 ",
 ];
 

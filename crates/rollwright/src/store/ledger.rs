@@ -5,6 +5,7 @@ use rusqlite::{Connection, OptionalExtension, Transaction, params};
 use serde::{Deserialize, Serialize};
 use serde_json::{from_str, to_string};
 
+use super::amends::Passage;
 use super::log::{self, LogEntry, Recent};
 use super::{StoreError, format};
 
@@ -59,7 +60,7 @@ impl Ledger {
     }
 
     /// The GM's whole log, oldest first.
-    pub fn whole_log(&self) -> Result<Vec<LogEntry>, StoreError> {
+    pub fn whole_log(&self) -> Result<Vec<Passage>, StoreError> {
         log::whole(&self.db, self.head)
     }
 
@@ -124,29 +125,61 @@ impl Ledger {
         Ok(result)
     }
 
-    /// Writes the changes of a stored step, each passed through `turn`, and moves to `head`.
+    fn stored(&self, step: i64) -> Result<Option<(Played, Vec<Change>)>, StoreError> {
+        let query = "SELECT command, events, secret, ifnull(replay, 'null'), changes FROM history WHERE step = ?1";
+        let stored: Option<(String, String, bool, String, String)> =
+            self.db.prepare_cached(query)?.query_row([step], |row| row.try_into()).optional()?;
+        let Some((command, events, secret, replay, changes)) = stored else { return Ok(None) };
+        let played = format!(
+            r#"{{"command":{command},"events":{events},"secret":{secret},"replay":{replay}}}"#
+        );
+        Ok(Some((from_str(&played)?, from_str(&changes)?)))
+    }
+
+    /// Writes the changes of the step that an undo or a redo is for, and moves the head past it.
     fn travel(
         &mut self,
         status: Status,
-        step: i64,
-        head: i64,
-        turn: fn(Change) -> Option<Change>,
+        paused: Option<&Paused>,
     ) -> Result<Option<(Played, Vec<Change>)>, StoreError> {
-        let stored: Option<(String, String, bool, String)> = self
-            .db
-            .prepare_cached("SELECT command, events, secret, changes FROM history WHERE step = ?1")?
-            .query_row([step], |row| row.try_into())
-            .optional()?;
-        let Some((command, events, secret, changes)) = stored else { return Ok(None) };
-        let played =
-            from_str(&format!(r#"{{"command":{command},"events":{events},"secret":{secret}}}"#))?;
-        let changes: Vec<_> = from_str::<Vec<_>>(&changes)?.into_iter().filter_map(turn).collect();
+        let (step, head, turn): (_, _, fn(Change) -> Option<Change>) = match status {
+            Status::Undone => (self.head, self.head - 1, Change::reversed),
+            _ => (self.head + 1, self.head + 1, Change::repeated),
+        };
+        let Some((played, changes)) = self.stored(step)? else { return Ok(None) };
+        let changes: Vec<_> = changes.into_iter().filter_map(turn).collect();
         let recent = self.recent.clone();
-        self.recent = self.write(status, head, None, |tx| {
+        self.recent = self.write(status, head, paused, |tx| {
             apply(tx, &changes)?;
             recent.at(tx, head)
         })?;
         Ok(Some((played, changes)))
+    }
+
+    fn add(
+        &mut self,
+        played: &Played,
+        changes: &[Change],
+        paused: Option<&Paused>,
+    ) -> Result<(), StoreError> {
+        let step = self.head + 1;
+        let (events, command) = (to_string(&played.events)?, to_string(&played.command)?);
+        let replay = played.replay.as_ref().map(to_string).transpose()?;
+        let history = (step, events, played.secret, command, to_string(changes)?, replay);
+        let logged = self.write(Status::Done, step, paused, |tx| {
+            if tx.prepare_cached("DELETE FROM log WHERE step >= ?1")?.execute([step])? > 0 {
+                tx.execute("DELETE FROM history WHERE step >= ?1", [step])?;
+                tx.execute("UPDATE tickets SET step = NULL WHERE step >= ?1", [step])?;
+            }
+            tx.prepare_cached("DELETE FROM history WHERE step <= ?1")?.execute([step - DEPTH])?;
+            let logged = Recent::write(tx, step, played)?;
+            tx.prepare_cached("INSERT INTO history VALUES (?1, ?2, ?3, ?4, ?5, ?6)")?
+                .execute(history)?;
+            apply(tx, changes)?;
+            Ok(logged)
+        })?;
+        self.recent.push(logged);
+        Ok(())
     }
 }
 
@@ -154,23 +187,16 @@ impl Journal for Ledger {
     type Error = StoreError;
 
     fn record(&mut self, played: &Played, changes: Vec<Change>) -> Result<(), StoreError> {
-        let step = self.head + 1;
-        let (events, command) = (to_string(&played.events)?, to_string(&played.command)?);
-        let history = (step, events, played.secret, command, to_string(&changes)?);
-        let logged = self.write(Status::Done, step, None, |tx| {
-            if tx.prepare_cached("DELETE FROM log WHERE step >= ?1")?.execute([step])? > 0 {
-                tx.execute("DELETE FROM history WHERE step >= ?1", [step])?;
-                tx.execute("UPDATE tickets SET step = NULL WHERE step >= ?1", [step])?;
-            }
-            tx.prepare_cached("DELETE FROM history WHERE step <= ?1")?.execute([step - DEPTH])?;
-            let logged = Recent::write(tx, step, played)?;
-            tx.prepare_cached("INSERT INTO history VALUES (?1, ?2, ?3, ?4, ?5)")?
-                .execute(history)?;
-            apply(tx, &changes)?;
-            Ok(logged)
-        })?;
-        self.recent.push(logged);
-        Ok(())
+        self.add(played, &changes, None)
+    }
+
+    fn record_beside(
+        &mut self,
+        played: &Played,
+        changes: Vec<Change>,
+        paused: &Paused,
+    ) -> Result<(), StoreError> {
+        self.add(played, &changes, Some(paused))
     }
 
     fn hold(&mut self, paused: Option<&Paused>) -> Result<(), StoreError> {
@@ -179,11 +205,22 @@ impl Journal for Ledger {
     }
 
     fn undo(&mut self) -> Result<Option<(Played, Vec<Change>)>, StoreError> {
-        self.travel(Status::Undone, self.head, self.head - 1, Change::reversed)
+        self.travel(Status::Undone, None)
+    }
+
+    fn undo_beside(
+        &mut self,
+        paused: &Paused,
+    ) -> Result<Option<(Played, Vec<Change>)>, StoreError> {
+        self.travel(Status::Undone, Some(paused))
     }
 
     fn redo(&mut self) -> Result<Option<(Played, Vec<Change>)>, StoreError> {
-        self.travel(Status::Redone, self.head + 1, self.head + 1, Change::repeated)
+        self.travel(Status::Redone, None)
+    }
+
+    fn step_back(&self, steps: usize) -> Result<Option<(Played, Vec<Change>)>, StoreError> {
+        self.stored(self.head + 1 - i64::try_from(steps).unwrap_or(i64::MAX))
     }
 }
 

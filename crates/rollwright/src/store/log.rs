@@ -5,12 +5,13 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use rollwright_rules::{Event, Played, Viewer};
-use rollwright_script::{Line, lines_by_event};
+use rollwright_script::{Line, lines_for};
 use rusqlite::{Connection, OptionalExtension, Row, params};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::StoreError;
+use super::amends::{self, Amends, Passage};
 use super::own_lines::OwnLines;
 
 /// How many commands a page shows.
@@ -34,7 +35,7 @@ impl LogEntry {
 }
 
 fn told(played: &Played, viewer: &Viewer) -> Option<Arc<[Line]>> {
-    let lines: Arc<[Line]> = lines_by_event(played, viewer).into_iter().flatten().collect();
+    let lines: Arc<[Line]> = lines_for(played, viewer).into();
     (!lines.is_empty()).then_some(lines)
 }
 
@@ -48,6 +49,7 @@ pub struct Recent {
     gm: Tail<Arc<[Line]>>,
     players: Tail<Arc<[Line]>>,
     own: Tail<Arc<OwnLines>>,
+    amends: Tail<Arc<Amends>>,
     /// How many commands stand.
     pub head: i64,
     /// The label of the command that undo takes back.
@@ -59,8 +61,19 @@ pub struct Recent {
 impl Recent {
     /// The last entries for a viewer, oldest first.
     pub fn entries(&self, viewer: &Viewer) -> Vec<LogEntry> {
+        self.told_to(viewer).into_values().collect()
+    }
+
+    /// The same, each in its passages.
+    pub fn passages(&self, viewer: &Viewer) -> Vec<Vec<Passage>> {
+        let amends = self.amends.iter().map(|(step, entry)| (*step, &*entry.lines)).collect();
+        let entries = self.told_to(viewer).into_iter().map(|(step, entry)| (step, entry.lines));
+        amends::cut(entries, &amends, self.head, viewer.is_gm())
+    }
+
+    fn told_to(&self, viewer: &Viewer) -> Tail<Arc<[Line]>> {
         if viewer.is_gm() {
-            return self.gm.values().cloned().collect();
+            return self.gm.clone();
         }
         let mut all = self.players.clone();
         for (step, LogEntry { lines, events }) in &self.own {
@@ -70,7 +83,7 @@ impl Recent {
             }
         }
         trim(&mut all);
-        all.into_values().collect()
+        all
     }
 
     /// The end of the log at another step. Only the entries that this lacks are read.
@@ -82,6 +95,7 @@ impl Recent {
             gm: moved(db, "gm", &self.gm, head)?,
             players: moved(db, "players", &self.players, head)?,
             own: moved(db, "own", &self.own, head)?,
+            amends: moved(db, "amends", &self.amends, head)?,
             head,
             undo: label(head)?,
             redo: label(head + 1)?,
@@ -107,20 +121,25 @@ impl Recent {
             let entry = |lines| (step, LogEntry { lines, events: Arc::clone(events) });
             lines.into_iter().map(entry).collect()
         }
-        let [gm, players] = [Viewer::GM, Viewer::SPECTATOR].map(|viewer| told(played, &viewer));
+        let is_play = !played.events.iter().all(is_prep) || played.events.is_empty();
+        let [gm, players] =
+            [Viewer::GM, Viewer::SPECTATOR].map(|viewer| told(played, &viewer).filter(|_| is_play));
+        let amends = Amends::of(step, played).map(Arc::new);
         let (own, label) = (OwnLines::of(played).map(Arc::new), rollwright_script::label(played));
-        db.prepare_cached("INSERT INTO log VALUES (?1, ?2, ?3, ?4, ?5)")?.execute(params![
+        db.prepare_cached("INSERT INTO log VALUES (?1, ?2, ?3, ?4, ?5, ?6)")?.execute(params![
             step,
             label,
             json(gm.as_ref())?,
             json(players.as_ref())?,
-            json(own.as_ref())?
+            json(own.as_ref())?,
+            json(amends.as_ref())?
         ])?;
         let events = played.events.as_slice().into();
         Ok(Self {
             gm: tail(step, gm, &events),
             players: tail(step, players, &events),
             own: tail(step, own, &events),
+            amends: tail(step, amends, &events),
             head: step,
             undo: Some(label),
             redo: None,
@@ -128,20 +147,32 @@ impl Recent {
     }
 
     /// Adds the log of the next step.
-    pub(super) fn push(&mut self, Self { gm, players, own, head, undo, redo }: Self) {
+    pub(super) fn push(&mut self, Self { gm, players, own, amends, head, undo, redo }: Self) {
         self.gm.extend(gm);
         self.players.extend(players);
         self.own.extend(own);
         trim(&mut self.gm);
         trim(&mut self.players);
         trim(&mut self.own);
+        self.amends.extend(amends);
+        trim(&mut self.amends);
         (self.head, self.undo, self.redo) = (head, undo, redo);
     }
 }
 
 /// The GM's whole log up to a step, oldest first.
-pub(super) fn whole(db: &Connection, head: i64) -> Result<Vec<LogEntry>, StoreError> {
-    Ok(read(db, "gm", 0..=head, usize::MAX)?.into_values().collect())
+pub(super) fn whole(db: &Connection, head: i64) -> Result<Vec<Passage>, StoreError> {
+    let (gm, amends) =
+        (read(db, "gm", 0..=head, usize::MAX)?, read(db, "amends", 0..=head, usize::MAX)?);
+    Ok(Recent { gm, amends, head, ..Recent::default() }.passages(&Viewer::GM).concat())
+}
+
+/// Work on the library is no part of the story, and stays out of the log.
+fn is_prep(event: &Event) -> bool {
+    matches!(
+        event,
+        Event::EntrySaved { .. } | Event::EntryDeleted { .. } | Event::EntriesImported { .. }
+    )
 }
 
 fn trim<T>(tail: &mut Tail<T>) {

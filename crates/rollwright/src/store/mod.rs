@@ -1,5 +1,6 @@
 //! The data folder: one SQLite file for each campaign, its backups, and the seats' keys.
 
+mod amends;
 mod backups;
 mod folder;
 mod format;
@@ -14,6 +15,7 @@ use std::path::{Path, PathBuf};
 
 use rusqlite::ErrorCode;
 
+pub use amends::Passage;
 pub use backups::Backup;
 pub use folder::{Campaign, CampaignInfo, Folder, peek};
 pub use ledger::{Ledger, Status};

@@ -98,7 +98,8 @@ struct QuestionView {
     who: Option<String>,
     /// The spell, feature or roll.
     about: String,
-    /// `choice` or `ruling` (answer yes or no), `dice` (faces, or roll) or `bonus` (a number).
+    /// `choice` or `ruling` (answer yes or no), `dice` or `total` (faces, a called result, or
+    /// roll), `bonus` (a number), `confirm` (yes, or a called result) or `target` (a target, or no).
     kind: &'static str,
     /// The question as a sentence.
     text: String,
@@ -116,7 +117,8 @@ impl TableView {
             seen.sort_by_cached_key(|it| place(it).unwrap_or(usize::MAX));
         }
         let (log, pending) = (&view.log, &view.pending);
-        let entries = log[log.len().saturating_sub(LOG)..].iter().chain(pending);
+        let passages = log[log.len().saturating_sub(LOG)..].iter().flatten();
+        let pending = pending.iter().flat_map(|lines| lines.iter()).map(ToString::to_string);
         Self {
             campaign: view.campaign.clone(),
             stamps: Stamps {
@@ -135,7 +137,7 @@ impl TableView {
                 .map(|(question, stamp)| QuestionView::of(question, stamp.clone()))
                 .collect(),
             waiting_for: view.awaited.iter().map(ToString::to_string).collect(),
-            log: entries.flat_map(|lines| lines.iter()).map(ToString::to_string).collect(),
+            log: passages.flat_map(|passage| passage.texts(str::to_owned)).chain(pending).collect(),
             undo: view.undo.clone(),
             trouble: view.trouble.as_ref().map(ToString::to_string),
             redo: view.redo.clone(),
@@ -178,7 +180,10 @@ impl Numbers {
 impl QuestionView {
     fn of(question: &Question, stamp: String) -> Self {
         let kind = match question.asking {
-            Asking::Ruling(_) => "ruling",
+            Asking::Ruling(_) | Asking::Amend => "ruling",
+            Asking::Total => "total",
+            Asking::Confirm { .. } => "confirm",
+            Asking::Target { .. } => "target",
             Asking::Dice { .. } => "dice",
             Asking::SaveBonus(_) => "bonus",
             _ => "choice",

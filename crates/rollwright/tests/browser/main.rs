@@ -17,5 +17,6 @@ mod network;
 mod page;
 mod phones;
 mod races;
+mod real_table;
 mod sheets;
 mod tasks;

@@ -52,7 +52,7 @@ fn fireball_on_four_foes_takes_three() {
     page.actions();
     page.click(".move", "Fireball");
     page.sees(".target", "Rook (DEX +2)");
-    assert_eq!(page.ask("document.querySelectorAll('#targets :checked').length"), 0);
+    assert_eq!(page.ask("document.querySelectorAll('#targets input:checked').length"), 0);
     page.click("#targets button", "All foes");
     page.click("#targets button", "Cast Fireball");
     for goblin in 1..=4 {

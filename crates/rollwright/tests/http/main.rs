@@ -5,6 +5,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod amending;
 mod authority;
 mod desk;
 mod files;

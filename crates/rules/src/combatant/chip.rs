@@ -161,6 +161,8 @@ pub struct Concentration {
     pub rounds_left: Option<u32>,
     /// Whether it was cast by a secret command.
     pub secret: bool,
+    /// Whether the app knows nothing of what it does.
+    pub by_hand: bool,
 }
 
 /// A creature that a combatant has been turned into.

@@ -98,6 +98,9 @@ pub struct Combatant {
     pub away: bool,
     /// Whether its player rolls physical dice, and is asked for each.
     pub own_dice: bool,
+    /// Whether its player calls totals. The app never rolls for it, does not hold it to what is
+    /// left of its turn, and lets it cast any spell.
+    pub calls: bool,
     /// Reactions and optional features that are not set to ask.
     pub policies: BTreeMap<Id, Policy>,
     #[serde_with(skip_apply)]
@@ -144,6 +147,7 @@ impl Combatant {
             hidden: false,
             away: false,
             own_dice: false,
+            calls: false,
             policies: BTreeMap::new(),
             derived: Derived::default(),
         };
@@ -167,7 +171,7 @@ impl Combatant {
             && (self.id, self.side, self.death_saves) == (*id, *side, *death_saves)
             && (self.hidden, self.away, self.own_dice) == (*hidden, other.away, *own_dice)
             && (&self.name, &self.policies, &self.bond) == (name, policies, &other.bond);
-        if !is_same {
+        if !is_same || self.calls != other.calls {
             return *self = other.clone();
         }
         (self.life, self.temp_hp, self.exhaustion) =

@@ -143,6 +143,14 @@ impl Formula {
         self.base.is_empty() && self.rungs.is_empty()
     }
 
+    /// The number that it is, with its damage type, if it is no more than that.
+    pub fn as_number(&self) -> Option<(i32, Option<DamageType>)> {
+        let [Term { count, sides: 0, times: None, damage, .. }] = self.base[..] else {
+            return None;
+        };
+        self.rungs.is_empty().then_some((count, damage))
+    }
+
     /// Whether it rolls any die.
     pub fn has_dice(&self) -> bool {
         self.all_terms().any(|term| term.sides > 0)

@@ -3,11 +3,14 @@
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::{Breakdown, Concern, Held, Situation};
+use super::{Breakdown, Concern, Held, Scope, Situation};
 use crate::combatant::{Combatant, CombatantId, Power, Serial};
-use crate::content::{Modifier, Roll, Rule, Tag};
+use crate::content::{Formula, Modifier, Roll, Rule, Tag};
 use crate::profile::Arms;
 use crate::words::{Ability, Check, Condition, Mode, Name, Property, Skill, Word};
+
+/// What a bonus or extra damage that is ruled on the spot is called.
+pub(crate) const RULED: Name = Name::new_static("ruling");
 
 /// An attack roll, a save or a check as it stands before the dice fall. The roll and the odds
 /// both read this.
@@ -113,6 +116,24 @@ impl Test {
         };
     }
 
+    /// Adds dice and numbers under a name.
+    pub(crate) fn add(&mut self, name: &Name, scope: &Scope<'_>, amount: &Formula) {
+        for (term, count) in scope.terms(amount) {
+            match term.sides {
+                0 => self.bonus.add(name, count),
+                sides => self.riders.push(Rider { name: name.clone(), count, sides }),
+            }
+        }
+    }
+
+    /// Adds what the GM rules, after everything else.
+    #[inline(always)]
+    pub(crate) fn add_ruled(&mut self, roller: &Combatant, plus: &Formula) {
+        if !plus.is_empty() {
+            self.add(&RULED, &roller.scope(&Power::NONE), plus);
+        }
+    }
+
     /// The GM's pick replaces what the slants say.
     pub(crate) fn pick(&mut self, mode: Option<Mode>) {
         if let Some(mode) = mode {
@@ -143,14 +164,7 @@ impl Test {
                 Modifier::MinRoll(least) => self.min_roll = self.min_roll.max(*least),
                 Modifier::CritOn(face) => self.crit_on = self.crit_on.min(*face),
                 Modifier::Bonus(bonus) => {
-                    for (term, count) in holder.scope(held.power).terms(&bonus.amount) {
-                        match term.sides {
-                            0 => self.bonus.add(held.name, count),
-                            sides => {
-                                self.riders.push(Rider { name: held.name.clone(), count, sides })
-                            }
-                        }
-                    }
+                    self.add(held.name, &holder.scope(held.power), &bonus.amount)
                 }
                 _ => return,
             }

@@ -18,6 +18,8 @@ pub struct DamageRoll {
     pub groups: SmallVec<[DamageGroup; 1]>,
     #[serde(skip)]
     explains: bool,
+    #[serde(skip)]
+    pub(crate) is_called: bool,
 }
 
 /// All the damage of one type. It never comes to less than 0.
@@ -49,7 +51,25 @@ pub struct DamageDice {
 
 impl DamageRoll {
     pub(crate) fn new(explains: bool) -> Self {
-        Self { groups: SmallVec::new(), explains }
+        Self { groups: SmallVec::new(), explains, is_called: false }
+    }
+
+    /// The dice and numbers of a formula that reads nobody's stats. What has no type is `untyped`.
+    pub(crate) fn plain(formula: &Formula, untyped: Option<DamageType>, explains: bool) -> Self {
+        let mut roll = Self::new(explains);
+        for term in formula.terms(1) {
+            let (group, count) = (roll.group(term.damage.or(untyped)), term.scaled(|_| 0));
+            match term.sides {
+                0 => group.bonus.add("bonus", count),
+                sides => group.dice.push(DamageDice { count, sides, reroll: 0 }),
+            }
+        }
+        roll
+    }
+
+    /// What is called in place of a roll.
+    pub(crate) fn called(formula: &Formula, untyped: Option<DamageType>) -> Self {
+        Self { is_called: true, ..Self::plain(formula, untyped, true) }
     }
 
     /// The damage types in it.

@@ -11,8 +11,8 @@ mod scope;
 mod status;
 
 pub use breakdown::{Breakdown, Part};
+pub(crate) use d20::{RULED, TestKind, ToHit};
 pub use d20::{Rider, Slant, Test};
-pub(crate) use d20::{TestKind, ToHit};
 pub use damage::{DamageDice, DamageGroup, DamageRoll, Defense};
 pub(crate) use effects::{Concern, Held};
 pub(crate) use guard::{Situation, Viewpoint};

@@ -1,15 +1,17 @@
 //! Events: what a command reports. They describe a change and never rebuild one.
 
+mod given;
 mod rolls;
 mod veil;
 
+pub use given::{Standing, Unused};
 pub use rolls::{Amount, Outcome, Purpose, TestRoll, Wound};
 use serde::{Deserialize, Serialize};
 pub(crate) use veil::{Veil, Veiled, plain_name};
 
 use crate::combatant::{Combatant, CombatantId};
 use crate::command::Edit;
-use crate::content::{Boundary, Kind};
+use crate::content::{Boundary, Kind, Moment};
 use crate::derived::Breakdown;
 use crate::dice::Rolled;
 use crate::table::TableRule;
@@ -122,6 +124,21 @@ pub enum Event {
     /// An attack roll, a saving throw or an ability check.
     #[non_exhaustive]
     Tested { who: Who, roll: Box<TestRoll> },
+    /// Of a group's `of` checks or saves, this many `succeeded`, so that it `succeeds` or not.
+    #[non_exhaustive]
+    GroupTested { succeeded: usize, of: usize, succeeds: bool },
+    /// Some dice of a roll were typed, and the app rolled these `faces`, each with its die's sides.
+    #[non_exhaustive]
+    AppRolled { who: Option<Who>, about: Name, faces: Vec<(u16, u16)> },
+    /// The command had no use for some of `what` came with it.
+    #[non_exhaustive]
+    Unused { who: Option<Who>, what: Vec<Unused> },
+    /// Has defenses, and took called damage of no type, which meets none.
+    #[non_exhaustive]
+    Untyped { who: Who },
+    /// An amendment leaves it standing otherwise. `None` is away from the table.
+    #[non_exhaustive]
+    Differs { who: Who, before: Option<Box<Standing>>, after: Option<Box<Standing>> },
     /// Cast a spell at `level`, which is 0 for a cantrip.
     #[non_exhaustive]
     Cast { who: Who, spell: Name, level: u8, ritual: bool, targets: Vec<Who> },
@@ -169,7 +186,8 @@ pub enum Event {
     #[non_exhaustive]
     Exhaustion { who: Who, level: u8, costs: String },
     /// Gained a chip from `origin`, which is empty for the GM's, for `rounds` if it counts them,
-    /// or `until` a turn starts or ends.
+    /// or `until` a turn starts or ends: that of `turn_of`, if it is not its source's or its own.
+    /// It may end with a `rest`.
     #[non_exhaustive]
     ChipGained {
         who: Who,
@@ -178,6 +196,10 @@ pub enum Event {
         rounds: Option<u32>,
         #[serde(default)]
         until: Option<Boundary>,
+        #[serde(default)]
+        turn_of: Option<Who>,
+        #[serde(default)]
+        rest: Option<Moment>,
     },
     /// Lost a chip.
     #[non_exhaustive]
@@ -251,6 +273,8 @@ impl Event {
             | Self::NotAttuned { who, .. }
             | Self::NoAmmunition { who, .. }
             | Self::RolledFor { who, .. }
+            | Self::Untyped { who, .. }
+            | Self::Differs { who, .. }
             | Self::Tested { who, .. }
             | Self::Cast { who, .. }
             | Self::Used { who, .. }
@@ -277,11 +301,14 @@ impl Event {
             | Self::HeldBack { who, .. }
             | Self::Rested { who, .. }
             | Self::GainsNothing { who, .. } => Some(who),
-            Self::Rolled { who, .. } => who.as_ref(),
+            Self::Rolled { who, .. } | Self::AppRolled { who, .. } | Self::Unused { who, .. } => {
+                who.as_ref()
+            }
             Self::EntrySaved { .. }
             | Self::EntryDeleted { .. }
             | Self::EntriesImported { .. }
             | Self::RuleSet { .. }
+            | Self::GroupTested { .. }
             | Self::FightStarted { .. }
             | Self::RoundStarted { .. }
             | Self::FightEnded { .. }

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::Who;
 use crate::derived::{Breakdown, DamageGroup, Defense, Test};
 use crate::dice::Face;
+use crate::notation::is_default;
 use crate::words::{Ability, Check, Name, words};
 
 /// A d20 test that has been rolled.
@@ -36,6 +37,9 @@ pub struct TestRoll {
     pub dc: Option<Breakdown>,
     /// How it came out.
     pub outcome: Outcome,
+    /// Whether its total or its outcome was called, so that it has no dice.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub called: bool,
 }
 
 /// What a d20 test is for.
@@ -123,16 +127,25 @@ pub struct Amount {
     pub extras: Vec<Name>,
     /// The sum, and at least 0.
     pub total: i32,
+    /// Whether it was called.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub called: bool,
 }
 
 impl Amount {
     #[inline(always)]
-    pub(crate) fn new(group: &DamageGroup, faces: Vec<Face>, total: i32) -> Self {
+    pub(crate) fn new(group: &DamageGroup, faces: Vec<Face>, total: i32, called: bool) -> Self {
         if group.bonus.explains {
-            return Self { faces, bonus: group.bonus.clone(), extras: group.extras.clone(), total };
+            return Self {
+                faces,
+                bonus: group.bonus.clone(),
+                extras: group.extras.clone(),
+                total,
+                called,
+            };
         }
         let bonus = Breakdown { total: group.bonus.total, ..Breakdown::default() };
-        Self { faces, bonus, extras: Vec::new(), total }
+        Self { faces, bonus, extras: Vec::new(), total, called }
     }
 
     /// Adds another roll, so that several darts read as one.

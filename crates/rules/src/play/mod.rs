@@ -7,6 +7,7 @@ mod rolls;
 mod secrets;
 mod setup;
 mod turns;
+mod unused;
 mod vitals;
 
 use std::ops::Index;
@@ -21,11 +22,13 @@ pub use turns::{Prompt, prompts};
 use crate::combatant::{Budget, Combatant, CombatantId, Life};
 use crate::command::Command;
 use crate::content::{Library, Shelves};
-use crate::event::Event;
+use crate::event::{Event, Purpose};
 use crate::host::Host;
 use crate::limits;
 use crate::refusal::{Halt, Refusal};
+use crate::ruling::Lasts;
 use crate::table::{CombatantMut, Table};
+use crate::words::Set;
 
 /// Plays one command on a table, with dice and answers from `host`.
 ///
@@ -58,6 +61,8 @@ pub(crate) fn execute_keeping(
         hurt: SmallVec::new(),
         leaving: Vec::new(),
         unsettled: false,
+        rolling: rolls::Rolling::default(),
+        heeded: Set::empty(),
         depth: 0,
         steps: 0,
     };
@@ -81,6 +86,9 @@ struct Play<'a> {
     leaving: Vec<CombatantId>,
     /// Whether anything has changed that the settling step has to look at.
     unsettled: bool,
+    rolling: rolls::Rolling,
+    /// The command's options that have had their say.
+    heeded: Set<unused::Setting>,
     depth: u32,
     steps: usize,
 }
@@ -88,6 +96,11 @@ struct Play<'a> {
 impl Play<'_> {
     #[inline(always)]
     fn command(&mut self, command: &Command) -> Done {
+        if self.listens { self.naming_unused(command) } else { self.play_command(command) }
+    }
+
+    #[inline(always)]
+    fn play_command(&mut self, command: &Command) -> Done {
         // Nearly all of a fight is these, and the rest need a far larger stack frame.
         match command {
             Command::Attack { .. } => self.take_action(command)?,
@@ -114,7 +127,12 @@ impl Play<'_> {
             C::Order { who, other, after } => {
                 self.reorder(&self.all(who)?, self.at(*other)?, *after)
             }
-            C::Character { name, sheet, inventory } => self.seat_character(name, sheet, inventory),
+            C::Character { name, sheet, inventory } => {
+                self.seat_character(name, sheet, inventory, false)
+            }
+            C::PaperCharacter { name, sheet } => {
+                self.seat_character(name, sheet, &Default::default(), true)
+            }
             C::Creature { creature, side, hidden } => self.seat_creature(creature, *side, *hidden),
             C::Add(band) => self.seat_bands(std::slice::from_ref(band)),
             C::Encounter(id) => self.seat_encounter(id),
@@ -138,17 +156,31 @@ impl Play<'_> {
             C::Rule { rule, on } => self.set_rule(*rule, *on),
             C::Roll { who, dice } => self.free_dice(who.map(|who| self.at(who)).transpose()?, dice),
             C::Save { who, ability, dc, options } => {
-                self.called_saves(&self.all(who)?, *ability, *dc, options)
+                self.gm_tests(&self.all(who)?, Purpose::Save(*ability), *dc, options)
             }
             C::Check { who, check, dc, options } => {
-                self.called_checks(&self.all(who)?, *check, *dc, options)
+                self.gm_tests(&self.all(who)?, Purpose::Check(*check), *dc, options)
             }
-            C::Damage { who, amount, kind, critical, magical } => {
-                self.gm_damage(&self.all(who)?, amount, *kind, *critical, *magical)
+            C::Damage { who, amount, kind, critical, magical }
+            | C::HalfDamage { who, amount, kind, critical, magical } => {
+                let halved = matches!(command, C::HalfDamage { .. });
+                self.gm_damage(&self.all(who)?, amount, *kind, [*critical, *magical, halved])
+            }
+            C::Improvise(ruling) => self.improvise(ruling),
+            C::Amend(_) => {
+                Err(Refusal::Table("only a session, which keeps a history, can amend").into())
             }
             C::Heal { who, amount } => self.gm_heal(&self.all(who)?, amount),
             C::TempHp { who, amount } => self.gm_temp_hp(&self.all(who)?, amount),
-            C::AddChip { who, name, rounds } => self.gm_add_chip(&self.all(who)?, name, *rounds),
+            C::AddChip { who, name, rounds } => {
+                self.gm_add_chip(&self.all(who)?, name, rounds.map(Lasts::Rounds))
+            }
+            C::AddChipUntil { who, name, lasts } => {
+                self.gm_add_chip(&self.all(who)?, name, Some(*lasts))
+            }
+            C::Concentrate { who, name, rounds } => {
+                self.gm_concentrate(self.at(*who)?, name, *rounds)
+            }
             C::RemoveChip { who, name, chip } => self.gm_remove_chip(&self.all(who)?, name, *chip),
             C::Exhaustion { who, level } => self.set_exhaustion(self.at(*who)?, *level),
             C::DeathSave { who, options } => self.death_save(self.at(*who)?, options),

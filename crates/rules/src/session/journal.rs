@@ -25,6 +25,33 @@ pub trait Journal {
     /// Repeats the last command that was taken back. Writes and returns its changes
     /// [`repeated`](Change::repeated).
     fn redo(&mut self) -> Result<Option<(Played, Vec<Change>)>, Self::Error>;
+
+    /// Like [`record`](Self::record), while another command stays paused. The default is two
+    /// writes, so a journal that must outlast a crash gives its own.
+    fn record_beside(
+        &mut self,
+        played: &Played,
+        changes: Vec<Change>,
+        paused: &Paused,
+    ) -> Result<(), Self::Error> {
+        self.record(played, changes)?;
+        self.hold(Some(paused))
+    }
+
+    /// Like [`undo`](Self::undo), while a command stays paused. The same holds for its default.
+    fn undo_beside(
+        &mut self,
+        paused: &Paused,
+    ) -> Result<Option<(Played, Vec<Change>)>, Self::Error> {
+        let undone = self.undo()?;
+        self.hold(Some(paused)).map(|()| undone)
+    }
+
+    /// A command that stands, whole as it was recorded: 1 is the last. An amendment needs it. The
+    /// default has none.
+    fn step_back(&self, _steps: usize) -> Result<Option<(Played, Vec<Change>)>, Self::Error> {
+        Ok(None)
+    }
 }
 
 /// A journal that keeps the last [`Memory::DEPTH`] commands, and nothing on disk.
@@ -49,6 +76,10 @@ impl Journal for Memory {
         self.done.push_back((played.clone(), changes));
         self.undone.clear();
         Ok(())
+    }
+
+    fn step_back(&self, steps: usize) -> Result<Option<(Played, Vec<Change>)>, Infallible> {
+        Ok(self.done.len().checked_sub(steps).and_then(|index| self.done.get(index)).cloned())
     }
 
     fn hold(&mut self, _: Option<&Paused>) -> Result<(), Infallible> {

@@ -1,25 +1,35 @@
 //! A game in progress: a table, a command that may be paused, and a history to undo.
 
+mod amending;
+mod answering;
+mod calls;
+mod differences;
 mod journal;
+mod paused;
+mod playback;
 mod question;
+mod submitting;
 mod tape;
 
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+pub use amending::Replayed;
 pub use journal::{Journal, Memory};
-pub use question::{Answer, Asking, Question};
-use tape::{Tape, TapeHost};
+pub use paused::Paused;
+pub use question::{Answer, AskedRoll, Asking, Question};
+use tape::Tape;
 
+use crate::called::Called;
 use crate::combatant::CombatantId;
 use crate::command::Command;
 use crate::content::{Library, Shelves};
 use crate::dice::Faces;
 use crate::event::Event;
-use crate::play::{Secrets, execute_keeping};
-use crate::refusal::{Halt, Refusal};
-use crate::table::{Change, Table};
+use crate::refusal::Refusal;
+use crate::table::Table;
+use crate::words::Name;
 
 /// Rolls one die of the given sides for the app. With `None`, the die is asked for instead.
 pub type Roller<'a> = &'a mut dyn FnMut(u16) -> Option<u16>;
@@ -53,7 +63,20 @@ pub struct Request {
     pub input: Input,
     /// Faces of physical dice.
     pub faces: Faces,
-    /// Whose dice those faces may stand for. `None` is anyone's, as for the GM.
+    /// Faces that are one roller's alone, and come before the others.
+    #[serde(default)]
+    pub faces_of: Vec<(CombatantId, Faces)>,
+    /// Results that are called in place of dice.
+    #[serde(default)]
+    pub called: Called,
+    /// For [`Answer::Picked`]: what is taken, each with the level of its slot or else the lowest.
+    #[serde(default)]
+    pub picked: Vec<(Name, Option<u8>)>,
+    /// Whether it comes from a page, which takes more questions than a line: the rest of a roll
+    /// that is half typed, a hit's optional features at once, and a Multiattack's next target.
+    #[serde(default)]
+    pub guided: bool,
+    /// Whose rolls those faces and results may stand for. `None` is anyone's, as for the GM.
     pub rollers: Option<Vec<CombatantId>>,
     /// Whether the players are to hear nothing of it, nor see the chips that it leaves.
     pub secret: bool,
@@ -61,7 +84,8 @@ pub struct Request {
 
 impl From<Input> for Request {
     fn from(input: Input) -> Self {
-        Self { input, faces: Faces::default(), rollers: None, secret: false }
+        let (faces, faces_of, called, picked) = Default::default();
+        Self { input, faces, faces_of, called, picked, guided: false, rollers: None, secret: false }
     }
 }
 
@@ -82,18 +106,31 @@ pub struct Played {
     pub events: Vec<Event>,
     /// Whether the players are to hear nothing of it.
     pub secret: bool,
+    /// What an amendment needs to play it again. One that format 1 stored has none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub replay: Option<Box<Replay>>,
 }
 
-/// A command that waits for answers. The table is as it was before the command.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
-pub struct Paused {
-    /// The command, with what has happened so far.
-    pub played: Played,
-    /// What is asked, first question first.
-    pub questions: Vec<Question>,
+/// A command's dice and answers, for a [`Journal`] to keep as it is.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Replay {
     tape: Tape,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    replayed: Vec<Replayed>,
+}
+
+impl Played {
+    /// For an amendment, the command that it changed and each later one.
+    pub fn replayed(&self) -> &[Replayed] {
+        self.replay.as_ref().map_or(&[], |replay| &replay.replayed)
+    }
+
+    /// Its events, after those of any commands that it played again.
+    pub fn all_events(&self) -> impl Iterator<Item = &Event> {
+        let again = self.replayed().iter().flat_map(|it| &it.after);
+        again.chain([self]).flat_map(|played| &played.events)
+    }
 }
 
 /// What came of a [`Request`].
@@ -163,7 +200,7 @@ impl<J: Journal> Session<J> {
         &self.table
     }
 
-    /// The command that waits for answers.
+    /// The command that waits for answers, and through it [`all`](Paused::all) that do.
     pub fn paused(&self) -> Option<&Paused> {
         self.paused.as_ref()
     }
@@ -176,92 +213,5 @@ impl<J: Journal> Session<J> {
     /// The journal, for whatever else its owner keeps in it.
     pub fn journal_mut(&mut self) -> &mut J {
         &mut self.journal
-    }
-
-    /// Does what a request says. `roller` rolls the dice that it does not give.
-    pub fn submit(
-        &mut self,
-        request: impl Into<Request>,
-        roller: Roller<'_>,
-    ) -> Result<Reply, SessionError<J::Error>> {
-        let Request { input, faces, rollers, secret } = request.into();
-        match (input, &self.paused) {
-            (Input::Command(command), None) => {
-                let mut tape = Tape::default();
-                tape.supply(faces, rollers);
-                self.play(command, secret, tape, roller)
-            }
-            (Input::Answer { who, answer }, Some(paused)) => {
-                let mut tape = paused.tape.clone();
-                tape.answer(
-                    Question::pick(&paused.questions, who)?,
-                    answer,
-                    faces,
-                    rollers,
-                    roller,
-                )?;
-                self.play(paused.played.command.clone(), paused.played.secret, tape, roller)
-            }
-            (Input::Answer { .. }, None) => Err(Refusal::Table("no question is open").into()),
-            (Input::Undo, Some(paused)) => {
-                let cancelled = paused.played.clone();
-                self.journal.hold(None).map_err(SessionError::Journal)?;
-                self.paused = None;
-                Ok(Reply::Cancelled(cancelled))
-            }
-            (Input::Undo, None) => {
-                let undone = self.journal.undo().map_err(SessionError::Journal)?;
-                Ok(Reply::Undone(
-                    self.restore(undone.ok_or(Refusal::Table("there is nothing to undo"))?),
-                ))
-            }
-            (Input::Redo, None) => {
-                let redone = self.journal.redo().map_err(SessionError::Journal)?;
-                Ok(Reply::Redone(
-                    self.restore(redone.ok_or(Refusal::Table("there is nothing to redo"))?),
-                ))
-            }
-            (Input::Command(_) | Input::Redo, Some(paused)) => {
-                Err(Refusal::Waiting(paused.questions.iter().map(Question::awaited).collect())
-                    .into())
-            }
-        }
-    }
-
-    fn play(
-        &mut self,
-        command: Command,
-        secret: bool,
-        tape: Tape,
-        roller: Roller<'_>,
-    ) -> Result<Reply, SessionError<J::Error>> {
-        let mut table = self.table.clone();
-        let mut host = TapeHost::new(tape, roller);
-        let mut secrets = Secrets::new(secret);
-        let result = execute_keeping(&mut secrets, &self.library, &mut table, &command, &mut host);
-        let TapeHost { tape, events, mut questions, .. } = host;
-        let played = Played { command, events, secret };
-        match result {
-            Ok(()) => {
-                self.journal
-                    .record(&played, table.changes_since(&self.table))
-                    .map_err(SessionError::Journal)?;
-                (self.table, self.paused) = (table, None);
-                Ok(Reply::Done(played, tape.unused()))
-            }
-            Err(Halt::Waiting) => {
-                questions.iter_mut().for_each(|question| question.veil(&table, &secrets));
-                let paused = Paused { played, questions, tape };
-                self.journal.hold(Some(&paused)).map_err(SessionError::Journal)?;
-                self.paused = Some(paused);
-                Ok(Reply::Waiting)
-            }
-            Err(Halt::Refused(refusal)) => Err((*refusal).into()),
-        }
-    }
-
-    fn restore(&mut self, (played, changes): (Played, Vec<Change>)) -> Played {
-        self.table.put(&self.library, changes.into_iter().map(|change| (change.key, change.after)));
-        played
     }
 }

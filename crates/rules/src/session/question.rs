@@ -2,15 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Tape;
+use crate::called::RollKind;
 use crate::combatant::CombatantId;
 use crate::content::Moment;
-use crate::dice::Faces;
-use crate::event::{Veil, Who};
+use crate::event::{Amount, TestRoll, Veil, Who};
+use crate::host::PendingRoll;
 use crate::play::Secrets;
-use crate::refusal::Refusal;
 use crate::table::Table;
-use crate::words::{Ability, Name};
+use crate::words::{Ability, DamageType, Name};
 
 /// Something that a paused command needs to know.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -23,6 +22,38 @@ pub struct Question {
     pub about: Name,
     /// What is asked.
     pub asking: Asking,
+    /// The roll that it is for, if it is for one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub roll: Option<AskedRoll>,
+}
+
+/// A roll that a [`Question`] is for. A called result answers it as well as dice do.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub struct AskedRoll {
+    /// What it decides.
+    pub kind: RollKind,
+    /// The weapon, spell or chip that it is made with or against. May be empty.
+    pub cause: Name,
+    /// The target of an attack or of darts, or whoever forces a save.
+    pub other: Option<Who>,
+    /// Its dice, each as a count and sides. There are none if the app does not know them.
+    pub dice: Vec<(i32, u16)>,
+    /// What is added to them.
+    pub bonus: i32,
+    /// Whether an outcome settles it without a total.
+    pub takes_outcome: bool,
+    /// If dice are asked for again, the highest face that is rolled again. Otherwise 0.
+    pub reroll: u16,
+}
+
+impl AskedRoll {
+    pub(super) fn of(roll: &PendingRoll<'_>) -> Self {
+        let PendingRoll { kind, cause, other, dice, bonus, takes_outcome, .. } = *roll;
+        let (cause, other, dice) = (cause.into(), other.map(Who::from), dice.to_vec());
+        Self { kind, cause, other, dice, bonus, takes_outcome, reroll: 0 }
+    }
 }
 
 /// The kinds of [`Question`].
@@ -46,6 +77,9 @@ pub enum Asking {
         critical: bool,
         /// The levels of the slots that could pay for it, if it takes one.
         levels: Vec<u8>,
+        /// How many uses of it are left, and of how many, if it is limited.
+        #[serde(default)]
+        uses: Option<(u16, u16)>,
     },
     /// Something that only the GM knows, such as a distance. Answered with yes or no.
     Ruling(String),
@@ -59,6 +93,28 @@ pub enum Asking {
     },
     /// The GM's number for a save by a creature that has none.
     SaveBonus(Ability),
+    /// The total of a roll. Also answered with an outcome or faces, or by letting the app roll.
+    Total,
+    /// Whether a foe's attack stands. Answered with yes, or with a called result.
+    #[non_exhaustive]
+    Confirm {
+        /// The attack roll.
+        roll: Box<TestRoll>,
+        /// The damage of a hit, by type.
+        damage: Vec<(Option<DamageType>, Amount)>,
+    },
+    /// Whom the rest of a Multiattack is for. Answered with one of the others, or no.
+    #[non_exhaustive]
+    Target {
+        /// The target that dropped.
+        dropped: Who,
+        /// Those who could be attacked.
+        others: Vec<Who>,
+        /// The attacks that are left.
+        attacks: usize,
+    },
+    /// Whether an amendment is to stand, now that the GM sees what differs. Answered with yes or no.
+    Amend,
 }
 
 /// The answer to a [`Question`].
@@ -76,12 +132,26 @@ pub enum Answer {
     Faces,
     /// The save bonus.
     Bonus(i32),
+    /// The request's called result is the roll's.
+    Called,
+    /// Yes to what the request has picked, and no to all else that this combatant is offered.
+    Picked,
+    /// This combatant is the target.
+    Target(CombatantId),
 }
 
 impl Question {
+    pub(super) fn new(who: Option<Who>, about: &str, asking: Asking) -> Self {
+        Self { who, about: about.into(), asking, roll: None }
+    }
+
     /// Whether it is for the GM, whoever it is about.
     pub fn is_for_gm(&self) -> bool {
-        self.who.is_none() || matches!(self.asking, Asking::Ruling(_) | Asking::SaveBonus(_))
+        self.who.is_none()
+            || matches!(
+                self.asking,
+                Asking::Ruling(_) | Asking::SaveBonus(_) | Asking::Confirm { .. }
+            )
     }
 
     pub(super) fn id(&self) -> Option<CombatantId> {
@@ -96,29 +166,13 @@ impl Question {
     pub(super) fn veil(&mut self, table: &Table, secrets: &Secrets) {
         let other = match &mut self.asking {
             Asking::Choice { other, .. } => other.as_mut(),
-            _ => None,
+            _ => self.roll.as_mut().and_then(|roll| roll.other.as_mut()),
         };
         for who in self.who.iter_mut().chain(other) {
             if let Some(holder) = table.combatant(who.id) {
                 who.veils = secrets.veils(holder);
                 who.veils.extend(holder.chips.iter().flat_map(Veil::of_grants));
             }
-        }
-    }
-
-    /// Whether an answer is of the kind that it takes.
-    pub(crate) fn check(&self, answer: Answer, faces: &Faces) -> Result<(), Refusal> {
-        Tape::default().answer(self, answer, faces.clone(), None, &mut Some)
-    }
-
-    pub(crate) fn pick(open: &[Self], who: Option<CombatantId>) -> Result<&Self, Refusal> {
-        match (open, who) {
-            ([only], None) => Ok(only),
-            (_, None) => Err(Refusal::Table("several questions are open; say who answers")),
-            _ => open
-                .iter()
-                .find(|it| it.id() == who)
-                .ok_or(Refusal::Table("that combatant has no open question")),
         }
     }
 }

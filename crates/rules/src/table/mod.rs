@@ -29,6 +29,8 @@ words! {
         WakingEasesExhaustion = "waking-eases-exhaustion" "Waking from 0 HP eases exhaustion",
         /// Off by default: a spell's critical hit at 0 hit points is two failures, as a weapon's is.
         SpellCritsCountTwice = "spell-crits-count-twice" "A spell's critical hit at 0 HP is two failures",
+        /// Off by default: a foe's attack waits for the GM, before a player is asked or shown anything.
+        GmConfirms = "gm-confirms" "The GM confirms each attack by a foe",
     }
 }
 
@@ -43,6 +45,8 @@ pub struct Table {
     homebrew: Arc<Library>,
     /// The last id or serial that was given out.
     pub(crate) issued: u64,
+    /// While a command is played again: where the counter jumps from and to, the next jump last.
+    pub(crate) jumps: Vec<(u64, u64)>,
 }
 
 /// What is true of the whole table.
@@ -72,7 +76,7 @@ impl Table {
     /// Makes this table a copy of `other`, reusing what they share. A forecast does this before
     /// every fight, and a plain clone would have its threads contend for the shared content.
     pub fn reset_to(&mut self, other: &Self) {
-        let Self { combatants, scene, homebrew, issued } = other;
+        let Self { combatants, scene, homebrew, issued, jumps: _ } = other;
         self.combatants.reset_to(combatants);
         if !Arc::ptr_eq(&self.homebrew, homebrew) {
             self.homebrew = Arc::clone(homebrew);
@@ -132,10 +136,14 @@ impl Table {
     /// Whether a combatant concentrates on a spell that has no chip or summon left.
     pub fn concentrates_in_vain(&self, caster: &Combatant) -> bool {
         caster.concentration.as_ref().is_some_and(|spell| {
-            !self.combatants.iter().any(|other| {
-                other.chips.iter().any(|chip| chip.cast == spell.cast)
-                    || other.bond.as_ref().is_some_and(|bond| bond.sustained_by == Some(spell.cast))
-            })
+            !spell.by_hand
+                && !self.combatants.iter().any(|other| {
+                    other.chips.iter().any(|chip| chip.cast == spell.cast)
+                        || other
+                            .bond
+                            .as_ref()
+                            .is_some_and(|bond| bond.sustained_by == Some(spell.cast))
+                })
         })
     }
 
@@ -179,8 +187,26 @@ impl Table {
     }
 
     pub(crate) fn issue(&mut self) -> Serial {
+        while let Some((_, to)) = self.jumps.pop_if(|(from, _)| *from == self.issued) {
+            self.issued = to;
+        }
         self.issued += 1;
         Serial(self.issued)
+    }
+
+    /// Gives out the ids in `runs` again before any new one, so that later commands still name
+    /// the same combatants and chips. Each run is the counter before and after it.
+    pub(crate) fn reissue(&mut self, runs: &[(u64, u64)]) {
+        for &(before, after) in runs.iter().rev() {
+            self.jumps.push((after, std::mem::replace(&mut self.issued, before)));
+        }
+    }
+
+    /// Ends that, and adds a run for the new ids, which are those above `highest`.
+    pub(crate) fn end_reissue(&mut self, highest: u64, runs: &mut Vec<(u64, u64)>) {
+        self.jumps.clear();
+        runs.extend((self.issued > highest).then_some((highest, self.issued)));
+        self.issued = self.issued.max(highest);
     }
 
     /// The facts that hold for anything done now.

@@ -1,13 +1,14 @@
 //! Commands that are given from a viewer's table, and why they are refused.
 
 use super::Viewer;
+use crate::called::Call;
 use crate::combatant::Chip;
 use crate::command::Command;
 use crate::content::{Deed, Guarded, Library, Step};
-use crate::host::{Host, Throw};
+use crate::host::{Host, Need, PendingRoll, Throw};
 use crate::profile::Move;
 use crate::refusal::{Halt, Refusal};
-use crate::session::{Input, Paused, Question, Request};
+use crate::session::{Input, Paused, Request};
 use crate::table::Table;
 use crate::words::{Id, Name};
 
@@ -23,8 +24,9 @@ impl Host for Trial {
         Some(())
     }
 
-    fn listens(&self) -> bool {
-        false
+    fn call(&mut self, roll: &PendingRoll<'_>) -> Option<Call> {
+        let best = Call { total: Some(30), amount: Some(1.into()), ..Call::default() };
+        Some(if roll.need == Need::Call { best } else { Call::default() })
     }
 }
 
@@ -78,8 +80,13 @@ impl Viewer {
                 }
             }
             (Input::Answer { who, answer }, Some(paused)) => {
+                // Only the names of what this viewer is asked can come up.
                 let open = self.questions(paused);
-                Question::pick(&open, *who).and_then(|it| it.check(*answer, &request.faces)).err()
+                let asked = open.iter().find(|it| it.who.as_ref().map(|it| it.id) == *who);
+                asked.and_then(|question| match paused.misfit(*who, *answer, request)? {
+                    Refusal::Rule { rule, .. } => Some(Refusal::rule(&question.about, rule)),
+                    refusal => Some(refusal),
+                })
             }
             (_, Some(paused)) => {
                 let names = self.awaited(paused);

@@ -8,7 +8,9 @@ use super::Viewer;
 use super::veils::Veils;
 use crate::command::{Command, Edit};
 use crate::derived::{Breakdown, Defense, Test};
-use crate::event::{Amount, Event, LifeChange, Outcome, Purpose, Spared, TestRoll, Who, Wound};
+use crate::event::{
+    Amount, Event, LifeChange, Outcome, Purpose, Spared, TestRoll, Unused, Who, Wound,
+};
 use crate::session::Played;
 use crate::words::Name;
 
@@ -169,7 +171,8 @@ impl Viewer {
                 }
                 Some(who)
             }
-            Event::ChipGained { who, chip, origin, rounds, until: _ } => {
+            Event::ChipGained { who, chip, origin, rounds, until: _, turn_of, rest: _ } => {
+                *turn_of = turn_of.as_ref().and_then(|other| self.seen(other));
                 if veils.chip(chip)? {
                     *origin = Name::default();
                 }
@@ -212,8 +215,22 @@ impl Viewer {
             }
             Event::Rolled { who, rolled: _ } => if_known.map(|()| who.as_mut())?,
 
+            Event::AppRolled { who, about, faces: _ } => {
+                if_known.filter(|()| !veils.cause(about))?;
+                Some(who.as_mut()?)
+            }
+            Event::Unused { who, what } => {
+                // A called save may be that of someone unseen.
+                what.retain(|unused| !matches!(unused, Unused::Save(..)));
+                if_known.filter(|()| !what.is_empty())?;
+                Some(who.as_mut()?)
+            }
+
             // For the GM alone.
-            Event::EntrySaved { kind: _, name: _, replaced: _ }
+            Event::GroupTested { succeeded: _, of: _, succeeds: _ }
+            | Event::Untyped { who: _ }
+            | Event::Differs { who: _, before: _, after: _ }
+            | Event::EntrySaved { kind: _, name: _, replaced: _ }
             | Event::EntryDeleted { kind: _, name: _ }
             | Event::EntriesImported { count: _, replaced: _ } => return None,
 
@@ -265,6 +282,7 @@ impl Viewer {
             total,
             dc,
             outcome,
+            called,
         } = roll;
         let theirs = other.as_ref().map(|other| Veils::of(self, other)).unwrap_or_default();
         let is_unseen = other.as_ref().is_some_and(|other| !self.sees(other));
@@ -282,7 +300,7 @@ impl Viewer {
         dc.take_if(|_| !is_public && other.as_ref().is_none_or(|other| !self.knows(other)));
         if !self.knows(who) {
             (*test, *d20s, *riders, *adjusted) = Default::default();
-            (*overruled, *natural, *total, *dc) = Default::default();
+            (*overruled, *natural, *total, *dc, *called) = Default::default();
             return (*outcome != Outcome::None).then_some(());
         }
 
@@ -320,8 +338,8 @@ impl Viewer {
     }
 }
 
-fn only_total(Amount { faces, bonus, extras, total: _ }: &mut Amount) {
-    (*faces, *bonus, *extras) = Default::default();
+fn only_total(Amount { faces, bonus, extras, total: _, called }: &mut Amount) {
+    (*faces, *bonus, *extras, *called) = Default::default();
 }
 
 /// What was dealt, halved as for a save, and not what a foe's resistances made of that.

@@ -4,16 +4,16 @@ use super::Viewer;
 use super::veils::Veils;
 use crate::content::Moment;
 use crate::event::Who;
-use crate::session::{Asking, Paused, Question};
+use crate::session::{AskedRoll, Asking, Paused, Question};
 use crate::words::Name;
 
 impl Viewer {
     /// The open questions that this viewer may answer, without their secrets.
     pub fn questions(&self, paused: &Paused) -> Vec<Question> {
         if self.is_gm {
-            return paused.questions.clone();
+            return self.known_questions(paused).cloned().collect();
         }
-        let open = self.known_questions(paused).iter().filter(|it| !it.is_for_gm());
+        let open = self.known_questions(paused).filter(|it| !it.is_for_gm());
         open.filter_map(|question| self.question(question.clone())).collect()
     }
 
@@ -31,29 +31,58 @@ impl Viewer {
         names
     }
 
-    fn known_questions<'a>(&self, paused: &'a Paused) -> &'a [Question] {
-        if paused.played.secret && !self.is_gm { &[] } else { &paused.questions }
+    fn known_questions<'a>(
+        &self,
+        paused: &'a Paused,
+    ) -> impl Iterator<Item = &'a Question> + use<'a> {
+        let is_gm = self.is_gm;
+        paused.all().filter(move |it| is_gm || !it.played.secret).flat_map(|it| &it.questions)
     }
 
     /// The patterns name every field, so that a new one has to be decided on.
-    fn question(&self, Question { who, mut about, mut asking }: Question) -> Option<Question> {
+    fn question(
+        &self,
+        Question { who, mut about, mut asking, mut roll }: Question,
+    ) -> Option<Question> {
         let who = who.filter(|who| self.controls(who.id))?;
         let own = Veils::of(self, &who);
         match &mut asking {
-            Asking::Choice { moment, other, cause, total, critical: _, levels: _ } => {
+            Asking::Choice { moment, other, cause, total, critical: _, levels: _, uses: _ } => {
                 own.action(&mut about);
                 // The total of a foe's roll gives away its bonus.
                 let is_theirs = matches!(moment, Some(Moment::Hit | Moment::SeesSuccess));
                 total.take_if(|_| is_theirs && other.as_ref().is_some_and(|it| !self.knows(it)));
-                let is_veiled = |it: &Who| !self.sees(it) || Veils::of(self, it).covers(cause);
-                if own.covers(cause) || other.as_ref().is_some_and(is_veiled) {
-                    *cause = Name::default();
-                }
-                *other = other.as_ref().and_then(|other| self.seen(other));
+                self.veil_cause(&own, cause, other);
             }
-            Asking::Dice { count: _, sides: _ } => own.label(&mut about),
-            Asking::Ruling(_) | Asking::SaveBonus(_) => return None,
+            Asking::Dice { count: _, sides: _ } | Asking::Total => own.label(&mut about),
+            Asking::Target { dropped, others, attacks: _ } => {
+                *dropped = self.seen(dropped)?;
+                *others = others.iter().filter_map(|other| self.seen(other)).collect();
+            }
+            Asking::Ruling(_) | Asking::SaveBonus(_) | Asking::Confirm { .. } | Asking::Amend => {
+                return None;
+            }
         }
-        Some(Question { who: self.seen(&who), about, asking })
+        if let Some(AskedRoll {
+            kind: _,
+            cause,
+            other,
+            dice: _,
+            bonus: _,
+            takes_outcome: _,
+            reroll: _,
+        }) = &mut roll
+        {
+            self.veil_cause(&own, cause, other);
+        }
+        Some(Question { who: self.seen(&who), about, asking, roll })
+    }
+
+    fn veil_cause(&self, own: &Veils, cause: &mut Name, other: &mut Option<Who>) {
+        let is_veiled = |it: &Who| !self.sees(it) || Veils::of(self, it).covers(cause);
+        if own.covers(cause) || other.as_ref().is_some_and(is_veiled) {
+            *cause = Name::default();
+        }
+        *other = other.as_ref().and_then(|other| self.seen(other));
     }
 }

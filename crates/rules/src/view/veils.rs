@@ -42,7 +42,10 @@ impl Veils {
         breakdown.parts.iter_mut().for_each(|part| self.label(&mut part.label));
     }
 
-    pub(super) fn amount(&self, Amount { faces: _, bonus, extras, total: _ }: &mut Amount) {
+    pub(super) fn amount(
+        &self,
+        Amount { faces: _, bonus, extras, total: _, called: _ }: &mut Amount,
+    ) {
         self.parts(bonus);
         extras.iter_mut().for_each(|name| self.label(name));
     }

@@ -52,6 +52,11 @@ impl Id {
         self.0.is_empty()
     }
 
+    /// The name that it was made from, with capitals if that was typed as an id.
+    pub(crate) fn title_for(&self, typed: &Name) -> Name {
+        if typed.as_str() == self.as_str() { self.title() } else { typed.clone() }
+    }
+
     /// A readable name for an id that has no entry to ask: `hunters-mark` is `Hunters Mark`.
     pub fn title(&self) -> Name {
         let mut title = SmolStrBuilder::new();

@@ -28,7 +28,9 @@ pub fn label(played: &Played) -> String {
             .unwrap_or(id.title())
     };
     match &played.command {
-        Command::Character { name, .. } => format!("Add {name}"),
+        Command::Character { name, .. } | Command::PaperCharacter { name, .. } => {
+            format!("Add {name}")
+        }
         Command::Creature { creature, .. } => format!("Add {}", creature.name),
         Command::Add(band) if band.count > 1 => {
             format!("Add {} × {}", band.count, band.creature.title())
@@ -67,9 +69,25 @@ pub fn label(played: &Played) -> String {
         | Command::Use { who, action: id, .. }
         | Command::Drink { who, item: id, .. } => by(&title(id), who),
         Command::Damage { who, amount, .. } => on(format!("{amount} damage"), who),
+        Command::HalfDamage { who, amount, .. } => on(format!("Half of {amount} damage"), who),
+        Command::Improvise(ruling) if ruling.name.is_empty() => {
+            on("Ruling".to_owned(), &ruling.targets)
+        }
+        Command::Improvise(ruling) => on(ruling.name.to_string(), &ruling.targets),
+        Command::Amend(_) => format!(
+            "Amend{}",
+            played
+                .replayed()
+                .first()
+                .map(|it| format!(" {}", label(&it.before)))
+                .unwrap_or_default()
+        ),
+        Command::Concentrate { who, name, .. } => by(name, who),
         Command::Heal { who, amount } => on(format!("{amount} healing"), who),
         Command::TempHp { who, amount } => on(format!("{amount} temporary HP"), who),
-        Command::AddChip { who, name, .. } => on(Id::new(name).title().into(), who),
+        Command::AddChip { who, name, .. } | Command::AddChipUntil { who, name, .. } => {
+            on(Id::new(name).title().into(), who)
+        }
         Command::RemoveChip { who, name, .. } => on(format!("End {}", Id::new(name).title()), who),
         Command::Exhaustion { who, level } => {
             on(format!("Exhaustion {}", level.clamp(&0, &6)), &[*who])

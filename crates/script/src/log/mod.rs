@@ -1,5 +1,7 @@
 //! Events into sentences, for the GM or for the players.
 
+mod amended;
+mod given;
 mod label;
 mod question;
 mod rolls;
@@ -12,6 +14,7 @@ use std::fmt;
 use rollwright_rules::{Command, Event, Played, Viewer, Who};
 use serde::{Deserialize, Serialize};
 
+pub use amended::{Passage, passages};
 pub use label::label;
 pub use question::ask;
 pub use rolls::{parts, slants};
@@ -113,7 +116,25 @@ impl fmt::Display for Line {
 
 /// What an audience is told of a command.
 pub fn lines(played: &Played, audience: Audience) -> Vec<Line> {
-    lines_by_event(played, &audience.viewer()).into_iter().flatten().collect()
+    lines_for(played, &audience.viewer())
+}
+
+/// What a viewer is told of a command. An amendment opens with one line, and goes on with its
+/// [`passages`].
+pub fn lines_for(played: &Played, viewer: &Viewer) -> Vec<Line> {
+    if played.secret && !viewer.is_gm() {
+        return Vec::new();
+    }
+    let again = passages(played, viewer).into_iter().flat_map(|passage| passage.lines);
+    amended::heading(played, viewer)
+        .into_iter()
+        .chain(again)
+        .chain(own_lines(played, viewer))
+        .collect()
+}
+
+fn own_lines(played: &Played, viewer: &Viewer) -> Vec<Line> {
+    lines_by_event(played, viewer).into_iter().flatten().collect()
 }
 
 /// What a viewer is told of each event of a command, if anything. Unlike the [`Audience::Players`],
@@ -148,6 +169,8 @@ fn word(event: &Event, viewer: &Viewer) -> Option<Line> {
     rolls::line(event)
         .or_else(|| wounds::line(event, viewer))
         .or_else(|| states::line(event))
+        .or_else(|| given::line(event))
+        .or_else(|| amended::line(event))
         .or_else(|| table::line(event, viewer))
 }
 

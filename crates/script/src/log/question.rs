@@ -1,15 +1,16 @@
 //! An open question in words.
 
 use rollwright_rules::content::Moment;
-use rollwright_rules::{Asking, Purpose, Question};
+use rollwright_rules::{Amount, Asking, Purpose, Question, RollKind};
 
-use super::clause;
+use super::{clause, counted, listed, rolls};
+use rollwright_rules::words::{DamageType, Word};
 
 /// What a question asks, as a sentence that names who is asked.
 pub fn ask(question: &Question) -> String {
     let (name, about) = (question.who.as_ref().map_or("The GM", |who| &who.name), &question.about);
     match &question.asking {
-        Asking::Choice { moment, other, cause, total, critical, .. } => {
+        Asking::Choice { moment, other, cause, total, critical, uses, .. } => {
             let other = other.as_ref().map_or("Someone", |who| &who.name);
             let (with, total) =
                 (clause("with", cause), total.map(|it| it.to_string()).unwrap_or_default());
@@ -38,12 +39,54 @@ pub fn ask(question: &Question) -> String {
                 Some(Moment::SeesSuccess) => format!("{other} would succeed{with}{at}. "),
                 _ => String::new(),
             };
-            format!("{scene}Does {name} use {about}?")
+            let left =
+                uses.map(|(left, most)| format!(" ({left} of {most} left)")).unwrap_or_default();
+            format!("{scene}Does {name} use {about}?{left}")
         }
         Asking::Ruling(text) => format!("{about}, {name}: {text}"),
         Asking::Dice { count, sides, .. } => {
-            format!("{name} rolls {count}d{sides}{}.", clause("for", about))
+            let why = match question.roll.as_ref().map_or(0, |roll| roll.reroll) {
+                0 => String::new(),
+                1 => ", since a 1 is rolled again".to_owned(),
+                face => format!(", since a {face} or less is rolled again"),
+            };
+            format!("{name} rolls {count}d{sides}{}{why}.", clause("for", about))
         }
+        Asking::Total => {
+            let scene = question.roll.as_ref().map(|roll| {
+                let other = roll.other.as_ref().map_or("", |other| &other.name);
+                match roll.kind {
+                    kind if kind.is_attack() => clause("on", other) + &clause("with", &roll.cause),
+                    RollKind::Test(Purpose::Save(_)) => clause("against", &roll.cause),
+                    RollKind::Damage => clause("to", other) + &clause("with", &roll.cause),
+                    _ => clause("for", &roll.cause),
+                }
+            });
+            format!("What is {name}'s total for the {about}{}?", scene.unwrap_or_default())
+        }
+        Asking::Confirm { roll, damage, .. } => {
+            let target = roll.other.as_ref().map_or("", |other| &other.name);
+            let ac = roll.dc.as_ref().map_or(0, |dc| dc.total);
+            let total =
+                roll.total.map(|total| format!("{total} against AC {ac} ({}), ", rolls::sum(roll)));
+            let dealt = |(kind, amount): &(Option<DamageType>, Amount)| {
+                format!(
+                    "{} {}{}",
+                    amount.total,
+                    kind.map_or("damage", Word::key),
+                    rolls::dice(amount)
+                )
+            };
+            let damage = clause("for", &listed(&damage.iter().map(dealt).collect::<Vec<_>>()));
+            let (with, total, outcome) =
+                (clause("with", &roll.about), total.unwrap_or_default(), roll.outcome.label());
+            format!("{name} attacks {target}{with}: {total}{outcome}{damage}. Does it stand?")
+        }
+        Asking::Target { dropped, attacks, .. } => {
+            let left = counted(attacks, "attack");
+            format!("{} is down, and {name} has {left} left. Who is next?", dropped.name)
+        }
+        Asking::Amend => "Does the amendment stand?".to_owned(),
         Asking::SaveBonus(ability) => {
             let save = Purpose::Save(*ability).label();
             let against = clause("against", if about == save { "" } else { about });

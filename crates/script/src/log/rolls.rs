@@ -88,15 +88,18 @@ fn tested(who: &Who, roll: &TestRoll) -> Line {
     };
     let outcome = roll.outcome.label();
     let Some(total) = roll.total else {
-        let why = roll.test.fails.iter().map(|name| format!("{name} fails it with no roll"));
+        let fails = roll.test.fails.iter().map(|name| format!("{name} fails it with no roll"));
+        let why = roll.called.then(|| "called".to_owned()).into_iter().chain(fails).take(1);
         return Line::new(tone, format!("{what}: {outcome}")).with(why.chain(overruled(roll)));
     };
     let (dc, bar) = (roll.dc.as_ref(), if roll.purpose == Purpose::Attack { "AC" } else { "DC" });
     let against = dc.map(|dc| format!(" against {bar} {}", dc.total)).unwrap_or_default();
     let outcome = if outcome.is_empty() { String::new() } else { format!(", {outcome}") };
     let dc_parts = dc.filter(|dc| dc.parts.len() > 1).map(|dc| format!("{bar}: {}", parts(dc)));
-    let details =
-        [sum(roll), slants(&roll.test)].into_iter().chain(overruled(roll)).chain(dc_parts);
+    let details = [sum(roll), if roll.called { String::new() } else { slants(&roll.test) }]
+        .into_iter()
+        .chain(overruled(roll))
+        .chain(dc_parts);
     Line::new(tone, format!("{what}: {total}{against}{outcome}")).with(details)
 }
 
@@ -104,7 +107,10 @@ fn overruled(roll: &TestRoll) -> Option<String> {
     roll.overruled.as_ref().map(|name| format!("turned by {name}"))
 }
 
-fn sum(roll: &TestRoll) -> String {
+pub(super) fn sum(roll: &TestRoll) -> String {
+    if roll.called {
+        return format!("called{}", clause("and then", &parts(&roll.adjusted)));
+    }
     let mut terms = vec![format!("d20 {}", faces(&roll.d20s))];
     if roll.natural.is_some_and(|natural| natural < roll.test.min_roll.into()) {
         terms.push(format!("counts as {}", roll.test.min_roll));
@@ -155,9 +161,10 @@ fn faces(faces: &[Face]) -> String {
     shown.collect::<Vec<_>>().join(",")
 }
 
-/// ` [2,3 +2]`, or nothing for a plain number.
+/// ` [2,3 +2]`, ` [called]`, or nothing for a plain number.
 pub(super) fn dice(amount: &Amount) -> String {
     match (faces(&amount.faces), amount.bonus.total) {
+        (faces, _) if faces.is_empty() && amount.called => " [called]".to_owned(),
         (faces, _) if faces.is_empty() => faces,
         (faces, 0) => format!(" [{faces}]"),
         (faces, bonus) => format!(" [{faces} {bonus:+}]"),

@@ -1,10 +1,11 @@
 //! Sentences for what lasts on a combatant: chips, concentration, forms, gear and pools.
 
 use rollwright_rules::words::{Name, Word};
-use rollwright_rules::{Ending, Event, Spared};
+use rollwright_rules::{Ending, Event, Spared, Who};
 
 use super::{Line, clause, counted};
 use crate::show::duration;
+use rollwright_rules::content::{Boundary, Moment};
 
 pub(super) fn line(event: &Event) -> Option<Line> {
     let why = |ending: &Ending| [ending.label().to_owned()];
@@ -15,10 +16,25 @@ pub(super) fn line(event: &Event) -> Option<Line> {
             let by = if by.is_empty() { "Something" } else { by };
             Line::plain(format!("{by} does nothing to {}{why}", who.name))
         }
-        Event::ChipGained { who, chip, origin, rounds, until, .. } => {
+        Event::ChipGained { who, chip, origin, rounds, until, turn_of, rest, .. } => {
             let from = clause("from", if origin == chip { "" } else { origin });
             let time = rounds.map(duration).unwrap_or_default();
-            let time = until.map_or_else(|| clause("for", &time), |it| clause("until", it.label()));
+            let is_start = *until == Some(Boundary::SourceTurnStart);
+            let edge = |who: &Who| {
+                format!(
+                    "the {} of {}'s next turn",
+                    if is_start { "start" } else { "end" },
+                    who.name
+                )
+            };
+            let end = turn_of.as_ref().map(edge).or(until.map(|it| it.label().to_owned()));
+            let rest =
+                rest.map(|it| if it == Moment::ShortRest { "a rest" } else { "a long rest" });
+            let time = match (end, rest) {
+                (Some(end), _) => clause("until", &end),
+                (None, Some(rest)) if time.is_empty() => clause("until", rest),
+                (None, _) => clause("for", &time),
+            };
             Line::plain(format!("{} gains {chip}{from}{time}", who.name))
         }
         Event::ChipEnded { who, chip, why: ending, .. } => {

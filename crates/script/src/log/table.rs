@@ -125,6 +125,7 @@ pub(super) fn edited(edit: &Edit) -> String {
         Edit::Side(side) => format!("sides with the {side}"),
         Edit::Hidden(hidden) => (if *hidden { "hidden" } else { "in view" }).to_owned(),
         Edit::OwnDice(on) => format!("own dice {}", on_off(*on)),
+        Edit::Calls(on) => format!("calling totals {}", on_off(*on)),
         Edit::DeathSaves(on) => format!("death saves {}", on_off(*on)),
         Edit::Policy(id, policy) => format!("{} set to {policy}", id.title()),
         Edit::Initiative(total) => format!("initiative set to {total}"),

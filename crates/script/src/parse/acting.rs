@@ -1,9 +1,9 @@
 //! What a combatant does: attacks, spells, features and rolls.
 
-use rollwright_rules::content::Tag;
+use rollwright_rules::content::{Formula, Tag};
 use rollwright_rules::dice::Dice;
 use rollwright_rules::words::{Id, Mode};
-use rollwright_rules::{Answer, Combatant, CombatantId, Command, Input, Options};
+use rollwright_rules::{Combatant, CombatantId, Command, Options};
 
 use super::Context;
 use crate::{Error, Words};
@@ -18,8 +18,9 @@ pub(super) fn attack(words: &mut Words, context: &Context<'_>) -> Read {
         return Ok(Command::MobAttack { who, targets, weapon, options: options(words, context)? });
     };
     let target = context.one(words)?.id;
-    let weapon = words.word("a weapon")?.into();
-    Ok(Command::Attack { who: who.id, target, weapon, options: options(words, context)? })
+    let options = options(words, context)?;
+    let weapon = words.take().map(|word| word.text()).unwrap_or_default().into();
+    Ok(Command::Attack { who: who.id, target, weapon, options })
 }
 
 pub(super) fn cast(words: &mut Words, context: &Context<'_>) -> Read {
@@ -65,24 +66,6 @@ pub(super) fn roll(words: &mut Words, context: &Context<'_>) -> Read {
     Ok(Command::Roll { who: who.map(|it| it.id), dice })
 }
 
-pub(super) fn answer(
-    words: &mut Words,
-    context: &Context<'_>,
-    has_faces: bool,
-) -> Result<Input, Error> {
-    let (level, bonus) = (words.number("level")?, words.number("bonus")?);
-    let said = [("yes", Answer::Yes(level)), ("no", Answer::No), ("roll", Answer::Roll)];
-    let answer = match said.into_iter().find(|(word, _)| words.last_flag(word, 0)) {
-        Some((_, answer)) => answer,
-        None => (bonus.map(Answer::Bonus))
-            .or(level.map(|level| Answer::Yes(Some(level))))
-            .or(has_faces.then_some(Answer::Faces))
-            .ok_or(Error::new("answer with yes, no, roll, or faces such as d20=14"))?,
-    };
-    let who = words.take().map(|name| context.single(&name)).transpose()?;
-    Ok(Input::Answer { who: who.map(|it| it.id), answer })
-}
-
 /// A word after the spell is a list of targets, unless it is a flag that is nobody's name.
 fn aimed(words: &mut Words, context: &Context<'_>) -> Result<(Vec<CombatantId>, Options), Error> {
     let options = options(words, context)?;
@@ -105,7 +88,7 @@ pub fn parse_options(mut words: Words, context: &Context<'_>) -> Result<Options,
     words.finish().map(|()| options)
 }
 
-fn options(words: &mut Words, context: &Context<'_>) -> Result<Options, Error> {
+pub(super) fn options(words: &mut Words, context: &Context<'_>) -> Result<Options, Error> {
     let mut options = Options::default();
     options.mode = mode(words)?;
     options.near = match (words.flag("near"), words.flag("far")) {
@@ -125,10 +108,32 @@ fn options(words: &mut Words, context: &Context<'_>) -> Result<Options, Error> {
     options.level = words.number("level")?;
     options.amount = words.number("amount")?;
     options.bonus = words.number("bonus")?;
+    options.dc = words.number("dc")?;
+    options.plus = words
+        .option("plus")?
+        .map(|it| formula("plus", &it.text()))
+        .transpose()?
+        .unwrap_or_default();
+    options.extra = words
+        .option("extra")?
+        .map(|it| formula("extra", &it.text()))
+        .transpose()?
+        .unwrap_or_default();
+    options.magical = words.flag("magical");
+    options.group = words.flag("group");
     options.summon = words.option("summon")?.map(|name| name.text().into());
     options.choice = words.option("choice")?.map(|name| name.text().into());
     options.ticks = ticks(words, context);
     Ok(options)
+}
+
+fn formula(key: &str, text: &str) -> Result<Formula, Error> {
+    match text.trim().trim_start_matches('+').replace('−', "-").parse::<Formula>() {
+        Ok(formula) if formula.is_empty() => {
+            Err(Error::new(format!("`{key}=` needs a number or dice")))
+        }
+        read => read.map_err(|why| Error::new(format!("{key}: {why}"))),
+    }
 }
 
 /// Content names its own ticks, so any that someone at the table has is a flag. As `tick=`, one

@@ -1,18 +1,21 @@
 //! Lines into commands.
 
 mod acting;
+mod calling;
 mod context;
 mod homebrew;
 mod names;
 mod overrides;
+mod ruling;
 mod seating;
 mod table;
 
 use rollwright_rules::dice::Faces;
 use rollwright_rules::words::Unknown;
-use rollwright_rules::{CombatantId, Command, Input, Request};
+use rollwright_rules::{CombatantId, Command, Input, Outcome, Request};
 
 pub use acting::parse_options;
+pub use calling::parse_damage;
 pub use context::Context;
 pub use seating::parse_band;
 
@@ -79,22 +82,64 @@ fn statement(verb: &Verb, words: &mut Words, context: &Context<'_>) -> Result<St
                 verb.ok_or(Error::new("odds are for attack, cast, use, drink, save and check"))?;
             faces(words)?;
             names::keep(verb, words, context);
-            command(verb, words, context).map(Statement::Odds)
+            let command = command(verb, words, context)?;
+            names_weapon(&command, |_| false).map(|()| Statement::Odds(command))
         }
         _ => {
             names::keep(verb, words, context);
             let faces = faces(words)?;
             let required = verb.usage.split_whitespace().filter(|it| !it.starts_with('['));
             let secret = words.last_flag("secret", required.count());
-            let mut request = Request::from(match verb.name {
-                "undo" => Input::Undo,
-                "redo" => Input::Redo,
-                "answer" => acting::answer(words, context, !faces.is_empty())?,
-                _ => Input::Command(command(verb, words, context)?),
-            });
+            let (outcome, has_faces) = (calling::outcome(verb, words)?, !faces.is_empty());
+            let mut request = match verb.name {
+                "undo" => Input::Undo.into(),
+                "redo" => Input::Redo.into(),
+                "amend" => {
+                    let called = calling::called(words, context, outcome)?;
+                    calling::amend(words, context, called, has_faces)?.into()
+                }
+                "answer" => {
+                    let called = calling::called(words, context, outcome)?;
+                    let mut request =
+                        Request::from(calling::answer(words, context, &called, has_faces)?);
+                    request.called = called;
+                    request
+                }
+                _ => called_command(verb, words, context, outcome)?,
+            };
             (request.faces, request.secret) = (faces, secret);
             Ok(Statement::Request(request))
         }
+    }
+}
+
+fn called_command(
+    verb: &Verb,
+    words: &mut Words,
+    context: &Context<'_>,
+    outcome: Option<Outcome>,
+) -> Result<Request, Error> {
+    let command = command(verb, words, context)?;
+    let takes_calls = calling::takes_calls(verb);
+    let called = takes_calls
+        .then(|| calling::called(words, context, outcome))
+        .transpose()?
+        .unwrap_or_default();
+    names_weapon(&command, |who| {
+        !called.is_empty() || context.table.combatant(who).is_some_and(|it| it.calls)
+    })?;
+    let mut request = Request::from(command);
+    request.called = called;
+    Ok(request)
+}
+
+/// Only an attack that is called needs no weapon.
+fn names_weapon(command: &Command, is_called: impl Fn(CombatantId) -> bool) -> Result<(), Error> {
+    match command {
+        Command::Attack { who, weapon, .. } if weapon.is_empty() && !is_called(*who) => {
+            Err(Error::new("a weapon is missing"))
+        }
+        _ => Ok(()),
     }
 }
 
@@ -108,6 +153,8 @@ fn command(verb: &Verb, words: &mut Words, context: &Context<'_>) -> Result<Comm
         "check" => acting::check,
         "deathsave" => acting::death_save,
         "roll" => acting::roll,
+        "improvise" => ruling::improvise,
+        "concentrate" => ruling::concentrate,
         "character" => seating::character,
         "build" => seating::build,
         "creature" => seating::creature,

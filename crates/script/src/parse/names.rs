@@ -6,17 +6,42 @@ use rollwright_rules::content::Kind;
 use rollwright_rules::words::Id;
 
 use super::context::Context;
+use crate::words::List;
 use crate::{Verb, Words};
+use rollwright_rules::Combatant;
+
+/// Words that give way even to the start of a name, as they did before they were words.
+const YIELDING: [&str; 7] = ["hit", "crit", "miss", "saved", "failed", "magical", "group"];
 
 /// Marks the names in a line, before any flag or option is taken from it.
 pub(super) fn keep(verb: &Verb, words: &mut Words, context: &Context<'_>) {
     let is_entry = |kind, name: &str| context.shelves.entry(kind, &Id::new(name)).is_some();
+    let starts_name = |word: &List| {
+        let text = word.text();
+        YIELDING.iter().any(|it| it.eq_ignore_ascii_case(&text)) && context.named(&text).is_ok()
+    };
     match verb.name {
-        "cast" | "use" => words.keep_name(2, |word| context.is_combatant(word)),
+        "attack" => words.keep_name(2, |word| {
+            let id = Id::new(&word.text());
+            let has = |one: &Combatant| {
+                one.granted_moves()
+                    .chain(one.profile().moves.iter().cloned())
+                    .any(|it| it.is_attack() && it.answers_to(&id))
+            };
+            is_entry(Kind::Item, &word.text()) || context.seen().any(has)
+        }),
+        "cast" | "use" => {
+            words.keep_name(2, |word| context.is_combatant(word) || starts_name(word))
+        }
         "answer" => {
             // Alone and unquoted, `yes` is the answer, even if someone is called Yes.
             let has_more = words.plain_count() > 1;
-            words.keep_name(0, |word| (has_more || word.is_quoted()) && context.is_combatant(word));
+            let is_answered =
+                has_more || words.has_option(|key| !key.eq_ignore_ascii_case("damage"));
+            words.keep_name(0, |word| {
+                ((has_more || word.is_quoted()) && context.is_combatant(word))
+                    || (is_answered && starts_name(word))
+            });
         }
         "add" => words.keep_long_name(0, |said| {
             let counted = said.split_once(' ').filter(|(count, _)| count.parse::<u32>().is_ok());

@@ -2,7 +2,7 @@
 
 use rollwright_rules::dice::Dice;
 use rollwright_rules::words::{Ability, DamageType, Id, Word};
-use rollwright_rules::{Command, Edit, Policy};
+use rollwright_rules::{Command, Edit, Lasts, Policy};
 
 use super::Context;
 use crate::words::{number, switch};
@@ -29,6 +29,7 @@ pub(super) fn set(words: &mut Words, context: &Context<'_>) -> Result<Command, E
     let mut on = |key| words.option(key)?.map(|list| switch(key, &list.text())).transpose();
     edits.extend(on("hidden")?.map(Edit::Hidden));
     edits.extend(on("own-dice")?.map(Edit::OwnDice));
+    edits.extend(on("calls")?.map(Edit::Calls));
     edits.extend(on("death-saves")?.map(Edit::DeathSaves));
     // A total brings someone back by itself, and with no roll.
     let has_total = edits.iter().any(|edit| matches!(edit, Edit::Initiative(_)));
@@ -62,7 +63,7 @@ pub(super) fn set(words: &mut Words, context: &Context<'_>) -> Result<Command, E
 
 pub(super) fn damage(words: &mut Words, context: &Context<'_>) -> Result<Command, Error> {
     let who = context.many(words)?;
-    let (critical, magical) = (words.flag("crit"), words.flag("magical"));
+    let (critical, magical, half) = (words.flag("crit"), words.flag("magical"), words.flag("half"));
     let kind = words.last::<DamageType>();
     let said = words.rest("an amount")?;
     let amount = said.parse::<Dice>().map_err(|error| match said.rsplit_once(' ') {
@@ -73,7 +74,10 @@ pub(super) fn damage(words: &mut Words, context: &Context<'_>) -> Result<Command
         }
         _ => error.into(),
     })?;
-    Ok(Command::Damage { who, amount, kind, critical, magical })
+    Ok(match half {
+        true => Command::HalfDamage { who, amount, kind, critical, magical },
+        false => Command::Damage { who, amount, kind, critical, magical },
+    })
 }
 
 pub(super) fn condition(words: &mut Words, context: &Context<'_>) -> Result<Command, Error> {
@@ -93,7 +97,11 @@ pub(super) fn condition(words: &mut Words, context: &Context<'_>) -> Result<Comm
         Some(name) => Command::RemoveChip { who, name: name.trim().into(), chip: None },
         None => {
             let name = signed(&['+']).unwrap_or(&said).trim().into();
-            Command::AddChip { who, name, rounds: words.number("rounds")? }
+            match super::ruling::lasts(words, context)? {
+                None => Command::AddChip { who, name, rounds: None },
+                Some(Lasts::Rounds(rounds)) => Command::AddChip { who, name, rounds: Some(rounds) },
+                Some(lasts) => Command::AddChipUntil { who, name, lasts },
+            }
         }
     })
 }

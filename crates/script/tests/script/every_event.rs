@@ -45,6 +45,10 @@ const SCRIPT: &str = "
     use Wren convert-slot free
     next
     fight end
+    check Rook,Wren stealth dc=10 group cover=half adv d20=3
+    add wight
+    attack Rook Wight hit damage=4
+    amend damage=6
     remove Hound
     wait 1h
     rest long";

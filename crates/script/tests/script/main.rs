@@ -3,6 +3,7 @@
 mod every_entry;
 mod every_event;
 mod forecast;
+mod guided;
 mod homebrew_guide;
 mod invariants;
 mod library;

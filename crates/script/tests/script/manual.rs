@@ -49,7 +49,7 @@ fn the_table_rules_and_limits_are_the_engines() {
     let limits = [
         MOST_CHARS, NAME, TEXT, DICE as usize, SIDES.into(), TERMS, AMOUNT as usize, SCORE.into(),
         LEVEL.into(), COMBATANTS, SUMMONS as usize, CHIPS, ATTUNED, LIST, NESTING, CHAIN as usize,
-        STEPS as usize, WAIT as usize / 14_400,
+        STEPS as usize, WAIT as usize / 14_400, AMEND,
     ];
     assert_eq!(listed, limits);
 }

@@ -159,3 +159,20 @@ fn no_line_panics_and_an_error_changes_nothing() {
         }
     });
 }
+
+#[test]
+fn a_ruling_that_does_not_add_up_says_what_it_lacks() {
+    let mut game = rollwright_script::Game::strict();
+    game.play("character Rook fighter:1").expect("a character");
+    for (options, lack) in [
+        ("name=Nothing", "needs a save, damage or a condition"),
+        ("save=dex damage=3", "needs both `save=` and `dc=`"),
+        ("condition=prone repeat-save", "needs a save and a condition"),
+        ("condition=prone concentration", "needs someone to keep it"),
+        ("damage=3 until=turn-end", "needs a condition"),
+        ("condition=prone keep", "is needed to keep it"),
+    ] {
+        let error = game.play(&format!("improvise Rook {options}")).expect_err(options);
+        assert!(error.to_string().contains(lack), "{options}: {error}");
+    }
+}

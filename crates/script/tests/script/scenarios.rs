@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rollwright_rules::dice::Faces;
-use rollwright_rules::{Answer, Asking, Input, Record, Request, Session, Table};
+use rollwright_rules::{Answer, Asking, Command, Input, Record, Request, Session, Table};
 use rollwright_script::scenario::{self, Scenario};
 use rollwright_script::{Context, Game, Statement, parse};
 
@@ -71,8 +71,13 @@ struct Twin {
 
 impl Twin {
     fn submit(&mut self, mut request: Request) {
-        // Faces that a named player answers with are that player's alone.
-        let is_own = matches!(request.input, Input::Answer { who: Some(_), answer: Answer::Faces });
+        // Faces that a named player answers with are that player's alone, and an amendment's may
+        // be the change itself.
+        let is_own = matches!(
+            request.input,
+            Input::Answer { who: Some(_), answer: Answer::Faces }
+                | Input::Command(Command::Amend(_))
+        );
         let typed = if is_own { Faces::default() } else { std::mem::take(&mut request.faces) };
         let kept = if self.session.paused().is_some() {
             std::mem::take(&mut self.faces)
@@ -103,7 +108,11 @@ impl Twin {
 
     fn next_face(&mut self) -> Option<Request> {
         self.session.paused()?.questions.iter().find_map(|question| {
-            let Asking::Dice { sides, .. } = question.asking else { return None };
+            let sides = match question.asking {
+                Asking::Dice { sides, .. } => sides,
+                Asking::Total => question.roll.as_ref()?.dice.first()?.1,
+                _ => return None,
+            };
             let who = question.who.as_ref().map(|who| who.id);
             let mut answer = Request::from(Input::Answer { who, answer: Answer::Faces });
             answer.faces.push(sides, self.faces.take(sides)?).ok()?;

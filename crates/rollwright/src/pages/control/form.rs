@@ -3,21 +3,23 @@
 use std::str::FromStr;
 
 use rollwright_rules::dice::Faces;
-use rollwright_rules::{CombatantId, Options};
+use rollwright_rules::{Called, CombatantId, Lasts, Options, Outcome};
 use rollwright_script::{Context, Words};
 
 use crate::pages::fields::Fields;
-use crate::pages::outcome::Outcome;
+use crate::pages::reply::FormReply;
+use rollwright_rules::content::{Formula, Term};
+use rollwright_rules::words::DamageType;
 
-/// Starts the name of a field that says how many dice of a size are rolled together.
+/// Starts the name of a field that says how many faces another takes.
 pub(in crate::pages) const COUNT: &str = "count-";
 /// Starts the name of a field that says how many darts or rays a combatant gets.
 pub(in crate::pages) const SHARE: &str = "share-";
 
-pub(super) type Read<T> = Result<T, Box<Outcome>>;
+pub(super) type Read<T> = Result<T, Box<FormReply>>;
 
-pub(super) fn mistake(message: impl ToString) -> Box<Outcome> {
-    Outcome::error(message).into()
+pub(super) fn mistake(message: impl ToString) -> Box<FormReply> {
+    FormReply::error(message).into()
 }
 
 /// The fields that are filled in and not yet taken.
@@ -69,25 +71,80 @@ impl Form {
         &mut self,
         prefix: &str,
     ) -> Read<Vec<(CombatantId, T)>> {
-        let whose = |name: &str| combatant(name.strip_prefix(prefix)?);
-        let fields = self.0.extract_if(.., |(name, _)| whose(name).is_some());
-        fields
-            .filter_map(|(name, text)| Some((whose(&name)?, text)))
+        self.texts_by_combatant(prefix)
+            .into_iter()
             .map(|(who, text)| Ok((who, number(&text)?)))
             .collect()
     }
 
+    fn texts_by_combatant(&mut self, prefix: &str) -> Vec<(CombatantId, String)> {
+        let whose = |name: &str| combatant(name.strip_prefix(prefix)?);
+        let fields = self.0.extract_if(.., |(name, _)| whose(name).is_some());
+        fields.filter_map(|(name, text)| Some((whose(&name)?, text))).collect()
+    }
+
+    /// Faces for whoever rolls. A field may say how many it takes at the most.
     pub(super) fn faces(&mut self) -> Read<Faces> {
         let mut faces = Faces::default();
         let typed: Fields = self.0.extract_if(.., |(name, _)| is_die(name)).collect();
         for (die, text) in typed {
-            let count = self.number(&format!("{COUNT}{die}"))?.unwrap_or(1);
-            for face in dealt(&text, count)? {
-                faces.push(number(&die[1..])?, face).map_err(mistake)?;
-            }
+            let most = self.number(&format!("{COUNT}{die}"))?;
+            faces = faces.chain(faces_of(&die, &text, most)?);
+        }
+        Ok(faces)
+    }
+
+    /// The faces in fields such as `d20-@3`, which are one roller's.
+    pub(super) fn faces_by_roller(&mut self) -> Read<Vec<(CombatantId, Faces)>> {
+        let mut all = Vec::new();
+        for (who, text) in self.texts_by_combatant("d20-") {
+            let most = self.number(&format!("{COUNT}d20-@{}", who.0))?;
+            all.push((who, faces_of("d20", &text, most)?));
         }
         self.0.retain(|(name, _)| !name.starts_with(COUNT));
-        Ok(faces)
+        Ok(all)
+    }
+
+    /// `damage`, where what has no type takes that of `kind`.
+    pub(super) fn damage(&mut self) -> Read<Option<Formula>> {
+        let (text, kind) = (self.take("damage"), self.value::<DamageType>("kind")?);
+        let Some(text) = text else { return Ok(None) };
+        let typed = |term: &Term| Term::new(term.count, term.sides, term.damage.or(kind));
+        Ok(Some(
+            rollwright_script::parse_damage(&text)
+                .map_err(mistake)?
+                .all_terms()
+                .map(typed)
+                .collect(),
+        ))
+    }
+
+    /// `total`, `outcome`, `damage` and `healing`, and one roller's as `total-@3` and `outcome-@3`.
+    pub(super) fn called(&mut self) -> Read<Called> {
+        let mut called = Called::default();
+        called.totals = numbers(&self.take("total").unwrap_or_default())?;
+        called.totals_of = self.by_combatant("total-")?;
+        (called.outcome, called.damage) = (self.value("outcome")?, self.damage()?);
+        called.healing = self.number::<u16>("healing")?.map(i32::from);
+        for (who, outcome) in self.texts_by_combatant("outcome-") {
+            let is_saved = outcome.parse::<Outcome>().map_err(mistake)?.is_success();
+            if is_saved { &mut called.saved } else { &mut called.failed }.push(who);
+        }
+        Ok(called)
+    }
+
+    /// `rounds`, or `until` with `of`.
+    pub(super) fn lasts(&mut self) -> Read<Option<Lasts>> {
+        let (rounds, of) = (self.number("rounds")?, self.combatants("of")?.pop());
+        Ok(match (rounds, self.take("until").as_deref()) {
+            (Some(_), Some(_)) => return Err(mistake("give it rounds or an end, and not both")),
+            (_, Some("turn-start")) => Some(Lasts::TurnStart(of)),
+            (_, Some("turn-end")) => Some(Lasts::TurnEnd(of)),
+            _ if of.is_some() => return Err(mistake("pick the start or the end of that turn")),
+            (_, Some("short-rest")) => Some(Lasts::ShortRest),
+            (_, Some(_)) => Some(Lasts::LongRest),
+            (rounds, None) => rounds.map(Lasts::Rounds),
+        })
     }
 
     /// All that is left, as the options of a roll. A field that is no option is an error.
@@ -116,16 +173,21 @@ fn number<T: TryFrom<i64>>(text: &str) -> Read<T> {
     T::try_from(whole).map_err(|_| mistake(format!("{whole} is out of range")))
 }
 
-/// People call out the total of several dice, so one number that is at least `count` is dealt out
-/// evenly among them.
-fn dealt(typed: &str, count: u16) -> Read<Vec<u16>> {
-    match typed.parse::<u16>() {
-        Ok(total) if (2..=total).contains(&count) => {
-            Ok((0..count).map(|index| total / count + u16::from(index < total % count)).collect())
-        }
-        // A phone's number pad has no space, and may have no comma.
-        _ => typed.split([',', ' ', '.']).filter(|face| !face.is_empty()).map(number).collect(),
+/// A phone's number pad has no space, and may have no comma.
+fn numbers<T: TryFrom<i64>>(typed: &str) -> Read<Vec<T>> {
+    typed.split([',', ' ', '.']).filter(|it| !it.is_empty()).map(number).collect()
+}
+
+fn faces_of(die: &str, typed: &str, most: Option<usize>) -> Read<Faces> {
+    let (mut faces, typed) = (Faces::default(), numbers(typed)?);
+    if let Some(most) = most.filter(|most| typed.len() > *most) {
+        return Err(mistake(format!("that is {} faces, and the roll is {most}{die}", typed.len())));
     }
+    for face in typed {
+        let is_total = |why| mistake(format!("{why}; a sum goes in the field for the total"));
+        faces.push(number(&die[1..])?, face).map_err(is_total)?;
+    }
+    Ok(faces)
 }
 
 /// Whether a field holds the faces of a die, as `d20` does.

@@ -6,10 +6,11 @@
 mod form;
 mod request;
 mod route;
+mod ruling;
 mod shares;
 
 use rollwright_rules::words::{Ability, Check, Id};
-use rollwright_rules::{CombatantId, Command, Input, Key, Options, Prompt};
+use rollwright_rules::{Amendment, CombatantId, Command, Input, Key, Options, Prompt};
 use serde::{Deserialize, Serialize};
 
 pub(super) use form::{COUNT, Form, SHARE, is_die};
@@ -19,7 +20,7 @@ use super::Visit;
 use crate::app::MadeFor;
 
 /// A command, or as much of one as a page knows. Each variant's doc names the fields that it reads;
-/// any that rolls also reads the dice tray's.
+/// any that rolls also reads the dice tray's, and those of called results.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub(super) enum Control {
@@ -32,17 +33,25 @@ pub(super) enum Control {
     Save(Ability),
     /// `who` and `dc`.
     Check(Check),
-    /// Faces, or `bonus`.
+    /// Faces, a called result, or `bonus`.
     Answer(Option<CombatantId>),
+    /// Each `pick` of what is offered at once, with its `level-NAME`.
+    Pick(CombatantId),
+    /// Called results, `target` and `with`, on top of what the amendment says already.
+    Amend(Box<Amendment>),
+    /// Everything that a [`Ruling`](rollwright_rules::Ruling) holds.
+    Improvise,
+    /// `name` and `rounds`.
+    Concentrate(CombatantId),
     /// `dice`.
     Roll,
-    /// `who`, `amount` and `kind`.
+    /// `who`, `amount`, `kind`, `half` and `magical`.
     Damage,
     /// `who` and `amount`.
     Heal,
     /// `who` and `amount`.
     TempHp,
-    /// `who`, `name` and `rounds`.
+    /// `who`, `name`, and `rounds` or `until` with `of`.
     AddChip,
     /// `who`.
     Remove,
@@ -136,15 +145,19 @@ impl Stamped {
         let (control, mut made_for) = (control.into(), MadeFor::default());
         let view = &visit.view;
         let unchanged = |key: Key| MadeFor::version(key.clone(), visit.version_of(&key));
+        let question = |who: Option<CombatantId>| {
+            let mut open = visit.view.questions.iter();
+            open.find(|(it, _)| it.who.as_ref().map(|it| it.id) == who)
+                .map(|(_, stamp)| stamp.clone())
+        };
         match &control {
-            Control::Whole(Input::Undo | Input::Redo) => {
+            Control::Whole(Input::Undo | Input::Redo) | Control::Amend(_) => {
                 made_for.history.clone_from(&view.history_stamp);
             }
             Control::Answer(who) | Control::Whole(Input::Answer { who, .. }) => {
-                let open = &view.questions;
-                let asked = open.iter().find(|(it, _)| it.who.as_ref().map(|it| it.id) == *who);
-                made_for.question = asked.map(|(_, stamp)| stamp.clone());
+                made_for.question = question(*who)
             }
+            Control::Pick(who) => made_for.question = question(Some(*who)),
             Control::Whole(Input::Command(Command::LevelUp { who, .. })) => {
                 made_for = unchanged(Key::Combatant(*who));
             }

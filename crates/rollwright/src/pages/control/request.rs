@@ -9,31 +9,58 @@ use rollwright_rules::{
 };
 
 use super::form::{Form, Read, SHARE, mistake};
-use super::{Control, shares};
+use super::{Control, Verb, ruling, shares};
 use crate::pages::Visit;
-use crate::pages::outcome::Outcome;
+use crate::pages::reply::FormReply;
 
 pub(super) fn read(visit: &Visit, control: Control, mut form: Form) -> Read<Request> {
-    let (faces, secret) = (form.faces()?, form.flag("secret"));
-    let input = match control {
+    let mut request = Request::from(Input::Undo);
+    (request.faces, request.faces_of) = (form.faces()?, form.faces_by_roller()?);
+    (request.secret, request.guided) = (form.flag("secret"), true);
+    let options = |form: Form| visit.reading(|context| form.options(context));
+    request.input = match control {
         Control::Act { verb, who, with, asks } => {
             let (ticked, counts) = (form.combatants("target")?, form.by_combatant(SHARE)?);
             if !form.is_ticked("nobody") && asks && ticked.is_empty() && counts.is_empty() {
                 let label = format!("{} with no target", verb.label());
-                return Err(Outcome::error("nobody is ticked.").unless(&label, "nobody").into());
+                return Err(FormReply::error("nobody is ticked.").unless(&label, "nobody").into());
             }
-            let options = visit.reading(|context| form.options(context))?;
+            request.called = form.called()?;
+            if verb == Verb::Attack {
+                // A face too many is not for the target's concentration.
+                request.faces_of.push((who, std::mem::take(&mut request.faces)));
+            }
+            let split = shares::Split::read(&mut form)?;
+            let options = options(form)?;
             let command = |targets| verb.command(who, &with, targets, options.clone());
-            Input::Command(command(shares::deal(visit, &command(Vec::new()), ticked, &counts)?))
+            let targets = shares::deal(visit, &command(Vec::new()), ticked, &counts)?;
+            Input::Command(split.apply(visit, command(targets))?)
         }
+        Control::Pick(who) => {
+            for name in form.all("pick") {
+                let level = form.number(&format!("level-{name}"))?;
+                request.picked.push((name.into(), level));
+            }
+            Input::Answer { who: Some(who), answer: Answer::Picked }
+        }
+        Control::Answer(who) => {
+            request.called = form.called()?;
+            let answer = match form.number("bonus")? {
+                Some(bonus) => Answer::Bonus(bonus),
+                None if !request.called.is_empty() => Answer::Called,
+                None if !request.faces.is_empty() => Answer::Faces,
+                None => return Err(mistake("type the result first")),
+            };
+            Input::Answer { who, answer }
+        }
+        Control::Amend(amendment) => Input::Command(ruling::amendment(visit, amendment, form)?),
         control => {
             let mut input = input(visit, control, &mut form)?;
-            take_options(&mut input, visit.reading(|context| form.options(context))?)?;
+            request.called = form.called()?;
+            take_options(&mut input, options(form)?)?;
             input
         }
     };
-    let mut request = Request::from(input);
-    (request.faces, request.secret) = (faces, secret);
     Ok(request)
 }
 
@@ -42,21 +69,31 @@ fn input(visit: &Visit, control: Control, form: &mut Form) -> Read<Input> {
     let amount = |form: &mut Form| form.needed("amount", "an amount");
     Ok(Input::Command(match control {
         Control::Whole(input) => return Ok(input),
-        Control::Answer(who) => {
-            let answer = form.number("bonus")?.map_or(Answer::Faces, Answer::Bonus);
-            return Ok(Input::Answer { who, answer });
+        Control::Act { .. } | Control::Answer(_) | Control::Pick(_) | Control::Amend(_) => {
+            return Err(mistake("this page is out of date; load it again"));
         }
-        Control::Act { verb, who, with, .. } => verb.command(who, &with, Vec::new(), options),
+        Control::Improvise => ruling::improvised(who, form)?,
+        Control::Concentrate(who) => {
+            let name = form.needed::<String>("name", "what it is")?.into();
+            Command::Concentrate { who, name, rounds: form.number("rounds")? }
+        }
         Control::Save(ability) => Command::Save { who, ability, dc: form.number("dc")?, options },
         Control::Check(check) => Command::Check { who, check, dc: form.number("dc")?, options },
         Control::Roll => Command::Roll { who: None, dice: form.needed("dice", "the dice")? },
         Control::Damage => {
             let (amount, kind) = (amount(form)?, form.value("kind")?);
-            Command::Damage { who, amount, kind, critical: false, magical: false }
+            let (critical, magical) = (false, form.is_ticked("magical"));
+            match form.is_ticked("half") {
+                true => Command::HalfDamage { who, amount, kind, critical, magical },
+                false => Command::Damage { who, amount, kind, critical, magical },
+            }
         }
         Control::Heal | Control::TempHp => {
-            // The list of damage types stands in the same form.
-            let (amount, _) = (amount(form)?, form.take("kind"));
+            // What only damage takes stands in the same form.
+            let (amount, _) = (amount(form)?, ["kind", "magical"].map(|name| form.take(name)));
+            if form.is_ticked("half") {
+                return Err(mistake("only damage can be halved; untick Half"));
+            }
             match control {
                 Control::Heal => Command::Heal { who, amount },
                 _ => Command::TempHp { who, amount },
@@ -94,19 +131,13 @@ fn input(visit: &Visit, control: Control, form: &mut Form) -> Read<Input> {
 fn take_options(input: &mut Input, given: Options) -> Read<()> {
     let mode = given.mode.filter(|mode| *mode != Mode::Normal);
     let no_d20 = || mistake("advantage and disadvantage need a single d20; set the tray to Auto");
+    if let Input::Command(command) = input
+        && let Some(options) = command.options_mut()
+    {
+        *options = given;
+        return Ok(());
+    }
     match (input, mode) {
-        (
-            Input::Command(
-                Command::Attack { options, .. }
-                | Command::Cast { options, .. }
-                | Command::Use { options, .. }
-                | Command::Drink { options, .. }
-                | Command::Save { options, .. }
-                | Command::Check { options, .. }
-                | Command::DeathSave { options, .. },
-            ),
-            _,
-        ) => *options = given,
         (Input::Command(Command::Roll { dice, .. }), Some(mode)) => {
             *dice = dice.clone().with_mode(mode).ok_or_else(no_d20)?;
         }
@@ -118,8 +149,11 @@ fn take_options(input: &mut Input, given: Options) -> Read<()> {
 
 /// A name may be typed and a condition's button pressed as well.
 fn chips(who: &[CombatantId], form: &mut Form) -> Read<Command> {
-    let rounds = form.number("rounds")?;
-    let add = |name: String| Command::AddChip { who: who.to_vec(), name: name.into(), rounds };
+    let lasts = form.lasts()?;
+    let add = |name: String| match (who.to_vec(), name.into()) {
+        (who, name) if let Some(lasts) = lasts => Command::AddChipUntil { who, name, lasts },
+        (who, name) => Command::AddChip { who, name, rounds: None },
+    };
     let mut commands: Vec<_> = form.all("name").into_iter().map(add).collect();
     match commands.len() {
         0 => Err(mistake("type a name, or pick a condition")),

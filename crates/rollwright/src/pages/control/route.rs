@@ -10,7 +10,7 @@ use super::{Form, Stamped, request};
 use crate::app::App;
 use crate::pages::Visit;
 use crate::pages::fields::{Fields, field};
-use crate::pages::outcome::Outcome;
+use crate::pages::reply::FormReply;
 
 pub(in crate::pages) fn routes() -> Router<App> {
     Router::new().route("/do", post(act)).route("/complete", get(complete))
@@ -21,7 +21,7 @@ async fn act(
     visit: Visit,
     Query(query): Query<Fields>,
     axum::Form(fields): axum::Form<Fields>,
-) -> Outcome {
+) -> FormReply {
     let mut form = Form::new([query, fields].concat());
     let then = form.take("then").filter(|path| path.starts_with('/'));
     let outcome = match form.take("control") {
@@ -34,9 +34,9 @@ async fn act(
     }
 }
 
-async fn follow(visit: &Visit, control: &str, form: Form) -> Result<Outcome, Box<Outcome>> {
+async fn follow(visit: &Visit, control: &str, form: Form) -> Result<FormReply, Box<FormReply>> {
     let Stamped { control, made_for } = serde_json::from_str(control)
-        .map_err(|_| Outcome::error("this page is out of date; load it again"))?;
+        .map_err(|_| FormReply::error("this page is out of date; load it again"))?;
     let request = request::read(visit, control, form)?;
     // The page itself shows whose turn it is.
     let is_shown = request.input == Input::Command(Command::Next);
@@ -45,13 +45,13 @@ async fn follow(visit: &Visit, control: &str, form: Form) -> Result<Outcome, Box
 }
 
 /// An override's button adds its field to the line.
-async fn run_line(visit: &Visit, mut form: Form) -> Outcome {
+async fn run_line(visit: &Visit, mut form: Form) -> FormReply {
     match form.take("line").unwrap_or_default().parse() {
         Ok(words) => {
             let words = form.rest_onto(words);
             visit.app.run_words(&visit.seat, words, visit.request_id.clone()).await.into()
         }
-        Err(error) => Outcome::error(error),
+        Err(error) => FormReply::error(error),
     }
 }
 

@@ -1,9 +1,10 @@
-//! Sharing darts and rays among targets.
+//! Sharing darts, rays and the attacks of a Multiattack among targets.
 
-use rollwright_rules::{CombatantId, Command, preview};
+use rollwright_rules::{CombatantId, Command, Options, limits, preview};
 
-use super::form::{Read, mistake};
+use super::form::{Form, Read, mistake};
 use crate::pages::Visit;
+use rollwright_rules::words::Id;
 
 /// A target for each dart of `command`. Those with a typed count get that many, and the others who
 /// are ticked share the rest evenly.
@@ -28,4 +29,53 @@ pub(super) fn deal(
     }
     targets.extend(ticked.iter().cycle().take(darts - targets.len()));
     Ok(targets)
+}
+
+/// How a Multiattack differs from all its attacks on one target.
+pub(super) struct Split {
+    /// From `aim-0` on: another target for each attack that has one.
+    aims: Vec<(usize, CombatantId)>,
+    /// From `first`: an action of the routine, such as Frightful Presence, for the target's side.
+    first: Option<Id>,
+}
+
+impl Split {
+    pub(super) fn read(form: &mut Form) -> Read<Self> {
+        let mut aims = Vec::new();
+        for index in 0..limits::TERMS {
+            aims.extend(form.combatants(&format!("aim-{index}"))?.pop().map(|id| (index, id)));
+        }
+        Ok(Self { aims, first: form.take("first").map(Id::from) })
+    }
+
+    pub(super) fn apply(self, visit: &Visit, command: Command) -> Read<Command> {
+        let (Command::Attack { who, target, weapon, options }, false) =
+            (command.clone(), self.aims.is_empty() && self.first.is_none())
+        else {
+            return Ok(command);
+        };
+        let both = visit.table().combatant(who).zip(visit.table().combatant(target));
+        let (actor, foe) = both.ok_or_else(|| mistake("pick a combatant"))?;
+        let count =
+            actor.multiattack(options.choice.as_ref()).map_err(|it| mistake(it.reason()))?.len();
+        let aim = |index| self.aims.iter().find(|aim| aim.0 == index).map_or(target, |aim| aim.1);
+        let mut first_options = Options::default();
+        first_options.free = options.free;
+        let attacks =
+            Command::Use { who, action: weapon, targets: (0..count).map(aim).collect(), options };
+        let Some(action) = self.first else { return Ok(attacks) };
+        let side = visit
+            .combatants()
+            .filter(|it| it.side == foe.side && it.id != who && it.life.is_up() && !it.away);
+        let first = Command::Use {
+            who,
+            action,
+            targets: side.map(|it| it.id).collect(),
+            options: first_options,
+        };
+        Ok(Command::Batch {
+            label: format!("Multiattack by {:.60}", actor.name).into(),
+            commands: vec![first, attacks],
+        })
+    }
 }

@@ -17,7 +17,7 @@ use super::search::find;
 use crate::app::{App, Gm};
 use crate::pages::Visit;
 use crate::pages::fields::{Fields, field};
-use crate::pages::outcome::Outcome;
+use crate::pages::reply::FormReply;
 
 /// Held from reading an encounter to saving it, so that quick taps all count.
 type EditLock = Extension<Arc<Mutex<()>>>;
@@ -72,15 +72,15 @@ fn is_taken(visit: &Visit, name: &str) -> bool {
     visit.view_now().shelves().get::<Encounter>(&Id::new(name)).is_some()
 }
 
-fn taken(name: &str) -> Outcome {
-    Outcome::error(format!("there is already an encounter called {name}"))
+fn taken(name: &str) -> FormReply {
+    FormReply::error(format!("there is already an encounter called {name}"))
 }
 
-fn gone() -> Outcome {
-    Outcome::error("this encounter has changed, or is gone; look again")
+fn gone() -> FormReply {
+    FormReply::error("this encounter has changed, or is gone; look again")
 }
 
-async fn create(visit: Visit, _: Gm, lock: EditLock, Form(fields): Form<Fields>) -> Outcome {
+async fn create(visit: Visit, _: Gm, lock: EditLock, Form(fields): Form<Fields>) -> FormReply {
     let _held = lock.lock().await;
     let mut encounter = Encounter::default();
     encounter.name = match field(&fields, "name").trim() {
@@ -118,13 +118,13 @@ async fn edit(
     lock: EditLock,
     id: &str,
     change: impl FnOnce(&mut Encounter) -> Option<&'static str>,
-) -> Outcome {
+) -> FormReply {
     let (_held, view, id) = (lock.lock().await, visit.view_now(), Id::new(id));
     let Some(before) = view.shelves().get::<Encounter>(&id) else { return gone() };
     let mut encounter = Encounter::clone(before);
     let Some(label) = change(&mut encounter) else { return gone() };
     if encounter == **before {
-        return Outcome::default();
+        return FormReply::default();
     }
     let mut commands = Vec::new();
     if !id.is_of(&encounter.name) {
@@ -143,7 +143,7 @@ async fn rename(
     lock: EditLock,
     Path(id): Path<String>,
     Form(fields): Form<Fields>,
-) -> Outcome {
+) -> FormReply {
     let name = field(&fields, "name").trim();
     let change = |it: &mut Encounter| {
         it.name = name.into();
@@ -160,7 +160,7 @@ async fn annotate(
     lock: EditLock,
     Path(id): Path<String>,
     Form(fields): Form<Fields>,
-) -> Outcome {
+) -> FormReply {
     let tidy = |text: &str| text.trim().replace("\r\n", "\n");
     let (notes, seen) = (tidy(field(&fields, "notes")), tidy(field(&fields, "seen")));
     let mut theirs = None;
@@ -175,14 +175,14 @@ async fn annotate(
     };
     let outcome = edit(&visit, lock, &id, change).await;
     theirs.map_or(outcome, |theirs| {
-        Outcome::error(format!(
+        FormReply::error(format!(
             "not saved: these notes were changed somewhere else, to “{theirs}”."
         ))
         .unless("Save mine over them", "overwrite")
     })
 }
 
-async fn delete(visit: Visit, _: Gm, Path(id): Path<String>) -> Outcome {
+async fn delete(visit: Visit, _: Gm, Path(id): Path<String>) -> FormReply {
     let command = Command::DeleteEntry { kind: Kind::Encounter, id: Id::new(&id) };
     let outcome = visit.submit(command).await;
     outcome
@@ -197,13 +197,13 @@ async fn add(
     lock: EditLock,
     Path(id): Path<String>,
     Form(fields): Form<Fields>,
-) -> Outcome {
+) -> FormReply {
     let creature = match field(&fields, "creature") {
         "" => {
             let found = find(&visit, field(&fields, "find"), field(&fields, "cr").parse().ok());
             match found.unwrap_or_default().first() {
                 Some(best) => Id::new(&best.name),
-                None => return Outcome::error("no creature fits that search"),
+                None => return FormReply::error("no creature fits that search"),
             }
         }
         picked => Id::new(picked),
@@ -221,11 +221,11 @@ async fn edit_band(
     lock: EditLock,
     Path((id, place, what)): Path<(String, usize, BandEdit)>,
     Form(fields): Form<Fields>,
-) -> Outcome {
+) -> FormReply {
     let count = field(&fields, "count").trim().parse().unwrap_or(0);
     if matches!(what, BandEdit::Options) && !(1..=limits::COMBATANTS).contains(&(count as usize)) {
         let why = format!("give a number from 1 to {}", limits::COMBATANTS);
-        return Outcome::invalid(vec![("count".to_owned(), why)]);
+        return FormReply::invalid(vec![("count".to_owned(), why)]);
     }
     let change = |it: &mut Encounter| {
         let band =

@@ -1,6 +1,5 @@
 //! The dialog for a save or a check that the GM calls for.
 
-use icondata_lu as lu;
 use maud::{Markup, html};
 use rollwright_rules::words::{Ability, Check, Mode};
 use rollwright_rules::{Combatant, Command, Options, preview};
@@ -11,8 +10,8 @@ use crate::pages::Visit;
 use crate::pages::control::Control;
 use crate::pages::fields::{Fields, field};
 use crate::pages::focus::turn;
-use crate::pages::kit::{self, icon};
 use crate::pages::tray;
+use crate::pages::{kit, results};
 
 /// Where a `save` of an ability, or a `check` of an ability or a skill, is called for.
 pub(super) fn url(visit: &Visit, verb: &str, with: &str) -> String {
@@ -32,6 +31,7 @@ pub(super) fn render(visit: &Visit, query: &Fields) -> Option<Markup> {
     let modes = [("adv", Mode::Advantage), ("dis", Mode::Disadvantage), ("normal", Mode::Normal)];
     let (dc, mut options) = (field(query, "dc").parse().ok(), Options::default());
     options.mode = modes.into_iter().find(|(flag, _)| has_flag(flag)).map(|(_, mode)| mode);
+    options.plus = field(query, "plus").trim_start_matches('+').parse().unwrap_or_default();
     let command = |it: &Combatant| match (save, vec![it.id], options.clone()) {
         (Some(ability), who, options) => Command::Save { who, ability, dc, options },
         (None, who, options) => Command::Check { who, check, dc, options },
@@ -43,25 +43,24 @@ pub(super) fn render(visit: &Visit, query: &Fields) -> Option<Markup> {
     targets.sort_by_key(|target| target.it.side);
     Some(html! {
         article.picker id={ "picker-" (verb) "-" (with) } data-reveal {
-            header.spread {
-                h2 { (check.label()) " " (verb) }
-                a.button.quiet href=(visit.url("/", &[])) data-replace data-key="Escape" aria-label="Back" { (icon(lu::LuX)) }
-            }
+            (kit::dialog_header(html! { (check.label()) " " (verb) }, &visit.url("/", &[])))
             form #aiming.row method="get" action=(visit.url("/", &[])) data-auto {
                 @for name in ["turn", "call", "with"] { (kit::hidden(name, field(query, name))) }
                 input.number type="number" name="dc" value=(field(query, "dc")) aria-label="DC" placeholder="DC" data-digits;
                 (tray::modes(has_flag))
+                input.faces name="plus" value=(field(query, "plus")) aria-label="Bonus to each roll" placeholder="Bonus" autocomplete="off";
+                (results::tick("flag", "group", "As a group", has_flag("group")))
                 label.check { input type="checkbox" name="flag" value="secret" checked[has_flag("secret")]; "Secret" }
             }
             form #targets.stack method="post" action=(visit.url("/do", &[])) data-with="aiming" {
                 (kit::control(visit, save.map_or(Control::Check(check), Control::Save))) (kit::hidden("then", "/"))
                 div.row {
-                    span.caption { "Real dice" } (target::face_field(20, 1, query))
+                    @if !field(query, "d20").is_empty() { (results::faces(Some("face-d20"), 1, 20, field(query, "d20"))) }
                     @if targets.iter().any(Target::lacks_bonus) { (target::bonus_field()) }
                 }
                 (kit::error_slot())
                 div.spread.sticky { (toolbar::sides()) button.primary { "Roll" } }
-                ul.targets { @for target in &targets { (target.row(visit, "who", Pick::Several, None)) } }
+                ul.targets { @for target in &targets { (target.row(visit, "who", Pick::Rollers, None)) } }
             }
         }
     })

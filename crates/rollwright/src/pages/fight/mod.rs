@@ -1,6 +1,9 @@
 //! The first page: the turn order, whoever acts, and the log.
 
+mod amend;
 mod called;
+mod improvise;
+mod multiattack;
 mod panel;
 mod picked;
 mod picker;
@@ -20,15 +23,17 @@ use rollwright_rules::Combatant;
 use super::fields::{Fields, field};
 use super::focus::turn;
 use super::shell::{self, Tab};
-use super::{Visit, log, tray};
-use crate::app::{App, Role};
+use super::{Visit, kit, log, tray};
+use crate::app::{App, Denial, Gm, Role};
 use picked::Picked;
+use rollwright_rules::content::{Entry, Kind};
+use rollwright_rules::words::Id;
 
 pub(super) fn routes() -> Router<App> {
     Router::new().route("/", get(page)).route("/creatures", get(setup::creatures))
 }
 
-async fn page(visit: Visit, Query(mut query): Query<Fields>) -> Markup {
+async fn page(visit: Visit, gm: Result<Gm, Denial>, Query(mut query): Query<Fields>) -> Markup {
     let visit = &visit;
     if field(&query, "turn") != turn(visit) {
         query.clear();
@@ -41,10 +46,14 @@ async fn page(visit: Visit, Query(mut query): Query<Fields>) -> Markup {
     let shown = (picked.filter(controlled))
         .or(visit.table().active().filter(controlled))
         .or_else(|| visit.combatants().find(controlled));
-    let picked = picked.filter(controlled).and_then(|who| Picked::read(visit, who, &query));
-    let dialog = picked
-        .map(|picked| picker::render(visit, &picked))
-        .or_else(|| called::render(visit, &query));
+    let dialog = match (picked.filter(controlled), gm, field(&query, "amend").parse()) {
+        (_, Ok(gm), Ok(step)) => amend::render(visit, &gm, step).await,
+        (_, Ok(_), _) if field(&query, "call") == "improvise" => {
+            Some(improvise::render(visit, &query))
+        }
+        (Some(who), ..) => aiming(visit, who, &query),
+        (None, ..) => called::render(visit, &query),
+    };
     let is_playing = *visit.seat.role() != Role::Spectator;
     let main = html! {
         h1.unseen { "Fight" }
@@ -76,4 +85,23 @@ async fn page(visit: Visit, Query(mut query): Query<Fields>) -> Markup {
     };
     let is_own_turn = !visit.is_gm() && visit.table().active().is_some_and(|it| visit.controls(it));
     shell::page(visit, Tab::Fight, if is_own_turn { "Your turn" } else { "Fight" }, main)
+}
+
+/// The picker that the query asks for. A spell that the library lacks is the GM's to improvise.
+fn aiming(visit: &Visit, who: &Combatant, query: &Fields) -> Option<Markup> {
+    let (name, is_cast) = (field(query, "with"), who.calls && field(query, "do") == "cast");
+    let spell = match visit.shelves().entry(Kind::Spell, &Id::new(name)) {
+        Some(Entry::Spell(spell)) if is_cast => Some(who.any_spell(spell, None)),
+        _ => None,
+    };
+    if let Some(picked) = Picked::read(visit, who, spell.as_ref(), query) {
+        return Some(picker::render(visit, &picked));
+    }
+    let fields = [("name".to_owned(), name.to_owned()), ("by".to_owned(), kit::at(who))];
+    is_cast.then(|| {
+        html! {
+            p.notice { (visit.shelves().unknown(Kind::Spell, &Id::new(name))) @if !visit.is_gm() { " Tell the GM what it does." } }
+            @if visit.is_gm() { (improvise::render(visit, &fields.to_vec())) } @else { (panel::render(visit, who)) }
+        }
+    })
 }

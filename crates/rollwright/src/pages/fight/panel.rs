@@ -24,6 +24,7 @@ pub(super) fn render(visit: &Visit, it: &Combatant) -> Markup {
             (card::vitals(visit, it))
             (card::death_saves(visit, it))
             (budget(visit, it))
+            (limited_uses(it))
             (card::chips(visit, it))
             // On a phone, the turn order and the log matter more while someone else acts.
             @if !visit.is_gm() && visit.waits_its_turn(it) {
@@ -82,6 +83,22 @@ fn budget(visit: &Visit, it: &Combatant) -> Markup {
             }
             (part("Reaction", !budget.reaction))
             @if legendary > 0 { (part(&format!("Legendary {}/{legendary}", it.legendary_left()), it.legendary_left() > 0)) }
+        }
+    }
+}
+
+/// What is left of each pool that has no button of its own to show it, such as Legendary Resistance.
+fn limited_uses(it: &Combatant) -> Markup {
+    let moves = moves::all(it);
+    let pools: Vec<_> = it
+        .profile()
+        .pools
+        .iter()
+        .filter(|pool| pool.most > 0 && moves.iter().all(|it| it.id != pool.id))
+        .collect();
+    html! {
+        @if !pools.is_empty() {
+            ul.row.uses aria-label="Limited uses" { @for pool in pools { li { (pool.name) " " (kit::pips(it.uses(&pool.id))) } } }
         }
     }
 }

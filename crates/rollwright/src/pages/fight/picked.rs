@@ -44,7 +44,7 @@ impl Source<'_> {
             who.open_slots(known.spell.level).next().filter(|_| known.cost == SpellCost::Slot);
         if query.iter().any(|(_, value)| value == "ritual") {
             query.retain(|(name, _)| name != "level");
-        } else if !known.prepared {
+        } else if !known.prepared && !who.calls {
             query.push(("flag".into(), "ritual".into()));
         } else if let (Some(level), "") = (lowest, field(&query, "level")) {
             query.push(("level".into(), level.to_string()));
@@ -54,7 +54,13 @@ impl Source<'_> {
 }
 
 impl<'a> Picked<'a> {
-    pub(super) fn read(visit: &'a Visit, who: &'a Combatant, query: &Fields) -> Option<Self> {
+    /// `unlisted` stands in for a spell that is not on the sheet of one who calls.
+    pub(super) fn read(
+        visit: &'a Visit,
+        who: &'a Combatant,
+        unlisted: Option<&'a KnownSpell>,
+        query: &Fields,
+    ) -> Option<Self> {
         let named = |verb: &Verb| verb.label().eq_ignore_ascii_case(field(query, "do"));
         let (verb, id) = (Verb::ALL.into_iter().find(named)?, Id::new(field(query, "with")));
         let action = || moves::all(who).into_iter().find(|it| it.id == id);
@@ -69,7 +75,9 @@ impl<'a> Picked<'a> {
             }
             Verb::Attack => Source::Attack(action()?),
             Verb::Use => Source::Use(action()?),
-            Verb::Cast => Source::Cast(who.profile().spells.iter().find(|it| it.id == id)?),
+            Verb::Cast => {
+                Source::Cast(who.profile().spells.iter().find(|it| it.id == id).or(unlisted)?)
+            }
             Verb::Drink => {
                 Source::Drink(visit.shelves().get::<Item>(&who.inventory.stack(&id)?.item)?)
             }
@@ -88,7 +96,11 @@ impl<'a> Picked<'a> {
             }
             _ => (&id, options),
         };
-        let options = visit.reading(|context| Form::new(options).options(context)).ok()?;
+        // A bonus that is half typed is left out of the odds.
+        let read = |options| visit.reading(|context| Form::new(options).options(context)).ok();
+        let settled =
+            options.iter().filter(|(name, _)| !["plus", "extra", "dc"].contains(&name.as_str()));
+        let options = read(options.clone()).or_else(|| read(settled.cloned().collect()))?;
         let command = verb.command(who.id, id, Vec::new(), options);
         let mut picked = Self {
             verb,
@@ -163,13 +175,27 @@ impl<'a> Picked<'a> {
         steps.iter().map(|step| &step.what)
     }
 
+    /// Whether any of its steps fits, however deep.
+    pub(super) fn has_step(&self, fits: fn(&Step) -> bool) -> bool {
+        fn has(step: &Step, fits: fn(&Step) -> bool) -> bool {
+            fits(step) || step.branches().flatten().any(|inner| has(&inner.what, fits))
+        }
+        self.steps().any(|step| has(step, fits))
+    }
+
     /// Whether a d20 is rolled anywhere in it.
     pub(super) fn has_test(&self) -> bool {
-        fn tests(step: &Step) -> bool {
+        self.has_step(|step| {
             matches!(step, Step::Attack(_) | Step::Save(_) | Step::Check(_) | Step::Use(_))
-                || step.branches().flatten().any(|inner| tests(&inner.what))
-        }
-        self.steps().any(tests)
+        })
+    }
+
+    pub(super) fn has_attack(&self) -> bool {
+        self.has_step(|step| matches!(step, Step::Attack(_) | Step::Use(_)))
+    }
+
+    pub(super) fn has_save(&self) -> bool {
+        self.has_step(|step| matches!(step, Step::Save(_)))
     }
 
     pub(super) fn summons(&self) -> bool {

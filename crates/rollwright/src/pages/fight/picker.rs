@@ -14,7 +14,7 @@ use super::targets;
 use crate::pages::fields::field;
 use crate::pages::focus::show_url;
 use crate::pages::kit::{self, icon};
-use crate::pages::outcome::override_field;
+use crate::pages::reply::override_field;
 use crate::pages::tray;
 use crate::pages::{Visit, moves, stat_block};
 
@@ -28,7 +28,7 @@ pub(super) fn render(visit: &Visit, picked: &Picked<'_>) -> Markup {
                         @match (&picked.source, picked.action()) {
                             (Source::Cast(known), _) => (known.spell.summary),
                             (Source::Drink(item), _) => (item.summary),
-                            (Source::Attack(it), _) if picked.is_multiattack => { "Every attack goes to one target. The odds are those of one " (it.name) "." }
+                            (Source::Attack(it), _) if picked.is_multiattack => { "Every attack goes to the target that you pick, unless you split them. The odds are those of one " (it.name) "." }
                             (Source::Attack(it), _) if it.arms.is_some() => {}
                             (_, Some(action)) if !action.summary.is_empty() && !picked.scope.forms.is_empty() => (action.summary),
                             (_, Some(action)) => (describe::action(action, visit.shelves())),
@@ -43,6 +43,7 @@ pub(super) fn render(visit: &Visit, picked: &Picked<'_>) -> Markup {
                 (warnings(visit, picked))
                 div.row { (choices(picked)) }
                 (circumstances(visit, picked))
+                (rulings(picked))
             }
             (targets::form(visit, picked))
             @if let Source::Cast(known) = picked.source {
@@ -110,9 +111,19 @@ fn choices(picked: &Picked<'_>) -> Markup {
     let swings: BTreeMap<_, _> =
         moves::multiattack_swings(picked.who).map(|it| (&it.id, &it.name)).collect();
     let forms = picked.scope.forms.iter();
+    let is_listed = |id: &Id| picked.who.profile().spells.iter().any(|known| known.id == *id);
+    let slotless = match picked.source {
+        Source::Cast(known) if lowest.is_none() && !is_listed(&known.id) => {
+            Some(known.spell.level).filter(|it| *it > 0)
+        }
+        _ => None,
+    };
     html! {
         @if let Some(lowest) = lowest.filter(|lowest| picked.who.open_slots(*lowest).next().is_some() && !picked.has_flag("ritual")) {
             (select(picked, "level", "Slot", picked.who.open_slots(lowest).map(slot)))
+        }
+        @if let Some(lowest) = slotless {
+            (select(picked, "level", "Level", (lowest..=9).map(|level| (level.to_string(), format!("At level {level}")))))
         }
         @if !choices.is_empty() {
             (select(picked, "choice", "Option", choices.iter().map(|it| (it.to_string(), it.title().to_string()))))
@@ -176,6 +187,25 @@ fn circumstances(visit: &Visit, picked: &Picked<'_>) -> Markup {
             @if picked.has_flag("secret") { (flag("secret", "Secret")) }
             @if visit.is_gm() && visit.table().fight().is_some() && (picked.refusal.is_some() || picked.has_flag("free")) {
                 (flag("free", "Do it anyway"))
+            }
+        }
+    }
+}
+
+/// What the table adds to it. The DC of one who calls is with their other numbers.
+fn rulings(picked: &Picked<'_>) -> Markup {
+    let typed = |name: &str, label: &str, hint: &str| {
+        html! { label.field.result { span { (label) } input id={ "option-" (name) } name=(name) value=(field(&picked.query, name)) placeholder=(hint) autocomplete="off"; } }
+    };
+    html! {
+        @if picked.has_test() {
+            details.fold #rulings {
+                summary { @if picked.has_attack() { "A bonus, or extra damage" } @else { "A bonus, or another DC" } }
+                div.row.bottom {
+                    (typed("plus", if picked.has_attack() { "To hit" } else { "To the roll" }, "+2, 1d4"))
+                    @if picked.has_attack() { (typed("extra", "Extra damage", "1d6 fire")) (tick(picked, "flag", "magical", "Magical")) }
+                    @if picked.has_save() && !picked.who.calls { (typed("dc", "Save DC", "")) }
+                }
             }
         }
     }

@@ -7,9 +7,8 @@ use rollwright_rules::{Combatant, Life, Preview, Prospect, Purpose, Refusal, Tes
 use rollwright_script::{duration, left_out, percent, slants, spared};
 
 use crate::pages::control::{COUNT, SHARE};
-use crate::pages::fields::{Fields, field};
 use crate::pages::kit::{self, at, signed};
-use crate::pages::{Visit, card, moves};
+use crate::pages::{Visit, card, moves, results};
 
 /// How a row is picked.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -18,6 +17,8 @@ pub(super) enum Pick {
     One,
     /// It is a box of the selection.
     Several,
+    /// It is a box, with fields for its own roll once it is ticked.
+    Rollers,
     /// It is a box, with a count of the darts or rays that it gets.
     Shares,
 }
@@ -72,8 +73,27 @@ impl<'a> Target<'a> {
                         (self.facts(visit, told))
                     }
                 }
+                @if pick == Pick::Rollers { (self.own_roll()) }
                 @if pick == Pick::Shares {
                     input.share type="number" min="0" max="99" name={ (SHARE) (at(it)) } placeholder="×" aria-label={ "How many on " (it.name) };
+                }
+            }
+        }
+    }
+
+    /// Each roller has fields of its own, so that one's advantage moves nobody else's faces.
+    fn own_roll(&self) -> Markup {
+        let (id, name) = (at(self.it), &self.it.name);
+        let count = self.test().map(|(_, test)| d20s(test).unsigned_abs() as usize);
+        let faces = results::faces_label(count.unwrap_or(1), 20);
+        html! {
+            span.own-roll {
+                @if let Some(count) = count { (kit::hidden(&format!("{COUNT}d20-{id}"), &count.to_string())) }
+                input name={ "d20-" (id) } placeholder=(faces) aria-label={ (faces) " of " (name) } autocomplete="off" inputmode="decimal";
+                input name={ "total-" (id) } placeholder="Or total" aria-label={ "Total of " (name) } autocomplete="off" inputmode="decimal";
+                select name={ "outcome-" (id) } aria-label={ "Outcome for " (name) } {
+                    option value="" { "By the roll" }
+                    @for (outcome, label) in results::OF_SAVES { option value=(outcome.key()) { (label) } }
                 }
             }
         }
@@ -158,19 +178,8 @@ impl<'a> Target<'a> {
     }
 }
 
-/// Where the faces of a physical die are typed. The query may bring them from the tray.
-pub(super) fn face_field(sides: u16, count: i32, query: &Fields) -> Markup {
-    let name = format!("d{sides}");
-    let (dice, takes) = if count > 1 {
-        (format!("{count}{name}"), "Faces or total")
-    } else {
-        (name.clone(), "Faces")
-    };
-    html! {
-        input.faces id={ "face-" (name) } name=(name) value=(field(query, &name)) placeholder=(dice)
-            aria-label={ (takes) " of a physical " (dice) } title=(takes) autocomplete="off" inputmode="decimal" data-digits;
-        (kit::hidden(&format!("{COUNT}{name}"), &count.to_string()))
-    }
+pub(super) fn d20s(test: &Test) -> i32 {
+    if test.mode == Mode::Normal { 1 } else { 2 }
 }
 
 pub(super) fn bonus_field() -> Markup {

@@ -6,13 +6,15 @@ use maud::{Markup, html};
 use rollwright_rules::content::Step;
 use rollwright_rules::{Combatant, Health, Purpose};
 
+use super::multiattack;
 use super::picked::{Picked, Source};
 use super::target::{self, Pick, Target};
 use super::toolbar;
-use crate::pages::control::{Control, Verb};
+use crate::pages::control::{Control, Verb, is_die};
 use crate::pages::fields::field;
 use crate::pages::focus::show_url;
 use crate::pages::kit;
+use crate::pages::results;
 use crate::pages::{Visit, moves};
 
 /// One target is a button that rolls. Several are ticked, and share the page's selection.
@@ -28,6 +30,7 @@ pub(super) fn form(visit: &Visit, picked: &Picked<'_>) -> Markup {
     let pick = match picked.steps().any(is_volley) {
         _ if is_single => Pick::One,
         true => Pick::Shares,
+        false if visit.is_gm() && picked.has_save() => Pick::Rollers,
         false => Pick::Several,
     };
     let asks = most != Some(0) && !is_summoning;
@@ -37,12 +40,13 @@ pub(super) fn form(visit: &Visit, picked: &Picked<'_>) -> Markup {
             @if is_single { button hidden disabled { (deed) } }
             (kit::control(visit, Control::Act { verb, who: picked.who.id, with, asks }))
             (kit::hidden("then", show_url(visit, picked.who).trim_start_matches(&visit.seat.base())))
-            div.row {
-                (faces(visit, picked, &targets))
+            div.row.bottom {
+                (faces(visit, picked, &targets, pick)) (totals(visit, picked, pick))
                 @if visit.is_gm() && targets.iter().any(Target::lacks_bonus) {
                     (target::bonus_field())
                 }
             }
+            @if picked.is_multiattack { (multiattack::fields(visit, picked, &targets)) }
             (kit::error_slot())
             @if !is_single || is_summoning {
                 div.spread.sticky {
@@ -86,30 +90,57 @@ fn targets<'a>(visit: &'a Visit, picked: &Picked<'_>) -> Vec<Target<'a>> {
     targets
 }
 
-/// A field for each size of die that the roll takes.
-fn faces(visit: &Visit, picked: &Picked<'_>, targets: &[Target<'_>]) -> Markup {
+/// A field for each size of die that the roll takes, and for any that comes from the tray.
+fn faces(visit: &Visit, picked: &Picked<'_>, targets: &[Target<'_>], pick: Pick) -> Markup {
     // Its own dice are the same against anyone, so its user stands in for a target.
     let own = picked.on(visit, picked.who.id).unwrap_or_default().prospects;
     let known = targets.iter().filter(|it| visit.knows(it.it)).flat_map(|it| &it.prospect);
     let mut counts = BTreeMap::new();
-    for prospect in known.chain(&own) {
+    // Where targets differ in how many dice they take, the rest are asked for.
+    let mut add = |(sides, count): (u16, i32)| {
+        let least: &mut u32 = counts.entry(sides).or_insert(u32::MAX);
+        *least = count.unsigned_abs().min(*least);
+    };
+    for prospect in known.chain(&own).filter(|_| !picked.who.calls) {
         let rolls =
             prospect.trials.iter().map(|trial| &trial.lands.damage).chain(&prospect.healing);
-        for (sides, count) in rolls.flat_map(moves::dice_counts) {
-            // A total cannot be dealt out if targets differ in how many dice they take.
-            counts
-                .entry(sides)
-                .and_modify(|most| *most = if *most == count { count } else { 1 })
-                .or_insert(count);
-        }
+        rolls.flat_map(moves::dice_counts).for_each(&mut add);
         for (purpose, test) in prospect.trials.iter().flat_map(|trial| &trial.test) {
-            if visit.is_gm() || *purpose == Purpose::Attack {
-                counts.extend(test.riders.iter().map(|it| (it.sides, 1)).chain([(20, 1)]));
+            if *purpose == Purpose::Attack || (visit.is_gm() && pick != Pick::Rollers) {
+                add((20, target::d20s(test)));
+                test.riders.iter().map(|it| (it.sides, it.count)).for_each(&mut add);
             }
         }
     }
+    let from_tray = picked.query.iter().filter(|(name, faces)| is_die(name) && !faces.is_empty());
+    from_tray
+        .filter_map(|(name, _)| name[1..].parse().ok())
+        .for_each(|sides| _ = counts.entry(sides).or_insert(1));
     html! {
-        @if !counts.is_empty() { span.caption { "Real dice" } }
-        @for (sides, count) in counts.into_iter().rev() { (target::face_field(sides, count, &picked.query)) }
+        @for (sides, count) in counts.into_iter().rev() {
+            (results::faces(Some(&format!("face-d{sides}")), count as usize, sides, field(&picked.query, &format!("d{sides}"))))
+        }
+    }
+}
+
+/// A field for each result that could be called in place of those dice.
+fn totals(visit: &Visit, picked: &Picked<'_>, pick: Pick) -> Markup {
+    let harms = picked.has_step(|step| match step {
+        Step::Save(save) => !save.damage.is_empty(),
+        Step::Attack(attack) => !attack.damage.is_empty(),
+        _ => matches!(step, Step::Damage(_) | Step::Darts(_) | Step::Use(_)),
+    });
+    html! {
+        @if picked.has_save() && picked.who.calls { (results::total("dc", "Save DC")) }
+        @if picked.is_multiattack {
+        } @else if picked.has_attack() {
+            (results::total("total", "Attack total")) (results::outcome(results::OF_ATTACKS))
+        } @else if picked.has_save() && visit.is_gm() && pick == Pick::One {
+            (results::total("total", "Save total")) (results::outcome(results::OF_SAVES))
+        }
+        @if harms && !picked.is_multiattack { (results::damage("Damage total")) }
+        @if picked.has_step(|step| matches!(step, Step::Heal(_))) || matches!(picked.source, Source::Drink(item) if !item.heals.is_empty()) {
+            (results::total("healing", "Healing total"))
+        }
     }
 }

@@ -5,7 +5,8 @@ use rollwright_rules::words::{Ability, DamageType, Skill, Word};
 
 use super::called;
 use crate::pages::control::{Control, Stamped};
-use crate::pages::{Visit, card, kit};
+use crate::pages::focus::improvise_url;
+use crate::pages::{Visit, card, kit, results};
 
 pub(super) fn bar(visit: &Visit) -> Markup {
     let action = visit.url("/do", &[]);
@@ -26,6 +27,10 @@ pub(super) fn bar(visit: &Visit) -> Markup {
                     @for kind in DamageType::ALL { option value=(kind.key()) { (kind.label()) } }
                 }
                 (card::amount_buttons(visit))
+                span.row.harm {
+                    (results::tick("half", "on", "Half", false)) (results::tick("magical", "on", "Magical", false))
+                    a.button href=(improvise_url(visit, &[])) data-key="i" title="A trap, a hazard or an unknown spell" { "Improvise…" }
+                }
             }
         }
     }

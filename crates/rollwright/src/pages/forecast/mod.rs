@@ -14,7 +14,7 @@ use rollwright_library::difficulty::Rating;
 use rollwright_rules::words::{Id, Side};
 
 use super::fields::{Fields, field};
-use super::outcome::Outcome;
+use super::reply::FormReply;
 use super::shell::{self, Tab};
 use super::{Visit, difficulty};
 use crate::app::{App, Gm};
@@ -104,13 +104,13 @@ async fn longer(
     gm: Gm,
     Extension(forecasts): Extension<Forecasts>,
     Form(fields): Form<Fields>,
-) -> Outcome {
+) -> FormReply {
     match field(&fields, "runs").parse().ok().filter(|runs| runs::LONGER.contains(runs)) {
         Some(runs) => {
             forecasts.lengthen(&visit.app, &gm, &posted(&fields), runs);
-            Outcome::default()
+            FormReply::default()
         }
-        None => Outcome::error("choose one of the numbers of fights that are offered"),
+        None => FormReply::error("choose one of the numbers of fights that are offered"),
     }
 }
 
@@ -118,7 +118,7 @@ async fn cancel(
     _: Gm,
     Extension(forecasts): Extension<Forecasts>,
     Form(fields): Form<Fields>,
-) -> Outcome {
+) -> FormReply {
     forecasts.cancel_longer(&posted(&fields));
-    Outcome::default()
+    FormReply::default()
 }

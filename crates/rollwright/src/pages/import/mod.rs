@@ -19,7 +19,7 @@ use tokio::sync::Mutex;
 use super::Visit;
 use super::fields::{Fields, field};
 use super::kit::{self, icon};
-use super::outcome::Outcome;
+use super::reply::FormReply;
 use super::shell::{self, Tab};
 use crate::app::{App, Gm};
 use crate::store::new_key;
@@ -94,13 +94,13 @@ async fn receive(mut form: Multipart) -> Result<(Option<String>, Vec<u8>), Multi
     Ok((part.file_name().map(str::to_owned), part.bytes().await?.into()))
 }
 
-async fn read(visit: Visit, gm: Gm, waiting: Waiting, form: Multipart) -> Outcome {
+async fn read(visit: Visit, gm: Gm, waiting: Waiting, form: Multipart) -> FormReply {
     let (file_name, bytes) = match receive(form).await {
         Ok(received) => received,
         Err(error) if error.status() == StatusCode::PAYLOAD_TOO_LARGE => {
-            return Outcome::error(ImportError::TooLarge);
+            return FormReply::error(ImportError::TooLarge);
         }
-        Err(_) => return Outcome::error("the upload broke off; try again"),
+        Err(_) => return FormReply::error("the upload broke off; try again"),
     };
     let import = match visit.app.read_import(&gm, bytes.clone()).await {
         Ok(import) => import,
@@ -109,13 +109,13 @@ async fn read(visit: Visit, gm: Gm, waiting: Waiting, form: Multipart) -> Outcom
     let token = new_key();
     let url = visit.url("/import", &[("preview", &token)]);
     *waiting.lock().await = Some(Upload { token, file_name, bytes, import });
-    Outcome::default().then(url)
+    FormReply::default().then(url)
 }
 
-async fn confirm(visit: Visit, gm: Gm, waiting: Waiting, Form(fields): Form<Fields>) -> Outcome {
+async fn confirm(visit: Visit, gm: Gm, waiting: Waiting, Form(fields): Form<Fields>) -> FormReply {
     let mut waiting = waiting.lock().await;
     let Some(upload) = waiting.as_mut().filter(|it| it.token == field(&fields, "preview")) else {
-        return Outcome::error("this preview is no longer open; bring the file again");
+        return FormReply::error("this preview is no longer open; bring the file again");
     };
     // The GM may have made an entry since the preview, and has not agreed to lose that one.
     let import = match visit.app.read_import(&gm, upload.bytes.clone()).await {
@@ -124,7 +124,7 @@ async fn confirm(visit: Visit, gm: Gm, waiting: Waiting, Form(fields): Form<Fiel
     };
     if std::mem::replace(&mut upload.import, import).clashes != upload.import.clashes {
         visit.app.announce();
-        return Outcome::error("your library has changed; look at the preview again");
+        return FormReply::error("your library has changed; look at the preview again");
     }
     let (import, replace) = (&upload.import, field(&fields, "clashes") == "replace");
     if let Err(denial) = visit.app.store_import(&gm, import, field(&fields, "name"), replace).await
@@ -132,14 +132,14 @@ async fn confirm(visit: Visit, gm: Gm, waiting: Waiting, Form(fields): Form<Fiel
         return denial.into();
     }
     let summary = import.report(replace).into_iter().next().unwrap_or_default();
-    let outcome = Outcome::default().saying(summary).then(visit.url(&destination(import), &[]));
+    let outcome = FormReply::default().saying(summary).then(visit.url(&destination(import), &[]));
     *waiting = None;
     outcome
 }
 
-async fn cancel(visit: Visit, _: Gm, waiting: Waiting, Form(fields): Form<Fields>) -> Outcome {
+async fn cancel(visit: Visit, _: Gm, waiting: Waiting, Form(fields): Form<Fields>) -> FormReply {
     waiting.lock().await.take_if(|it| it.token == field(&fields, "preview"));
-    Outcome::default().then(visit.url("/import", &[]))
+    FormReply::default().then(visit.url("/import", &[]))
 }
 
 /// The page that shows what came in.

@@ -1,6 +1,7 @@
 //! What a combatant can do, as buttons. One that needs a target or a choice opens the picker.
 
 mod button;
+mod calling;
 mod reactions;
 
 use maud::{Markup, html};
@@ -65,7 +66,8 @@ pub(super) fn offers(visit: &Visit, it: &Combatant) -> Markup {
     // A creature's fists are rarely what its turn is about.
     let is_standard = |action: &Move| {
         let is_common = action.effect.group == Group::Standard && action.chip.is_none();
-        let is_fist = action.id.as_str() == "unarmed-strike" && it.stat_block().is_some();
+        let is_fist =
+            action.id.as_str() == "unarmed-strike" && (it.stat_block().is_some() || it.calls);
         is_fist || (is_common && !gets_free(it, action))
     };
     let is_interlude = |action: &Move| matches!(action.cost, Cost::Legendary(_) | Cost::Lair);
@@ -76,6 +78,7 @@ pub(super) fn offers(visit: &Visit, it: &Combatant) -> Markup {
     let attacks: Vec<_> = MoveButton::of_multiattack(visit, it).into_iter().chain(swings).collect();
     html! {
         div.moves {
+            @if it.calls && it.can_act() { (calling::calling(visit, it)) }
             div.attacks { (shelf(visit, it, html! { "Attacks" }, &attacks)) }
             (group("Actions", &|action| !is_swing(action) && !is_standard(action) && !is_interlude(action)))
             (group("Legendary", &is_interlude))
@@ -85,6 +88,7 @@ pub(super) fn offers(visit: &Visit, it: &Combatant) -> Markup {
                 summary { "Dodge, Dash, Grapple and other actions" }
                 (group("Standard", &is_standard))
             }
+            @if !it.calls && it.can_act() { (calling::calling(visit, it)) }
         }
     }
 }

@@ -3,10 +3,10 @@
 use maud::{Markup, html};
 use rollwright_rules::content::{Cost, Moment};
 use rollwright_rules::words::Word;
-use rollwright_rules::{Combatant, Edit, Move, Policy};
+use rollwright_rules::{Combatant, Command, Edit, Move, Policy};
 
 use crate::pages::Visit;
-use crate::pages::kit::edit_button;
+use crate::pages::kit::{button, edit_button};
 
 /// Each reaction and optional feature with its setting, and whether the player rolls real dice.
 pub(in crate::pages) fn reactions(visit: &Visit, it: &Combatant) -> Markup {
@@ -25,6 +25,18 @@ pub(in crate::pages) fn reactions(visit: &Visit, it: &Combatant) -> Markup {
     asked.sort_by_key(|(id, ..)| *id);
     asked.dedup_by_key(|(id, ..)| *id);
     let pressed = |is: bool| if is { "small pressed" } else { "small" };
+    // Calling lifts the rules of a turn, so it is for the GM to set.
+    let way = |own_dice, calls: bool, label| {
+        let is_set = it.calls == calls && (calls || it.own_dice == own_dice);
+        let edits = [
+            Some(Edit::OwnDice(own_dice)).filter(|_| !calls),
+            (it.calls != calls).then_some(Edit::Calls(calls)),
+        ];
+        let command = Command::Set { who: it.id, edits: edits.into_iter().flatten().collect() };
+        button(visit, command, label)
+            .class(pressed(is_set))
+            .disabled(is_set || (it.calls && !visit.is_gm()))
+    };
     html! {
         details.fold id={ "reactions-" (it.id.0) } {
             summary { "Reactions and dice" }
@@ -43,8 +55,8 @@ pub(in crate::pages) fn reactions(visit: &Visit, it: &Combatant) -> Markup {
                 li.spread {
                     span { "Dice" }
                     span.segments {
-                        (edit_button(visit, it, Edit::OwnDice(false), "The app rolls").class(pressed(!it.own_dice)).disabled(!it.own_dice))
-                        (edit_button(visit, it, Edit::OwnDice(true), "I roll my own dice").class(pressed(it.own_dice)).disabled(it.own_dice))
+                        (way(false, false, "The app rolls")) (way(true, false, "I roll my own dice"))
+                        @if visit.is_gm() || it.calls { (way(it.own_dice, true, "I call totals")) }
                     }
                 }
             }

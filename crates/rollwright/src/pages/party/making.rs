@@ -7,11 +7,11 @@ use maud::{Markup, html};
 use rollwright_library::builder::{self, BuildError};
 use rollwright_rules::content::{Class, Race};
 use rollwright_rules::words::Id;
-use rollwright_rules::{Character, Command, Inventory, limits};
+use rollwright_rules::{Character, Command, limits};
 
 use crate::app::Gm;
 use crate::pages::fields::{Fields, field};
-use crate::pages::outcome::Outcome;
+use crate::pages::reply::FormReply;
 use crate::pages::sheet::{self, Draft};
 use crate::pages::{Visit, kit};
 
@@ -73,7 +73,7 @@ pub(super) fn forms(visit: &Visit) -> Markup {
     }
 }
 
-pub(super) async fn build(_: Gm, visit: Visit, Form(fields): Form<Fields>) -> Outcome {
+pub(super) async fn build(_: Gm, visit: Visit, Form(fields): Form<Fields>) -> FormReply {
     let mut draft = Draft::new(&visit, &fields, Character::default());
     let name = draft.name(None);
     let level = field(&fields, "level").trim().parse().unwrap_or(0);
@@ -83,8 +83,8 @@ pub(super) async fn build(_: Gm, visit: Visit, Form(fields): Form<Fields>) -> Ou
         draft.fault("level", format!("must be from 1 to {}", limits::LEVEL));
     }
     let command = match (draft.finish(), built) {
-        (Err(faults), _) => return Outcome::invalid(faults),
-        (_, Err(error)) => return Outcome::error(error),
+        (Err(faults), _) => return FormReply::invalid(faults),
+        (_, Err(error)) => return FormReply::error(error),
         (_, Ok(built)) => built.seat(name.clone()),
     };
     let outcome = visit.submit(command).await;
@@ -94,16 +94,15 @@ pub(super) async fn build(_: Gm, visit: Visit, Form(fields): Form<Fields>) -> Ou
     }
 }
 
-pub(super) async fn paper(_: Gm, visit: Visit, Form(fields): Form<Fields>) -> Outcome {
+pub(super) async fn paper(_: Gm, visit: Visit, Form(fields): Form<Fields>) -> FormReply {
     let mut draft = Draft::new(&visit, &fields, Character::default());
     let name = draft.name(None);
     draft.numbers();
     match draft.finish() {
         Ok(mut sheet) => {
             sheet.xp = builder::xp_for(sheet.level()).unwrap_or(0);
-            let (sheet, inventory) = (Arc::new(sheet), Inventory::default());
-            visit.submit(Command::Character { name, sheet, inventory }).await
+            visit.submit(Command::PaperCharacter { name, sheet: Arc::new(sheet) }).await
         }
-        Err(faults) => Outcome::invalid(faults),
+        Err(faults) => FormReply::invalid(faults),
     }
 }

@@ -9,7 +9,7 @@ use crate::app::{App, Backup, Denial, Gm};
 use crate::pages::Visit;
 use crate::pages::fields::{Fields, field};
 use crate::pages::kit::{self, icon};
-use crate::pages::outcome::Outcome;
+use crate::pages::reply::FormReply;
 
 pub(super) fn routes() -> Router<App> {
     Router::new()
@@ -69,16 +69,16 @@ fn row(backup: &Backup) -> Markup {
     }
 }
 
-async fn back_up(visit: Visit, _: Gm) -> Outcome {
-    Outcome::of(visit.app.back_up().await)
+async fn back_up(visit: Visit, _: Gm) -> FormReply {
+    FormReply::of(visit.app.back_up().await)
         .saying("The newest backup holds the campaign as it is now.")
 }
 
-async fn restore(visit: Visit, _: Gm, Form(fields): Form<Fields>) -> Outcome {
+async fn restore(visit: Visit, _: Gm, Form(fields): Form<Fields>) -> FormReply {
     let backup = field(&fields, "backup").to_owned();
-    Outcome::of(visit.app.restore(backup).await).saying("The backup is restored.")
+    FormReply::of(visit.app.restore(backup).await).saying("The backup is restored.")
 }
 
-async fn decline(visit: Visit, _: Gm) -> Outcome {
-    Outcome::of(visit.app.dismiss_trouble().await)
+async fn decline(visit: Visit, _: Gm) -> FormReply {
+    FormReply::of(visit.app.dismiss_trouble().await)
 }

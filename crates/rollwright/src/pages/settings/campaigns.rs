@@ -10,7 +10,7 @@ use crate::app::{App, CampaignInfo, Denial, Gm};
 use crate::pages::Visit;
 use crate::pages::fields::{Fields, field};
 use crate::pages::kit::{self, icon};
-use crate::pages::outcome::Outcome;
+use crate::pages::reply::FormReply;
 
 pub(super) fn routes() -> Router<App> {
     Router::new()
@@ -66,20 +66,20 @@ fn row(visit: &Visit, campaign: &CampaignInfo) -> Markup {
     }
 }
 
-fn opened(visit: &Visit, result: Result<(), Denial>) -> Outcome {
-    Outcome::of(result).saying(format!("{} is open.", visit.view_now().campaign))
+fn opened(visit: &Visit, result: Result<(), Denial>) -> FormReply {
+    FormReply::of(result).saying(format!("{} is open.", visit.view_now().campaign))
 }
 
-async fn found(visit: Visit, _: Gm, Form(fields): Form<Fields>) -> Outcome {
+async fn found(visit: Visit, _: Gm, Form(fields): Form<Fields>) -> FormReply {
     let homebrew = Some(field(&fields, "homebrew").to_owned()).filter(|id| !id.is_empty());
     let result = visit.app.new_campaign(field(&fields, "name").to_owned(), homebrew).await;
     opened(&visit, result).then(visit.url("/", &[]))
 }
 
-async fn open(visit: Visit, _: Gm, Form(fields): Form<Fields>) -> Outcome {
+async fn open(visit: Visit, _: Gm, Form(fields): Form<Fields>) -> FormReply {
     opened(&visit, visit.app.switch_campaign(field(&fields, "campaign").to_owned()).await)
 }
 
-async fn rename(visit: Visit, _: Gm, Form(fields): Form<Fields>) -> Outcome {
-    Outcome::of(visit.app.rename_campaign(field(&fields, "name").to_owned()).await)
+async fn rename(visit: Visit, _: Gm, Form(fields): Form<Fields>) -> FormReply {
+    FormReply::of(visit.app.rename_campaign(field(&fields, "name").to_owned()).await)
 }

@@ -14,14 +14,14 @@ use super::find;
 use crate::app::{Denial, Gm, MadeFor};
 use crate::pages::Visit;
 use crate::pages::fields::{Fields, field};
-use crate::pages::outcome::Outcome;
+use crate::pages::reply::FormReply;
 
 pub(super) async fn change(
     _: Gm,
     visit: Visit,
     Path((id, change)): Path<(String, String)>,
     Form(fields): Form<Fields>,
-) -> Outcome {
+) -> FormReply {
     let Some((it, sheet)) = find(&visit, &id).and_then(|it| Some((it, it.character()?))) else {
         return Denial::from(Refusal::Gone).into();
     };
@@ -43,7 +43,7 @@ pub(super) async fn submit(
     does: &str,
     edits: Vec<Edit>,
     version: String,
-) -> Outcome {
+) -> FormReply {
     let label = format!("{}: {does}", it.name).chars().take(limits::NAME).collect();
     let command = Command::Batch { label, commands: vec![Command::Set { who: it.id, edits }] };
     visit.submit_for(command, MadeFor::version(Key::Combatant(it.id), version)).await

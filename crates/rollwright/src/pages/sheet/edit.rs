@@ -17,7 +17,7 @@ use crate::app::{Denial, Gm};
 use crate::pages::Visit;
 use crate::pages::fields::{Fields, field};
 use crate::pages::kit;
-use crate::pages::outcome::Outcome;
+use crate::pages::reply::FormReply;
 use crate::pages::shell::{self, Tab};
 
 pub(super) async fn page(_: Gm, visit: Visit, Path(id): Path<String>) -> Response {
@@ -35,7 +35,7 @@ pub(super) async fn save(
     visit: Visit,
     Path(id): Path<String>,
     Form(fields): Form<Fields>,
-) -> Outcome {
+) -> FormReply {
     let Some((it, old)) = find(&visit, &id).and_then(|it| Some((it, it.character()?))) else {
         return Denial::from(Refusal::Gone).into();
     };
@@ -47,16 +47,16 @@ pub(super) async fn save(
     draft.training();
     let sheet = match draft.finish() {
         Ok(sheet) => sheet,
-        Err(faults) => return Outcome::invalid(faults),
+        Err(faults) => return FormReply::invalid(faults),
     };
     let renamed = (name != it.name).then_some(Edit::Name(name));
     let edited = (sheet != *old).then(|| Edit::Sheet(Arc::new(sheet)));
     let edits: Vec<_> = renamed.into_iter().chain(edited).collect();
     let now = version(&visit, it);
     let outcome = if edits.is_empty() {
-        Outcome::default()
+        FormReply::default()
     } else if field(&fields, "version") != now && field(&fields, "overwrite").is_empty() {
-        Outcome::error("not saved: this sheet was changed somewhere else while you typed.")
+        FormReply::error("not saved: this sheet was changed somewhere else while you typed.")
             .unless("Save mine over it", "overwrite")
     } else {
         submit(&visit, it, "edit the sheet", edits, now).await

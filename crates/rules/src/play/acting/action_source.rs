@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use crate::combatant::{Chip, Combatant, Power};
+use crate::combatant::{Chip, Combatant, Power, Uses};
 use crate::command::Options;
 use crate::content::{
-    Cost, Effect, Guarded, Item, ItemType, Kind, Moment, Node, Shelves, Step, Targets, Traits, When,
+    Action, AttackKind, AttackStep, Cost, Effect, Guarded, Item, ItemType, Kind, Moment, Node,
+    Shelves, Step, Targets, Traits, When,
 };
 use crate::profile::{KnownSpell, Move, Profile, SpellCost};
 use crate::refusal::Refusal;
@@ -19,6 +20,10 @@ pub(in crate::play) enum ActionSource {
     Spell(Arc<Profile>, usize),
     /// What a chip grants, with that chip; or what a consumable does, with none.
     Granted(Box<(Move, Option<Chip>)>),
+    /// An attack with no weapon named, of which the app knows nothing.
+    Called(Box<Move>),
+    /// A spell that is not on the sheet of one who calls.
+    AnySpell(Box<KnownSpell>),
 }
 
 /// The two shapes that content gives an action.
@@ -46,6 +51,18 @@ pub(in crate::play) struct ActionDefinition<'a> {
     pub(in crate::play) steps: &'a [Guarded<Step>],
 }
 
+impl ActionDefinition<'_> {
+    /// Whether any of its steps fits, however deep.
+    pub(super) fn has_step(&self, fits: impl Fn(&Step) -> bool) -> bool {
+        let mut found = false;
+        for step in self.steps {
+            Node::Step(step)
+                .walk(&mut |node| found |= matches!(node, Node::Step(step) if fits(&step.what)));
+        }
+        found
+    }
+}
+
 impl ActionSource {
     pub(in crate::play) fn granted(chip: &Chip, index: usize) -> Self {
         Self::Granted(Box::new((Move::granted(chip, index), Some(chip.clone()))))
@@ -58,13 +75,32 @@ impl ActionSource {
             Self::Move(profile, index) => MoveOrSpell::Move(&profile.moves[*index]),
             Self::Trigger(profile, index) => MoveOrSpell::Move(&profile.triggers[*index]),
             Self::Granted(granted) => MoveOrSpell::Move(&granted.0),
+            Self::Called(attack) => MoveOrSpell::Move(attack),
+            Self::AnySpell(known) => MoveOrSpell::Spell(known),
             Self::Spell(profile, index) => MoveOrSpell::Spell(&profile.spells[*index]),
         }
     }
 
     #[inline]
     pub(super) fn is_spell(&self) -> bool {
-        matches!(self, Self::Spell(..))
+        matches!(self, Self::Spell(..) | Self::AnySpell(_))
+    }
+
+    /// Whether the app knows neither its attack bonus nor its DC.
+    pub(super) fn lacks_numbers(&self) -> bool {
+        matches!(self, Self::Called(_))
+            || matches!(self, Self::AnySpell(known) if known.power.dc == 0)
+    }
+
+    /// What is left of it, if it is limited.
+    pub(in crate::play) fn uses(&self, holder: &Combatant) -> Option<Uses> {
+        match self.kind() {
+            MoveOrSpell::Move(it) => holder.uses_of(it),
+            MoveOrSpell::Spell(KnownSpell { cost: SpellCost::Pool(pool, _), .. }) => {
+                Some(holder.uses(pool))
+            }
+            MoveOrSpell::Spell(_) => None,
+        }
     }
 
     pub(in crate::play) fn chip(&self) -> Option<&Chip> {
@@ -81,13 +117,8 @@ impl ActionSource {
             MoveOrSpell::Move(it) => it.action().on,
             MoveOrSpell::Spell(known) => known.spell.on,
         };
-        let mut acts = !on.is_disjoint(Hitting | HasHit | SeesAttack | SeesCast | SeesSuccess);
-        for step in self.definition().steps {
-            Node::Step(step).walk(&mut |node| {
-                acts |= matches!(node, Node::Step(Guarded { what: Step::ToOther(_), .. }));
-            });
-        }
-        acts
+        !on.is_disjoint(Hitting | HasHit | SeesAttack | SeesCast | SeesSuccess)
+            || self.definition().has_step(|step| matches!(step, Step::ToOther(_)))
     }
 
     pub(super) fn is_consumable(&self) -> bool {
@@ -176,6 +207,16 @@ impl ActionSource {
             _ => u8::from(options.level.is_some()),
         })?;
         Some(Self::Spell(Arc::clone(profile), index))
+    }
+
+    /// A weapon attack in melee, or ranged if its target is far.
+    pub(super) fn of_called_attack() -> Self {
+        let attack =
+            AttackStep { kind: AttackKind::Either, damage: 0.into(), ..AttackStep::default() };
+        let action =
+            Action { steps: vec![Step::Attack(Box::new(attack)).into()], ..Action::default() };
+        let effect = Arc::new(Effect { actions: vec![action], ..Effect::default() });
+        Self::Called(Box::new(Move::new(&effect, 0, &Name::new_static("a weapon"), Power::NONE)))
     }
 
     pub(super) fn of_consumable(actor: &Combatant, item: &Item) -> Result<Self, Refusal> {

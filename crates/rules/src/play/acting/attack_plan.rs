@@ -5,9 +5,13 @@ use smallvec::SmallVec;
 use super::context::ActionContext;
 use crate::combatant::{CombatantId, Serial};
 use crate::content::{AttackKind, AttackStep, Modifier, Rule, Tag};
-use crate::derived::{Breakdown, Concern, DamageDice, DamageRoll, Held, Situation, Test, ToHit};
+use crate::derived::{
+    Breakdown, Concern, DamageDice, DamageRoll, Held, RULED, Situation, Test, ToHit,
+};
+use crate::event::Purpose;
 use crate::play::At;
 use crate::play::effects::TriggerResult;
+use crate::play::rolls::D20Roll;
 use crate::table::Table;
 use crate::words::{Ability, Id, Mode, Name, Set, Word};
 
@@ -64,6 +68,7 @@ impl<'a> ActionContext<'a> {
         {
             test.slant(self.name, Mode::Advantage, false);
         }
+        test.add_ruled(attacker, &self.options.plus);
         test.pick(self.options.mode);
         match test.mode {
             Mode::Advantage => attack.situation.tags |= Tag::Advantage,
@@ -132,6 +137,27 @@ impl<'a> ActionContext<'a> {
         );
         attack.situation.tags.extend(magical.then_some(Tag::Magical));
         (attack.wield, attack.situation.ability) = (Some(wield), Some(wield.0));
+    }
+
+    #[inline(always)]
+    pub(super) fn attack_roll<'r>(
+        &'r self,
+        table: &Table,
+        attack: &'r AttackPlan<'r>,
+        dc: &'r dyn Fn(&Table, bool) -> Option<Breakdown>,
+    ) -> D20Roll<'r> {
+        D20Roll {
+            roller: self.actor,
+            purpose: Purpose::Attack,
+            about: self.name,
+            other: Some(attack.target),
+            situation: &attack.situation,
+            dc,
+            critical: attack.critical(table),
+            is_own: true,
+            must_be_called: self.must_be_called,
+            is_harmless: false,
+        }
     }
 
     #[inline(always)]
@@ -217,6 +243,7 @@ impl<'a> ActionContext<'a> {
         let (mut roll, mut extras) =
             (self.own_damage(table, step, attack, explains), SpentOnHit::default());
         if roll.groups.is_empty() {
+            roll.add(&self.scope(table), &self.options.extra, Some(&RULED));
             return (roll, extras);
         }
         let weapon_dice = roll.groups[0].dice.len();
@@ -250,6 +277,9 @@ impl<'a> ActionContext<'a> {
         }
         for (name, extra, power) in triggered.iter().flat_map(|triggered| &triggered.extra_damage) {
             roll.add(&attacker.scope(power), extra, Some(name));
+        }
+        if !self.options.extra.is_empty() {
+            roll.add(&self.scope(table), &self.options.extra, Some(&RULED));
         }
         self.empower(table, &mut roll, &attack.situation);
         if attack.situation.tags.contains(Tag::Critical) {

@@ -4,12 +4,13 @@ use super::economy::{Payment, cannot, ensure_able, payment};
 use super::plan::ActionPlan;
 use crate::combatant::{Combatant, Power};
 use crate::command::Options;
-use crate::content::{Cost, Item, Modifier, Rule, Shelves, Tag};
+use crate::content::{Cost, Item, Modifier, Rule, Shelves, Spell, Tag};
 use crate::derived::Concern;
 use crate::profile::{KnownSpell, SpellCost};
 use crate::refusal::Refusal;
 use crate::table::Table;
 use crate::words::{Id, Span, Unit};
+use std::sync::Arc;
 
 impl<'a> ActionPlan<'a> {
     pub(super) fn ready_spell(
@@ -35,18 +36,19 @@ impl<'a> ActionPlan<'a> {
             (true, true) if table.fight().is_some() && !options.free => {
                 return not_now("has no time for a ritual");
             }
-            (false, _) if !known.prepared => {
+            (false, _) if !known.prepared && (self.is_trigger || !actor.calls) => {
                 return Err(Refusal::rule(&spell.name, "is not prepared"));
             }
             _ => {}
         }
-        self.price.turn = payment(table, actor, cost, None, options)?;
+        self.price.turn =
+            self.unpoliced(table, cost, payment(table, actor, cost, None, options))?;
         let clashes = match self.price.turn {
             Payment::Bonus => actor.budget.levelled_spell,
             Payment::Action => actor.budget.bonus_spell && spell.level > 0,
             _ => false,
         };
-        if clashes {
+        if clashes && !actor.calls {
             return not_now("can cast only a cantrip in a turn with a bonus action spell");
         }
 
@@ -66,7 +68,7 @@ impl<'a> ActionPlan<'a> {
         context.situation.tags |= Tag::Spell | Tag::Magical;
         context.situation.tags.extend((spell.level == 0).then_some(Tag::Cantrip));
         actor.fold(Concern::SpellDc, &context.situation, None, |_, modifier| {
-            if let Modifier::SpellDc(bonus) = modifier {
+            if let (Modifier::SpellDc(bonus), 1..) = (modifier, known.power.dc) {
                 context.power.dc += bonus;
             }
         });
@@ -114,11 +116,10 @@ pub(super) fn component(
     known: &KnownSpell,
     options: &Options,
 ) -> Result<Option<Id>, Refusal> {
-    let needed = known
-        .spell
-        .material
-        .as_ref()
-        .filter(|_| !options.ignore_components && known.cost == SpellCost::Slot);
+    let needed =
+        known.spell.material.as_ref().filter(|_| {
+            !options.ignore_components && !caster.calls && known.cost == SpellCost::Slot
+        });
     let Some(material) = needed else { return Ok(None) };
     let name = shelves
         .get::<Item>(&material.item)
@@ -132,4 +133,27 @@ pub(super) fn component(
         });
     }
     Ok(material.consumed.then_some(id))
+}
+
+impl Combatant {
+    /// A spell that is not on its sheet, as it would cast it if it [`calls`](Self::calls): with a
+    /// slot if it has any, or else at `level` for nothing, and with the numbers of its other spells.
+    /// With no other spell, the DC is 0 and has to be called.
+    pub fn any_spell(&self, spell: &Arc<Spell>, level: Option<u8>) -> KnownSpell {
+        let (profile, has_slots) =
+            (self.profile(), (1..=9).any(|level| self.slots(level).most > 0));
+        let own = profile
+            .spells
+            .iter()
+            .find(|known| known.cost == SpellCost::Slot)
+            .or(profile.spells.first());
+        let power = own.map_or(Power { level: profile.level, ..Power::NONE }, |known| known.power);
+        let (cost, slot) = match spell.level {
+            0 => (SpellCost::Nothing, 0),
+            _ if has_slots => (SpellCost::Slot, 0),
+            _ => (SpellCost::Nothing, level.unwrap_or(0).min(9)),
+        };
+        let (id, power, ritual) = (Id::new(&spell.name), Power { slot, ..power }, spell.ritual);
+        KnownSpell { id, spell: Arc::clone(spell), power, cost, prepared: true, ritual }
+    }
 }

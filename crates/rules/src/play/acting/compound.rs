@@ -7,10 +7,13 @@ use super::request::ActionRequest;
 use crate::combatant::{Combatant, CombatantId};
 use crate::command::{Command, Options};
 use crate::content::{Cost, EffectRef, Guarded, Routine, Step, Targets};
+use crate::host::NextTarget;
+use crate::play::unused::Setting;
 use crate::play::{At, Done, Play};
 use crate::profile::Move;
-use crate::refusal::Refusal;
-use crate::words::{Id, Name, Unknown};
+use crate::refusal::{Halt, Refusal};
+use crate::view::Viewer;
+use crate::words::{Id, Name, Side, Unknown};
 
 /// What `attack` and `use` call a whole Multiattack.
 pub(super) const MULTIATTACK: &str = "multiattack";
@@ -31,12 +34,63 @@ impl Play<'_> {
             return Err(Refusal::rule(&Name::new_static("Multiattack"), "needs a target").into());
         }
         let options = Options { choice: None, ..options.clone() };
+        self.heed(Setting::Choice);
+        if self.listens && self.host.is_guided() {
+            return self.guided_multiattack(actor, weapons, &targets, &options);
+        }
         for weapon in weapons {
             let target = self[targets[0]].id;
             self.take_action(&Command::Attack { who, target, weapon, options: options.clone() })?;
             targets.rotate_left(1);
             targets.retain(|at| !self.is_past_harm(*at) && !self.is_leaving(self[*at].id));
             if targets.is_empty() || !self[actor].can_act() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Keeps each attack on the target that it was given, and asks where the rest go if one drops.
+    #[cold]
+    fn guided_multiattack(
+        &mut self,
+        actor: At,
+        weapons: Vec<Id>,
+        targets: &[At],
+        options: &Options,
+    ) -> Done {
+        let aimed = |at: &At| (*at, self[*at].life.is_up());
+        let mut targets: Vec<_> = targets.iter().cycle().take(weapons.len()).map(aimed).collect();
+        for (index, weapon) in weapons.into_iter().enumerate() {
+            let (at, was_up) = targets[index];
+            let is_gone = |at: At| self.is_past_harm(at) || self.is_leaving(self[at].id);
+            if index > 0 && (is_gone(at) || (was_up && !self[at].life.is_up())) {
+                let (all, viewer) = (&self.table.combatants, Viewer::acting_for(self[actor].id));
+                let is_seen = |it: &Combatant| all[actor].side == Side::Foes || viewer.sees(it);
+                let others = self.everyone().filter(|other| *other != actor && !is_gone(*other));
+                let others = others
+                    .map(|other| &all[other])
+                    .filter(|it| it.side == all[at].side && is_seen(it));
+                let (others, attacks): (Vec<_>, _) = (others.collect(), targets.len() - index);
+                let choice = NextTarget {
+                    attacker: &all[actor],
+                    dropped: &all[at],
+                    others: &others,
+                    attacks,
+                };
+                let next = if others.is_empty() {
+                    None
+                } else {
+                    self.host.next_target(&choice).ok_or(Halt::Waiting)?
+                };
+                let Some(next) = next.map(|id| self.at(id)).transpose()? else { break };
+                for target in targets.iter_mut().filter(|target| target.0 == at) {
+                    *target = (next, self[next].life.is_up());
+                }
+            }
+            let (who, target) = (self[actor].id, self[targets[index].0].id);
+            self.take_action(&Command::Attack { who, target, weapon, options: options.clone() })?;
+            if !self[actor].can_act() {
                 break;
             }
         }
@@ -104,6 +158,14 @@ impl ActionRequest<'_> {
             && definition.targets == Some(&Targets::Own)
             && self.targets.iter().any(|id| *id != caster)
             && definition.steps.iter().any(|step| grants_zone(&step.what))
+    }
+}
+
+impl Combatant {
+    /// The attacks that its whole Multiattack makes, in order, with a `preferred` one wherever
+    /// there is a choice.
+    pub fn multiattack(&self, preferred: Option<&Id>) -> Result<Vec<Id>, Refusal> {
+        attacks_of(self, preferred)
     }
 }
 

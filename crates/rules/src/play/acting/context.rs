@@ -46,6 +46,12 @@ pub(in crate::play) struct ActionContext<'a> {
     pub(super) named: NamedTargets,
     /// Whether the next test is the first, which the GM's pick of a mode is for.
     pub(super) is_first_test: bool,
+    /// Whether the app does not know its attack bonus nor, unless it is a spell, its damage.
+    pub(super) must_be_called: bool,
+    /// Those whose damage from this hit or spell has been called.
+    pub(super) called_on: NamedTargets,
+    /// Whether the damage of a hit has been dealt, so that any more only follows from it.
+    pub(super) has_hit: bool,
     /// Whether its one damage roll with a spell's extra damage is still to come.
     pub(super) empowers: bool,
     /// The ability and DC of the save whose outcome is being applied.

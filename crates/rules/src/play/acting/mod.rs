@@ -9,6 +9,7 @@ mod casting;
 mod compound;
 mod context;
 mod economy;
+mod improvising;
 mod mob;
 mod perform;
 mod plan;

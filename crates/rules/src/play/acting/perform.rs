@@ -12,10 +12,11 @@ use crate::content::{Cost, Due, Modifier, Moment, Rule, Step, Tag};
 use crate::derived::Concern;
 use crate::event::{Event, Spared};
 use crate::play::effects::Cue;
+use crate::play::unused::Setting;
 use crate::play::{At, Done, Play};
 use crate::refusal::Refusal;
 use crate::table::Table;
-use crate::words::{Span, Unit};
+use crate::words::{Set, Span, Unit};
 
 impl Play<'_> {
     pub(in crate::play) fn take_action(&mut self, command: &Command) -> Done {
@@ -60,6 +61,8 @@ impl Play<'_> {
         if self.listens {
             self.note_action(plan.context.actor, plan.definition.name, plan.source.chip());
             self.announce(plan);
+            self.heed(plan.settings());
+            self.ask_for_dc(plan)?;
         }
         let (context, definition, is_spell) =
             (&mut plan.context, &plan.definition, plan.source.is_spell());
@@ -74,7 +77,7 @@ impl Play<'_> {
             let (level, secret) = (context.power.slot, self.secrets.is_secret);
             self.concentrate(
                 context.actor,
-                Concentration { cast, spell, level, rounds_left, secret },
+                Concentration { cast, spell, level, rounds_left, secret, by_hand: false },
             )?;
         }
 
@@ -186,6 +189,22 @@ impl Play<'_> {
         self.host.report(event);
     }
 
+    /// A spell that is not on its caster's sheet may need a DC that only the table knows.
+    #[cold]
+    fn ask_for_dc(&mut self, plan: &mut ActionPlan<'_>) -> Done {
+        let context = &plan.context;
+        let is_unknown = context.must_be_called && context.power.dc == 0;
+        let is_called = |at: &At| self.host.calls_save_of(&self[*at]);
+        if is_unknown
+            && plan.definition.has_step(|step| matches!(step, Step::Save(_)))
+            && !(context.is_instant && context.named.iter().all(is_called))
+        {
+            plan.context.power.dc =
+                self.ask_number(context.actor, "spell save DC", context.name)?;
+        }
+        Ok(())
+    }
+
     fn is_countered(&mut self, context: &ActionContext<'_>) -> Done<bool> {
         if self[context.actor].follows(Rule::Subtle) {
             return Ok(false);
@@ -232,6 +251,29 @@ impl Play<'_> {
             }
         }
         Ok(spared.map(|why| self.spare(at, context.name, why)).is_none())
+    }
+}
+
+impl ActionPlan<'_> {
+    /// The options that bear on it whatever its rolls come to.
+    fn settings(&self) -> Set<Setting> {
+        let (definition, is_spell) = (&self.definition, self.source.is_spell());
+        let summons = definition.has_step(|step| matches!(step, Step::Summon(_)));
+        let is_upcast = self.context.options.level == Some(self.context.power.slot);
+        let spends = matches!(self.source.kind(), MoveOrSpell::Move(it) if it.action().spend.as_ref().is_some_and(|it| it.any));
+        let all = [
+            (Setting::Reaction | Setting::Free | Setting::Magical, true),
+            (Setting::Ritual | Setting::IgnoreArmor | Setting::IgnoreComponents, is_spell),
+            (Setting::Level.into(), is_upcast),
+            (Setting::Choice.into(), !definition.choices.is_empty()),
+            (Setting::Amount.into(), summons || spends),
+            (
+                Setting::Summon.into(),
+                summons || definition.has_step(|it| matches!(it, Step::Transform(_))),
+            ),
+            (Setting::Dc.into(), definition.has_step(|step| matches!(step, Step::Save(_)))),
+        ];
+        all.into_iter().filter(|(_, bears)| *bears).flat_map(|(settings, _)| settings).collect()
     }
 }
 

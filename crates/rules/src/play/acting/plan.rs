@@ -142,6 +142,7 @@ impl<'a> ActionPlan<'a> {
         let mut situation =
             Situation { named: Some(definition.id), ticks: &options.ticks, ..table.situation() };
         situation.tags.extend(definition.has_area.then_some(Tag::Area));
+        situation.tags.extend(options.magical.then_some(Tag::Magical));
         situation.tags |= chip.map(|chip| chip.tags).unwrap_or_default();
         let context = ActionContext {
             actor: at,
@@ -166,6 +167,9 @@ impl<'a> ActionPlan<'a> {
             is_instant: false,
             named: NamedTargets::new(),
             is_first_test: true,
+            must_be_called: source.lacks_numbers(),
+            called_on: NamedTargets::new(),
+            has_hit: false,
             empowers: false,
             save: None,
             dealt: SmallVec::new(),
@@ -195,6 +199,7 @@ impl<'a> ActionPlan<'a> {
             MoveOrSpell::Spell(known) => self.ready_spell(table, actor, known, cost)?,
         }
         self.context.situation.slot = self.context.power.slot;
+        self.context.power.dc = options.dc.unwrap_or(self.context.power.dc);
         Ok(())
     }
 
@@ -231,7 +236,8 @@ impl<'a> ActionPlan<'a> {
                 rule: "can do that only once in a turn",
             });
         }
-        self.price.turn = payment(table, actor, cost, Some(it), options)?;
+        self.price.turn =
+            self.unpoliced(table, cost, payment(table, actor, cost, Some(it), options))?;
         if action.is_limited()
             && actor.uses_of(it).is_some_and(|uses| uses.left == 0)
             && self.holds_chip(actor)
@@ -249,6 +255,21 @@ impl<'a> ActionPlan<'a> {
         }
         self.concentration = action.concentration.then_some(action.duration);
         Ok(())
+    }
+
+    /// The turn of one who calls is counted, and not enforced.
+    #[inline(always)]
+    pub(super) fn unpoliced(
+        &self,
+        table: &Table,
+        cost: Cost,
+        payment: Result<Payment, Refusal>,
+    ) -> Result<Payment, Refusal> {
+        payment.or_else(|refusal| match cost {
+            _ if self.is_trigger || !table.combatants[self.context.actor].calls => Err(refusal),
+            Cost::Bonus if matches!(refusal, Refusal::NotNow { .. }) => Ok(Payment::Bonus),
+            _ => Ok(Payment::Nothing),
+        })
     }
 
     fn holds_chip(&self, actor: &Combatant) -> bool {

@@ -3,7 +3,7 @@
 use super::action_source::{ActionSource, MoveOrSpell};
 use crate::combatant::{Combatant, CombatantId};
 use crate::command::{Command, Options};
-use crate::content::{Action, Cost, Due, Effect, Kind, Node, Shelves};
+use crate::content::{Action, Cost, Due, Effect, Entry, Kind, Node, Shelves};
 use crate::play::At;
 use crate::profile::Move;
 use crate::refusal::Refusal;
@@ -46,7 +46,14 @@ impl<'a> ActionRequest<'a> {
                 .or_else(|| {
                     ActionSource::of_spell(actor, &shelves.entry(Kind::Spell, id)?.id(), options)
                 })
+                .or_else(|| match shelves.entry(Kind::Spell, id)? {
+                    Entry::Spell(spell) if actor.calls => Some(ActionSource::AnySpell(Box::new(
+                        actor.any_spell(spell, options.level),
+                    ))),
+                    _ => None,
+                })
                 .ok_or_else(|| missing(shelves, actor, Kind::Spell, id))?,
+            Command::Attack { .. } if id.is_empty() => ActionSource::of_called_attack(),
             _ => ActionSource::of_move(actor, id)
                 .or_else(|| ActionSource::of_loose_name(shelves, actor, id))
                 .ok_or_else(|| missing(shelves, actor, Kind::Item, id))?,

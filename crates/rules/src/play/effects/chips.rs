@@ -8,26 +8,46 @@ use super::Cue;
 use crate::combatant::{Chip, Life, Secrecy, Serial, Until};
 use crate::content::{Boundary, Cost, Effect, Modifier, Moment, Problem, Validator};
 use crate::derived::{Concern, Situation};
-use crate::event::{Death, Ending, Event, Spared};
+use crate::event::{Death, Ending, Event, Spared, Who};
 use crate::limits;
 use crate::play::{At, Done, Play};
 use crate::refusal::Refusal;
+use crate::ruling::Lasts;
 use crate::table::Table;
 use crate::words::{Condition, Id, Name, Word};
+
+/// The chip that only shows that its holder concentrates.
+const CONCENTRATING: &str = "concentrating";
 
 impl Play<'_> {
     pub(in crate::play) fn gm_add_chip(
         &mut self,
         all: &[At],
         name: &Name,
-        rounds: Option<u32>,
+        lasts: Option<Lasts>,
     ) -> Done {
         let mut check = Validator::new(self.shelves());
         check.name("condition", name);
-        check.require(rounds != Some(0), "rounds", "must be at least 1");
+        check.require(lasts != Some(Lasts::Rounds(0)), "rounds", "must be at least 1");
         Refusal::unless_sound(check.problems)?;
         let id = Id::new(name);
-        let effect = self.shelves().condition(&id).cloned().unwrap_or_default();
+        let mut effect = self.shelves().condition(&id).cloned().unwrap_or_default();
+        let rounds = match lasts {
+            None => None,
+            Some(Lasts::Rounds(rounds)) => Some(rounds),
+            Some(_) if [CONCENTRATING, Condition::Exhaustion.key()].contains(&id.as_str()) => {
+                return Err(Refusal::rule(&id.title(), "does not end with a turn or a rest").into());
+            }
+            Some(lasts) => {
+                lasts.set_on(Arc::make_mut(&mut effect));
+                None
+            }
+        };
+        if id.as_str() == CONCENTRATING {
+            return all
+                .iter()
+                .try_for_each(|&at| self.gm_concentrate(at, &Name::new_static("a spell"), rounds));
+        }
         for &at in all {
             if id.as_str() == Condition::Exhaustion.key() {
                 if self[at].immunities().contains(Condition::Exhaustion) {
@@ -37,13 +57,10 @@ impl Play<'_> {
                 }
                 continue;
             }
-            let shown = if name.as_str() == id.as_str() { id.title() } else { name.clone() };
+            let shown = id.title_for(name);
             let mut chip = Chip::new(self.table.issue(), shown, Arc::clone(&effect));
             chip.secrecy = self.secrecy(None, Secrecy::Open);
-            chip.rounds_left = rounds.or(effect.lasts.and_then(|span| span.rounds()));
-            if rounds.is_none() {
-                self.bind_to_turn(&mut chip, at);
-            }
+            self.time_chip(&mut chip, at, lasts)?;
             self.add_chip(at, chip)?;
         }
         Ok(())
@@ -61,7 +78,7 @@ impl Play<'_> {
             found |= self.end_chips(at, Ending::Removed, |chip| {
                 only.map_or(chip.answers_to(&id), |it| it == chip.id)
             })?;
-            if id.as_str() == "concentrating" && self[at].concentration.is_some() {
+            if id.as_str() == CONCENTRATING && self[at].concentration.is_some() {
                 found = true;
                 self.end_concentration(at, Ending::Dropped)?;
             } else if id.as_str() == Condition::Exhaustion.key() && self[at].exhaustion > 0 {
@@ -82,6 +99,27 @@ impl Play<'_> {
             .into()),
             _ => Ok(()),
         }
+    }
+
+    /// Starts the time of a chip that the GM gives, whose effect already says how it ends.
+    pub(in crate::play) fn time_chip(
+        &self,
+        chip: &mut Chip,
+        holder: At,
+        lasts: Option<Lasts>,
+    ) -> Done {
+        if let Some(Lasts::Rounds(rounds)) = lasts {
+            chip.rounds_left = (!chip.sustained).then_some(rounds);
+            return Ok(());
+        }
+        chip.rounds_left = chip.effect.lasts.and_then(|span| span.rounds());
+        let turn_of = lasts.and_then(Lasts::turn_of);
+        turn_of.map(|id| self.at(id)).transpose()?;
+        // Its effect has another's turn written as its source's.
+        let source = std::mem::replace(&mut chip.source, turn_of);
+        self.bind_to_turn(chip, holder);
+        chip.source = source;
+        Ok(())
     }
 
     /// Sets the turn boundary that a chip's effect names. With no such turn to come, it lasts
@@ -139,6 +177,16 @@ impl Play<'_> {
             origin: chip.origin.clone(),
             rounds: play.table.rounds_left(&chip).filter(|_| chip.until.is_none()),
             until: chip.effect.until.filter(|_| chip.until.is_some()),
+            turn_of: (chip.until.as_ref().map(|until| until.turn_of))
+                .filter(|id| {
+                    *id != play[at].id
+                        && Some(*id) != chip.source
+                        && chip.effect.until != Some(Boundary::ThisTurn)
+                })
+                .and_then(|id| play.table.combatant(id).map(Who::from)),
+            rest: [Moment::ShortRest, Moment::LongRest]
+                .into_iter()
+                .find(|it| chip.effect.ends_on.contains(*it)),
         });
         let opens_lair = chip.effect.actions.iter().any(|it| it.cost == Some(Cost::Lair));
         self.change(at).chips.push(chip);

@@ -1,10 +1,12 @@
 //! Beginning, keeping and losing concentration.
 
 use crate::combatant::Concentration;
+use crate::content::{Rule, Validator};
 use crate::event::{Ending, Event, Purpose, Veil};
 use crate::play::rolls::SaveOrCheck;
 use crate::play::{At, Done, Play};
 use crate::refusal::Refusal;
+use crate::words::{Id, Name};
 
 impl Play<'_> {
     pub(in crate::play) fn concentrate(&mut self, at: At, spell: Concentration) -> Done {
@@ -12,6 +14,27 @@ impl Play<'_> {
         self.tell(|play| Event::Concentrates { who: play.who(at), spell: spell.spell.clone() });
         self.change(at).concentration = Some(spell);
         Ok(())
+    }
+
+    pub(in crate::play) fn gm_concentrate(
+        &mut self,
+        at: At,
+        name: &Name,
+        rounds_left: Option<u32>,
+    ) -> Done {
+        let mut check = Validator::new(self.shelves());
+        check.name("name", name);
+        check.require(rounds_left != Some(0), "rounds", "must be at least 1");
+        Refusal::unless_sound(check.problems)?;
+        if !self[at].can_act() || self[at].follows(Rule::NoSpells) {
+            return Err(Refusal::rule(&self[at].name, "is in no state to concentrate").into());
+        }
+        let (cast, spell, secret) =
+            (self.table.issue(), Id::new(name).title_for(name), self.secrets.is_secret);
+        self.concentrate(
+            at,
+            Concentration { cast, spell, level: 0, rounds_left, secret, by_hand: true },
+        )
     }
 
     pub(in crate::play) fn drop_concentration(&mut self, at: At) -> Done {

@@ -226,6 +226,24 @@ impl Play<'_> {
         }
     }
 
+    /// Asks at once about everything that a combatant could choose at some moments.
+    #[cold]
+    pub(in crate::play) fn offer_early(
+        &mut self,
+        at: At,
+        moments: [Moment; 2],
+        cue: &Cue<'_>,
+    ) -> Done {
+        let triggers =
+            moments.map(|moment| self[at].triggers(moment).into_iter().map(move |it| (moment, it)));
+        self.together(triggers.into_iter().flatten(), |play, (moment, trigger)| {
+            match play[at].trigger_source(trigger) {
+                Some(source) => play.agreed(at, &source, &Cue { moment, ..*cue }, true).map(drop),
+                None => Ok(()),
+            }
+        })
+    }
+
     fn run_trigger(
         &mut self,
         at: At,
@@ -233,23 +251,44 @@ impl Play<'_> {
         cue: &Cue<'_>,
         triggered: &mut TriggerResult,
     ) -> Done {
+        let Some(options) = self.agreed(at, source, cue, false)? else { return Ok(()) };
+        let mut plan = ActionPlan::answering(self.table, at, source, cue, &options)?;
+        plan.context.triggered = Some(triggered);
+        // Those hurt by what set it off save afterwards, and not in the middle of it.
+        let hurt = std::mem::take(&mut self.hurt);
+        let was_reacting = std::mem::replace(&mut self.rolling.is_reacting, true);
+        let result = self.deeper(|play| play.perform(&mut plan));
+        (self.hurt, self.rolling.is_reacting) = (hurt, was_reacting);
+        result
+    }
+
+    /// How a trigger is to be used, if it applies, can be paid for, and its holder wants it.
+    #[inline(always)]
+    fn agreed(
+        &mut self,
+        at: At,
+        source: &ActionSource,
+        cue: &Cue<'_>,
+        is_early: bool,
+    ) -> Done<Option<Options>> {
         let definition = source.definition();
         let other = cue.other.map(|other| &self[other]);
         if !Viewpoint::of(&self[at], other, definition.power, source.chip())
             .holds(definition.when, &cue.situation)
         {
-            return Ok(());
+            return Ok(None);
         }
         let succeeds = definition.steps.iter().any(|step| step.what == Step::Do(Deed::Succeed));
-        if cue.moment == Moment::Fails && cue.total.is_none() && !succeeds {
-            return Ok(());
+        if cue.moment == Moment::Fails && cue.total.or(cue.situation.margin).is_none() && !succeeds
+        {
+            return Ok(None);
         }
         let levels: SmallVec<[u8; 9]> =
             definition.slot_from.into_iter().flat_map(|it| self[at].open_slots(it)).collect();
         let mut options = Options { level: levels.first().copied(), ..Options::default() };
         // One that cannot be paid for is not offered.
         if ActionPlan::answering(self.table, at, source, cue, &options).is_err() {
-            return Ok(());
+            return Ok(None);
         }
         if definition.asks || definition.cost == Cost::Reaction {
             let offer = Offer {
@@ -264,23 +303,19 @@ impl Play<'_> {
                 total: cue.total,
                 critical: cue.situation.tags.contains(Tag::Critical),
                 levels: &levels,
+                uses: source.uses(&self.table.combatants[at]),
+                is_early,
             };
             match match offer.who.policy(definition.id) {
                 Policy::Ask => self.host.decide(self.table, &offer).ok_or(Halt::Waiting)?,
                 Policy::Always => Decision::Yes,
                 Policy::Never => Decision::No,
             } {
-                Decision::No => return Ok(()),
+                Decision::No => return Ok(None),
                 Decision::WithSlot(level) if levels.contains(&level) => options.level = Some(level),
                 Decision::Yes | Decision::WithSlot(_) => {}
             }
         }
-        let mut plan = ActionPlan::answering(self.table, at, source, cue, &options)?;
-        plan.context.triggered = Some(triggered);
-        // Those hurt by what set it off save afterwards, and not in the middle of it.
-        let hurt = std::mem::take(&mut self.hurt);
-        let result = self.deeper(|play| play.perform(&mut plan));
-        self.hurt = hurt;
-        result
+        Ok(Some(options))
     }
 }

@@ -2,12 +2,18 @@
 
 use smallvec::{SmallVec, smallvec};
 
+use super::RollFor;
+use super::calls::uncalled;
+use crate::called::RollKind;
 use crate::content::{Moment, Tag};
 use crate::derived::{Breakdown, Rider, Situation, Test};
 use crate::dice::Face;
 use crate::event::{Ending, Event, Outcome, Purpose, TestRoll};
+use crate::host::{Decision, Need, Offer};
 use crate::play::effects::{Cue, TriggerResult};
+use crate::play::unused::Setting;
 use crate::play::{At, Done, Play};
+use crate::refusal::Halt;
 use crate::table::Table;
 use crate::words::{Mode, Name};
 
@@ -22,6 +28,20 @@ pub(in crate::play) struct D20Roll<'a> {
     pub(in crate::play) dc: &'a dyn Fn(&Table, bool) -> Option<Breakdown>,
     /// Whether any hit is critical (`true`), or none is (`false`).
     pub(in crate::play) critical: Option<bool>,
+    /// Whether it is the command's own, which its mode, its bonus and its totals are for.
+    pub(in crate::play) is_own: bool,
+    /// Whether the app does not know its bonus.
+    pub(in crate::play) must_be_called: bool,
+    /// Whether a failure would do nothing to the roller, who is then offered no way out of it.
+    pub(in crate::play) is_harmless: bool,
+}
+
+/// What is called for a test.
+#[derive(Clone, Copy)]
+pub(in crate::play) struct CalledTest {
+    total: Option<i32>,
+    outcome: Option<Outcome>,
+    is_ruling: bool,
 }
 
 /// How a test came out.
@@ -36,8 +56,11 @@ pub(in crate::play) struct D20Result {
 
 /// A test whose dice have fallen.
 struct RolledDice {
-    /// 0 for an automatic failure.
+    /// 0 for an automatic failure, and for a test that is called.
     natural: u16,
+    called: Option<CalledTest>,
+    /// The number of its roll.
+    number: u32,
     riders: i32,
     adjusted: Breakdown,
     overruled: Option<(Name, bool)>,
@@ -45,48 +68,152 @@ struct RolledDice {
     rider_faces: Vec<Vec<u16>>,
 }
 
+impl RolledDice {
+    #[inline(always)]
+    fn has_total(&self) -> bool {
+        self.natural > 0 || self.called.is_some_and(|called| called.total.is_some())
+    }
+}
+
+impl CalledTest {
+    /// A face that neither hits nor misses by itself. Only a death save with nothing added to it
+    /// shows its face in its total.
+    fn natural(self, purpose: Purpose, test: &Test) -> u16 {
+        let is_bare = test.bonus.total == 0 && test.riders.is_empty();
+        match (purpose, self.outcome, self.total) {
+            (Purpose::DeathSave, Some(Outcome::Critical), _) => 20,
+            (Purpose::DeathSave, None, Some(1)) if is_bare => 1,
+            (Purpose::DeathSave, None, Some(20)) if is_bare => 20,
+            _ => 2,
+        }
+    }
+}
+
 impl Play<'_> {
     #[inline(always)]
     pub(in crate::play) fn roll_test(&mut self, d20: &D20Roll<'_>, test: &Test) -> Done<D20Result> {
-        let adjusted = Breakdown::new(self.listens);
-        let mut roll = RolledDice {
-            natural: 0,
-            riders: 0,
-            adjusted,
-            overruled: None,
-            d20s: Vec::new(),
-            rider_faces: Vec::new(),
-        };
-        if test.fails.is_none() {
-            self.throw_d20s(d20, test, test.mode, &mut roll)?;
-            test.riders.iter().try_for_each(|it| self.throw_rider(d20.roller, it, &mut roll))?;
+        let called = self.begin_test(d20, test)?;
+        self.finish_test(d20, test, called)
+    }
+
+    /// Starts a test, and gives what is called for it. No total helps an automatic failure.
+    #[inline(always)]
+    pub(in crate::play) fn begin_test(
+        &mut self,
+        d20: &D20Roll<'_>,
+        test: &Test,
+    ) -> Done<Option<CalledTest>> {
+        match self.listens {
+            true => self.call_test(d20, test),
+            false if d20.must_be_called => Err(uncalled(d20.purpose.label())),
+            false => Ok(None),
         }
+    }
+
+    #[cold]
+    fn call_test(&mut self, d20: &D20Roll<'_>, test: &Test) -> Done<Option<CalledTest>> {
+        let kind = RollKind::Test(d20.purpose);
+        let need = match d20.must_be_called {
+            _ if test.fails.is_some() => Need::Nothing,
+            true => Need::Call,
+            false => Need::Dice,
+        };
+        let what = RollFor {
+            kind,
+            cause: d20.about,
+            other: d20.other,
+            is_own: d20.is_own,
+            need,
+            takes_outcome: kind.is_save() || (d20.dc)(self.table, false).is_some(),
+            ..RollFor::number(d20.roller, d20.purpose.label())
+        };
+        let d20s = (if test.mode == Mode::Normal { 1 } else { 2 }, 20);
+        let dice: Vec<_> =
+            [d20s].into_iter().chain(test.riders.iter().map(|it| (it.count, it.sides))).collect();
+        let call = self.begin_roll(what, &dice, test.bonus.total)?;
+        let (total, outcome) = (call.total.filter(|_| test.fails.is_none()), call.outcome);
+        if d20.is_own && !call.settles_test() {
+            self.heed(Setting::Mode | Setting::Plus);
+        }
+        let called = CalledTest { total, outcome, is_ruling: call.is_ruling };
+        Ok((total.is_some() || outcome.is_some()).then_some(called))
+    }
+
+    #[inline(always)]
+    pub(in crate::play) fn finish_test(
+        &mut self,
+        d20: &D20Roll<'_>,
+        test: &Test,
+        called: Option<CalledTest>,
+    ) -> Done<D20Result> {
+        let mut roll = self.throw_test(d20, test, called)?;
         let mut result = self.judge(d20, test, &roll);
         if result.outcome != Outcome::None {
             result = self.let_others_react(d20, test, &mut roll, result)?;
         }
         self.tell(|play| {
-            let rolled = roll.natural > 0;
-            let roll = TestRoll {
-                purpose: d20.purpose,
-                about: d20.about.into(),
-                other: d20.other.map(|at| play.who(at)),
-                test: test.clone(),
-                d20s: roll.d20s.clone(),
-                riders: roll.rider_faces.clone(),
-                adjusted: roll.adjusted.clone(),
-                overruled: roll.overruled.clone().map(|(name, _)| name),
-                natural: rolled.then_some(result.natural),
-                total: rolled.then_some(result.total),
-                dc: (d20.dc)(play.table, true),
-                outcome: result.outcome,
-            };
-            Event::Tested { who: play.who(d20.roller), roll: Box::new(roll) }
+            let roll = Box::new(play.test_roll(d20, test, &roll, result));
+            Event::Tested { who: play.who(d20.roller), roll }
         });
         for &(holder, chip) in if test.fails.is_none() { &test.spends[..] } else { &[] } {
             self.end_chip(self.at(holder)?, chip, Ending::Used)?;
         }
         Ok(result)
+    }
+
+    /// Rolls a test with no reaction and no report, and spends nothing on it.
+    pub(in crate::play) fn roll_ahead(&mut self, d20: &D20Roll<'_>, test: &Test) -> Done<TestRoll> {
+        let called = self.begin_test(d20, test)?;
+        let roll = self.throw_test(d20, test, called)?;
+        Ok(self.test_roll(d20, test, &roll, self.judge(d20, test, &roll)))
+    }
+
+    #[inline(always)]
+    fn throw_test(
+        &mut self,
+        d20: &D20Roll<'_>,
+        test: &Test,
+        called: Option<CalledTest>,
+    ) -> Done<RolledDice> {
+        let mut roll = RolledDice {
+            natural: 0,
+            called,
+            number: self.rolling.current,
+            riders: 0,
+            adjusted: Breakdown::new(self.listens),
+            overruled: None,
+            d20s: Vec::new(),
+            rider_faces: Vec::new(),
+        };
+        if test.fails.is_none() && called.is_none() {
+            self.throw_d20s(d20, test, test.mode, &mut roll)?;
+            test.riders.iter().try_for_each(|it| self.throw_rider(d20.roller, it, &mut roll))?;
+        }
+        Ok(roll)
+    }
+
+    fn test_roll(
+        &self,
+        d20: &D20Roll<'_>,
+        test: &Test,
+        roll: &RolledDice,
+        result: D20Result,
+    ) -> TestRoll {
+        TestRoll {
+            purpose: d20.purpose,
+            about: d20.about.into(),
+            other: d20.other.map(|at| self.who(at)),
+            test: test.clone(),
+            d20s: roll.d20s.clone(),
+            riders: roll.rider_faces.clone(),
+            adjusted: roll.adjusted.clone(),
+            overruled: roll.overruled.clone().map(|(name, _)| name),
+            natural: (roll.natural > 0).then_some(roll.natural),
+            total: roll.has_total().then_some(result.total),
+            dc: (d20.dc)(self.table, true),
+            outcome: result.outcome,
+            called: roll.called.is_some(),
+        }
     }
 
     fn throw_rider(&mut self, roller: At, rider: &Rider, roll: &mut RolledDice) -> Done {
@@ -114,7 +241,13 @@ impl Play<'_> {
             && let Some(one) = faces.iter_mut().find(|face| **face == 1)
         {
             roll.d20s.extend(self.listens.then_some(Face { sides: 20, value: 1, kept: false }));
-            *one = self.die(d20.roller, 20, d20.purpose.label())?;
+            self.throw_again(
+                Some(d20.roller),
+                20,
+                d20.purpose.label(),
+                1,
+                std::slice::from_mut(one),
+            )?;
         }
         let kept = usize::from(match mode {
             Mode::Normal => false,
@@ -134,10 +267,12 @@ impl Play<'_> {
 
     #[inline(always)]
     fn judge(&self, d20: &D20Roll<'_>, test: &Test, roll: &RolledDice) -> D20Result {
-        let (natural, purpose) = (roll.natural, d20.purpose);
-        let added =
-            test.bonus.total.saturating_add(roll.riders).saturating_add(roll.adjusted.total);
-        let total = test.counted(natural).saturating_add(added);
+        let (called, purpose) = (roll.called, d20.purpose);
+        let natural = called.map_or(roll.natural, |called| called.natural(purpose, test));
+        let rolled =
+            test.counted(natural).saturating_add(test.bonus.total).saturating_add(roll.riders);
+        let total =
+            called.and_then(|it| it.total).unwrap_or(rolled).saturating_add(roll.adjusted.total);
         let dc = (d20.dc)(self.table, false).map(|dc| dc.total);
         let (won, lost) = if purpose == Purpose::Attack {
             (Outcome::Hit, Outcome::Miss)
@@ -146,6 +281,11 @@ impl Play<'_> {
         };
         let (outcome, margin) = match (&roll.overruled, dc) {
             (Some((_, succeeds)), _) => (if *succeeds { won } else { lost }, None),
+            // Nobody knows by how much a called outcome came about, so anything might turn it.
+            _ if let Some(outcome) = called.and_then(|it| it.outcome) => match outcome {
+                Outcome::Critical if purpose == Purpose::Attack => (outcome, None),
+                _ => (if outcome.is_success() { won } else { lost }, Some(0)),
+            },
             _ if natural == 0 => (lost, None),
             (_, None) => (Outcome::None, None),
             (_, Some(dc)) => {
@@ -155,11 +295,12 @@ impl Play<'_> {
                 (outcome, can_turn.then_some(turning.saturating_sub(total).saturating_abs()))
             }
         };
-        let outcome = match (outcome, d20.critical) {
-            (Outcome::Hit, Some(true)) => Outcome::Critical,
-            (Outcome::Critical, Some(false)) => Outcome::Hit,
-            _ => outcome,
-        };
+        let outcome =
+            match (outcome, d20.critical.filter(|_| called.is_none_or(|it| !it.is_ruling))) {
+                (Outcome::Hit, Some(true)) => Outcome::Critical,
+                (Outcome::Critical, Some(false)) => Outcome::Hit,
+                _ => outcome,
+            };
         D20Result { outcome, natural, total, margin }
     }
 
@@ -173,7 +314,7 @@ impl Play<'_> {
         mut result: D20Result,
     ) -> Done<D20Result> {
         let roller = d20.roller;
-        if !result.outcome.is_success() && self.awaits(roller, Moment::Fails) {
+        if !result.outcome.is_success() && self.awaits(roller, Moment::Fails) && !d20.is_harmless {
             result = self.react(d20, test, roll, result, roller, Moment::Fails)?;
         }
         if self.is_watched(Moment::SeesSuccess)
@@ -211,13 +352,23 @@ impl Play<'_> {
             let mut situation = Situation { margin: result.margin, ..*d20.situation };
             situation.tags.extend((result.outcome == Outcome::Critical).then_some(Tag::Critical));
             let other = if holder == d20.roller { d20.other } else { Some(d20.roller) };
-            let total = (roll.natural > 0).then_some(result.total);
+            let total = roll.has_total().then_some(result.total);
+            let dc = |table: &Table| (d20.dc)(table, false).map_or(0, |dc| dc.total);
+            let before = (dc(self.table), roll.adjusted.total);
             let cue = Cue { cause: d20.about, total, ..Cue::new(moment, other, situation) };
             let mut triggered = TriggerResult::default();
             self.offer(holder, trigger, &cue, &mut triggered)?;
             triggered.adjusted.iter().for_each(|(name, amount)| roll.adjusted.add(name, *amount));
             if triggered.rerolls && roll.natural > 0 {
+                self.rolling.current = roll.number;
                 self.throw_d20s(d20, test, Mode::Normal, roll)?;
+            } else if let Some(called) = &mut roll.called {
+                let swing = roll
+                    .adjusted
+                    .total
+                    .saturating_sub(before.1)
+                    .saturating_sub(dc(self.table) - before.0);
+                self.call_again(d20, called, triggered.rerolls, swing)?;
             }
             let overruled = triggered
                 .succeeds
@@ -227,5 +378,36 @@ impl Play<'_> {
             result = self.judge(d20, test, roll);
         }
         Ok(result)
+    }
+
+    /// After a reaction to a called test. A reroll is called in its turn, and where only the
+    /// outcome is known, the GM says what a `swing` of the numbers makes of it.
+    #[cold]
+    fn call_again(
+        &mut self,
+        d20: &D20Roll<'_>,
+        called: &mut CalledTest,
+        rerolls: bool,
+        swing: i32,
+    ) -> Done {
+        if rerolls {
+            called.total = Some(self.ask_number(d20.roller, "reroll", d20.about)?);
+        }
+        if called.total.is_some() && (rerolls || swing != 0) {
+            called.outcome = None;
+        } else if swing != 0 {
+            let does = if d20.purpose == Purpose::Attack { "hit" } else { "succeed" };
+            let (way, about) =
+                (if swing > 0 { "better" } else { "worse" }, d20.purpose.label().into());
+            let question = format!(
+                "It was called with no total, and is now {} {way}. Does it {does}?",
+                swing.unsigned_abs()
+            );
+            let offer = Offer::ruling(&self.table.combatants[d20.roller], &about, &question);
+            let is_lost =
+                self.host.decide(self.table, &offer).ok_or(Halt::Waiting)? == Decision::No;
+            called.outcome = Some(if is_lost { Outcome::Failure } else { Outcome::Success });
+        }
+        Ok(())
     }
 }

@@ -2,11 +2,13 @@
 
 use smallvec::{SmallVec, smallvec};
 
+use super::RollFor;
+use crate::content::Formula;
 use crate::content::Problem;
-use crate::derived::{Breakdown, DamageGroup, DamageRoll};
-use crate::dice::{Dice, Face, Rolled};
+use crate::derived::{Breakdown, DamageDice, DamageGroup, DamageRoll};
+use crate::dice::{Dice, DiceTerm, Face, Rolled};
 use crate::event::{Amount, Event};
-use crate::host::Throw;
+use crate::host::{Need, Throw};
 use crate::limits;
 use crate::play::{At, Done, Play};
 use crate::refusal::Halt;
@@ -25,17 +27,48 @@ impl Play<'_> {
         about: &str,
         faces: &mut [u16],
     ) -> Done {
+        self.throw_again(roller, sides, about, 0, faces)
+    }
+
+    /// Throws dice in place of some that showed `reroll` or less.
+    #[inline(always)]
+    pub(in crate::play) fn throw_again(
+        &mut self,
+        roller: Option<At>,
+        sides: u16,
+        about: &str,
+        reroll: u16,
+        faces: &mut [u16],
+    ) -> Done {
         self.count_steps(faces.len())?;
-        let throw = Throw { roller: roller.map(|at| &self.table.combatants[at]), sides, about };
+        let roller = roller.map(|at| &self.table.combatants[at]);
+        let throw = Throw { roller, sides, about, roll: self.rolling.current, reroll };
         self.host.roll(&throw, faces).ok_or(Halt::Waiting)?;
         faces.iter_mut().for_each(|face| *face = (*face).min(sides).max(1));
         Ok(())
     }
 
     pub(in crate::play) fn die(&mut self, roller: At, sides: u16, about: &str) -> Done<u16> {
-        let mut face = [0];
-        self.throw(Some(roller), sides, about, &mut face)?;
-        Ok(face[0])
+        let mut roll = DamageRoll::new(false);
+        roll.group(None).dice.push(DamageDice { count: 1, sides, reroll: 0 });
+        let total = self.roll_plain(RollFor::number(roller, about), roll, false)?.total;
+        Ok(u16::try_from(total.max(1)).map_or(sides, |face| face.min(sides)))
+    }
+
+    /// Starts a roll of typed dice, and gives what is called in its place.
+    fn called_for_dice(&mut self, what: RollFor<'_>, dice: &Dice) -> Done<Option<Formula>> {
+        if !self.listens {
+            return Ok(None);
+        }
+        let (rolled, fixed): (Vec<&DiceTerm>, _) =
+            dice.terms().iter().partition(|term| term.sides > 0);
+        let rolled: Vec<_> = rolled.iter().map(|term| (term.count, term.sides)).collect();
+        let bonus = fixed.iter().fold(0, |sum: i32, term| sum.saturating_add(term.count));
+        Ok(self.begin_roll(what, &rolled, bonus)?.amount)
+    }
+
+    fn throw_dice(&mut self, what: RollFor<'_>, dice: &Dice) -> Done<Rolled> {
+        dice.roll(|sides, faces| self.throw(what.roller, sides, what.about, faces))
     }
 
     pub(in crate::play) fn roll_dice(
@@ -44,7 +77,9 @@ impl Play<'_> {
         dice: &Dice,
         about: &str,
     ) -> Done<Rolled> {
-        dice.roll(|sides, faces| self.throw(roller, sides, about, faces))
+        let what = RollFor::number(roller, about);
+        let called = self.called_for_dice(what, dice)?.map(|it| Dice::from(it.at_level(1)));
+        self.throw_dice(what, called.as_ref().unwrap_or(dice))
     }
 
     pub(in crate::play) fn free_dice(&mut self, roller: Option<At>, dice: &Dice) -> Done {
@@ -71,6 +106,7 @@ impl Play<'_> {
             bonus,
             extras: Vec::new(),
             total: rolled.total.clamp(0, limits::AMOUNT),
+            called: false,
         })
     }
 
@@ -78,14 +114,14 @@ impl Play<'_> {
     #[inline(always)]
     pub(in crate::play) fn roll_groups(
         &mut self,
-        roller: At,
+        roller: Option<At>,
         roll: &DamageRoll,
         about: &str,
         most: bool,
     ) -> Done<Amounts> {
         let mut amounts = Amounts::new();
         for group in &roll.groups {
-            let mut amount = self.roll_group(roller, group, about, most)?;
+            let mut amount = self.roll_group(roller, group, about, most, roll.is_called)?;
             amount.total = amount.total.clamp(0, limits::AMOUNT);
             amounts.push((group.kind, amount));
         }
@@ -95,21 +131,24 @@ impl Play<'_> {
     /// Rolls something that has no damage type. Its total can be negative.
     pub(in crate::play) fn roll_plain(
         &mut self,
-        roller: At,
-        mut roll: DamageRoll,
-        about: &str,
+        mut what: RollFor<'_>,
+        roll: DamageRoll,
         most: bool,
     ) -> Done<Amount> {
-        self.roll_group(roller, roll.group(None), about, most)
+        what.need = if most { Need::Nothing } else { what.need };
+        let mut roll = self.called_for(what, &roll)?.unwrap_or(roll);
+        let is_called = roll.is_called;
+        self.roll_group(what.roller, roll.group(None), what.about, most, is_called)
     }
 
     #[inline(always)]
     fn roll_group(
         &mut self,
-        roller: At,
+        roller: Option<At>,
         group: &DamageGroup,
         about: &str,
         most: bool,
+        is_called: bool,
     ) -> Done<Amount> {
         let (mut total, mut shown) = (group.bonus.total, Vec::new());
         for dice in &group.dice {
@@ -117,7 +156,7 @@ impl Play<'_> {
             let mut faces: SmallVec<[u16; 16]> =
                 faces_of(sides, dice.count.unsigned_abs() as usize);
             if !most {
-                self.throw(Some(roller), sides, about, &mut faces)?;
+                self.throw(roller, sides, about, &mut faces)?;
             }
             let stands = |face: &u16| most || *face > dice.reroll.into();
             let again =
@@ -133,7 +172,7 @@ impl Play<'_> {
                 faces.retain(|face| stands(face));
                 let standing = faces.len();
                 faces.resize(standing + again, 0);
-                self.throw(Some(roller), sides, about, &mut faces[standing..])?;
+                self.throw_again(roller, sides, about, dice.reroll.into(), &mut faces[standing..])?;
             }
             if self.listens {
                 shown.extend(faces.iter().map(|&value| Face { sides, value, kept: true }));
@@ -141,7 +180,7 @@ impl Play<'_> {
             let sum: i32 = faces.iter().map(|face| i32::from(*face)).sum();
             total = total.saturating_add(sum * dice.count.signum());
         }
-        Ok(Amount::new(group, shown, total.clamp(-limits::AMOUNT, limits::AMOUNT)))
+        Ok(Amount::new(group, shown, total.clamp(-limits::AMOUNT, limits::AMOUNT), is_called))
     }
 }
 

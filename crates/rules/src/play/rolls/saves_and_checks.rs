@@ -5,9 +5,10 @@ use crate::combatant::Combatant;
 use crate::command::Options;
 use crate::content::Tag;
 use crate::derived::{Breakdown, Situation, Test, TestKind};
-use crate::event::Purpose;
+use crate::event::{Event, Purpose};
+use crate::play::unused::Setting;
 use crate::play::{At, Done, Play};
-use crate::refusal::Halt;
+use crate::refusal::{Halt, Refusal};
 use crate::table::Table;
 use crate::words::{Ability, Check};
 
@@ -24,6 +25,8 @@ pub(in crate::play) struct SaveOrCheck<'a> {
     pub(in crate::play) options: Option<&'a Options>,
     /// Whether their pick of a mode is for this test.
     pub(in crate::play) picks: bool,
+    /// Whether a failure would do nothing to the roller.
+    pub(in crate::play) is_harmless: bool,
 }
 
 impl<'a> SaveOrCheck<'a> {
@@ -41,6 +44,7 @@ impl<'a> SaveOrCheck<'a> {
             situation: table.situation(),
             options: None,
             picks: false,
+            is_harmless: false,
         }
     }
 
@@ -74,7 +78,10 @@ impl<'a> SaveOrCheck<'a> {
             if let Some(bonus) = options.bonus.filter(|_| self.lacks_bonus(roller).is_some()) {
                 test.bonus.add("typed", bonus.clamp(-1000, 1000));
             }
-            test.pick(options.mode.filter(|_| self.picks));
+            if self.picks {
+                test.add_ruled(roller, &options.plus);
+                test.pick(options.mode);
+            }
         }
         (test, situation)
     }
@@ -131,44 +138,65 @@ impl Play<'_> {
         test: &mut Test,
         situation: &Situation<'_>,
     ) -> Done<D20Result> {
-        let is_typed = forced.options.is_some_and(|options| options.bonus.is_some());
-        if let Some(ability) =
-            forced.lacks_bonus(&self[roller]).filter(|_| !is_typed && test.fails.is_none())
+        let d20 = D20Roll {
+            roller,
+            purpose: forced.purpose,
+            about: forced.about,
+            other: forced.by,
+            situation,
+            dc: &|_: &Table, explains| forced.dc(explains),
+            critical: None,
+            is_own: forced.picks,
+            must_be_called: false,
+            is_harmless: forced.is_harmless,
+        };
+        let called = self.begin_test(&d20, test)?;
+        let is_rolled = called.is_none() && test.fails.is_none();
+        if is_rolled
+            && forced.purpose == Purpose::Save(Ability::Dex)
+            && !situation.tags.contains(Tag::IgnoresCover)
         {
-            let bonus = self
-                .host
-                .save_bonus(&self.table.combatants[roller], ability, forced.about)
-                .ok_or(Halt::Waiting)?;
-            test.bonus.add("typed", bonus);
+            self.heed(Setting::Cover);
         }
-        let (purpose, about, dc) =
-            (forced.purpose, forced.about, &|_: &Table, explains| forced.dc(explains));
-        self.roll_test(
-            &D20Roll { roller, purpose, about, other: forced.by, situation, dc, critical: None },
-            test,
-        )
+        match forced.lacks_bonus(&self[roller]).filter(|_| is_rolled) {
+            Some(_) if forced.options.is_some_and(|it| it.bonus.is_some()) => {
+                self.heed(Setting::Bonus)
+            }
+            Some(ability) => {
+                let bonus =
+                    self.host.save_bonus(&self.table.combatants[roller], ability, forced.about);
+                test.bonus.add("typed", bonus.ok_or(Halt::Waiting)?);
+            }
+            None => {}
+        }
+        self.finish_test(&d20, test, called)
     }
 
-    pub(in crate::play) fn called_saves(
+    /// The saves or checks that the GM calls for.
+    pub(in crate::play) fn gm_tests(
         &mut self,
         all: &[At],
-        ability: Ability,
+        purpose: Purpose,
         dc: Option<i32>,
         options: &Options,
     ) -> Done {
-        let forced = called_test(self.table, Purpose::Save(ability), dc, options);
-        self.together(all, |play, at| play.make(*at, &forced).map(drop))
-    }
-
-    pub(in crate::play) fn called_checks(
-        &mut self,
-        all: &[At],
-        check: Check,
-        dc: Option<i32>,
-        options: &Options,
-    ) -> Done {
-        let forced = called_test(self.table, Purpose::Check(check), dc, options);
-        self.together(all, |play, at| play.make(*at, &forced).map(drop))
+        if options.group && dc.is_none() {
+            return Err(Refusal::Table("a group's verdict needs a DC").into());
+        }
+        let (forced, mut succeeded) = (called_test(self.table, purpose, dc, options), 0);
+        self.together(all, |play, at| {
+            succeeded += usize::from(play.make(*at, &forced)?.outcome.is_success());
+            Ok(())
+        })?;
+        if options.group {
+            self.heed(Setting::Group);
+            self.tell(|_| Event::GroupTested {
+                succeeded,
+                of: all.len(),
+                succeeds: 2 * succeeded >= all.len(),
+            });
+        }
+        Ok(())
     }
 
     /// The one of `checks` with the highest bonus, the first of equals.

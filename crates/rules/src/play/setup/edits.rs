@@ -41,6 +41,7 @@ impl Play<'_> {
             Edit::Side(side) => self.change(at).side = *side,
             Edit::Hidden(_) => {}
             Edit::OwnDice(own) => self.change(at).own_dice = *own,
+            Edit::Calls(calls) => self.change(at).calls = *calls,
             Edit::DeathSaves(rolls) => {
                 self.change(at).death_saves = *rolls;
                 if !rolls && !self[at].life.is_up() {

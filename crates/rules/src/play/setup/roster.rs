@@ -18,11 +18,12 @@ impl Play<'_> {
         name: &Name,
         sheet: &Arc<Character>,
         inventory: &Inventory,
+        calls: bool,
     ) -> Done {
         self.ensure_free(name)?;
         let sheet = self.checked_sheet(sheet, None)?;
         let mut character = self.new_combatant(name.clone(), Sheet::Character(sheet));
-        character.inventory = inventory.clone();
+        (character.inventory, character.calls) = (inventory.clone(), calls);
         Refusal::unless_sound(character.problems(self.shelves()))?;
         character.derive(self.shelves());
         character.life = Life::with_hp(character.max_hp());

@@ -5,6 +5,7 @@ use crate::content::{Moment, Recovery};
 use crate::derived::{Breakdown, DamageDice, DamageRoll};
 use crate::event::Event;
 use crate::play::effects::Cue;
+use crate::play::rolls::RollFor;
 use crate::play::vitals::heal_barred;
 use crate::play::{At, Done, Play};
 use crate::refusal::Refusal;
@@ -133,7 +134,7 @@ impl Play<'_> {
             roll.group(None)
                 .bonus
                 .add(Ability::Con.short(), self[at].scores().modifier(Ability::Con));
-            let amount = self.roll_plain(at, roll, "hit die", false)?;
+            let amount = self.roll_plain(RollFor::number(at, "hit die"), roll, false)?;
             match heal_barred(&self[at]) {
                 Some(why) => self.spare(at, "A hit die", why),
                 None => {

@@ -3,7 +3,7 @@
 use smallvec::{SmallVec, smallvec};
 
 use crate::combatant::{Life, TempHp};
-use crate::content::{Moment, Rule, Tag};
+use crate::content::{Effect, Formula, Moment, Rule, Tag};
 use crate::derived::{DamageRoll, Defense, Situation};
 use crate::dice::Dice;
 use crate::event::{Death, Ending, Event, LifeChange, Spared, Wound};
@@ -42,7 +42,12 @@ impl DamageSource<'_> {
         kind: Option<DamageType>,
     ) -> Defense {
         let by = self.by.map(|by| &table.combatants[by]);
-        Defense { halved: self.halved, ..table.combatants[at].defense(kind, self.situation, by) }
+        let mut situation = *self.situation;
+        // The GM's weapon damage meets the defenses against attacks, and sets off no reaction to one.
+        situation
+            .tags
+            .extend((by.is_none() && situation.tags.contains(Tag::Weapon)).then_some(Tag::Attack));
+        Defense { halved: self.halved, ..table.combatants[at].defense(kind, &situation, by) }
     }
 }
 
@@ -52,8 +57,7 @@ impl Play<'_> {
         all: &[At],
         dice: &Dice,
         kind: Option<DamageType>,
-        critical: bool,
-        magical: bool,
+        [critical, magical, halved]: [bool; 3],
     ) -> Done {
         use DamageType::{Bludgeoning, Piercing, Slashing};
         let amounts: Amounts = smallvec![(kind, self.gm_amount(dice, "damage")?)];
@@ -64,13 +68,30 @@ impl Play<'_> {
         {
             situation.tags.extend(holds.then_some(tag));
         }
-        let source = DamageSource { by: None, cause: "", situation: &situation, halved: 0 };
+        let source =
+            DamageSource { by: None, cause: "", situation: &situation, halved: halved.into() };
         all.iter().try_for_each(|&at| {
             if self.is_past_harm(at) {
                 self.spare(at, "Damage", Spared::Dead);
             }
             self.damage(at, &amounts, &source).map(drop)
         })
+    }
+
+    /// Whether a target is immune to all of some damage, and to the chip that comes with it.
+    pub(in crate::play) fn is_immune_to(
+        &self,
+        at: At,
+        damage: &Formula,
+        source: &DamageSource<'_>,
+        chip: Option<&Effect>,
+    ) -> bool {
+        let is_barred = |effect: &Effect| {
+            effect.conditions.first().is_some_and(|it| self[at].immunities().contains(*it))
+        };
+        (!damage.is_empty() || chip.is_some())
+            && damage.all_terms().all(|term| source.defense(self.table, at, term.damage).immune)
+            && chip.is_none_or(is_barred)
     }
 
     /// Whether damage means nothing to it any more.

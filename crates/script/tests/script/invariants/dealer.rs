@@ -53,7 +53,7 @@ impl Dealer {
                 "fight start|fight start sneaking=foes|rest short|rest long|wait 3r|wait 1h",
             ),
             62..65 => self.words_of(
-                "undo|undo|redo|rule waking-eases-exhaustion off|rule spell-crits-count-twice on",
+                "undo|undo|redo|rule waking-eases-exhaustion off|rule spell-crits-count-twice on|rule gm-confirms on",
             ),
             65..67 if all.len() < 12 => self.newcomer(game),
             67..73 if table.fight().is_some() => self.order(anyone, &all, game),
@@ -86,6 +86,10 @@ impl Dealer {
         match question.asking {
             _ if self.number(0, 19) == 0 => self.words_of("undo|next"),
             Asking::Dice { .. } => format!("answer {who} roll"),
+            Asking::Total => format!("answer {who} total={}", self.number(1, 25)),
+            Asking::Confirm { .. } => {
+                format!("answer {who} {}", self.word("yes yes miss crit damage=3"))
+            }
             Asking::SaveBonus(_) => format!("answer {who} bonus=2"),
             _ => format!("answer {who} {}", self.word("yes no")),
         }
@@ -174,7 +178,11 @@ impl Dealer {
             11..14 => format!("set {who} {}={amount}", self.word("hp max-hp temp-hp")),
             14 => format!("set {who} {}={}", self.pick(Ability::ALL).key(), self.number(1, 30)),
             15 => {
-                format!("set {who} {}={}", self.word("own-dice death-saves"), self.word("on off"))
+                format!(
+                    "set {who} {}={}",
+                    self.word("own-dice calls death-saves"),
+                    self.word("on off")
+                )
             }
             16 if it.character().is_some() => format!("levelup {who} {}", self.word(CLASSES)),
             16..19 => {
@@ -182,6 +190,9 @@ impl Dealer {
                 let worn: Vec<_> = items.filter(|item| !item.slots().is_empty()).collect();
                 format!("equip {who} \"{}\"", self.pick(&worn).name)
             }
+            20 => format!(
+                "improvise {who} save=con dc=14 damage=2d6 half condition=poisoned until=turn-end"
+            ),
             19 => format!("check {who} {}", self.pick(Skill::ALL).key()),
             _ => format!("save {who} {} dc=13", self.pick(Ability::ALL).key()),
         }

@@ -2,6 +2,7 @@
 //!
 //! `ROLLWRIGHT_GAMES=500` plays more of them, and `--nocapture` shows how far they reach.
 
+mod amending;
 mod dealer;
 
 use std::collections::BTreeMap;
@@ -262,7 +263,8 @@ fn explains_itself(event: &Event) {
                 .map(|(rider, faces)| rider.count.signum() * i32::from(faces.iter().sum::<u16>()))
                 .sum();
             let added = roll.test.bonus.total + riders + roll.adjusted.total;
-            assert_eq!(roll.natural.map(|natural| roll.test.counted(natural) + added), roll.total);
+            let total = roll.natural.map(|natural| roll.test.counted(natural) + added);
+            assert!(total == roll.total || (roll.called && total.is_none()), "{roll:?}");
         }
         Event::Damaged { wounds, taken, .. } => {
             wounds.iter().for_each(|wound| adds_up(&wound.amount.bonus));

@@ -16,9 +16,10 @@ use crate::content::{Guarded, Library, Node, Step};
 use crate::event::Purpose;
 use crate::play::effects::forms_offered;
 use crate::play::rolls::called_test;
-use crate::play::{Preview, Prospect, Trial};
+use crate::play::{LeftOut, Preview, Prospect, Trial};
 use crate::refusal::Refusal;
 use crate::table::Table;
+use crate::words::Name;
 
 /// What an `attack`, `cast`, `use`, `drink`, `save` or `check` would do, or why it would be refused.
 /// It rolls and changes nothing. An action that still needs a target is not refused for that.
@@ -55,6 +56,11 @@ pub fn preview(library: &Library, table: &Table, command: &Command) -> Result<Pr
     let unspared = preview.prospects.iter_mut().filter(|prospect| prospect.spared.is_none());
     for (prospect, &at) in unspared.zip(&reached) {
         prospect.leave_out(triggers::against_spell(table, &plan.context, &definition, at));
+        if request.source.lacks_numbers() {
+            let what = Name::new_static("the rolls, whose numbers only the table knows");
+            prospect.leave_out([LeftOut { what, holder: None }]);
+            continue;
+        }
         let mut previewer = Previewer::new(library, table, at, prospect);
         previewer.steps(&mut plan.context, definition.steps, &reached);
     }

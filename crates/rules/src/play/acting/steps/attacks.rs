@@ -2,11 +2,11 @@
 
 use crate::content::{AttackStep, Moment, Tag};
 use crate::derived::Test;
-use crate::event::{Ending, Outcome, Purpose, Spared};
+use crate::event::{Ending, Outcome, Spared};
 use crate::play::acting::attack_plan::AttackPlan;
 use crate::play::acting::context::{ActionContext, Target};
 use crate::play::effects::Cue;
-use crate::play::rolls::D20Roll;
+use crate::play::unused::Setting;
 use crate::play::vitals::{DamageSource, Dealt};
 use crate::play::{At, Done, Play};
 use crate::table::Table;
@@ -32,6 +32,10 @@ impl Play<'_> {
 
     fn attack(&mut self, context: &mut ActionContext<'_>, step: &AttackStep, target: At) -> Done {
         let attacker = context.actor;
+        (context.has_hit, context.called_on) = Default::default();
+        if self.needs_confirming(attacker) {
+            self.confirm(context, step, target)?;
+        }
         let mut hindered = None;
         if (self.awaits(target, Moment::Targeted) || self.is_watched(Moment::SeesAttack))
             && self.is_foiled(context, step, target, &mut hindered)?
@@ -41,16 +45,13 @@ impl Play<'_> {
         let mut test = Test::new(self.listens, &self[attacker]);
         let mut attack =
             context.plan_attack(self.table, step, target, hindered.as_ref(), &mut test);
-        let d20 = D20Roll {
-            roller: attacker,
-            purpose: Purpose::Attack,
-            about: context.name,
-            other: Some(target),
-            situation: &attack.situation,
-            dc: &|table: &Table, explains| Some(context.armor_class(table, &attack, explains)),
-            critical: attack.critical(self.table),
-        };
-        let outcome = self.roll_test(&d20, &test)?.outcome;
+        let dc = |table: &Table, explains| Some(context.armor_class(table, &attack, explains));
+        let outcome =
+            self.roll_test(&context.attack_roll(self.table, &attack, &dc), &test)?.outcome;
+        self.heed(Setting::Long | Setting::Near | Setting::Cover);
+        if attack.situation.tags.contains(Tag::Weapon) {
+            self.heed(Setting::TwoHanded | Setting::OffHand | Setting::Thrown);
+        }
         context.is_first_test = false;
         if outcome == Outcome::Critical {
             attack.situation.tags |= Tag::Critical;
@@ -111,6 +112,11 @@ impl Play<'_> {
             self.spare(target, context.name, Spared::Dead);
             return Ok(());
         }
+        if self.listens && self.host.is_guided() {
+            let cue =
+                Cue { situation: attack.situation, ..context.cue(Moment::Hitting, Some(target)) };
+            self.offer_early(attacker, [Moment::Hitting, Moment::HasHit], &cue)?;
+        }
         let mut triggered = None;
         if self.awaits(attacker, Moment::Hitting) {
             let cue =
@@ -139,6 +145,10 @@ impl Play<'_> {
                 },
             )],
         )?;
+        context.has_hit = !roll.groups.is_empty();
+        if context.called_on.is_empty() {
+            self.heed(Setting::Extra);
+        }
         for &(holder, chip) in &extras.chips {
             self.end_chip(self.at(holder)?, chip, Ending::Used)?;
         }

@@ -4,13 +4,14 @@ use smallvec::SmallVec;
 
 use crate::content::{Darts, Formula, Rule, Tag};
 use crate::derived::{DamageRoll, Situation};
-use crate::event::Spared;
+use crate::event::{Event, Spared};
+use crate::host::Need;
 use crate::play::acting::context::{ActionContext, Target};
-use crate::play::rolls::Amounts;
+use crate::play::rolls::{Amounts, RollFor};
 use crate::play::vitals::DamageSource;
 use crate::play::{At, Done, Play};
 use crate::table::Table;
-use crate::words::Name;
+use crate::words::{DamageType, Name};
 
 impl Play<'_> {
     pub(super) fn damage_step(
@@ -19,6 +20,14 @@ impl Play<'_> {
         damage: &Formula,
         targets: &[Target],
     ) -> Done {
+        // What is called is all of it, but for what a further save brings.
+        let is_called = |target: &Target| context.called_on.contains(&target.at);
+        if !context.called_on.is_empty()
+            && targets.iter().all(is_called)
+            && !(context.has_hit && context.save.is_some())
+        {
+            return Ok(());
+        }
         let situation = context.situation;
         let roll = context.spell_damage(self.table, damage, &situation, self.listens);
         let hits: SmallVec<[_; 4]> = targets
@@ -38,12 +47,31 @@ impl Play<'_> {
         let situation = context.situation;
         let source = context.damage_source(&situation, 0);
         let mut hits: SmallVec<[(At, Amounts); 2]> = SmallVec::new();
-        for Target { at, .. } in
-            context.deal_out(context.scope(self.table).count(&darts.count), targets)
-        {
-            let roll = context.spell_damage(self.table, &darts.damage, &situation, self.listens);
+        let dealt = context.deal_out(context.scope(self.table).count(&darts.count), targets);
+        // Each target's darts are one roll, whose dice fall in turn with the others'.
+        let mut rolls: SmallVec<[(At, u32, Option<DamageRoll>); 2]> = SmallVec::new();
+        for &Target { at, .. } in if self.listens { &dealt[..] } else { &[] } {
+            if !self.is_past_harm(at) && rolls.iter().all(|roll| roll.0 != at) {
+                let mut all = DamageRoll::new(true);
+                for _ in dealt.iter().filter(|dart| dart.at == at) {
+                    all.add(&context.scope(self.table), &darts.damage, None);
+                }
+                let what = RollFor { other: Some(at), ..context.damage_for(&[at]) };
+                let called = self.called_for(what, &all)?;
+                rolls.push((at, self.rolling.current, called));
+            }
+        }
+        for Target { at, .. } in dealt {
+            let mut roll =
+                context.spell_damage(self.table, &darts.damage, &situation, self.listens);
             if self.is_past_harm(at) {
                 continue;
+            }
+            if let Some((_, number, called)) = rolls.iter().find(|roll| roll.0 == at) {
+                if called.is_some() && hits.iter().any(|(hit, _)| *hit == at) {
+                    continue;
+                }
+                (self.rolling.current, roll) = (*number, called.clone().unwrap_or(roll));
             }
             let amounts = self.roll_damage(context, &roll)?;
             let Some((_, earlier)) = hits.iter_mut().find(|(hit, _)| *hit == at) else {
@@ -68,6 +96,12 @@ impl Play<'_> {
     ) -> Done {
         context.dealt.clear();
         context.power.dealt = 0;
+        let called = if self.listens || context.must_be_called {
+            self.called_damage(context, roll, hits)?
+        } else {
+            None
+        };
+        let roll = called.as_ref().unwrap_or(roll);
         if !hits.iter().any(|(at, source)| self.could_take(*at, roll, source)) {
             for (at, _) in hits.iter().filter(|_| !roll.groups.is_empty()) {
                 let why = if self.is_past_harm(*at) {
@@ -86,11 +120,44 @@ impl Play<'_> {
         Ok(())
     }
 
+    #[cold]
+    fn called_damage(
+        &mut self,
+        context: &mut ActionContext<'_>,
+        roll: &DamageRoll,
+        hits: &[(At, DamageSource<'_>)],
+    ) -> Done<Option<DamageRoll>> {
+        let targets: Vec<_> = hits.iter().map(|(at, _)| *at).collect();
+        if targets.is_empty() {
+            return Ok(None);
+        }
+        let mut what = context.damage_for(&targets);
+        if context.deals_most(self.table)
+            || !hits.iter().any(|(at, source)| self.could_take(*at, roll, source))
+        {
+            what.need = Need::Nothing;
+        }
+        let Some(called) = self.called_for(what, roll)? else { return Ok(None) };
+        context.called_on.extend(targets);
+        for (at, source) in hits.iter().filter(|_| called.types().is_empty()) {
+            let meets_any = |kind: &DamageType| {
+                source.defense(self.table, *at, Some(*kind))
+                    != source.defense(self.table, *at, None)
+            };
+            if [DamageType::Bludgeoning, DamageType::Piercing, DamageType::Slashing]
+                .iter()
+                .any(meets_any)
+            {
+                self.tell(|play| Event::Untyped { who: play.who(*at) });
+            }
+        }
+        Ok(Some(called))
+    }
+
     #[inline(always)]
     fn roll_damage(&mut self, context: &mut ActionContext<'_>, roll: &DamageRoll) -> Done<Amounts> {
         context.empowers = false;
-        let most = context.deals_most(self.table);
-        self.roll_groups(context.credit, roll, "damage", most)
+        self.roll_groups(Some(context.credit), roll, "damage", context.deals_most(self.table))
     }
 
     #[inline(always)]
@@ -109,6 +176,22 @@ impl Play<'_> {
 }
 
 impl<'a> ActionContext<'a> {
+    /// The roll of its damage to some targets. What it does to its own user is not what is called.
+    pub(super) fn damage_for(&self, targets: &[At]) -> RollFor<'a> {
+        let is_more = |at: &At| {
+            self.called_on.contains(at) || (*at == self.actor && !self.named.contains(at))
+        };
+        RollFor {
+            is_own: !self.has_hit && !targets.iter().all(is_more),
+            need: if self.must_be_called && !self.situation.tags.contains(Tag::Spell) {
+                Need::Call
+            } else {
+                Need::Dice
+            },
+            ..RollFor::damage(self.credit, self.name)
+        }
+    }
+
     /// Whether its damage dice show their highest face.
     #[inline]
     pub(in crate::play) fn deals_most(&self, table: &Table) -> bool {

@@ -5,6 +5,7 @@ use crate::content::{Formula, Modifier, Moment, Rule, Tag};
 use crate::derived::{Breakdown, Concern, DamageRoll};
 use crate::event::{Amount, Spared};
 use crate::play::acting::context::{ActionContext, StepTargets, Target};
+use crate::play::rolls::RollFor;
 use crate::play::vitals::heal_barred;
 use crate::play::{At, Done, Play};
 use crate::table::Table;
@@ -17,18 +18,19 @@ impl Play<'_> {
         formula: &Formula,
         targets: &[Target],
     ) -> Done {
-        let mut rolled: Option<Amount> = None;
+        let (what, mut rolled) = (RollFor::healing(context.credit, context.name), None::<Amount>);
         let patients = self.healable(context, targets);
         for &Target { at, .. } in &patients {
             let roll = context.plain(self.table, formula, self.listens);
             let amount = match (&rolled, context.heals_most(self.table, at)) {
-                (_, true) => self.roll_plain(context.credit, roll, "healing", true)?,
+                (_, true) => self.roll_plain(what, roll, true)?,
                 (Some(amount), _) => amount.clone(),
-                (None, _) => {
-                    rolled.insert(self.roll_plain(context.credit, roll, "healing", false)?).clone()
-                }
+                (None, _) => rolled.insert(self.roll_plain(what, roll, false)?).clone(),
             };
-            let extras = context.extra_healing(self.table, formula, at, self.listens);
+            let extras = match amount.called {
+                true => Breakdown::default(),
+                false => context.extra_healing(self.table, formula, at, self.listens),
+            };
             self.heal(at, context.name, &amount, extras, context.situation)?;
         }
         match patients.iter().find(|target| target.at != context.actor) {
@@ -52,9 +54,8 @@ impl Play<'_> {
             let share = (self[at].max_hp() / 2 - self[at].hp()).clamp(0, left);
             left -= share;
             let amount = self.roll_plain(
-                context.credit,
+                RollFor::number(context.credit, ""),
                 context.plain(self.table, &share.into(), self.listens),
-                "",
                 false,
             )?;
             self.heal(at, context.name, &amount, Breakdown::default(), context.situation)?;
@@ -84,7 +85,7 @@ impl Play<'_> {
         }
         let mut roll = DamageRoll::new(false);
         roll.add(&context.scope(self.table).with_body(Some(&self[at])), formula, None);
-        let hp = self.roll_plain(context.credit, roll, context.name, false)?.total;
+        let hp = self.roll_plain(RollFor::number(context.credit, context.name), roll, false)?.total;
         // A troll that gets up by itself was never dead.
         self.rise(at, hp, at != context.actor)
     }
@@ -101,9 +102,8 @@ impl Play<'_> {
             return Ok(());
         }
         let amount = self.roll_plain(
-            context.credit,
+            RollFor { is_own: true, ..RollFor::number(context.credit, context.name) },
             context.plain(self.table, formula, self.listens),
-            context.name,
             false,
         )?;
         for Target { at, .. } in living {

@@ -3,12 +3,15 @@
 mod attacks;
 mod checks;
 mod chips;
+mod confirming;
 mod damage;
 mod dispelling;
 mod healing;
 mod resources;
 mod saves;
 mod simple;
+
+pub(super) use saves::halvings_on_save;
 
 use crate::command::Options;
 use crate::content::{Ask, EffectRef, Formula, Guarded, HpBudget, RollTable, Step};
@@ -18,6 +21,7 @@ use crate::host::{Decision, Offer};
 use crate::play::acting::action_source::ActionSource;
 use crate::play::acting::context::{ActionContext, StepTargets, Target};
 use crate::play::acting::plan::ActionPlan;
+use crate::play::rolls::RollFor;
 use crate::play::{Done, Play};
 use crate::refusal::Halt;
 use crate::table::Table;
@@ -83,7 +87,9 @@ impl Play<'_> {
             Step::HealToHalf(amount) => self.heal_to_half(context, amount, targets),
             Step::Revive(amount) => each().try_for_each(|at| self.revive(context, amount, at)),
             Step::TempHp(amount) => self.temp_hp_step(context, amount, targets),
-            Step::Exhaust(levels) => each().try_for_each(|at| self.exhaust(context, *levels, at)),
+            Step::Exhaust(levels) => {
+                each().try_for_each(|at| self.exhaust(context.name, *levels, at))
+            }
             Step::Apply(EffectRef::Inline(effect)) => {
                 each().try_for_each(|at| self.apply(context, effect, at))
             }
@@ -158,14 +164,19 @@ impl Play<'_> {
         context: &ActionContext<'_>,
         formula: &Formula,
     ) -> Done<i32> {
-        let amount = self.roll_plain(
-            context.actor,
-            context.plain(self.table, formula, self.listens),
-            context.name,
-            false,
-        )?;
+        self.roll_as(RollFor::number(context.actor, context.name), context, formula)
+    }
+
+    fn roll_as(
+        &mut self,
+        what: RollFor<'_>,
+        context: &ActionContext<'_>,
+        formula: &Formula,
+    ) -> Done<i32> {
+        let amount =
+            self.roll_plain(what, context.plain(self.table, formula, self.listens), false)?;
         let total = amount.total;
-        if !amount.faces.is_empty() {
+        if !amount.faces.is_empty() || amount.called {
             self.tell(|play| Event::RolledFor {
                 who: play.who(context.actor),
                 about: context.name.clone(),
@@ -206,7 +217,8 @@ impl Play<'_> {
             return Ok(());
         }
         waiting.sort_by_key(|target| self[target.at].hp());
-        let mut left = self.roll_for(context, &budget.roll)?;
+        let what = RollFor { is_own: true, ..RollFor::number(context.actor, context.name) };
+        let mut left = self.roll_as(what, context, &budget.roll)?;
         for target in waiting {
             if self[target.at].hp() > left {
                 self.spare(target.at, context.name, Spared::TooStrong);
@@ -236,17 +248,10 @@ impl Play<'_> {
         let (mut yes, mut no) = (StepTargets::new(), StepTargets::new());
         self.together(targets, |play, target| {
             let offer = Offer {
-                who: &play.table.combatants[target.at],
-                about: context.name,
                 steps: &ask.yes,
-                question: Some(&ask.question),
-                moment: None,
                 other: Some(&play.table.combatants[context.other.unwrap_or(context.actor)]),
-                cause: context.name,
                 cause_level: context.power.slot,
-                total: None,
-                critical: false,
-                levels: &[],
+                ..Offer::ruling(&play.table.combatants[target.at], context.name, &ask.question)
             };
             let decision = play.host.decide(play.table, &offer).ok_or(Halt::Waiting)?;
             if decision == Decision::No { &mut no } else { &mut yes }.push(*target);

@@ -7,9 +7,9 @@ use crate::play::{At, Done, Play};
 use crate::words::{Condition, Name};
 
 impl Play<'_> {
-    pub(super) fn exhaust(&mut self, context: &ActionContext<'_>, levels: i8, at: At) -> Done {
+    pub(in crate::play) fn exhaust(&mut self, cause: &str, levels: i8, at: At) -> Done {
         if levels > 0 && self[at].immunities().contains(Condition::Exhaustion) {
-            self.spare(at, context.name, Spared::Immune(Name::default()));
+            self.spare(at, cause, Spared::Immune(Name::default()));
         } else if levels > 0 || self[at].exhaustion > 0 {
             self.set_exhaustion(at, i32::from(self[at].exhaustion) + i32::from(levels))?;
         }

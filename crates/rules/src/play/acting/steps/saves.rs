@@ -2,7 +2,8 @@
 
 use smallvec::SmallVec;
 
-use crate::content::{EffectRef, Guarded, Rule, SaveStep, Step, Tag};
+use crate::combatant::Combatant;
+use crate::content::{EffectRef, Guarded, Moment, Rule, SaveStep, Step, Tag};
 use crate::derived::{Situation, Test};
 use crate::event::Purpose;
 use crate::play::acting::context::{ActionContext, StepTargets, Target};
@@ -32,7 +33,14 @@ impl Play<'_> {
             if !context.is_welcome(play.table, step, at) {
                 let (mut test, situation) =
                     context.save_test(play.table, step, &forced, at, play.listens);
-                let result = play.make_planned(at, &forced, &mut test, &situation)?;
+                let is_harmless =
+                    play.awaits(at, Moment::Fails) && play.shrugs_off(context, step, &forced, at);
+                let result = play.make_planned(
+                    at,
+                    &SaveOrCheck { is_harmless, ..forced },
+                    &mut test,
+                    &situation,
+                )?;
                 (succeeds, failed_by) = (result.outcome.is_success(), result.margin);
             }
             if succeeds { &mut saved } else { &mut failed }
@@ -57,6 +65,28 @@ impl Play<'_> {
         (context.situation, context.save) = outer;
         Ok(())
     }
+
+    /// Whether a target is immune to all that a failure would bring.
+    #[cold]
+    fn shrugs_off(
+        &self,
+        context: &ActionContext<'_>,
+        step: &SaveStep,
+        forced: &SaveOrCheck<'_>,
+        at: At,
+    ) -> bool {
+        let chip = match &step.fail[..] {
+            [] => None,
+            [Guarded { what: Step::Apply(EffectRef::Inline(effect)), .. }] => Some(effect),
+            [Guarded { what: Step::Apply(EffectRef::Named(id)), .. }] => {
+                self.shelves().condition(id)
+            }
+            _ => return false,
+        };
+        let source = context.damage_source(&forced.situation, 0);
+        step.success.is_empty()
+            && self.is_immune_to(at, &step.damage, &source, chip.map(|it| &**it))
+    }
 }
 
 impl<'a> ActionContext<'a> {
@@ -72,7 +102,7 @@ impl<'a> ActionContext<'a> {
         threats(&step.fail, &mut situation);
         SaveOrCheck {
             purpose: Purpose::Save(step.ability),
-            dc: Some(if step.dc.is_empty() {
+            dc: Some(if step.dc.is_empty() || self.options.dc.is_some() {
                 self.power.dc
             } else {
                 self.scope(table).fixed(&step.dc)
@@ -82,6 +112,7 @@ impl<'a> ActionContext<'a> {
             situation,
             options: Some(self.options),
             picks: self.is_first_test,
+            is_harmless: false,
         }
     }
 
@@ -119,14 +150,22 @@ impl<'a> ActionContext<'a> {
     ) -> Option<u8> {
         let potent = self.situation.tags.contains(Tag::Cantrip)
             && table.combatants[self.credit].follows(Rule::PotentCantrip);
-        let half = step.half || potent;
-        let evades =
-            half && step.ability == Ability::Dex && table.combatants[at].follows(Rule::Evasion);
-        match (succeeds, evades) {
-            (false, _) => Some(evades.into()),
-            (true, false) if half => Some(1),
-            (true, _) => None,
-        }
+        halvings_on_save(&table.combatants[at], step.ability, step.half || potent, succeeds)
+    }
+}
+
+/// The same for any save, where a success takes `half` or none.
+pub(in crate::play) fn halvings_on_save(
+    target: &Combatant,
+    ability: Ability,
+    half: bool,
+    succeeds: bool,
+) -> Option<u8> {
+    let evades = half && ability == Ability::Dex && target.follows(Rule::Evasion);
+    match (succeeds, evades) {
+        (false, _) => Some(evades.into()),
+        (true, false) if half => Some(1),
+        (true, _) => None,
     }
 }
 

@@ -10,7 +10,7 @@ use crate::app::{Denial, Receipt, Status};
 
 /// The answer to a form. After an error the browser keeps what was typed.
 #[derive(Debug, Default, Serialize)]
-pub(super) struct Outcome {
+pub(super) struct FormReply {
     #[serde(skip)]
     status: StatusCode,
     /// Shown in the form's `.error`, or else in a toast.
@@ -27,7 +27,7 @@ pub(super) struct Outcome {
     go: Option<String>,
 }
 
-impl Outcome {
+impl FormReply {
     /// Something wrong with the form as a whole.
     pub(super) fn error(message: impl ToString) -> Self {
         let error = Some(message.to_string());
@@ -65,14 +65,14 @@ impl Outcome {
     }
 }
 
-impl From<Denial> for Outcome {
+impl From<Denial> for FormReply {
     fn from(denial: Denial) -> Self {
         let retry = denial.overridden_by().and_then(override_field);
         Self { status: denial.status(), retry, ..Self::error(denial.reason()) }
     }
 }
 
-impl From<Result<Receipt, Denial>> for Outcome {
+impl From<Result<Receipt, Denial>> for FormReply {
     fn from(result: Result<Receipt, Denial>) -> Self {
         match result {
             Ok(receipt) if receipt.status == Status::Waiting => Self::default(),
@@ -85,7 +85,7 @@ impl From<Result<Receipt, Denial>> for Outcome {
     }
 }
 
-impl IntoResponse for Outcome {
+impl IntoResponse for FormReply {
     fn into_response(self) -> Response {
         (self.status, Json(self)).into_response()
     }

@@ -1,0 +1,45 @@
+//! What the picker adds for a Multiattack: what comes before its attacks, and a target for each.
+
+use maud::{Markup, html};
+use rollwright_rules::Move;
+use rollwright_rules::words::Id;
+
+use super::picked::Picked;
+use super::target::Target;
+use crate::pages::fields::field;
+use crate::pages::kit::at;
+use crate::pages::{Visit, results};
+
+pub(super) fn fields(visit: &Visit, picked: &Picked<'_>, targets: &[Target<'_>]) -> Markup {
+    let (profile, choice) = (picked.who.profile(), Id::new(field(&picked.query, "choice")));
+    let attacks =
+        picked.who.multiattack(Some(&choice).filter(|it| !it.is_empty())).unwrap_or_default();
+    let parts = || {
+        profile
+            .multiattack
+            .iter()
+            .flat_map(|routine| routine.parts())
+            .flat_map(|(_, options)| options)
+    };
+    let comes_first =
+        |it: &&Move| visit.is_gm() && !it.is_attack() && parts().any(|id| it.fills(id));
+    let name = |id: &Id| profile.moves.iter().find(|it| it.id == *id).map_or("", |it| &it.name);
+    let options = || {
+        [(String::new(), "As picked")]
+            .into_iter()
+            .chain(targets.iter().map(|it| (at(it.it), &*it.it.name)))
+    };
+    html! {
+        @for action in profile.moves.iter().filter(comes_first).take(1) {
+            (results::tick("first", action.id.as_str(), &format!("First {}, on the target's whole side", action.name), false))
+        }
+        @if attacks.len() > 1 {
+            details.fold #split {
+                summary { "Split the attacks" }
+                div.row.bottom {
+                    @for (index, id) in attacks.iter().enumerate() { (results::select(&format!("aim-{index}"), name(id), options(), "")) }
+                }
+            }
+        }
+    }
+}
