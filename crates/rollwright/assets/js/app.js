@@ -20,12 +20,14 @@
 //   data-suggest     Fills its datalist from this address.
 //   data-most        Takes a file of up to this many bytes, also one dropped anywhere on the page.
 //   data-select      Is a box of the selection, for a combatant on this side.
+//   data-several     Is a box for all of these combatants.
 // On anything
 //   data-key         Is clicked or focused by this key.
 //   data-opens       Opens the dialog with this id; data-closes closes the one around it.
 //   data-copy        Copies this text.
-//   data-side        Selects a side; data-only selects one combatant; data-marks shows whether it is.
-//   data-not         Clears a selection of just this combatant.
+//   data-side        Selects a side; data-only selects just these; data-marks shows whether one is.
+//   data-not         Clears a selection of just this combatant, or of its mob.
+//   data-moves       Is the row of these combatants, called data-name, which its data-grip moves.
 //   data-replace     A link that leaves no step in the history.
 //   data-reveal      Is scrolled into view when it first has this.
 //   data-own         Its children are the script's, and an update leaves them.
@@ -36,6 +38,7 @@ import "./dock.js";
 import "./files.js";
 import "./forms.js";
 import "./keys.js";
+import "./reorder.js";
 import "./selection.js";
 import { all, closest, on } from "./dom.js";
 import { restoreDrafts } from "./drafts.js";

@@ -5,6 +5,8 @@ import { all, campaign, closest, on } from "./dom.js";
 /** @type {Set<string>} */
 let selection = new Set();
 let turn = currentTurn();
+/** @type {string[]} Those whose name was last clicked. */
+let clicked = [];
 
 function currentTurn() {
   return `${campaign()} ${all("[data-turn]")[0]?.dataset.turn}`;
@@ -15,10 +17,23 @@ function boxes() {
   return /** @type {HTMLInputElement[]} */ (all("input[data-select]"));
 }
 
+/**
+ * Those whom a box stands for.
+ * @param {HTMLInputElement} box
+ */
+function several(box) {
+  return box.dataset.several?.split(" ").filter(Boolean) ?? [box.value];
+}
+
 /** @param {Iterable<string>} chosen */
 function select(chosen) {
   selection = new Set(chosen);
   for (const box of boxes()) box.checked = selection.has(box.value);
+  for (const box of /** @type {HTMLInputElement[]} */ (all("input[data-several]"))) {
+    const count = several(box).filter((who) => selection.has(who)).length;
+    box.checked = count > 0 && count === several(box).length;
+    box.indeterminate = count > 0 && !box.checked;
+  }
   for (const element of all("[data-marks]")) element.classList.toggle("marked", selection.has(element.dataset.marks ?? ""));
 }
 
@@ -33,15 +48,17 @@ export function deselect(used = selected()) {
 }
 
 on("change", ({ target }) => {
-  if (!(target instanceof HTMLInputElement) || !("select" in target.dataset)) return;
-  select(target.checked ? [...selection, target.value] : selected().filter((who) => who !== target.value));
+  if (!(target instanceof HTMLInputElement) || !target.matches("[data-select], [data-several]")) return;
+  if (target.checked) select([...selection, ...several(target)]);
+  else deselect(several(target));
 });
 
 on("click", (event) => {
   const only = closest(event, "[data-only]")?.dataset.only;
-  if (only) select([only]);
+  if (only) select((clicked = only.split(" ")));
   // Whoever was clicked to bring up its actions is not thereby their target.
-  if (selection.size === 1 && selection.has(closest(event, "[data-not]")?.dataset.not ?? "")) deselect();
+  const isOnlyClicked = selection.size === 1 || selected().every((who) => clicked.includes(who));
+  if (isOnlyClicked && selection.has(closest(event, "[data-not]")?.dataset.not ?? "")) deselect();
   const side = closest(event, "[data-side]")?.dataset.side;
   if (!side) return;
   const members = new Set(boxes().filter((box) => box.dataset.select === side).map((box) => box.value));

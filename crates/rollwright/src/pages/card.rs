@@ -5,7 +5,7 @@ use icondata_lu as lu;
 use maud::{Markup, html};
 use rollwright_rules::content::Kind;
 use rollwright_rules::dice::Dice;
-use rollwright_rules::words::{Condition, Word};
+use rollwright_rules::words::{Condition, Side, Word};
 use rollwright_rules::{Chip, Combatant, Command, Lasts, Life, Options, Secrecy, Uses};
 use rollwright_script::{describe, duration};
 
@@ -35,6 +35,11 @@ pub(super) fn health(visit: &Visit, it: &Combatant) -> Markup {
 
 /// Everything that lasts on a combatant, as a row of small labels.
 pub(super) fn tags(visit: &Visit, it: &Combatant) -> Markup {
+    html! { @for tag in each_tag(visit, it) { (tag) } }
+}
+
+/// The [`tags`] one by one.
+pub(super) fn each_tag(visit: &Visit, it: &Combatant) -> impl Iterator<Item = Markup> {
     let held = it.concentration.as_ref().map(|held| held.spell.as_str());
     let mut shown: Vec<&str> = Vec::new();
     for name in it.chips.iter().filter(|_| !it.life.is_dead()).flat_map(names) {
@@ -42,16 +47,21 @@ pub(super) fn tags(visit: &Visit, it: &Combatant) -> Markup {
             shown.push(name);
         }
     }
-    html! {
-        @if visit.knows(it) { (state(it)) }
-        @if it.hidden { span.tag { (icon(lu::LuEyeOff)) "Hidden" } }
-        @if let Some(form) = &it.form { span.tag { "As " (form.creature.name) } }
-        @if let Some(held) = &it.concentration {
-            span.tag.focus title={ "Concentrating on " (held.spell) } { (icon(lu::LuBrain)) span.unseen { "Concentrating on " } (held.spell) }
-        }
-        @if it.exhaustion > 0 { span.tag { "Exhaustion " (it.exhaustion) } }
-        @for name in shown { span.tag { (name) } }
-    }
+    let states = [
+        html! { @if visit.knows(it) { (state(it)) } },
+        html! { @if it.away { span.tag { "Away" } } },
+        html! { @if it.side == Side::Neutral { span.tag { "Neutral" } } },
+        html! { @if it.hidden { span.tag { (icon(lu::LuEyeOff)) "Hidden" } } },
+        html! { @if let Some(form) = &it.form { span.tag { "As " (form.creature.name) } } },
+        html! {
+            @if let Some(spell) = held {
+                span.tag.focus title={ "Concentrating on " (spell) } { (icon(lu::LuBrain)) span.unseen { "Concentrating on " } (spell) }
+            }
+        },
+        html! { @if it.exhaustion > 0 { span.tag { "Exhaustion " (it.exhaustion) } } },
+    ];
+    let chips = shown.into_iter().map(|name| html! { span.tag { (name) } });
+    states.into_iter().filter(|tag| !tag.0.is_empty()).chain(chips)
 }
 
 /// Dying, Stable, Dead or Defeated, with the tracker's pips.

@@ -3,7 +3,7 @@
 use icondata_core::Icon;
 use maud::{Markup, PreEscaped, Render, html};
 use rollwright_rules::content::Kind;
-use rollwright_rules::words::Word;
+use rollwright_rules::words::{Side, Word};
 use rollwright_rules::{Breakdown, Combatant, Command, Edit, Prompt, Uses};
 
 use super::Visit;
@@ -42,6 +42,15 @@ pub(super) fn plural(kind: Kind) -> String {
 /// A field that is sent and not shown.
 pub(super) fn hidden(name: &str, value: &str) -> Markup {
     html! { input type="hidden" name=(name) value=(value); }
+}
+
+/// A list of the sides, sent as `side`.
+pub(super) fn sides(chosen: Side) -> Markup {
+    html! {
+        select name="side" aria-label="Side" {
+            @for side in Side::ALL { option value=(side.key()) selected[*side == chosen] { (side.label()) } }
+        }
+    }
 }
 
 /// Where a form shows its error.

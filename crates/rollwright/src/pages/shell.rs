@@ -153,6 +153,7 @@ pub(super) fn key_list(visit: &Visit) -> Markup {
     let all = [
         ("/", "Type a command; Tab completes, and ↑ recalls", false),
         ("n", "End the turn", false),
+        ("g", "End the turns of a whole mob", false),
         ("Esc", "Close a menu or the target picker, or clear the selection", false),
         (
             "0 to 9",

@@ -63,10 +63,10 @@ impl Visit {
         self.view.viewer.controls(combatant.id)
     }
 
-    /// Whether there is a fight, and the turn is another's: perhaps that of someone unseen.
+    /// Whether there is a fight, and the turn is outside its group: perhaps that of someone unseen.
     pub(super) fn waits_its_turn(&self, combatant: &Combatant) -> bool {
         let place = self.table().fight().and_then(|fight| fight.active());
-        place.is_some_and(|place| place.who != combatant.id)
+        place.is_some_and(|place| place.who != combatant.id) && !self.table().has_turn(combatant.id)
     }
 
     /// Everyone who exists for this seat.

@@ -35,7 +35,7 @@ fn the_example_is_fought_to_the_end_across_a_restart() {
     page.click("button", "Start fight");
     page.sees("h2", "Round 1");
     let fits = "(({ scrollHeight, clientHeight }) => scrollHeight <= clientHeight)";
-    assert_eq!(page.ask("document.querySelectorAll('#roster > li').length"), 12);
+    assert_eq!(page.ask("document.querySelectorAll('#roster [data-select]').length"), 12);
     assert_eq!(page.ask(&format!("[document.documentElement, roster].every({fits})")), true);
 
     for _ in 0..12 {

@@ -20,3 +20,4 @@ mod races;
 mod real_table;
 mod sheets;
 mod tasks;
+mod turn_order;

@@ -251,6 +251,25 @@ impl Page {
             .to_owned()
     }
 
+    /// One action: drags what fits one selector onto what fits another, with the mouse.
+    #[track_caller]
+    pub fn drag(&self, from: (&str, &str), to: (&str, &str)) {
+        self.settle();
+        self.actions.set(self.actions.get() + 1);
+        let [from, to] = [from, to].map(|(selector, text)| {
+            self.sees(selector, text);
+            self.ask(
+                "(({ x, y, width, height }) => [x + width / 2, y + height / 2])
+                (document.querySelector('[data-found]').getBoundingClientRect())",
+            )
+        });
+        for (kind, at) in [("mousePressed", &from), ("mouseMoved", &to), ("mouseReleased", &to)] {
+            let mouse =
+                json!({ "type": kind, "x": at[0], "y": at[1], "button": "left", "clickCount": 1 });
+            self.devtools("Input.dispatchMouseEvent", mouse);
+        }
+    }
+
     /// Accepts a confirmation.
     pub fn confirm(&self) {
         self.runtime.block_on(self.client.accept_alert()).unwrap();

@@ -52,6 +52,8 @@ const GMS: &[&str] = &[
     "undo",
     "redo",
     "stabilize Ann",
+    "turn Ann",
+    "order Ann before=Ogre",
     "exhaustion Ann 0",
     "rest long",
     "wait 1h",

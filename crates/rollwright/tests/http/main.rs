@@ -22,3 +22,4 @@ mod secrets;
 mod sharing;
 mod sheets;
 mod storage;
+mod turn_order;

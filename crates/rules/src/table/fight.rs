@@ -39,6 +39,8 @@ pub struct Place {
     /// The count on which it stands, if that is not its own total. It may be a foe's total, so it
     /// is the GM's secret.
     pub moved_to: Option<i32>,
+    /// Whether it has been moved, and the move counts from the next round.
+    pub moves_next_round: bool,
     /// Stored only in a round whose turns have not come one after another.
     pub(crate) stage: Option<Stage>,
     /// What was used of the things that work once in a turn, when this turn was put on hold.
@@ -138,7 +140,7 @@ impl Fight {
         let result = change(self, &mut next);
         if self.order.iter().zip(&next).all(|(now, later)| now.is(later)) {
             for (now, later) in self.order.iter_mut().zip(next.drain(..)) {
-                now.moved_to = later.moved_to;
+                (now.moved_to, now.moves_next_round) = (later.moved_to, false);
             }
         }
         self.next_order = next;
@@ -198,6 +200,7 @@ pub(crate) fn own_place(order: &[Place], who: CombatantId) -> Option<usize> {
 fn forget_turn(place: &mut Place) {
     if place.stage.take().is_some() {
         place.once.clear();
+        place.moves_next_round = false;
     }
 }
 
@@ -214,6 +217,7 @@ fn shift_within(
     if let Some((_, count)) = found {
         place.stand_on(count);
     }
+    place.moves_next_round = found.is_none();
     let to = found.map(|(to, _)| to);
     order.insert(to.unwrap_or(from), place);
     to

@@ -1,5 +1,6 @@
 //! Groups: like creatures that follow one another in the turn order.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use super::{Place, Stage, Table};
@@ -46,6 +47,16 @@ impl Table {
         index.is_some_and(|index| self.active_group().contains(&index))
     }
 
+    /// What a combatant would act from now: a whole turn, if acting would start its turn.
+    pub fn budget<'a>(&self, it: &'a Combatant) -> Cow<'a, Budget> {
+        let mut budget = Cow::Borrowed(&it.budget);
+        let stage = self.fight().and_then(|fight| Some(fight.stage(fight.position(it.id)?)));
+        if stage == Some(Stage::Coming) && self.has_turn(it.id) {
+            budget.to_mut().renew();
+        }
+        budget
+    }
+
     /// Whether a combatant is one of the active group, and not the one whose turn it is.
     #[inline(always)]
     pub(crate) fn shares_turn(&self, who: CombatantId) -> bool {
@@ -57,13 +68,10 @@ impl Table {
     /// of its turn's start.
     pub(crate) fn on_turn_of(&self, at: usize) -> Self {
         let mut table = self.clone();
-        if let Some(fight) = &mut table.scene.fight
-            && let Some(index) = fight.position(self.combatants[at].id)
-        {
-            if fight.stage(index) == Stage::Coming {
-                table.combatants.change_budget(at, Budget::renew);
-            }
-            fight.turn = index;
+        let it = &self.combatants[at];
+        table.combatants.change_budget(at, |budget| *budget = self.budget(it).into_owned());
+        if let Some(fight) = &mut table.scene.fight {
+            fight.turn = fight.position(it.id).unwrap_or(fight.turn);
         }
         table
     }

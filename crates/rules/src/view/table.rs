@@ -90,8 +90,10 @@ impl Viewer {
             let is_shown = self.knows(it) || is_active(place) || !place.lair;
             is_shown.then(|| Place { lair: place.lair, ..Place::new(place.who, total) })
         };
-        let with_stage =
-            |(index, place)| Some(Place { stage: Some(fight.stage(index)), ..copy(place)? });
+        let with_stage = |(index, place): (usize, &Place)| {
+            let (stage, moves_next_round) = (Some(fight.stage(index)), place.moves_next_round);
+            Some(Place { stage, moves_next_round, ..copy(place)? })
+        };
         let mut order: Vec<_> = fight.order.iter().enumerate().filter_map(with_stage).collect();
         let mut next_order: Vec<_> = fight.next_order().iter().filter_map(copy).collect();
         let turn = order.iter().position(is_active).unwrap_or_else(|| {
@@ -101,6 +103,7 @@ impl Viewer {
         });
         if order.iter().zip(&next_order).all(|(now, later)| now.is(later)) {
             next_order.clear();
+            order.iter_mut().for_each(|place| place.moves_next_round = false);
         }
         Fight { round: fight.round, order, turn, next_order }
     }

@@ -120,7 +120,7 @@ pub(super) fn edited(edit: &Edit) -> String {
         Edit::Expertise(trained) => format!("expertise in {}", skills(trained)),
         Edit::StatBlock(_) => "stat block changed".to_owned(),
         Edit::Name(name) => format!("named {name}"),
-        Edit::Away(away) => (if *away { "away" } else { "back" }).to_owned(),
+        Edit::Away(away) => (if *away { "sits out" } else { "is back" }).to_owned(),
         Edit::Side(Side::Neutral) => "takes no side".to_owned(),
         Edit::Side(side) => format!("sides with the {side}"),
         Edit::Hidden(hidden) => (if *hidden { "hidden" } else { "in view" }).to_owned(),

@@ -29,6 +29,10 @@ pub(super) enum Control {
     /// `target`, or `share-@3` for darts and rays, and the picker's options. With `asks`, no target
     /// is taken for a slip unless `nobody` is ticked.
     Act { verb: Verb, who: CombatantId, with: Id, asks: bool },
+    /// `who`, `target`, and the picker's options.
+    MobAttack(Id),
+    /// `who`, and `after` or `before`.
+    Move,
     /// `who` and `dc`.
     Save(Ability),
     /// `who` and `dc`.
@@ -190,12 +194,23 @@ impl Control {
                     | C::Drink { .. }
                     | C::DeathSave { .. }
                     | C::Next
+                    | C::NextGroup
+                    | C::Turn { .. }
+                    | C::Order { .. }
                     | C::StartFight(_)
                     | C::EndFight { .. }
                     | C::LongRest
                     | C::Wait(_)
             ),
-            _ => matches!(self, Self::Act { .. } | Self::StartFight | Self::ShortRest | Self::Wait),
+            _ => matches!(
+                self,
+                Self::Act { .. }
+                    | Self::MobAttack(_)
+                    | Self::Move
+                    | Self::StartFight
+                    | Self::ShortRest
+                    | Self::Wait
+            ),
         }
     }
 }

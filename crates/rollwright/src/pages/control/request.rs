@@ -77,6 +77,20 @@ fn input(visit: &Visit, control: Control, form: &mut Form) -> Read<Input> {
             let name = form.needed::<String>("name", "what it is")?.into();
             Command::Concentrate { who, name, rounds: form.number("rounds")? }
         }
+        Control::MobAttack(weapon) => {
+            let targets = form.combatants("target")?;
+            match (who.is_empty(), targets.is_empty()) {
+                (true, _) => return Err(mistake("tick who attacks")),
+                (_, true) => return Err(mistake("tick at least one target")),
+                _ => Command::MobAttack { who, targets, weapon, options },
+            }
+        }
+        Control::Move => {
+            let (after, before) =
+                (form.combatants("after")?.pop(), form.combatants("before")?.pop());
+            let other = after.or(before).ok_or_else(|| mistake("pick a place in the order"))?;
+            Command::Order { who, other, after: after.is_some() }
+        }
         Control::Save(ability) => Command::Save { who, ability, dc: form.number("dc")?, options },
         Control::Check(check) => Command::Check { who, check, dc: form.number("dc")?, options },
         Control::Roll => Command::Roll { who: None, dice: form.needed("dice", "the dice")? },

@@ -106,9 +106,9 @@ fn band(visit: &Visit, encounter: &Encounter, place: usize, band: &Band) -> Mark
             div.row.bottom {
                 label.field.grow { span { "Called" } input name="name" value=[band.name.as_ref()] placeholder=[creature.map(|it| &it.name)] maxlength=(limits::NAME) autocomplete="off"; }
                 label.field { span { "How many" } input.number type="number" name="count" value=(band.count) min="1" max=(limits::COMBATANTS) required; }
+                label.field { span { "Side" } (kit::sides(band.side)) }
             }
             fieldset.bare aria-label="Options" {
-                (check("ally", band.side == Side::Party, "Fights for the party"))
                 (check("hidden", band.hidden, "Hidden from the players"))
                 (check("rolled-hp", band.rolled_hp, "Roll hit points"))
             }
@@ -122,6 +122,7 @@ fn band(visit: &Visit, encounter: &Encounter, place: usize, band: &Band) -> Mark
             div.grow {
                 a.name href=(visit.url(&format!("/library/creature/{}", band.creature), &[])) { (name) }
                 @if band.side == Side::Party { " " span.tag { "Ally" } }
+                @if band.side == Side::Neutral { " " span.tag { "Neutral" } }
                 @if band.hidden { " " span.tag { (icon(lu::LuEyeOff)) "Hidden" } }
                 @if let Some(it) = creature { small.muted { "CR " (it.cr) " · AC " (it.ac) " · " (it.hp) " HP" } }
             }

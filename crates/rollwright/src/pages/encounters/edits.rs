@@ -7,7 +7,7 @@ use axum::extract::Path;
 use axum::routing::post;
 use axum::{Extension, Form, Router};
 use rollwright_rules::content::{Band, Creature, Encounter, Entry, Kind};
-use rollwright_rules::words::{Id, Name, Side};
+use rollwright_rules::words::{Id, Name};
 use rollwright_rules::{Command, limits};
 use serde::Deserialize;
 use tokio::sync::Mutex;
@@ -249,6 +249,6 @@ async fn edit_band(
 fn set_options(band: &mut Band, fields: &Fields) {
     let is_on = |flag| !field(fields, flag).is_empty();
     band.name = Some(field(fields, "name").trim()).filter(|it| !it.is_empty()).map(Name::from);
-    band.side = if is_on("ally") { Side::Party } else { Side::Foes };
+    band.side = field(fields, "side").parse().unwrap_or(band.side);
     (band.hidden, band.rolled_hp) = (is_on("hidden"), is_on("rolled-hp"));
 }

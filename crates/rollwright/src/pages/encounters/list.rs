@@ -72,6 +72,7 @@ fn roll_call(visit: &Visit, bands: &[Band]) -> Markup {
                     (band_name(visit, band))
                     @if band.count > 1 { " " b { "×" (band.count) } }
                     @if band.side == Side::Party { " " span.muted { "(ally)" } }
+                    @if band.side == Side::Neutral { " " span.muted { "(neutral)" } }
                     @if band.hidden { " " span.muted { "(hidden)" } }
                 }
             }

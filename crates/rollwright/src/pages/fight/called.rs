@@ -36,7 +36,7 @@ pub(super) fn render(visit: &Visit, query: &Fields) -> Option<Markup> {
         (Some(ability), who, options) => Command::Save { who, ability, dc, options },
         (None, who, options) => Command::Check { who, check, dc, options },
     };
-    let living = visit.combatants().filter(|it| !it.life.is_dead());
+    let living = visit.combatants().filter(|it| !it.life.is_dead() && !it.away);
     let mut targets: Vec<_> = living
         .map(|it| Target::new(it, preview(&visit.view.library, visit.table(), &command(it))))
         .collect();

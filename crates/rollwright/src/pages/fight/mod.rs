@@ -3,16 +3,20 @@
 mod amend;
 mod called;
 mod improvise;
+mod mob;
 mod multiattack;
 mod panel;
 mod picked;
 mod picker;
+mod pips;
 mod prompts;
 mod roster;
+mod rows;
 mod setup;
 mod target;
 mod targets;
 mod toolbar;
+mod turns;
 
 use axum::Router;
 use axum::extract::Query;
@@ -51,7 +55,7 @@ async fn page(visit: Visit, gm: Result<Gm, Denial>, Query(mut query): Query<Fiel
         (_, Ok(_), _) if field(&query, "call") == "improvise" => {
             Some(improvise::render(visit, &query))
         }
-        (Some(who), ..) => aiming(visit, who, &query),
+        (Some(who), ..) => mob::dialog(visit, who, &query).or_else(|| aiming(visit, who, &query)),
         (None, ..) => called::render(visit, &query),
     };
     let is_playing = *visit.seat.role() != Role::Spectator;
@@ -63,7 +67,7 @@ async fn page(visit: Visit, gm: Result<Gm, Denial>, Query(mut query): Query<Fiel
             div.fight data-turn=(turn(visit)) {
                 section.order aria-label="Turn order" {
                     (setup::heading(visit))
-                    (roster::rows(visit, shown))
+                    (roster::render(visit, shown))
                     @if visit.is_gm() { (toolbar::bar(visit)) }
                 }
                 @if is_playing {
@@ -71,7 +75,7 @@ async fn page(visit: Visit, gm: Result<Gm, Denial>, Query(mut query): Query<Fiel
                         (prompts::due(visit))
                         @match (dialog, shown) {
                             (Some(dialog), _) => (dialog),
-                            (None, Some(shown)) => (panel::render(visit, shown)),
+                            (None, Some(shown)) => { (mob::offers(visit, shown)) (panel::render(visit, shown)) }
                             (None, None) => p.empty { "Your character is not at the table. Ask the GM." },
                         }
                     }

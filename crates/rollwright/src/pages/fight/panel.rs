@@ -7,6 +7,7 @@ use rollwright_rules::words::{Side, Word};
 use rollwright_rules::{Combatant, Command, Edit};
 use rollwright_script::describe;
 
+use super::turns;
 use crate::pages::control::Control;
 use crate::pages::kit::{self, button, edit_button, icon};
 use crate::pages::{Visit, card, moves, stat_block};
@@ -19,7 +20,7 @@ pub(super) fn render(visit: &Visit, it: &Combatant) -> Markup {
                 @if it.character().is_some() {
                     a.button.quiet href=(visit.url(&format!("/party/{}", it.id.0), &[])) { (icon(lu::LuScrollText)) "Sheet" }
                 }
-                @if visit.is_gm() { (kit::menu(&format!("edit-{}", it.id.0), "Edit", edits(visit, it))) }
+                @if visit.is_gm() { (turns::controls(visit, it)) (kit::menu(&format!("edit-{}", it.id.0), "Edit", edits(visit, it))) }
             }
             (card::vitals(visit, it))
             (card::death_saves(visit, it))
@@ -63,14 +64,16 @@ fn subtitle(visit: &Visit, it: &Combatant) -> String {
 
 /// What is left of the turn.
 fn budget(visit: &Visit, it: &Combatant) -> Markup {
-    let Some(fight) = visit.table().fight().filter(|_| it.life.is_up()) else { return html! {} };
-    let is_active = fight.active().is_some_and(|place| place.who == it.id && !place.lair);
+    if visit.table().fight().is_none() || !it.life.is_up() {
+        return html! {};
+    }
+    let is_active = visit.table().has_turn(it.id);
     let part = |name: &str, is_left: bool| {
         html! {
             li.spent[!is_left] { (name) @if !is_left { span.unseen { " (spent)" } } }
         }
     };
-    let (budget, legendary) = (&it.budget, it.profile().legendary);
+    let (budget, legendary) = (visit.table().budget(it), it.profile().legendary);
     let swings_on = !budget.swings.is_empty()
         && it.profile().moves.iter().any(|next| next.is_attack() && it.can_go_on_with(next));
     html! {
@@ -110,7 +113,10 @@ fn edits(visit: &Visit, it: &Combatant) -> Markup {
             label.field { span { (label) } input.number type="number" name=(name) placeholder=(now); }
         }
     };
-    let other = if it.side == Side::Party { Side::Foes } else { Side::Party };
+    let moving = |side: Side| match side {
+        Side::Neutral => "Make neutral".to_owned(),
+        side => format!("Move to the {side}"),
+    };
     html! {
         (kit::form(visit, "row bottom", Control::Set(it.id), html! {
             label.field.grow { span { "Name" } input name="name" placeholder=(it.name) autocomplete="off"; }
@@ -124,7 +130,8 @@ fn edits(visit: &Visit, it: &Combatant) -> Markup {
         }))
         div.row {
             (set(Edit::Hidden(!it.hidden), if it.hidden { "Reveal to the players" } else { "Hide from the players" }))
-            (set(Edit::Side(other), &format!("Move to the {}", other.key())))
+            @for side in Side::ALL.iter().filter(|side| **side != it.side) { (set(Edit::Side(*side), &moving(*side))) }
+            (set(Edit::Away(!it.away), if it.away { "Bring back" } else { "Sit out" }))
             (set(Edit::DeathSaves(!it.death_saves), if it.death_saves { "Defeated at 0 HP" } else { "Death saves at 0 HP" }))
             (button(visit, Command::Remove(vec![it.id]), "Remove from the table"))
         }

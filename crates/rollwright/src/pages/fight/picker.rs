@@ -75,7 +75,7 @@ fn select(
     }
 }
 
-fn warnings(visit: &Visit, picked: &Picked<'_>) -> Markup {
+pub(super) fn warnings(visit: &Visit, picked: &Picked<'_>) -> Markup {
     let ends = match (&picked.source, &picked.who.concentration) {
         (Source::Cast(known), Some(held)) if known.spell.concentration => Some(&held.spell),
         _ => None,
@@ -147,7 +147,7 @@ fn choices(picked: &Picked<'_>) -> Markup {
 }
 
 /// The boxes that bear on this weapon or spell, and the GM's overrides.
-fn circumstances(visit: &Visit, picked: &Picked<'_>) -> Markup {
+pub(super) fn circumstances(visit: &Visit, picked: &Picked<'_>) -> Markup {
     let flag = |flag: &str, label: &str| tick(picked, "flag", flag, label);
     let attack = picked
         .steps()
@@ -193,7 +193,7 @@ fn circumstances(visit: &Visit, picked: &Picked<'_>) -> Markup {
 }
 
 /// What the table adds to it. The DC of one who calls is with their other numbers.
-fn rulings(picked: &Picked<'_>) -> Markup {
+pub(super) fn rulings(picked: &Picked<'_>) -> Markup {
     let typed = |name: &str, label: &str, hint: &str| {
         html! { label.field.result { span { (label) } input id={ "option-" (name) } name=(name) value=(field(&picked.query, name)) placeholder=(hint) autocomplete="off"; } }
     };

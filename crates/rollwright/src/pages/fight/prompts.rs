@@ -3,9 +3,9 @@
 use maud::{Markup, html};
 use rollwright_rules::content::{Cost, Kind};
 use rollwright_rules::words::Side;
-use rollwright_rules::{Combatant, Command, Edit, Options, Prompt};
+use rollwright_rules::{Combatant, Command, Edit, Move, Options, Prompt, preview};
 
-use super::setup;
+use super::{rows, setup, turns};
 use crate::pages::Visit;
 use crate::pages::control::Verb;
 use crate::pages::kit::{button, edit_button};
@@ -20,7 +20,7 @@ pub(super) fn due(visit: &Visit) -> Markup {
                 @match visit.table().active() {
                     Some(active) if visit.controls(active) => div #your-turn.prompt.turn data-reveal {
                         strong { "Your turn, " (active.name) }
-                        (setup::next(visit, html! { "End turn" }))
+                        span.row { (turns::delay(visit)) (turns::next(visit, html! { "End turn" })) }
                     },
                     Some(active) => p.prompt { "It is " (active.name) "'s turn." },
                     None if is_fighting => p.prompt { "It is the GM's turn." },
@@ -97,11 +97,27 @@ fn actions(visit: &Visit, it: &Combatant, prompts: &[Prompt]) -> Markup {
                         @let command = Verb::Use.command(it.id, &action.id, vec![foe.id], Options::default());
                         (button(visit, command, format!("{} on {}", action.name, foe.name)).prompted(Some(prompt.clone()))
                             .label(format!("{} on {}, if it is in reach", action.name, foe.name)).rolls())
+                        (on_group(visit, it, action, prompt))
                     } @else {
                         (MoveButton::of_move(visit, it, action).prompted(prompt).render(visit, it))
                     }
                 }
             }
+        }
+    }
+}
+
+/// A zone on all of the active group at once, since their turns may be taken together.
+fn on_group(visit: &Visit, it: &Combatant, action: &Move, prompt: &Prompt) -> Markup {
+    let row = rows::all(visit).into_iter().find(|row| row.is_active(visit));
+    let (Some(row), Some(fight)) = (row, visit.table().fight()) else { return html! {} };
+    let is_to_come = |foe: &&Combatant| fight.position(foe.id) >= Some(fight.turn);
+    let foes: Vec<_> = row.living().filter(is_to_come).map(|foe| foe.id).collect();
+    let (is_several, label) = (foes.len() > 1, format!("On all {} {}", foes.len(), row.name()));
+    let command = Verb::Use.command(it.id, &action.id, foes, Options::default());
+    html! {
+        @if is_several && preview(&visit.view.library, visit.table(), &command).is_ok() {
+            (button(visit, command, label).prompted(Some(prompt.clone())).rolls())
         }
     }
 }

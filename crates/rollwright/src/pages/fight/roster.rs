@@ -1,76 +1,154 @@
-//! The turn order, a row for each combatant.
+//! The turn order.
 
 use icondata_lu as lu;
 use maud::{Markup, html};
-use rollwright_rules::words::{Side, Word};
-use rollwright_rules::{Combatant, Place};
+use rollwright_rules::words::Word;
+use rollwright_rules::{Combatant, Edit};
 
+use super::pips;
+use super::rows::{self, Row, listed};
+use crate::pages::control::Control;
 use crate::pages::focus::show_url;
-use crate::pages::kit::{at, icon};
+use crate::pages::kit::{self, edit_button, icon};
 use crate::pages::{Visit, card};
 
-pub(super) fn rows(visit: &Visit, shown: Option<&Combatant>) -> Markup {
-    let fight = visit.table().fight();
-    let mut rows: Vec<(&Combatant, Option<&Place>)> = Vec::new();
-    for place in
-        fight.iter().flat_map(|fight| &fight.order).filter(|place| visit.is_gm() || !place.lair)
-    {
-        rows.extend(visit.table().combatant(place.who).map(|it| (it, Some(place))));
-    }
-    rows.retain(|(it, place)| !(it.life.is_dead() && place.is_some_and(|place| place.lair)));
-    if fight.is_none() {
-        rows.extend(visit.combatants().map(|it| (it, None)));
-        rows.sort_by_key(|(it, _)| it.side != Side::Party);
-    }
+/// More lines than this are set closer, so that a laptop still shows them all.
+const ROOMY_LINES: usize = 13;
+
+pub(super) fn render(visit: &Visit, shown: Option<&Combatant>) -> Markup {
+    let rows = rows::all(visit);
+    let lines: usize = rows.iter().map(|row| 1 + pips::lines(row)).sum();
     html! {
-        ol #roster {
-            @for (it, place) in rows {
-                @let is_active = place.is_some() && place == fight.and_then(|fight| fight.active());
-                (row(visit, it, place, is_active, shown.is_some_and(|shown| shown.id == it.id)))
-            }
+        ol #roster.dense[lines > ROOMY_LINES] {
+            @for row in &rows { (item(visit, row, shown)) }
+            (away(visit))
         }
         @if visit.combatants().next().is_none() { p.empty { "Nobody is at the table yet." } }
+        @if visit.is_gm() && visit.table().fight().is_some() {
+            form #moving method="post" action=(visit.url("/do", &[])) hidden {
+                (kit::control(visit, Control::Move)) span data-own {}
+            }
+        }
     }
 }
 
-fn row(
-    visit: &Visit,
-    it: &Combatant,
-    place: Option<&Place>,
-    is_active: bool,
-    is_shown: bool,
-) -> Markup {
-    let (knows, is_lair) = (visit.knows(it), place.is_some_and(|place| place.lair));
-    let name = html! { (it.name) @if is_lair { "'s lair" } };
+fn item(visit: &Visit, row: &Row<'_>, shown: Option<&Combatant>) -> Markup {
+    let (first, is_active, name) = (row.first(), row.is_active(visit), row.name());
+    let is_movable = visit.is_gm() && row.index.is_some() && !row.is_lair;
+    let standing = row.members.iter().filter(|it| it.life.is_up()).count();
+    // A mob's name opens the panel of one who can still do something.
+    let leader = (visit.table().active().filter(|it| row.holds(it) && it.life.is_up()))
+        .or(row.living().next())
+        .unwrap_or(first);
+    let selects = if row.is_mob() { listed(row.living()) } else { listed([first]) };
     html! {
-        li.combatant.(it.side.key()).active[is_active].shown[is_shown].out[it.life.is_dead()]
-            id={ "row-" (it.id.0) @if is_lair { "-lair" } } aria-current=[is_active.then_some("true")]
+        li.combatant.(first.side.key()).mob[row.is_mob()].active[is_active]
+            .shown[shown.is_some_and(|it| row.holds(it))].out[row.living().next().is_none()]
+            id={ "row-" (first.id.0) @if row.is_lair { "-lair" } } aria-current=[is_active.then_some("true")]
             data-reveal[is_active && visit.seat.characters().is_empty()]
+            data-moves=[is_movable.then(|| listed(row.members.iter().copied()))] data-name=[is_movable.then_some(&name)]
         {
-            @if visit.is_gm() && is_lair {
-                span.tick {}
-            } @else if visit.is_gm() {
-                label.tick {
-                    input type="checkbox" value=(at(it)) aria-label={ "Select " (name) }
-                        data-select=(if it.life.is_dead() { "" } else { it.side.key() });
+            div.line {
+                @if visit.is_gm() && row.is_lair {
+                    span.tick {}
+                } @else if visit.is_gm() && row.is_mob() {
+                    label.tick { input type="checkbox" data-several=(selects) aria-label={ "Select all the " (name) }; }
+                } @else if visit.is_gm() {
+                    label.tick { (pips::checkbox(first)) }
                 }
-            }
-            span.initiative title=[place.map(|_| "Initiative")] {
-                @if is_active { (icon(lu::LuChevronRight)) }
-                @if let Some(place) = place.filter(|_| knows) { (place.initiative) }
-            }
-            div.who {
-                @if visit.controls(it) {
-                    a.name href=(show_url(visit, it)) data-only=[visit.is_gm().then(|| at(it))] data-replace { (name) }
-                } @else {
-                    span.name { (name) }
+                (initiative(visit, row, is_movable))
+                div.who {
+                    @if visit.controls(leader) {
+                        a.name href=(show_url(visit, leader)) data-only=[visit.is_gm().then_some(&selects)] data-replace { (name) }
+                    } @else {
+                        span.name { (name) }
+                    }
+                    span.unseen { " (" (first.side.key()) ") " }
+                    span.tags {
+                        @if row.is_mob() { (pips::tags(visit, row)) } @else if !row.is_lair { (card::tags(visit, first)) }
+                        (moves(visit, row))
+                    }
                 }
-                span.unseen { " (" (it.side.key()) ") " }
-                @if !is_lair { span.tags { (card::tags(visit, it)) } }
+                @if row.is_mob() {
+                    span.health { span.hp { b { (standing) } " of " (row.members.len()) " up" } }
+                } @else if !row.is_lair {
+                    (card::health(visit, first))
+                }
+                @if !row.is_lair { (armor_class(visit, row)) }
             }
-            @if !is_lair {
-                (card::health(visit, it))
-                span.ac { @if knows { (icon(lu::LuShield)) span.unseen { "AC " } (it.armor_class().total) } }
+            @if row.is_mob() { (pips::render(visit, row, shown)) }
+        }
+    }
+}
+
+/// For the GM it is also the handle by which the row is moved.
+fn initiative(visit: &Visit, row: &Row<'_>, is_movable: bool) -> Markup {
+    let place =
+        visit.table().fight().zip(row.index).and_then(|(fight, index)| fight.order.get(index));
+    let count = place.filter(|_| visit.knows(row.first())).map(|place| place.count());
+    let figure = html! {
+        @if row.is_active(visit) { (icon(lu::LuChevronRight)) } @else if is_movable { (icon(lu::LuGripVertical)) }
+        @if let Some(count) = count { (count) }
+    };
+    html! {
+        @if is_movable {
+            button.initiative.quiet type="button" data-grip title="Initiative. Drag to move, or use the arrow keys." {
+                span.unseen { "Move " (row.name()) ", initiative " } (figure)
+            }
+        } @else {
+            span.initiative title=[place.map(|_| "Initiative")] { (figure) }
+        }
+    }
+}
+
+/// A mob's is a range if its members differ.
+fn armor_class(visit: &Visit, row: &Row<'_>) -> Markup {
+    let known =
+        row.members.iter().filter(|it| visit.knows(it) && (!row.is_mob() || !it.life.is_dead()));
+    let all: Vec<i32> = known.map(|it| it.armor_class().total).collect();
+    html! {
+        span.ac {
+            @if let Some((low, high)) = all.iter().min().zip(all.iter().max()) {
+                (icon(lu::LuShield)) span.unseen { "AC " } (low) @if high > low { "–" (high) }
+            }
+        }
+    }
+}
+
+/// Says that a turn waits to go on, or that a row stands elsewhere from the next round.
+fn moves(visit: &Visit, row: &Row<'_>) -> Markup {
+    let Some(fight) = visit.table().fight().filter(|_| !row.is_lair) else { return html! {} };
+    let own = row.members.iter().filter_map(|it| fight.order.get(fight.position(it.id)?));
+    let movers: Vec<_> =
+        own.filter(|place| place.moves_next_round).map(|place| place.who).collect();
+    let earlier =
+        fight.next_order().iter().take_while(|place| place.lair || !movers.contains(&place.who));
+    let leader =
+        earlier.filter(|place| !place.lair).filter_map(|place| visit.table().combatant(place.who));
+    html! {
+        @if row.is_delayed(visit) { span.tag { (icon(lu::LuHourglass)) "Delays" } }
+        @if !movers.is_empty() {
+            span.tag.focus {
+                "Next round: "
+                @match leader.last() { Some(leader) => { "after " (leader.name) }, None => "first", }
+            }
+        }
+    }
+}
+
+fn away(visit: &Visit) -> Markup {
+    let away: Vec<_> = visit.combatants().filter(|it| it.away).collect();
+    html! {
+        @if !away.is_empty() {
+            li #away.row {
+                span.caption { "Away" }
+                @for it in away {
+                    @if visit.is_gm() {
+                        (edit_button(visit, it, Edit::Away(false), format!("Bring back {}", it.name)).class("small"))
+                    } @else {
+                        span.tag { (it.name) }
+                    }
+                }
             }
         }
     }

@@ -6,13 +6,14 @@ use icondata_lu as lu;
 use maud::{Markup, html};
 use rollwright_library::difficulty::Rating;
 use rollwright_rules::content::{Encounter, Kind};
-use rollwright_rules::words::Id;
+use rollwright_rules::words::{Id, Side};
 use rollwright_rules::{Command, FightStart};
 
+use super::turns;
 use crate::app::Gm;
 use crate::pages::control::{Control, Stamped};
 use crate::pages::fields::{Fields, field};
-use crate::pages::kit::{self, Button, at, button, icon};
+use crate::pages::kit::{self, at, button, icon};
 use crate::pages::{Visit, difficulty};
 
 pub(super) fn welcome(visit: &Visit) -> Markup {
@@ -62,10 +63,10 @@ pub(super) fn heading(visit: &Visit) -> Markup {
                 }
                 @if visit.table().fight().is_some() {
                     (kit::menu("ending", html! { span title="End the fight" { (icon(lu::LuFlag)) } span.unseen { "End the fight" } }, ending(visit)))
-                    (next(visit, html! { "Next" (icon(lu::LuChevronRight)) }).class("primary").label("Next turn"))
+                    (turns::next(visit, html! { "Next" (icon(lu::LuChevronRight)) }).class("primary").label("Next turn"))
                 } @else {
                     div.split {
-                        (button(visit, Command::StartFight(FightStart::default()), "Start fight").class("primary"))
+                        (button(visit, Command::StartFight(grouped()), "Start fight").class("primary"))
                         button.primary type="button" data-opens="starting" aria-label="Start with typed initiative or surprise" title="Typed initiative and surprise" {
                             (icon(lu::LuChevronDown))
                         }
@@ -75,6 +76,13 @@ pub(super) fn heading(visit: &Visit) -> Markup {
             }
         }
     }
+}
+
+/// Like creatures share a roll, and so a row.
+fn grouped() -> FightStart {
+    let mut start = FightStart::default();
+    start.grouped = true;
+    start
 }
 
 fn adding(visit: &Visit) -> Markup {
@@ -91,11 +99,7 @@ fn adding(visit: &Visit) -> Markup {
 }
 
 fn more(visit: &Visit) -> Markup {
-    let side = || {
-        html! {
-            label.field { span { "Side" } select name="side" { option value="foes" { "Foes" } option value="party" { "Party" } } }
-        }
-    };
+    let side = || html! { label.field { span { "Side" } (kit::sides(Side::Foes)) } };
     let flag = |flag: &str, label: &str| html! { label.check { input type="checkbox" name=(flag); (label) } };
     html! {
         h3 { "From the library" }
@@ -163,19 +167,10 @@ fn starting(visit: &Visit) -> Markup {
                     option value="foes" { "The foes sneak up" }
                 }
             }
-            label.check { input type="checkbox" name="grouped"; "Like creatures share one roll" }
+            label.check { input type="checkbox" name="grouped" checked; "Like creatures share the first one's roll" }
             button.primary.pinned { "Roll initiative" }
         },
     )
-}
-
-/// Ends the turn, but not past a death save without asking.
-pub(super) fn next(visit: &Visit, label: Markup) -> Button {
-    let table = visit.table();
-    let dying = table.active().filter(|it| table.death_save_due(it).is_some());
-    let question =
-        dying.map(|it| format!("{} has not rolled a death save. End the turn anyway?", it.name));
-    button(visit, Command::Next, label).key("n").asking(question)
 }
 
 fn ending(visit: &Visit) -> Markup {

@@ -75,6 +75,7 @@ fn targets<'a>(visit: &'a Visit, picked: &Picked<'_>) -> Vec<Target<'a>> {
     let harms = picked.steps().any(Step::is_harmful);
     let is_offered = |it: &&Combatant| match picked.source {
         Source::Attack(_) if it.id == picked.who.id => false,
+        _ if it.away => it.id == picked.who.id,
         _ => !(harms && it.life.is_dead()),
     };
     let mut targets: Vec<_> = visit

@@ -4,6 +4,7 @@ use icondata_lu as lu;
 use maud::{Markup, html};
 use rollwright_rules::Command;
 use rollwright_rules::content::{Automation, Entry, Node};
+use rollwright_rules::words::Side;
 use rollwright_script::describe::{self, Description};
 
 use super::address::key;
@@ -74,7 +75,7 @@ fn add_form(visit: &Visit, entry: &Entry) -> Markup {
         (kit::hidden("creature", entry.id().as_str()))
         (count())
         button.primary { "Add to the table" }
-        label.check { input type="checkbox" name="side" value="party"; "Ally" }
+        (kit::sides(Side::Foes))
         label.check { input type="checkbox" name="hidden"; "Hidden" }
     };
     kit::form(visit, "row", Control::Add, fields)

@@ -17,8 +17,8 @@ use crate::pages::{Visit, focus};
 /// An attack, a spell, a feature or a consumable, ready to be shown.
 pub(in crate::pages) struct MoveButton {
     verb: Verb,
-    pub(super) id: Id,
-    name: Name,
+    pub(in crate::pages) id: Id,
+    pub(in crate::pages) name: Name,
     cost: Cost,
     uses: Option<Uses>,
     /// Its numbers in a few signs: `+7 · 1d8+4`.
@@ -48,7 +48,7 @@ impl MoveButton {
         let first = Self::of_move(visit, it, multiattack_swings(it).next()?);
         let routines: Vec<_> = it.profile().multiattack.iter().map(ToString::to_string).collect();
         let gist = routines.join("; or ").replace('-', " ");
-        let begun = (it.budget.actions_left() == 0)
+        let begun = (visit.table().budget(it).actions_left() == 0)
             .then(|| Refusal::Spent { who: it.name.clone(), cost: Cost::Action });
         Some(Self {
             id: Id::new(MULTIATTACK),

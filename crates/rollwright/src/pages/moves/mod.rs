@@ -63,23 +63,11 @@ pub(super) fn offers(visit: &Visit, it: &Combatant) -> Markup {
             .collect();
         shelf(visit, it, html! { (heading) }, &offers)
     };
-    // A creature's fists are rarely what its turn is about.
-    let is_standard = |action: &Move| {
-        let is_common = action.effect.group == Group::Standard && action.chip.is_none();
-        let is_fist =
-            action.id.as_str() == "unarmed-strike" && (it.stat_block().is_some() || it.calls);
-        is_fist || (is_common && !gets_free(it, action))
-    };
-    let is_interlude = |action: &Move| matches!(action.cost, Cost::Legendary(_) | Cost::Lair);
-    let swings = moves
-        .iter()
-        .filter(|action| is_swing(action) && !is_interlude(action) && !is_standard(action));
-    let swings = swings.map(|action| MoveButton::of_move(visit, it, action));
-    let attacks: Vec<_> = MoveButton::of_multiattack(visit, it).into_iter().chain(swings).collect();
+    let is_standard = |action: &Move| is_standard(it, action);
     html! {
         div.moves {
             @if it.calls && it.can_act() { (calling::calling(visit, it)) }
-            div.attacks { (shelf(visit, it, html! { "Attacks" }, &attacks)) }
+            div.attacks { (shelf(visit, it, html! { "Attacks" }, &attacks(visit, it))) }
             (group("Actions", &|action| !is_swing(action) && !is_standard(action) && !is_interlude(action)))
             (group("Legendary", &is_interlude))
             (spells(visit, it))
@@ -91,6 +79,26 @@ pub(super) fn offers(visit: &Visit, it: &Combatant) -> Markup {
             @if !it.calls && it.can_act() { (calling::calling(visit, it)) }
         }
     }
+}
+
+/// Its Multiattack, and the attacks that its turn is likely to be about.
+pub(super) fn attacks(visit: &Visit, it: &Combatant) -> Vec<MoveButton> {
+    let is_usual =
+        |action: &Move| is_swing(action) && !is_interlude(action) && !is_standard(it, action);
+    let swings =
+        all(it).into_iter().filter(is_usual).map(|action| MoveButton::of_move(visit, it, &action));
+    MoveButton::of_multiattack(visit, it).into_iter().chain(swings).collect()
+}
+
+/// A creature's fists are rarely what its turn is about.
+fn is_standard(it: &Combatant, action: &Move) -> bool {
+    let is_common = action.effect.group == Group::Standard && action.chip.is_none();
+    let is_fist = action.id.as_str() == "unarmed-strike" && (it.stat_block().is_some() || it.calls);
+    is_fist || (is_common && !gets_free(it, action))
+}
+
+fn is_interlude(action: &Move) -> bool {
+    matches!(action.cost, Cost::Legendary(_) | Cost::Lair)
 }
 
 /// Whether it is a way out of something that `it` is in now: standing up, or an escape.

@@ -5,8 +5,8 @@ mod making;
 use axum::Router;
 use axum::routing::{get, post};
 use maud::{Markup, html};
-use rollwright_rules::Combatant;
 use rollwright_rules::words::Skill;
+use rollwright_rules::{Combatant, Edit};
 
 use super::control::Control;
 use super::kit::{self, button};
@@ -66,7 +66,12 @@ fn member(visit: &Visit, it: &Combatant) -> Markup {
                     span.caption { span.unseen { "Passive " } "Perception" } " " b { (it.passive(Skill::Perception).total) }
                 }
             }
-            div.row.marks { (card::tags(visit, it)) (sheet::progress_tags(visit, it)) }
+            div.row.marks { (card::tags(visit, it)) (sheet::progress_tags(visit, it))
+                @if visit.is_gm() {
+                    @let label = if it.away { "Bring back" } else { "Sit out" };
+                    (kit::edit_button(visit, it, Edit::Away(!it.away), label).class("small").label(format!("{label}: {}", it.name)))
+                }
+            }
             @if let Some(character) = it.character() { (sheet::experience(character)) }
         }
     }
