@@ -166,6 +166,7 @@ async function send(form, button, data) {
     form.dispatchEvent(new Event("done", { bubbles: true }));
     await (outcome.go ? go(outcome.go, true) : refresh());
     if (!keeps && resetsLate) watch.reset();
+    document.getElementById("log")?.scrollTo({ top: 0 });
     report(outcome);
   }
   watch.stop();

@@ -1,5 +1,6 @@
 //! What a paused command asks, shown over every page.
 
+use icondata_lu as lu;
 use maud::{Markup, html};
 use rollwright_rules::words::Word;
 use rollwright_rules::{
@@ -8,7 +9,7 @@ use rollwright_rules::{
 use rollwright_script::{Line, Tone, ask};
 
 use super::control::{COUNT, Control};
-use super::kit::{self, button};
+use super::kit::{self, button, icon};
 use super::results::{self, OF_ATTACKS, OF_SAVES};
 use super::{Visit, log};
 
@@ -19,13 +20,11 @@ pub(super) fn open(visit: &Visit) -> Markup {
         section #questions aria-label="Open questions" aria-live="assertive" {
             @if !questions.is_empty() {
                 div.asking.several[questions.len() > 1] {
-                    @for asked in questions.chunk_by(|one, next| whose(&one.0) == whose(&next.0)) {
-                        // A new question is a new element, so that nothing typed for the last one is left in it.
-                        div.question id={ "question-" (asked[0].1) } {
-                            @match asked {
-                                [(only, _)] => (one(visit, only)),
-                                _ => (several(visit, asked.iter().map(|(question, _)| question))),
-                            }
+                    @for asked in questions.chunk_by(|one, next| whose(&one.0) == whose(&next.0) || is_same_roll(&one.0, &next.0)) {
+                        @match asked {
+                            [(first, _), (second, _), ..] if is_same_roll(first, second) => (roll_call(visit, asked)),
+                            [(only, stamp)] => (framed(stamp, one(visit, only))),
+                            _ => (framed(&asked[0].1, several(visit, asked.iter().map(|(question, _)| question)))),
                         }
                     }
                     @if let (Some(label), false) = (&visit.view.undo, is_preview) {
@@ -35,6 +34,49 @@ pub(super) fn open(visit: &Visit) -> Markup {
             } @else if !awaited.is_empty() {
                 p.asking.waiting { "Waiting for " (awaited.join(", ")) "…" }
             }
+        }
+    }
+}
+
+/// A new question is a new element, so that nothing typed for the last one is left in it.
+fn framed(stamp: &str, question: Markup) -> Markup {
+    html! { div.question id={ "question-" (stamp) } { (question) } }
+}
+
+/// Whether two who call are asked for the same save or check.
+fn is_same_roll(one: &Question, other: &Question) -> bool {
+    let roll = |question: &Question| {
+        let roll = question.roll.as_ref().filter(|_| question.asking == Asking::Total)?;
+        matches!(roll.kind, RollKind::Test(_)).then(|| (roll.kind, roll.cause.clone()))
+    };
+    roll(one).is_some() && roll(one) == roll(other)
+}
+
+/// A row for each, so that a whole party fits.
+fn roll_call(visit: &Visit, asked: &[(Question, String)]) -> Markup {
+    let row = |question: &Question| {
+        let (who, roll) = question.who.as_ref().zip(question.roll.as_ref())?;
+        let roll_for_them = Input::Answer { who: Some(who.id), answer: Answer::Roll };
+        Some(kit::form(
+            visit,
+            "row",
+            Control::Answer(Some(who.id)),
+            html! {
+                span.name { (who.name) }
+                input name="total" placeholder="Total" aria-label={ "Total of " (who.name) } autocomplete="off" inputmode="decimal" data-digits;
+                // Enter sends the total, and not the first outcome. A phone's number pad may have no Enter.
+                button.quiet aria-label={ "Enter the total of " (who.name) } { (icon(lu::LuCheck)) }
+                (outcomes(roll))
+                (button(visit, roll_for_them, icon(lu::LuDices)).class("quiet").label(format!("Roll {} for {}", dice(roll), who.name)))
+            },
+        ))
+    };
+    let (first, _) = &asked[0];
+    let cause = first.roll.as_ref().map_or("", |roll| &roll.cause);
+    html! {
+        div.roll-call {
+            p { "Call the " (first.about) @if !cause.is_empty() { ": " (cause) } }
+            @for (question, stamp) in asked { (framed(stamp, row(question).unwrap_or_default())) }
         }
     }
 }

@@ -68,9 +68,9 @@ fn four_called_saves_take_four() {
     page.sees("#questions", "Zed");
     page.audit();
     for name in PAPER {
-        page.sees("#questions .question:first-child", name);
+        page.sees("#questions .question:first-of-type", name);
         page.click(
-            "#questions .question:first-child button",
+            "#questions .question:first-of-type button",
             if name == "Quin" { "Failed" } else { "Saved" },
         );
     }
@@ -100,7 +100,8 @@ fn a_trap_on_the_party_takes_five_and_can_be_kept() {
     page.click(".picker a", "Darts");
     page.sees("#picker-improvise-darts", "");
     page.click(".target", "Ana");
-    page.enter("li:has(input:checked) .own-roll [name^=total-]", "12");
+    page.click(".own-rolls", "");
+    page.enter("li:has(.target :checked) .own-roll [name^=total-]", "12");
     page.sees("#log", "Ana takes 3 poison from Darts");
 }
 

@@ -81,7 +81,7 @@ fn every_built_in_id_of_format_1_still_resolves() {
     }
 }
 
-/// With `WRITE_FIXTURE` set, this also writes the fixture. That is never done for a released format.
+/// With `WRITE_FIXTURE` set to the name of a new folder, this also writes a fixture there.
 #[test]
 fn the_fixtures_script_plays() {
     let server = Server::start();
@@ -104,8 +104,8 @@ fn the_fixtures_script_plays() {
     let missing: Vec<_> =
         fields.split(' ').filter(|it| !stored.contains(&format!("\"{it}\""))).collect();
     assert!(missing.is_empty(), "nothing stores {missing:?}");
-    if std::env::var_os("WRITE_FIXTURE").is_some() {
-        write(&server);
+    if let Some(name) = std::env::var_os("WRITE_FIXTURE") {
+        write(&server, &fixture("..").join(name));
     }
 }
 
@@ -131,14 +131,15 @@ fn homebrew() -> Library {
     library
 }
 
-fn write(server: &Server) {
+fn write(server: &Server, folder: &Path) {
+    fs::create_dir(folder).expect("a released fixture is never written again");
+    let fixture = |name| folder.join(name);
     let keys = [server.gm.key.clone(), server.seat(&["Wren", "Vex"]).key, server.seat(&[]).key];
     let mut settings = fs::read_to_string(server.data().join("settings.json")).unwrap();
     for (key, plain) in keys.iter().zip(["gm", "seat-1", "seat-2"]) {
         settings = settings.replace(key, plain);
     }
     fs::write(fixture("settings.json"), settings + "\n").unwrap();
-    let _ = fs::remove_file(fixture("campaign.sqlite"));
     let db = Connection::open(server.data().join(CAMPAIGN)).unwrap();
     db.execute("VACUUM INTO ?1", [fixture("campaign.sqlite").to_str()]).unwrap();
     let ids = builtin().entries().map(|it| format!("{}/{}\n", it.kind().key(), it.id()));

@@ -2,7 +2,7 @@
 
 use super::Viewer;
 use crate::called::Call;
-use crate::combatant::Chip;
+use crate::combatant::{Chip, CombatantId};
 use crate::command::Command;
 use crate::content::{Deed, Guarded, Library, Step};
 use crate::host::{Host, Need, PendingRoll, Throw};
@@ -35,6 +35,15 @@ impl Viewer {
     /// `whole` one. `None` if it names an action that the viewer does not know by that name.
     pub fn command(&self, whole: &Table, shown: &Table, command: &Command) -> Option<Command> {
         let mut command = command.clone();
+        if let Command::MobAttack { who, weapon, options, .. } = &command {
+            // One name serves them all, so it has to be the true one for each.
+            let is_true = |who: &CombatantId| {
+                let (action, options) = (weapon.clone(), options.clone());
+                let own = Command::Use { who: *who, action, targets: Vec::new(), options };
+                self.command(whole, shown, &own) == Some(own)
+            };
+            return who.iter().all(is_true).then_some(command);
+        }
         let (Command::Attack { who, weapon: id, .. } | Command::Use { who, action: id, .. }) =
             &mut command
         else {

@@ -59,7 +59,7 @@ pub(super) fn render(visit: &Visit, query: &Fields) -> Option<Markup> {
                     @if targets.iter().any(Target::lacks_bonus) { (target::bonus_field()) }
                 }
                 (kit::error_slot())
-                div.spread.sticky { (toolbar::sides()) button.primary { "Roll" } }
+                div.spread.sticky { (toolbar::sides()) (toolbar::own_rolls()) button.primary { "Roll" } }
                 ul.targets { @for target in &targets { (target.row(visit, "who", Pick::Rollers, None)) } }
             }
         }

@@ -63,7 +63,7 @@ pub(super) fn render(visit: &Visit, query: &Fields) -> Markup {
                     }
                 }
                 (kit::error_slot())
-                div.spread.sticky { (toolbar::sides()) button.primary { "It happens" } }
+                div.spread.sticky { (toolbar::sides()) (toolbar::own_rolls()) button.primary { "It happens" } }
                 ul.targets {
                     @for it in living { (Target::new(it, Err(Refusal::Gone)).row(visit, "who", Pick::Rollers, Some(&Refusal::Gone))) }
                 }

@@ -200,7 +200,7 @@ pub(super) fn rulings(picked: &Picked<'_>) -> Markup {
     html! {
         @if picked.has_test() {
             details.fold #rulings {
-                summary { @if picked.has_attack() { "A bonus, or extra damage" } @else { "A bonus, or another DC" } }
+                summary { @if picked.has_attack() { "A bonus, or extra damage" } @else if picked.who.calls { "A bonus" } @else { "A bonus, or another DC" } }
                 div.row.bottom {
                     (typed("plus", if picked.has_attack() { "To hit" } else { "To the roll" }, "+2, 1d4"))
                     @if picked.has_attack() { (typed("extra", "Extra damage", "1d6 fire")) (tick(picked, "flag", "magical", "Magical")) }

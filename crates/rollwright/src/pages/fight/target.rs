@@ -17,7 +17,7 @@ pub(super) enum Pick {
     One,
     /// It is a box of the selection.
     Several,
-    /// It is a box, with fields for its own roll once it is ticked.
+    /// It is a box, with fields for its own roll.
     Rollers,
     /// It is a box, with a count of the darts or rays that it gets.
     Shares,
@@ -26,13 +26,15 @@ pub(super) enum Pick {
 pub(super) struct Target<'a> {
     pub(super) it: &'a Combatant,
     pub(super) prospect: Result<Prospect, Refusal>,
+    /// Whether the numbers of what is aimed at it are known only to the table.
+    pub(super) is_called: bool,
 }
 
 impl<'a> Target<'a> {
     /// `preview` is of a command that names this combatant alone.
     pub(super) fn new(it: &'a Combatant, preview: Result<Preview, Refusal>) -> Self {
         let prospect = preview.and_then(|it| it.prospects.into_iter().next().ok_or(Refusal::Gone));
-        Self { it, prospect }
+        Self { it, prospect, is_called: false }
     }
 
     fn trial(&self) -> Option<&Trial> {
@@ -130,7 +132,8 @@ impl<'a> Target<'a> {
             @if !effects.is_empty() {
                 span.why { (effects.join(", ")) @if is_shared { ", as the only target" } }
             }
-            @if let Some(list) = left_out(outlook, visit.table()) {
+            // With no figures, there is nothing to leave out of them.
+            @if let Some(list) = left_out(outlook, visit.table()).filter(|_| !self.is_called) {
                 span.why { "Left out: " (list) }
             }
         }

@@ -50,7 +50,7 @@ pub(super) fn form(visit: &Visit, picked: &Picked<'_>) -> Markup {
             (kit::error_slot())
             @if !is_single || is_summoning {
                 div.spread.sticky {
-                    @if asks { (toolbar::sides()) }
+                    @if asks { (toolbar::sides()) (toolbar::own_rolls()) }
                     @if let Some(most @ 2..) = most { span.muted { "Up to " (most) } }
                     button.primary { (deed) " " (picked.name()) }
                 }
@@ -73,6 +73,7 @@ pub(super) fn form(visit: &Visit, picked: &Picked<'_>) -> Markup {
 /// The likely targets come first: foes for harm, allies for help, and the hurt for healing.
 fn targets<'a>(visit: &'a Visit, picked: &Picked<'_>) -> Vec<Target<'a>> {
     let harms = picked.steps().any(Step::is_harmful);
+    let is_called = matches!(picked.source, Source::Cast(known) if known.power.dc == 0);
     let is_offered = |it: &&Combatant| match picked.source {
         Source::Attack(_) if it.id == picked.who.id => false,
         _ if it.away => it.id == picked.who.id,
@@ -81,7 +82,7 @@ fn targets<'a>(visit: &'a Visit, picked: &Picked<'_>) -> Vec<Target<'a>> {
     let mut targets: Vec<_> = visit
         .combatants()
         .filter(is_offered)
-        .map(|it| Target::new(it, picked.on(visit, it.id)))
+        .map(|it| Target { is_called, ..Target::new(it, picked.on(visit, it.id)) })
         .collect();
     let heals = targets.iter().flat_map(|it| &it.prospect).any(|it| it.healing.is_some());
     targets.sort_by_key(|target| {

@@ -46,6 +46,11 @@ pub(super) fn sides() -> Markup {
     }
 }
 
+/// Shows each row's own fields. They are all shown at once, so that no tick moves a row.
+pub(super) fn own_rolls() -> Markup {
+    html! { label.check.own-rolls { input #own-rolls type="checkbox"; "Type their rolls" } }
+}
+
 fn rolls(visit: &Visit) -> Markup {
     let link = |verb, with, label: &str| html! { a.button href=(called::url(visit, verb, with)) data-dice { (label) } };
     html! {
