@@ -236,7 +236,8 @@ impl Tape {
         }
         for Call { total, outcome, amount, .. } in self.rolls.iter_mut().map(|roll| &mut roll.ruled)
         {
-            (total.take_if(|_| is_tested), outcome.take_if(|_| is_tested));
+            total.take_if(|_| is_tested);
+            outcome.take_if(|_| is_tested);
             amount.take_if(|_| new.damage.is_some());
         }
         if is_tested {

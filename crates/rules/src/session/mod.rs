@@ -38,6 +38,7 @@ pub type Roller<'a> = &'a mut dyn FnMut(u16) -> Option<u16>;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case", rename_all_fields = "kebab-case")]
 #[non_exhaustive]
+#[expect(clippy::large_enum_variant, reason = "one is made for each request")]
 pub enum Input {
     /// A command.
     Command(Command),

@@ -25,6 +25,7 @@ use crate::{Error, VERBS, Verb, Words};
 /// What a line says.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[expect(clippy::large_enum_variant, reason = "one is made for each request")]
 pub enum Statement {
     /// A blank line or a comment.
     Nothing,

@@ -23,6 +23,7 @@ use crate::app::MadeFor;
 /// any that rolls also reads the dice tray's, and those of called results.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
+#[expect(clippy::large_enum_variant, reason = "each is written to the page at once")]
 pub(super) enum Control {
     /// None.
     Whole(Input),
