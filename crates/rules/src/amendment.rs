@@ -10,6 +10,7 @@ use crate::event::Outcome;
 use crate::notation::is_default;
 use crate::refusal::Refusal;
 use crate::ruling::Lasts;
+use crate::words::Side;
 
 /// How an earlier command is to differ. A [`Session`](crate::Session) plays it again, and then each
 /// later one, and everyone keeps the dice and answers that they had for the same purpose.
@@ -38,6 +39,18 @@ pub struct Amendment {
     pub half: Option<bool>,
     /// How long its chips last.
     pub lasts: Option<Lasts>,
+    /// How many creatures or items.
+    pub count: Option<u32>,
+    /// The side of those whom it seats.
+    pub side: Option<Side>,
+    /// Hides those whom it seats.
+    pub hidden: bool,
+    /// Initiative totals for the start of a fight.
+    pub initiative: Vec<(CombatantId, i32)>,
+    /// Who was surprised at the start of a fight, in place of those who were.
+    pub surprised: Option<Vec<CombatantId>>,
+    /// For a move in the turn order: beside whom, and whether after them.
+    pub beside: Option<(CombatantId, bool)>,
     /// Whether it waits, with what will differ, until the GM says yes.
     pub preview: bool,
 }
@@ -52,6 +65,7 @@ impl Amendment {
     ) -> Result<Command, Refusal> {
         let mut command = command.clone();
         self.change_targets(&mut command)?;
+        self.change_setup(&mut command)?;
         let mut options = self.options.clone();
         match &mut command {
             Command::Damage { amount, kind, critical, magical, .. }
@@ -104,6 +118,33 @@ impl Amendment {
             return refuse("that leaves it no target; strike it out, or give it another");
         }
         if command.aim_at(targets) { Ok(()) } else { refuse("that command has only one target") }
+    }
+
+    /// The options of the commands that seat, give and order.
+    fn change_setup(&self, command: &mut Command) -> Result<(), Refusal> {
+        let Self { mut count, mut side, mut hidden, mut beside, .. } = *self;
+        let (mut initiative, mut surprised) = (self.initiative.clone(), self.surprised.clone());
+        match command {
+            Command::Add(band) => {
+                (band.count, band.side) =
+                    (count.take().unwrap_or(band.count), side.take().unwrap_or(band.side));
+                band.hidden |= std::mem::take(&mut hidden);
+            }
+            Command::Give { count: own, .. } | Command::Take { count: own, .. } => {
+                *own = count.take().unwrap_or(*own)
+            }
+            Command::StartFight(start) => {
+                start.totals.retain(|(id, _)| initiative.iter().all(|(new, _)| new != id));
+                start.totals.append(&mut initiative);
+                start.surprised = surprised.take().unwrap_or(std::mem::take(&mut start.surprised));
+            }
+            Command::Order { other, after, .. } => {
+                (*other, *after) = beside.take().unwrap_or((*other, *after))
+            }
+            _ => {}
+        }
+        let is_left = !is_default(&(count, side, hidden, beside, initiative, surprised));
+        if is_left { Err(Refusal::Table("that command takes no such option")) } else { Ok(()) }
     }
 
     fn change_rest(&self, command: Command) -> Result<Command, Refusal> {

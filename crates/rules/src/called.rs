@@ -52,6 +52,8 @@ pub struct Call {
     pub is_ruling: bool,
     /// What any other roll comes to.
     pub amount: Option<Formula>,
+    /// Whether the damage of a hit also holds all that a save after it would bring.
+    pub is_whole: bool,
 }
 
 impl Call {

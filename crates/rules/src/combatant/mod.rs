@@ -210,6 +210,13 @@ impl Combatant {
         }
     }
 
+    /// Whether its bonuses are on paper, so that the app's for it are only placeholders.
+    pub fn rolls_from_paper(&self) -> bool {
+        self.calls
+            && self.form.is_none()
+            && self.character().is_some_and(|it| it.classes.is_empty())
+    }
+
     /// Current hit points, without temporary ones.
     pub fn hp(&self) -> i32 {
         self.life.hp()

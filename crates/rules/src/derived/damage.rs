@@ -20,6 +20,9 @@ pub struct DamageRoll {
     explains: bool,
     #[serde(skip)]
     pub(crate) is_called: bool,
+    /// Whether it is called for a hit together with any save that follows.
+    #[serde(skip)]
+    pub(crate) is_whole: bool,
 }
 
 /// All the damage of one type. It never comes to less than 0.
@@ -51,7 +54,7 @@ pub struct DamageDice {
 
 impl DamageRoll {
     pub(crate) fn new(explains: bool) -> Self {
-        Self { groups: SmallVec::new(), explains, is_called: false }
+        Self { groups: SmallVec::new(), explains, is_called: false, is_whole: false }
     }
 
     /// The dice and numbers of a formula that reads nobody's stats. What has no type is `untyped`.
@@ -70,6 +73,14 @@ impl DamageRoll {
     /// What is called in place of a roll.
     pub(crate) fn called(formula: &Formula, untyped: Option<DamageType>) -> Self {
         Self { is_called: true, ..Self::plain(formula, untyped, true) }
+    }
+
+    /// Takes out the groups of some types.
+    pub(crate) fn split_off(&mut self, types: Set<DamageType>) -> Self {
+        let is_taken = |group: &DamageGroup| group.kind.is_some_and(|kind| types.contains(kind));
+        let (groups, kept) = std::mem::take(&mut self.groups).into_iter().partition(is_taken);
+        self.groups = kept;
+        Self { groups, ..*self }
     }
 
     /// The damage types in it.

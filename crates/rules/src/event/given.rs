@@ -35,6 +35,8 @@ pub enum Unused {
 pub struct Standing {
     /// Whether it is up, and with how many hit points.
     pub life: Life,
+    /// Whether it is its turn.
+    pub has_turn: bool,
     /// Temporary hit points.
     pub temp_hp: i32,
     /// The names of its chips.

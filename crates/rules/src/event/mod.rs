@@ -384,6 +384,7 @@ words! {
         Broken = "broken" "broken",
         Dispelled = "dispelled" "dispelled",
         Immune = "immune" "now immune",
+        Rested = "rested" "a rest ends it",
     }
 }
 

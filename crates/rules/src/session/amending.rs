@@ -8,13 +8,13 @@ use super::playback::run;
 use super::tape::{Rollers, Tape};
 use super::{Journal, Played, Question, Replay, Request, Roller, SessionError};
 use crate::amendment::Amendment;
-use crate::called::{Call, Called, RollKind};
 use crate::command::Command;
 use crate::content::Library;
 use crate::dice::Faces;
 use crate::limits;
 use crate::refusal::Refusal;
 use crate::table::{Change, Key, Table};
+use crate::words::Id;
 
 /// A command that an amendment played again.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -177,12 +177,22 @@ impl Rewrite {
                         table = next;
                     }
                     Err(refusal) if index == 0 => return Err(refusal),
-                    Err(refusal) => step.refusal = Some(refusal.reason()),
+                    Err(refusal) => step.refusal = Some(reason(&refusal)),
                 }
             }
             replayed.push(step);
         }
         Ok(Rewritten::Done(table, replayed))
+    }
+}
+
+/// A name that was right once is no slip of the pen.
+fn reason(refusal: &Refusal) -> String {
+    match refusal {
+        Refusal::Unknown(unknown) => {
+            format!("there is no longer any {}", Id::new(&unknown.name).title())
+        }
+        refusal => refusal.reason(),
     }
 }
 
@@ -194,63 +204,5 @@ impl Command {
             chip.take_if(|id| holders().all(|holder| holder.chip(Some(*id)).is_none()));
         }
         self
-    }
-}
-
-impl Tape {
-    /// Makes way for what an amendment calls.
-    fn amend(&mut self, amendment: &Amendment, new: Called) -> Result<(), Refusal> {
-        // Each total is on the tape with its roll.
-        let old = &mut self.called;
-        (old.totals, old.totals_of, self.caller) = (Vec::new(), Vec::new(), None);
-        let is_dropped = |id: &_| amendment.without.contains(id);
-        let is_stale = |id: &_| new.saved.contains(id) || new.failed.contains(id) || is_dropped(id);
-        old.saved.retain(|id| !is_stale(id));
-        old.failed.retain(|id| !is_stale(id));
-        old.saved.extend(&new.saved);
-        old.failed.extend(&new.failed);
-        old.healing = new.healing.or(old.healing);
-        // The darts that were meant for someone else go to whoever takes them now.
-        for roll in
-            self.rolls.iter_mut().filter(|it| it.kind == RollKind::Damage && it.attack.is_none())
-        {
-            if roll
-                .other
-                .is_some_and(|id| is_dropped(&id) || amendment.target.is_some_and(|it| it != id))
-            {
-                self.dice
-                    .extend(roll.dice.drain(..).map(|(sides, face, _)| (roll.roller, sides, face)));
-            }
-        }
-        let is_tested = new.outcome.is_some() || !new.totals.is_empty();
-        if let Some(nth) = amendment.attack {
-            let index = nth.checked_sub(1).and_then(|nth| self.attacks.get(nth));
-            let attack = index.and_then(|index| self.rolls.get_mut(*index));
-            let ruled =
-                &mut attack.ok_or(Refusal::Table("that command made no such attack"))?.ruled;
-            if is_tested {
-                (ruled.total, ruled.outcome) = (new.totals.first().copied(), new.outcome);
-            }
-            ruled.amount = new.damage.or(ruled.amount.take());
-            return Ok(());
-        }
-        for Call { total, outcome, amount, .. } in self.rolls.iter_mut().map(|roll| &mut roll.ruled)
-        {
-            total.take_if(|_| is_tested);
-            outcome.take_if(|_| is_tested);
-            amount.take_if(|_| new.damage.is_some());
-        }
-        if is_tested {
-            (old.totals, old.outcome) = (new.totals, new.outcome);
-        }
-        (old.totals_of, old.damage) = (new.totals_of, new.damage.or(old.damage.take()));
-        Ok(())
-    }
-
-    /// Puts faces in place of the first dice of their sizes, as for one that was mistyped.
-    fn replace_faces(&mut self, faces: &mut Faces) {
-        for die in self.rolls.iter_mut().flat_map(|roll| &mut roll.dice) {
-            *die = faces.take(die.0).map_or(*die, |face| (die.0, face, true));
-        }
     }
 }

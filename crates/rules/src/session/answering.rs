@@ -161,7 +161,7 @@ fn call_for(roll: &AskedRoll, who: Option<CombatantId>, called: &Called) -> Chec
         ),
         _ => (outcome.is_none(), "needs a total"),
     };
-    let call = Call { total, outcome, is_ruling: false, amount: damage.clone() };
+    let call = Call { total, outcome, amount: damage.clone(), ..Call::default() };
     let is_stray = healing.is_some() || (damage.is_some() && purpose != Purpose::Attack);
     if fits && !is_stray && call != Call::default() { Ok(call) } else { Err(needs) }
 }

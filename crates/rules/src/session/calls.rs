@@ -17,6 +17,8 @@ pub(super) struct Heard {
     /// Those who have made a test of the command's own, and those who have made a save.
     tested: Vec<CombatantId>,
     have_saved: Vec<CombatantId>,
+    /// The indices of the attacks that came to a roll of damage.
+    dealt: Vec<usize>,
     outcome: bool,
     damage: bool,
     healing: bool,
@@ -46,6 +48,7 @@ impl Heard {
         let attack = taped.attack.map(|index| &tape.rolls[index]);
         let attack = attack.filter(|it| it.roller == roller && it.cause == roll.cause);
         let attack = attack.filter(|_| roll.is_own && roll.kind == RollKind::Damage);
+        self.dealt.extend(attack.and(taped.attack));
         let own = match roll.kind {
             _ if !roll.is_own => None,
             RollKind::Damage => called.damage.clone().inspect(|_| self.damage = true),
@@ -53,6 +56,7 @@ impl Heard {
             _ if is_needed => self.next_total(called).map(Into::into),
             _ => None,
         };
+        let is_whole = own.is_some() && attack.is_none_or(|attack| attack.ruled.amount.is_none());
         let kept = own.clone().filter(|_| roll.kind == RollKind::Number);
         let amount = (attack.and_then(|attack| attack.ruled.amount.clone()))
             .or(own)
@@ -60,7 +64,11 @@ impl Heard {
             .or_else(|| attack?.said.amount.clone());
         let said = &mut tape.rolls[index].said;
         said.amount = kept.or(said.amount.take());
-        Call { amount, ..Call::default() }
+        Call { amount, is_whole, ..Call::default() }
+    }
+
+    pub(super) fn has_dealt(&self, attack: usize) -> bool {
+        self.dealt.contains(&attack)
     }
 
     fn test(

@@ -8,17 +8,20 @@ use crate::table::Table;
 pub(super) fn differences(before: &Table, after: &Table) -> Vec<Event> {
     let newcomers = after.combatants().iter().filter(|it| before.combatant(it.id).is_none());
     let of = |it: &Combatant| {
-        let [before, after] = [before, after].map(|table| table.combatant(it.id).map(standing));
-        (before != after).then(|| Event::Differs { who: it.into(), before, after })
+        let now = after.combatant(it.id).unwrap_or(it);
+        let [before, after] =
+            [before, after].map(|table| table.combatant(it.id).map(|it| standing(table, it)));
+        (before != after).then(|| Event::Differs { who: now.into(), before, after })
     };
     before.combatants().iter().chain(newcomers).filter_map(of).collect()
 }
 
-fn standing(it: &Combatant) -> Box<Standing> {
+fn standing(table: &Table, it: &Combatant) -> Box<Standing> {
     let slots = (1..=9).map(|level| (format!("level {level} slots").into(), it.slots(level)));
     let pools = it.profile().pools.iter().map(|pool| (pool.name.clone(), it.uses(&pool.id)));
     let uses = slots.chain(pools).filter(|(_, uses)| uses.most > 0);
     Box::new(Standing {
+        has_turn: table.active().is_some_and(|active| active.id == it.id),
         life: it.life,
         temp_hp: it.temp_hp.amount,
         chips: it.chips.iter().map(|chip| chip.name.clone()).collect(),

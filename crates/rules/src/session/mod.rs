@@ -8,8 +8,10 @@ mod journal;
 mod paused;
 mod playback;
 mod question;
+mod retaping;
 mod submitting;
 mod tape;
+mod turns;
 
 use std::sync::Arc;
 

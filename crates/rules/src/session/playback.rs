@@ -39,8 +39,10 @@ pub(super) fn run(
     let progress = Progress { unplayed, heard: Heard::of(command), ..Progress::default() };
     tape.open.clear();
     let (events, questions, mut secrets) = (Vec::new(), Vec::new(), Secrets::new(secret));
-    let mut host = Playback { tape, roller, events, questions, progress, rehearsed_from: None };
-    match execute_keeping(&mut secrets, library, table, command, &mut host) {
+    let mut host =
+        Playback { tape, roller, events, questions, progress, rehearsed_from: None, earlier: 0 };
+    let played = host.catch_up(library, table, command);
+    match played.and_then(|()| execute_keeping(&mut secrets, library, table, command, &mut host)) {
         Ok(()) => host.own_up(table, actor, lent),
         Err(Halt::Waiting) if host.questions.is_empty() => {
             return Err(Refusal::Table("a roll has gone astray"));
@@ -59,6 +61,8 @@ struct Playback<'a, 'r> {
     progress: Progress,
     /// Where to go back to, once the GM has confirmed an attack.
     rehearsed_from: Option<Progress>,
+    /// The rolls of turns that were passed before the command, which the engine numbers anew.
+    earlier: u32,
 }
 
 /// How much of the tape has been played.
@@ -88,6 +92,29 @@ struct Begun {
 }
 
 impl Playback<'_, '_> {
+    /// Passes the turns that an amendment has put before a command's own. It cannot end a turn
+    /// that no longer comes.
+    fn catch_up(
+        &mut self,
+        library: &Library,
+        table: &mut Table,
+        command: &Command,
+    ) -> Result<(), Halt> {
+        let Some(turn) = self.tape.turn else { return Ok(()) };
+        while turn.reached_by(command, table).is_lt() {
+            let why = "the amendment came too late for it".into();
+            self.events.extend(table.active().map(|it| Event::TurnSkipped { who: it.into(), why }));
+            crate::execute(library, table, &Command::Next, self)?;
+            self.earlier = self.progress.rolls.keys().last().copied().unwrap_or(0);
+        }
+        match command {
+            Command::Next | Command::NextGroup if turn.reached_by(command, table).is_gt() => {
+                Err(Refusal::Table("the turn that it ended no longer comes").into())
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// Finds a roll on the tape, or adds it. An attack keeps its dice when its target changes, and
     /// what follows an attack stays with it.
     fn find(&mut self, roll: &PendingRoll<'_>) -> usize {
@@ -190,6 +217,12 @@ impl Playback<'_, '_> {
             }
         }
         let mut unused = self.progress.heard.unused(&self.tape.called, table);
+        let idle = self.tape.attacks.iter().filter(|index| !self.progress.heard.has_dealt(**index));
+        let idle = idle.map(|index| &self.tape.rolls[*index]);
+        unused.extend(
+            idle.filter_map(|it| it.ruled.amount.clone().or(it.said.amount.clone()))
+                .map(Unused::Damage),
+        );
         let faces = self.tape.supplies.iter().skip(lent).flat_map(|(_, faces)| faces.iter());
         unused.extend(faces.map(|(sides, face)| Unused::Face(sides, face)));
         let decisions = self.tape.decisions.iter().enumerate();
@@ -212,7 +245,8 @@ impl Host for Playback<'_, '_> {
         }
         let (index, roller) = (self.find(roll), roll.roller.map(Who::from));
         let begun = Begun { index, roller, asked: AskedRoll::of(roll), dice: Vec::new() };
-        self.progress.rolls.insert(roll.number, begun);
+        let number = self.earlier + roll.number;
+        self.progress.rolls.insert(number, begun);
         self.progress.attack = roll.kind.is_attack().then_some(index).or(self.progress.attack);
         let call = self.progress.heard.call(self.tape, roll, index);
         let is_settled = match roll.kind {
@@ -229,7 +263,7 @@ impl Host for Playback<'_, '_> {
             Need::Call => true,
         };
         if asks && !is_settled {
-            self.ask_for(roll.number, roll.about, Asking::Total, 0);
+            self.ask_for(number, roll.about, Asking::Total, 0);
             return None;
         }
         Some(call)
@@ -237,8 +271,9 @@ impl Host for Playback<'_, '_> {
 
     fn roll(&mut self, throw: &Throw<'_>, faces: &mut [u16]) -> Option<()> {
         let (who, sides, wanted) = (throw.roller.map(|roller| roller.id), throw.sides, faces.len());
+        let number = self.earlier + throw.roll;
         for (count, slot) in faces.iter_mut().enumerate() {
-            let Begun { index, dice: played, .. } = self.progress.rolls.get_mut(&throw.roll)?;
+            let Begun { index, dice: played, .. } = self.progress.rolls.get_mut(&number)?;
             let taped = &self.tape.rolls[*index];
             let is_of_size = |at: &usize| taped.dice[*at].0 == sides;
             let after = played.iter().copied().rfind(is_of_size).map_or(0, |last| last + 1);
@@ -250,7 +285,7 @@ impl Host for Playback<'_, '_> {
                 let rolled = || Some((sides, (!asks).then(|| (self.roller)(sides))??, false));
                 let Some(die) = self.tape.take_face(who, sides).or_else(rolled) else {
                     let asking = Asking::Dice { count: wanted - count, sides };
-                    self.ask_for(throw.roll, throw.about, asking, throw.reroll);
+                    self.ask_for(number, throw.about, asking, throw.reroll);
                     return None;
                 };
                 self.tape.rolls[*index].dice.push(die);

@@ -4,6 +4,7 @@ use super::amending::{Rewrite, Rewritten, standing};
 use super::differences::differences;
 use super::playback::run;
 use super::tape::Tape;
+use super::turns::Turn;
 use super::{
     Answer, Asking, Input, Journal, Paused, Played, Question, Replay, Reply, Request, Roller,
     Session, SessionError,
@@ -137,6 +138,7 @@ impl<J: Journal> Session<J> {
         roller: Roller<'_>,
     ) -> Result<Tried, Refusal> {
         let mut table = self.table.clone();
+        tape.turn = Turn::of(command, &table);
         let run = run(&self.library, &mut table, (command, secret), &mut tape, roller, 0)?;
         let mut played =
             Played { command: command.clone(), events: run.events, secret, replay: None };

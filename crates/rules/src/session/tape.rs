@@ -4,6 +4,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::turns::Turn;
 use super::{Answer, Request};
 use crate::called::{Call, Called, RollKind};
 use crate::combatant::CombatantId;
@@ -36,6 +37,8 @@ pub(super) struct Tape {
     pub(super) open: Vec<(Option<CombatantId>, usize)>,
     /// The indices of the attack rolls that were last played, in order.
     pub(super) attacks: Vec<usize>,
+    /// The turn that it ends or is played from.
+    pub(super) turn: Option<Turn>,
     /// The ids that the command gave out, as the counter before and after each run of them.
     pub(super) ids: Vec<(u64, u64)>,
 }

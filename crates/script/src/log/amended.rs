@@ -59,6 +59,9 @@ fn differences(before: &Standing, after: &Standing) -> Vec<String> {
     all.extend((was != is).then(|| {
         format!("{is} (was {})", was.trim_start_matches("has ").trim_start_matches("is "))
     }));
+    if before.has_turn != after.has_turn {
+        all.push(if after.has_turn { "has the turn" } else { "does not have the turn" }.to_owned());
+    }
     if before.temp_hp != after.temp_hp {
         all.push(format!("has {} temporary HP (was {})", after.temp_hp, before.temp_hp));
     }

@@ -62,7 +62,10 @@ pub fn ask(question: &Question) -> String {
                     _ => clause("for", &roll.cause),
                 }
             });
-            format!("What is {name}'s total for the {about}{}?", scene.unwrap_or_default())
+            let is_named = question.roll.as_ref().is_some_and(|roll| roll.kind == RollKind::Number)
+                && about.starts_with(char::is_uppercase);
+            let the = if is_named { "" } else { "the " };
+            format!("What is {name}'s total for {the}{about}{}?", scene.unwrap_or_default())
         }
         Asking::Confirm { roll, damage, .. } => {
             let target = roll.other.as_ref().map_or("", |other| &other.name);

@@ -139,7 +139,18 @@ pub(super) fn amend(
     amendment.target =
         words.option("target")?.map(|name| context.single(&name)).transpose()?.map(|it| it.id);
     amendment.lasts = ruling::lasts(words, context)?;
+    (amendment.count, amendment.side) = (words.number("count")?, words.value("side")?);
+    amendment.hidden = words.flag("hidden");
+    amendment.surprised =
+        words.option("surprised")?.map(|list| context.several(&list)).transpose()?;
+    for (key, after) in [("after", true), ("before", false)] {
+        let other = words.option(key)?.map(|name| context.single(&name)).transpose()?;
+        amendment.beside = other.map(|other| (other.id, after)).or(amendment.beside);
+    }
     amendment.options = acting::options(words, context)?;
+    for (name, total) in words.options_where(|key| context.named(key).is_ok()) {
+        amendment.initiative.push((context.named(&name)?.id, number(&name, &total.text())?));
+    }
     let preview = words.flag("preview");
     words.finish()?;
     if amendment == Amendment::default() && !has_faces {

@@ -50,6 +50,12 @@ impl<'a> Target<'a> {
         matches!(self.test(), Some((Purpose::Save(of), _)) if self.it.lacks_save_bonus(*of))
     }
 
+    /// Whether it makes a roll whose bonus is on paper.
+    fn rolls_from_paper(&self) -> bool {
+        self.it.rolls_from_paper()
+            && self.test().is_some_and(|(purpose, _)| *purpose != Purpose::Attack)
+    }
+
     /// Whether, as far as the seat knows, nothing would happen to it.
     pub(super) fn is_spared(&self, visit: &Visit) -> bool {
         visit.knows(self.it) && self.prospect.as_ref().is_ok_and(|it| it.spared.is_some())
@@ -144,10 +150,11 @@ impl<'a> Target<'a> {
         let (it, knows, prospect) = (self.it, visit.knows(self.it), self.prospect.as_ref().ok());
         let test = self.test().filter(|(purpose, _)| knows || *purpose == Purpose::Attack);
         let outlook = prospect
-            .filter(|_| knows && !self.lacks_bonus())
+            .filter(|_| knows && !self.lacks_bonus() && !self.rolls_from_paper())
             .and_then(|prospect| Outlook::of(prospect, it));
         let number = match (test, self.trial().and_then(|trial| trial.dc.as_ref())) {
             (Some((Purpose::Attack, _)), Some(ac)) if knows => Some(format!("AC {}", ac.total)),
+            _ if self.rolls_from_paper() => Some("calls it".to_owned()),
             (Some((Purpose::Save(of), _)), _) if self.lacks_bonus() => {
                 Some(format!("{} ?", of.short()))
             }

@@ -55,6 +55,9 @@ impl<'a> ActionPlan<'a> {
         let mut level = spell.level.max(known.power.slot);
         match &known.cost {
             _ if options.ritual => {}
+            SpellCost::Slot if actor.calls && !actor.has_slots() => {
+                level = level.max(options.level.unwrap_or(0).min(9))
+            }
             SpellCost::Slot => {
                 level = slot(actor, spell.level, options.level)?;
                 self.price.slot = Some(level);
@@ -136,12 +139,15 @@ pub(super) fn component(
 }
 
 impl Combatant {
+    fn has_slots(&self) -> bool {
+        (1..=9).any(|level| self.slots(level).most > 0)
+    }
+
     /// A spell that is not on its sheet, as it would cast it if it [`calls`](Self::calls): with a
     /// slot if it has any, or else at `level` for nothing, and with the numbers of its other spells.
     /// With no other spell, the DC is 0 and has to be called.
     pub fn any_spell(&self, spell: &Arc<Spell>, level: Option<u8>) -> KnownSpell {
-        let (profile, has_slots) =
-            (self.profile(), (1..=9).any(|level| self.slots(level).most > 0));
+        let profile = self.profile();
         let own = profile
             .spells
             .iter()
@@ -150,7 +156,7 @@ impl Combatant {
         let power = own.map_or(Power { level: profile.level, ..Power::NONE }, |known| known.power);
         let (cost, slot) = match spell.level {
             0 => (SpellCost::Nothing, 0),
-            _ if has_slots => (SpellCost::Slot, 0),
+            _ if self.has_slots() => (SpellCost::Slot, 0),
             _ => (SpellCost::Nothing, level.unwrap_or(0).min(9)),
         };
         let (id, power, ritual) = (Id::new(&spell.name), Power { slot, ..power }, spell.ritual);

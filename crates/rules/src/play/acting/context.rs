@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use crate::combatant::{Power, Secrecy, Serial};
 use crate::command::Options;
 use crate::content::{Clause, When};
-use crate::derived::{Scope, Situation, Viewpoint};
+use crate::derived::{DamageRoll, Scope, Situation, Viewpoint};
 use crate::play::At;
 use crate::play::effects::TriggerResult;
 use crate::profile::Arms;
@@ -52,6 +52,10 @@ pub(in crate::play) struct ActionContext<'a> {
     pub(super) called_on: NamedTargets,
     /// Whether the damage of a hit has been dealt, so that any more only follows from it.
     pub(super) has_hit: bool,
+    /// The types of damage that only a save after this hit brings.
+    pub(super) after_save: Set<DamageType>,
+    /// What is left for that save of the damage that was called for the hit.
+    pub(super) held_back: Option<Box<DamageRoll>>,
     /// Whether its one damage roll with a spell's extra damage is still to come.
     pub(super) empowers: bool,
     /// The ability and DC of the save whose outcome is being applied.

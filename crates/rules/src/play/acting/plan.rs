@@ -17,7 +17,7 @@ use crate::play::vitals::heal_barred;
 use crate::profile::Move;
 use crate::refusal::Refusal;
 use crate::table::Table;
-use crate::words::{Id, Property, Span, Unknown};
+use crate::words::{Id, Property, Set, Span, Unknown};
 
 /// An action that is allowed, ready to be paid for and run.
 pub(in crate::play) struct ActionPlan<'a> {
@@ -76,6 +76,8 @@ impl<'a> ActionPlan<'a> {
             self.spare_the_pool(table);
         }
         let target = self.context.named.first().copied();
+        // A reaction that is used by hand answers whoever it names.
+        self.context.other = target.filter(|at| *at != self.context.actor);
         if !self.definition.when.is_empty()
             && !self.source.is_spell()
             && (needs_target || target.is_some())
@@ -170,6 +172,8 @@ impl<'a> ActionPlan<'a> {
             must_be_called: source.lacks_numbers(),
             called_on: NamedTargets::new(),
             has_hit: false,
+            after_save: Set::empty(),
+            held_back: None,
             empowers: false,
             save: None,
             dealt: SmallVec::new(),

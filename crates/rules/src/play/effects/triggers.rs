@@ -170,7 +170,8 @@ impl Play<'_> {
         for id in chips {
             match self[at].chip(Some(id)).cloned() {
                 Some(chip) if chip.effect.ends_on.contains(cue.moment) => {
-                    self.end_chip(at, id, Ending::Broken)?
+                    let is_rest = matches!(cue.moment, Moment::ShortRest | Moment::LongRest);
+                    self.end_chip(at, id, if is_rest { Ending::Rested } else { Ending::Broken })?
                 }
                 Some(chip) if !self[at].life.is_dead() => self.repeat_save(at, &chip)?,
                 _ => {}

@@ -108,7 +108,11 @@ impl Play<'_> {
             roll.groups.iter().fold(0, |sum: i32, group| sum.saturating_add(group.bonus.total));
         let first = roll.groups.first().and_then(|group| group.kind);
         let call = self.begin_roll(what, &dice, bonus)?;
-        Ok(call.amount.map(|amount| DamageRoll::called(&amount, first)))
+        let called = call.amount.map(|amount| DamageRoll::called(&amount, first));
+        Ok(called.map(|mut called| {
+            called.is_whole = call.is_whole;
+            called
+        }))
     }
 
     /// A number that only the table knows.

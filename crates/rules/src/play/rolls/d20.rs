@@ -135,6 +135,9 @@ impl Play<'_> {
         if d20.is_own && !call.settles_test() {
             self.heed(Setting::Mode | Setting::Plus);
         }
+        if d20.purpose == Purpose::Attack && outcome.is_none() {
+            self.heed(Setting::Cover);
+        }
         let called = CalledTest { total, outcome, is_ruling: call.is_ruling };
         Ok((total.is_some() || outcome.is_some()).then_some(called))
     }

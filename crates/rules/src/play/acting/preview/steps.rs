@@ -106,6 +106,9 @@ impl Previewer<'_> {
             Step::Note(_) => self.leave_out("what is left to the GM"),
 
             // These do something only in a trigger, and a command is none.
+            Step::ToOther(steps) if context.other == Some(self.at) => {
+                self.steps(context, steps, &[self.at])
+            }
             Step::ToOther(_) | Step::Adjust(_) | Step::ExtraDamage(_) | Step::Reduce(_) => {}
         }
     }

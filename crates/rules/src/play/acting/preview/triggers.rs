@@ -76,6 +76,9 @@ pub(super) fn after_save_or_check(
     if !situation.tags.contains(Tag::Save) {
         all.extend(watching(table, roller, Moment::SeesSuccess, situation));
     }
+    if table.combatants[roller].rolls_from_paper() {
+        all.push(LeftOut { what: "the bonus on its paper sheet".into(), holder: None });
+    }
     let is_typed = forced.options.is_some_and(|options| options.bonus.is_some());
     if !is_typed && forced.lacks_bonus(&table.combatants[roller]).is_some() {
         all.push(LeftOut { what: "the save bonus that it lacks".into(), holder: None });

@@ -1,6 +1,6 @@
 //! Rolling an attack and landing it.
 
-use crate::content::{AttackStep, Moment, Tag};
+use crate::content::{AttackStep, Formula, Guarded, Moment, Step, Tag};
 use crate::derived::Test;
 use crate::event::{Ending, Outcome, Spared};
 use crate::play::acting::attack_plan::AttackPlan;
@@ -10,7 +10,7 @@ use crate::play::unused::Setting;
 use crate::play::vitals::{DamageSource, Dealt};
 use crate::play::{At, Done, Play};
 use crate::table::Table;
-use crate::words::Name;
+use crate::words::{DamageType, Name, Set};
 
 impl Play<'_> {
     /// Rays go one by one, each with its own damage and concentration save.
@@ -32,7 +32,10 @@ impl Play<'_> {
 
     fn attack(&mut self, context: &mut ActionContext<'_>, step: &AttackStep, target: At) -> Done {
         let attacker = context.actor;
-        (context.has_hit, context.called_on) = Default::default();
+        if self.listens {
+            (context.has_hit, context.called_on, context.held_back) = Default::default();
+            context.after_save = damage_of_saves(&step.hit);
+        }
         if self.needs_confirming(attacker) {
             self.confirm(context, step, target)?;
         }
@@ -48,8 +51,8 @@ impl Play<'_> {
         let dc = |table: &Table, explains| Some(context.armor_class(table, &attack, explains));
         let outcome =
             self.roll_test(&context.attack_roll(self.table, &attack, &dc), &test)?.outcome;
-        self.heed(Setting::Long | Setting::Near | Setting::Cover);
-        if attack.situation.tags.contains(Tag::Weapon) {
+        self.heed(Setting::Long | Setting::Near);
+        if attack.situation.tags.contains(Tag::Weapon) && !context.must_be_called {
             self.heed(Setting::TwoHanded | Setting::OffHand | Setting::Thrown);
         }
         context.is_first_test = false;
@@ -148,6 +151,10 @@ impl Play<'_> {
         context.has_hit = !roll.groups.is_empty();
         if context.called_on.is_empty() {
             self.heed(Setting::Extra);
+        } else {
+            for (name, ..) in triggered.iter().flat_map(|triggered| &triggered.extra_damage) {
+                self.note(attacker, name, "its dice are taken to be in the damage that was called");
+            }
         }
         for &(holder, chip) in &extras.chips {
             self.end_chip(self.at(holder)?, chip, Ending::Used)?;
@@ -205,4 +212,22 @@ impl Play<'_> {
         )
         .map(drop)
     }
+}
+
+/// The types of damage that the saves among some steps bring.
+fn damage_of_saves(steps: &[Guarded<Step>]) -> Set<DamageType> {
+    let of_step = |step: &Guarded<Step>| match &step.what {
+        Step::Save(save) => {
+            let on_failure = save.fail.iter().filter_map(|it| {
+                if let Step::Damage(damage) = &it.what { Some(damage) } else { None }
+            });
+            on_failure
+                .chain([&save.damage])
+                .flat_map(Formula::all_terms)
+                .filter_map(|term| term.damage)
+                .collect()
+        }
+        other => other.branches().flat_map(|steps| damage_of_saves(steps)).collect(),
+    };
+    steps.iter().flat_map(|step| -> Set<DamageType> { of_step(step) }).collect()
 }

@@ -11,7 +11,7 @@ use crate::play::rolls::{Amounts, RollFor};
 use crate::play::vitals::DamageSource;
 use crate::play::{At, Done, Play};
 use crate::table::Table;
-use crate::words::{DamageType, Name};
+use crate::words::{DamageType, Name, Set};
 
 impl Play<'_> {
     pub(super) fn damage_step(
@@ -131,15 +131,32 @@ impl Play<'_> {
         if targets.is_empty() {
             return Ok(None);
         }
+        if let Some(held) = context.held_back.as_mut().filter(|_| context.has_hit) {
+            let held = held.split_off(Set::all());
+            if held.groups.is_empty() {
+                self.note(
+                    context.actor,
+                    context.name,
+                    "the damage that was called is all of it, so the save deals none",
+                );
+            }
+            return Ok(Some(held));
+        }
         let mut what = context.damage_for(&targets);
         if context.deals_most(self.table)
             || !hits.iter().any(|(at, source)| self.could_take(*at, roll, source))
         {
             what.need = Need::Nothing;
         }
-        let Some(called) = self.called_for(what, roll)? else { return Ok(None) };
+        let Some(mut called) = self.called_for(what, roll)? else { return Ok(None) };
+        if !context.has_hit && context.save.is_none() && !context.after_save.is_empty() {
+            let held = called.split_off(context.after_save - roll.types());
+            context.held_back =
+                (called.is_whole || !held.groups.is_empty()).then(|| Box::new(held));
+        }
         context.called_on.extend(targets);
-        for (at, source) in hits.iter().filter(|_| called.types().is_empty()) {
+        for (at, source) in hits.iter().filter(|_| called.groups.iter().any(|it| it.kind.is_none()))
+        {
             let meets_any = |kind: &DamageType| {
                 source.defense(self.table, *at, Some(*kind))
                     != source.defense(self.table, *at, None)
@@ -152,6 +169,15 @@ impl Play<'_> {
             }
         }
         Ok(Some(called))
+    }
+
+    pub(super) fn note(&mut self, at: At, about: &Name, text: &str) {
+        self.tell(|play| Event::Note {
+            who: play.who(at),
+            about: about.clone(),
+            text: text.into(),
+            targets: Vec::new(),
+        });
     }
 
     #[inline(always)]
