@@ -16,7 +16,7 @@ use crate::pages::{Visit, card};
 pub(super) fn calling(visit: &Visit, it: &Combatant) -> Markup {
     html! {
         @if it.calls {
-            div.calling { (attack(visit, it)) (spell(visit, it)) (more(visit, it, None)) }
+            div.calling { (spell(visit, it)) (attack(visit, it)) (more(visit, it, None)) }
         } @else {
             (more(visit, it, Some(attack(visit, it))))
         }
