@@ -107,7 +107,7 @@ pub enum Command {
     Concentrate { who: CombatantId, name: Name, rounds: Option<u32> },
     /// Removes the chips of a name, or only the one with the id `chip`.
     RemoveChip { who: Vec<CombatantId>, name: Name, chip: Option<Serial> },
-    /// Sets the exhaustion level, limited to 0 through 6.
+    /// Sets the exhaustion level, limited to those of the ladder.
     Exhaustion { who: CombatantId, level: i32 },
     /// Rolls a death save.
     DeathSave { who: CombatantId, options: Options },

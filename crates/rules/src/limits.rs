@@ -17,6 +17,8 @@ pub const AMOUNT: i32 = 1_000_000;
 pub const SCORE: u8 = 30;
 /// A character's level, over all classes.
 pub const LEVEL: u8 = 20;
+/// Levels of exhaustion in a ladder.
+pub const EXHAUSTION: u8 = 20;
 /// Combatants at the table.
 pub const COMBATANTS: usize = 500;
 /// Creatures from one summoning.

@@ -99,7 +99,7 @@ impl Import {
 
 /// The name of the different built-in entry whose place this one takes.
 fn built_in_namesake(entry: &Entry) -> Option<&'static str> {
-    let built_in = crate::builtin().entry(entry.kind(), &entry.id());
+    let built_in = crate::builtin().shelves().built_in(entry.kind(), &entry.id());
     built_in.filter(|built_in| *built_in != entry).map(|built_in| built_in.name().as_str())
 }
 

@@ -117,7 +117,7 @@ pub(super) fn vitals(visit: &Visit, it: &Combatant) -> Markup {
                 div.stepper {
                     (step(tire(-1), lu::LuMinus, "Less exhaustion").disabled(it.exhaustion == 0))
                     span.stat { span.caption { "Exhaustion" } " " b { (it.exhaustion) } }
-                    (step(tire(1), lu::LuPlus, "More exhaustion").disabled(it.exhaustion >= 6))
+                    (step(tire(1), lu::LuPlus, "More exhaustion").disabled(it.exhaustion >= it.rules_of(Condition::Exhaustion).top_level()))
                 }
             } @else if it.exhaustion > 0 {
                 span.stat { span.caption { "Exhaustion" } " " b { (it.exhaustion) } }
@@ -212,7 +212,7 @@ fn chip(visit: &Visit, holder: &Combatant, chip: &Chip) -> Markup {
     let does = if visit.view.viewer.knows_chip(visit.table(), chip) {
         describe::effect(&chip.effect, visit.shelves())
     } else {
-        chip.effect.conditions.iter().map(|it| it.effect().summary.clone()).collect()
+        chip.effect.conditions.iter().map(|it| describe::condition(*it, visit.shelves())).collect()
     };
     let remove =
         Command::RemoveChip { who: vec![holder.id], name: chip.name.clone(), chip: Some(chip.id) };
@@ -240,6 +240,7 @@ pub(super) fn condition_form(visit: &Visit, holder: Option<&Combatant>) -> Marku
     let own = visit
         .shelves()
         .entries(Kind::Condition)
+        .filter(|it| it.standard_condition().is_none())
         .filter(|it| visit.shelves().is_homebrew(Kind::Condition, &it.id()));
     html! {
         form.stack method="post" action=(visit.url("/do", &[])) data-selection=[holder.is_none().then_some("who")] {

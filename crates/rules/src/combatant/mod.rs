@@ -76,7 +76,7 @@ pub struct Combatant {
     pub death_saves: bool,
     /// Temporary hit points.
     pub temp_hp: TempHp,
-    /// The exhaustion level, from 0 to 6.
+    /// The exhaustion level, from 0 to the top of the ladder.
     pub exhaustion: u8,
     /// Conditions and effects, in the order in which they arrived.
     pub chips: Vec<Chip>,

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::{Combatant, Life, Sheet};
 use crate::content::{Entry, Node, Problem, Shelves, Validator};
 use crate::limits;
+use crate::words::Condition;
 
 impl Combatant {
     /// The stored values that no command could have written.
@@ -21,7 +22,10 @@ impl Combatant {
         }
         check.within("life", self.hp(), 0..=limits::AMOUNT);
         check.within("temp-hp", self.temp_hp.amount, 0..=limits::AMOUNT);
-        check.within("exhaustion", self.exhaustion, 0..=if self.life.is_dead() { 6 } else { 5 });
+        let ladder = shelves.rules_of(Condition::Exhaustion);
+        let lives_below = ladder.fatal_level.is_some() && !self.life.is_dead();
+        let most = ladder.top_level() - u8::from(lives_below);
+        check.within("exhaustion", self.exhaustion, 0..=most.into());
         if let Life::Dying { successes, failures } = self.life {
             check.within("life", successes.max(failures), 0..=2);
         }

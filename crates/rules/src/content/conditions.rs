@@ -1,19 +1,22 @@
-//! The standard conditions and the exhaustion ladder, in the same effect model as all content.
+//! Finding the entries behind the standard conditions, and reading exhaustion's as a ladder.
 
 use std::sync::{Arc, LazyLock};
 
-use enumset::enum_set as set;
-
-use super::Modifier::{Advantage, Disadvantage, Fail};
-use super::{Clause, Effect, Guarded, Modifier, Roll, Rule, Tag, When};
-use crate::words::{Ability, Condition, DamageType, Id, Name, Set, Word};
+use super::core::core;
+use super::{Effect, Entry, Kind, Shelves};
+use crate::limits;
+use crate::words::{Condition, Id, Word};
 
 impl Condition {
-    /// The rules of the condition. Its `conditions` are those that it brings with it.
+    /// The rules of the condition where no library replaces them. Its `conditions` are those that
+    /// it brings with it. [`Shelves::rules_of`] gives those that a campaign plays by.
     pub fn effect(self) -> &'static Effect {
-        static EFFECTS: LazyLock<Vec<Effect>> =
-            LazyLock::new(|| Condition::ALL.iter().map(|condition| rules_of(*condition)).collect());
-        &EFFECTS[self as usize]
+        core().shelves().rules_of(self)
+    }
+
+    /// The standard condition with exactly this id.
+    pub fn with_id(id: &Id) -> Option<Self> {
+        Self::ALL.iter().copied().find(|condition| condition.key() == id.as_str())
     }
 
     /// The effect of a chip that imposes this condition alone.
@@ -25,112 +28,54 @@ impl Condition {
     }
 }
 
-fn when(modifier: Modifier, clause: Clause) -> Guarded<Modifier> {
-    Guarded { what: modifier, when: When::from(clause) }
+impl<'a> Shelves<'a> {
+    /// The rules of a standard condition: the homebrew's, the library's, or else the engine's own.
+    pub fn rules_of(self, condition: Condition) -> &'a Arc<Effect> {
+        static IDS: LazyLock<Vec<Id>> =
+            LazyLock::new(|| Condition::ALL.iter().map(|it| Id::new(it.key())).collect());
+        match self.entry(Kind::Condition, &IDS[condition as usize]) {
+            Some(Entry::Condition(effect)) => effect,
+            _ => unreachable!("the core has an entry for each standard condition"),
+        }
+    }
+
+    /// The effect of a chip that is applied by name. That of a standard condition only imposes it,
+    /// and so follows any change to its [rules](Self::rules_of).
+    pub fn condition(self, id: &Id) -> Option<&'a Arc<Effect>> {
+        if let Some(standard) = Condition::with_id(id) {
+            return Some(standard.chip());
+        }
+        let entry = self.entry(Kind::Condition, id)?;
+        let Entry::Condition(effect) = entry else { return None };
+        Some(entry.standard_condition().map_or(effect, |standard| standard.chip()))
+    }
 }
 
-fn rules_of(condition: Condition) -> Effect {
-    use Condition::*;
-    use Roll::{Attack, Attacked, Check, Save};
-    let rule = |rules: Set<Rule>| Guarded::from(Modifier::Rule(rules));
-    let exposed = || Guarded::from(Advantage(set!(Attacked)));
-    let limp = || when(Fail(set!(Save)), Clause::Ability(set!(Ability::Str | Ability::Dex)));
-    let needs = |sense| when(Fail(set!(Check)), Clause::Tick(Id::new(sense)));
-    let (summary, modifiers) = match condition {
-        Blinded => (
-            "Attacks at disadvantage, is attacked with advantage, and fails checks that need sight.",
-            vec![Disadvantage(set!(Attack)).into(), exposed(), needs("sight")],
-        ),
-        Charmed => ("Cannot harm the charmer, who has advantage on social checks with it.", vec![]),
-        Deafened => ("Fails checks that need hearing.", vec![needs("hearing")]),
-        Exhaustion => ("Has six levels, each adding to those below it.", vec![]),
-        Frightened => (
-            "Attacks and checks at disadvantage while it sees what it fears, and cannot go nearer.",
-            vec![Disadvantage(set!(Attack | Check)).into()],
-        ),
-        Grappled => {
-            ("Has a speed of 0 while the grappler can act.", vec![rule(set!(Rule::SpeedZero))])
-        }
-        Incapacitated => ("Takes no actions or reactions.", vec![rule(set!(Rule::Incapacitated))]),
-        Invisible => (
-            "Attacks with advantage and is attacked at disadvantage.",
-            vec![Advantage(set!(Attack)).into(), Disadvantage(set!(Attacked)).into()],
-        ),
-        Paralyzed | Unconscious => (
-            "Cannot act or move, fails STR and DEX saves, is attacked with advantage, and is \
-             critically hit from within 5 feet.",
-            vec![rule(set!(Rule::SpeedZero | Rule::Helpless)), limp(), exposed()],
-        ),
-        Petrified => (
-            "Is stone: cannot act or move, fails STR and DEX saves, is attacked with advantage, \
-             resists all damage, and is immune to poison.",
-            vec![
-                rule(set!(Rule::SpeedZero)),
-                limp(),
-                exposed(),
-                Modifier::Resist(Set::all()).into(),
-                Modifier::Immune(set!(DamageType::Poison)).into(),
-            ],
-        ),
-        Poisoned => {
-            ("Attacks and checks at disadvantage.", vec![Disadvantage(set!(Attack | Check)).into()])
-        }
-        Prone => (
-            "Attacks at disadvantage. Is attacked with advantage from within 5 feet, and at \
-             disadvantage from farther.",
-            vec![
-                Disadvantage(set!(Attack)).into(),
-                when(Advantage(set!(Attacked)), Clause::Is(set!(Tag::Near))),
-                when(Disadvantage(set!(Attacked)), Clause::IsNot(set!(Tag::Near))),
-            ],
-        ),
-        Restrained => (
-            "Has a speed of 0, attacks and makes DEX saves at disadvantage, and is attacked with advantage.",
-            vec![
-                rule(set!(Rule::SpeedZero)),
-                Disadvantage(set!(Attack)).into(),
-                exposed(),
-                when(Disadvantage(set!(Save)), Clause::Ability(set!(Ability::Dex))),
-            ],
-        ),
-        Stunned => (
-            "Cannot act or move, fails STR and DEX saves, and is attacked with advantage.",
-            vec![rule(set!(Rule::SpeedZero)), limp(), exposed()],
-        ),
-    };
-    let conditions = match condition {
-        Paralyzed | Petrified | Stunned | Unconscious => vec![Incapacitated],
-        _ => vec![],
-    };
-    let name = Name::new_static(condition.label());
-    Effect { name, summary: summary.to_owned(), conditions, modifiers, ..Effect::default() }
+impl Entry {
+    /// The standard condition whose rules it gives.
+    pub fn standard_condition(&self) -> Option<Condition> {
+        (self.kind() == Kind::Condition).then(|| Condition::with_id(&self.id())).flatten()
+    }
 }
 
-/// The rules of an exhaustion level, with those of the levels below it.
-pub(crate) fn exhaustion_effect(level: u8) -> &'static Effect {
-    static LEVELS: LazyLock<Vec<Effect>> = LazyLock::new(|| {
-        let ladder = [
-            ("disadvantage on ability checks", Some(Disadvantage(set!(Roll::Check)))),
-            ("half speed", Some(Modifier::Rule(set!(Rule::SpeedHalved)))),
-            (
-                "disadvantage on attacks and saves",
-                Some(Disadvantage(set!(Roll::Attack | Roll::Save))),
-            ),
-            ("half the hit point maximum", Some(Modifier::Rule(set!(Rule::MaxHpHalved)))),
-            ("a speed of 0", Some(Modifier::Rule(set!(Rule::SpeedZero)))),
-            ("death", None),
-        ];
-        let level = |level| Effect {
-            name: format!("Exhaustion {level}").into(),
-            summary: ladder[..level].iter().map(|rung| rung.0).collect::<Vec<_>>().join(", "),
-            modifiers: ladder[..level]
-                .iter()
-                .filter_map(|rung| rung.1.clone())
-                .map(Guarded::from)
-                .collect(),
-            ..Effect::default()
-        };
-        (0..=ladder.len()).map(level).collect()
-    });
-    &LEVELS[usize::from(level).min(LEVELS.len() - 1)]
+impl Effect {
+    /// The highest level of a ladder: the fatal one, or else the last that it lists.
+    pub fn top_level(&self) -> u8 {
+        let listed = u8::try_from(self.levels.len()).unwrap_or(u8::MAX);
+        self.fatal_level.unwrap_or(listed).clamp(1, limits::EXHAUSTION)
+    }
+
+    /// Whether this level of a ladder kills.
+    pub fn is_fatal_at(&self, level: u8) -> bool {
+        self.fatal_level.is_some() && level >= self.top_level()
+    }
+
+    /// What a level of a ladder costs, in the words of its summaries.
+    pub(crate) fn costs_at(&self, level: u8) -> String {
+        let own = (level > 0 && !self.modifiers.is_empty()).then_some(&self.summary);
+        let reached = self.levels.iter().take(level.into()).map(|it| &it.summary);
+        let costs = own.into_iter().chain(reached).map(|it| it.trim_end_matches('.'));
+        let costs = costs.chain(self.is_fatal_at(level).then_some("death"));
+        costs.filter(|it| !it.is_empty()).collect::<Vec<_>>().join(", ")
+    }
 }

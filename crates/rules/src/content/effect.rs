@@ -49,6 +49,11 @@ pub struct Effect {
     pub spells: Vec<Id>,
     /// Spells cast with no slot.
     pub innate: Vec<Innate>,
+    /// For Exhaustion, what each level from the first adds to those below it. The entry's own
+    /// modifiers hold at every level, and their `level` is that level.
+    pub levels: Vec<Arc<Effect>>,
+    /// For Exhaustion, the level that kills.
+    pub fatal_level: Option<u8>,
     /// What a character picks on gaining it.
     pub choices: Vec<Choice>,
     /// How long the chip lasts. Giving this frees it from its spell's duration and concentration.
@@ -63,7 +68,8 @@ pub struct Effect {
     pub escape: Option<Box<Escape>>,
     /// Whether the chip ends on the first roll that one of its modifiers applies to.
     pub once: bool,
-    /// Whether the chip ends when its source cannot act or leaves. A grapple always does.
+    /// Whether the chip ends when its source cannot act or leaves. On a standard condition, this
+    /// goes for every chip that imposes it first.
     pub held: bool,
     /// Whether several such chips all count. Otherwise only the strongest does.
     pub stacks: bool,

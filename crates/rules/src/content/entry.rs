@@ -41,7 +41,7 @@ pub enum Entry {
     Race(Arc<Race>),
     /// A feat, a fighting style, a shared trait or a standard action.
     Feature(Arc<Effect>),
-    /// A condition other than the standard ones, which are built into the engine.
+    /// A chip that can be applied by name, or the rules of a standard condition.
     Condition(Arc<Effect>),
     /// A saved encounter.
     Encounter(Arc<Encounter>),

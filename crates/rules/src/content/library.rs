@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use super::core::core;
 use super::{Content, Effect, Entry, Group, Kind};
-use crate::words::{Condition, Id, Unknown, Word};
+use crate::words::{Id, Unknown, Word};
 
 /// Entries by kind and id.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -111,7 +112,8 @@ impl FromIterator<Entry> for Library {
 }
 
 /// The built-in library with a campaign's homebrew over it. A homebrew entry takes the place of a
-/// built-in one of the same name.
+/// built-in one of the same name. Under both lie the engine's own entries, such as the standard
+/// conditions.
 #[derive(Clone, Copy, Debug)]
 pub struct Shelves<'a> {
     builtin: &'a Library,
@@ -126,13 +128,18 @@ impl<'a> Shelves<'a> {
 
     /// The entry with this id or alias.
     pub fn entry(self, kind: Kind, id: &Id) -> Option<&'a Entry> {
-        let exactly = |id| self.homebrew.entry(kind, id).or_else(|| self.builtin.entry(kind, id));
+        let exactly = |id| self.homebrew.entry(kind, id).or_else(|| self.built_in(kind, id));
         exactly(id).or_else(|| {
             let alias = (kind, id.clone());
             let own =
                 self.homebrew.aliases.get(&alias).or_else(|| self.builtin.aliases.get(&alias));
             exactly(own.or_else(|| self.homebrew.mended(kind, id))?)
         })
+    }
+
+    /// The built-in entry with exactly this id, even if homebrew takes its place.
+    pub fn built_in(self, kind: Kind, id: &Id) -> Option<&'a Entry> {
+        self.builtin.entry(kind, id).or_else(|| core().entry(kind, id))
     }
 
     /// The content with this id or alias.
@@ -156,7 +163,10 @@ impl<'a> Shelves<'a> {
 
     /// Every entry of a kind: the homebrew, then the built-in ones that it does not replace.
     pub fn entries(self, kind: Kind) -> impl Iterator<Item = &'a Entry> {
-        let builtin = self.builtin.of_kind(kind).filter(move |(id, _)| !self.is_homebrew(kind, id));
+        let core =
+            core().of_kind(kind).filter(move |(id, _)| self.builtin.entry(kind, id).is_none());
+        let builtin = core.chain(self.builtin.of_kind(kind));
+        let builtin = builtin.filter(move |(id, _)| !self.is_homebrew(kind, id));
         self.homebrew.of_kind(kind).chain(builtin).map(|(_, entry)| entry)
     }
 
@@ -168,17 +178,6 @@ impl<'a> Shelves<'a> {
     /// Whether the campaign has an entry of its own with exactly this id.
     pub fn is_homebrew(self, kind: Kind, id: &Id) -> bool {
         self.homebrew.entry(kind, id).is_some()
-    }
-
-    /// The effect of a chip that is applied by name: a standard condition, or one of the library.
-    pub fn condition(self, id: &Id) -> Option<&'a Arc<Effect>> {
-        match Condition::ALL.iter().find(|condition| condition.key() == id.as_str()) {
-            Some(condition) => Some(condition.chip()),
-            None => match self.entry(Kind::Condition, id)? {
-                Entry::Condition(effect) => Some(effect),
-                _ => None,
-            },
-        }
     }
 
     /// The features that every combatant has, such as Dodge.

@@ -158,6 +158,15 @@ pub enum Modifier {
     Rule(Set<Rule>),
 }
 
+impl Modifier {
+    pub(crate) fn moves_max_hp(&self) -> bool {
+        match self {
+            Self::Rule(rules) => rules.contains(Rule::MaxHpHalved),
+            _ => matches!(self, Self::MaxHp(_)),
+        }
+    }
+}
+
 /// A number or a rider die on d20 tests.
 #[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

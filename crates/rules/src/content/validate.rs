@@ -1,5 +1,6 @@
 //! The one validator: files, forms and imports all pass through it.
 
+mod conditions;
 mod entries;
 mod parts;
 

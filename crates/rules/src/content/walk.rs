@@ -55,7 +55,8 @@ impl<'a> Node<'a> {
         match self {
             Self::Effect(effect) => {
                 let actions = effect.triggers.iter().chain(&effect.actions).map(Self::Action);
-                effect.modifiers.iter().map(Self::Modifier).chain(actions).collect()
+                let levels = effect.levels.iter().map(|level| Self::Effect(level));
+                effect.modifiers.iter().map(Self::Modifier).chain(actions).chain(levels).collect()
             }
             Self::Action(action) => action.steps.iter().map(Self::Step).collect(),
             Self::Step(Guarded { what: Step::Apply(EffectRef::Inline(effect)), .. }) => {

@@ -177,7 +177,7 @@ impl Test {
 fn is_seen_through(held: Held<'_>, holder: &Combatant, other: Option<&Combatant>) -> bool {
     (holder.follows(Rule::Revealed)
         || other.is_some_and(|other| other.follows(Rule::SeesInvisible)))
-        && std::ptr::eq(held.effect, Condition::Invisible.effect())
+        && std::ptr::eq(held.effect, &**holder.rules_of(Condition::Invisible))
 }
 
 impl Combatant {

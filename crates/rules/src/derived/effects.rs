@@ -4,7 +4,7 @@ use enumset::{EnumSetType, enum_set as set};
 
 use super::{Situation, Viewpoint};
 use crate::combatant::{Chip, Combatant, Power};
-use crate::content::{Effect, Modifier, Roll, exhaustion_effect};
+use crate::content::{Effect, Modifier, Roll};
 use crate::words::{Name, Set};
 
 /// The number that a modifier bears on. A fold skips a combatant with nothing that concerns it.
@@ -117,10 +117,10 @@ impl Combatant {
         other: Option<&Combatant>,
         visit: &mut dyn FnMut(Held<'a>, &'a Modifier),
     ) {
-        let mut each = |held: Held<'a>| {
+        let mut each = |held: Held<'a>, given_by: Option<&Chip>| {
             for modifier in &held.effect.modifiers {
                 if Concern::of_modifier(&modifier.what).contains(concern)
-                    && Viewpoint::of(self, other, held.power, held.chip)
+                    && Viewpoint::of(self, other, held.power, given_by)
                         .holds(&modifier.when, situation)
                 {
                     visit(held, &modifier.what);
@@ -133,25 +133,24 @@ impl Combatant {
                 profile.features.iter().filter(|feature| feature.concerns.contains(concern))
             {
                 let effect = &*feature.effect;
-                each(Held { name: &effect.name, effect, power: &feature.power, chip: None });
+                each(Held { name: &effect.name, effect, power: &feature.power, chip: None }, None);
             }
         }
         let status = &self.derived.status;
         if !status.passing.contains(concern) {
             return;
         }
-        let exhaustion = (self.exhaustion > 0).then(|| exhaustion_effect(self.exhaustion));
-        for effect in status.conditions.iter().map(|condition| condition.effect()).chain(exhaustion)
-        {
-            each(Held { name: &effect.name, effect, power: &Power::NONE, chip: None });
-        }
+        self.each_condition(concern, &mut each);
         for chip in self.chips.iter().filter(|chip| self.counts(chip)) {
-            each(Held {
-                name: &chip.name,
-                effect: &chip.effect,
-                power: &chip.power,
-                chip: Some(chip),
-            });
+            each(
+                Held {
+                    name: &chip.name,
+                    effect: &chip.effect,
+                    power: &chip.power,
+                    chip: Some(chip),
+                },
+                Some(chip),
+            );
         }
     }
 

@@ -2,6 +2,7 @@
 //! gives the number and, when asked, its parts.
 
 mod breakdown;
+mod conditions;
 mod d20;
 mod damage;
 mod defense;
@@ -11,6 +12,7 @@ mod scope;
 mod status;
 
 pub use breakdown::{Breakdown, Part};
+pub(crate) use conditions::ConditionRules;
 pub(crate) use d20::{RULED, TestKind, ToHit};
 pub use d20::{Rider, Slant, Test};
 pub use damage::{DamageDice, DamageGroup, DamageRoll, Defense};

@@ -2,11 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::{Concern, Situation};
+use super::{Concern, Situation, Viewpoint};
 use crate::combatant::{Chip, Combatant};
-use crate::content::{
-    Clause, Effect, Modifier, Moment, Node, Rule, Spell, Tag, When, exhaustion_effect,
-};
+use crate::content::{Clause, Effect, Guarded, Modifier, Moment, Node, Rule, Spell, Tag, When};
 use crate::limits;
 use crate::words::{Condition, Id, Name, Scores, Set, Word};
 
@@ -50,6 +48,11 @@ impl Combatant {
                 .fold(effect.repeat_save | effect.ends_on, |all, it| all | it.on);
             imposed.extend(effect.conditions.iter().copied());
         }
+        if self.exhaustion > 0 {
+            imposed.extend(
+                self.parts_of(Condition::Exhaustion).flat_map(|it| it.conditions.iter().copied()),
+            );
+        }
         if status.passing.contains(Concern::Score) {
             let chips = self.chips.iter().filter(|chip| self.counts(chip));
             status.scores = changed_scores(status.scores, chips.map(|chip| &*chip.effect));
@@ -67,14 +70,27 @@ impl Combatant {
         if !self.life.is_up() && self.death_saves {
             imposed |= Condition::Unconscious;
         }
-        for effect in imposed.iter().map(Condition::effect) {
-            status.conditions.extend(effect.conditions.iter().copied());
+        status.conditions = self.profile().condition_rules.with_brought(imposed);
+        self.derived.status.conditions = status.conditions;
+        let (concerns, moments) = self.condition_concerns();
+        if concerns.contains(Concern::Score) {
+            status.scores =
+                changed_scores(status.scores, self.condition_effects().map(|(.., it)| &**it));
         }
-        status.conditions |= imposed;
-        let exhaustion = (self.exhaustion > 0).then(|| exhaustion_effect(self.exhaustion));
-        for effect in status.conditions.iter().map(Condition::effect).chain(exhaustion) {
-            status.passing |= Concern::of(effect);
+        if concerns.contains(Concern::Immunity) {
+            self.each_condition(Concern::Immunity, |held, chip| {
+                let viewpoint = Viewpoint::of(self, None, held.power, chip);
+                for Guarded { what, when } in &held.effect.modifiers {
+                    if let Modifier::ImmuneTo(conditions) = what
+                        && viewpoint.holds(when, &Situation::default())
+                    {
+                        status.immune_to |= *conditions;
+                    }
+                }
+            });
         }
+        status.passing |= concerns;
+        status.moments |= moments;
         status.concerns |= status.passing;
         self.derived.status = status;
         self.fold(Concern::Rule, &Situation::default(), None, |_, modifier| {
@@ -130,7 +146,7 @@ impl Combatant {
     pub fn reason_for(&self, rule: Rule) -> Option<Name> {
         if rule == Rule::Incapacitated {
             let brings =
-                |it: &Condition| it.effect().conditions.contains(&Condition::Incapacitated);
+                |it: &Condition| self.rules_of(*it).conditions.contains(&Condition::Incapacitated);
             if let Some(condition) = self.conditions().iter().find(brings) {
                 return Some(condition.label().into());
             }
@@ -159,7 +175,7 @@ impl Combatant {
         let mut gather = |when: &When| gather_ticks(when, &mut ticks);
         let features = self.profile().features.iter().map(|feature| &*feature.effect);
         let chips = self.chips.iter().map(|chip| &*chip.effect);
-        for effect in features.chain(chips).chain(self.conditions().iter().map(|it| it.effect())) {
+        for effect in features.chain(chips).chain(self.condition_effects().map(|(.., it)| &**it)) {
             Node::Effect(effect).walk(&mut |node| match node {
                 Node::Modifier(it) if !Concern::of_modifier(&it.what).is_disjoint(wanted) => {
                     gather(&it.when)

@@ -15,7 +15,7 @@ use sources::Sources;
 
 use crate::combatant::{Combatant, Power, Sheet};
 use crate::content::{Effect, Innate, Item, Modifier, Moment, Routine, Shelves, Spell, Training};
-use crate::derived::{Concern, Scope};
+use crate::derived::{Concern, ConditionRules, Scope};
 use crate::words::{
     Ability, ArmorKind, Challenge, Condition, CreatureType, Id, Name, Scores, Set, Size, Skill,
 };
@@ -79,6 +79,7 @@ pub struct Profile {
     /// Conditions that its traits impose for good, as an invisible stalker's does.
     pub(crate) conditions: Set<Condition>,
     pub(crate) moments: Set<Moment>,
+    pub(crate) condition_rules: ConditionRules,
     sources: Option<Sources>,
 }
 
@@ -116,7 +117,7 @@ impl Profile {
     pub(crate) fn compile(shelves: Shelves<'_>, combatant: &Combatant) -> Self {
         let sources = Sources::of(combatant);
         let profile = Self::from_sources(shelves, &sources);
-        Self { sources: Some(sources), ..profile }
+        Self { sources: Some(sources), condition_rules: ConditionRules::of(shelves), ..profile }
     }
 
     /// Whether it was compiled from the sheet, form and gear that a combatant has now.

@@ -9,7 +9,8 @@ use crate::table::Table;
 use crate::words::Id;
 
 impl Viewer {
-    /// What the known combatants hold, what their classes offer, and whatever those entries name.
+    /// The standard conditions, what the known combatants hold, what their classes offer, and
+    /// whatever those entries name.
     pub(super) fn homebrew(&self, library: &Library, table: &Table) -> Library {
         let (shelves, mut shown) = (table.shelves(library), Library::new());
         if table.homebrew().is_empty() {
@@ -30,7 +31,7 @@ impl Viewer {
                 Group::Trait => false,
                 _ => !classes.is_empty(),
             },
-            _ => false,
+            _ => entry.standard_condition().is_some(),
         };
         wanted.extend(table.homebrew().entries().filter(is_offered).map(|it| (it.kind(), it.id())));
 

@@ -19,7 +19,8 @@ impl Viewer {
     /// - Those whom it does not [know](Self::knows) are stand-ins with a blank stat block. Only
     ///   their name, side, absence, [`health`](Combatant::health), form's name and chips are true.
     /// - Secret chips are gone, and the rest hold no name or number of someone who is not known.
-    /// - The homebrew is what the known combatants hold, and what their classes offer.
+    /// - The homebrew is the standard conditions, what the known combatants hold, and what their
+    ///   classes offer.
     pub fn table(&self, library: &Library, table: &Table) -> Table {
         if self.is_gm {
             return table.clone();
@@ -59,6 +60,9 @@ impl Viewer {
             |name: &Name| Arc::new(Creature { hp: STAND_IN_HP, ..Creature::named(name.clone()) });
         let sheet = Sheet::Creature(blank(&it.name));
         let mut copy = Combatant::new(Shelves::new(&EMPTY, &EMPTY), it.id, it.name.clone(), sheet);
+        // Its band of health has any change to the maximum in it already.
+        Arc::make_mut(&mut copy.derived.profile).condition_rules =
+            it.profile().condition_rules.filtered(|modifier| !modifier.moves_max_hp());
         (copy.side, copy.away) = (it.side, it.away);
         copy.life = match (it.health(), it.life) {
             (Health::Unhurt, _) => Life::with_hp(STAND_IN_HP),

@@ -73,6 +73,8 @@ impl Wording<'_> {
             self.effect(effect).into_iter().skip(usize::from(!effect.summary.trim().is_empty()));
         card.fact("From level", given(effect.level > 1, effect.level));
         card.section("", lines.map(Paragraph::plain));
+        let levels = self.levels(effect).into_iter();
+        card.section("Levels", levels.map(|(level, does)| Paragraph::new(level, does)));
         card.notes_of("", Node::Effect(effect));
         card
     }

@@ -3,7 +3,7 @@
 use rollwright_rules::content::{
     Action, Choice, ChoiceKind, Cost, Effect, EffectRef, Escape, Innate, Kind, Pool, Recovery,
 };
-use rollwright_rules::words::{Span, Word};
+use rollwright_rules::words::{Condition, Span, Word};
 
 use super::phrase::{
     all, around, clause, either, given, join, maybe, ordinal, sentence, sentences, title,
@@ -15,12 +15,30 @@ impl Wording<'_> {
     /// Everything about an effect, one sentence or action to a line.
     pub fn effect(self, effect: &Effect) -> Vec<String> {
         let conditions = effect.conditions.iter().map(|condition| {
-            format!("{}: {}", condition.label(), clause(&condition.effect().summary))
+            format!("{}: {}", condition.label(), clause(&self.condition_rules(*condition)))
         });
         let parts = [effect.summary.clone()].into_iter().chain(conditions);
         let parts =
             parts.chain(self.workings(effect)).chain([around("lasts ", self.time(effect, ""), "")]);
         parts.chain(self.endings(effect)).map(sentence).filter(|line| !line.is_empty()).collect()
+    }
+
+    /// What a standard condition does: its summary, or its workings if it has none.
+    pub fn condition_rules(self, condition: Condition) -> String {
+        let rules = self.shelves.rules_of(condition);
+        let brought = around("is also ", all(rules.conditions.iter().map(|it| it.label())), "");
+        or(rules.summary.clone(), &run_on([brought].into_iter().chain(self.workings(rules))))
+    }
+
+    /// What each level of a ladder adds, under its name.
+    pub fn levels(self, ladder: &Effect) -> Vec<(String, String)> {
+        let listed = (1..).zip(&ladder.levels).map(|(level, effect): (u8, _)| {
+            let brought = around("is ", all(effect.conditions.iter().map(|it| it.label())), "");
+            let does = run_on([brought].into_iter().chain(self.workings(effect)));
+            (level, or(does, &effect.summary))
+        });
+        let levels = listed.chain(ladder.fatal_level.map(|level| (level, "death".to_owned())));
+        levels.map(|(level, does)| (format!("Level {level}"), sentence(does))).collect()
     }
 
     /// Whether a chip is called by a name or a condition, and not only by what it does.

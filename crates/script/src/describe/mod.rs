@@ -32,6 +32,7 @@ mod traits;
 mod wording;
 
 use rollwright_rules::content::{Action, Creature, Effect, Entry, Item, Shelves, Spell};
+use rollwright_rules::words::Condition;
 
 pub use description::{Description, Paragraph, Section};
 use wording::Wording;
@@ -40,6 +41,11 @@ use wording::Wording;
 /// conditions, modifiers, triggers and actions, and how it ends.
 pub fn effect(effect: &Effect, shelves: Shelves<'_>) -> Vec<String> {
     Wording::new(shelves).effect(effect)
+}
+
+/// What a standard condition does, in a line.
+pub fn condition(condition: Condition, shelves: Shelves<'_>) -> String {
+    phrase::sentence(Wording::new(shelves).condition_rules(condition))
 }
 
 /// What an action or a trigger does. Its name, cost and uses are in [`usage`].

@@ -89,9 +89,7 @@ pub fn label(played: &Played) -> String {
             on(Id::new(name).title().into(), who)
         }
         Command::RemoveChip { who, name, .. } => on(format!("End {}", Id::new(name).title()), who),
-        Command::Exhaustion { who, level } => {
-            on(format!("Exhaustion {}", level.clamp(&0, &6)), &[*who])
-        }
+        Command::Exhaustion { who, level } => on(format!("Exhaustion {}", level.max(&0)), &[*who]),
         Command::DeathSave { who, .. } => by("Death save", who),
         Command::Stabilize { who } => format!("Stabilize {}", name(who)),
         Command::Drop { who } => by("Drop concentration", who),

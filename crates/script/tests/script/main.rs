@@ -1,5 +1,6 @@
 //! The command language from the outside.
 
+mod conditions;
 mod every_entry;
 mod every_event;
 mod forecast;

@@ -105,7 +105,7 @@ fn changes(import: &Import) -> Markup {
 
 fn arrivals(visit: &Visit, import: &Import) -> Markup {
     let fight = import.scene.iter().flat_map(|scene| &scene.fight).next();
-    let row = |entry: &Entry| match visit.view.library.entry(entry.kind(), &entry.id()) {
+    let row = |entry: &Entry| match visit.shelves().built_in(entry.kind(), &entry.id()) {
         Some(_) => format!("In place of the built-in · {}", numbers(entry)),
         None => numbers(entry),
     };

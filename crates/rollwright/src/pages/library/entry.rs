@@ -103,7 +103,7 @@ fn give_form(visit: &Visit, entry: &Entry) -> Markup {
 fn changes(visit: &Visit, entry: &Entry) -> Markup {
     let (kind, id) = (entry.kind(), entry.id());
     let link = |verb: &str| visit.url(&format!("/library/{}/{verb}", key(entry)), &[]);
-    let replaces = visit.view.library.entry(kind, &id).is_some();
+    let replaces = visit.shelves().built_in(kind, &id).is_some();
     let is_homebrew = visit.shelves().is_homebrew(kind, &id);
     let then =
         if replaces { format!("/library/{}", key(entry)) } else { format!("/library?kind={kind}") };

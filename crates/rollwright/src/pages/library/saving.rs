@@ -28,8 +28,8 @@ impl Saving<'_> {
     /// name that belongs to another entry is a problem too, since saving would replace that one.
     pub fn problems(self, entry: &Entry) -> Vec<Problem> {
         let id = entry.id();
-        let holder =
-            [self.homebrew, self.builtin].into_iter().find_map(|it| it.entry(self.kind, &id));
+        let built_in = self.builtin.shelves().built_in(self.kind, &id);
+        let holder = self.homebrew.entry(self.kind, &id).or(built_in);
         let mut homebrew = self.homebrew.clone();
         homebrew.insert(entry.clone());
         let mut problems = Shelves::new(self.builtin, &homebrew).problems(entry);

@@ -6,7 +6,7 @@ use crate::content::{
     Targets,
 };
 use crate::limits;
-use crate::words::{ArmorKind, Condition, Id, Property, Word};
+use crate::words::{ArmorKind, Id, Property};
 
 impl Validator<'_> {
     pub(crate) fn entry(&mut self, entry: &Entry) {
@@ -22,8 +22,7 @@ impl Validator<'_> {
             Entry::Race(race) => self.refers("parent", Kind::Race, &race.parent),
             Entry::Feature(_) => {}
             Entry::Condition(effect) => {
-                let standard = Condition::read(&effect.name).is_ok();
-                self.require(!standard, "name", "is a standard condition, whose rules are fixed");
+                entry.standard_condition().inspect(|it| self.standard_condition(*it, effect));
             }
             Entry::Encounter(encounter) => {
                 self.list("creatures", encounter.creatures.len());
@@ -34,6 +33,7 @@ impl Validator<'_> {
                 }
             }
         }
+        self.ladders(entry);
         let nodes = entry.nodes();
         self.list("", nodes.len());
         for (key, node) in nodes {

@@ -4,7 +4,6 @@ use crate::combatant::{Chip, CombatantId, Life, TempHp};
 use crate::content::Rule;
 use crate::event::{Ending, Event};
 use crate::play::{At, Done, Play};
-use crate::words::Condition;
 
 impl Play<'_> {
     /// Brings the table to rest. Those at 0 hit points lose their spells before anyone saves.
@@ -81,7 +80,7 @@ impl Play<'_> {
     /// Why a chip can no longer stand.
     fn orphaned(&self, at: At, chip: &Chip) -> Option<Ending> {
         let condition = chip.effect.conditions.first();
-        let is_held = chip.effect.held || condition == Some(&Condition::Grappled);
+        let is_held = chip.effect.held || condition.is_some_and(|it| self[at].rules_of(*it).held);
         let holds = |id| {
             !self.is_leaving(id) && self.table.combatant(id).is_some_and(|source| source.can_act())
         };

@@ -16,7 +16,7 @@ use crate::play::{At, Done, Play};
 use crate::profile::Move;
 use crate::refusal::Halt;
 use crate::table::Table;
-use crate::words::{DamageType, Name, Side};
+use crate::words::{Condition, DamageType, Name, Side};
 
 /// A moment as it comes up, with what is known about it.
 #[derive(Clone, Copy)]
@@ -71,6 +71,8 @@ pub(in crate::play) enum Trigger {
     Own(usize),
     Spell(usize),
     Granted(Serial, usize),
+    /// By its part of the condition's rules, and its place in that.
+    Condition(Condition, usize, usize),
 }
 
 impl Table {
@@ -106,6 +108,13 @@ impl Combatant {
                     .map(|(index, _)| Trigger::Granted(chip.id, index)),
             );
         }
+        for (condition, part, effect) in self.condition_effects() {
+            let own = (effect.actions.len()..).zip(&effect.triggers);
+            all.extend(
+                own.filter(|(_, it)| it.on.contains(moment))
+                    .map(|(index, _)| Trigger::Condition(condition, part, index)),
+            );
+        }
         let own = self.profile().triggers.iter().enumerate();
         all.extend(
             own.filter(|(_, it)| it.action().on.contains(moment))
@@ -128,6 +137,9 @@ impl Combatant {
                 .then(|| ActionSource::Trigger(Arc::clone(profile), index)),
             Trigger::Spell(index) => (index < profile.spells.len())
                 .then(|| ActionSource::Spell(Arc::clone(profile), index)),
+            Trigger::Condition(condition, part, index) => {
+                Some(ActionSource::granted(&self.condition_chip(condition, part)?, index))
+            }
             Trigger::Granted(id, index) => Some(ActionSource::granted(self.chip(Some(id))?, index)),
         }
     }

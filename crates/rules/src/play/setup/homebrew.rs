@@ -13,7 +13,7 @@ impl Play<'_> {
     pub(in crate::play) fn save_entry(&mut self, entry: &Entry) -> Done {
         let (kind, replaced) = (entry.kind(), self.shelve(&[entry], false)?.pop());
         self.tell(|_| Event::EntrySaved { kind, name: entry.name().clone(), replaced });
-        Ok(())
+        self.fit_to_ladder()
     }
 
     /// Entries are checked once all are in, since they may name one another. With `by_name`, each
@@ -71,7 +71,7 @@ impl Play<'_> {
             .into());
         }
         self.tell(|_| Event::EntryDeleted { kind, name });
-        Ok(())
+        self.fit_to_ladder()
     }
 
     /// A combatant or another entry that names an entry which has just gone.

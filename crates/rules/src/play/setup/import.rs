@@ -26,6 +26,7 @@ impl Play<'_> {
         if !entries.is_empty() {
             let replaced = self.shelve(&entries, true)?;
             self.tell(|_| Event::EntriesImported { count: entries.len(), replaced });
+            self.fit_to_ladder()?;
         }
         self.ensure_room(newcomers.len())?;
         newcomers.sort_by_key(|it| it.id);

@@ -2,26 +2,26 @@
 
 use crate::combatant::Life;
 use crate::command::Options;
-use crate::content::{Moment, exhaustion_effect};
+use crate::content::Moment;
 use crate::event::{Death, Event, LifeChange, Purpose};
 use crate::play::effects::Cue;
 use crate::play::rolls::called_test;
 use crate::play::{At, Done, Play};
 use crate::refusal::Refusal;
 use crate::table::{Table, TableRule};
+use crate::words::Condition;
 
 const DEATH_SAVE_DC: i32 = 10;
 /// Successes that stabilize, and failures that kill.
 const MARKS: u8 = 3;
-const FATAL_EXHAUSTION: u8 = 6;
 
 impl Table {
     /// The exhaustion that is left after coming back. Nobody is alive at the fatal level, so that
     /// level always eases.
     fn exhaustion_on_rising(&self, at: At, from_death: bool) -> u8 {
         let level = self.combatants[at].exhaustion;
-        let eases =
-            from_death || level == FATAL_EXHAUSTION || self.rule(TableRule::WakingEasesExhaustion);
+        let is_fatal = self.combatants[at].rules_of(Condition::Exhaustion).is_fatal_at(level);
+        let eases = from_death || is_fatal || self.rule(TableRule::WakingEasesExhaustion);
         level.saturating_sub(eases.into())
     }
 
@@ -139,14 +139,26 @@ impl Play<'_> {
     }
 
     pub(in crate::play) fn set_exhaustion(&mut self, at: At, level: i32) -> Done {
-        self.change(at).exhaustion =
-            u8::try_from(level.max(0)).map_or(FATAL_EXHAUSTION, |it| it.min(FATAL_EXHAUSTION));
+        let top = self[at].rules_of(Condition::Exhaustion).top_level();
+        self.change(at).exhaustion = u8::try_from(level.max(0)).map_or(top, |it| it.min(top));
         self.tell_exhaustion(at);
-        if self[at].exhaustion == FATAL_EXHAUSTION {
+        if self[at].rules_of(Condition::Exhaustion).is_fatal_at(self[at].exhaustion) {
             self.die_of(at, Some(Death::Exhaustion))
         } else {
             Ok(())
         }
+    }
+
+    /// Puts everyone on a ladder that may have just become shorter.
+    pub(in crate::play) fn fit_to_ladder(&mut self) -> Done {
+        for at in self.everyone() {
+            let (ladder, level) = (self[at].rules_of(Condition::Exhaustion), self[at].exhaustion);
+            if level > ladder.top_level() || (ladder.is_fatal_at(level) && !self[at].life.is_dead())
+            {
+                self.set_exhaustion(at, level.into())?;
+            }
+        }
+        Ok(())
     }
 
     fn tell_exhaustion(&mut self, at: At) {
@@ -154,7 +166,7 @@ impl Play<'_> {
         self.tell(|play| Event::Exhaustion {
             who: play.who(at),
             level,
-            costs: exhaustion_effect(level).summary.clone(),
+            costs: play[at].rules_of(Condition::Exhaustion).costs_at(level),
         });
     }
 }

@@ -61,6 +61,30 @@ impl Layout<'_> {
         self.list("actions", ["", "an action"], menu, |it| Some(it.action()));
     }
 
+    /// What a standard condition does to whoever has it.
+    pub fn standing(&mut self) {
+        self.modifiers("modifiers", "");
+        self.triggers();
+    }
+
+    /// The levels of exhaustion.
+    pub fn ladder(&mut self) {
+        self.group("At every level", |it| {
+            it.hint("An amount can grow with the level, as in -2 * level.");
+            it.standing();
+        });
+        self.group("What each level adds", |it| {
+            let number = std::cell::Cell::new(0);
+            it.list("levels", ["", "a level"], vec![("Level", json!({}))], |it| {
+                it.text("summary", "In a few words").wide();
+                it.standing();
+                number.set(number.get() + 1);
+                Some(format!("Level {}", number.get()))
+            });
+            it.number::<u8>("fatal-level", "Kills at level").unset("none");
+        });
+    }
+
     fn triggers(&mut self) {
         let menu = vec![("Trigger", json!({ "on": ["turn-start"] }))];
         self.list("triggers", ["", "a trigger"], menu, |it| Some(it.action()));

@@ -5,7 +5,7 @@ use rollwright_rules::content::{
 };
 use rollwright_rules::dice::Dice;
 use rollwright_rules::words::{
-    Ability, ArmorKind, Category, Challenge, Condition, CreatureType, DamageType, Movement,
+    Ability, ArmorKind, Category, Challenge, Condition, CreatureType, DamageType, Id, Movement,
     Property, School, Size, Skill, Span, Word,
 };
 use serde_json::json;
@@ -43,9 +43,19 @@ impl Layout<'_> {
             }
             it.picks::<Condition>("conditions", "Standard conditions that it brings");
         });
-        self.group("What it does", Self::workings);
-        if kind == Kind::Condition {
-            self.group("How it ends", Self::endings);
+        let id = Id::new(self.get("name").as_str().unwrap_or_default());
+        match Condition::with_id(&id).filter(|_| kind == Kind::Condition) {
+            Some(Condition::Exhaustion) => self.ladder(),
+            Some(_) => self.group("What it does", |it| {
+                it.standing();
+                it.flag("held", "Ends when its source cannot act");
+            }),
+            None => {
+                self.group("What it does", Self::workings);
+                if kind == Kind::Condition {
+                    self.group("How it ends", Self::endings);
+                }
+            }
         }
     }
 

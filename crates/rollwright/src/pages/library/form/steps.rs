@@ -6,7 +6,7 @@ use rollwright_rules::content::{
 use rollwright_rules::words::{Ability, Condition, CreatureType, Size};
 use serde_json::{Value, json};
 
-use super::control::{Control, choices};
+use super::control::Control;
 use super::layout::Layout;
 
 /// The step that the "Stabilizes the dying" box of a spell stands for.
@@ -162,10 +162,9 @@ impl Layout<'_> {
     }
 
     fn condition(&mut self) {
-        let mut conditions = choices::<Condition>();
-        conditions.retain(|(key, _)| key != "exhaustion");
-        let own = self.shelves.entries(Kind::Condition);
-        conditions.extend(own.map(|it| (it.id().to_string(), it.name().to_string())));
+        let all = self.shelves.entries(Kind::Condition);
+        let chips = all.filter(|it| it.standard_condition() != Some(Condition::Exhaustion));
+        let conditions = chips.map(|it| (it.id().to_string(), it.name().to_string())).collect();
         self.field("apply", "Condition", Control::Select("", conditions)).blank("prone");
         self.select::<Size>("when/other/size-at-most", "Largest target", "Any size");
     }

@@ -66,7 +66,7 @@ impl Draft {
 }
 
 fn with_forms() -> impl Iterator<Item = &'static Entry> {
-    builtin().entries().filter(|entry| KINDS.contains(&entry.kind()))
+    KINDS.into_iter().flat_map(|kind| shelves().entries(kind))
 }
 
 #[test]

@@ -11,7 +11,7 @@ use crate::play::rolls::SaveOrCheck;
 use crate::play::vitals::DamageSource;
 use crate::play::{At, Done, Play};
 use crate::table::Table;
-use crate::words::{Ability, Condition, Mode, Word};
+use crate::words::{Ability, Condition, Mode};
 
 impl Play<'_> {
     /// Every target's save in the order named, then the damage once for all, then the rest.
@@ -177,9 +177,7 @@ fn threats(steps: &[Guarded<Step>], situation: &mut Situation<'_>) {
                 situation.against.extend(effect.conditions.iter().copied())
             }
             Step::Apply(EffectRef::Named(id)) => {
-                situation
-                    .against
-                    .extend(Condition::ALL.iter().copied().find(|it| it.key() == id.as_str()));
+                situation.against.extend(Condition::with_id(id));
             }
             Step::Damage(damage) => {
                 situation.damage.extend(damage.all_terms().filter_map(|term| term.damage))
