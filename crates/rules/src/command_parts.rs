@@ -2,8 +2,19 @@
 
 use crate::combatant::CombatantId;
 use crate::command::{Command, Options};
+use crate::words::TableRule;
 
 impl Command {
+    /// Sets every table rule that has a printed value to that value, or else back to its default.
+    pub fn as_printed(on: bool) -> Self {
+        let set = |(rule, printed): (TableRule, bool)| Self::Rule {
+            rule,
+            on: if on { printed } else { rule.is_on_by_default() },
+        };
+        let label = if on { "Rules as printed" } else { "Default rules" };
+        Self::Batch { label: label.into(), commands: TableRule::all_printed().map(set).collect() }
+    }
+
     /// The one who acts.
     pub fn actor(&self) -> Option<CombatantId> {
         match self {

@@ -110,7 +110,7 @@ fn next_words(verb: &Verb, said: &[String], context: &Context<'_>) -> Vec<String
         "ABILITY" => keys::<Ability>(),
         "SKILL" => [keys::<Skill>(), keys::<Ability>()].concat(),
         "TYPE" => keys::<DamageType>(),
-        "RULE" => keys::<TableRule>(),
+        "RULE" => [vec![crate::parse::AS_PRINTED.to_owned()], keys::<TableRule>()].concat(),
         "+NAME" => {
             let held = actor
                 .iter()

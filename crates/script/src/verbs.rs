@@ -72,7 +72,7 @@ pub const VERBS: &[Verb] = &[
     verb("set", "WHO", "Overrides numbers and settings", "max-hp= hp= temp-hp= base-ac= str= dex= con= int= wis= cha= skills= expertise= name= side= hidden= away= own-dice= calls= death-saves= initiative= prepare= unprepare= attune= unattune= ask= always= never="),
     verb("levelup", "WHO CLASS", "Adds a level in a class", ""),
     verb("xp", "AMOUNT", "Shares experience points among the party", ""),
-    verb("rule", "RULE on|off", "Sets a table rule", ""),
+    verb("rule", "RULE on|off", "Sets a table rule, or all of them with as-printed", ""),
     verb("example", "", "Loads the example party and its encounters", ""),
     verb("import", "FILE", "Reads a file into the table or its library", "replace"),
 ];

@@ -19,6 +19,7 @@ impl App {
         &self,
         name: String,
         homebrew_from: Option<String>,
+        as_printed: bool,
     ) -> Result<(), Denial> {
         self.write(move |writer| {
             let mut entries = Vec::new();
@@ -26,7 +27,8 @@ impl App {
                 let other = writer.folder.read(&writer.folder.find(&other)?)?;
                 entries.extend(other.table().homebrew().entries().cloned().map(Record::Entry));
             }
-            let first = (!entries.is_empty()).then_some(Command::Import(entries));
+            let homebrew = (!entries.is_empty()).then_some(Command::Import(entries));
+            let first = homebrew.into_iter().chain(as_printed.then(|| Command::as_printed(true)));
             writer.switch(&found(&writer.folder, &name, first)?)
         })
         .await
@@ -34,7 +36,7 @@ impl App {
 
     /// Makes a campaign whose first command is an import, and opens it.
     pub async fn import_campaign(&self, name: String, command: Command) -> Result<(), Denial> {
-        self.write(move |writer| writer.switch(&found(&writer.folder, &name, Some(command))?)).await
+        self.write(move |writer| writer.switch(&found(&writer.folder, &name, [command])?)).await
     }
 
     /// Opens another campaign. Each has its own seats.
@@ -144,15 +146,19 @@ impl Writer {
     }
 }
 
-/// Makes a campaign with its first command played, or no campaign at all. Gives its id.
-fn found(folder: &Folder, name: &str, first: Option<Command>) -> Result<String, Denial> {
+/// Makes a campaign with its first commands played, or no campaign at all. Gives its id.
+fn found(
+    folder: &Folder,
+    name: &str,
+    first: impl IntoIterator<Item = Command>,
+) -> Result<String, Denial> {
     let id = folder.create(sound_name(name)?)?;
     let fill = |command: Command| match folder.read(&id)?.submit(command, &mut |_| None) {
         Ok(_) => Ok(()),
         Err(rollwright_rules::SessionError::Refused(refusal)) => Err(Denial::from(refusal)),
         Err(rollwright_rules::SessionError::Journal(error)) => Err(error.into()),
     };
-    first.map(fill).transpose().inspect_err(|_| folder.discard(&id))?;
+    first.into_iter().try_for_each(fill).inspect_err(|_| folder.discard(&id))?;
     Ok(id)
 }
 

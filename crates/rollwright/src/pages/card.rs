@@ -80,7 +80,9 @@ pub(super) fn state(it: &Combatant) -> Markup {
                 span.saved { span aria-hidden="true" { "✓" } span.unseen { "successes" } (pips(successes)) }
                 span.failed { span aria-hidden="true" { "✕" } span.unseen { "failures" } (pips(failures)) }
             },
-            Life::Stable => span.tag { "Stable" },
+            Life::Stable => span.tag {
+                "Stable" @if let Some(rounds @ 1..) = it.wakes_in { ", wakes in " (duration(rounds)) }
+            },
             _ if it.death_saves => span.tag.grave { (icon(lu::LuSkull)) "Dead " span.failed { (pips(failures)) } },
             _ => span.tag { "Defeated" },
         }

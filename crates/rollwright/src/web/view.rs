@@ -1,7 +1,7 @@
 //! A seat's view as JSON.
 
 use rollwright_rules::words::Word;
-use rollwright_rules::{Asking, Combatant, Question, Table};
+use rollwright_rules::{Asking, Combatant, Question, Table, TableRule};
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -21,6 +21,8 @@ pub(super) struct TableView {
     /// Absent outside a fight.
     #[serde(skip_serializing_if = "Option::is_none")]
     fight: Option<FightView>,
+    /// The table rules that are on.
+    rules: Vec<&'static str>,
     /// The open questions that this key may answer.
     questions: Vec<QuestionView>,
     /// Who a paused command waits for.
@@ -131,6 +133,7 @@ impl TableView {
                 round: fight.round,
                 turn: table.active().map(|it| it.name.to_string()),
             }),
+            rules: TableRule::ALL.iter().filter(|it| table.rule(**it)).map(|it| it.key()).collect(),
             questions: view
                 .questions
                 .iter()

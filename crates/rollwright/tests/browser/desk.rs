@@ -128,7 +128,11 @@ fn settings_change_rules_restore_a_backup_and_switch_campaigns() {
     let page = Page::laptop(&server.link);
     page.click("nav a", "Settings");
     page.click("#rules button", "Off");
-    page.lacks("#rules button", "Off");
+    page.sees("#as-printed", "Mixed");
+    page.click("#as-printed button", "Play as printed");
+    page.sees("#as-printed", "All as printed");
+    page.click("#as-printed button", "Use the defaults");
+    page.sees("#as-printed", "All at their defaults");
     page.click("button", "Back up now");
     page.sees("#backups li", "UTC");
     page.audit();
@@ -143,12 +147,15 @@ fn settings_change_rules_restore_a_backup_and_switch_campaigns() {
     page.enter("#renaming input", " of old");
     page.click("summary", "New campaign");
     page.pick("#founding select", "My campaign of old");
+    page.pick("#founding select[name=rules]", "As printed");
     page.enter("#founding input", "Second");
     page.sees(".toast", "Second is open");
     assert_eq!(server.gm.table()["combatants"], json!([]));
     server.gm.play("encounter goblin-ambush");
     page.click("nav a", "Settings");
-    page.sees("#rules button", "Off");
+    page.sees("#as-printed", "All as printed");
+    let rules = server.gm.table()["rules"].to_string();
+    assert!(rules.contains("stable-characters-wake") && !rules.contains("waking-eases"));
     page.click("#campaigns button", "Open");
     page.sees("#campaigns li", "My campaign of old Being played");
 }

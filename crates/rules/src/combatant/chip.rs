@@ -163,6 +163,8 @@ pub struct Concentration {
     pub secret: bool,
     /// Whether the app knows nothing of what it does.
     pub by_hand: bool,
+    /// Whether its chips and summons are all there is to it.
+    pub(crate) can_empty: bool,
 }
 
 /// A creature that a combatant has been turned into.

@@ -74,6 +74,10 @@ pub struct Combatant {
     pub life: Life,
     /// Whether it is dying at 0 hit points, and not defeated.
     pub death_saves: bool,
+    /// Rounds until it wakes by itself, while it is stable at a table that plays so.
+    pub wakes_in: Option<u32>,
+    /// Whether the party has had the experience for its defeat.
+    pub(crate) is_awarded: bool,
     /// Temporary hit points.
     pub temp_hp: TempHp,
     /// The exhaustion level, from 0 to the top of the ladder.
@@ -135,6 +139,8 @@ impl Combatant {
             sheet,
             life: Life::with_hp(1),
             death_saves: is_character,
+            wakes_in: None,
+            is_awarded: false,
             temp_hp: TempHp::default(),
             exhaustion: 0,
             chips: Vec::new(),
@@ -176,6 +182,7 @@ impl Combatant {
         }
         (self.life, self.temp_hp, self.exhaustion) =
             (other.life, other.temp_hp.clone(), other.exhaustion);
+        (self.wakes_in, self.is_awarded) = (other.wakes_in, other.is_awarded);
         self.derived.status = derived.status;
         self.chips.clone_from(&other.chips);
         self.concentration.clone_from(&other.concentration);

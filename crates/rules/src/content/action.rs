@@ -102,6 +102,8 @@ words! {
         Attacks = "attacks" "after it attacks",
         /// The holder has cast a spell. The other is the first foe that it reached, if any.
         Casts = "casts" "after it casts a spell",
+        /// The holder has rolled a d20 test, and knows its total but not its outcome.
+        Rolls = "rolls" "after it rolls a d20",
         /// The holder's attack, save or check would fail.
         Fails = "fails" "when it would fail a roll",
         /// Damage is about to reach the holder's defenses.

@@ -48,6 +48,9 @@ pub struct Spell {
     pub concentration: bool,
     /// The slot level from which it needs none.
     pub concentration_below: Option<u8>,
+    /// Whether something of it remains without its chips and summons, as rough ground does, so that
+    /// its concentration is never taken to be empty.
+    pub remains: bool,
     /// Whether it can be cast as a ritual.
     pub ritual: bool,
     /// How many it can target. The default is `any` with an `area`, and otherwise 1.

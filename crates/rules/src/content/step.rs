@@ -64,7 +64,7 @@ pub enum Step {
     ToOther(Steps),
     /// Runs steps on whoever gave the chip.
     ToSource(Steps),
-    /// In a `fails` or `sees-success` trigger, adds to the d20 test's total.
+    /// In a `rolls`, `fails` or `sees-success` trigger, adds to the d20 test's total.
     Adjust(Formula),
     /// In a `hitting` trigger, adds to the hit's damage. A critical hit doubles its dice.
     ExtraDamage(Formula),

@@ -10,7 +10,7 @@ use super::{Formula, guarded};
 use crate::notation::is_default;
 use crate::words::{
     Ability, ArmorKind, Challenge, Condition, CreatureType, DamageType, Id, School, Set, Size,
-    Skill, words,
+    Skill, TableRule, words,
 };
 
 words! {
@@ -110,6 +110,8 @@ pub enum Clause {
     /// The GM ticked this box for the roll, such as `pack`, `charge` or `sunlight`. Naming a
     /// tick here is what makes the dialog offer it.
     Tick(Id),
+    /// This table rule is on. Outside a roll, a step or a trigger, it reads as its default.
+    TableRule(TableRule),
     /// Moving the total or the number to beat by this much could change the roll's outcome.
     /// Dice count as their highest face.
     Within(Formula),
@@ -228,6 +230,7 @@ impl Serialize for When {
                 Clause::LevelAtLeast(value) => map.serialize_entry("level-at-least", value),
                 Clause::Choice(value) => map.serialize_entry("choice", value),
                 Clause::Tick(value) => map.serialize_entry("tick", value),
+                Clause::TableRule(value) => map.serialize_entry("table-rule", value),
                 Clause::Within(value) => map.serialize_entry("within", value),
                 Clause::FailedBy(value) => map.serialize_entry("failed-by", value),
                 Clause::Own(value) => map.serialize_entry("self", value),

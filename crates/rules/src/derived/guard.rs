@@ -2,7 +2,7 @@
 
 use crate::combatant::{Chip, Combatant, CombatantId, Power};
 use crate::content::{Clause, Tag, Traits, When};
-use crate::words::{Ability, Condition, DamageType, Id, School, Set, Skill};
+use crate::words::{Ability, Condition, DamageType, Id, School, Set, Skill, TableRule};
 
 /// The facts about a roll, a hit or a spell that guards can read.
 #[derive(Clone, Copy, Debug, Default)]
@@ -23,6 +23,8 @@ pub(crate) struct Situation<'a> {
     pub(crate) margin: Option<i32>,
     /// Whose turn it is, in a fight.
     pub(crate) turn: Option<CombatantId>,
+    /// The table rules that are not at their default.
+    pub(crate) flipped: Set<TableRule>,
 }
 
 /// Whom a guard's `self` and `other` mean, and the numbers of the effect that it belongs to.
@@ -80,6 +82,7 @@ impl<'a> Viewpoint<'a> {
             Clause::SlotAtLeast(level) => situation.slot >= *level,
             Clause::LevelAtLeast(level) => self.power.level >= *level,
             Clause::Choice(id) => self.choice == Some(id),
+            Clause::TableRule(rule) => rule.is_on_by_default() != situation.flipped.contains(*rule),
             Clause::Tick(id) => situation.ticks.contains(id),
             Clause::Within(amount) => situation
                 .margin

@@ -385,6 +385,7 @@ words! {
         Dispelled = "dispelled" "dispelled",
         Immune = "immune" "now immune",
         Rested = "rested" "a rest ends it",
+        Empty = "empty" "nothing is left of it",
     }
 }
 

@@ -28,7 +28,7 @@ use crate::limits;
 use crate::refusal::{Halt, Refusal};
 use crate::ruling::Lasts;
 use crate::table::{CombatantMut, Table};
-use crate::words::Set;
+use crate::words::{Set, TableRule};
 
 /// Plays one command on a table, with dice and answers from `host`.
 ///
@@ -108,6 +108,9 @@ impl Play<'_> {
             _ => self.dispatch(command)?,
         }
         self.settle()?;
+        if self.table.rule(TableRule::EmptyConcentrationEnds) {
+            self.end_empty_concentration()?;
+        }
         if self.leaving.is_empty() { Ok(()) } else { self.see_off() }
     }
 

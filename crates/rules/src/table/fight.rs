@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use serde::{Deserialize, Serialize};
 
-use crate::combatant::CombatantId;
+use crate::combatant::{CombatantId, Serial};
 use crate::notation::is_default;
 use crate::words::Id;
 
@@ -22,6 +22,29 @@ pub struct Fight {
     pub turn: usize,
     /// The same places in the next round's order. Empty if that is this round's.
     pub(crate) next_order: Vec<Place>,
+    /// The durations that count their rounds on a turn.
+    pub(crate) timers: Vec<Timer>,
+    /// The experience for defeated foes that have left the table.
+    pub(crate) xp: u32,
+}
+
+/// A duration that counts a round each time that the turn in which it began comes up.
+#[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub(crate) struct Timer {
+    /// The cast, the chip or the summoned creature.
+    pub(crate) of: Serial,
+    pub(crate) turn_of: CombatantId,
+    pub(crate) lair: bool,
+    /// Whether this round has yet to be counted.
+    pub(crate) is_due: bool,
+}
+
+impl Timer {
+    pub(crate) fn is_on(&self, place: &Place) -> bool {
+        (self.turn_of, self.lair) == (place.who, place.lair)
+    }
 }
 
 /// A place in the turn order.
@@ -160,8 +183,15 @@ impl Fight {
         });
     }
 
-    /// Takes places out. If the active one goes, the turn points at the one after it.
+    /// Takes places out. If the active one goes, the turn points at the one after it, and so
+    /// does a timer.
     pub(crate) fn remove(&mut self, goes: impl Fn(&Place) -> bool) {
+        for timer in &mut self.timers {
+            let mut later = self.order.iter().skip_while(|place| !timer.is_on(place));
+            if let Some(heir) = later.find(|place| !goes(place)) {
+                (timer.turn_of, timer.lair) = (heir.who, heir.lair);
+            }
+        }
         self.change(|fight, next| {
             let staying_before = fight.order.iter().take(fight.turn).filter(|it| !goes(it)).count();
             fight.order.retain(|place| !goes(place));

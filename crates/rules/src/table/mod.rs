@@ -9,8 +9,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-pub(crate) use fight::own_place;
 pub use fight::{Fight, Place, Stage};
+pub(crate) use fight::{Timer, own_place};
 pub use records::{Change, Key, Record};
 pub(crate) use roster::CombatantMut;
 use roster::Roster;
@@ -19,20 +19,8 @@ use crate::combatant::{Chip, Combatant, CombatantId, Serial};
 use crate::content::{Library, Shelves, Tag};
 use crate::derived::Situation;
 use crate::notation::is_default;
-use crate::words::{Set, words};
-
-words! {
-    /// A rule that a table can turn on or off.
-    TableRule: "table rule" {
-        /// On by default: any return from 0 hit points removes a level of exhaustion. Off, only a
-        /// return from death does.
-        WakingEasesExhaustion = "waking-eases-exhaustion" "Waking from 0 HP eases exhaustion",
-        /// Off by default: a spell's critical hit at 0 hit points is two failures, as a weapon's is.
-        SpellCritsCountTwice = "spell-crits-count-twice" "A spell's critical hit at 0 HP is two failures",
-        /// Off by default: a foe's attack waits for the GM, before a player is asked or shown anything.
-        GmConfirms = "gm-confirms" "The GM confirms each attack by a foe",
-    }
-}
+use crate::words::Set;
+pub use crate::words::TableRule;
 
 /// The state of a game. It changes only inside [`execute`](crate::execute), and is stored as its
 /// [`records`](Self::records).
@@ -112,7 +100,14 @@ impl Table {
 
     /// Whether a table rule is on.
     pub fn rule(&self, rule: TableRule) -> bool {
-        (rule == TableRule::WakingEasesExhaustion) != self.scene.flipped.contains(rule)
+        rule.is_on_by_default() != self.scene.flipped.contains(rule)
+    }
+
+    /// Whether the rules that have a printed value are all as printed, or all at their defaults.
+    /// `None` if they are mixed.
+    pub fn is_as_printed(&self) -> Option<bool> {
+        let mut each = TableRule::all_printed().map(|(rule, printed)| self.rule(rule) == printed);
+        each.next().filter(|first| each.all(|other| other == *first))
     }
 
     /// The campaign's own entries.
@@ -216,6 +211,7 @@ impl Table {
         Situation {
             turn: self.fight().and_then(Fight::active).map(|place| place.who),
             tags: if first { Set::only(Tag::FirstRound) } else { Set::empty() },
+            flipped: self.scene.flipped,
             ..Situation::default()
         }
     }

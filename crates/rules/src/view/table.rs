@@ -109,6 +109,6 @@ impl Viewer {
             next_order.clear();
             order.iter_mut().for_each(|place| place.moves_next_round = false);
         }
-        Fight { round: fight.round, order, turn, next_order }
+        Fight { round: fight.round, order, turn, next_order, ..Fight::default() }
     }
 }

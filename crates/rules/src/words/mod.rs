@@ -5,6 +5,7 @@ mod id;
 mod scores;
 mod span;
 mod spelling;
+mod table_rule;
 mod terms;
 
 pub use challenge::Challenge;
@@ -13,6 +14,7 @@ pub use scores::{Check, Scores, modifier};
 pub use span::{Span, Unit};
 pub(crate) use spelling::words;
 pub use spelling::{BadText, Unknown, Word, nearest};
+pub use table_rule::TableRule;
 pub use terms::*;
 
 /// A set of words, such as the damage types that a creature resists. It is written as a list.

@@ -114,6 +114,7 @@ impl Wording<'_> {
                 format!("the spell is cast at {} level or higher", ordinal(*level))
             }
             Clause::Tick(id) => format!("“{}” is ticked", words(id)),
+            Clause::TableRule(rule) => format!("the table rule {rule} is on"),
             Clause::Within(amount) => format!("{} could change the outcome", self.amount(amount)),
             Clause::FailedBy(margin) => format!("it fails by {margin} or more"),
             Clause::Own(traits) => {

@@ -25,6 +25,10 @@ pub fn ask(question: &Question) -> String {
                 Some(Moment::Struck | Moment::Damaged) => {
                     format!("{other} has hurt {name}{with}. ")
                 }
+                Some(Moment::Rolls) if total.is_empty() => format!("{name} would fail. "),
+                Some(Moment::Rolls) => {
+                    format!("{name} rolls {total}{}. ", clause("against", cause))
+                }
                 Some(Moment::Fails) => {
                     format!("{name} would fail{}{at}. ", clause("against", cause))
                 }

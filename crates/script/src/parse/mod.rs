@@ -18,6 +18,7 @@ pub use acting::parse_options;
 pub use calling::parse_damage;
 pub use context::Context;
 pub use seating::parse_band;
+pub(crate) use table::AS_PRINTED;
 
 use crate::words::number;
 use crate::{Error, VERBS, Verb, Words};

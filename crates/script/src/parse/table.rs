@@ -1,7 +1,7 @@
 //! Fights, time, and the lines that need no parser of their own.
 
 use rollwright_rules::content::Kind;
-use rollwright_rules::words::{Id, Span, Unknown};
+use rollwright_rules::words::{Id, Span, TableRule, Unknown, Word};
 use rollwright_rules::{CombatantId, Command, FightStart, limits};
 
 use super::Context;
@@ -61,10 +61,7 @@ pub(super) fn short(
         "encounter" => {
             Command::Encounter(context.id(Kind::Encounter, &words.rest("an encounter")?)?)
         }
-        "rule" => Command::Rule {
-            rule: words.word("a rule")?.parse()?,
-            on: switch("a rule", &words.word("on or off")?)?,
-        },
+        "rule" => rule(words)?,
         "remove" => Command::Remove(context.many(words)?),
         "heal" => {
             Command::Heal { who: context.many(words)?, amount: words.rest("an amount")?.parse()? }
@@ -74,6 +71,21 @@ pub(super) fn short(
         }
         _ => return of_one(verb, context.one(words)?.id, words, context),
     })
+}
+
+/// What `rule` calls all the rules that have a printed value.
+pub(crate) const AS_PRINTED: &str = "as-printed";
+
+fn rule(words: &mut Words) -> Result<Command, Error> {
+    let name = words.word("a rule")?;
+    let known = TableRule::ALL.iter().map(|it| it.key()).chain([AS_PRINTED]);
+    let rule = match name.parse() {
+        Ok(rule) => Some(rule),
+        Err(_) if Id::new(&name).as_str() == AS_PRINTED => None,
+        Err(_) => return Err(Unknown::among("table rule", &name, known).into()),
+    };
+    let on = switch("a rule", &words.word("on or off")?)?;
+    Ok(rule.map_or_else(|| Command::as_printed(on), |rule| Command::Rule { rule, on }))
 }
 
 fn of_one(

@@ -44,6 +44,13 @@ fn founding(visit: &Visit, all: &[CampaignInfo]) -> Markup {
                     @for it in all { option value=(it.id) { (it.name) } }
                 }
             }
+            label.field {
+                span { "Table rules" }
+                select name="rules" {
+                    option value="" { "The defaults" }
+                    option value="as-printed" { "As printed" }
+                }
+            }
             p.muted { "The open campaign is kept as it is, with its seats." }
             button.primary { "Make and open it" }
             (kit::error_slot())
@@ -72,7 +79,9 @@ fn opened(visit: &Visit, result: Result<(), Denial>) -> FormReply {
 
 async fn found(visit: Visit, _: Gm, Form(fields): Form<Fields>) -> FormReply {
     let homebrew = Some(field(&fields, "homebrew").to_owned()).filter(|id| !id.is_empty());
-    let result = visit.app.new_campaign(field(&fields, "name").to_owned(), homebrew).await;
+    let as_printed = field(&fields, "rules") == "as-printed";
+    let result =
+        visit.app.new_campaign(field(&fields, "name").to_owned(), homebrew, as_printed).await;
     opened(&visit, result).then(visit.url("/", &[]))
 }
 

@@ -2,16 +2,15 @@
 
 mod backups;
 mod campaigns;
+mod rules;
 
 use axum::Router;
 use axum::routing::get;
 use icondata_lu as lu;
 use maud::{Markup, html};
-use rollwright_rules::words::Word;
-use rollwright_rules::{Command, Table, TableRule};
 
 use super::Visit;
-use super::kit::{button, icon};
+use super::kit::icon;
 use super::shell::{self, Tab};
 use crate::app::{App, Gm};
 
@@ -26,52 +25,11 @@ async fn page(visit: Visit, gm: Gm) -> Markup {
         h1 { "Settings" }
         (backups::trouble(visit))
         div.halves {
-            div { (campaigns::panel(visit, campaigns)) (rules(visit)) (keys(visit)) }
+            div { (campaigns::panel(visit, campaigns)) (rules::panel(visit)) (keys(visit)) }
             div { (files(visit)) (backups::panel(visit, backups)) (about()) }
         }
     };
     shell::page(visit, Tab::Settings, "Settings", main)
-}
-
-/// What a rule does when it is on, and when it is off.
-fn meaning(rule: TableRule) -> [&'static str; 2] {
-    match rule {
-        TableRule::WakingEasesExhaustion => [
-            "any return from 0 HP, by healing or a natural 20, removes a level of exhaustion.",
-            "as printed, only a return from death does.",
-        ],
-        TableRule::SpellCritsCountTwice => [
-            "as printed, it counts as a weapon's critical hit does.",
-            "it is one failed death save, like any other hit.",
-        ],
-        _ => ["it applies.", "it does not apply."],
-    }
-}
-
-fn rules(visit: &Visit) -> Markup {
-    let rule = |rule: TableRule| {
-        let (is_on, by_default) = (visit.table().rule(rule), Table::new().rule(rule));
-        html! {
-            li.spread {
-                div.grow {
-                    b { (rule.label()) }
-                    @for ((on, word), meaning) in [(true, "On"), (false, "Off")].into_iter().zip(meaning(rule)) {
-                        p.muted[on != is_on] { (word) @if on == by_default { " (the default)" } ": " (meaning) }
-                    }
-                }
-                (button(visit, Command::Rule { rule, on: !is_on }, if is_on { "On" } else { "Off" })
-                    .class(if is_on { "switch on" } else { "switch" })
-                    .label(format!("{}: {}", rule.label(), if is_on { "on" } else { "off" })))
-            }
-        }
-    };
-    html! {
-        section #rules.panel {
-            h2 { "Table rules" }
-            p.muted { "Both can change who lives. Each campaign has its own." }
-            ul.settings { @for it in TableRule::ALL { (rule(*it)) } }
-        }
-    }
 }
 
 fn files(visit: &Visit) -> Markup {

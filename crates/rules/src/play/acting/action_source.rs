@@ -121,6 +121,13 @@ impl ActionSource {
             || self.definition().has_step(|step| matches!(step, Step::ToOther(_)))
     }
 
+    /// Whether it leaves chips or summons, and nothing besides them.
+    pub(super) fn can_empty(&self) -> bool {
+        let lasts = |it: &Step| matches!(it, Step::Apply(_) | Step::Summon(_) | Step::Transform(_));
+        !matches!(self.kind(), MoveOrSpell::Spell(known) if known.spell.remains)
+            && self.definition().has_step(lasts)
+    }
+
     pub(super) fn is_consumable(&self) -> bool {
         matches!(self, Self::Granted(granted) if granted.1.is_none())
     }

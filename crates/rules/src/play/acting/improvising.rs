@@ -148,7 +148,15 @@ impl Play<'_> {
         let (secret, by_hand) = (self.secrets.is_secret, ruling.condition.is_none());
         self.concentrate(
             by,
-            Concentration { cast, spell, level: 0, rounds_left, secret, by_hand },
+            Concentration {
+                cast,
+                spell,
+                level: 0,
+                rounds_left,
+                secret,
+                by_hand,
+                can_empty: !by_hand,
+            },
         )?;
         Ok(Some(cast))
     }

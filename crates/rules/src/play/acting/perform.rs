@@ -75,9 +75,18 @@ impl Play<'_> {
             (context.cast, context.sustained) = (None, true);
             let (cast, spell) = (context.cast(self.table), definition.name.clone());
             let (level, secret) = (context.power.slot, self.secrets.is_secret);
+            let can_empty = plan.source.can_empty();
             self.concentrate(
                 context.actor,
-                Concentration { cast, spell, level, rounds_left, secret, by_hand: false },
+                Concentration {
+                    cast,
+                    spell,
+                    level,
+                    rounds_left,
+                    secret,
+                    by_hand: false,
+                    can_empty,
+                },
             )?;
         }
 

@@ -189,6 +189,9 @@ impl Play<'_> {
                 .find(|it| chip.effect.ends_on.contains(*it)),
         });
         let opens_lair = chip.effect.actions.iter().any(|it| it.cost == Some(Cost::Lair));
+        if chip.rounds_left.is_some() && chip.effect.until.is_none() {
+            self.start_timer(chip.timed_as());
+        }
         self.change(at).chips.push(chip);
         if opens_lair
             && let Some(total) = self.table.fight().and_then(|it| it.initiative(self[at].id))

@@ -1,6 +1,6 @@
 //! Beginning, keeping and losing concentration.
 
-use crate::combatant::Concentration;
+use crate::combatant::{Bond, Chip, Concentration};
 use crate::content::{Rule, Validator};
 use crate::event::{Ending, Event, Purpose, Veil};
 use crate::play::rolls::SaveOrCheck;
@@ -12,6 +12,7 @@ impl Play<'_> {
     pub(in crate::play) fn concentrate(&mut self, at: At, spell: Concentration) -> Done {
         self.end_concentration(at, Ending::Replaced)?;
         self.tell(|play| Event::Concentrates { who: play.who(at), spell: spell.spell.clone() });
+        self.start_timer(spell.cast);
         self.change(at).concentration = Some(spell);
         Ok(())
     }
@@ -33,7 +34,15 @@ impl Play<'_> {
             (self.table.issue(), Id::new(name).title_for(name), self.secrets.is_secret);
         self.concentrate(
             at,
-            Concentration { cast, spell, level: 0, rounds_left, secret, by_hand: true },
+            Concentration {
+                cast,
+                spell,
+                level: 0,
+                rounds_left,
+                secret,
+                by_hand: true,
+                can_empty: false,
+            },
         )
     }
 
@@ -55,6 +64,27 @@ impl Play<'_> {
         self.everyone().try_for_each(|holder| {
             self.end_chips(holder, why, |it| it.sustained && it.cast == cast).map(drop)
         })
+    }
+
+    /// Ends each spell that is on nobody any more. A spell is empty while it is being cast, so this
+    /// waits for the end of a command.
+    #[cold]
+    pub(in crate::play) fn end_empty_concentration(&mut self) -> Done {
+        for caster in self.everyone() {
+            let held = self[caster].concentration.as_ref().filter(|it| it.can_empty);
+            let Some(cast) = held.map(|it| it.cast) else { continue };
+            let is_on = |at: At| {
+                let is_its = |chip: &Chip| chip.sustained && chip.cast == cast;
+                let is_bound = |bond: &Bond| bond.sustained_by == Some(cast);
+                !self.is_past_harm(at)
+                    && !self.is_leaving(self[at].id)
+                    && (self[at].chips.iter().any(is_its) || self[at].bond.iter().any(is_bound))
+            };
+            if !self.everyone().any(is_on) {
+                self.end_concentration(caster, Ending::Empty)?;
+            }
+        }
+        self.settle()
     }
 
     /// Each caster who has been hurt saves once, against 10 or half the damage.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::combatant::{Bond, Combatant, Form, Life, Sheet};
+use crate::combatant::{Bond, Combatant, Form, Life, Serial, Sheet};
 use crate::content::{Creature, Effect, Forms, Shelves};
 use crate::event::{Ending, Event};
 use crate::limits;
@@ -108,6 +108,7 @@ impl Play<'_> {
             let mut summoned = self.new_combatant(name, Sheet::Creature(Arc::clone(&creature)));
             (summoned.side, summoned.hidden, summoned.own_dice) = (side, hidden, own_dice);
             summoned.bond = Some(bond.clone());
+            self.start_timer(Serial(summoned.id.0));
             group.push(self.seat(summoned)?);
         }
         self.join_fight(&group, true)

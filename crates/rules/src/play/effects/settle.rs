@@ -1,6 +1,6 @@
 //! The settling step, which ends every command so that no procedure can forget what follows from it.
 
-use crate::combatant::{Chip, CombatantId, Life, TempHp};
+use crate::combatant::{Chip, Combatant, CombatantId, Life, TempHp};
 use crate::content::Rule;
 use crate::event::{Ending, Event};
 use crate::play::{At, Done, Play};
@@ -32,6 +32,9 @@ impl Play<'_> {
         let is_bound = it.concentration.is_some() || it.form.is_some() || it.bond.is_some();
         if is_bound || !it.chips.is_empty() || it.temp_hp.cast.is_some() {
             self.end_what_has_lapsed(at)?;
+        }
+        if self[at].life == Life::Stable || self[at].wakes_in.is_some() {
+            self.time_waking(at)?;
         }
         self.cap_hp(at);
         Ok(())
@@ -112,6 +115,9 @@ impl Play<'_> {
     pub(in crate::play) fn see_off(&mut self) -> Done {
         self.pass_turn_of_absent()?;
         let leaving = std::mem::take(&mut self.leaving);
+        let gone = self.table.combatants.iter().filter(|it| leaving.contains(&it.id));
+        let xp = gone.map(Combatant::xp_owed).fold(0, u32::saturating_add);
+        self.table.scene.fight.iter_mut().for_each(|fight| fight.xp = fight.xp.saturating_add(xp));
         self.table.combatants.retain(|it| !leaving.contains(&it.id));
         self.leave_order(&leaving)
     }

@@ -151,6 +151,11 @@ impl Play<'_> {
     ) -> Done<D20Result> {
         let mut roll = self.throw_test(d20, test, called)?;
         let mut result = self.judge(d20, test, &roll);
+        // A failure that was called with no total can still be turned.
+        let is_open = roll.has_total() || (called.is_some() && !result.outcome.is_success());
+        if self.awaits(d20.roller, Moment::Rolls) && is_open && !d20.is_harmless {
+            result = self.react(d20, test, &mut roll, result, d20.roller, Moment::Rolls)?;
+        }
         if result.outcome != Outcome::None {
             result = self.let_others_react(d20, test, &mut roll, result)?;
         }
@@ -349,7 +354,7 @@ impl Play<'_> {
         moment: Moment,
     ) -> Done<D20Result> {
         for trigger in self[holder].triggers(moment) {
-            if result.outcome.is_success() == (moment == Moment::Fails) {
+            if moment != Moment::Rolls && result.outcome.is_success() == (moment == Moment::Fails) {
                 break;
             }
             let mut situation = Situation { margin: result.margin, ..*d20.situation };

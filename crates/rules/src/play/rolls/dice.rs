@@ -55,6 +55,15 @@ impl Play<'_> {
         Ok(u16::try_from(total.max(1)).map_or(sides, |face| face.min(sides)))
     }
 
+    /// Rolls a count that reads nobody's stats, and shows its dice.
+    pub(in crate::play) fn roll_shown(&mut self, at: At, about: &str, dice: &Formula) -> Done<u16> {
+        let roll = DamageRoll::plain(dice, None, self.listens);
+        let amount = self.roll_plain(RollFor::number(at, about), roll, false)?;
+        let count = u16::try_from(amount.total.max(0)).unwrap_or(u16::MAX);
+        self.tell(|play| Event::RolledFor { who: play.who(at), about: about.into(), amount });
+        Ok(count)
+    }
+
     /// Starts a roll of typed dice, and gives what is called in its place.
     fn called_for_dice(&mut self, what: RollFor<'_>, dice: &Dice) -> Done<Option<Formula>> {
         if !self.listens {

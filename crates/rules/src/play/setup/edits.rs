@@ -17,6 +17,13 @@ impl Play<'_> {
         if self.table.rule(rule) != on {
             self.table.scene.flipped ^= rule;
         }
+        if let Some(fight) = &mut self.table.scene.fight
+            && rule == TableRule::DurationsRunFromTheTurn
+            && !on
+        {
+            fight.timers.clear();
+        }
+        self.unsettled = true;
         self.tell(|_| Event::RuleSet { rule, on });
         Ok(())
     }

@@ -42,9 +42,11 @@ impl Play<'_> {
             *number = number.saturating_add(offset);
         };
         newcomers.iter_mut().for_each(|it| it.each_number(&mut renumber));
-        let fights = scene.iter_mut().flat_map(|scene| &mut scene.fight);
-        let places = fights.flat_map(|fight| fight.order.iter_mut().chain(&mut fight.next_order));
-        places.for_each(|place| renumber(&mut place.who.0));
+        if let Some(fight) = scene.as_mut().and_then(|scene| scene.fight.as_mut()) {
+            let places = fight.order.iter_mut().chain(&mut fight.next_order);
+            let timers = fight.timers.iter_mut().flat_map(|it| [&mut it.of.0, &mut it.turn_of.0]);
+            places.map(|place| &mut place.who.0).chain(timers).for_each(&mut renumber);
+        }
         if issued > HIGHEST_NUMBER || offset > HIGHEST_NUMBER << 20 {
             return Err(Refusal::Table("an imported id is too large").into());
         }

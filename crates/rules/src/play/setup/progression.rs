@@ -10,6 +10,17 @@ use crate::play::{At, Done, Play};
 use crate::refusal::Refusal;
 use crate::words::{Id, Side};
 
+impl Combatant {
+    /// The experience that its defeat is still worth. Summons are part of their summoner's.
+    pub(in crate::play) fn xp_owed(&self) -> u32 {
+        let is_beaten = self.side == Side::Foes && self.life.is_dead() && !self.away;
+        match &self.sheet {
+            Sheet::Creature(it) if is_beaten && self.bond.is_none() && !self.is_awarded => it.xp(),
+            _ => 0,
+        }
+    }
+}
+
 impl Play<'_> {
     /// The level's average hit points go onto both the maximum and current hit points.
     pub(in crate::play) fn level_up(&mut self, at: At, class: &Id) -> Done {

@@ -181,24 +181,26 @@ impl Play<'_> {
     }
 
     pub(in crate::play) fn end_fight(&mut self, award: bool, clear: bool) -> Done {
-        let rounds = self.table.fight().ok_or(Refusal::Table("no fight is running"))?.round;
+        let Fight { round: rounds, mut xp, .. } =
+            self.table.scene.fight.take().ok_or(Refusal::Table("no fight is running"))?;
         self.tell(|_| Event::FightEnded { rounds });
-        self.table.scene.fight = None;
-        let mut xp = 0_u32;
+        let award = award && self.earners().next().is_some();
         for at in self.everyone() {
             self.change_budget(at, |budget| *budget = Budget::default());
             self.end_chips(at, Ending::Expired, |chip| chip.until.is_some())?;
-            if let Sheet::Creature(creature) = &self[at].sheet
+            if matches!(self[at].sheet, Sheet::Creature(_))
                 && self[at].side == Side::Foes
                 && self[at].life.is_dead()
                 && !self[at].away
             {
-                xp = xp.saturating_add(if self[at].bond.is_none() { creature.xp() } else { 0 });
+                xp = xp.saturating_add(self[at].xp_owed());
                 if clear {
                     self.dismiss(at);
+                } else if award {
+                    self.change(at).is_awarded = true;
                 }
             }
         }
-        if award && xp > 0 && self.earners().next().is_some() { self.award_xp(xp) } else { Ok(()) }
+        if award && xp > 0 { self.award_xp(xp) } else { Ok(()) }
     }
 }

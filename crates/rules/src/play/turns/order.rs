@@ -51,7 +51,7 @@ impl Play<'_> {
         fight.start_round();
         let round = fight.round;
         self.tell(|_| Event::RoundStarted { round });
-        self.elapse(1)
+        self.wrap_round()
     }
 
     /// The dying have a death save to roll; anyone else needs to be able to act.
@@ -91,6 +91,7 @@ impl Play<'_> {
             return Ok(self.resume_turn(at, lair));
         }
         if lair {
+            self.run_timers()?;
             let plays = self.lair_plays(at);
             plays.then(|| self.tell(|play| Event::TurnStarted { who: play.who(at), lair }));
             return Ok(plays);
@@ -115,6 +116,7 @@ impl Play<'_> {
     #[inline(always)]
     pub(super) fn open_turn(&mut self, at: At) -> Done<bool> {
         let started = |play: &Self| Event::TurnStarted { who: play.who(at), lair: false };
+        self.run_timers()?;
         self.pass_boundary(at, false)?;
         if !self.has_turns(at) {
             return Ok(false);

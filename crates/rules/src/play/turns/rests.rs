@@ -40,9 +40,11 @@ impl Play<'_> {
 
     /// Exhaustion eases first, so that hit points fill to a maximum that is whole again.
     pub(in crate::play) fn long_rest(&mut self) -> Done {
+        // One who wakes in the course of it has not rested.
+        let were_up: Vec<_> = self.everyone().filter(|at| self[*at].life.is_up()).collect();
         self.begin_rest(true)?;
         for at in self.present() {
-            if !self[at].life.is_up() {
+            if !self[at].life.is_up() || !were_up.contains(&at) {
                 if self[at].side == Side::Party || self[at].death_saves {
                     self.tell(|play| Event::GainsNothing { who: play.who(at) });
                 }

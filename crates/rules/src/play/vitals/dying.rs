@@ -1,15 +1,16 @@
 //! Dropping to 0 hit points, death saves, death, and the way back.
 
+use super::heal_barred;
 use crate::combatant::Life;
 use crate::command::Options;
-use crate::content::Moment;
+use crate::content::{Formula, Moment, Term};
 use crate::event::{Death, Event, LifeChange, Purpose};
 use crate::play::effects::Cue;
 use crate::play::rolls::called_test;
 use crate::play::{At, Done, Play};
 use crate::refusal::Refusal;
 use crate::table::{Table, TableRule};
-use crate::words::Condition;
+use crate::words::{Condition, Unit};
 
 const DEATH_SAVE_DC: i32 = 10;
 /// Successes that stabilize, and failures that kill.
@@ -74,6 +75,7 @@ impl Play<'_> {
     pub(in crate::play) fn rise(&mut self, at: At, hp: i32, from_death: bool) -> Done {
         let level = self[at].exhaustion;
         self.change(at).exhaustion = self.table.exhaustion_on_rising(at, from_death);
+        self.change(at).is_awarded = false;
         self.set_life(at, Life::with_hp(1));
         let hp = hp.clamp(1, self[at].max_hp());
         self.set_life(at, Life::with_hp(hp));
@@ -126,8 +128,31 @@ impl Play<'_> {
     }
 
     pub(in crate::play) fn stabilize(&mut self, at: At) {
+        self.change(at).wakes_in = None;
         self.set_life(at, Life::Stable);
         self.tell_life(at, LifeChange::Stabilizes);
+    }
+
+    /// Rolls the hours until someone stable wakes, and wakes them once those have passed and they
+    /// can be healed.
+    #[cold]
+    pub(in crate::play) fn time_waking(&mut self, at: At) -> Done {
+        let wakes =
+            self[at].life == Life::Stable && self.table.rule(TableRule::StableCharactersWake);
+        match (wakes, self[at].wakes_in) {
+            (false, Some(_)) => self.change(at).wakes_in = None,
+            (true, None) => {
+                let hours = self.roll_shown(
+                    at,
+                    "hours until waking",
+                    &Formula::from_iter([Term::new(1, 4, None)]),
+                )?;
+                self.change(at).wakes_in = Some(u32::from(hours) * Unit::Hour.rounds());
+            }
+            (true, Some(0)) if heal_barred(&self[at]).is_none() => self.rise(at, 1, false)?,
+            _ => {}
+        }
+        Ok(())
     }
 
     pub(in crate::play) fn gm_stabilize(&mut self, at: At) -> Done {

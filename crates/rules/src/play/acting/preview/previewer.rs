@@ -152,6 +152,7 @@ impl<'a> Previewer<'a> {
             | Clause::LevelAtLeast(_)
             | Clause::Choice(_)
             | Clause::Tick(_)
+            | Clause::TableRule(_)
             | Clause::Any(_)
             | Clause::Not(_) => None,
         }

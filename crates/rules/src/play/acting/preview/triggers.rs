@@ -54,6 +54,7 @@ pub(super) fn around_attack(table: &Table, attacker: At, attack: &AttackPlan<'_>
     all.extend(watching(table, attacker, Moment::SeesSuccess, situation));
     for (holder, moment, other) in [
         (target, Moment::Targeted, attacker),
+        (attacker, Moment::Rolls, target),
         (attacker, Moment::Fails, target),
         (target, Moment::Hit, attacker),
         (attacker, Moment::Hitting, target),
@@ -72,7 +73,8 @@ pub(super) fn after_save_or_check(
     situation: Situation<'_>,
 ) -> Vec<LeftOut> {
     let situation = narrowly(situation);
-    let mut all = answering(table, roller, &Cue::new(Moment::Fails, forced.by, situation));
+    let own = |moment| answering(table, roller, &Cue::new(moment, forced.by, situation));
+    let mut all = [Moment::Rolls, Moment::Fails].map(own).concat();
     if !situation.tags.contains(Tag::Save) {
         all.extend(watching(table, roller, Moment::SeesSuccess, situation));
     }

@@ -33,8 +33,9 @@ impl Play<'_> {
             if !context.is_welcome(play.table, step, at) {
                 let (mut test, situation) =
                     context.save_test(play.table, step, &forced, at, play.listens);
-                let is_harmless =
-                    play.awaits(at, Moment::Fails) && play.shrugs_off(context, step, &forced, at);
+                let is_harmless = (play.awaits(at, Moment::Fails)
+                    || play.awaits(at, Moment::Rolls))
+                    && play.shrugs_off(context, step, &forced, at);
                 let result = play.make_planned(
                     at,
                     &SaveOrCheck { is_harmless, ..forced },
