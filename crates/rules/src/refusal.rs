@@ -52,6 +52,9 @@ pub enum Refusal {
     /// Something that the state of the table does not allow.
     #[error("{0}")]
     Table(&'static str),
+    /// A limit on what an action is for or whom it reaches, which `free` lifts.
+    #[error("{0}; add `free`")]
+    Limited(String),
 }
 
 /// The option that gets a command past its [`Refusal`].
@@ -82,6 +85,7 @@ impl Refusal {
             Self::OutOfTurn { who } => format!("it is not {who}'s turn"),
             Self::Spent { who, cost } => format!("{who} has no {cost} left"),
             Self::NotNow { who, rule } => format!("{who} {rule}"),
+            Self::Limited(reason) => reason.clone(),
             Self::NoSlot { who, level, .. } => format!("{who} has no level {level} slot left"),
             Self::UntrainedArmor { who } => {
                 format!("{who} is not trained in the armor or shield worn, and cannot cast")
@@ -96,9 +100,10 @@ impl Refusal {
     /// The option that would get the command past this.
     pub fn overridden_by(&self) -> Option<Override> {
         match self {
-            Self::OutOfTurn { .. } | Self::Spent { .. } | Self::NotNow { .. } => {
-                Some(Override::Free)
-            }
+            Self::OutOfTurn { .. }
+            | Self::Spent { .. }
+            | Self::NotNow { .. }
+            | Self::Limited(_) => Some(Override::Free),
             Self::UntrainedArmor { .. } => Some(Override::IgnoreArmor),
             Self::NoComponent { .. } => Some(Override::IgnoreComponents),
             Self::NoSlot { higher, .. } => higher.map(Override::Level),

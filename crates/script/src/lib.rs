@@ -35,6 +35,6 @@ pub use log::{
 pub use odds::{left_out, odds_lines, outlook_line};
 pub use parse::{Context, Statement, parse, parse_band, parse_damage, parse_options, parse_words};
 pub use plural::plural;
-pub use show::{duration, percent, show, state};
+pub use show::{chip_state, duration, percent, show, state};
 pub use verbs::{VERBS, Verb};
 pub use words::{MOST_CHARS, Words};

@@ -1,7 +1,7 @@
 //! A combatant's numbers, in words.
 
-use rollwright_rules::words::{Ability, Check, Skill, Word};
-use rollwright_rules::{Combatant, Life, Table};
+use rollwright_rules::words::{Ability, Check, Id, Skill, Word};
+use rollwright_rules::{Chip, Combatant, Life, Table};
 
 use crate::log::{counted, parts};
 
@@ -39,10 +39,25 @@ pub fn percent(chance: f64) -> String {
     }
 }
 
+/// What has become of a chip: that it is suspended, and its counts, such as `duplicates: 2`.
+pub fn chip_state(chip: &Chip) -> Vec<String> {
+    let counts = chip.effect.tallies.keys().map(|name| tally(name, chip.tally(name)));
+    chip.suspended.then(|| "suspended".to_owned()).into_iter().chain(counts).collect()
+}
+
+pub(crate) fn tally(name: &Id, count: u8) -> String {
+    format!("{}: {count}", name.as_str().replace('-', " "))
+}
+
 /// What `show` prints. Without `knows_numbers`, it is only what anyone at the table can see.
 pub fn show(combatant: &Combatant, table: &Table, knows_numbers: bool) -> Vec<String> {
     let it = combatant;
-    let mut chips: Vec<&str> = it.chips.iter().map(|chip| chip.name.as_str()).collect();
+    let described = |chip: &Chip| match chip_state(chip).join(", ") {
+        state if state.is_empty() => chip.name.to_string(),
+        state => format!("{} ({state})", chip.name),
+    };
+    let described: Vec<String> = it.chips.iter().map(described).collect();
+    let mut chips: Vec<&str> = described.iter().map(String::as_str).collect();
     if !knows_numbers {
         let chips = (!chips.is_empty()).then(|| format!("has {}", chips.join(", ")));
         return [format!("{}: {}", it.name, it.health())].into_iter().chain(chips).collect();

@@ -75,7 +75,8 @@ impl<'a> Arena<'a> {
     /// Picks the targets of one play.
     pub(super) fn choose_targets(&mut self, actor: Actor<'a>, play: &'a Play) -> Choice<'a> {
         let mut candidates = Battlefield::of(&self.table, self.playbooks, actor).candidates(play);
-        if play.conditional {
+        let is_apart = |id| self.table.combatant(id).is_some_and(Combatant::is_apart);
+        if play.conditional || is_apart(actor.id) || candidates.iter().any(|it| is_apart(it.id)) {
             candidates.retain(|candidate| self.works_on(actor, play, candidate.id));
         }
         if play.meant_for == MeantFor::Foes && actor.tactics != Tactics::Ruthless {

@@ -50,13 +50,16 @@ impl<'a> Arena<'a> {
         }
     }
 
-    /// The mainstay's attacks, each on any standing foe.
+    /// The mainstay's attacks, each on any standing foe that it is for.
     fn attack_at_random(&mut self, actor: Actor<'a>) -> Option<()> {
         for index in &actor.book.mainstay()?.routine {
             let play = &actor.book.plays[*index];
             if play.hurts() {
                 let foe = self.any_foe(actor.side)?;
-                self.play(actor, play, &[foe]);
+                if !self.play(actor, play, &[foe]) {
+                    // It holds another, or that one is out of reach.
+                    self.target_and_play(actor, play);
+                }
             }
         }
         Some(())

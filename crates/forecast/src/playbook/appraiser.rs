@@ -1,6 +1,6 @@
 //! Measuring each play's damage and healing, and putting attacks together into routines.
 
-use rollwright_rules::content::{Library, Rule};
+use rollwright_rules::content::Library;
 use rollwright_rules::{Combatant, Command, Prospect, Table, preview};
 
 use super::book::Playbook;
@@ -62,7 +62,7 @@ impl<'a> Appraiser<'a> {
     ) -> impl Iterator<Item = usize> + use<'a, '_> {
         (0..self.examples.len()).filter(move |other| {
             let (user, it) = (self.examples[kind], self.examples[*other]);
-            (!it.life.is_dead() || it.follows(Rule::Lingers))
+            !it.is_past_harm()
                 && match meant_for {
                     MeantFor::Own => *other == kind,
                     MeantFor::Allies => it.side == user.side,

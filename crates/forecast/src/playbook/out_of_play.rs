@@ -1,6 +1,6 @@
 //! Who is out of the fight without being down.
 
-use rollwright_rules::content::{Modifier, Moment, Rule};
+use rollwright_rules::content::{Apart, Modifier, Moment, Rule};
 use rollwright_rules::words::Set;
 use rollwright_rules::{Chip, Combatant};
 
@@ -27,6 +27,11 @@ pub(crate) fn is_gone(it: &Combatant) -> bool {
 fn takes_away(chip: &Chip) -> bool {
     chip.until.is_none()
         && chip.effect.modifiers.iter().any(|it| {
-            it.when.is_empty() && matches!(it.what, Modifier::Immune(types) if types == Set::all())
+            it.when.is_empty()
+                && match it.what {
+                    Modifier::Apart(place) => place != Apart::Inside,
+                    Modifier::Immune(types) => types == Set::all(),
+                    _ => false,
+                }
         })
 }

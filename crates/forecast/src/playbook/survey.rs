@@ -108,7 +108,10 @@ impl Survey<'_> {
         let mut spells = self.user.profile().spells.iter().map(|known| &known.spell);
         let origin = spells.find(|spell| chip.is_some_and(|chip| chip.origin == spell.name));
         let area = origin.filter(|_| action.area.is_empty()).map_or(&action.area, |it| &it.area);
-        let shape = Shape { guarded: !action.when.is_empty(), ..Shape::of(&action.steps, 0) };
+        let shape = Shape {
+            guarded: !action.when.is_empty() || action.holds > 0,
+            ..Shape::of(&action.steps, 0)
+        };
         let (cost, affects) = (if off_hand { Cost::Bonus } else { it.cost }, &action.affects);
         let source =
             Source { name: &it.name, command, cost, shape, area, affects: affects.as_deref() };
@@ -121,6 +124,7 @@ impl Survey<'_> {
             if let Node::Step(Guarded { what: Step::Use(id), .. }) = node {
                 let used = self.user.profile().moves.iter().find(|it| it.answers_to(id));
                 play.through.extend(used.map(|it| it.name.clone()));
+                play.conditional |= used.is_some_and(|it| !it.action().when.is_empty());
             }
         });
         play.price = f32::from(needs.iter().any(|need| self.is_gone_for_good(need)));

@@ -7,7 +7,7 @@ use rollwright_rules::content::Kind;
 use rollwright_rules::dice::Dice;
 use rollwright_rules::words::{Condition, Side, Word};
 use rollwright_rules::{Chip, Combatant, Command, Lasts, Life, Options, Secrecy, Uses};
-use rollwright_script::{describe, duration};
+use rollwright_script::{chip_state, describe, duration};
 
 use super::Visit;
 use super::control::Control;
@@ -42,7 +42,8 @@ pub(super) fn tags(visit: &Visit, it: &Combatant) -> Markup {
 pub(super) fn each_tag(visit: &Visit, it: &Combatant) -> impl Iterator<Item = Markup> {
     let held = it.concentration.as_ref().map(|held| held.spell.as_str());
     let mut shown: Vec<&str> = Vec::new();
-    for name in it.chips.iter().filter(|_| !it.life.is_dead()).flat_map(names) {
+    for name in it.chips.iter().filter(|chip| !it.life.is_dead() && !chip.suspended).flat_map(names)
+    {
         if !shown.contains(&name) && held != Some(name) {
             shown.push(name);
         }
@@ -202,7 +203,8 @@ fn chip(visit: &Visit, holder: &Combatant, chip: &Chip) -> Markup {
             if until.at_end { "ends" } else { "starts" }
         ))
     }));
-    facts.extend((!holder.counts(chip)).then(|| "a like one counts".to_owned()));
+    facts.extend(chip_state(chip));
+    facts.extend((!holder.counts(chip) && !chip.suspended).then(|| "a like one counts".to_owned()));
     facts.extend(match chip.secrecy {
         Secrecy::Secret => Some("secret from the players".to_owned()),
         Secrecy::Veiled if visit.is_gm() => Some("the players do not see its name".to_owned()),

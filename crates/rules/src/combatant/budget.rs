@@ -4,8 +4,9 @@ use std::mem::take;
 
 use serde::{Deserialize, Serialize};
 
+use crate::content::Tag;
 use crate::notation::is_default;
-use crate::words::Id;
+use crate::words::{Id, Set};
 
 /// What has been spent since the start of a combatant's turn. Outside a fight it stays empty.
 #[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
@@ -27,6 +28,10 @@ pub struct Budget {
     pub swings: Vec<Id>,
     /// Whether it has taken the Attack action.
     pub attacked: bool,
+    /// Whether it has done so with a light melee weapon, which allows an off-hand attack.
+    pub(crate) attacked_lightly: bool,
+    /// The tags of the weapons that it has done so with.
+    pub(crate) attacked_with: Set<Tag>,
     /// Whether it has cast a spell with its bonus action.
     pub bonus_spell: bool,
     /// Whether it has cast a spell other than a cantrip of one action.

@@ -1,5 +1,6 @@
 //! What lasts on a combatant: chips, concentration, a borrowed form, a summoner's bond.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -46,6 +47,10 @@ pub struct Chip {
     pub used: u16,
     /// What the players know of it.
     pub secrecy: Secrecy,
+    /// Whether it does nothing for now: its condition is suspended, or its aura's source is down.
+    pub suspended: bool,
+    /// Its counts, where they differ from those that its effect starts with.
+    pub(crate) tallies: BTreeMap<Id, u8>,
 }
 
 /// What the players know of a chip, from most to least.
@@ -76,6 +81,16 @@ impl Chip {
             || id.is_of(&self.name)
             || id.is_of(&self.origin)
             || self.effect.aliases.iter().any(|alias| id.is_of(alias))
+    }
+
+    /// One of its counts.
+    pub fn tally(&self, name: &Id) -> u8 {
+        self.tallies.get(name).or(self.effect.tallies.get(name)).copied().unwrap_or(0)
+    }
+
+    /// Whether both are what one source leaves with one spell or action.
+    pub(crate) fn is_like(&self, other: &Self) -> bool {
+        (&self.name, &self.origin, self.source) == (&other.name, &other.origin, other.source)
     }
 
     /// Its name, or all of its conditions if it is only named after the first.

@@ -20,7 +20,7 @@ pub use life::{Health, Life, TempHp};
 pub use resources::{Spent, Uses};
 pub use sheet::{Character, ClassLevel, Sheet};
 
-use crate::content::{Creature, Shelves};
+use crate::content::{Creature, Rule, Shelves};
 use crate::derived::Status;
 use crate::notation::is_default;
 use crate::profile::Profile;
@@ -74,6 +74,8 @@ pub struct Combatant {
     pub life: Life,
     /// Whether it is dying at 0 hit points, and not defeated.
     pub death_saves: bool,
+    /// Whether, if it is dead, it was killed outright and not only defeated.
+    pub(crate) slain: bool,
     /// Temporary hit points.
     pub temp_hp: TempHp,
     /// The exhaustion level, from 0 to the top of the ladder.
@@ -135,6 +137,7 @@ impl Combatant {
             sheet,
             life: Life::with_hp(1),
             death_saves: is_character,
+            slain: false,
             temp_hp: TempHp::default(),
             exhaustion: 0,
             chips: Vec::new(),
@@ -176,7 +179,7 @@ impl Combatant {
         }
         (self.life, self.temp_hp, self.exhaustion) =
             (other.life, other.temp_hp.clone(), other.exhaustion);
-        self.derived.status = derived.status;
+        (self.derived.status, self.slain) = (derived.status, other.slain);
         self.chips.clone_from(&other.chips);
         self.concentration.clone_from(&other.concentration);
         self.budget.reset_to(&other.budget);
@@ -215,6 +218,12 @@ impl Combatant {
         self.calls
             && self.form.is_none()
             && self.character().is_some_and(|it| it.classes.is_empty())
+    }
+
+    /// Whether it is dead or defeated, with no rising again by itself.
+    #[inline]
+    pub fn is_past_harm(&self) -> bool {
+        self.life.is_dead() && (self.slain || !self.follows(Rule::Lingers))
     }
 
     /// Current hit points, without temporary ones.

@@ -32,6 +32,14 @@ pub struct Action {
     pub on: Set<Moment>,
     /// What must hold for it to be used or set off.
     pub when: When,
+    /// What `when` asks for, in the words that follow "needs" in a refusal.
+    pub needs: String,
+    /// How many it can hold. While that many bear its chips, it can target only them.
+    pub holds: u8,
+    /// Whether the extra action of Haste can be spent on it, as it can on one attack.
+    pub quick: bool,
+    /// Whether it only records what befalls its holder, and so can be used in any state.
+    pub passive: bool,
     /// Whether the holder is asked first, although it costs no reaction.
     pub ask: bool,
     /// Whether it happens at most once in a turn.
@@ -98,7 +106,7 @@ words! {
         Hitting = "hitting" "when it hits",
         /// The holder's attack has hit the other and dealt its damage.
         HasHit = "has-hit" "after it hits",
-        /// The holder has made an attack roll against the other, hit or miss.
+        /// The holder has attacked the other, hit or miss. A grapple or a shove counts.
         Attacks = "attacks" "after it attacks",
         /// The holder has cast a spell. The other is the first foe that it reached, if any.
         Casts = "casts" "after it casts a spell",
@@ -132,6 +140,10 @@ words! {
         Slain = "slain" "when it would be killed outright",
         ShortRest = "short-rest" "after a short rest",
         LongRest = "long-rest" "after a long rest",
+        /// The other's attack has hit a `decoy` of the holder.
+        DecoyHit = "decoy-hit" "when an attack hits its decoy",
+        /// The holder has dealt damage to the other, who is someone else.
+        Hurts = "hurts" "after it damages another",
     }
 }
 

@@ -70,6 +70,8 @@ fn is_applied(node: Node<'_>) -> bool {
                 | Step::ToSelf(_)
                 | Step::ToOther(_)
                 | Step::ToSource(_)
+                | Step::ToAll(_)
+                | Step::Tally(_)
         ),
     }
 }

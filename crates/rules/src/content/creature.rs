@@ -41,6 +41,8 @@ pub struct Creature {
     /// The challenge rating.
     #[serde_with(skip_apply)]
     pub cr: Challenge,
+    /// Whether nobody has given it a rating, so that `cr` only stands in for one.
+    pub unrated: bool,
     /// Experience points, if they are not those of the rating.
     pub xp: Option<u32>,
     /// The armor class.
@@ -101,6 +103,12 @@ impl Creature {
             scores: Some(Scores::default()),
             ..Self::default()
         }
+    }
+
+    /// Its challenge rating, if it is known. A name with only an AC and hit points has none.
+    pub(crate) fn rating(&self) -> Option<Challenge> {
+        let stands_in = self.cr == Challenge::default() && (self.unrated || self.scores.is_none());
+        (!stands_in).then_some(self.cr)
     }
 
     /// The experience points that defeating it earns.

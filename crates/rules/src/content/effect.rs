@@ -1,5 +1,6 @@
 //! The one model behind conditions, traits, features, magic items and the chips of spells.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
@@ -7,7 +8,10 @@ use serde::de::value::MapAccessDeserializer;
 use serde::de::{Error, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::{Action, Choice, Formula, Guarded, Modifier, Moment, Pool, Recovery};
+use super::{
+    Action, Choice, Formula, Guarded, Modifier, Moment, Pool, Recovery, Spell, Step, Targets,
+    Traits, When,
+};
 use crate::notation::is_default;
 use crate::words::{Ability, Check, Condition, Id, Name, Set, Span, Word, words};
 
@@ -73,6 +77,21 @@ pub struct Effect {
     pub held: bool,
     /// Whether several such chips all count. Otherwise only the strongest does.
     pub stacks: bool,
+    /// The chip ends as soon as this stops holding. Its `other` is the chip's source.
+    #[serde(rename = "while")]
+    pub so_long_as: When,
+    /// Whether the chip follows its source: `mod` is the source's present modifier, and the chip
+    /// is suspended while the source is unconscious.
+    pub aura: bool,
+    /// How many can bear the chip from one source at once. 0 is any number.
+    pub room: u8,
+    /// Whether giving the chip takes it off whoever has had it longest, once there is no `room`.
+    /// Without that limit, it is taken off whoever has it from the same cast.
+    pub moves: bool,
+    /// Whether the chip can be given to the dead.
+    pub on_the_dead: bool,
+    /// The counts that the chip starts with, and shows. A `tally` step can keep others unseen.
+    pub tallies: BTreeMap<Id, u8>,
 }
 
 impl Effect {
@@ -135,6 +154,8 @@ pub struct Escape {
     pub with: Vec<Check>,
     /// Whether the roll is against the source's Athletics and not a DC.
     pub contest: bool,
+    /// Whether another can make the roll for the holder. With a `dc` of 0, nobody has to roll.
+    pub helpers: bool,
 }
 
 /// A spell that is cast with no slot.
@@ -155,6 +176,32 @@ pub struct Innate {
     pub pool: Option<Id>,
     /// How much it draws from that pool, if not 1.
     pub amount: Formula,
+    /// How many it can target, if not as the spell says, such as `self`.
+    pub targets: Option<Targets>,
+    /// Whom it works on, if not as the spell says.
+    pub affects: Option<Box<Traits>>,
+    /// The only creatures that it summons.
+    pub creatures: Vec<Id>,
+    /// Whether it still needs a priced component.
+    pub components: bool,
+}
+
+impl Innate {
+    /// The spell, within these limits.
+    pub(crate) fn limit(&self, spell: &Arc<Spell>) -> Arc<Spell> {
+        if self.targets.is_none() && self.affects.is_none() && self.creatures.is_empty() {
+            return Arc::clone(spell);
+        }
+        let mut spell = Spell::clone(spell);
+        spell.targets = self.targets.clone().or(spell.targets);
+        spell.affects = self.affects.clone().or(spell.affects);
+        for step in spell.steps.iter_mut().filter(|_| !self.creatures.is_empty()) {
+            if let Step::Summon(forms) = &mut step.what {
+                forms.creatures.clone_from(&self.creatures);
+            }
+        }
+        Arc::new(spell)
+    }
 }
 
 /// An effect, by name or written in place.

@@ -38,7 +38,7 @@ pub use formula::{Formula, Stat, Term};
 pub use guarded::Guarded;
 pub use item::{Armor, Item, ItemType, Range, Rarity, Weapon};
 pub use library::{Library, Shelves};
-pub use modifier::{Bonus, Modifier, Roll, Rule, ScoreChange, Training, Wield};
+pub use modifier::{Apart, Bonus, Modifier, Roll, Rule, ScoreChange, SpellChange, Training, Wield};
 pub use spell::{Component, Material, Spell};
 pub use step::*;
 pub use validate::Problem;

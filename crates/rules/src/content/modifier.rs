@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Formula;
+use super::{Cost, Formula};
 use crate::notation::is_default;
 use crate::words::{Ability, ArmorKind, Category, Condition, DamageType, Id, Set, Skill, words};
 
@@ -86,8 +86,10 @@ words! {
         /// The holder gains nothing from being invisible.
         Revealed = "revealed" "gains nothing from being invisible",
         NeverSurprised = "never-surprised" "can't be surprised",
-        /// The holder's turn triggers still run while it is defeated, as a troll's do.
+        /// The holder's turn triggers still run while it is defeated, unless it was killed outright.
         Lingers = "lingers" "may rise again from 0 hit points",
+        /// Fails the guard `seen`, without being invisible.
+        Unseen = "unseen" "can't be seen",
     }
 }
 
@@ -156,6 +158,19 @@ pub enum Modifier {
     Blocks(Vec<Id>),
     /// Turns these rules on.
     Rule(Set<Rule>),
+    /// Cannot gain these conditions, and a chip that already imposes one waits until this is over.
+    Suspends(Set<Condition>),
+    /// Cannot be given a chip that answers to one of these names, such as `diseased`. The guard's
+    /// `other` is the chip's source.
+    ProofAgainst(Vec<Id>),
+    /// Can spend its action only on these.
+    OnlyActions(Vec<Id>),
+    /// Is out of everyone's reach, and they are out of its own.
+    Apart(Apart),
+    /// Grows by this many sizes, or shrinks.
+    Size(i8),
+    /// Changes the holder's spells as they are cast.
+    Casting(Box<SpellChange>),
 }
 
 impl Modifier {
@@ -177,6 +192,41 @@ pub struct Bonus {
     pub to: Set<Roll>,
     /// What it adds. `-1d4` subtracts.
     pub amount: Formula,
+    /// Of several bonuses of one kind, only the highest counts. Dice always do.
+    pub kind: Option<Id>,
+}
+
+words! {
+    /// Where someone is whom others cannot reach. Those in one place reach one another.
+    Apart: "place" {
+        /// Inside the chip's source, which it can reach.
+        Inside = "inside" "is inside its source, and reaches nothing else",
+        /// Somewhere by itself.
+        Alone = "alone" "is out of everyone's reach",
+        Ethereal = "ethereal" "is on the Ethereal Plane",
+    }
+}
+
+/// A change to a spell, as Metamagic makes.
+#[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+#[non_exhaustive]
+pub struct SpellChange {
+    /// What a spell of one action takes instead.
+    pub time: Option<Cost>,
+    /// How many a spell for one target can have, unless its range is its caster.
+    pub targets: u8,
+    /// The pool that those targets cost the spell's level from, less what the chip has `spent`.
+    pub paid_from: Option<Id>,
+    /// What a duration of a minute or more is multiplied by, up to a day.
+    pub duration_times: u8,
+    /// Whether nobody can react to the casting.
+    pub unseen: bool,
+    /// Whether its damage dice show their highest face.
+    pub most_damage: bool,
+    /// How many dice of its first damage roll are rolled again: the lowest of those below average.
+    pub rerolls: Formula,
 }
 
 /// A change to an ability score.

@@ -46,7 +46,8 @@ pub enum Step {
     /// Gives back uses of a pool or a spell slot.
     Restore(Restore),
     /// Uses another of the actor's attacks or actions on the targets, costing no action.
-    /// `weapon` stands for the wielded weapon, and `ranged-weapon` for the one in the ranged slot.
+    /// `weapon` stands for the wielded weapon, `melee-weapon` for it unless it is ranged, and
+    /// `ranged-weapon` for the one in the ranged slot.
     Use(Id),
     /// Rolls a total of hit points, and runs steps on the weakest targets that it covers.
     HpBudget(Box<HpBudget>),
@@ -74,6 +75,17 @@ pub enum Step {
     Do(Deed),
     /// What is left to the GM, shown when the step is reached.
     Note(String),
+    /// Ends one affliction that answers to one of these names. Of several, a `choice` can name it.
+    Cure(Vec<Id>),
+    /// Changes a count on the chip that this trigger or action belongs to.
+    Tally(Tally),
+    /// In a `targeted` trigger, the attack is rolled against this AC and does nothing to the
+    /// holder. A hit sets off `decoy-hit`.
+    Decoy(Formula),
+    /// Runs steps on everyone at the table who passes their guards.
+    ToAll(Steps),
+    /// As `remove`, but only the chips that whoever acts gave; in a chip, that its source gave.
+    RemoveMine(Vec<Id>),
 }
 
 impl Step {
@@ -93,7 +105,7 @@ impl Step {
                 effect.conditions.first().is_some_and(|it| *it != Condition::Invisible)
                     || effect.modifiers.iter().any(|it| matches!(it.what, Modifier::DamageTaken(_)))
             }
-            Self::ToSelf(_) | Self::ToOther(_) | Self::ToSource(_) => false,
+            Self::ToSelf(_) | Self::ToOther(_) | Self::ToSource(_) | Self::ToAll(_) => false,
             _ => self.branches().flatten().any(|step| step.what.is_harmful()),
         }
     }
@@ -231,6 +243,8 @@ pub struct CheckStep {
     pub dc: Formula,
     /// What each target rolls against it: the best of these. A tie is a failure.
     pub against: Vec<Check>,
+    /// Whether the contest is a melee attack, as a grapple is, for whatever answers attacks.
+    pub is_attack: bool,
     /// What a success does.
     pub success: Steps,
     /// What a failure does.
@@ -342,4 +356,18 @@ pub struct Ask {
     pub yes: Steps,
     /// What a no does.
     pub no: Steps,
+}
+
+/// A change to one of a chip's counts, which never falls below 0.
+#[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+#[non_exhaustive]
+pub struct Tally {
+    /// The count.
+    pub name: Id,
+    /// What it is set to first.
+    pub set: Option<u8>,
+    /// What is added.
+    pub add: Formula,
 }

@@ -30,6 +30,7 @@ impl Step {
             | Self::Each(steps)
             | Self::ToSelf(steps)
             | Self::ToOther(steps)
+            | Self::ToAll(steps)
             | Self::ToSource(steps) => ([Some(steps), None], &[]),
             _ => ([None, None], &[]),
         };

@@ -1,5 +1,6 @@
 //! Guards: the circumstances in which a modifier, a step or a trigger holds.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::de::{MapAccess, Visitor};
@@ -49,7 +50,7 @@ words! {
         Cantrip = "cantrip" "a cantrip",
         /// A spell, a magic weapon or another magical effect.
         Magical = "magical" "magical",
-        /// The spell or action has an `area`.
+        /// The spell or action has an `area`, or is a zone.
         Area = "area" "an area effect",
         /// Cover adds nothing to the save.
         IgnoresCover = "ignores-cover" "unhindered by cover",
@@ -67,6 +68,8 @@ words! {
         FirstRound = "first-round" "in the first round",
         /// A fight is under way.
         InFight = "in-fight" "in a fight",
+        /// The roll already adds the proficiency bonus twice.
+        Expertise = "expertise" "with expertise",
     }
 }
 
@@ -126,6 +129,10 @@ pub enum Clause {
     Any(Vec<When>),
     /// This guard does not hold.
     Not(When),
+    /// Someone else at the table is like this. A modifier cannot ask that.
+    Anyone(Box<Traits>),
+    /// Each of these counts of the chip is at least this.
+    Tally(BTreeMap<Id, u8>),
 }
 
 /// What a combatant is like. Every key that is given must hold.
@@ -145,7 +152,7 @@ pub struct Traits {
     pub not_kin: Vec<Id>,
     /// Is this size or smaller.
     pub size_at_most: Option<Size>,
-    /// Has this challenge rating or a lower one.
+    /// Has this challenge rating or a lower one. One that is unrated does not.
     pub cr_at_most: Option<Challenge>,
     /// Has one of these chips, conditions or features.
     pub has: Vec<Id>,
@@ -181,6 +188,18 @@ pub struct Traits {
     pub has_acted: Option<bool>,
     /// Has taken the Attack action on this turn. Always holds outside a fight.
     pub attacked: Option<bool>,
+    /// Is at most this many sizes larger than the combatant on the other side of the guard.
+    pub larger_by_at_most: Option<i8>,
+    /// Can be seen by the combatant on the other side of the guard, as far as their states say.
+    pub seen: Option<bool>,
+    /// Can see that combatant, likewise.
+    pub sees: Option<bool>,
+    /// Has made an attack with one of these tags in its Attack action. Always holds outside a fight.
+    pub attacked_with: Set<Tag>,
+    /// Is on the side of whoever gave the chip, or is that one. A modifier cannot ask that.
+    pub ally_of_source: Option<bool>,
+    /// Has nothing that takes its speed to 0.
+    pub can_move: Option<bool>,
 }
 
 impl When {
@@ -234,6 +253,8 @@ impl Serialize for When {
                 Clause::Other(value) => map.serialize_entry("other", value),
                 Clause::Any(value) => map.serialize_entry("any", value),
                 Clause::Not(value) => map.serialize_entry("not", value),
+                Clause::Anyone(value) => map.serialize_entry("anyone", value),
+                Clause::Tally(value) => map.serialize_entry("tally", value),
             }?;
         }
         map.end()

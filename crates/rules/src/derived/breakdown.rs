@@ -15,6 +15,9 @@ pub struct Breakdown {
     /// Whether parts are kept. A forecast keeps none.
     #[serde(skip)]
     pub(crate) explains: bool,
+    /// How much of the total is a floor's, and so swallows a new bonus.
+    #[serde(skip)]
+    pub(crate) lifted: i32,
 }
 
 /// One source of a number.
@@ -32,7 +35,7 @@ pub struct Part {
 
 impl Breakdown {
     pub(crate) fn new(explains: bool) -> Self {
-        Self { total: 0, parts: Vec::new(), explains }
+        Self { total: 0, parts: Vec::new(), explains, lifted: 0 }
     }
 
     #[inline(always)]
@@ -51,10 +54,16 @@ impl Breakdown {
         }
     }
 
-    /// Moves the total to `total`, as a halving or a floor does.
+    /// Moves the total to `total`, as a halving does.
     #[inline]
     pub(crate) fn set(&mut self, label: &str, total: i32) {
         self.add(label, total.saturating_sub(self.total));
+    }
+
+    /// Raises the total to a floor.
+    pub(crate) fn lift(&mut self, label: &str, floor: i32) {
+        self.lifted = self.lifted.saturating_add(floor.saturating_sub(self.total));
+        self.set(label, floor);
     }
 
     /// Takes `offer` in place of everything so far, if it is higher.

@@ -5,9 +5,9 @@ use smallvec::SmallVec;
 
 use super::{Breakdown, Concern, Held, Scope, Situation};
 use crate::combatant::{Combatant, CombatantId, Power, Serial};
-use crate::content::{Formula, Modifier, Roll, Rule, Tag};
+use crate::content::{Bonus, Formula, Modifier, Roll, Rule, Tag};
 use crate::profile::Arms;
-use crate::words::{Ability, Check, Condition, Mode, Name, Property, Skill, Word};
+use crate::words::{Ability, Check, Condition, Id, Mode, Name, Property, Skill, Word};
 
 /// What a bonus or extra damage that is ruled on the spot is called.
 pub(crate) const RULED: Name = Name::new_static("ruling");
@@ -151,6 +151,7 @@ impl Test {
         other: Option<&Combatant>,
     ) {
         let on_target = roll == Roll::Attacked;
+        let mut rivals = Vec::new();
         holder.fold(Concern::of_roll(roll), situation, other, |held, modifier| {
             if is_seen_through(held, holder, other) {
                 return;
@@ -163,6 +164,9 @@ impl Test {
                 }
                 Modifier::MinRoll(least) => self.min_roll = self.min_roll.max(*least),
                 Modifier::CritOn(face) => self.crit_on = self.crit_on.min(*face),
+                Modifier::Bonus(Bonus { kind: Some(kind), amount, .. }) if !amount.has_dice() => {
+                    rivals.push((kind, held.name, holder.scope(held.power).fixed(amount)))
+                }
                 Modifier::Bonus(bonus) => {
                     self.add(held.name, &holder.scope(held.power), &bonus.amount)
                 }
@@ -171,6 +175,23 @@ impl Test {
             self.spends
                 .extend(held.chip.filter(|chip| chip.effect.once).map(|chip| (holder.id, chip.id)));
         });
+        if !rivals.is_empty() {
+            self.add_best(rivals);
+        }
+    }
+
+    /// Adds the highest of each kind of bonus.
+    fn add_best(&mut self, mut rivals: Vec<(&Id, &Name, i32)>) {
+        rivals.sort_by_key(|(kind, _, amount)| (*kind, std::cmp::Reverse(*amount)));
+        for of_a_kind in rivals.chunk_by(|a, b| a.0 == b.0) {
+            for (index, (_, name, amount)) in of_a_kind.iter().enumerate() {
+                if index == 0 {
+                    self.bonus.add(name, *amount)
+                } else {
+                    self.bonus.pass_over(name, *amount)
+                }
+            }
+        }
     }
 }
 
@@ -262,6 +283,7 @@ impl Combatant {
                 test.bonus.add("proficiency", profile.proficiency);
                 if situation.skill.is_some_and(|skill| profile.expertise.contains(skill)) {
                     test.bonus.add("expertise", profile.proficiency);
+                    situation.tags |= Tag::Expertise;
                 }
             }
         }
@@ -295,7 +317,7 @@ impl Combatant {
                     test.bonus.add("weapon", arms.bonus);
                 }
                 if arms.properties.contains(Property::Heavy)
-                    && self.profile().size <= crate::words::Size::Small
+                    && self.size() <= crate::words::Size::Small
                 {
                     test.slant(Property::Heavy.label(), Mode::Disadvantage, false);
                 }

@@ -5,20 +5,21 @@ use crate::combatant::Combatant;
 use crate::content::{Modifier, Rule};
 use crate::limits;
 use crate::profile::NaturalAc;
-use crate::words::{Ability, ArmorKind, Slot};
+use crate::words::{Ability, ArmorKind, Cover, Slot, Word};
 
 impl Combatant {
     /// The armor class, with its parts.
     pub fn armor_class(&self) -> Breakdown {
-        self.armor_class_against(&Situation::default(), None, true)
+        self.armor_class_against(&Situation::default(), None, None, true)
     }
 
-    /// The base is the best offer; bonuses all add; a floor comes last.
+    /// The base is the best offer; bonuses and cover all add; a floor comes last.
     #[inline(always)]
     pub(crate) fn armor_class_against(
         &self,
         situation: &Situation<'_>,
         attacker: Option<&Combatant>,
+        cover: Option<Cover>,
         explains: bool,
     ) -> Breakdown {
         let mut ac = Breakdown::new(explains);
@@ -63,8 +64,11 @@ impl Combatant {
                 ac.add(held.name, self.scope(held.power).fixed(formula));
             }
         });
+        if let Some(cover) = cover {
+            ac.add(cover.label(), cover.bonus());
+        }
         self.fold(Concern::Ac, situation, attacker, |held, modifier| match modifier {
-            Modifier::MinAc(floor) if *floor > ac.total => ac.set(held.name, *floor),
+            Modifier::MinAc(floor) if *floor > ac.total => ac.lift(held.name, *floor),
             Modifier::MinAc(floor) => ac.pass_over(held.name, *floor),
             _ => {}
         });

@@ -29,6 +29,11 @@ pub(crate) enum Concern {
     Immunity,
     Rule,
     Score,
+    Size,
+    Proof,
+    Actions,
+    Apart,
+    Casting,
     /// Not a number: a rule or an immunity has a guard, which may read anything about its holder.
     GuardedStatus,
 }
@@ -39,7 +44,9 @@ impl Concern {
         for modifier in &effect.modifiers {
             let concerns = Self::of_modifier(&modifier.what);
             all |= concerns;
-            if !modifier.when.is_empty() && !concerns.is_disjoint(Self::Rule | Self::Immunity) {
+            if !modifier.when.is_empty()
+                && !concerns.is_disjoint(Self::Rule | Self::Immunity | Self::Size)
+            {
                 all |= Self::GuardedStatus;
             }
         }
@@ -77,7 +84,12 @@ impl Concern {
             M::Swings(_) => Self::Swings,
             M::Healing(_) => Self::Healing,
             M::Resist(_) | M::Immune(_) | M::Vulnerable(_) => Self::Defense,
-            M::ImmuneTo(_) => Self::Immunity,
+            M::ImmuneTo(_) | M::Suspends(_) => Self::Immunity,
+            M::ProofAgainst(_) => Self::Proof,
+            M::OnlyActions(_) => Self::Actions,
+            M::Apart(_) => Self::Apart,
+            M::Size(_) => Self::Size,
+            M::Casting(_) => Self::Casting,
             M::Blocks(_) => Self::Blocks,
             M::Rule(_) => Self::Rule,
         })
@@ -155,17 +167,18 @@ impl Combatant {
     }
 
     /// Whether a chip's modifiers count. Of like chips only the strongest does, or the first of
-    /// equals.
+    /// equals, and one that is suspended never does.
     pub fn counts(&self, chip: &Chip) -> bool {
         let strength = |chip: &Chip| {
             (chip.power.slot, chip.power.modifier, chip.power.level, std::cmp::Reverse(chip.id))
         };
         let outdoes = |rival: &Chip| {
             rival.id != chip.id
+                && !rival.suspended
                 && rival.name == chip.name
                 && rival.origin == chip.origin
                 && strength(rival) > strength(chip)
         };
-        chip.effect.stacks || !self.chips.iter().any(outdoes)
+        !chip.suspended && (chip.effect.stacks || !self.chips.iter().any(outdoes))
     }
 }

@@ -1,7 +1,7 @@
 //! Deciding whether a guard holds.
 
-use crate::combatant::{Chip, Combatant, CombatantId, Power};
-use crate::content::{Clause, Tag, Traits, When};
+use crate::combatant::{Chip, Combatant, CombatantId, Power, Serial};
+use crate::content::{Clause, Rule, Tag, Traits, When};
 use crate::words::{Ability, Condition, DamageType, Id, School, Set, Skill};
 
 /// The facts about a roll, a hit or a spell that guards can read.
@@ -33,6 +33,10 @@ pub(crate) struct Viewpoint<'a> {
     pub(crate) power: &'a Power,
     pub(crate) source: Option<CombatantId>,
     pub(crate) choice: Option<&'a Id>,
+    /// The holder's chip whose counts are read.
+    pub(crate) chip: Option<Serial>,
+    /// Whom `anyone` looks among. A modifier knows of nobody.
+    pub(crate) everyone: &'a [Combatant],
 }
 
 impl<'a> Viewpoint<'a> {
@@ -45,7 +49,11 @@ impl<'a> Viewpoint<'a> {
     ) -> Self {
         let (source, choice) =
             chip.map_or((None, None), |chip| (chip.source, chip.choice.as_ref()));
-        Self { own, other, power, source, choice }
+        Self { own, other, power, source, choice, chip: chip.map(|chip| chip.id), everyone: &[] }
+    }
+
+    pub(crate) fn among(self, everyone: &'a [Combatant]) -> Self {
+        Self { everyone, ..self }
     }
 
     #[inline]
@@ -91,6 +99,14 @@ impl<'a> Viewpoint<'a> {
             }
             Clause::Any(guards) => guards.iter().any(|guard| self.holds(guard, situation)),
             Clause::Not(guard) => !self.holds(guard, situation),
+            Clause::Anyone(traits) => {
+                let mut others = self.everyone.iter().filter(|it| it.id != self.own.id);
+                others.any(|it| self.is_like(it, Some(self.own), traits))
+            }
+            Clause::Tally(counts) => self
+                .own
+                .chip(self.chip)
+                .is_some_and(|chip| counts.iter().all(|(name, least)| chip.tally(name) >= *least)),
         }
     }
 
@@ -124,15 +140,25 @@ impl<'a> Viewpoint<'a> {
         };
         let kin = |id: &Id| profile.kin.contains(id);
         let has = |id: &Id| it.has(id) || profile.features.iter().any(|feature| feature.id == *id);
-        let from_facing =
-            |chip: &Chip| chip.source.is_some() && chip.source == facing.map(|facing| facing.id);
+        let from_facing = |chip: &Chip| {
+            !chip.suspended
+                && chip.source.is_some()
+                && chip.source == facing.map(|facing| facing.id)
+        };
         let has_mine =
             |id: &Id| it.chips.iter().any(|chip| from_facing(chip) && chip.answers_to(id));
         profile.kind.is_none_or(|kind| !traits.not_type.contains(kind))
             && any(&traits.kin, &kin)
             && !traits.not_kin.iter().any(kin)
-            && traits.size_at_most.is_none_or(|size| profile.size <= size)
-            && traits.cr_at_most.is_none_or(|most| profile.challenge.is_some_and(|cr| cr <= most))
+            && traits.size_at_most.is_none_or(|size| it.size() <= size)
+            && traits.larger_by_at_most.is_none_or(|most| {
+                facing.is_none_or(|facing| it.size() as i8 - facing.size() as i8 <= most)
+            })
+            && is(traits.seen, &|| facing.is_some_and(|facing| facing.sees(it)))
+            && is(traits.sees, &|| facing.is_some_and(|facing| it.sees(facing)))
+            && traits.cr_at_most.is_none_or(|most| {
+                it.stat_block().and_then(|block| block.rating()).is_some_and(|cr| cr <= most)
+            })
             && any(&traits.has, &has)
             && !traits.lacks.iter().any(has)
             && any(&traits.has_mine, &has_mine)
@@ -148,6 +174,15 @@ impl<'a> Viewpoint<'a> {
             && profile.wears.is_disjoint(traits.wears_no)
             && is(traits.source, &|| self.source == Some(it.id))
             && is(traits.ally, &|| facing.is_some_and(|facing| facing.side == it.side))
+            && is(traits.ally_of_source, &|| {
+                self.everyone
+                    .iter()
+                    .any(|giver| Some(giver.id) == self.source && giver.side == it.side)
+            })
+            && is(traits.can_move, &|| !it.follows(Rule::SpeedZero))
+            && (traits.attacked_with.is_empty()
+                || !it.budget.has_acted
+                || !it.budget.attacked_with.is_disjoint(traits.attacked_with))
             && is(traits.has_acted, &|| it.budget.has_acted)
             && is(traits.attacked, &|| it.budget.attacked || !it.budget.has_acted)
     }

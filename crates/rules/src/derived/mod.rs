@@ -8,6 +8,7 @@ mod damage;
 mod defense;
 mod effects;
 mod guard;
+mod reach;
 mod scope;
 mod status;
 

@@ -6,12 +6,16 @@ use super::{Concern, Situation, Viewpoint};
 use crate::combatant::{Chip, Combatant};
 use crate::content::{Clause, Effect, Guarded, Modifier, Moment, Node, Rule, Spell, Tag, When};
 use crate::limits;
-use crate::words::{Condition, Id, Name, Scores, Set, Word};
+use crate::words::{Condition, Id, Name, Scores, Set, Size, Word};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Status {
     pub(crate) conditions: Set<Condition>,
     pub(crate) immune_to: Set<Condition>,
+    /// Those immunities that suspend a chip, and do not end it.
+    pub(crate) suspends: Set<Condition>,
+    /// By how many sizes it has grown.
+    pub(crate) growth: i8,
     pub(crate) rules: Set<Rule>,
     pub(crate) scores: Scores,
     /// What any of its effects bears on.
@@ -37,7 +41,7 @@ impl Combatant {
         let mut status =
             Status { scores: profile.scores, moments: profile.moments, rules, ..Status::default() };
         let mut imposed = profile.conditions;
-        for Chip { effect, until, .. } in &self.chips {
+        for Chip { effect, until, suspended, .. } in &self.chips {
             if until.is_some() {
                 status.moments |= Moment::TurnStart | Moment::TurnEnd;
             }
@@ -46,7 +50,7 @@ impl Combatant {
                 .triggers
                 .iter()
                 .fold(effect.repeat_save | effect.ends_on, |all, it| all | it.on);
-            imposed.extend(effect.conditions.iter().copied());
+            imposed.extend(effect.conditions.iter().copied().filter(|_| !suspended));
         }
         if self.exhaustion > 0 {
             imposed.extend(
@@ -61,9 +65,16 @@ impl Combatant {
 
         // Each stage reads the guards of the next against what is known so far.
         self.derived.status = status;
-        self.fold(Concern::Immunity, &Situation::default(), None, |_, modifier| {
-            if let Modifier::ImmuneTo(conditions) = modifier {
-                status.immune_to |= *conditions;
+        self.fold(Concern::Immunity, &Situation::default(), None, |_, modifier| match modifier {
+            Modifier::ImmuneTo(conditions) => status.immune_to |= *conditions,
+            Modifier::Suspends(conditions) => status.suspends |= *conditions,
+            _ => {}
+        });
+        status.suspends -= status.immune_to;
+        status.immune_to |= status.suspends;
+        self.fold(Concern::Size, &Situation::default(), None, |_, modifier| {
+            if let Modifier::Size(sizes) = modifier {
+                status.growth = status.growth.saturating_add(*sizes);
             }
         });
         imposed -= status.immune_to;
@@ -118,6 +129,13 @@ impl Combatant {
         self.derived.status.conditions
     }
 
+    /// Its size, with any growth counted.
+    pub fn size(&self) -> Size {
+        let size =
+            (self.profile().size as usize).saturating_add_signed(self.derived.status.growth.into());
+        Size::ALL.get(size).copied().unwrap_or(Size::Gargantuan)
+    }
+
     /// The conditions that it cannot have.
     pub fn immunities(&self) -> Set<Condition> {
         self.derived.status.immune_to
@@ -137,7 +155,7 @@ impl Combatant {
 
     /// Whether it has a chip or a condition of this name, `concentrating` included.
     pub fn has(&self, id: &Id) -> bool {
-        self.chips.iter().any(|chip| chip.answers_to(id))
+        self.chips.iter().any(|chip| !chip.suspended && chip.answers_to(id))
             || self.conditions().iter().any(|condition| condition.key() == id.as_str())
             || (self.concentration.is_some() && id.as_str() == "concentrating")
     }

@@ -15,7 +15,7 @@ use crate::content::{Boundary, Kind, Moment};
 use crate::derived::Breakdown;
 use crate::dice::Rolled;
 use crate::table::TableRule;
-use crate::words::{Name, Side, Slot, words};
+use crate::words::{Id, Name, Side, Slot, words};
 
 /// A combatant as it was when something happened, so that a log can be written for any seat
 /// without the table.
@@ -204,6 +204,12 @@ pub enum Event {
     /// Lost a chip.
     #[non_exhaustive]
     ChipEnded { who: Who, chip: Name, why: Ending },
+    /// A chip was suspended, or took hold again.
+    #[non_exhaustive]
+    ChipSuspended { who: Who, chip: Name, suspended: bool },
+    /// One of a chip's counts changed.
+    #[non_exhaustive]
+    Tallied { who: Who, chip: Name, name: Id, count: u8 },
     /// Began to concentrate.
     #[non_exhaustive]
     Concentrates { who: Who, spell: Name },
@@ -289,6 +295,8 @@ impl Event {
             | Self::Exhaustion { who, .. }
             | Self::ChipGained { who, .. }
             | Self::ChipEnded { who, .. }
+            | Self::ChipSuspended { who, .. }
+            | Self::Tallied { who, .. }
             | Self::Concentrates { who, .. }
             | Self::ConcentrationEnded { who, .. }
             | Self::Transformed { who, .. }
@@ -385,6 +393,9 @@ words! {
         Dispelled = "dispelled" "dispelled",
         Immune = "immune" "now immune",
         Rested = "rested" "a rest ends it",
+        /// By its `while`.
+        Lapsed = "lapsed" "what it rested on is over",
+        Moved = "moved" "moved to another",
     }
 }
 
@@ -411,4 +422,6 @@ pub enum Spared {
     NothingToEnd,
     /// The reason is among the numbers that a [`Viewer`](crate::Viewer) does not know.
     Secret,
+    /// As many as its source has room for already have it.
+    NoRoom,
 }

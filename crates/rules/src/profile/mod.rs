@@ -2,6 +2,7 @@
 
 mod character;
 mod creature;
+mod form;
 mod gear;
 mod moves;
 mod slots;
@@ -162,27 +163,6 @@ impl Profile {
         self.pools.iter().find(|pool| pool.id == *id)
     }
 
-    /// A form hides its bearer's spells and gear, but not what the bearer has left of them.
-    fn wear_over(&mut self, own: Self, keeps_mind: bool) {
-        if keeps_mind {
-            for ability in [Ability::Int, Ability::Wis, Ability::Cha] {
-                self.scores[ability] = own.scores[ability];
-            }
-            self.training.include(&own.training);
-            (self.proficiency, self.level, self.expertise) =
-                (own.proficiency, own.level, own.expertise);
-            let from_gear =
-                |feature: &Feature| feature.from.is_empty() || feature.from == gear::FROM;
-            for feature in own.features.into_iter().filter(|feature| !from_gear(feature)) {
-                self.add_moves(&feature.effect, feature.power);
-                self.concerns |= feature.concerns;
-                self.features.push(feature);
-            }
-        }
-        own.pools.into_iter().for_each(|pool| self.add_pool(pool));
-        (self.slots, self.pact, self.hit_dice) = (own.slots, own.pact, own.hit_dice);
-    }
-
     pub(crate) fn power(&self, ability: Option<Ability>, level: u8) -> Power {
         let modifier = ability.map_or(0, |ability| self.scores.modifier(ability));
         let attack = self.proficiency + modifier;
@@ -243,7 +223,8 @@ impl Profile {
                 SpellCost::Pool(id, 1)
             }
         };
-        self.add_spell(spell, Power { slot: innate.level, ..power }, cost);
+        let power = Power { slot: innate.level, ..power };
+        self.add_spell(&innate.limit(spell), power, cost).needs_material = innate.components;
     }
 
     fn scope<'a>(&self, power: &'a Power) -> Scope<'a> {

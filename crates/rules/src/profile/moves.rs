@@ -63,6 +63,8 @@ pub struct KnownSpell {
     pub prepared: bool,
     /// Whether the caster can cast it as a ritual.
     pub ritual: bool,
+    /// Whether a priced component has to be carried. Innate magic needs none.
+    pub(crate) needs_material: bool,
 }
 
 /// What casting a spell uses up.
@@ -215,6 +217,7 @@ impl Profile {
             id,
             spell: Arc::clone(spell),
             power,
+            needs_material: cost == SpellCost::Slot,
             cost,
             prepared: true,
             ritual,

@@ -59,6 +59,7 @@ impl Viewer {
                 .filter(|_| !is_veiled)
                 .map(|id| if is_seen(id) { id } else { NOBODY }),
             cast: chip.cast,
+            suspended: chip.suspended,
             secrecy: if is_veiled { Secrecy::Veiled } else { Secrecy::Open },
             ..Chip::default()
         };
@@ -72,11 +73,15 @@ impl Viewer {
             stacks: effect.stacks,
             ..Effect::default()
         };
+        if !is_veiled {
+            outline.tallies =
+                effect.tallies.keys().map(|it| (it.clone(), chip.tally(it))).collect();
+        }
         let is_known = self.knows_chip(table, chip);
         if !self.knows(holder) {
             // Only what bears on the viewer's own rolls against it.
             outline.modifiers.retain(|modifier| match modifier.what {
-                Modifier::Advantage(_) | Modifier::Disadvantage(_) => true,
+                Modifier::Advantage(_) | Modifier::Disadvantage(_) | Modifier::Apart(_) => true,
                 // Its band of health has a halved maximum in it already.
                 Modifier::Rule(rules) => !rules.contains(Rule::MaxHpHalved),
                 Modifier::Bonus(_) | Modifier::DamageTaken(_) => is_known,
@@ -86,10 +91,13 @@ impl Viewer {
             shown.rounds_left = table.rounds_left(chip).filter(|_| chip.until.is_none());
             shown.until = chip.until.clone().filter(|until| is_seen(until.turn_of));
             shown.used = chip.used;
-            outline.escape = effect
-                .escape
-                .as_ref()
-                .map(|escape| Box::new(Escape { with: escape.with.clone(), ..Escape::default() }));
+            outline.escape = effect.escape.as_ref().map(|escape| {
+                Box::new(Escape {
+                    with: escape.with.clone(),
+                    helpers: escape.helpers,
+                    ..Escape::default()
+                })
+            });
             for index in 0..effect.actions.len() {
                 let granted = Move::granted(chip, index);
                 let mut action = without_numbers(&granted);

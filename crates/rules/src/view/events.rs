@@ -116,6 +116,7 @@ impl Viewer {
                     | Spared::Dead
                     | Spared::Living
                     | Spared::NotDying
+                    | Spared::NoRoom
                     | Spared::TooStrong
                     | Spared::NothingToEnd
                     | Spared::Secret => {}
@@ -179,7 +180,12 @@ impl Viewer {
                 rounds.take_if(|_| !is_known);
                 Some(who)
             }
-            Event::ChipEnded { who, chip, why: _ } => {
+            Event::Tallied { who, chip, name: _, count: _ } => {
+                (!veils.cause(chip)).then_some(())?;
+                Some(who)
+            }
+            Event::ChipEnded { who, chip, why: _ }
+            | Event::ChipSuspended { who, chip, suspended: _ } => {
                 veils.chip(chip)?;
                 Some(who)
             }

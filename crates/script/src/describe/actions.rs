@@ -26,7 +26,14 @@ impl Wording<'_> {
         };
         let aim = [action.area.clone(), self.target_count(action.targets.as_ref())];
         let body = [
-            given(action.on.is_empty(), &opening),
+            match action.needs.as_str() {
+                "" => given(action.on.is_empty(), &opening),
+                needs => format!("needs {needs}"),
+            },
+            given(
+                action.holds > 0,
+                format!("while it holds {}, it has no other target", action.holds),
+            ),
             join(aim, ", "),
             self.affects(action.affects.as_deref()),
             choices(&action.choices),

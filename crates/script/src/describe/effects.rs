@@ -2,11 +2,13 @@
 
 use rollwright_rules::content::{
     Action, Choice, ChoiceKind, Cost, Effect, EffectRef, Escape, Innate, Kind, Pool, Recovery,
+    Targets,
 };
 use rollwright_rules::words::{Condition, Span, Word};
 
+use super::guards::GuardWords;
 use super::phrase::{
-    all, around, clause, either, given, join, maybe, ordinal, sentence, sentences, title,
+    all, around, clause, either, given, join, maybe, ordinal, sentence, sentences, title, words,
 };
 use super::rolls::checks;
 use super::wording::Wording;
@@ -145,7 +147,13 @@ impl Wording<'_> {
     /// An innate spell with the level that it is cast at.
     pub fn innate_spell(self, innate: &Innate) -> String {
         let level = given(innate.level > 0, format!(" ({} level)", ordinal(innate.level)));
-        self.name(Kind::Spell, &innate.spell) + &level
+        let limits = [
+            given(innate.targets == Some(Targets::Own), "self only"),
+            self.target_count(innate.targets.as_ref()),
+            self.affects(innate.affects.as_deref()),
+            around("", either(self.names(Kind::Creature, &innate.creatures)), " only"),
+        ];
+        self.name(Kind::Spell, &innate.spell) + &level + &around(" (", join(limits, ", "), ")")
     }
 
     /// `at will`, `3 per long rest` or `for 2 Charges`.
@@ -194,13 +202,30 @@ impl Wording<'_> {
     }
 
     /// The other ways in which a chip ends.
-    fn endings(self, effect: &Effect) -> [String; 6] {
+    fn endings(self, effect: &Effect) -> [String; 10] {
+        let source = GuardWords { word: "with", plural: false, other: self.source() };
         [
             around("repeats the save ", self.moments(effect.repeat_save), ""),
             around("ends ", self.moments(effect.ends_on), ""),
             maybe(effect.escape.as_deref(), escape),
             given(effect.once, "ends after one roll"),
             given(effect.held, format!("ends if {} cannot act", self.source())),
+            around("holds only ", self.guard(&effect.so_long_as, source), "").replacen(
+                "only if",
+                "only while",
+                1,
+            ),
+            given(effect.aura, format!("works only while {} is conscious", self.source())),
+            match (effect.room, effect.moves) {
+                (0, moves) => given(moves, "ends when it is moved to another"),
+                (room, true) => format!("on at most {room} at once, and the oldest ends"),
+                (room, false) => format!("on at most {room} at once"),
+            },
+            around(
+                "starts with ",
+                all(effect.tallies.iter().map(|(name, count)| format!("{count} {}", words(name)))),
+                "",
+            ),
             given(effect.stacks, "stacks"),
         ]
     }
@@ -222,9 +247,12 @@ fn or(text: String, otherwise: &str) -> String {
 
 fn escape(escape: &Escape) -> String {
     let with = around(" with ", checks(&escape.with), "");
-    match escape.dc {
+    let helpers = given(escape.helpers, ", by its own action or another's");
+    let check = match escape.dc {
+        Some(0) => "escape with no roll".to_owned(),
         _ if escape.contest => format!("escape{with} against the source's Athletics"),
         Some(dc) => format!("escape DC {dc}{with}"),
         None => format!("escape{with} against the save DC"),
-    }
+    };
+    check + &helpers
 }

@@ -121,6 +121,10 @@ impl Wording<'_> {
                 format!("{} {}", self.actor, self.traits(traits, facing))
             }
             Clause::Other(traits) => format!("{} {}", link.other, self.traits(traits, self.actor)),
+            Clause::Anyone(traits) => format!("anyone else {}", self.traits(traits, self.actor)),
+            Clause::Tally(counts) => all(counts
+                .iter()
+                .map(|(name, least)| format!("“{}” is {least} or more", words(name)))),
             _ => return None,
         })
     }

@@ -1,12 +1,12 @@
 //! Modifiers in words: `advantage on DEX saves against traps`.
 
 use rollwright_rules::content::{
-    Clause, Guarded, Kind, Modifier, Roll, ScoreChange, Tag, Training, When, Wield,
+    Clause, Guarded, Kind, Modifier, Roll, ScoreChange, SpellChange, Tag, Training, When, Wield,
 };
 use rollwright_rules::words::{Ability, ArmorKind, DamageType, Set, Word};
 
 use super::guards::{ADJECTIVES, GuardWords};
-use super::phrase::{UNKNOWN, all, around, given, join, maybe};
+use super::phrase::{UNKNOWN, all, around, counted, either, given, join, maybe, title, words};
 use super::wording::Wording;
 
 impl Wording<'_> {
@@ -83,6 +83,22 @@ impl Wording<'_> {
             Modifier::Blocks(spells) => {
                 format!("untouched by {}", all(self.names(Kind::Spell, spells)))
             }
+            Modifier::Suspends(conditions) => {
+                format!("cannot become {}, and is free of that for the time", either(*conditions))
+            }
+            Modifier::ProofAgainst(names) => {
+                format!("cannot be {}", either(names.iter().map(words)))
+            }
+            Modifier::OnlyActions(ids) if ids.is_empty() => "can take no other action".to_owned(),
+            Modifier::OnlyActions(ids) => {
+                format!("can spend its action only on {}", either(ids.iter().map(title)))
+            }
+            Modifier::Apart(place) => place.label().to_owned(),
+            Modifier::Size(sizes) => {
+                let way = if *sizes < 0 { "smaller" } else { "larger" };
+                format!("is {} {way}", counted(sizes.unsigned_abs(), "size"))
+            }
+            Modifier::Casting(change) => self.spell_change(change),
             Modifier::Rule(rules) => all(rules.iter().map(Word::label)),
             _ => UNKNOWN.to_owned(),
         }
@@ -99,6 +115,26 @@ impl Wording<'_> {
         let skills = training.skills.iter().map(|skill| skill.label().to_owned());
         let weapons = self.names(Kind::Item, &training.weapons);
         join(others.into_iter().chain(weapons).chain(skills), ", ")
+    }
+
+    fn spell_change(self, change: &SpellChange) -> String {
+        let price =
+            maybe(change.paid_from.as_ref(), |pool| format!(", for its level in {}", title(pool)));
+        let changes = [
+            maybe(change.time, |time| format!("takes a {time} in place of an action")),
+            given(
+                change.targets > 1,
+                format!("has {} targets in place of one{price}", change.targets),
+            ),
+            given(
+                change.duration_times > 1,
+                format!("lasts {} times as long, up to a day", change.duration_times),
+            ),
+            given(change.unseen, "is cast unnoticed"),
+            given(change.most_damage, "deals the most damage that its dice allow"),
+            around("rerolls low damage dice, up to ", self.amount(&change.rerolls), ""),
+        ];
+        format!("its spell {}", all(changes))
     }
 
     fn wield(self, wield: &Wield) -> String {
@@ -122,7 +158,9 @@ fn link(modifier: &Modifier) -> GuardWords {
         Modifier::DamageTaken(_) => ("by", "the attacker"),
         Modifier::Ac(_) => ("against", "the attacker"),
         Modifier::Blocks(_) => ("such as", "the caster"),
-        Modifier::ImmuneTo(_) => ("by", "the other creature"),
+        Modifier::ImmuneTo(_) | Modifier::Suspends(_) | Modifier::ProofAgainst(_) => {
+            ("by", "the other creature")
+        }
         _ if on == Roll::Save => ("against", "the other creature"),
         _ if on == Roll::Attacked => ("with", "the attacker"),
         _ if on == Roll::Check => ("for", "the other creature"),

@@ -79,6 +79,30 @@ impl Wording<'_> {
             ),
             Step::Apply(chip) => self.chip(chip),
             Step::Remove(ids) => format!("ends {}{}", all(self.titles(ids)), self.on_target()),
+            Step::RemoveMine(ids) => {
+                format!("ends its own {}{}", all(self.titles(ids)), self.on_target())
+            }
+            Step::Cure(ids) => {
+                format!(
+                    "ends one effect that leaves {} {}",
+                    self.target,
+                    either(ids.iter().map(words))
+                )
+            }
+            Step::Tally(tally) => {
+                let (name, add) = (words(&tally.name), self.amount(&tally.add));
+                match (tally.set, add.strip_prefix('-')) {
+                    (Some(count), _) => {
+                        format!("sets “{name}” to {count}{}", around(" plus ", add, ""))
+                    }
+                    (None, Some(loss)) => format!("takes {loss} from “{name}”"),
+                    (None, None) => format!("adds {add} to “{name}”"),
+                }
+            }
+            Step::Decoy(ac) => format!("the attack goes at a decoy with AC {}", self.amount(ac)),
+            Step::ToAll(steps) => {
+                format!("for everyone at the table, {}", self.aimed_at("the target").steps(steps))
+            }
             Step::Summon(forms) => self.summon(forms),
             Step::Transform(forms) => self.transform(forms),
             Step::Restore(restore) => {
@@ -87,7 +111,7 @@ impl Wording<'_> {
             Step::Use(id) if id.as_str() == "ranged-weapon" => {
                 format!("one ranged weapon attack{}", self.on_target())
             }
-            Step::Use(id) if matches!(id.as_str(), "weapon" | "ranged-weapon") => {
+            Step::Use(id) if matches!(id.as_str(), "weapon" | "melee-weapon") => {
                 format!("one {} attack{}", words(id), self.on_target())
             }
             Step::Use(id) => format!("uses {}{}", title(id), self.on_target()),

@@ -3,7 +3,7 @@
 use rollwright_rules::content::Traits;
 use rollwright_rules::words::{ArmorKind, Condition, CreatureType, Id, Set, Word};
 
-use super::phrase::{all, around, either, given, maybe, one, title, words};
+use super::phrase::{all, around, counted, either, given, maybe, one, title, words};
 use super::wording::Wording;
 
 impl Wording<'_> {
@@ -44,6 +44,30 @@ impl Wording<'_> {
             flag(traits.ally, &format!("is {ally}"), &format!("is not {ally}")),
             flag(traits.has_acted, "has had a turn", "has not had a turn yet"),
             flag(traits.attacked, "has attacked this turn", "has not attacked this turn"),
+            around(
+                "has attacked ",
+                either(traits.attacked_with.iter().map(Word::label)),
+                " this turn",
+            ),
+            maybe(traits.larger_by_at_most, |sizes| match sizes {
+                0 => format!("is no larger than {opposite}"),
+                ..0 => format!(
+                    "is at least {} smaller than {opposite}",
+                    counted(sizes.unsigned_abs(), "size")
+                ),
+                _ => format!(
+                    "is at most {} larger than {opposite}",
+                    counted(sizes.unsigned_abs(), "size")
+                ),
+            }),
+            flag(
+                traits.seen,
+                &format!("is seen by {opposite}"),
+                &format!("is unseen by {opposite}"),
+            ),
+            flag(traits.sees, &format!("can see {opposite}"), &format!("cannot see {opposite}")),
+            flag(traits.ally_of_source, "is on the source's side", "is not on the source's side"),
+            flag(traits.can_move, "can move", "cannot move"),
         ])
     }
 

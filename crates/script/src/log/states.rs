@@ -40,6 +40,13 @@ pub(super) fn line(event: &Event) -> Option<Line> {
         Event::ChipEnded { who, chip, why: ending, .. } => {
             Line::plain(format!("{chip} ends on {}", who.name)).with(why(ending))
         }
+        Event::ChipSuspended { who, chip, suspended, .. } => {
+            let does = if *suspended { "is suspended" } else { "takes hold again" };
+            Line::plain(format!("{chip} {does} on {}", who.name))
+        }
+        Event::Tallied { who, chip, name, count, .. } => {
+            Line::plain(format!("{chip} on {}, {}", who.name, crate::show::tally(name, *count)))
+        }
         Event::Concentrates { who, spell, .. } => {
             Line::plain(format!("{} concentrates on {spell}", who.name))
         }
@@ -89,6 +96,7 @@ pub fn spared(why: &Spared) -> String {
         Spared::Dead => "dead or defeated".to_owned(),
         Spared::Living => "it only raises the dead".to_owned(),
         Spared::NotDying => "not dying".to_owned(),
+        Spared::NoRoom => "no room for another".to_owned(),
         Spared::TooStrong => "too many hit points".to_owned(),
         Spared::Secret => "the GM knows why".to_owned(),
         _ => "there is nothing to end".to_owned(),

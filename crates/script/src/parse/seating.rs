@@ -59,7 +59,8 @@ pub(super) fn creature(words: &mut Words, context: &Context<'_>) -> Result<Comma
     creature.hp = words.number("hp")?.unwrap_or(creature.hp);
     creature.speed = words.number("speed")?;
     creature.scores = if words.flag("bare") { None } else { Some(scores(words)?) };
-    creature.cr = words.value("cr")?.unwrap_or_default();
+    let cr = words.value("cr")?;
+    (creature.cr, creature.unrated) = (cr.unwrap_or_default(), cr.is_none());
     creature.kind = words.words::<_, Vec<_>>("type")?.pop();
     creature.training.saves = words.words("saves")?;
     creature.training.skills = words.words("skills")?;

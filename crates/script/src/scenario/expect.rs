@@ -131,7 +131,7 @@ fn holds(fact: &Fact, key: &str, wanted: &List) -> Result<bool, Error> {
 /// Whether a chip goes by this name. A command can also reach a chip by the spell that left it,
 /// but Hold Person's chip is Paralyzed and nothing else.
 fn shows(holder: &Combatant, id: &Id) -> bool {
-    holder.chips.iter().any(|chip| id.is_of(&chip.name))
+    holder.chips.iter().any(|chip| !chip.suspended && id.is_of(&chip.name))
         || holder.conditions().iter().any(|condition| id.is_of(condition.label()))
         || (holder.concentration.is_some() && id.is_of("Concentrating"))
 }

@@ -35,6 +35,17 @@ impl Validator<'_> {
                     let loops =
                         matches!(modifier.what, Modifier::MaxHp(_)) && !modifier.when.is_empty();
                     this.require(!loops, "max-hp", "takes no `when`");
+                    modifier.when.each_clause(&mut |clause| {
+                        let looks_around = match clause {
+                            Clause::Own(it) | Clause::Other(it) => it.ally_of_source.is_some(),
+                            _ => matches!(clause, Clause::Anyone(_)),
+                        };
+                        this.require(
+                            !looks_around,
+                            "when",
+                            "of a modifier takes no `anyone` or `ally-of-source`",
+                        );
+                    });
                 }
             }
             let children = node.children();
@@ -55,6 +66,8 @@ impl Validator<'_> {
     fn effect(&mut self, effect: &Effect) {
         self.text("name", &effect.name, limits::NAME);
         self.text("summary", &effect.summary, limits::TEXT);
+        self.when(&effect.so_long_as);
+        self.list("tallies", effect.tallies.len());
         self.require(
             effect.triggers.iter().all(|it| !it.on.is_empty()),
             "triggers",
@@ -82,6 +95,7 @@ impl Validator<'_> {
     fn action(&mut self, action: &Action) {
         self.text("name", &action.name, limits::NAME);
         self.text("summary", &action.summary, limits::TEXT);
+        self.text("needs", &action.needs, limits::TEXT);
         self.fixed("uses", &action.uses);
         self.when(&action.when);
         if let Some(Targets::UpTo(count)) = &action.targets {
@@ -127,6 +141,11 @@ impl Validator<'_> {
                 self.untyped("count", &forms.count);
                 self.fixed("times", &forms.times);
             }
+            Step::Decoy(ac) => self.fixed("decoy", ac),
+            Step::Tally(tally) => {
+                self.name("tally.name", tally.name.as_str());
+                self.fixed("tally.add", &tally.add);
+            }
             Step::Ask(ask) => self.text("ask.question", &ask.question, limits::TEXT),
             Step::Note(note) => {
                 self.require(!note.trim().is_empty(), "note", "is empty");
@@ -155,6 +174,7 @@ impl Validator<'_> {
             | Modifier::SpellDamage(damage) => {
                 self.amount("damage", damage);
             }
+            Modifier::Casting(change) => self.fixed("casting.rerolls", &change.rerolls),
             Modifier::CritOn(face) => self.within("crit-on", *face, 2..=20),
             Modifier::MinRoll(face) => self.within("min-roll", *face, 1..=20),
             Modifier::Blocks(spells) => self.refers("blocks", Kind::Spell, spells),

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::context::ActionContext;
-use crate::combatant::{CombatantId, Serial};
+use crate::combatant::{Combatant, CombatantId, Serial};
 use crate::content::{AttackKind, AttackStep, Modifier, Rule, Tag};
 use crate::derived::{
     Breakdown, Concern, DamageDice, DamageRoll, Held, RULED, Situation, Test, ToHit,
@@ -13,7 +13,7 @@ use crate::play::At;
 use crate::play::effects::TriggerResult;
 use crate::play::rolls::D20Roll;
 use crate::table::Table;
-use crate::words::{Ability, Id, Mode, Name, Set, Word};
+use crate::words::{Ability, Challenge, Id, Mode, Name, Set};
 
 /// One attack on one target.
 pub(super) struct AttackPlan<'a> {
@@ -50,10 +50,8 @@ impl<'a> ActionContext<'a> {
         let mut attack = AttackPlan { target, situation, wield: None, die: None };
         if self.arms.is_some() {
             self.pick_grip(table, &mut attack);
-        } else if step.bonus.is_some() && attack.situation.tags.contains(Tag::Weapon) {
-            let melee =
-                attack.situation.tags.contains(Tag::Melee) || step.kind == AttackKind::Either;
-            attack.situation.ability = Some(if melee { Ability::Str } else { Ability::Dex });
+        } else if let Some(bonus) = step.bonus.filter(|_| situation.tags.contains(Tag::Weapon)) {
+            attack.situation.ability = Some(printed_ability(attacker, step.kind, bonus));
         }
         let to_hit =
             ToHit { printed: step.bonus, arms: self.arms, power: &self.power, wield: attack.wield };
@@ -157,6 +155,7 @@ impl<'a> ActionContext<'a> {
             is_own: true,
             must_be_called: self.must_be_called,
             is_harmless: false,
+            is_at_decoy: false,
         }
     }
 
@@ -168,15 +167,8 @@ impl<'a> ActionContext<'a> {
         explains: bool,
     ) -> Breakdown {
         let attacker = Some(&table.combatants[self.actor]);
-        let mut ac = table.combatants[attack.target].armor_class_against(
-            &attack.situation,
-            attacker,
-            explains,
-        );
-        if let Some(cover) = self.options.cover {
-            ac.add(cover.label(), cover.bonus());
-        }
-        ac
+        let (target, cover) = (&table.combatants[attack.target], self.options.cover);
+        target.armor_class_against(&attack.situation, attacker, cover, explains)
     }
 
     /// The weapon's or spell's own damage, with the ability modifier on its first type.
@@ -332,8 +324,22 @@ impl AttackPlan<'_> {
     }
 }
 
+/// A stat block does not say which ability an attack uses. It is the one that comes nearer to the
+/// printed bonus, or else the usual one.
+#[inline]
+fn printed_ability(attacker: &Combatant, kind: AttackKind, bonus: i32) -> Ability {
+    let profile = attacker.profile();
+    let proficiency = profile.challenge.map_or(profile.proficiency, Challenge::proficiency);
+    let gap = |ability| (proficiency + profile.scores.modifier(ability)).abs_diff(bonus);
+    let (usual, other) = match kind {
+        AttackKind::Ranged => (Ability::Dex, Ability::Str),
+        _ => (Ability::Str, Ability::Dex),
+    };
+    if gap(other) < gap(usual) { other } else { usual }
+}
+
 /// The id under which an effect's one use in a turn is marked.
-fn mark_of(holder: &crate::combatant::Combatant, held: Held<'_>) -> Id {
+fn mark_of(holder: &Combatant, held: Held<'_>) -> Id {
     let feature = holder
         .profile()
         .features

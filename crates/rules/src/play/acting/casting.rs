@@ -1,6 +1,7 @@
 //! What a spell asks of its caster: training, a slot, a component, and room in the turn.
 
 use super::economy::{Payment, cannot, ensure_able, payment};
+use super::metamagic::SpellChanges;
 use super::plan::ActionPlan;
 use crate::combatant::{Combatant, Power};
 use crate::command::Options;
@@ -9,7 +10,7 @@ use crate::derived::Concern;
 use crate::profile::{KnownSpell, SpellCost};
 use crate::refusal::Refusal;
 use crate::table::Table;
-use crate::words::{Id, Span, Unit};
+use crate::words::{Id, Span};
 use std::sync::Arc;
 
 impl<'a> ActionPlan<'a> {
@@ -22,7 +23,17 @@ impl<'a> ActionPlan<'a> {
     ) -> Result<(), Refusal> {
         let (spell, options) = (&*known.spell, self.context.options);
         let not_now = |rule| Err(Refusal::NotNow { who: actor.name.clone(), rule });
+        let situation = &mut self.context.situation;
+        (situation.school, situation.slot) =
+            (Some(spell.school), options.level.unwrap_or(spell.level));
+        situation.tags |= Tag::Spell | Tag::Magical;
+        situation.tags.extend((spell.level == 0).then_some(Tag::Cantrip));
+        let cost = match cost {
+            Cost::Action => SpellChanges::of(actor, situation).time.unwrap_or(cost),
+            _ => cost,
+        };
         ensure_able(actor, cost, options.free)?;
+        self.ensure_allowed(actor, cost)?;
         if actor.follows(Rule::NoSpells) {
             return Err(cannot(actor, Rule::NoSpells));
         }
@@ -45,8 +56,10 @@ impl<'a> ActionPlan<'a> {
             self.unpoliced(table, cost, payment(table, actor, cost, None, options))?;
         let clashes = match self.price.turn {
             Payment::Bonus => actor.budget.levelled_spell,
-            Payment::Action => actor.budget.bonus_spell && spell.level > 0,
-            _ => false,
+            turn => {
+                let is_own_turn = table.active().is_some_and(|it| it.id == actor.id);
+                actor.budget.bonus_spell && turn.is_for_major_spell(spell.level, is_own_turn)
+            }
         };
         if clashes && !actor.calls {
             return not_now("can cast only a cantrip in a turn with a bonus action spell");
@@ -67,23 +80,17 @@ impl<'a> ActionPlan<'a> {
         }
         let context = &mut self.context;
         context.power = Power { slot: level, upcast: level - spell.level, ..known.power };
-        context.situation.school = Some(spell.school);
-        context.situation.tags |= Tag::Spell | Tag::Magical;
-        context.situation.tags.extend((spell.level == 0).then_some(Tag::Cantrip));
+        context.situation.slot = level;
+        context.changes = SpellChanges::of(actor, &context.situation);
+        if context.changes.targets > 1 && Id::new(&spell.range).as_str().starts_with("self") {
+            context.changes.targets = 1;
+        }
         actor.fold(Concern::SpellDc, &context.situation, None, |_, modifier| {
             if let (Modifier::SpellDc(bonus), 1..) = (modifier, known.power.dc) {
                 context.power.dc += bonus;
             }
         });
-        let duration = match spell.duration_at(level).rounds() {
-            Some(rounds)
-                if actor.follows(Rule::Extended)
-                    && (Unit::Minute.rounds()..Unit::Day.rounds()).contains(&rounds) =>
-            {
-                Span::of_rounds((2 * rounds).min(Unit::Day.rounds()))
-            }
-            _ => spell.duration_at(level),
-        };
+        let duration = context.changes.extend(spell.duration_at(level));
         (context.rounds, context.is_instant, context.empowers) =
             (duration.rounds(), duration == Span::Instant, true);
         let concentrates =
@@ -112,17 +119,18 @@ pub(super) fn slot(caster: &Combatant, lowest: u8, asked: Option<u8>) -> Result<
     Ok(level)
 }
 
-/// The priced component that a cast uses up. Innate magic needs none.
+/// The priced component that a cast uses up.
 pub(super) fn component(
     shelves: Shelves<'_>,
     caster: &Combatant,
     known: &KnownSpell,
     options: &Options,
 ) -> Result<Option<Id>, Refusal> {
-    let needed =
-        known.spell.material.as_ref().filter(|_| {
-            !options.ignore_components && !caster.calls && known.cost == SpellCost::Slot
-        });
+    let needed = known
+        .spell
+        .material
+        .as_ref()
+        .filter(|_| !options.ignore_components && !caster.calls && known.needs_material);
     let Some(material) = needed else { return Ok(None) };
     let name = shelves
         .get::<Item>(&material.item)
@@ -160,6 +168,14 @@ impl Combatant {
             _ => (SpellCost::Nothing, level.unwrap_or(0).min(9)),
         };
         let (id, power, ritual) = (Id::new(&spell.name), Power { slot, ..power }, spell.ritual);
-        KnownSpell { id, spell: Arc::clone(spell), power, cost, prepared: true, ritual }
+        KnownSpell {
+            id,
+            spell: Arc::clone(spell),
+            power,
+            cost,
+            prepared: true,
+            ritual,
+            needs_material: false,
+        }
     }
 }

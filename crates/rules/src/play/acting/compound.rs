@@ -28,19 +28,29 @@ impl Play<'_> {
         options: &Options,
     ) -> Done {
         let actor = self.at(who)?;
-        let weapons = attacks_of(&self[actor], options.choice.as_ref())?;
+        let mut weapons = attacks_of(&self[actor], options.choice.as_ref())?;
         let mut targets = targets.iter().map(|id| self.at(*id)).collect::<Done<Vec<At>>>()?;
         if targets.is_empty() {
             return Err(Refusal::rule(&Name::new_static("Multiattack"), "needs a target").into());
+        }
+        let can_open = |weapons: &Vec<Id>| {
+            let first = weapons.first();
+            first.is_some_and(|id| {
+                targets.iter().any(|at| self.aim(actor, id, *at, options).is_ok())
+            })
+        };
+        if options.choice.is_none() && !can_open(&weapons) {
+            let moves = self[actor].profile().moves.iter();
+            let mut others = moves.filter_map(|it| attacks_of(&self[actor], Some(&it.id)).ok());
+            weapons = others.find(can_open).unwrap_or(weapons);
         }
         let options = Options { choice: None, ..options.clone() };
         self.heed(Setting::Choice);
         if self.listens && self.host.is_guided() {
             return self.guided_multiattack(actor, weapons, &targets, &options);
         }
-        for weapon in weapons {
-            let target = self[targets[0]].id;
-            self.take_action(&Command::Attack { who, target, weapon, options: options.clone() })?;
+        for (index, weapon) in weapons.into_iter().enumerate() {
+            self.routine_attack(actor, weapon, &targets, &options, index)?;
             targets.rotate_left(1);
             targets.retain(|at| !self.is_past_harm(*at) && !self.is_leaving(self[*at].id));
             if targets.is_empty() || !self[actor].can_act() {
@@ -48,6 +58,46 @@ impl Play<'_> {
             }
         }
         Ok(())
+    }
+
+    /// One attack of a routine, on the first of `targets` that it is for. If it is for none, the
+    /// routine goes on without it. One that opens on someone out of reach is refused.
+    fn routine_attack(
+        &mut self,
+        actor: At,
+        weapon: Id,
+        targets: &[At],
+        options: &Options,
+        made: usize,
+    ) -> Done {
+        let mut barred = None;
+        for &at in targets {
+            match self.aim(actor, &weapon, at, options) {
+                Ok(command) => return self.take_action(&command),
+                Err(refusal) if made == 0 && self[actor].barrier_to(&self[at]).is_some() => {
+                    barred = Some(refusal)
+                }
+                Err(_) => {}
+            }
+        }
+        if let Some(refusal) = barred {
+            return Err(refusal.into());
+        }
+        self.hold_back(actor, format!("its {} is not for that target", weapon.title()).into());
+        Ok(())
+    }
+
+    /// The attack, unless it is not for that target.
+    fn aim(&self, actor: At, weapon: &Id, at: At, options: &Options) -> Result<Command, Refusal> {
+        let (who, target) = (self[actor].id, self[at].id);
+        let command =
+            Command::Attack { who, target, weapon: weapon.clone(), options: options.clone() };
+        let request = ActionRequest::read(self.table, self.shelves(), &command)?;
+        let mut plan = ActionPlan::draft(self.table, actor, &request.source, request.options);
+        plan.context.named.push(at);
+        plan.ensure_aim(self.table, false)?;
+        drop(plan);
+        Ok(command)
     }
 
     /// Keeps each attack on the target that it was given, and asks where the rest go if one drops.
@@ -88,8 +138,7 @@ impl Play<'_> {
                     *target = (next, self[next].life.is_up());
                 }
             }
-            let (who, target) = (self[actor].id, self[targets[index].0].id);
-            self.take_action(&Command::Attack { who, target, weapon, options: options.clone() })?;
+            self.routine_attack(actor, weapon, &[targets[index].0], options, index)?;
             if !self[actor].can_act() {
                 break;
             }

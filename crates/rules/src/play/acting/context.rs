@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 
+use super::metamagic::SpellChanges;
 use crate::combatant::{Power, Secrecy, Serial};
 use crate::command::Options;
 use crate::content::{Clause, When};
@@ -66,6 +67,12 @@ pub(in crate::play) struct ActionContext<'a> {
     pub(super) counted: Option<Set<DamageType>>,
     /// The level of the spell that it answers.
     pub(super) answers_level: u8,
+    /// Whether its `slot` is only that spell's.
+    pub(super) borrows_slot: bool,
+    /// What its caster's effects change about it, if it is a spell.
+    pub(super) changes: SpellChanges,
+    /// Whether it passes over those who are out of its user's reach.
+    pub(super) minds_barriers: bool,
     pub(in crate::play) triggered: Option<&'a mut TriggerResult>,
 }
 
@@ -100,7 +107,8 @@ impl ActionContext<'_> {
     pub(super) fn viewpoint<'s>(&'s self, table: &'s Table, target: Option<At>) -> Viewpoint<'s> {
         let (own, other) = (&table.combatants[self.actor], target.map(|at| &table.combatants[at]));
         let source = Some(table.combatants[self.credit].id);
-        Viewpoint { own, other, power: &self.power, source, choice: self.choice }
+        let (choice, chip, everyone) = (self.choice, self.chip, &*table.combatants);
+        Viewpoint { own, other, power: &self.power, source, choice, chip, everyone }
     }
 
     /// Whether a step's guard holds for a target.

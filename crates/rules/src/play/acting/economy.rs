@@ -18,16 +18,17 @@ pub(super) enum Payment {
     FirstAttack,
     /// A later attack of that action.
     LaterAttack,
-    /// The extra action of Haste.
+    /// The extra action of Haste, as one attack.
     HasteAttack,
+    /// That extra action, as something else that is quick.
+    HasteAction,
+    /// The action, once the lone attack that had taken it is put down to Haste.
+    Rebooked,
     Bonus,
     Reaction,
     Legendary(u8),
     Lair,
 }
-
-/// What the extra action of Haste can be, besides one attack.
-const HASTENED: [&str; 3] = ["dash", "disengage", "hide"];
 
 /// Marks the one legendary or lair action that a turn allows.
 const INTERLUDE: &str = "legendary-action";
@@ -37,8 +38,8 @@ const INTERLUDE: &str = "legendary-action";
 pub(super) fn ensure_able(actor: &Combatant, cost: Cost, free: bool) -> Result<(), Refusal> {
     let barred = match cost {
         Cost::Reaction => Some(Rule::NoReactions),
-        Cost::Action | Cost::Attack | Cost::Bonus | Cost::Long(_) if !free => Some(Rule::LosesTurn),
-        _ => None,
+        Cost::Free => None,
+        _ => (!free).then_some(Rule::LosesTurn),
     };
     if actor.can_act() && !barred.is_some_and(|rule| actor.follows(rule)) {
         return Ok(());
@@ -91,11 +92,16 @@ pub(super) fn payment(
         Cost::Bonus if options.off_hand && !budget.attacked => {
             not_now("must take the Attack action first")
         }
+        Cost::Bonus if options.off_hand && !budget.attacked_lightly => {
+            not_now("must attack with a light melee weapon first")
+        }
         Cost::Bonus if budget.bonus_action || (slowed && budget.actions > 0) => spent(cost),
         Cost::Bonus => Ok(Payment::Bonus),
         Cost::Action | Cost::Attack | Cost::Long(_) => {
-            let hastened =
-                attack.is_some_and(|it| cost == Cost::Attack || HASTENED.contains(&it.id.as_str()));
+            let is_hasted = actor.follows(Rule::ExtraSwing) && !budget.extra_swing;
+            if is_hasted && attack.is_some_and(|it| it.action().quick) {
+                return Ok(Payment::HasteAction);
+            }
             let attack = attack.filter(|it| cost == Cost::Attack || actor.routine_allows(&[], it));
             let has_action = budget.actions_left() > 0 && !actor.follows(Rule::LosesAction);
             match attack {
@@ -107,9 +113,8 @@ pub(super) fn payment(
                 _ if has_action && !(slowed && budget.bonus_action) => {
                     Ok(if attack.is_some() { Payment::FirstAttack } else { Payment::Action })
                 }
-                _ if hastened && actor.follows(Rule::ExtraSwing) && !budget.extra_swing => {
-                    Ok(Payment::HasteAttack)
-                }
+                Some(_) if is_hasted && cost == Cost::Attack => Ok(Payment::HasteAttack),
+                None if is_hasted && budget.swings.len() == 1 && !slowed => Ok(Payment::Rebooked),
                 _ => spent(if cost == Cost::Attack { cost } else { Cost::Action }),
             }
         }
@@ -117,6 +122,20 @@ pub(super) fn payment(
 }
 
 impl Payment {
+    pub(super) fn is_attack(self) -> bool {
+        matches!(self, Self::FirstAttack | Self::LaterAttack | Self::HasteAttack)
+    }
+
+    /// Whether it is for a spell that rules out a bonus action spell in the same turn, and that
+    /// one rules out: any but a cantrip of one action.
+    pub(super) fn is_for_major_spell(self, level: u8, is_own_turn: bool) -> bool {
+        match self {
+            Self::Action | Self::Rebooked => level > 0,
+            Self::Reaction => is_own_turn,
+            _ => false,
+        }
+    }
+
     pub(super) fn take_from(self, budget: &mut Budget, id: &Id) {
         match self {
             Payment::Nothing => {}
@@ -127,9 +146,11 @@ impl Payment {
                 budget.swings.push(id.clone());
             }
             Payment::LaterAttack => budget.swings.push(id.clone()),
-            Payment::HasteAttack => {
+            Payment::HasteAttack => (budget.extra_swing, budget.attacked) = (true, true),
+            Payment::HasteAction => budget.extra_swing = true,
+            Payment::Rebooked => {
                 budget.extra_swing = true;
-                budget.attacked |= !HASTENED.contains(&id.as_str());
+                budget.swings.clear();
             }
             Payment::Bonus => budget.bonus_action = true,
             Payment::Reaction => budget.reaction = true,

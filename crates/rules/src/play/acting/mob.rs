@@ -57,7 +57,7 @@ impl Play<'_> {
         if unable.len() == mob.len() { Err(unable.swap_remove(0).into()) } else { Ok(()) }
     }
 
-    fn hold_back(&mut self, at: At, why: Name) {
+    pub(super) fn hold_back(&mut self, at: At, why: Name) {
         self.tell(|play| Event::HeldBack { who: play.who(at), why });
     }
 }

@@ -10,11 +10,13 @@ mod compound;
 mod context;
 mod economy;
 mod improvising;
+mod metamagic;
 mod mob;
 mod perform;
 mod plan;
 mod preview;
 mod request;
+mod restrictions;
 mod steps;
 
 pub(super) use action_source::ActionSource;

@@ -8,7 +8,7 @@ use super::plan::ActionPlan;
 use super::request::ActionRequest;
 use crate::combatant::Concentration;
 use crate::command::Command;
-use crate::content::{Cost, Due, Modifier, Moment, Rule, Step, Tag};
+use crate::content::{AttackKind, Cost, Due, Guarded, Modifier, Moment, Step, Tag};
 use crate::derived::Concern;
 use crate::event::{Event, Spared};
 use crate::play::effects::Cue;
@@ -16,7 +16,7 @@ use crate::play::unused::Setting;
 use crate::play::{At, Done, Play};
 use crate::refusal::Refusal;
 use crate::table::Table;
-use crate::words::{Set, Span, Unit};
+use crate::words::{Property, Set, Span, Unit};
 
 impl Play<'_> {
     pub(in crate::play) fn take_action(&mut self, command: &Command) -> Done {
@@ -90,6 +90,9 @@ impl Play<'_> {
             }
         }
         self.run(context, definition.steps, &targets)?;
+        if plan.concentration.is_some_and(|duration| duration.rounds() == Some(1)) {
+            self.await_next_turn(context.actor);
+        }
         self.settle()?;
         if is_spell && self.awaits(context.actor, Moment::Casts) {
             let foe = targets
@@ -109,18 +112,31 @@ impl Play<'_> {
         let in_fight = self.table.fight().is_some();
         let (active, named) = (self.table.active().map(|it| it.id), &plan.context.named);
         let is_on_active = named.is_empty() || named.iter().any(|at| Some(self[*at].id) == active);
-        self.change_budget(at, |budget| price.turn.take_from(budget, plan.definition.id));
+        self.change_budget(at, |budget| {
+            price.turn.take_from(budget, plan.definition.id);
+            if let [Guarded { what: Step::Attack(attack), .. }, ..] = plan.definition.steps
+                && price.turn.is_attack()
+            {
+                let is_light =
+                    plan.context.arms.is_none_or(|it| it.properties.contains(Property::Light));
+                budget.attacked_lightly |= is_light && attack.kind != AttackKind::Ranged;
+                budget.attacked_with |= attack.tags;
+            }
+        });
+        let is_own_turn = active == Some(self[at].id);
         if let Some(level) = price.slot {
             self.change(at).spend_slot(level);
         }
-        if let Some((pool, amount)) = price.pool {
+        let surcharge = price.surcharge.as_ref().map(|(pool, amount)| (pool, *amount));
+        for (pool, amount) in price.pool.into_iter().chain(surcharge) {
             let left = self[at].uses(pool).left.saturating_sub(amount);
             self.change(at).set_uses_left(pool, left);
         }
         match plan.source.kind() {
             MoveOrSpell::Spell(known) => self.change_budget(at, |budget| {
                 budget.bonus_spell |= price.turn == Payment::Bonus;
-                budget.levelled_spell |= price.turn == Payment::Action && known.spell.level > 0;
+                budget.levelled_spell |=
+                    price.turn.is_for_major_spell(known.spell.level, is_own_turn);
             }),
             MoveOrSpell::Move(it) => {
                 let action = it.action();
@@ -206,7 +222,7 @@ impl Play<'_> {
     }
 
     fn is_countered(&mut self, context: &ActionContext<'_>) -> Done<bool> {
-        if self[context.actor].follows(Rule::Subtle) {
+        if context.changes.unseen {
             return Ok(false);
         }
         for watcher in self.table.watchers(context.actor, Moment::SeesCast) {
@@ -265,7 +281,11 @@ impl ActionPlan<'_> {
             (Setting::Reaction | Setting::Free | Setting::Magical, true),
             (Setting::Ritual | Setting::IgnoreArmor | Setting::IgnoreComponents, is_spell),
             (Setting::Level.into(), is_upcast),
-            (Setting::Choice.into(), !definition.choices.is_empty()),
+            (
+                Setting::Choice.into(),
+                !definition.choices.is_empty()
+                    || definition.has_step(|it| matches!(it, Step::Cure(_))),
+            ),
             (Setting::Amount.into(), summons || spends),
             (
                 Setting::Summon.into(),
@@ -293,6 +313,10 @@ impl<'a> ActionContext<'a> {
         if definition.affects.is_some_and(|traits| !self.viewpoint(table, Some(at)).affects(traits))
         {
             return Some(Spared::Unsuited);
+        }
+        let barrier = table.combatants[self.actor].barrier_to(&table.combatants[at]);
+        if let Some((_, why)) = barrier.filter(|_| self.minds_barriers) {
+            return Some(Spared::Blocked(why.clone()));
         }
         let mut blocker = None;
         if self.situation.tags.contains(Tag::Spell) {

@@ -6,6 +6,7 @@ use super::action_source::{ActionDefinition, ActionSource, MoveOrSpell};
 use super::casting::{component, slot};
 use super::context::{ActionContext, NamedTargets};
 use super::economy::{Payment, cannot, ensure_able, payment};
+use super::metamagic::SpellChanges;
 use super::request::ActionRequest;
 use crate::combatant::{Combatant, CombatantId};
 use crate::command::Options;
@@ -36,6 +37,8 @@ pub(super) struct Price<'a> {
     pub(super) turn: Payment,
     pub(super) slot: Option<u8>,
     pub(super) pool: Option<(&'a Id, u16)>,
+    /// What a change to a spell still costs.
+    pub(super) surcharge: Option<(Id, u16)>,
     /// A consumed component.
     pub(super) component: Option<Id>,
 }
@@ -63,13 +66,13 @@ impl<'a> ActionPlan<'a> {
         needs_target: bool,
     ) -> Result<(), Refusal> {
         let (actor, options) = (&table.combatants[self.context.actor], self.context.options);
-        self.check(table)?;
-        if let MoveOrSpell::Spell(known) = self.source.kind() {
-            self.price.component = component(shelves, actor, known, options)?;
-        }
         for id in targets {
             let Some(at) = table.index_of(*id) else { return Err(Refusal::Gone) };
             self.context.named.push(at);
+        }
+        self.check(table)?;
+        if let MoveOrSpell::Spell(known) = self.source.kind() {
+            self.price.component = component(shelves, actor, known, options)?;
         }
         self.check_targets(table, needs_target)?;
         if self.price.pool.is_some() {
@@ -78,21 +81,13 @@ impl<'a> ActionPlan<'a> {
         let target = self.context.named.first().copied();
         // A reaction that is used by hand answers whoever it names.
         self.context.other = target.filter(|at| *at != self.context.actor);
-        if !self.definition.when.is_empty()
-            && !self.source.is_spell()
-            && (needs_target || target.is_some())
-            && !options.free
-            && !self
-                .context
-                .viewpoint(table, target)
-                .holds(self.definition.when, &self.context.situation)
+        if self.context.changes.targets > 1
+            && self.own_most_targets(table) == Some(1)
+            && self.context.named.iter().any(|at| Some(*at) != target)
         {
-            return Err(Refusal::NotNow {
-                who: actor.name.clone(),
-                rule: "does not meet that action's requirements",
-            });
+            self.charge_for_targets(actor)?;
         }
-        Ok(())
+        if needs_target || target.is_some() { self.ensure_aim(table, false) } else { Ok(()) }
     }
 
     /// A trigger's steps start on its holder.
@@ -112,8 +107,9 @@ impl<'a> ActionPlan<'a> {
         context.dealt.extend(cue.dealt.iter().map(|&(kind, part)| (at, kind, part)));
         context.count_types_of(plan.definition.when);
         if context.power.slot == 0 && !source.is_spell() {
-            context.power.slot = cue.situation.slot;
+            (context.power.slot, context.borrows_slot) = (cue.situation.slot, true);
         }
+        context.minds_barriers = false;
         Ok(plan)
     }
 
@@ -129,6 +125,7 @@ impl<'a> ActionPlan<'a> {
         plan.definition.cost = Cost::Free;
         plan.check(table)?;
         plan.context.named = targets;
+        plan.ensure_aim(table, true)?;
         Ok(plan)
     }
 
@@ -179,9 +176,18 @@ impl<'a> ActionPlan<'a> {
             dealt: SmallVec::new(),
             counted: None,
             answers_level: 0,
+            borrows_slot: false,
+            changes: SpellChanges::default(),
+            minds_barriers: !options.free,
             triggered: None,
         };
-        let price = Price { turn: Payment::Nothing, slot: None, pool: None, component: None };
+        let price = Price {
+            turn: Payment::Nothing,
+            slot: None,
+            pool: None,
+            surcharge: None,
+            component: None,
+        };
         Self { context, source, definition, price, concentration: None, is_trigger: false }
     }
 
@@ -190,12 +196,11 @@ impl<'a> ActionPlan<'a> {
     fn check(&mut self, table: &Table) -> Result<(), Refusal> {
         let (actor, source, options) =
             (&table.combatants[self.context.actor], self.source, self.context.options);
-        self.context.choice = choice(&self.definition, options)?.or(self.context.choice);
+        self.context.choice = self.choice(table)?.or(self.context.choice);
         let cost = match self.definition.cost {
             Cost::Free => Cost::Free,
             _ if options.reaction => Cost::Reaction,
             Cost::Attack if options.off_hand => Cost::Bonus,
-            Cost::Action if source.is_spell() && actor.follows(Rule::Quickened) => Cost::Bonus,
             cost => cost,
         };
         match source.kind() {
@@ -222,13 +227,15 @@ impl<'a> ActionPlan<'a> {
         if !self.is_trigger
             && (action.due == Some(Due::Death)) != actor.life.is_dead()
             && is_passive
+            && !action.passive
         {
             return Err(Refusal::rule(&it.name, "does not apply in this state"));
         }
-        if !is_passive {
+        if !is_passive && !action.passive {
             ensure_able(actor, cost, options.free)?;
+            self.ensure_allowed(actor, cost)?;
         }
-        if actor.follows(Rule::NoAttacks) && it.is_attack() {
+        if actor.follows(Rule::NoAttacks) && (it.is_attack() || it.cost == Cost::Attack) {
             return Err(cannot(actor, Rule::NoAttacks));
         }
         if options.two_handed || options.thrown || options.off_hand {
@@ -254,6 +261,10 @@ impl<'a> ActionPlan<'a> {
         self.context.arms = it.arms.as_ref();
         self.context.situation.weapon = it.arms.as_ref().map(|arms| &arms.base);
         self.context.situation.tags.extend(action.magical.then_some(Tag::Magical));
+        self.context
+            .situation
+            .tags
+            .extend((action.due == Some(Due::OtherTurn)).then_some(Tag::Area));
         if action.duration != Span::Instant {
             self.context.rounds = action.duration.rounds();
         }
@@ -336,16 +347,39 @@ impl<'a> ActionPlan<'a> {
     /// The most targets that it takes: 0 if it is only for its user, `None` for any number.
     #[inline(always)]
     pub(super) fn most_targets(&self, table: &Table) -> Option<u16> {
-        let definition = &self.definition;
-        let most = match definition.targets {
-            Some(content::Targets::Own) => 0,
-            Some(content::Targets::UpTo(count)) => self.context.scope(table).count(count).max(1),
-            None if !definition.has_area => 1,
-            _ => return None,
+        let changed = self.context.changes.targets.max(1).into();
+        self.own_most_targets(table).map(|most| if most == 1 { changed } else { most })
+    }
+
+    #[inline(always)]
+    fn own_most_targets(&self, table: &Table) -> Option<u16> {
+        match self.definition.targets {
+            Some(content::Targets::Own) => Some(0),
+            Some(content::Targets::UpTo(count)) => {
+                Some(self.context.scope(table).count(count).max(1))
+            }
+            None if !self.definition.has_area => Some(1),
+            _ => None,
+        }
+    }
+
+    /// A cure also takes the name of a target's chip, for the choice that covers it.
+    #[inline(always)]
+    fn choice(&self, table: &Table) -> Result<Option<&'a Id>, Unknown> {
+        let choices = self.definition.choices;
+        let Some(choice) = self.context.options.choice.as_ref().filter(|_| !choices.is_empty())
+        else {
+            return Ok(choices.first());
         };
-        let twinned =
-            self.source.is_spell() && table.combatants[self.context.actor].follows(Rule::Twinned);
-        Some(if most == 1 && twinned { 2 } else { most })
+        let covering = || {
+            let named = self.context.named.iter().chain([&self.context.actor]);
+            let chips = named.flat_map(|at| &table.combatants[*at].chips);
+            let chips = chips.filter(|chip| chip.answers_to(choice));
+            let found = choices.iter().find(|id| chips.clone().any(|chip| chip.answers_to(id)));
+            found.filter(|_| self.definition.has_step(|step| matches!(step, Step::Cure(_))))
+        };
+        let unknown = || Unknown::among("choice", choice.as_str(), choices.iter().map(Id::as_str));
+        choices.iter().find(|id| *id == choice).or_else(covering).map(Some).ok_or_else(unknown)
     }
 
     /// With nobody named, what does no harm is for its user.
@@ -376,22 +410,6 @@ impl<'a> ActionPlan<'a> {
             return Err(Refusal::rule(definition.name, "needs a target"));
         }
         Ok(())
-    }
-}
-
-#[inline(always)]
-fn choice<'a>(
-    definition: &ActionDefinition<'a>,
-    options: &'a Options,
-) -> Result<Option<&'a Id>, Unknown> {
-    match &options.choice {
-        Some(choice) if definition.choices.contains(choice) => Ok(Some(choice)),
-        Some(choice) if !definition.choices.is_empty() => Err(Unknown::among(
-            "choice",
-            choice.as_str(),
-            definition.choices.iter().map(Id::as_str),
-        )),
-        _ => Ok(definition.choices.first()),
     }
 }
 

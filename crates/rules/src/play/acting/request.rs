@@ -1,6 +1,7 @@
 //! Looking up the attack, spell, action or consumable that a command names.
 
 use super::action_source::{ActionSource, MoveOrSpell};
+use super::compound::MULTIATTACK;
 use crate::combatant::{Combatant, CombatantId};
 use crate::command::{Command, Options};
 use crate::content::{Action, Cost, Due, Effect, Entry, Kind, Node, Shelves};
@@ -83,6 +84,9 @@ fn missing(shelves: Shelves<'_>, actor: &Combatant, kind: Kind, id: &Id) -> Refu
     let lacks = |what: &Name| Refusal::Lacks { who: actor.name.clone(), what: what.clone() };
     if let Some(entry) = shelves.entry(kind, id) {
         return lacks(entry.name());
+    }
+    if id.as_str() == MULTIATTACK && !actor.profile().multiattack.is_empty() {
+        return Refusal::Table("odds are for one attack at a time, and not a whole Multiattack");
     }
     if kind == Kind::Spell {
         return shelves.unknown(kind, id).into();

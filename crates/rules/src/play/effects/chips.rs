@@ -145,17 +145,17 @@ impl Play<'_> {
     /// Puts a chip on, unless an immunity blocks it. It takes the place of a like chip from the
     /// same source that is no stronger and no better known.
     pub(in crate::play) fn add_chip(&mut self, at: At, chip: Chip) -> Done {
-        if let Some(blocker) = self.table.immunity_to(at, &chip) {
+        if let Some(why) = self.table.bars(at, &chip) {
             self.note_chip(at, &chip);
-            self.spare(at, &chip.name, Spared::Immune(blocker));
+            self.spare(at, &chip.name, why);
             return Ok(());
+        }
+        if chip.effect.moves {
+            self.make_room(at, &chip)?;
         }
         let holder = &self[at];
         let max_before = holder.whole_max_hp(false).total;
-        let is_like = |old: &Chip| {
-            (&old.name, &old.origin, old.source) == (&chip.name, &chip.origin, chip.source)
-                && old.secrecy >= chip.secrecy
-        };
+        let is_like = |old: &Chip| old.is_like(&chip) && old.secrecy >= chip.secrecy;
         let outdone =
             holder.chips.iter().position(|old| is_like(old) && old.power.slot <= chip.power.slot);
         if let Some(index) = outdone.filter(|_| !chip.effect.stacks) {
@@ -207,6 +207,17 @@ impl Play<'_> {
             _ => {}
         }
         if knocks_out { self.knock_prone(at) } else { Ok(()) }
+    }
+
+    fn make_room(&mut self, at: At, chip: &Chip) -> Done {
+        let room = usize::from(chip.effect.room);
+        let mut rivals: Vec<_> = (self.table.bearers(at, chip))
+            .filter(|(_, old)| room > 0 || old.cast == chip.cast)
+            .map(|(holder, old)| (old.id, holder))
+            .collect();
+        rivals.sort_unstable();
+        rivals.truncate((rivals.len() + 1).saturating_sub(room.max(1)));
+        rivals.into_iter().try_for_each(|(id, holder)| self.end_chip(holder, id, Ending::Moved))
     }
 
     /// Prone has no duration: it stays until whoever fell stands up.
@@ -271,18 +282,36 @@ impl Play<'_> {
 }
 
 impl Table {
-    /// The effect that makes the holder immune to a chip's first condition.
-    pub(in crate::play) fn immunity_to(&self, at: At, chip: &Chip) -> Option<Name> {
-        let condition = *chip.effect.conditions.first()?;
+    /// Why a combatant cannot be given a chip.
+    pub(in crate::play) fn bars(&self, at: At, chip: &Chip) -> Option<Spared> {
+        let (holder, condition) = (&self.combatants[at], chip.effect.conditions.first());
         let source = chip.source.and_then(|id| self.combatant(id));
         let situation = Situation { tags: chip.tags, ..self.situation() };
         let mut blocker = None;
-        self.combatants[at].fold(Concern::Immunity, &situation, source, |held, modifier| {
-            if matches!(modifier, Modifier::ImmuneTo(conditions) if conditions.contains(condition))
-            {
-                blocker.get_or_insert_with(|| held.name.clone());
-            }
-        });
-        blocker
+        for concern in [Concern::Immunity, Concern::Proof] {
+            holder.fold(concern, &situation, source, |held, modifier| {
+                let blocks = match modifier {
+                    Modifier::ImmuneTo(all) | Modifier::Suspends(all) => {
+                        condition.is_some_and(|it| all.contains(*it))
+                    }
+                    Modifier::ProofAgainst(ids) => ids.iter().any(|id| chip.answers_to(id)),
+                    _ => false,
+                };
+                if blocks {
+                    blocker.get_or_insert_with(|| Spared::Immune(held.name.clone()));
+                }
+            });
+        }
+        let room = if chip.effect.moves { 0 } else { chip.effect.room.into() };
+        let living = self.bearers(at, chip).filter(|(at, _)| !self.combatants[*at].life.is_dead());
+        let is_full = room > 0 && living.count() >= room;
+        blocker.or(is_full.then_some(Spared::NoRoom))
+    }
+
+    /// Everyone but `at` who has a chip like this one, with that chip.
+    fn bearers<'a>(&'a self, at: At, chip: &'a Chip) -> impl Iterator<Item = (At, &'a Chip)> {
+        let others = self.combatants.iter().enumerate().filter(move |(other, _)| *other != at);
+        others
+            .filter_map(|(other, it)| Some((other, it.chips.iter().find(|old| old.is_like(chip))?)))
     }
 }

@@ -1,6 +1,6 @@
 //! Beginning, keeping and losing concentration.
 
-use crate::combatant::Concentration;
+use crate::combatant::{Chip, Concentration};
 use crate::content::{Rule, Validator};
 use crate::event::{Ending, Event, Purpose, Veil};
 use crate::play::rolls::SaveOrCheck;
@@ -37,6 +37,15 @@ impl Play<'_> {
         )
     }
 
+    /// A spell of one round outlasts the round's end if a chip of it waits for a turn.
+    pub(in crate::play) fn await_next_turn(&mut self, at: At) {
+        let Some(cast) = self[at].concentration.as_ref().map(|held| held.cast) else { return };
+        let mut chips = self.table.combatants.iter().flat_map(|it| &it.chips);
+        if chips.any(|chip| chip.cast == cast && chip.until.is_some()) {
+            self.change(at).concentration.iter_mut().for_each(|held| held.rounds_left = Some(2));
+        }
+    }
+
     pub(in crate::play) fn drop_concentration(&mut self, at: At) -> Done {
         if self[at].concentration.is_none() {
             return Err(Refusal::rule(&self[at].name, "is not concentrating").into());
@@ -52,9 +61,18 @@ impl Play<'_> {
         let Concentration { cast, spell, .. } = held;
         self.tell(|play| Event::ConcentrationEnded { who: play.who(at), spell, why });
         let why = if why == Ending::Expired { why } else { Ending::SpellEnded };
-        self.everyone().try_for_each(|holder| {
-            self.end_chips(holder, why, |it| it.sustained && it.cast == cast).map(drop)
-        })
+        // All are cut loose first, or one's trigger would have the rest swept up as orphans.
+        let mut ending = Vec::new();
+        for holder in self.everyone() {
+            let is_held = |chip: &Chip| chip.sustained && chip.cast == cast;
+            if self[holder].chips.iter().any(is_held) {
+                for chip in self.change(holder).chips.iter_mut().filter(|chip| is_held(chip)) {
+                    chip.sustained = false;
+                    ending.push((holder, chip.id));
+                }
+            }
+        }
+        ending.into_iter().try_for_each(|(holder, chip)| self.end_chip(holder, chip, why))
     }
 
     /// Each caster who has been hurt saves once, against 10 or half the damage.

@@ -134,6 +134,9 @@ impl Play<'_> {
                 u32::from(context.scope(self.table).count(&forms.hours).max(1))
                     * Unit::Hour.rounds(),
             );
+            for chip in self.change(at).chips.iter_mut().filter(|chip| chip.cast == cast) {
+                chip.rounds_left = context.rounds;
+            }
         }
         if !self[at].chips.iter().any(|chip| chip.cast == cast) {
             self.apply(context, &Arc::new(Effect::default()), at)?;

@@ -1,9 +1,11 @@
 //! The settling step, which ends every command so that no procedure can forget what follows from it.
 
-use crate::combatant::{Chip, CombatantId, Life, TempHp};
+use crate::combatant::{Chip, Combatant, CombatantId, Life, Power, TempHp};
 use crate::content::Rule;
+use crate::derived::Viewpoint;
 use crate::event::{Ending, Event};
 use crate::play::{At, Done, Play};
+use crate::words::Condition;
 
 impl Play<'_> {
     /// Brings the table to rest. Those at 0 hit points lose their spells before anyone saves.
@@ -16,6 +18,8 @@ impl Play<'_> {
     fn settle_all(&mut self) -> Done {
         while self.unsettled || !self.hurt.is_empty() {
             if std::mem::take(&mut self.unsettled) {
+                // Chips can be written to suspend and wake one another without end.
+                self.count_steps(1)?;
                 for at in self.everyone() {
                     self.settle_one(at)?;
                 }
@@ -49,6 +53,7 @@ impl Play<'_> {
         {
             self.end_chip(at, id, why)?;
         }
+        (0..self[at].chips.len()).for_each(|index| self.bring_up_to_date(at, index));
         let holds = |cast| self[at].chips.iter().any(|chip| chip.cast == cast);
         let form_ends = self[at].form.as_ref().is_some_and(|form| !holds(form.cast));
         if self[at].temp_hp.cast.is_some_and(|cast| !holds(cast)) {
@@ -84,14 +89,56 @@ impl Play<'_> {
         let holds = |id| {
             !self.is_leaving(id) && self.table.combatant(id).is_some_and(|source| source.can_act())
         };
+        let (effect, status) = (&chip.effect, &self[at].derived.status);
+        let has_lapsed = || {
+            let viewpoint = Viewpoint::of(&self[at], self.source_of(chip), &chip.power, Some(chip));
+            !viewpoint
+                .among(&self.table.combatants)
+                .holds(&effect.so_long_as, &self.table.situation())
+        };
+        let is_deserted = || self.source_of(chip).is_none_or(|it| it.life.is_dead());
         if chip.sustained && self.table.concentrating_on(chip.cast).is_none() {
             Some(Ending::SpellEnded)
-        } else if is_held && chip.source.is_some_and(|source| !holds(source)) {
+        } else if chip
+            .source
+            .is_some_and(|id| (is_held && !holds(id)) || (effect.aura && is_deserted()))
+        {
             Some(Ending::SourceGone)
+        } else if !effect.so_long_as.is_empty() && has_lapsed() {
+            Some(Ending::Lapsed)
         } else {
             condition
-                .is_some_and(|it| self[at].immunities().contains(*it))
+                .is_some_and(|it| (status.immune_to - status.suspends).contains(*it))
                 .then_some(Ending::Immune)
+        }
+    }
+
+    fn source_of(&self, chip: &Chip) -> Option<&Combatant> {
+        self.table.combatant(chip.source.filter(|id| !self.is_leaving(*id))?)
+    }
+
+    /// Suspends a chip or wakes it, and gives an aura its source's present modifier.
+    fn bring_up_to_date(&mut self, at: At, index: usize) {
+        let chip = &self[at].chips[index];
+        let source = chip.effect.aura.then(|| self.source_of(chip)).flatten();
+        let modifier = (source.zip(chip.power.ability))
+            .map_or(chip.power.modifier, |(source, ability)| source.scores().modifier(ability));
+        let suspends = self[at].derived.status.suspends;
+        let suspended = chip.effect.conditions.first().is_some_and(|it| suspends.contains(*it))
+            || source.is_some_and(|it| it.away || it.conditions().contains(Condition::Unconscious));
+        if (modifier, suspended) == (chip.power.modifier, chip.suspended) {
+            return;
+        }
+        let before = chip.clone();
+        self.change(at).chips[index] =
+            Chip { suspended, power: Power { modifier, ..before.power }, ..before.clone() };
+        if suspended != before.suspended {
+            self.note_chip(at, &before);
+            self.tell(|play| Event::ChipSuspended {
+                who: play.holder_of(at, &before),
+                chip: before.full_name(),
+                suspended,
+            });
         }
     }
 

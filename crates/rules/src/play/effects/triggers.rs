@@ -46,6 +46,7 @@ impl<'a> Cue<'a> {
     fn reaches(&self, play: &Play<'_>, chip: &Chip) -> bool {
         let of_source = matches!(self.moment, Moment::SourceTurnStart | Moment::SourceTurnEnd);
         self.cast != Some(chip.cast)
+            && !(chip.suspended && chip.effect.repeat_save.contains(self.moment))
             && (!of_source || chip.source == self.other.map(|at| play[at].id))
     }
 }
@@ -63,6 +64,8 @@ pub(in crate::play) struct TriggerResult {
     pub(in crate::play) survives: bool,
     pub(in crate::play) halved: u8,
     pub(in crate::play) reduced: i32,
+    /// What draws the attack away, and its AC.
+    pub(in crate::play) decoy: Option<(Name, i32)>,
 }
 
 /// Where a trigger is kept. It is looked up when its turn comes, since an earlier one may end it.
@@ -88,6 +91,7 @@ impl Table {
                 && !it.away
                 && !actor.hidden
                 && it.can_act()
+                && it.barrier_to(actor).is_none()
             {
                 watchers.push(at);
             }
@@ -287,6 +291,7 @@ impl Play<'_> {
         let definition = source.definition();
         let other = cue.other.map(|other| &self[other]);
         if !Viewpoint::of(&self[at], other, definition.power, source.chip())
+            .among(&self.table.combatants)
             .holds(definition.when, &cue.situation)
         {
             return Ok(None);

@@ -17,6 +17,8 @@ pub(in crate::play) struct Rolling {
     pub(in crate::play) is_reacting: bool,
     /// Whether an attack is being rolled ahead, for the GM to confirm.
     pub(in crate::play) is_rehearsing: bool,
+    /// How many low dice of the roll at hand can still be rolled again.
+    pub(in crate::play) rerolls: u16,
 }
 
 /// Whose roll it is, and what for.

@@ -34,6 +34,8 @@ pub(in crate::play) struct D20Roll<'a> {
     pub(in crate::play) must_be_called: bool,
     /// Whether a failure would do nothing to the roller, who is then offered no way out of it.
     pub(in crate::play) is_harmless: bool,
+    /// Whether a hit would not be on the other, who then has nothing to answer.
+    pub(in crate::play) is_at_decoy: bool,
 }
 
 /// What is called for a test.
@@ -331,6 +333,7 @@ impl Play<'_> {
         if let (Purpose::Attack, Some(target)) = (d20.purpose, d20.other)
             && result.outcome.is_success()
             && self.awaits(target, Moment::Hit)
+            && !d20.is_at_decoy
         {
             result = self.react(d20, test, roll, result, target, Moment::Hit)?;
         }
@@ -352,7 +355,11 @@ impl Play<'_> {
             if result.outcome.is_success() == (moment == Moment::Fails) {
                 break;
             }
-            let mut situation = Situation { margin: result.margin, ..*d20.situation };
+            // A bonus to the AC has to make up for a floor before it counts.
+            let lifted = (moment == Moment::Hit).then(|| (d20.dc)(self.table, false)).flatten();
+            let margin =
+                result.margin.map(|it| it.saturating_add(lifted.map_or(0, |ac| ac.lifted)));
+            let mut situation = Situation { margin, ..*d20.situation };
             situation.tags.extend((result.outcome == Outcome::Critical).then_some(Tag::Critical));
             let other = if holder == d20.roller { d20.other } else { Some(d20.roller) };
             let total = roll.has_total().then_some(result.total);

@@ -153,26 +153,20 @@ impl Play<'_> {
         let (mut total, mut shown) = (group.bonus.total, Vec::new());
         for dice in &group.dice {
             let sides = dice.sides;
-            let mut faces: SmallVec<[u16; 16]> =
-                faces_of(sides, dice.count.unsigned_abs() as usize);
+            let mut faces = faces_of(sides, dice.count.unsigned_abs() as usize);
             if !most {
                 self.throw(roller, sides, about, &mut faces)?;
             }
-            let stands = |face: &u16| most || *face > dice.reroll.into();
-            let again =
-                if dice.reroll > 0 { faces.iter().filter(|it| !stands(it)).count() } else { 0 };
-            if again > 0 {
-                if self.listens {
-                    shown.extend(faces.iter().filter(|it| !stands(it)).map(|&value| Face {
-                        sides,
-                        value,
-                        kept: false,
-                    }));
-                }
-                faces.retain(|face| stands(face));
+            if !most && (dice.reroll > 0 || self.rolling.rerolls > 0) {
+                let (low, highest) = self.take_low_faces(dice, &mut faces);
                 let standing = faces.len();
-                faces.resize(standing + again, 0);
-                self.throw_again(roller, sides, about, dice.reroll.into(), &mut faces[standing..])?;
+                if !low.is_empty() {
+                    faces.resize(standing + low.len(), 0);
+                    self.throw_again(roller, sides, about, highest, &mut faces[standing..])?;
+                }
+                if self.listens {
+                    shown.extend(low.into_iter().map(|value| Face { sides, value, kept: false }));
+                }
             }
             if self.listens {
                 shown.extend(faces.iter().map(|&value| Face { sides, value, kept: true }));
@@ -182,11 +176,30 @@ impl Play<'_> {
         }
         Ok(Amount::new(group, shown, total.clamp(-limits::AMOUNT, limits::AMOUNT), is_called))
     }
+
+    /// Takes out the faces that are rolled again, and says the highest that could be: all those
+    /// that the dice say, or else the lowest of those below average, while rerolls are left.
+    fn take_low_faces(&mut self, dice: &DamageDice, faces: &mut Faces) -> (Faces, u16) {
+        let is_limited = dice.reroll == 0;
+        let highest = if is_limited { dice.sides / 2 } else { dice.reroll.into() };
+        let mut low: Faces = faces.iter().copied().filter(|face| *face <= highest).collect();
+        if is_limited {
+            low.sort_unstable();
+            low.truncate(self.rolling.rerolls.into());
+            self.rolling.rerolls -= low.len() as u16;
+        }
+        for face in &low {
+            faces.iter().position(|it| it == face).map(|index| faces.remove(index));
+        }
+        (low, highest)
+    }
 }
+
+type Faces = SmallVec<[u16; 16]>;
 
 /// Dice that all show their highest face.
 #[inline(always)]
-fn faces_of(sides: u16, count: usize) -> SmallVec<[u16; 16]> {
+fn faces_of(sides: u16, count: usize) -> Faces {
     if count <= 16 {
         SmallVec::from_buf_and_len([sides; 16], count)
     } else {

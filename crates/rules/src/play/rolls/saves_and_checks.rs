@@ -149,6 +149,7 @@ impl Play<'_> {
             is_own: forced.picks,
             must_be_called: false,
             is_harmless: forced.is_harmless,
+            is_at_decoy: false,
         };
         let called = self.begin_test(&d20, test)?;
         let is_rolled = called.is_none() && test.fails.is_none();

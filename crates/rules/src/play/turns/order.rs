@@ -99,7 +99,7 @@ impl Play<'_> {
     }
 
     fn lair_plays(&self, at: At) -> bool {
-        self[at].can_act() && self.has_turns(at) && self.has_lair(at)
+        self[at].life.is_up() && self.can_play(at) && self.has_turns(at) && self.has_lair(at)
     }
 
     #[cold]

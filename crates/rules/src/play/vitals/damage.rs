@@ -3,7 +3,7 @@
 use smallvec::{SmallVec, smallvec};
 
 use crate::combatant::{Life, TempHp};
-use crate::content::{Effect, Formula, Moment, Rule, Tag};
+use crate::content::{Effect, Formula, Moment, Tag};
 use crate::derived::{DamageRoll, Defense, Situation};
 use crate::dice::Dice;
 use crate::event::{Death, Ending, Event, LifeChange, Spared, Wound};
@@ -97,7 +97,7 @@ impl Play<'_> {
     /// Whether damage means nothing to it any more.
     #[inline]
     pub(in crate::play) fn is_past_harm(&self, at: At) -> bool {
-        self[at].life.is_dead() && !self[at].follows(Rule::Lingers)
+        self[at].is_past_harm()
     }
 
     /// Whether this damage is worth rolling for a target: it could take some, or has a
@@ -193,6 +193,14 @@ impl Play<'_> {
             } else {
                 self.fire_on_damage(at, Moment::Damaged, source, &dealt)?;
             }
+        }
+        if let Some(by) = source.by.filter(|by| *by != at && self.awaits(*by, Moment::Hurts)) {
+            self.fire_on_damage(
+                by,
+                Moment::Hurts,
+                &DamageSource { by: Some(at), ..*source },
+                &dealt,
+            )?;
         }
         Ok(dealt)
     }

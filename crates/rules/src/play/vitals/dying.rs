@@ -55,7 +55,14 @@ impl Play<'_> {
 
     /// Only exhaustion leaves a character's hit points as they were: it kills without a wound.
     pub(in crate::play) fn die_of(&mut self, at: At, cause: Option<Death>) -> Done {
+        if self.is_past_harm(at) {
+            return Ok(());
+        }
+        if self[at].slain != cause.is_some() {
+            self.change(at).slain = cause.is_some();
+        }
         if self[at].life.is_dead() {
+            cause.into_iter().for_each(|cause| self.tell_life(at, LifeChange::Dies(cause)));
             return Ok(());
         }
         self.revert(at)?;

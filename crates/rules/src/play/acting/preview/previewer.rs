@@ -135,7 +135,7 @@ impl<'a> Previewer<'a> {
             Clause::Damage(_) | Clause::DamageAtMost(_) => {
                 self.earlier.is_hurt.then(|| AFTER_DAMAGE.into())
             }
-            Clause::Other(traits) => self.unknown_trait(traits),
+            Clause::Other(traits) | Clause::Anyone(traits) => self.unknown_trait(traits),
             Clause::Own(traits) if context.actor == self.at => self.unknown_trait(traits),
             // The action changes none of these, and `any` and `not` are looked into.
             Clause::Own(_)
@@ -152,6 +152,7 @@ impl<'a> Previewer<'a> {
             | Clause::LevelAtLeast(_)
             | Clause::Choice(_)
             | Clause::Tick(_)
+            | Clause::Tally(_)
             | Clause::Any(_)
             | Clause::Not(_) => None,
         }

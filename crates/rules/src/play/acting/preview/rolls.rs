@@ -157,8 +157,10 @@ impl Previewer<'_> {
         source: &DamageSource<'_>,
         then: &[Guarded<Step>],
     ) -> Blow {
-        if context.deals_most(self.table) {
+        if context.changes.most_damage {
             damage.maximize();
+        } else if context.changes.rerolls > 0 && !damage.groups.is_empty() {
+            self.leave_out("the low dice that are rolled again");
         }
         let groups = damage.groups.iter();
         let defenses =

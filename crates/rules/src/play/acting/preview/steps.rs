@@ -67,14 +67,24 @@ impl Previewer<'_> {
                 Some(effect) => self.apply(context, effect),
                 None => self.leave_out(id.title()),
             },
-            Step::Remove(ids) => {
+            Step::Remove(ids) | Step::RemoveMine(ids) => {
+                let removes = context.removal(table, step, ids);
                 for chip in &target.chips {
-                    if ids.iter().any(|id| chip.answers_to(id)) {
+                    if removes(chip) {
                         self.effect(format!("{} ends", chip.name));
                         self.under_way.chips.push(chip.clone());
                     }
                 }
             }
+            Step::Cure(names) => match &context.curable(target, names)[..] {
+                [] => {}
+                [only] => {
+                    self.effect(format!("{} ends", only.name));
+                    self.under_way.chips.push((*only).clone());
+                }
+                _ => self.leave_out("which affliction ends"),
+            },
+            Step::ToAll(steps) => self.steps(context, steps, &[at]),
             Step::HpBudget(budget) => self.hp_budget(context, budget, targets),
             Step::Table(rolled) => {
                 self.mind_amount(&rolled.roll);
@@ -100,6 +110,7 @@ impl Previewer<'_> {
             Step::Ask(_) => self.leave_out("what hangs on the GM's answer"),
             Step::HealToHalf(_) => self.leave_out("how the healing is shared"),
             Step::TempHp(_) => self.leave_out("the temporary hit points"),
+            Step::Tally(tally) => self.leave_out(format!("the count of {}", tally.name)),
             Step::Summon(_) => self.leave_out("the summoning"),
             Step::Transform(_) => self.leave_out("the change of form"),
             Step::Restore(_) => self.leave_out("the uses that come back"),
@@ -109,7 +120,11 @@ impl Previewer<'_> {
             Step::ToOther(steps) if context.other == Some(self.at) => {
                 self.steps(context, steps, &[self.at])
             }
-            Step::ToOther(_) | Step::Adjust(_) | Step::ExtraDamage(_) | Step::Reduce(_) => {}
+            Step::ToOther(_)
+            | Step::Adjust(_)
+            | Step::ExtraDamage(_)
+            | Step::Reduce(_)
+            | Step::Decoy(_) => {}
         }
     }
 
@@ -118,7 +133,7 @@ impl Previewer<'_> {
         match deed {
             Deed::Stabilize if target.life.is_dying() => self.effect("Stable"),
             Deed::Stabilize => self.prospect.spared = Some(Spared::NotDying),
-            Deed::Kill if target.life.is_dead() => {}
+            Deed::Kill if target.is_past_harm() => {}
             Deed::Kill => {
                 let cue = context.cue(Moment::Slain, Some(context.actor));
                 self.prospect.leave_out(triggers::answering(self.table, self.at, &cue));
@@ -189,10 +204,11 @@ impl Previewer<'_> {
             tags: context.situation.tags & (Tag::Spell | Tag::Cantrip | Tag::Magical),
             ..Chip::new(Serial::default(), context.name.clone(), Arc::clone(effect))
         };
-        let is_gone = self.table.combatants[self.at].life.is_dead()
+        let is_gone = self.table.combatants[self.at].is_past_harm()
+            && !effect.on_the_dead
             && !self.is_healed()
             && self.at != context.actor;
-        if !is_gone && self.table.immunity_to(self.at, &chip).is_none() {
+        if !is_gone && self.table.bars(self.at, &chip).is_none() {
             self.effect(chip.full_name());
             self.under_way.chips.push(chip);
         }

@@ -4,7 +4,7 @@
 use super::previewer::Previewer;
 use crate::combatant::{Combatant, Policy};
 use crate::command::Options;
-use crate::content::{Cost, Deed, Guarded, Moment, Rule, SaveStep, Step, Tag};
+use crate::content::{Cost, Deed, Guarded, Moment, SaveStep, Step, Tag};
 use crate::derived::{Situation, Viewpoint};
 use crate::play::acting::action_source::{ActionDefinition, ActionSource, MoveOrSpell};
 use crate::play::acting::attack_plan::AttackPlan;
@@ -37,7 +37,7 @@ pub(super) fn against_spell(
     if !context.situation.tags.contains(Tag::Spell) {
         return all;
     }
-    if context.chip.is_none() && !table.combatants[caster].follows(Rule::Subtle) {
+    if context.chip.is_none() && !context.changes.unseen {
         all = watching(table, caster, Moment::SeesCast, context.situation);
     }
     if definition.steps.iter().any(|step| step.what.is_harmful()) {
@@ -121,6 +121,7 @@ fn policy(holder: &Combatant, definition: &ActionDefinition<'_>) -> Policy {
 fn guard_holds(table: &Table, holder: At, source: &ActionSource, cue: &Cue<'_>) -> bool {
     let (definition, other) = (source.definition(), cue.other.map(|at| &table.combatants[at]));
     Viewpoint::of(&table.combatants[holder], other, definition.power, source.chip())
+        .among(&table.combatants)
         .holds(definition.when, &cue.situation)
 }
 

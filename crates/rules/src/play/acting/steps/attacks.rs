@@ -1,11 +1,12 @@
 //! Rolling an attack and landing it.
 
 use crate::content::{AttackStep, Formula, Guarded, Moment, Step, Tag};
-use crate::derived::Test;
+use crate::derived::{Breakdown, Situation, Test};
 use crate::event::{Ending, Outcome, Spared};
 use crate::play::acting::attack_plan::AttackPlan;
 use crate::play::acting::context::{ActionContext, Target};
-use crate::play::effects::Cue;
+use crate::play::effects::{Cue, TriggerResult};
+use crate::play::rolls::D20Roll;
 use crate::play::unused::Setting;
 use crate::play::vitals::{DamageSource, Dealt};
 use crate::play::{At, Done, Play};
@@ -39,15 +40,19 @@ impl Play<'_> {
         if self.needs_confirming(attacker) {
             self.confirm(context, step, target)?;
         }
-        let mut hindered = None;
-        if (self.awaits(target, Moment::Targeted) || self.is_watched(Moment::SeesAttack))
-            && self.is_foiled(context, step, target, &mut hindered)?
-        {
-            return Ok(());
+        let (mut hindered, mut decoy) = (None, None);
+        if self.awaits(target, Moment::Targeted) || self.is_watched(Moment::SeesAttack) {
+            let test = &mut Test::new(false, &self[attacker]);
+            let situation = context.plan_attack(self.table, step, target, None, test).situation;
+            let Some(answers) = self.answer_aim(context, situation, target)? else { return Ok(()) };
+            (hindered, decoy) = (answers.hindered, answers.decoy);
         }
         let mut test = Test::new(self.listens, &self[attacker]);
         let mut attack =
             context.plan_attack(self.table, step, target, hindered.as_ref(), &mut test);
+        if let Some(decoy) = decoy {
+            return self.attack_decoy(context, &attack, &test, decoy);
+        }
         let dc = |table: &Table, explains| Some(context.armor_class(table, &attack, explains));
         let outcome =
             self.roll_test(&context.attack_roll(self.table, &attack, &dc), &test)?.outcome;
@@ -78,29 +83,56 @@ impl Play<'_> {
         self.settle()
     }
 
-    /// Lets the target and its allies answer before the roll. They may stop the attack, or hinder it.
+    /// Lets the target and its allies answer before the roll. With `None`, they have stopped the attack.
     #[inline(never)]
-    fn is_foiled(
+    pub(super) fn answer_aim(
         &mut self,
         context: &ActionContext<'_>,
-        step: &AttackStep,
+        situation: Situation<'_>,
         target: At,
-        hindered: &mut Option<Name>,
-    ) -> Done<bool> {
-        let test = &mut Test::new(false, &self[context.actor]);
-        let situation = context.plan_attack(self.table, step, target, None, test).situation;
+    ) -> Done<Option<TriggerResult>> {
         let watchers = self.table.watchers(context.actor, Moment::SeesAttack).into_iter();
-        let guards = watchers.filter(|at| *at != target).map(|at| (at, Moment::SeesAttack));
+        // Others can only hinder a roll, and a contest is none.
+        let watchers = watchers.filter(|at| *at != target && !situation.tags.contains(Tag::Check));
+        let guards = watchers.map(|at| (at, Moment::SeesAttack));
+        let mut answers = TriggerResult::default();
         for (at, moment) in [(target, Moment::Targeted)].into_iter().chain(guards) {
             let triggered =
                 self.fire(at, &Cue { situation, ..context.cue(moment, Some(context.actor)) })?;
             if let Some(name) = triggered.cancelled {
                 self.spare(target, context.name, Spared::Blocked(name));
-                return Ok(true);
+                return Ok(None);
             }
-            *hindered = hindered.take().or(triggered.hindered);
+            answers.hindered = answers.hindered.or(triggered.hindered);
+            answers.decoy = answers.decoy.or(triggered.decoy);
         }
-        Ok(false)
+        Ok(Some(answers))
+    }
+
+    #[cold]
+    fn attack_decoy(
+        &mut self,
+        context: &mut ActionContext<'_>,
+        attack: &AttackPlan<'_>,
+        test: &Test,
+        (name, ac): (Name, i32),
+    ) -> Done {
+        let dc = |_: &Table, explains| {
+            let mut breakdown = Breakdown::new(explains);
+            breakdown.add(&name, ac);
+            Some(breakdown)
+        };
+        let roll = context.attack_roll(self.table, attack, &dc);
+        let roll = D20Roll { critical: Some(false), is_at_decoy: true, ..roll };
+        let outcome = self.roll_test(&roll, test)?.outcome;
+        context.is_first_test = false;
+        context.dealt.clear();
+        self.spare(attack.target, context.name, Spared::Blocked(name));
+        if outcome.is_success() {
+            self.after_attack(context, attack, attack.target, Moment::DecoyHit)?;
+        }
+        self.after_attack(context, attack, context.actor, Moment::Attacks)?;
+        self.settle()
     }
 
     /// The damage, then whatever else the hit does, then what it sets off on either side.

@@ -1,10 +1,11 @@
 //! Ability checks inside an action: against a DC, in a contest, or to escape.
 
 use crate::combatant::Chip;
-use crate::content::CheckStep;
+use crate::content::{CheckStep, Moment, Tag};
 use crate::derived::Situation;
 use crate::event::{Ending, Purpose};
 use crate::play::acting::context::{ActionContext, StepTargets, Target};
+use crate::play::effects::Cue;
 use crate::play::rolls::SaveOrCheck;
 use crate::play::{At, Done, Play};
 use crate::refusal::Refusal;
@@ -28,13 +29,22 @@ impl Play<'_> {
                 lost.extend_from_slice(targets)
             }
         } else {
+            let mut attack = context.situation;
+            attack.tags |= Tag::Attack | Tag::Check | Tag::Melee | Tag::Near;
             for target in targets {
+                if step.is_attack && self.answer_aim(context, attack, target.at)?.is_none() {
+                    continue;
+                }
                 if self.contest(context, &step.with, target.at, &step.against)? {
                     &mut won
                 } else {
                     &mut lost
                 }
                 .push(*target);
+                if step.is_attack {
+                    let cue = context.cue(Moment::Attacks, Some(target.at));
+                    self.fire(context.actor, &Cue { situation: attack, ..cue })?;
+                }
             }
         }
         self.branch(context, &step.success, &won)?;
@@ -105,12 +115,16 @@ impl Play<'_> {
     }
 
     pub(super) fn escape(&mut self, context: &mut ActionContext<'_>, at: At) -> Done {
-        let holds: Vec<Chip> =
-            self[at].chips.iter().filter(|chip| chip.effect.escape.is_some()).cloned().collect();
+        let is_own = at == context.actor;
+        let yields =
+            |chip: &&Chip| chip.effect.escape.as_ref().is_some_and(|it| is_own || it.helpers);
+        let holds: Vec<Chip> = self[at].chips.iter().filter(yields).cloned().collect();
         if holds.is_empty() {
-            return Err(
-                Refusal::rule(&self[at].name, "is held by nothing that can be escaped").into()
-            );
+            let rule = match is_own {
+                true => "is held by nothing that can be escaped",
+                false => "is held by nothing that another can undo",
+            };
+            return Err(Refusal::rule(&self[at].name, rule).into());
         }
         for (chip, escape) in
             holds.iter().filter_map(|chip| Some((chip, chip.effect.escape.as_ref()?)))
@@ -120,6 +134,7 @@ impl Play<'_> {
             let source = chip.source.and_then(|id| self.table.index_of(id));
             let is_free = match source.filter(|_| escape.contest) {
                 Some(holder) => self.contest(context, checks, holder, &[ATHLETICS])?,
+                None if escape.dc == Some(0) => true,
                 None => self.own_check(
                     context,
                     checks,

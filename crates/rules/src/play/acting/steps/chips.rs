@@ -1,13 +1,16 @@
-//! The step that leaves a chip.
+//! The steps that leave a chip, keep its counts, or cure one.
 
 use std::sync::Arc;
 
-use crate::combatant::Chip;
-use crate::content::{Effect, Modifier, Tag};
-use crate::event::Spared;
+use crate::combatant::{Chip, Combatant, Power};
+use crate::content::{Effect, Modifier, Step, Tag, Tally};
+use crate::event::{Ending, Event, Spared};
+use crate::host::{Decision, Offer};
 use crate::play::acting::context::ActionContext;
 use crate::play::{At, Done, Play};
-use crate::words::Condition;
+use crate::refusal::Halt;
+use crate::table::Table;
+use crate::words::{Condition, Id};
 
 impl Play<'_> {
     /// Leaves a chip that lasts as long as the action's duration, unless its effect says otherwise.
@@ -17,7 +20,7 @@ impl Play<'_> {
         effect: &Arc<Effect>,
         at: At,
     ) -> Done {
-        if self[at].life.is_dead() && at != context.actor {
+        if self.is_past_harm(at) && !effect.on_the_dead && at != context.actor {
             if context.is_first_test {
                 self.spare(at, context.name, Spared::Dead);
             }
@@ -38,22 +41,73 @@ impl Play<'_> {
             cast: context.cast(self.table),
             sustained: context.sustained && effect.lasts.is_none(),
             tags: context.situation.tags & (Tag::Spell | Tag::Cantrip | Tag::Magical),
-            power: context.power,
+            power: context.lasting_power(),
             choice: context.choice.cloned(),
             save: context.save,
             rounds_left: effect
                 .lasts
                 .map_or(context.rounds.filter(|_| !context.sustained), |span| span.rounds()),
-            until: None,
-            used: 0,
             secrecy: self.secrecy(Some(context.credit), context.secrecy),
+            ..Chip::default()
         };
-        if context.is_instant && effect.lasts.is_none() && effect.until.is_none() {
-            // What an instant spell leaves behind is no longer a spell, and cannot be dispelled.
+        let is_cast = chip.power.slot > 0 || chip.tags.contains(Tag::Cantrip);
+        if !is_cast || (context.is_instant && effect.until.is_none()) {
+            // What an instant spell or a creature's spell attack leaves is no spell to dispel.
             chip.tags -= Tag::Spell;
         }
         self.bind_to_turn(&mut chip, at);
         self.add_chip(at, chip)
+    }
+
+    pub(super) fn tally(&mut self, context: &ActionContext<'_>, tally: &Tally) {
+        let (at, name) = (context.actor, &tally.name);
+        let Some(index) = self[at].chips.iter().position(|it| Some(it.id) == context.chip) else {
+            return;
+        };
+        let before = self[at].chips[index].tally(name);
+        let sum =
+            i32::from(tally.set.unwrap_or(before)) + context.scope(self.table).fixed(&tally.add);
+        let count = u8::try_from(sum.max(0)).unwrap_or(u8::MAX);
+        if count == before {
+            return;
+        }
+        self.change(at).chips[index].tallies.insert(name.clone(), count);
+        if self.listens && self[at].chips[index].effect.tallies.contains_key(name) {
+            let chip = self[at].chips[index].clone();
+            self.note_chip(at, &chip);
+            self.tell(|play| Event::Tallied {
+                who: play.holder_of(at, &chip),
+                chip: chip.name.clone(),
+                name: name.clone(),
+                count,
+            });
+        }
+    }
+
+    /// A page asks the GM which of several afflictions ends, and a line ends the first.
+    pub(super) fn cure(&mut self, context: &ActionContext<'_>, names: &[Id], at: At) -> Done {
+        let afflictions: Vec<Chip> =
+            context.curable(&self[at], names).into_iter().cloned().collect();
+        let Some(mut cured) = afflictions.first() else {
+            self.spare(at, context.name, Spared::NothingToEnd);
+            return Ok(());
+        };
+        let asks = self.listens && self.host.is_guided();
+        for next in afflictions.iter().skip(1).filter(|_| asks) {
+            let from = if cured.origin.is_empty() { "" } else { " from " };
+            let question =
+                format!("It ends only one. Does it end {}{from}{}?", cured.name, cured.origin);
+            let offer = Offer::ruling(&self.table.combatants[at], context.name, &question);
+            if self.host.decide(self.table, &offer).ok_or(Halt::Waiting)? != Decision::No {
+                break;
+            }
+            cured = next;
+        }
+        self.end_chips(at, Ending::Removed, |chip| chip.is_like(cured))?;
+        if afflictions.len() > 1 && !asks {
+            self.note(context.actor, context.name, "it ends only one, and `choice=` names another");
+        }
+        Ok(())
     }
 
     /// A chip rolls the dice of a change to the maximum once, and keeps the number.
@@ -72,5 +126,45 @@ impl Play<'_> {
             }
         }
         Ok(effect)
+    }
+}
+
+impl ActionContext<'_> {
+    /// One chip of each affliction that a cure could end, in the order of its names. If the user's
+    /// choice names some of them, it is only those.
+    pub(in crate::play) fn curable<'c>(
+        &self,
+        target: &'c Combatant,
+        names: &[Id],
+    ) -> Vec<&'c Chip> {
+        let mut all: Vec<&Chip> = Vec::new();
+        for name in names {
+            for chip in target.chips.iter().filter(|chip| chip.answers_to(name)) {
+                all.extend(all.iter().all(|known| !known.is_like(chip)).then_some(chip));
+            }
+        }
+        let is_chosen = |chip: &&Chip| self.options.choice.iter().any(|id| chip.answers_to(id));
+        if all.iter().any(is_chosen) {
+            all.retain(is_chosen);
+        }
+        all
+    }
+
+    /// Which chips a `remove` or a `remove-mine` step takes off.
+    pub(in crate::play) fn removal<'s>(
+        &self,
+        table: &Table,
+        step: &Step,
+        names: &'s [Id],
+    ) -> impl Fn(&Chip) -> bool + use<'s> {
+        let giver = matches!(step, Step::RemoveMine(_)).then_some(table.combatants[self.credit].id);
+        move |chip| {
+            (giver.is_none() || chip.source == giver) && names.iter().any(|id| chip.answers_to(id))
+        }
+    }
+
+    /// The numbers that its chips keep. The slot of a spell that it only answers is not among them.
+    fn lasting_power(&self) -> Power {
+        Power { slot: if self.borrows_slot { 0 } else { self.power.slot }, ..self.power }
     }
 }

@@ -40,7 +40,7 @@ impl Play<'_> {
                 .extend((roll.outcome == Outcome::Critical).then_some(Tag::Critical));
             let (dice, _) = context.hit_damage(self.table, step, &attack, None, true);
             let dice = self.called_for(context.damage_for(&[target]), &dice)?.unwrap_or(dice);
-            let most = context.deals_most(self.table);
+            let most = context.changes.most_damage;
             damage = self.roll_groups(Some(context.credit), &dice, "damage", most)?.into_vec();
         }
         self.rolling.is_rehearsing = false;

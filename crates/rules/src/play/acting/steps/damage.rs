@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use crate::content::{Darts, Formula, Rule, Tag};
+use crate::content::{Darts, Formula, Tag};
 use crate::derived::{DamageRoll, Situation};
 use crate::event::{Event, Spared};
 use crate::host::Need;
@@ -143,7 +143,7 @@ impl Play<'_> {
             return Ok(Some(held));
         }
         let mut what = context.damage_for(&targets);
-        if context.deals_most(self.table)
+        if context.changes.most_damage
             || !hits.iter().any(|(at, source)| self.could_take(*at, roll, source))
         {
             what.need = Need::Nothing;
@@ -183,7 +183,11 @@ impl Play<'_> {
     #[inline(always)]
     fn roll_damage(&mut self, context: &mut ActionContext<'_>, roll: &DamageRoll) -> Done<Amounts> {
         context.empowers = false;
-        self.roll_groups(Some(context.credit), roll, "damage", context.deals_most(self.table))
+        self.rolling.rerolls = std::mem::take(&mut context.changes.rerolls);
+        let amounts =
+            self.roll_groups(Some(context.credit), roll, "damage", context.changes.most_damage);
+        self.rolling.rerolls = 0;
+        amounts
     }
 
     #[inline(always)]
@@ -216,13 +220,6 @@ impl<'a> ActionContext<'a> {
             },
             ..RollFor::damage(self.credit, self.name)
         }
-    }
-
-    /// Whether its damage dice show their highest face.
-    #[inline]
-    pub(in crate::play) fn deals_most(&self, table: &Table) -> bool {
-        self.situation.tags.contains(Tag::Spell)
-            && table.combatants[self.credit].follows(Rule::MaxSpellDamage)
     }
 
     pub(in crate::play) fn damage_source<'s>(

@@ -83,6 +83,11 @@ impl Play<'_> {
             self.spare(at, context.name, Spared::Living);
             return Ok(());
         }
+        // To get up by itself is to regain hit points.
+        if let Some(why) = self[at].reason_for(Rule::NoHealing).filter(|_| at == context.actor) {
+            self.spare(at, context.name, Spared::Blocked(why));
+            return Ok(());
+        }
         let mut roll = DamageRoll::new(false);
         roll.add(&context.scope(self.table).with_body(Some(&self[at])), formula, None);
         let hp = self.roll_plain(RollFor::number(context.credit, context.name), roll, false)?.total;

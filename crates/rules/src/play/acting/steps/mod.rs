@@ -97,10 +97,24 @@ impl Play<'_> {
                 let effect = self.condition_named(id)?;
                 each().try_for_each(|at| self.apply(context, &effect, at))
             }
-            Step::Remove(ids) => each().try_for_each(|at| {
-                self.end_chips(at, Ending::Removed, |chip| ids.iter().any(|id| chip.answers_to(id)))
-                    .map(drop)
-            }),
+            Step::Remove(ids) | Step::RemoveMine(ids) => {
+                let removes = context.removal(self.table, step, ids);
+                each().try_for_each(|at| self.end_chips(at, Ending::Removed, &removes).map(drop))
+            }
+            Step::Cure(names) => each().try_for_each(|at| self.cure(context, names, at)),
+            Step::Tally(tally) => {
+                self.tally(context, tally);
+                Ok(())
+            }
+            Step::Decoy(ac) => {
+                let decoy = (context.name.clone(), context.scope(self.table).fixed(ac));
+                context.triggered.iter_mut().for_each(|it| it.decoy = Some(decoy.clone()));
+                Ok(())
+            }
+            Step::ToAll(steps) => {
+                let all: StepTargets = self.present().into_iter().map(Target::from).collect();
+                self.run(context, steps, &all)
+            }
             Step::Summon(forms) => self.summon(context, forms),
             Step::Transform(forms) => each().try_for_each(|at| self.transform(context, forms, at)),
             Step::Restore(restore) => each().try_for_each(|at| self.restore(context, restore, at)),
@@ -191,7 +205,7 @@ impl Play<'_> {
             return Ok(());
         };
         let options = Options { off_hand: false, ..context.options.clone() };
-        // One that has no use left, or whose user has fallen, is passed over.
+        // One that has no use left, or whose user has fallen or may not aim it so, is passed over.
         let Ok(mut plan) = ActionPlan::borrowed(
             self.table,
             context.actor,
@@ -278,15 +292,17 @@ impl ActionContext<'_> {
     /// The action that a `use` step names. `weapon` is the one in hand, or else the first attack.
     pub(in crate::play) fn used(&self, table: &Table, id: &Id) -> Option<ActionSource> {
         let actor = &table.combatants[self.actor];
-        if id.as_str() == "ranged-weapon" {
-            return ActionSource::of_move(actor, actor.inventory.in_slot(Slot::Ranged)?);
-        } else if id.as_str() != "weapon" {
-            return ActionSource::of_move(actor, id);
-        }
-        let in_hand = [Slot::MainHand, Slot::Ranged]
-            .into_iter()
-            .filter_map(|slot| actor.inventory.in_slot(slot));
-        let attacks = actor.profile().moves.iter().filter(|it| it.is_attack()).map(|it| &it.id);
+        let slots: &[Slot] = match id.as_str() {
+            "ranged-weapon" => {
+                return ActionSource::of_move(actor, actor.inventory.in_slot(Slot::Ranged)?);
+            }
+            "melee-weapon" => &[Slot::MainHand],
+            "weapon" => &[Slot::MainHand, Slot::Ranged],
+            _ => return ActionSource::of_move(actor, id),
+        };
+        let in_hand = slots.iter().filter_map(|slot| actor.inventory.in_slot(*slot));
+        let kind = Id::new(if slots.contains(&Slot::Ranged) { "any" } else { "melee" });
+        let attacks = actor.profile().moves.iter().filter(|it| it.fills(&kind)).map(|it| &it.id);
         in_hand.chain(attacks).find_map(|id| ActionSource::of_move(actor, id))
     }
 }

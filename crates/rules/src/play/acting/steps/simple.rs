@@ -48,7 +48,7 @@ impl Play<'_> {
         match deed {
             Deed::Stabilize if life.is_dying() => self.stabilize(at),
             Deed::Stabilize => self.spare(at, context.name, Spared::NotDying),
-            Deed::Kill if !life.is_dead() => {
+            Deed::Kill if !self.is_past_harm(at) => {
                 match self.fire(at, &context.cue(Moment::Slain, Some(context.actor)))?.cancelled {
                     Some(ward) => self.spare(at, context.name, Spared::Blocked(ward)),
                     None => self.die_of(at, Some(Death::Slain))?,

@@ -1,0 +1,102 @@
+//! Limits on which actions someone may take, and on whom. `free` lifts them all.
+
+use super::action_source::MoveOrSpell;
+use super::plan::ActionPlan;
+use crate::combatant::Combatant;
+use crate::content::{Cost, Guarded, Modifier, Step};
+use crate::derived::Concern;
+use crate::play::At;
+use crate::profile::Move;
+use crate::refusal::Refusal;
+use crate::table::Table;
+
+impl ActionPlan<'_> {
+    /// Refuses an action to one who is held to a few others, as the turned are.
+    #[inline(always)]
+    pub(super) fn ensure_allowed(&self, actor: &Combatant, cost: Cost) -> Result<(), Refusal> {
+        let (context, mut refusal) = (&self.context, None);
+        if matches!(cost, Cost::Action | Cost::Attack | Cost::Long(_)) && !context.options.free {
+            actor.fold(Concern::Actions, &context.situation, None, |held, modifier| {
+                if let Modifier::OnlyActions(allowed) = modifier
+                    && !allowed.contains(self.definition.id)
+                    && (context.chip.is_none() || context.chip != held.chip.map(|chip| chip.id))
+                {
+                    let (who, why, what) = (&actor.name, held.name, context.name);
+                    refusal = Some(format!("{who} cannot spend an action on {what} ({why})"));
+                }
+            });
+        }
+        refusal.map_or(Ok(()), |reason| Err(Refusal::Limited(reason)))
+    }
+
+    /// Refuses targets that it is not for. An area only passes over those out of reach.
+    #[inline(always)]
+    pub(super) fn ensure_aim(&self, table: &Table, is_borrowed: bool) -> Result<(), Refusal> {
+        let (context, actor) = (&self.context, &table.combatants[self.context.actor]);
+        if context.options.free {
+            return Ok(());
+        }
+        for target in context.named.iter().map(|at| &table.combatants[*at]) {
+            if let Some((who, why)) = actor.barrier_to(target)
+                && self.most_targets(table).is_some()
+            {
+                let (actor, target, who) = (&actor.name, &target.name, &who.name);
+                return Err(Refusal::Limited(format!(
+                    "{actor} cannot reach {target} ({who}: {why})"
+                )));
+            }
+        }
+        let MoveOrSpell::Move(it) = self.source.kind() else { return Ok(()) };
+        let action = it.action();
+        let only_uses = matches!(action.steps[..], [Guarded { what: Step::Use(_), .. }]);
+        if action.when.is_empty() && action.holds == 0 && !only_uses {
+            return Ok(());
+        }
+        self.ensure_suits(table, it, is_borrowed)?;
+        let [Guarded { what: Step::Use(id), .. }] = &action.steps[..] else { return Ok(()) };
+        let used = context.used(table, id);
+        match used.as_ref().map(|source| (source, source.kind())) {
+            Some((source, MoveOrSpell::Move(it))) => {
+                let mut plan = ActionPlan::draft(table, context.actor, source, context.options);
+                plan.context.named.clone_from(&context.named);
+                plan.ensure_suits(table, it, true)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// An action that another uses is held to its guard only if it says what that `needs`.
+    #[inline(never)]
+    fn ensure_suits(&self, table: &Table, it: &Move, is_borrowed: bool) -> Result<(), Refusal> {
+        let (context, action) = (&self.context, it.action());
+        let actor = &table.combatants[context.actor];
+        let is_waived = is_borrowed && action.needs.is_empty();
+        let suits = |at: Option<At>| {
+            is_waived || context.viewpoint(table, at).holds(&action.when, &context.situation)
+        };
+        if !context.named.iter().all(|at| suits(Some(*at)))
+            || (context.named.is_empty() && !suits(None))
+        {
+            return Err(match action.needs.as_str() {
+                "" => Refusal::NotNow {
+                    who: actor.name.clone(),
+                    rule: "does not meet that action's requirements",
+                },
+                needs => Refusal::Limited(format!("{} needs {needs}", it.name)),
+            });
+        }
+        let is_held = |other: &&Combatant| {
+            let mut chips = other.chips.iter().filter(|chip| chip.source == Some(actor.id));
+            !other.life.is_dead()
+                && other.id != actor.id
+                && chips.any(|chip| chip.origin == it.name)
+        };
+        let is_full = action.holds > 0
+            && table.combatants.iter().filter(is_held).count() >= action.holds.into();
+        if is_full && !context.named.iter().all(|at| is_held(&&table.combatants[*at])) {
+            let (who, what) = (&actor.name, &it.name);
+            return Err(Refusal::Limited(format!("{who}'s {what} is taken up with what it holds")));
+        }
+        Ok(())
+    }
+}
