@@ -20,7 +20,7 @@ pub use life::{Health, Life, TempHp};
 pub use resources::{Spent, Uses};
 pub use sheet::{Character, ClassLevel, Sheet};
 
-use crate::content::{Creature, Shelves};
+use crate::content::{Creature, Rule, Shelves};
 use crate::derived::Status;
 use crate::notation::is_default;
 use crate::profile::Profile;
@@ -78,6 +78,8 @@ pub struct Combatant {
     pub wakes_in: Option<u32>,
     /// Whether the party has had the experience for its defeat.
     pub(crate) is_awarded: bool,
+    /// Whether, if it is dead, it was killed outright and not only defeated.
+    pub(crate) slain: bool,
     /// Temporary hit points.
     pub temp_hp: TempHp,
     /// The exhaustion level, from 0 to the top of the ladder.
@@ -141,6 +143,7 @@ impl Combatant {
             death_saves: is_character,
             wakes_in: None,
             is_awarded: false,
+            slain: false,
             temp_hp: TempHp::default(),
             exhaustion: 0,
             chips: Vec::new(),
@@ -183,7 +186,7 @@ impl Combatant {
         (self.life, self.temp_hp, self.exhaustion) =
             (other.life, other.temp_hp.clone(), other.exhaustion);
         (self.wakes_in, self.is_awarded) = (other.wakes_in, other.is_awarded);
-        self.derived.status = derived.status;
+        (self.derived.status, self.slain) = (derived.status, other.slain);
         self.chips.clone_from(&other.chips);
         self.concentration.clone_from(&other.concentration);
         self.budget.reset_to(&other.budget);
@@ -222,6 +225,12 @@ impl Combatant {
         self.calls
             && self.form.is_none()
             && self.character().is_some_and(|it| it.classes.is_empty())
+    }
+
+    /// Whether it is dead or defeated, with no rising again by itself.
+    #[inline]
+    pub fn is_past_harm(&self) -> bool {
+        self.life.is_dead() && (self.slain || !self.follows(Rule::Lingers))
     }
 
     /// Current hit points, without temporary ones.
