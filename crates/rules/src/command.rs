@@ -257,6 +257,8 @@ pub enum Edit {
     Uses(Id, u16),
     /// Whether a known spell is prepared.
     Prepared(Id, bool),
+    /// The class that gave a known spell. With none, it is worked out from the classes' lists.
+    SpellClass(Id, Option<Id>),
     /// Whether it is attuned to a carried item.
     Attuned(Id, bool),
     /// Whether it sits out.

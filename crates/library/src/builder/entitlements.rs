@@ -267,7 +267,9 @@ impl<'a> Entitlements<'a> {
             .collect();
         let prepares = |entitlement: &Entitlement<'_>| entitlement.kind == PickKind::Prepared;
         let fits = |entitlement: &Entitlement<'_>, (id, spell): &(&Id, &Spell)| {
+            let given_by = self.sheet.spell_classes.get(id);
             self.offers_spell(entitlement, spell)
+                && entitlement.class.zip(given_by).is_none_or(|(class, by)| class.id == by)
                 && !(prepares(entitlement) && self.sheet.unprepared.contains(id))
         };
         let mut places = self.deal(&spells, |entitlement, spell| {

@@ -297,6 +297,8 @@ fn take(sheet: &mut Character, entitlement: &Entitlement<'_>, id: &Id) {
             sheet.unprepared.retain(|spell| spell != id);
             if !sheet.spells.contains(id) {
                 sheet.spells.push(id.clone());
+                let caster = entitlement.class.filter(|it| it.class.casting.is_some());
+                sheet.spell_classes.extend(caster.map(|it| (id.clone(), it.id.clone())));
             }
             if entitlement.kind == PickKind::Spells
                 && entitlement.class.is_some_and(|class| class.has_book())

@@ -59,6 +59,8 @@ pub struct Character {
     pub spells: Vec<Id>,
     /// Those of them that are not prepared.
     pub unprepared: Vec<Id>,
+    /// The class that gave each of them, where that is known.
+    pub spell_classes: BTreeMap<Id, Id>,
     /// Experience points.
     pub xp: u32,
     /// Free text.
@@ -116,6 +118,7 @@ impl Character {
         check.list("classes", self.classes.len());
         check.list("features", self.features.len());
         check.list("spells", self.spells.len().max(self.unprepared.len()));
+        check.list("spell-classes", self.spell_classes.len());
         check.problems
     }
 
@@ -135,6 +138,13 @@ impl Character {
             let mut seen = BTreeSet::new();
             ids.iter_mut().for_each(|id| respell(kind, id));
             ids.retain(|id| seen.insert(id.clone()));
+        }
+        for (mut spell, mut class) in std::mem::take(&mut self.spell_classes) {
+            respell(Kind::Spell, &mut spell);
+            respell(Kind::Class, &mut class);
+            if self.spells.contains(&spell) && self.classes.iter().any(|it| it.class == class) {
+                self.spell_classes.insert(spell, class);
+            }
         }
     }
 

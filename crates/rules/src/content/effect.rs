@@ -49,7 +49,7 @@ pub struct Effect {
     pub actions: Vec<Action>,
     /// Uses that actions share.
     pub pools: Vec<Pool>,
-    /// Spells that count as always prepared, and that a new or levelling character is given.
+    /// Spells that count as always prepared, from the level at which its class can cast them.
     pub spells: Vec<Id>,
     /// Spells cast with no slot.
     pub innate: Vec<Innate>,
@@ -158,7 +158,7 @@ pub struct Escape {
     pub helpers: bool,
 }
 
-/// A spell that is cast with no slot.
+/// A spell that an effect casts with uses of its own.
 #[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
@@ -184,6 +184,12 @@ pub struct Innate {
     pub creatures: Vec<Id>,
     /// Whether it still needs a priced component.
     pub components: bool,
+    /// The highest level that it can be cast at, for one more from that pool for each level.
+    pub up_to: u8,
+    /// Whether it takes a spell slot besides: a pact slot, unless the caster picks a level.
+    pub slot: bool,
+    /// The save DC, if it is not the caster's.
+    pub dc: Option<i32>,
 }
 
 impl Innate {

@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
-use super::{Grant, NaturalAc, Profile, Sources, SpellCost};
+use super::{Grant, NaturalAc, Profile, Sources};
 use crate::combatant::{Character, ClassLevel};
-use crate::content::{Class, Effect, Modifier, Race, Shelves, Spell, Subclass};
+use crate::content::{Class, Effect, Modifier, Race, Shelves, Subclass};
 use crate::words::{Ability, CreatureType, Id, Name, Set, Word};
 
 /// The speed of a race that does not say, or that the library lacks.
 pub(super) const DEFAULT_SPEED: u16 = 30;
 
-type Classes<'a> = [(&'a ClassLevel, &'a Arc<Class>)];
+pub(super) type Classes<'a> = [(&'a ClassLevel, &'a Arc<Class>)];
 
 impl Profile {
     pub(super) fn add_character(
@@ -43,13 +43,12 @@ impl Profile {
             let offers = |grant: &&Grant| {
                 grant.effect.choices.iter().any(|choice| choice.features.contains(&id))
             };
-            let (level, ability) =
-                grants.iter().find(offers).map_or((self.level, None), |by| (by.level, by.ability));
-            grants.push(Grant {
-                effect: Arc::clone(feature),
-                from: feature.group.label().into(),
-                level,
-                ability,
+            let own = Grant::new(Arc::clone(feature), feature.group.label(), self.level);
+            grants.push(match grants.iter().find(offers) {
+                Some(by) => {
+                    Grant { level: by.level, ability: by.ability, class: by.class.clone(), ..own }
+                }
+                None => own,
             });
         }
         let lists_nothing = self.training.armor.is_empty() && self.training.categories.is_empty();
@@ -93,7 +92,10 @@ impl Profile {
             {
                 gain(&mut grants, &subclass.features, &subclass.name, taken.level, ability);
             }
-            all.extend(grants);
+            self.casts_with.extend(ability);
+            all.extend(
+                grants.into_iter().map(|it| Grant { class: Some(taken.class.clone()), ..it }),
+            );
         }
         self.add_slots(&casters);
         all
@@ -117,29 +119,6 @@ impl Profile {
         let classless = if classes.is_empty() { 10 } else { 0 };
         levels.chain(toughness).fold(classless, i32::saturating_add).clamp(1, crate::limits::AMOUNT)
     }
-
-    /// A spell is cast as the class that lists it, or else as the first class that casts at all.
-    fn add_known_spells(&mut self, shelves: Shelves<'_>, sheet: &Character, classes: &Classes<'_>) {
-        let casters = || {
-            classes
-                .iter()
-                .filter_map(|(taken, class)| Some((&taken.class, class.casting.as_ref()?)))
-        };
-        for (id, spell) in
-            sheet.spells.iter().filter_map(|id| Some((id, shelves.get::<Spell>(id)?)))
-        {
-            let casting = casters()
-                .find(|(class, _)| spell.classes.contains(class))
-                .or_else(|| casters().next());
-            let ability =
-                casting.map_or_else(|| self.best_mental_ability(), |(_, casting)| casting.ability);
-            let always = self.features.iter().any(|feature| feature.effect.spells.contains(id));
-            let known =
-                self.add_spell(spell, self.power(Some(ability), self.level), SpellCost::Slot);
-            known.prepared = always || spell.level == 0 || !sheet.unprepared.contains(id);
-            known.ritual &= casting.is_none_or(|(_, casting)| casting.rituals);
-        }
-    }
 }
 
 /// Adds the features that `level` has reached. A later one replaces an earlier one of its name.
@@ -151,7 +130,7 @@ fn gain(
     ability: Option<Ability>,
 ) {
     for feature in features.iter().filter(|feature| feature.level <= level) {
-        let grant = Grant { effect: Arc::clone(feature), from: from.clone(), level, ability };
+        let grant = Grant { ability, ..Grant::new(Arc::clone(feature), from.clone(), level) };
         match grants.iter_mut().find(|held| held.effect.name == feature.name) {
             Some(held) if held.effect.level <= feature.level => *held = grant,
             Some(_) => {}

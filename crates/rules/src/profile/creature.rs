@@ -8,7 +8,7 @@ use crate::combatant::Power;
 use crate::content::{
     Casting, Class, Creature, Effect, EffectRef, Guarded, Modifier, Shelves, Spell,
 };
-use crate::words::{Name, Set};
+use crate::words::{Ability, Name, Set};
 
 impl Profile {
     /// `carrier` is the combatant whose gear counts. A borrowed form has none.
@@ -29,11 +29,12 @@ impl Profile {
         (self.training.armor, self.training.categories) = (Set::all(), Set::all());
         (self.multiattack, self.legendary) = (block.multiattack.clone(), block.legendary);
 
+        self.casts_with = block.casting.iter().filter_map(|it| ability_of(shelves, it)).collect();
         let traits = block.traits.iter().filter_map(|effect| match effect {
             EffectRef::Named(id) => shelves.get::<Effect>(id),
             EffectRef::Inline(effect) => Some(effect),
         });
-        let grant = |effect, from| Grant { effect, from, level: self.level, ability: None };
+        let grant = |effect, from| Grant::new(effect, from, self.level);
         let mut grants = vec![grant(Arc::new(body(block)), Name::default())];
         grants.extend(traits.map(|effect| grant(Arc::clone(effect), block.name.clone())));
         match carrier {
@@ -46,7 +47,7 @@ impl Profile {
     fn add_casting(&mut self, shelves: Shelves<'_>, casting: &Casting) {
         let class =
             casting.class.as_ref().and_then(|id| shelves.get::<Class>(id)?.casting.as_ref());
-        let ability = casting.ability.or(class.map(|class| class.ability));
+        let ability = ability_of(shelves, casting);
         let level = if casting.level == 0 { self.level } else { casting.level };
         let power = self.power(Some(ability.unwrap_or_else(|| self.best_mental_ability())), level);
         let attack = casting.attack.or(casting.dc.map(|dc| dc - 8)).unwrap_or(power.attack);
@@ -68,6 +69,11 @@ impl Profile {
             self.add_spell(spell, power, SpellCost::Slot);
         }
     }
+}
+
+fn ability_of(shelves: Shelves<'_>, casting: &Casting) -> Option<Ability> {
+    let class = || shelves.get::<Class>(casting.class.as_ref()?)?.casting.as_ref();
+    casting.ability.or_else(|| Some(class()?.ability))
 }
 
 /// The stat block's own defenses and actions, as one effect.

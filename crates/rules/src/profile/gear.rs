@@ -10,7 +10,7 @@ use crate::content::{
     Action, AttackKind, AttackStep, Clause, Effect, Guarded, Item, ItemType, Modifier, Roll,
     Shelves, Step, Tag, Weapon,
 };
-use crate::words::{Ability, ArmorKind, Category, Id, Name, Property, Skill, Slot};
+use crate::words::{Ability, ArmorKind, Category, Id, Property, Skill, Slot};
 
 /// Where the effects of gear say that they come from.
 pub(super) const FROM: &str = "Gear";
@@ -42,12 +42,7 @@ impl Profile {
             self.wears.extend((item.kind == ItemType::Shield).then_some(ArmorKind::Shield));
             let works = stack.attuned || !item.attunement;
             let effect = Arc::new(worn(item, works, slots > 0));
-            let grant = || Grant {
-                effect: Arc::clone(&effect),
-                from: FROM.into(),
-                level: self.level,
-                ability: None,
-            };
+            let grant = || Grant::new(Arc::clone(&effect), FROM, self.level);
             if !effect.modifiers.is_empty() || item.effect.is_some() {
                 grants.extend((0..slots.max(1)).map(|_| grant()));
             }
@@ -55,12 +50,8 @@ impl Profile {
         self.add_grants(grants, shelves);
 
         self.untrained = self.wears - self.training.armor;
-        let penalties = self.untrained.iter().map(|kind| Grant {
-            effect: Arc::new(untrained(kind)),
-            from: Name::default(),
-            level: self.level,
-            ability: None,
-        });
+        let penalties =
+            self.untrained.iter().map(|kind| Grant::new(Arc::new(untrained(kind)), "", self.level));
         self.add_grants(penalties.collect(), shelves);
 
         let fists = shelves.get::<Item>(&Id::new("unarmed-strike")).map(|item| (item, true));

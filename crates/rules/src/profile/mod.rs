@@ -7,6 +7,7 @@ mod gear;
 mod moves;
 mod slots;
 mod sources;
+mod spells;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -15,7 +16,7 @@ pub use moves::{Arms, KnownSpell, Move, PoolSize, SpellCost};
 use sources::Sources;
 
 use crate::combatant::{Combatant, Power, Sheet};
-use crate::content::{Effect, Innate, Item, Modifier, Moment, Routine, Shelves, Spell, Training};
+use crate::content::{Effect, Item, Modifier, Moment, Routine, Shelves, Training};
 use crate::derived::{Concern, ConditionRules, Scope};
 use crate::words::{
     Ability, ArmorKind, Challenge, Condition, CreatureType, Id, Name, Scores, Set, Size, Skill,
@@ -72,6 +73,8 @@ pub struct Profile {
     pub(crate) natural_ac: NaturalAc,
     pub(crate) printed_saves: BTreeMap<Ability, i32>,
     pub(crate) printed_skills: BTreeMap<Skill, i32>,
+    /// The spellcasting abilities of its classes or its stat block.
+    casts_with: Set<Ability>,
     pub(crate) slots: [u8; 9],
     /// How many pact slots, and their level.
     pub(crate) pact: (u8, u8),
@@ -109,6 +112,8 @@ pub struct Feature {
     pub effect: Arc<Effect>,
     /// Where it comes from: a class, a race or an item. Empty for the engine's own bookkeeping.
     pub from: Name,
+    /// The class that gave it.
+    class: Option<Id>,
     pub(crate) power: Power,
     pub(crate) concerns: Set<Concern>,
 }
@@ -184,11 +189,13 @@ impl Profile {
         }
         self.scores =
             crate::derived::changed_scores(self.scores, grants.iter().map(|grant| &*grant.effect));
-        for Grant { effect, from, level, ability } in grants {
+        for Grant { effect, from, level, ability, class } in grants {
             let power = self.power(effect.ability.or(ability), level);
             self.add_moves(&effect, power);
             for innate in &effect.innate {
-                self.add_innate(shelves, innate, Power { level: self.level, ..power });
+                // An item casts with its holder's numbers.
+                let ability = power.ability.or_else(|| self.best_casting_ability());
+                self.add_innate(shelves, innate, self.power(ability, self.level));
             }
             let concerns = Concern::of(&effect);
             self.concerns |= concerns;
@@ -197,34 +204,11 @@ impl Profile {
                 id: Id::new(&effect.name),
                 effect,
                 from,
+                class,
                 power,
                 concerns,
             });
         }
-    }
-
-    fn add_innate(&mut self, shelves: Shelves<'_>, innate: &Innate, power: Power) {
-        let Some(spell) = shelves.get::<Spell>(&innate.spell) else { return };
-        let cost = match (&innate.pool, innate.uses) {
-            (Some(pool), _) => {
-                let amount = self.scope(&power).fixed(&innate.amount).max(1);
-                SpellCost::Pool(pool.clone(), u16::try_from(amount).unwrap_or(u16::MAX))
-            }
-            (None, 0) => SpellCost::Nothing,
-            (None, uses) => {
-                let id = Id::new(&spell.name);
-                let name = spell.name.clone();
-                self.add_pool(PoolSize {
-                    id: id.clone(),
-                    name,
-                    most: uses.into(),
-                    recovers: innate.recovers,
-                });
-                SpellCost::Pool(id, 1)
-            }
-        };
-        let power = Power { slot: innate.level, ..power };
-        self.add_spell(&innate.limit(spell), power, cost).needs_material = innate.components;
     }
 
     fn scope<'a>(&self, power: &'a Power) -> Scope<'a> {
@@ -239,4 +223,13 @@ struct Grant {
     level: u8,
     /// The ability to use if the effect names none.
     ability: Option<Ability>,
+    /// The class that gives it.
+    class: Option<Id>,
+}
+
+impl Grant {
+    /// An effect that no class gives.
+    fn new(effect: Arc<Effect>, from: impl Into<Name>, level: u8) -> Self {
+        Self { effect, from: from.into(), level, ability: None, class: None }
+    }
 }

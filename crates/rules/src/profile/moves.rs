@@ -63,6 +63,12 @@ pub struct KnownSpell {
     pub prepared: bool,
     /// Whether the caster can cast it as a ritual.
     pub ritual: bool,
+    /// The class that it is cast as.
+    pub class: Option<Id>,
+    /// A pool that it takes a use of, besides its slot.
+    pub limit: Option<Id>,
+    /// The highest level that its pool can pay for, at one more use for each level.
+    pub up_to: u8,
     /// Whether a priced component has to be carried. Innate magic needs none.
     pub(crate) needs_material: bool,
 }
@@ -91,6 +97,12 @@ pub struct PoolSize {
     pub most: u16,
     /// When they come back.
     pub recovers: Recovery,
+}
+
+impl PoolSize {
+    pub(super) fn new(name: &Name, most: u16, recovers: Recovery) -> Self {
+        Self { id: Id::new(name), name: name.clone(), most, recovers }
+    }
 }
 
 impl Move {
@@ -171,15 +183,13 @@ impl Combatant {
 impl Profile {
     pub(super) fn add_moves(&mut self, effect: &Arc<Effect>, power: Power) {
         let scope = self.scope(&power);
-        let sized = |name: &Name, most, recovers| PoolSize {
-            id: Id::new(name),
-            name: name.clone(),
-            most,
-            recovers: match recovers {
+        let sized = |name: &Name, most, recovers| {
+            let recovers = match recovers {
                 Recovery::ShortRestFrom(level) if power.level >= level => Recovery::ShortRest,
                 Recovery::ShortRestFrom(_) => Recovery::LongRest,
                 other => other,
-            },
+            };
+            PoolSize::new(name, most, recovers)
         };
         for pool in &effect.pools {
             let least = u16::from(pool.uses.is_empty());
@@ -221,6 +231,9 @@ impl Profile {
             cost,
             prepared: true,
             ritual,
+            class: None,
+            limit: None,
+            up_to: 0,
         })
     }
 }

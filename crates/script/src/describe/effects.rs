@@ -158,7 +158,7 @@ impl Wording<'_> {
 
     /// `at will`, `3 per long rest` or `for 2 Charges`.
     pub fn innate_uses(self, innate: &Innate) -> String {
-        match (&innate.pool, innate.uses, innate.recovers) {
+        let uses = match (&innate.pool, innate.uses, innate.recovers) {
             (Some(pool), ..) => {
                 format!("for {} {}", or(self.amount(&innate.amount), "1"), title(pool))
             }
@@ -167,7 +167,13 @@ impl Wording<'_> {
                 format!("once per {}", innate.recovers)
             }
             (None, uses, recovers) => self.uses(&i32::from(uses).into(), recovers),
-        }
+        };
+        let higher = format!("or one more for each level up to {}", ordinal(innate.up_to));
+        let dc = maybe(innate.dc, |dc| format!("at DC {dc}"));
+        join(
+            [uses, given(innate.up_to > 0, higher), given(innate.slot, "with a spell slot"), dc],
+            ", ",
+        )
     }
 
     pub fn choice(self, choice: &Choice) -> String {

@@ -134,6 +134,8 @@ pub(super) fn edited(edit: &Edit) -> String {
         Edit::Prepared(id, on) => {
             format!("{} {}prepared", id.title(), if *on { "" } else { "not " })
         }
+        Edit::SpellClass(id, Some(class)) => format!("{} is a {class} spell", id.title()),
+        Edit::SpellClass(id, None) => format!("{} goes by the class lists", id.title()),
         Edit::Attuned(id, on) => {
             format!("{}attuned to {}", if *on { "" } else { "not " }, id.title())
         }

@@ -54,6 +54,11 @@ pub(super) fn set(words: &mut Words, context: &Context<'_>) -> Result<Command, E
         let pool = key.split_once('.').unwrap_or_default().1;
         edits.push(Edit::Uses(pool.into(), number(&key, &left.text())?));
     }
+    for (key, class) in words.options_where(under("class.")) {
+        let spell = key.split_once('.').unwrap_or_default().1;
+        let class = Some(Id::new(&class.text())).filter(|it| it.as_str() != "auto");
+        edits.push(Edit::SpellClass(spell.into(), class));
+    }
     words.finish()?;
     if edits.is_empty() {
         return Err(Error::new("say what to set, as in hp=12"));

@@ -40,7 +40,14 @@ pub(super) fn character(words: &mut Words, context: &Context<'_>) -> Result<Comm
     sheet.expertise = words.words("expertise")?;
     sheet.features = context.ids(Kind::Feature, words.option("feats")?)?;
     sheet.features.extend(context.ids(Kind::Feature, words.option("style")?)?);
-    sheet.spells = context.ids(Kind::Spell, words.option("spells")?)?;
+    for said in words.option("spells")?.unwrap_or_default().items() {
+        let split = said.rsplit_once(':').filter(|_| context.id(Kind::Spell, said).is_err());
+        let spell = context.id(Kind::Spell, split.map_or(said, |(spell, _)| spell))?;
+        if let Some((_, class)) = split {
+            sheet.spell_classes.insert(spell.clone(), context.id(Kind::Class, class)?);
+        }
+        sheet.spells.push(spell);
+    }
     // The scores on the line are final, so no improvement is left to take.
     sheet.improvements = builder::improvements_earned(context.shelves, &sheet);
     Ok(Command::Character { name, sheet: Arc::new(sheet), inventory: Inventory::default() })

@@ -47,6 +47,12 @@ pub(super) fn read(name: Name, record: Json<'_>, imported: &mut Imported<'_>) ->
         sheet.unprepared =
             sheet.spells.iter().filter(|spell| !ready.contains(spell)).cloned().collect();
     }
+    for (spell, class) in book.at("sources").fields().take(limits::LIST) {
+        let spell = imported.known_spell(&Id::new(spell)).filter(|id| sheet.spells.contains(id));
+        let class = Some(Id::new(&class.text()))
+            .filter(|class| sheet.classes.iter().any(|taken| taken.class == *class));
+        sheet.spell_classes.extend(spell.zip(class));
+    }
     let choices = record
         .at("asiChoices")
         .items()

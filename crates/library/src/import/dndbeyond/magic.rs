@@ -10,25 +10,24 @@ use crate::import::pattern::{pattern, tidy, unescaped};
 use crate::import::spell::SpellText;
 
 pub(super) fn spells(record: Json<'_>, sheet: &mut Character, imported: &mut Imported<'_>) {
-    let prepares = |list: Json<'_>| {
+    // The class of a list of spells, and whether it prepares them.
+    let class_of = |list: Json<'_>| {
         let class = record
             .at("classes")
             .items()
             .find(|class| class.at("id").text() == list.at("characterClassId").text())?;
         let class = imported.shelves().get::<Class>(&Id::new(&class.at("definition").text()))?;
-        Some(!class.casting.as_ref()?.prepared.is_empty())
+        Some((Id::new(&class.name), !class.casting.as_ref()?.prepared.is_empty()))
     };
     let of_classes = record
         .at("classSpells")
         .items()
         .take(limits::LEVEL.into())
-        .map(|list| (list.at("spells"), prepares(list) == Some(true)));
-    let granted = record.at("spells").fields().map(|(_, list)| (list, false));
+        .map(|list| (list.at("spells"), class_of(list)));
+    let granted = record.at("spells").fields().map(|(_, list)| (list, None));
     let lists: Vec<_> = of_classes.chain(granted).collect();
-    let all = lists
-        .into_iter()
-        .flat_map(|(list, prepares)| list.items().map(move |spell| (spell, prepares)));
-    for (taken, prepares) in all.take(limits::LIST) {
+    let all = lists.iter().flat_map(|(list, class)| list.items().map(move |spell| (spell, class)));
+    for (taken, class) in all.take(limits::LIST) {
         let spell = taken.at("definition");
         let name = Id::new(&spell.text());
         if name.is_empty() {
@@ -41,13 +40,17 @@ pub(super) fn spells(record: Json<'_>, sheet: &mut Character, imported: &mut Imp
             );
             text(spell).add(imported)
         });
-        let is_ready = !prepares
+        let is_ready = class.as_ref().is_none_or(|(_, prepares)| !prepares)
             || spell.at("level").whole() == Some(0)
             || taken.at("prepared").is_true()
             || taken.at("alwaysPrepared").is_true();
         if !sheet.spells.contains(&id) {
             sheet.spells.push(id.clone());
             sheet.unprepared.push(id.clone());
+        }
+        // Of two classes that have it, the one that has it ready casts it.
+        if let Some((class, _)) = class.as_ref().filter(|_| sheet.unprepared.contains(&id)) {
+            sheet.spell_classes.insert(id.clone(), class.clone());
         }
         sheet.unprepared.retain(|other| !is_ready || *other != id);
     }

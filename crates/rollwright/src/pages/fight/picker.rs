@@ -114,16 +114,17 @@ fn choices(picked: &Picked<'_>) -> Markup {
     let is_listed = |id: &Id| picked.who.profile().spells.iter().any(|known| known.id == *id);
     let slotless = match picked.source {
         Source::Cast(known) if lowest.is_none() && !is_listed(&known.id) => {
-            Some(known.spell.level).filter(|it| *it > 0)
+            Some(known.spell.level..=9).filter(|_| known.spell.level > 0)
         }
+        Source::Cast(known) if known.up_to > 0 => Some(known.spell.level..=known.up_to),
         _ => None,
     };
     html! {
         @if let Some(lowest) = lowest.filter(|lowest| picked.who.open_slots(*lowest).next().is_some() && !picked.has_flag("ritual")) {
             (select(picked, "level", "Slot", picked.who.open_slots(lowest).map(slot)))
         }
-        @if let Some(lowest) = slotless {
-            (select(picked, "level", "Level", (lowest..=9).map(|level| (level.to_string(), format!("At level {level}")))))
+        @if let Some(levels) = slotless {
+            (select(picked, "level", "Level", levels.map(|level| (level.to_string(), format!("At level {level}")))))
         }
         @if !choices.is_empty() {
             (select(picked, "choice", "Option", choices.iter().map(|it| (it.to_string(), it.title().to_string()))))

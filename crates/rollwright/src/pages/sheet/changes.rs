@@ -74,6 +74,7 @@ fn changed(
         "learn" => format!("learn {}", add(Kind::Spell, &mut sheet.spells)?),
         "forget" => {
             remove(Kind::Spell, &mut sheet.unprepared);
+            sheet.spell_classes.remove(&entry);
             format!("forget {}", remove(Kind::Spell, &mut sheet.spells))
         }
         "grant" => format!("add {}", add(Kind::Feature, &mut sheet.features)?),

@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 use rollwright_library::builder;
-use rollwright_rules::content::{Cost, Kind, Spell};
+use rollwright_rules::content::{Class, Cost, Kind, Spell};
 use rollwright_rules::words::Id;
 use rollwright_rules::{Character, Combatant, Edit, KnownSpell, SpellCost};
 use rollwright_script::describe;
@@ -67,7 +67,14 @@ fn spell(visit: &Visit, it: &Combatant, known: &KnownSpell) -> Markup {
     let is_given = it.profile().features.iter().any(|feature| feature.effect.spells.contains(id));
     let can_prepare = visit.is_gm() && is_learned && spell.level > 0 && !is_given;
     let is_ritual = known.ritual && spell.ritual;
+    let classes = it.character().into_iter().flat_map(|sheet| &sheet.classes);
+    let classes = classes
+        .filter_map(|taken| Some((&taken.class, visit.shelves().get::<Class>(&taken.class)?)));
+    let (own, others): (Vec<_>, Vec<_>) = classes
+        .filter(|(_, class)| class.casting.is_some() && known.class.is_some())
+        .partition(|(id, _)| known.class.as_ref() == Some(id));
     let facts = [
+        own.first().filter(|_| !others.is_empty()).map(|(_, class)| class.name.to_lowercase()),
         (spell.time != Cost::Action).then(|| spell.time.to_string()),
         Some(spell.range.to_lowercase()).filter(|range| !range.is_empty()),
         spell.concentration.then(|| "concentration".to_owned()),
@@ -83,9 +90,18 @@ fn spell(visit: &Visit, it: &Combatant, known: &KnownSpell) -> Markup {
                     span.name { (spell.name) } " "
                     span.muted { (facts.into_iter().flatten().collect::<Vec<_>>().join(" · ")) }
                     @if let SpellCost::Pool(pool, _) = &known.cost { " " (kit::pips(it.uses(pool))) }
+                    @if let Some(pool) = &known.limit { " " (kit::pips(it.uses(pool))) }
                 }
                 (stat_block::render(&describe::spell(spell, visit.shelves())))
-                @if visit.is_gm() && is_learned { (change_button(visit, it, "forget", id, &format!("Forget {}", spell.name))) }
+                @if visit.is_gm() && is_learned {
+                    div.row {
+                        @for (class, entry) in others {
+                            @let does = format!("Make it a {} spell", entry.name.to_lowercase());
+                            (edit_button(visit, it, Edit::SpellClass(id.clone(), Some(class.clone())), &does).class("small"))
+                        }
+                        (change_button(visit, it, "forget", id, &format!("Forget {}", spell.name)))
+                    }
+                }
             }
             @if can_prepare {
                 @let does = if known.prepared { "Unprepare" } else { "Prepare" };

@@ -86,6 +86,10 @@ impl Validator<'_> {
             effect.choices.iter().flat_map(|choice| &choice.features),
         );
         self.small("escape.dc", effect.escape.as_ref().and_then(|escape| escape.dc));
+        for innate in &effect.innate {
+            self.small("innate.dc", innate.dc);
+            self.within("innate.up-to", innate.up_to, 0..=9);
+        }
         for pool in &effect.pools {
             self.name("pools.name", &pool.name);
             self.fixed("pools.uses", &pool.uses);

@@ -99,7 +99,7 @@ impl ActionSource {
             MoveOrSpell::Spell(KnownSpell { cost: SpellCost::Pool(pool, _), .. }) => {
                 Some(holder.uses(pool))
             }
-            MoveOrSpell::Spell(_) => None,
+            MoveOrSpell::Spell(known) => known.limit.as_ref().map(|pool| holder.uses(pool)),
         }
     }
 
@@ -209,6 +209,7 @@ impl ActionSource {
         let profile = &actor.derived.profile;
         let ways = profile.spells.iter().enumerate().filter(|(_, known)| known.id == *id);
         let (index, _) = ways.min_by_key(|(_, known)| match &known.cost {
+            SpellCost::Slot if known.limit.as_ref().is_some_and(|it| actor.uses(it).left == 0) => 2,
             SpellCost::Slot => u8::from(options.level.is_none()),
             SpellCost::Pool(pool, amount) if actor.uses(pool).left < *amount => 2,
             _ => u8::from(options.level.is_some()),

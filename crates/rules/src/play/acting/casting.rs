@@ -72,10 +72,25 @@ impl<'a> ActionPlan<'a> {
                 level = level.max(options.level.unwrap_or(0).min(9))
             }
             SpellCost::Slot => {
-                level = slot(actor, spell.level, options.level)?;
+                let mut asked = options.level;
+                if let Some(limit) = &known.limit {
+                    self.draw(actor, limit, 1)?;
+                    asked = asked.or(Some(actor.profile().pact.1).filter(|it| *it >= spell.level));
+                }
+                level = slot(actor, spell.level, asked)?;
                 self.price.slot = Some(level);
             }
-            SpellCost::Pool(pool, amount) => self.draw(actor, pool, *amount)?,
+            SpellCost::Pool(pool, amount) => {
+                let asked = options.level.filter(|_| known.up_to > 0).unwrap_or(level);
+                if asked < level || asked > known.up_to.max(level) {
+                    return Err(Refusal::rule(
+                        &spell.name,
+                        "cannot be cast at that level this way",
+                    ));
+                }
+                self.draw(actor, pool, amount.saturating_add((asked - level).into()))?;
+                level = asked;
+            }
             SpellCost::Nothing => {}
         }
         let context = &mut self.context;
@@ -176,6 +191,9 @@ impl Combatant {
             prepared: true,
             ritual,
             needs_material: false,
+            class: None,
+            limit: None,
+            up_to: 0,
         }
     }
 }

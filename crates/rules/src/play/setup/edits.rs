@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::combatant::{Character, Life, Policy, Sheet, TempHp};
 use crate::command::Edit;
-use crate::content::{Creature, Entry, Kind, Validator};
+use crate::content::{Class, Creature, Entry, Spell, Validator};
 use crate::event::Event;
 use crate::limits;
 use crate::play::{At, Done, Play};
@@ -128,19 +128,16 @@ impl Play<'_> {
             Edit::Expertise(skills) => sheet.expertise = *skills,
             Edit::Sheet(whole) => sheet = Character::clone(whole),
             Edit::Prepared(id, prepared) => {
-                let spell = self
-                    .shelves()
-                    .entry(Kind::Spell, id)
-                    .ok_or_else(|| self.shelves().unknown(Kind::Spell, id))?;
-                if !sheet.spells.contains(&spell.id()) {
-                    return Err(Refusal::Lacks {
-                        who: self[at].name.clone(),
-                        what: spell.name().clone(),
-                    }
-                    .into());
-                }
-                sheet.unprepared.retain(|it| *it != spell.id());
-                sheet.unprepared.extend((!prepared).then(|| spell.id()));
+                let spell = self.spell_on(at, old, id)?;
+                sheet.unprepared.retain(|it| *it != spell);
+                sheet.unprepared.extend((!prepared).then_some(spell));
+            }
+            Edit::SpellClass(id, None) => {
+                sheet.spell_classes.remove(&self.spell_on(at, old, id)?);
+            }
+            Edit::SpellClass(id, Some(class)) => {
+                let class = Id::new(&self.shelves().find::<Class>(class)?.name);
+                sheet.spell_classes.insert(self.spell_on(at, old, id)?, class);
             }
             _ => {
                 return Err(
@@ -149,6 +146,33 @@ impl Play<'_> {
             }
         }
         self.checked_sheet(&Arc::new(sheet), Some(old))
+    }
+
+    /// The id of a spell that is on a sheet.
+    fn spell_on(&self, at: At, sheet: &Character, id: &Id) -> Done<Id> {
+        let what = self.shelves().find::<Spell>(id)?.name.clone();
+        let id = Id::new(&what);
+        if sheet.spells.contains(&id) {
+            Ok(id)
+        } else {
+            Err(Refusal::Lacks { who: self[at].name.clone(), what }.into())
+        }
+    }
+
+    /// Refuses a spell that is newly put down to a class that the sheet lacks, or that casts none.
+    pub(super) fn ensure_casters(&self, sheet: &Character, old: Option<&Character>) -> Done {
+        for (spell, id) in &sheet.spell_classes {
+            if old.is_some_and(|old| old.spell_classes.get(spell) == Some(id)) {
+                continue;
+            }
+            let class = self.shelves().find::<Class>(id)?;
+            let is_taken = sheet.classes.iter().any(|taken| taken.class.is_of(&class.name));
+            if !is_taken || class.casting.is_none() {
+                let rule = "is not one of that character's spellcasting classes";
+                return Err(Refusal::rule(&class.name, rule).into());
+            }
+        }
+        Ok(())
     }
 
     fn edited_block(&self, at: At, old: &Creature, edit: &Edit) -> Done<Arc<Creature>> {

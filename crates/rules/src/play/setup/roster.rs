@@ -46,6 +46,7 @@ impl Play<'_> {
                 return Err(shelves.unknown(kind, id).into());
             }
         }
+        self.ensure_casters(sheet, old)?;
         let mut sheet = Character::clone(sheet);
         sheet.respell(shelves);
         if let Some(race) = shelves.get::<Race>(&Id::new(&sheet.race)) {
