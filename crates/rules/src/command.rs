@@ -179,6 +179,8 @@ pub struct Options {
     pub summon: Option<Id>,
     /// One of the action's `choices`.
     pub choice: Option<Id>,
+    /// The weapon that is to hold a chip such as Magic Weapon, if not the one in hand.
+    pub weapon: Option<Id>,
     /// How much to spend from a pool such as Lay on Hands.
     pub amount: Option<u16>,
     /// The save bonus of targets that have none.

@@ -187,6 +187,7 @@ fn names(chip: &Chip) -> impl Iterator<Item = &str> {
 fn chip(visit: &Visit, holder: &Combatant, chip: &Chip) -> Markup {
     let seen = |id| visit.table().combatant(id);
     let mut facts = Vec::new();
+    facts.extend(chip.weapon.as_ref().map(|weapon| format!("on the {weapon}")));
     facts.extend(
         (!chip.origin.is_empty() && chip.origin != chip.name).then(|| chip.origin.to_string()),
     );

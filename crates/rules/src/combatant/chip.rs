@@ -37,6 +37,8 @@ pub struct Chip {
     pub power: Power,
     /// The option that was picked for that cast.
     pub choice: Option<Id>,
+    /// The weapon of its holder that it is bound to.
+    pub weapon: Option<Name>,
     /// The ability and DC of the save that imposed it.
     pub save: Option<(Ability, i32)>,
     /// Rounds until it ends, if it counts them itself.

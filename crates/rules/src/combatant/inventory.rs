@@ -1,5 +1,7 @@
 //! What a combatant carries, wears and wields.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use crate::limits;
@@ -32,7 +34,13 @@ pub struct Stack {
     pub count: u32,
     /// Whether the carrier is attuned to it.
     pub attuned: bool,
+    /// What is spent of those that are neither full nor the one in use, whose charges are among its
+    /// carrier's pools.
+    pub(crate) spares: Vec<Charges>,
 }
+
+/// What is spent of each pool of one item.
+pub(crate) type Charges = BTreeMap<Id, u16>;
 
 impl Inventory {
     /// The stack of an item.
@@ -67,6 +75,7 @@ impl Inventory {
                 name: name.clone(),
                 count: count.min(most),
                 attuned: false,
+                spares: Vec::new(),
             }),
         }
     }
@@ -86,6 +95,7 @@ impl Inventory {
     pub(crate) fn take(&mut self, item: &Id, count: u32) {
         let Some(stack) = self.stacks.iter_mut().find(|stack| stack.item == *item) else { return };
         stack.count = stack.count.saturating_sub(count);
+        stack.spares.truncate((stack.count as usize).saturating_sub(1));
         let mut left = stack.count;
         self.stacks.retain(|stack| stack.count > 0);
         self.equipped.retain(|(_, held)| {

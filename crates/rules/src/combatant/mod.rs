@@ -15,6 +15,7 @@ use serde::{Deserialize, Serialize};
 
 pub use budget::Budget;
 pub use chip::{Bond, Chip, Concentration, Form, Power, Secrecy, Until};
+pub(crate) use inventory::Charges;
 pub use inventory::{Inventory, Stack};
 pub use life::{Health, Life, TempHp};
 pub use resources::{Spent, Uses};

@@ -43,6 +43,7 @@ impl Combatant {
         check.list("inventory", self.inventory.stacks.len().max(self.inventory.equipped.len()));
         for stack in self.inventory.stacks.iter().take(limits::LIST) {
             check.name("inventory.name", &stack.name);
+            check.list("inventory.spares", stack.spares.len());
             check.within("inventory.count", stack.count, 1..=limits::AMOUNT);
         }
         let carried = self

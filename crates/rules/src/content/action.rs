@@ -140,6 +140,8 @@ words! {
         Expires = "expires" "when its time runs out",
         /// The holder is about to be killed outright, without damage.
         Slain = "slain" "when it would be killed outright",
+        /// The holder has spent the last use of the pool or limited action that `named` reads.
+        Empties = "empties" "when its last use is spent",
         ShortRest = "short-rest" "after a short rest",
         LongRest = "long-rest" "after a long rest",
         /// The other's attack has hit a `decoy` of the holder.
@@ -325,6 +327,8 @@ pub struct Pool {
     pub uses: Formula,
     /// When they come back.
     pub recovers: Recovery,
+    /// For an item's pool, how many come back then, if not all: `1d6 + 1`.
+    pub regains: Formula,
 }
 
 /// What an action draws from a [`Pool`], or a spell slot.

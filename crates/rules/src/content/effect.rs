@@ -13,7 +13,7 @@ use super::{
     Traits, When,
 };
 use crate::notation::is_default;
-use crate::words::{Ability, Check, Condition, Id, Name, Set, Span, Word, words};
+use crate::words::{Ability, Check, Condition, DamageType, Id, Name, Set, Span, Word, words};
 
 /// Modifiers, triggers and granted actions, and, for a chip, an end.
 ///
@@ -92,6 +92,13 @@ pub struct Effect {
     pub on_the_dead: bool,
     /// The counts that the chip starts with, and shows. A `tally` step can keep others unseen.
     pub tallies: BTreeMap<Id, u8>,
+    /// Binds it to one of its holder's weapons, whose attacks alone its modifiers and its triggers
+    /// on a hit apply to. A feature is on the one in hand, unless a chip of its name says otherwise.
+    pub weapon: Option<Box<OnWeapon>>,
+    /// An item that the chip's source must keep equipped, or the chip ends.
+    pub while_equipped: Option<Id>,
+    /// The spell that the chip counts as a casting of, so that the two do not add up.
+    pub counts_as: Name,
 }
 
 impl Effect {
@@ -140,6 +147,24 @@ words! {
         /// The end of the turn that is being played, whoever's it is.
         ThisTurn = "this-turn" "the end of this turn",
     }
+}
+
+/// The weapons that an effect can be bound to. An unarmed strike or a natural weapon is none.
+#[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+#[non_exhaustive]
+pub struct OnWeapon {
+    /// It is one of these, or based on one.
+    pub base: Vec<Id>,
+    /// It deals one of these types of damage.
+    pub damage: Set<DamageType>,
+    /// Whether it must be a melee weapon.
+    pub melee: bool,
+    /// Whether it must not be magical already.
+    pub nonmagical: bool,
+    /// Whether the chip ends when the weapon is put away, and not only when it is parted with.
+    pub in_hand: bool,
 }
 
 /// How the holder of a chip breaks free.

@@ -34,7 +34,7 @@ pub struct Item {
     pub weight: String,
     /// How rare it is. An item with a rarity is magical.
     pub rarity: Option<Rarity>,
-    /// Whether its `ac`, its `effect` and its weapon `bonus` need attunement.
+    /// Whether its `ac`, its `effect` and its weapon's `bonus` and `hit` need attunement.
     pub attunement: bool,
     /// How it attacks.
     pub weapon: Option<Weapon>,

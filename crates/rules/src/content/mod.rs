@@ -31,7 +31,7 @@ pub use action::{Action, Cost, Due, Moment, Pool, Recovery, Spend, Targets};
 pub use automation::Automation;
 pub use class::{Choice, ChoiceKind, Class, ClassCasting, Kit, Progression, Race, Subclass};
 pub use creature::{Casting, Creature, Multiattack, Routine};
-pub use effect::{Boundary, Effect, EffectRef, Escape, Group, Innate};
+pub use effect::{Boundary, Effect, EffectRef, Escape, Group, Innate, OnWeapon};
 pub use encounter::{Band, Encounter};
 pub use entry::{Content, Entry, Kind};
 pub use formula::{Formula, Stat, Term};

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Cost, Formula};
+use super::{Cost, Formula, Tag};
 use crate::notation::is_default;
 use crate::words::{Ability, ArmorKind, Category, Condition, DamageType, Id, Set, Skill, words};
 
@@ -142,6 +142,8 @@ pub enum Modifier {
     RerollDamage(u8),
     /// Offers another ability or die for a weapon attack. The better one is used.
     Wield(Wield),
+    /// Gives the holder's attacks these tags, such as `magical`.
+    AttackIs(Set<Tag>),
     /// Attacks in one Attack action. The highest counts.
     Swings(Formula),
     /// Extra hit points for each target that the holder heals with a spell.

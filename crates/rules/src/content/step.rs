@@ -45,6 +45,10 @@ pub enum Step {
     Transform(Box<Forms>),
     /// Gives back uses of a pool or a spell slot.
     Restore(Restore),
+    /// Gives the target one of an item.
+    Give(Id),
+    /// Destroys the one of an item that the target has in use.
+    Destroy(Id),
     /// Uses another of the actor's attacks or actions on the targets, costing no action.
     /// `weapon` stands for the wielded weapon, `melee-weapon` for it unless it is ranged, and
     /// `ranged-weapon` for the one in the ranged slot.

@@ -52,14 +52,23 @@ words! {
         Magical = "magical" "magical",
         /// The spell or action has an `area`, or is a zone.
         Area = "area" "an area effect",
-        /// Cover adds nothing to the save.
+        /// Cover adds nothing to the save or the AC.
         IgnoresCover = "ignores-cover" "unhindered by cover",
+        IgnoresHalfCover = "ignores-half-cover" "unhindered by half cover",
+        /// Long range gives no disadvantage.
+        IgnoresRange = "ignores-range" "unhindered by long range",
+        /// Its bludgeoning, piercing and slashing damage is not resisted.
+        Unresisted = "unresisted" "unhindered by resistance to weapons",
         Silvered = "silvered" "silvered",
         Adamantine = "adamantine" "adamantine",
         /// The d20 is rolled with advantage. Not known yet while slants are gathered.
         Advantage = "advantage" "with advantage",
         Disadvantage = "disadvantage" "with disadvantage",
         Critical = "critical" "a critical hit",
+        /// The attack has hit.
+        Landed = "landed" "on a hit",
+        /// The attack's d20 shows a 20.
+        NaturalTwenty = "natural-20" "on a natural 20",
         /// The amount is rolled and not fixed.
         Dice = "dice" "rolled",
         /// It is the holder's own turn, or there is no fight.
@@ -102,6 +111,8 @@ pub enum Clause {
     Named(Vec<Id>),
     /// The attack is made with one of these weapons, or with a magic one based on it.
     Weapon(Vec<Id>),
+    /// The attack is made with the weapon that this chip or feature is bound to.
+    WeaponHolds(Id),
     /// The spell is of one of these schools.
     School(Set<School>),
     /// The spell at hand was cast at this level or higher.
@@ -244,6 +255,7 @@ impl Serialize for When {
                 Clause::DamageAtMost(value) => map.serialize_entry("damage-at-most", value),
                 Clause::Named(value) => map.serialize_entry("named", value),
                 Clause::Weapon(value) => map.serialize_entry("weapon", value),
+                Clause::WeaponHolds(value) => map.serialize_entry("weapon-holds", value),
                 Clause::School(value) => map.serialize_entry("school", value),
                 Clause::SlotAtLeast(value) => map.serialize_entry("slot-at-least", value),
                 Clause::LevelAtLeast(value) => map.serialize_entry("level-at-least", value),

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::{Breakdown, Concern, Scope, Situation};
 use crate::combatant::Combatant;
-use crate::content::{Formula, Modifier, Stat};
+use crate::content::{Formula, Modifier, Stat, Tag};
 use crate::limits;
 use crate::words::{DamageType, Name, Set, Word};
 
@@ -187,6 +187,8 @@ impl Combatant {
             Modifier::Immune(types) => defense.immune |= types.contains(kind),
             _ => {}
         });
+        let weapons = DamageType::Bludgeoning | DamageType::Piercing | DamageType::Slashing;
+        defense.resistant &= !(situation.tags.contains(Tag::Unresisted) && weapons.contains(kind));
         defense
     }
 }

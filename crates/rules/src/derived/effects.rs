@@ -21,6 +21,7 @@ pub(crate) enum Concern {
     DamageTaken,
     SpellDamage,
     Wield,
+    AttackIs,
     Swings,
     Healing,
     Defense,
@@ -81,6 +82,7 @@ impl Concern {
             M::DamageTaken(_) => Self::DamageTaken,
             M::SpellDamage(_) => Self::SpellDamage,
             M::Wield(_) => Self::Wield,
+            M::AttackIs(_) => Self::AttackIs,
             M::Swings(_) => Self::Swings,
             M::Healing(_) => Self::Healing,
             M::Resist(_) | M::Immune(_) | M::Vulnerable(_) => Self::Defense,
@@ -144,6 +146,11 @@ impl Combatant {
             for feature in
                 profile.features.iter().filter(|feature| feature.concerns.contains(concern))
             {
+                if feature.effect.weapon.is_some()
+                    && !self.weapon_holding(&feature.id).is_some_and(|it| situation.is_with(it))
+                {
+                    continue;
+                }
                 let effect = &*feature.effect;
                 each(Held { name: &effect.name, effect, power: &feature.power, chip: None }, None);
             }
@@ -153,7 +160,8 @@ impl Combatant {
             return;
         }
         self.each_condition(concern, &mut each);
-        for chip in self.chips.iter().filter(|chip| self.counts(chip)) {
+        let bears = |chip: &Chip| chip.weapon.as_ref().is_none_or(|it| situation.is_with(it));
+        for chip in self.chips.iter().filter(|chip| self.counts(chip) && bears(chip)) {
             each(
                 Held {
                     name: &chip.name,
@@ -177,6 +185,7 @@ impl Combatant {
                 && !rival.suspended
                 && rival.name == chip.name
                 && rival.origin == chip.origin
+                && rival.weapon == chip.weapon
                 && strength(rival) > strength(chip)
         };
         !chip.suspended && (chip.effect.stacks || !self.chips.iter().any(outdoes))

@@ -2,7 +2,7 @@
 
 use crate::combatant::{Chip, Combatant, CombatantId, Power, Serial};
 use crate::content::{Clause, Rule, Tag, Traits, When};
-use crate::words::{Ability, Condition, DamageType, Id, School, Set, Skill, TableRule};
+use crate::words::{Ability, Condition, DamageType, Id, Name, School, Set, Skill, TableRule};
 
 /// The facts about a roll, a hit or a spell that guards can read.
 #[derive(Clone, Copy, Debug, Default)]
@@ -25,6 +25,13 @@ pub(crate) struct Situation<'a> {
     pub(crate) turn: Option<CombatantId>,
     /// The table rules that are not at their default.
     pub(crate) flipped: Set<TableRule>,
+}
+
+impl Situation<'_> {
+    /// Whether it is an attack with the weapon of this name.
+    pub(crate) fn is_with(&self, weapon: &Name) -> bool {
+        self.named.is_some_and(|id| id.is_of(weapon))
+    }
 }
 
 /// Whom a guard's `self` and `other` mean, and the numbers of the effect that it belongs to.
@@ -85,6 +92,9 @@ impl<'a> Viewpoint<'a> {
             Clause::Weapon(ids) => {
                 situation.weapon.is_some()
                     && (among(ids, situation.weapon) || among(ids, situation.named))
+            }
+            Clause::WeaponHolds(id) => {
+                self.own.weapon_holding(id).is_some_and(|it| situation.is_with(it))
             }
             Clause::School(schools) => situation.school.is_some_and(|it| schools.contains(it)),
             Clause::SlotAtLeast(level) => situation.slot >= *level,

@@ -187,7 +187,7 @@ impl Combatant {
             }
             Tag::Save => Set::only(Concern::Save),
             Tag::Check => Set::only(Concern::Check),
-            _ => Concern::Attack | Concern::Damage,
+            _ => Concern::Attack | Concern::Damage | Concern::AttackIs,
         };
         let mut ticks = BTreeSet::new();
         let mut gather = |when: &When| gather_ticks(when, &mut ticks);

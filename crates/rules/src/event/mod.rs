@@ -187,7 +187,7 @@ pub enum Event {
     Exhaustion { who: Who, level: u8, costs: String },
     /// Gained a chip from `origin`, which is empty for the GM's, for `rounds` if it counts them,
     /// or `until` a turn starts or ends: that of `turn_of`, if it is not its source's or its own.
-    /// It may end with a `rest`.
+    /// It may end with a `rest`, and be bound to a `weapon`.
     #[non_exhaustive]
     ChipGained {
         who: Who,
@@ -200,6 +200,8 @@ pub enum Event {
         turn_of: Option<Who>,
         #[serde(default)]
         rest: Option<Moment>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        weapon: Option<Name>,
     },
     /// Lost a chip.
     #[non_exhaustive]
@@ -222,6 +224,9 @@ pub enum Event {
     /// Got back `amount` uses of a pool, or a slot of that level if there is no pool.
     #[non_exhaustive]
     Restored { who: Who, pool: Option<Name>, amount: u16 },
+    /// An item of theirs has `left` of the `most` charges of its `pool`.
+    #[non_exhaustive]
+    Charges { who: Who, pool: Name, left: u16, most: u16 },
     /// Rolled `face` on a d6 to recharge an action that needs `needs`.
     #[non_exhaustive]
     Recharge { who: Who, action: Name, face: u16, needs: u8 },
@@ -301,6 +306,7 @@ impl Event {
             | Self::ConcentrationEnded { who, .. }
             | Self::Transformed { who, .. }
             | Self::Restored { who, .. }
+            | Self::Charges { who, .. }
             | Self::Recharge { who, .. }
             | Self::TurnStarted { who, .. }
             | Self::TurnSkipped { who, .. }
@@ -393,6 +399,7 @@ words! {
         Dispelled = "dispelled" "dispelled",
         Immune = "immune" "now immune",
         Rested = "rested" "a rest ends it",
+        ItemGone = "item-gone" "its item is no longer at hand",
         Empty = "empty" "nothing is left of it",
         /// By its `while`.
         Lapsed = "lapsed" "what it rested on is over",

@@ -28,7 +28,7 @@ use crate::limits;
 use crate::refusal::{Halt, Refusal};
 use crate::ruling::Lasts;
 use crate::table::{CombatantMut, Table};
-use crate::words::{Set, TableRule};
+use crate::words::{Id, Set, TableRule};
 
 /// Plays one command on a table, with dice and answers from `host`.
 ///
@@ -60,6 +60,7 @@ pub(crate) fn execute_keeping(
         host,
         hurt: SmallVec::new(),
         leaving: Vec::new(),
+        emptied: Vec::new(),
         unsettled: false,
         rolling: rolls::Rolling::default(),
         heeded: Set::empty(),
@@ -84,6 +85,8 @@ struct Play<'a> {
     /// Those who have been hurt since the last concentration saves.
     hurt: SmallVec<[vitals::Hurt; 2]>,
     leaving: Vec<CombatantId>,
+    /// The pools whose last use has been spent, each with its holder.
+    emptied: Vec<(CombatantId, Id)>,
     /// Whether anything has changed that the settling step has to look at.
     unsettled: bool,
     rolling: rolls::Rolling,
@@ -108,6 +111,9 @@ impl Play<'_> {
             _ => self.dispatch(command)?,
         }
         self.settle()?;
+        if !self.emptied.is_empty() {
+            self.answer_emptied()?;
+        }
         if self.table.rule(TableRule::EmptyConcentrationEnds) {
             self.end_empty_concentration()?;
         }

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use enumset::enum_set as set;
 
-use super::{Arms, Grant, Move, Profile, Sources};
+use super::{Arms, Grant, Move, PoolSize, Profile, Sources};
 use crate::combatant::{Inventory, Sheet};
 use crate::content::{
     Action, AttackKind, AttackStep, Clause, Effect, Guarded, Item, ItemType, Modifier, Roll,
-    Shelves, Step, Tag, Weapon,
+    Shelves, Step, Tag, Weapon, When,
 };
 use crate::words::{Ability, ArmorKind, Category, Id, Property, Skill, Slot};
 
@@ -32,7 +32,10 @@ impl Profile {
         };
         for (stack, item) in carried() {
             let slots = inventory.slots_of(&stack.item).count();
+            let works = stack.attuned || !item.attunement;
             if slots == 0 && item.kind != ItemType::Gear {
+                let own = in_its_attacks(item).filter(|_| works);
+                grants.extend(own.map(|it| Grant::new(Arc::new(it), FROM, self.level)));
                 continue;
             }
             if item.armor.is_some() {
@@ -40,7 +43,6 @@ impl Profile {
             }
             self.wears.extend(item.armor.as_ref().map(|armor| armor.weight));
             self.wears.extend((item.kind == ItemType::Shield).then_some(ArmorKind::Shield));
-            let works = stack.attuned || !item.attunement;
             let effect = Arc::new(worn(item, works, slots > 0));
             let grant = || Grant::new(Arc::clone(&effect), FROM, self.level);
             if !effect.modifiers.is_empty() || item.effect.is_some() {
@@ -48,6 +50,7 @@ impl Profile {
             }
         }
         self.add_grants(grants, shelves);
+        carried().for_each(|(_, item)| self.add_charges(shelves, item));
 
         self.untrained = self.wears - self.training.armor;
         let penalties =
@@ -60,13 +63,28 @@ impl Profile {
         {
             if let Some(weapon) = &item.weapon {
                 let arms = self.arms(item, weapon, works, carrier);
-                let effect = Arc::new(weapon_attack(item, weapon, &arms, inventory, shelves));
+                let effect =
+                    Arc::new(weapon_attack(item, weapon, works, &arms, inventory, shelves));
                 let power = self.power(None, self.level);
                 self.moves.extend(Move::all(&effect, &item.name, power).map(|mut attack| {
                     attack.arms = Some(arms.clone());
                     attack
                 }));
             }
+        }
+    }
+
+    /// An item has its charges whether or not it is in use.
+    fn add_charges(&mut self, shelves: Shelves<'_>, item: &Item) {
+        if item.effect.is_none() {
+            return;
+        }
+        let mut alone =
+            Self { scores: self.scores, proficiency: self.proficiency, ..Self::default() };
+        let effect = Arc::new(worn(item, true, false));
+        alone.add_grants(vec![Grant::new(effect, FROM, self.level)], shelves);
+        for pool in alone.pools {
+            self.add_pool(PoolSize { item: Some(Id::new(&item.name)), ..pool });
         }
     }
 
@@ -108,6 +126,24 @@ fn worn(item: &Item, works: bool, equipped: bool) -> Effect {
     effect
 }
 
+/// The part of a weapon's effect that is about its own attacks, which it makes undrawn too.
+fn in_its_attacks(item: &Item) -> Option<Effect> {
+    let is_own = |when: &When| {
+        let names = |ids: &[Id]| ids.iter().any(|id| id.is_of(&item.name));
+        when.0.iter().any(|clause| matches!(clause, Clause::Weapon(ids) if names(ids)))
+    };
+    let whole = item.effect.as_ref().filter(|_| item.weapon.is_some())?;
+    let own = Effect {
+        name: item.name.clone(),
+        modifiers: whole.modifiers.iter().filter(|it| is_own(&it.when)).cloned().collect(),
+        triggers: whole.triggers.iter().filter(|it| is_own(&it.when)).cloned().collect(),
+        once_per_turn: whole.once_per_turn,
+        ability: whole.ability,
+        ..Effect::default()
+    };
+    (!own.modifiers.is_empty() || !own.triggers.is_empty()).then_some(own)
+}
+
 /// Armor that its wearer is not trained in slants everything done with STR or DEX.
 fn untrained(kind: ArmorKind) -> Effect {
     let name = match kind {
@@ -129,6 +165,7 @@ fn untrained(kind: ArmorKind) -> Effect {
 fn weapon_attack(
     item: &Item,
     weapon: &Weapon,
+    works: bool,
     arms: &Arms,
     inventory: &Inventory,
     shelves: Shelves<'_>,
@@ -165,7 +202,7 @@ fn weapon_attack(
             .fold(weapon.tags, |tags, (tag, _)| tags | tag),
         damage: weapon.damage.clone(),
         two_handed: weapon.two_handed.clone(),
-        hit: weapon.hit.clone(),
+        hit: if works { weapon.hit.clone() } else { Vec::new() },
         ..AttackStep::default()
     };
     let steps = vec![Step::Attack(Box::new(attack)).into()];

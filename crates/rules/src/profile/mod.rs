@@ -8,6 +8,7 @@ mod moves;
 mod slots;
 mod sources;
 mod spells;
+mod weapons;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -114,6 +115,8 @@ pub struct Feature {
     pub from: Name,
     /// The class that gave it.
     class: Option<Id>,
+    /// The weapon that it is bound to until a chip picks one.
+    weapon: Option<Name>,
     pub(crate) power: Power,
     pub(crate) concerns: Set<Concern>,
 }
@@ -157,6 +160,7 @@ impl Profile {
                 profile.wear_over(own, form.keeps_mind);
             }
         }
+        profile.bind_features(shelves, &sources.inventory);
         for standard in shelves.standard_actions() {
             profile.add_moves(standard, profile.power(standard.ability, profile.level));
         }
@@ -205,6 +209,7 @@ impl Profile {
                 effect,
                 from,
                 class,
+                weapon: None,
                 power,
                 concerns,
             });

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Profile;
 use crate::combatant::{Chip, Combatant, Power, Serial, Uses};
-use crate::content::{Action, Cost, Effect, Recovery, Spell, Step};
+use crate::content::{Action, Cost, Effect, Formula, Recovery, Spell, Step};
 use crate::words::{Id, Name, Property, Set};
 
 /// An attack, an action or a trigger that a combatant has.
@@ -97,11 +97,22 @@ pub struct PoolSize {
     pub most: u16,
     /// When they come back.
     pub recovers: Recovery,
+    /// How many of an item's come back then, if not all.
+    pub regains: Formula,
+    /// The carried item whose charges they are.
+    pub item: Option<Id>,
 }
 
 impl PoolSize {
     pub(super) fn new(name: &Name, most: u16, recovers: Recovery) -> Self {
-        Self { id: Id::new(name), name: name.clone(), most, recovers }
+        Self {
+            id: Id::new(name),
+            name: name.clone(),
+            most,
+            recovers,
+            regains: Formula::default(),
+            item: None,
+        }
     }
 }
 
@@ -193,7 +204,8 @@ impl Profile {
         };
         for pool in &effect.pools {
             let least = u16::from(pool.uses.is_empty());
-            self.add_pool(sized(&pool.name, scope.count(&pool.uses).max(least), pool.recovers));
+            let size = sized(&pool.name, scope.count(&pool.uses).max(least), pool.recovers);
+            self.add_pool(PoolSize { regains: pool.regains.clone(), ..size });
         }
         for new in Move::all(effect, &effect.name, power) {
             let action = new.action();

@@ -22,9 +22,10 @@ impl Sources {
     pub(super) fn are_of(&self, combatant: &Combatant) -> bool {
         let Self { sheet, form, inventory: Inventory { stacks, equipped } } = self;
         let carried = &combatant.inventory;
-        let is_same = |(Stack { item, name, count: _, attuned }, now): (&Stack, &Stack)| {
-            (item, name, attuned) == (&now.item, &now.name, &now.attuned)
-        };
+        let is_same =
+            |(Stack { item, name, count: _, attuned, spares: _ }, now): (&Stack, &Stack)| {
+                (item, name, attuned) == (&now.item, &now.name, &now.attuned)
+            };
         (sheet, form, equipped) == (&combatant.sheet, &combatant.form, &carried.equipped)
             && stacks.len() == carried.stacks.len()
             && stacks.iter().zip(&carried.stacks).all(is_same)

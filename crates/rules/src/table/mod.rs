@@ -15,12 +15,12 @@ pub use records::{Change, Key, Record};
 pub(crate) use roster::CombatantMut;
 use roster::Roster;
 
-use crate::combatant::{Chip, Combatant, CombatantId, Serial};
+use crate::combatant::{Charges, Chip, Combatant, CombatantId, Serial};
 use crate::content::{Library, Shelves, Tag};
 use crate::derived::Situation;
 use crate::notation::is_default;
-use crate::words::Set;
 pub use crate::words::TableRule;
+use crate::words::{Id, Set};
 
 /// The state of a game. It changes only inside [`execute`](crate::execute), and is stored as its
 /// [`records`](Self::records).
@@ -49,6 +49,8 @@ pub struct Scene {
     pub clock: u64,
     /// The table rules that are not at their default.
     pub flipped: Set<TableRule>,
+    /// The charges of items that were taken from someone, until they are given on or a night passes.
+    pub(crate) in_passing: Vec<(Id, Charges)>,
 }
 
 impl Table {

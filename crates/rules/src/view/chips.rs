@@ -91,6 +91,7 @@ impl Viewer {
             shown.rounds_left = table.rounds_left(chip).filter(|_| chip.until.is_none());
             shown.until = chip.until.clone().filter(|until| is_seen(until.turn_of));
             shown.used = chip.used;
+            shown.weapon.clone_from(&chip.weapon);
             outline.escape = effect.escape.as_ref().map(|escape| {
                 Box::new(Escape {
                     with: escape.with.clone(),

@@ -172,7 +172,8 @@ impl Viewer {
                 }
                 Some(who)
             }
-            Event::ChipGained { who, chip, origin, rounds, until: _, turn_of, rest: _ } => {
+            Event::ChipGained { who, chip, origin, rounds, until: _, turn_of, rest: _, weapon } => {
+                weapon.take_if(|_| !is_known);
                 *turn_of = turn_of.as_ref().and_then(|other| self.seen(other));
                 if veils.chip(chip)? {
                     *origin = Name::default();
@@ -257,6 +258,7 @@ impl Viewer {
             | Event::NoAmmunition { who, ammunition: _ }
             | Event::Exhaustion { who, level: _, costs: _ }
             | Event::Restored { who, pool: _, amount: _ }
+            | Event::Charges { who, pool: _, left: _, most: _ }
             | Event::Rested { who, hp: _, hit_dice: _, slots: _, pools: _ }
             | Event::GainsNothing { who } => Some(if_known.map(|()| who)?),
 

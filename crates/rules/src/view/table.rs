@@ -31,7 +31,12 @@ impl Viewer {
         };
         let seen = table.combatants.iter().filter(|it| self.sees(*it));
         let fight = table.fight().map(|fight| self.fight(table, fight));
-        let scene = Scene { fight, clock: table.scene.clock, flipped: table.scene.flipped };
+        let scene = Scene {
+            fight,
+            clock: table.scene.clock,
+            flipped: table.scene.flipped,
+            ..Scene::default()
+        };
         let mut shown = Table::with_homebrew(self.homebrew(library, table));
         (shown.scene, shown.issued) = (scene, table.issued);
         for combatant in seen.map(copy) {

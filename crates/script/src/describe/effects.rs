@@ -1,8 +1,8 @@
 //! Effects in words: traits, features, and the chips that steps apply.
 
 use rollwright_rules::content::{
-    Action, Choice, ChoiceKind, Cost, Effect, EffectRef, Escape, Innate, Kind, Pool, Recovery,
-    Targets,
+    Action, Choice, ChoiceKind, Cost, Effect, EffectRef, Escape, Innate, Kind, OnWeapon, Pool,
+    Recovery, Targets,
 };
 use rollwright_rules::words::{Condition, Span, Word};
 
@@ -119,13 +119,22 @@ impl Wording<'_> {
             .innate
             .iter()
             .map(|it| format!("casts {} {}", wording.innate_spell(it), wording.innate_uses(it)));
-        (modifiers.chain(limits))
+        let weapon = maybe(effect.weapon.as_deref(), |it| wording.on_weapon(it));
+        ([weapon].into_iter().chain(modifiers).chain(limits))
             .chain(effect.pools.iter().map(|pool| wording.pool(pool)))
             .chain(actions.map(|action| wording.granted(action, effect)))
             .chain([around("always has ", spells, " prepared")])
             .chain(innate)
             .chain(effect.choices.iter().map(|choice| wording.choice(choice)))
             .collect()
+    }
+
+    /// `is on one nonmagical melee weapon`.
+    fn on_weapon(self, wanted: &OnWeapon) -> String {
+        let kinds = [given(wanted.nonmagical, "nonmagical"), given(wanted.melee, "melee")];
+        let base = or(either(self.names(Kind::Item, &wanted.base)), "weapon");
+        let held = given(wanted.in_hand, "until it is put away");
+        format!("is on one {}", join([join(kinds, " "), either(wanted.damage), base, held], " "))
     }
 
     fn granted(self, action: &Action, effect: &Effect) -> String {
@@ -141,7 +150,11 @@ impl Wording<'_> {
     }
 
     fn pool(self, pool: &Pool) -> String {
-        format!("{}: {}", pool.name, self.uses(&pool.uses, pool.recovers))
+        if pool.regains.is_empty() {
+            return format!("{}: {}", pool.name, self.uses(&pool.uses, pool.recovers));
+        }
+        let [most, regains] = [&pool.uses, &pool.regains].map(|it| self.amount(it));
+        format!("{}: {most} charges, of which a {} brings back {regains}", pool.name, pool.recovers)
     }
 
     /// An innate spell with the level that it is cast at.
@@ -208,7 +221,7 @@ impl Wording<'_> {
     }
 
     /// The other ways in which a chip ends.
-    fn endings(self, effect: &Effect) -> [String; 10] {
+    fn endings(self, effect: &Effect) -> [String; 11] {
         let source = GuardWords { word: "with", plural: false, other: self.source() };
         [
             around("repeats the save ", self.moments(effect.repeat_save), ""),
@@ -232,6 +245,9 @@ impl Wording<'_> {
                 all(effect.tallies.iter().map(|(name, count)| format!("{count} {}", words(name)))),
                 "",
             ),
+            maybe(effect.while_equipped.as_ref(), |item| {
+                format!("ends if the {} is put away", self.name(Kind::Item, item))
+            }),
             given(effect.stacks, "stacks"),
         ]
     }

@@ -150,6 +150,7 @@ impl Wording<'_> {
             }
             Clause::Named(ids) => format!("{word} {}", either(self.titles(ids))),
             Clause::Weapon(ids) => format!("with the {}", either(self.names(Kind::Item, ids))),
+            Clause::WeaponHolds(id) => format!("with the weapon that holds {}", id.title()),
             Clause::School(schools) => format!("{word} {} spells", either(*schools)),
             Clause::LevelAtLeast(level) => format!("from level {level}"),
             Clause::Choice(choice) => format!("for “{}”", option(choice)),

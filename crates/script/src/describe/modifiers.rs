@@ -69,6 +69,9 @@ impl Wording<'_> {
                 format!("rerolls weapon damage dice of {most} or less once")
             }
             Modifier::Wield(wield) => self.wield(wield),
+            Modifier::AttackIs(tags) => {
+                format!("its attacks are {}", all(tags.iter().map(Word::label)))
+            }
             Modifier::Swings(count) => {
                 format!("makes {} with the Attack action", self.parts_of(count).of("attack"))
             }

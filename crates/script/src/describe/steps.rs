@@ -7,7 +7,7 @@ use rollwright_rules::words::{Challenge, Word};
 
 use super::guards::is_by_level;
 use super::phrase::{
-    UNKNOWN, all, around, clause, counted, either, given, join, sentences, title, words,
+    UNKNOWN, all, around, clause, counted, either, given, join, one, sentences, title, words,
 };
 use super::traits::types;
 use super::wording::Wording;
@@ -105,6 +105,8 @@ impl Wording<'_> {
             }
             Step::Summon(forms) => self.summon(forms),
             Step::Transform(forms) => self.transform(forms),
+            Step::Give(item) => self.does("gets", one(&self.name(Kind::Item, item))),
+            Step::Destroy(item) => format!("the {} is lost", self.name(Kind::Item, item)),
             Step::Restore(restore) => {
                 self.does(if restore.creates { "gains" } else { "regains" }, self.restored(restore))
             }

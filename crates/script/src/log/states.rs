@@ -16,7 +16,8 @@ pub(super) fn line(event: &Event) -> Option<Line> {
             let by = if by.is_empty() { "Something" } else { by };
             Line::plain(format!("{by} does nothing to {}{why}", who.name))
         }
-        Event::ChipGained { who, chip, origin, rounds, until, turn_of, rest, .. } => {
+        Event::ChipGained { who, chip, origin, rounds, until, turn_of, rest, weapon, .. } => {
+            let on = clause("on the", weapon.as_deref().unwrap_or_default());
             let from = clause("from", if origin == chip { "" } else { origin });
             let time = rounds.map(duration).unwrap_or_default();
             let is_start = *until == Some(Boundary::SourceTurnStart);
@@ -35,7 +36,7 @@ pub(super) fn line(event: &Event) -> Option<Line> {
                 (None, Some(rest)) if time.is_empty() => clause("until", rest),
                 (None, _) => clause("for", &time),
             };
-            Line::plain(format!("{} gains {chip}{from}{time}", who.name))
+            Line::plain(format!("{} gains {chip}{on}{from}{time}", who.name))
         }
         Event::ChipEnded { who, chip, why: ending, .. } => {
             Line::plain(format!("{chip} ends on {}", who.name)).with(why(ending))
@@ -61,6 +62,9 @@ pub(super) fn line(event: &Event) -> Option<Line> {
             Some(pool) => format!("{} regains {} of {pool}", who.name, counted(*amount, "use")),
             None => format!("{} regains a level {amount} slot", who.name),
         }),
+        Event::Charges { who, pool, left, most, .. } => {
+            Line::plain(format!("{}'s {pool} has {left} of {}", who.name, counted(*most, "charge")))
+        }
         Event::Items { who, item, change, left, .. } => {
             let does = if *change > 0 { "gets" } else { "parts with" };
             Line::plain(format!(

@@ -123,6 +123,7 @@ pub(super) fn options(words: &mut Words, context: &Context<'_>) -> Result<Option
     options.group = words.flag("group");
     options.summon = words.option("summon")?.map(|name| name.text().into());
     options.choice = words.option("choice")?.map(|name| name.text().into());
+    options.weapon = words.option("weapon")?.map(|name| name.text().into());
     options.ticks = ticks(words, context);
     Ok(options)
 }

@@ -23,6 +23,7 @@ const STAGE: &str = "
     character Dying fighter:1
     character Corpse fighter:1
     damage Patient 60
+    give Patient dagger
     condition Patient +poisoned
     condition Patient +blinded
     condition Patient +grappled
@@ -239,7 +240,9 @@ fn every_spell_with_each_choice_and_at_its_lowest_and_highest_level() {
         let id = Id::new(&spell.name);
         let game = after(
             &stage,
-            &format!("character Actor wizard:20 int=20 spells={id}\ncondition Actor +grappled"),
+            &format!(
+                "character Actor wizard:20 int=20 spells={id}\ncondition Actor +grappled\nequip Actor club"
+            ),
         );
         let levels = [spell.level, 9].map(|level| format!("level={level}"));
         let choices = spell.choices.iter().map(|choice| format!("choice={choice}"));

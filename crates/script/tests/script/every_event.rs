@@ -20,6 +20,10 @@ const SCRIPT: &str = "
     xp 30
     equip Rook longbow,ring-of-protection,ring-of-free-action,cloak-of-protection,amulet-of-health
     give Rook potion-of-healing
+    give Wren wand-of-fireballs
+    set Wren uses.wand-of-fireballs=1
+    take Wren wand-of-fireballs
+    give Rook wand-of-fireballs
     roll 1d6
     damage Corpse 99
     heal Corpse 1

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use icondata_lu as lu;
 use maud::{Markup, html};
-use rollwright_rules::content::{AttackKind, Cost, Step, Tag};
+use rollwright_rules::content::{AttackKind, Cost, EffectRef, Step, Tag};
 use rollwright_rules::words::{Cover, Id, Property, Word};
 use rollwright_rules::{Override, SpellCost};
 use rollwright_script::describe;
@@ -41,7 +41,7 @@ pub(super) fn render(visit: &Visit, picked: &Picked<'_>) -> Markup {
             form #aiming.stack method="get" action=(visit.url("/", &[])) data-auto novalidate {
                 @for name in SUBJECT { (kit::hidden(name, field(&picked.query, name))) }
                 (warnings(visit, picked))
-                div.row { (choices(picked)) }
+                div.row { (choices(picked)) (weapons(visit, picked)) }
                 (circumstances(visit, picked))
                 (rulings(picked))
             }
@@ -145,6 +145,24 @@ fn choices(picked: &Picked<'_>) -> Markup {
         }
         @if picked.has_test() { (tray::modes(|flag| picked.has_flag(flag))) }
     }
+}
+
+/// The weapons that could hold its chip, among those of everyone whom it can be for.
+fn weapons(visit: &Visit, picked: &Picked<'_>) -> Markup {
+    let wanted = picked.steps().find_map(|step| match step {
+        Step::Apply(EffectRef::Inline(effect)) => effect.weapon.as_deref(),
+        _ => None,
+    });
+    let Some(wanted) = wanted else { return html! {} };
+    let for_others = picked.most_targets() != Some(0) && picked.refusal.is_none();
+    let holders = visit
+        .combatants()
+        .filter(|it| it.id == picked.who.id || (for_others && it.side == picked.who.side));
+    let all = holders.flat_map(|it| it.weapons_for(visit.shelves(), wanted, picked.name()));
+    let all: BTreeMap<_, _> =
+        all.map(|it| (it.id.to_string(), format!("On the {}", it.name))).collect();
+    let usual = (String::new(), "On the weapon in hand".to_owned());
+    select(picked, "weapon", "Weapon", std::iter::once(usual).chain(all))
 }
 
 /// The boxes that bear on this weapon or spell, and the GM's overrides.

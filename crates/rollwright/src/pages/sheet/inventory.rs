@@ -126,6 +126,10 @@ fn gist(visit: &Visit, it: &Combatant, stack: &Stack, item: &Item) -> String {
     facts.extend(item.armor.iter().filter(|armor| armor.noisy).map(|_| "noisy".to_owned()));
     facts.extend((item.ac_bonus() != 0).then(|| format!("{} AC", kit::signed(item.ac_bonus()))));
     facts.extend((!item.heals.is_empty()).then(|| format!("heals {}", item.heals)));
+    for pool in it.profile().pools.iter().filter(|pool| pool.item.as_ref() == Some(&stack.item)) {
+        let whose = if stack.count > 1 { " in the one in use" } else { "" };
+        facts.push(format!("{} of {} left{whose}", it.uses(&pool.id).left, pool.most));
+    }
     facts.extend((item.attunement && !stack.attuned).then(|| "needs attunement".to_owned()));
     facts.join(" · ")
 }

@@ -44,7 +44,7 @@ fn pool(visit: &Visit, it: &Combatant, pool: &PoolSize) -> Markup {
     let uses = it.uses(&pool.id);
     html! {
         li data-id=(pool.id) {
-            span.grow { (pool.name) @if pool.recovers != Recovery::Never { small.muted { (pool.recovers) } } }
+            span.grow { (pool.name) @if pool.recovers != Recovery::Never { small.muted { @if !pool.regains.is_empty() { (pool.regains) " on a " } (pool.recovers) } } }
             @if visit.is_gm() && uses.most > MOST_STEPPED {
                 form.row method="post" action=(visit.url("/do", &[])) data-auto {
                     (kit::control(visit, Control::Uses(it.id, pool.id.clone())))

@@ -54,7 +54,10 @@ fn on<'a>(table: &Table, holder: &'a Combatant) -> Vec<Running<'a>> {
         end: Command::Remove(vec![who]),
     });
     let chips = holder.chips.iter().map(|chip| Running {
-        name: chip.name.to_string(),
+        name: chip
+            .weapon
+            .as_ref()
+            .map_or(chip.name.to_string(), |it| format!("{} ({it})", chip.name)),
         holder,
         // What waits for a turn is over within a round.
         rounds: chip.until.as_ref().map(|_| 1).or(table.rounds_left(chip)),

@@ -143,7 +143,18 @@ fn changes(before: &Combatant, [worst, best]: &Preview) -> Changes {
     regains(&|it| it.hit_dice().map(|(_, dice)| dice.left).sum(), "hit die", "hit dice");
     regains(&|it| (1..=9).map(|level| it.slots(level).left).sum(), "spell slot", "spell slots");
     for pool in before.profile().pools.iter() {
-        regains(&|it| it.uses(&pool.id).left, &pool.name, &pool.name);
+        if pool.regains.is_empty() {
+            regains(&|it| it.uses(&pool.id).left, &pool.name, &pool.name);
+        }
+    }
+    for pool in before.profile().pools.iter().filter(|pool| !pool.regains.is_empty()) {
+        match [after, at_best]
+            .map(|it| it.uses(&pool.id).left.saturating_sub(before.uses(&pool.id).left))
+        {
+            [_, 0] => {}
+            [least, most] if least == most => gains.push(format!("+{most} {}", pool.name)),
+            [least, most] => gains.push(format!("+{least}–{most} {}", pool.name)),
+        }
     }
     if after.exhaustion < before.exhaustion {
         gains.push(format!("Exhaustion {} to {}", before.exhaustion, after.exhaustion));

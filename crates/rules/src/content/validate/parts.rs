@@ -86,6 +86,9 @@ impl Validator<'_> {
             effect.choices.iter().flat_map(|choice| &choice.features),
         );
         self.small("escape.dc", effect.escape.as_ref().and_then(|escape| escape.dc));
+        self.refers("while-equipped", Kind::Item, &effect.while_equipped);
+        self.refers("weapon.base", Kind::Item, effect.weapon.iter().flat_map(|it| &it.base));
+        self.text("counts-as", &effect.counts_as, limits::NAME);
         for innate in &effect.innate {
             self.small("innate.dc", innate.dc);
             self.within("innate.up-to", innate.up_to, 0..=9);
@@ -93,6 +96,7 @@ impl Validator<'_> {
         for pool in &effect.pools {
             self.name("pools.name", &pool.name);
             self.fixed("pools.uses", &pool.uses);
+            self.untyped("pools.regains", &pool.regains);
         }
     }
 
@@ -133,6 +137,8 @@ impl Validator<'_> {
             Step::Reduce(amount) => self.untyped("reduce", amount),
             Step::ExtraDamage(damage) => self.amount("extra-damage", damage),
             Step::Restore(restore) => self.untyped("restore.amount", &restore.amount),
+            Step::Give(item) => self.refers("give", Kind::Item, [item]),
+            Step::Destroy(item) => self.refers("destroy", Kind::Item, [item]),
             Step::HpBudget(budget) => self.untyped("hp-budget.roll", &budget.roll),
             Step::Table(table) => self.untyped("table.roll", &table.roll),
             Step::Apply(EffectRef::Named(id)) if self.shelves.condition(id).is_none() => {

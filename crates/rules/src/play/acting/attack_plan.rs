@@ -13,7 +13,7 @@ use crate::play::At;
 use crate::play::effects::TriggerResult;
 use crate::play::rolls::D20Roll;
 use crate::table::Table;
-use crate::words::{Ability, Challenge, Id, Mode, Name, Set};
+use crate::words::{Ability, Challenge, Cover, Id, Mode, Name, Set};
 
 /// One attack on one target.
 pub(super) struct AttackPlan<'a> {
@@ -46,7 +46,12 @@ impl<'a> ActionContext<'a> {
         test: &mut Test,
     ) -> AttackPlan<'a> {
         let (attacker, defender) = (&table.combatants[self.actor], &table.combatants[target]);
-        let situation = Situation { tags: self.attack_tags(table, step), ..self.situation };
+        let mut situation = Situation { tags: self.attack_tags(table, step), ..self.situation };
+        attacker.fold(Concern::AttackIs, &{ situation }, Some(defender), |_, modifier| {
+            if let Modifier::AttackIs(tags) = modifier {
+                situation.tags |= *tags;
+            }
+        });
         let mut attack = AttackPlan { target, situation, wield: None, die: None };
         if self.arms.is_some() {
             self.pick_grip(table, &mut attack);
@@ -56,7 +61,7 @@ impl<'a> ActionContext<'a> {
         let to_hit =
             ToHit { printed: step.bonus, arms: self.arms, power: &self.power, wield: attack.wield };
         attacker.attack_test(to_hit, &attack.situation, defender, test);
-        if self.options.long {
+        if self.options.long && !attack.situation.tags.contains(Tag::IgnoresRange) {
             test.slant("long range", Mode::Disadvantage, false);
         }
         if let Some(name) = hindered {
@@ -167,7 +172,12 @@ impl<'a> ActionContext<'a> {
         explains: bool,
     ) -> Breakdown {
         let attacker = Some(&table.combatants[self.actor]);
-        let (target, cover) = (&table.combatants[attack.target], self.options.cover);
+        let tags = attack.situation.tags;
+        let cover = self.options.cover.filter(|cover| {
+            !tags.contains(Tag::IgnoresCover)
+                && !(*cover == Cover::Half && tags.contains(Tag::IgnoresHalfCover))
+        });
+        let target = &table.combatants[attack.target];
         target.armor_class_against(&attack.situation, attacker, cover, explains)
     }
 

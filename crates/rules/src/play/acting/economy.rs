@@ -169,14 +169,24 @@ impl Combatant {
         self.profile().legendary.saturating_sub(self.budget.legendary)
     }
 
-    /// Attacks in one Attack action, leaving Multiattack aside.
+    /// Attacks in one Attack action, with the weapon that gives the most. Multiattack is left aside.
     pub fn swings(&self) -> u16 {
+        let bound = self.bound_weapons().map(|weapon| self.swings_with(Some(&Id::new(weapon))));
+        bound.fold(self.swings_with(None), u16::max)
+    }
+
+    fn swings_with(&self, named: Option<&Id>) -> u16 {
         let mut swings = 1;
-        self.fold(Concern::Swings, &Situation::default(), None, |held, modifier| {
-            if let Modifier::Swings(count) = modifier {
-                swings = swings.max(self.scope(held.power).count(count));
-            }
-        });
+        self.fold(
+            Concern::Swings,
+            &Situation { named, ..Situation::default() },
+            None,
+            |held, modifier| {
+                if let Modifier::Swings(count) = modifier {
+                    swings = swings.max(self.scope(held.power).count(count));
+                }
+            },
+        );
         swings
     }
 
@@ -187,9 +197,12 @@ impl Combatant {
         let loads =
             next.arms.as_ref().is_some_and(|arms| arms.properties.contains(Property::Loading));
         let reloading = loads && !self.follows(Rule::IgnoresLoading) && made.contains(&next.id);
+        let has_room = |id| made.len() < self.swings_with(Some(id)).into();
         !made.is_empty()
             && (self.routine_allows(made, next)
-                || (next.cost == Cost::Attack && made.len() < self.swings().into() && !reloading))
+                || (next.cost == Cost::Attack
+                    && made.iter().chain([&next.id]).all(has_room)
+                    && !reloading))
     }
 
     fn routine_allows(&self, made: &[Id], next: &Move) -> bool {

@@ -5,6 +5,7 @@
 
 mod action_source;
 mod attack_plan;
+mod binding;
 mod casting;
 mod compound;
 mod context;

@@ -138,8 +138,7 @@ impl Play<'_> {
         }
         let surcharge = price.surcharge.as_ref().map(|(pool, amount)| (pool, *amount));
         for (pool, amount) in price.pool.into_iter().chain(surcharge) {
-            let left = self[at].uses(pool).left.saturating_sub(amount);
-            self.change(at).set_uses_left(pool, left);
+            self.spend_uses(at, pool, amount);
         }
         match plan.source.kind() {
             MoveOrSpell::Spell(known) => self.change_budget(at, |budget| {
@@ -158,12 +157,12 @@ impl Play<'_> {
                     self.change_budget(at, |budget| budget.once.push(it.id.clone()));
                 }
                 if action.is_limited() {
-                    let actor = &mut *self.change(at);
-                    match actor.chips.iter_mut().find(|chip| Some(chip.id) == it.chip) {
-                        Some(chip) => chip.used = chip.used.saturating_add(1),
-                        None => {
-                            actor.set_uses_left(&it.id, actor.uses(&it.id).left.saturating_sub(1))
+                    match self[at].chips.iter().position(|chip| Some(chip.id) == it.chip) {
+                        Some(index) => {
+                            let chip = &mut self.change(at).chips[index];
+                            chip.used = chip.used.saturating_add(1);
                         }
+                        None => self.spend_uses(at, &it.id, 1),
                     }
                 }
                 if let Some(ammunition) = it.arms.as_ref().and_then(|arms| arms.ammunition.as_ref())

@@ -75,6 +75,10 @@ impl<'a> ActionPlan<'a> {
             self.price.component = component(shelves, actor, known, options)?;
         }
         self.check_targets(table, needs_target)?;
+        // A preview that names nobody yet may be meant for someone else's weapon.
+        if needs_target || !targets.is_empty() || self.most_targets(table) == Some(0) {
+            self.check_weapons(table, shelves)?;
+        }
         if self.price.pool.is_some() {
             self.spare_the_pool(table);
         }

@@ -155,7 +155,9 @@ impl Play<'_> {
         }
         let holder = &self[at];
         let max_before = holder.whole_max_hp(false).total;
-        let is_like = |old: &Chip| old.is_like(&chip) && old.secrecy >= chip.secrecy;
+        let is_like = |old: &Chip| {
+            old.is_like(&chip) && old.weapon == chip.weapon && old.secrecy >= chip.secrecy
+        };
         let outdone =
             holder.chips.iter().position(|old| is_like(old) && old.power.slot <= chip.power.slot);
         if let Some(index) = outdone.filter(|_| !chip.effect.stacks) {
@@ -184,6 +186,7 @@ impl Play<'_> {
                         && chip.effect.until != Some(Boundary::ThisTurn)
                 })
                 .and_then(|id| play.table.combatant(id).map(Who::from)),
+            weapon: chip.weapon.clone(),
             rest: [Moment::ShortRest, Moment::LongRest]
                 .into_iter()
                 .find(|it| chip.effect.ends_on.contains(*it)),
@@ -260,7 +263,9 @@ impl Play<'_> {
             why,
         });
         // Of two casters' Haste, only the last to end leaves its holder lethargic.
-        let is_like = |other: &Chip| other.name == chip.name && other.origin == chip.origin;
+        let is_like = |other: &Chip| {
+            (&other.name, &other.origin, &other.weapon) == (&chip.name, &chip.origin, &chip.weapon)
+        };
         let heir = self[at].chips.iter().find(|other| is_like(other)).map(|other| other.cast);
         if heir.is_some() && !chip.effect.stacks {
             if self[at].temp_hp.cast == Some(chip.cast) {

@@ -109,6 +109,8 @@ impl Play<'_> {
             Some(Ending::SourceGone)
         } else if !effect.so_long_as.is_empty() && has_lapsed() {
             Some(Ending::Lapsed)
+        } else if self.lacks_item_for(at, chip) {
+            Some(Ending::ItemGone)
         } else {
             condition
                 .is_some_and(|it| (status.immune_to - status.suspends).contains(*it))
@@ -143,6 +145,16 @@ impl Play<'_> {
                 suspended,
             });
         }
+    }
+
+    /// Whether the weapon that a chip is on has been parted with, or the item that it needs is off.
+    fn lacks_item_for(&self, at: At, chip: &Chip) -> bool {
+        let is_off = |item| {
+            let source = chip.source.and_then(|id| self.table.combatant(id));
+            source.is_some_and(|it| it.inventory.slots_of(item).next().is_none())
+        };
+        chip.weapon.as_ref().is_some_and(|it| !self[at].has_weapon(it))
+            || chip.effect.while_equipped.as_ref().is_some_and(is_off)
     }
 
     pub(in crate::play) fn is_leaving(&self, id: CombatantId) -> bool {

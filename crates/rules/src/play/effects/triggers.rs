@@ -45,8 +45,10 @@ impl<'a> Cue<'a> {
     /// A turn's moments for the source reach only the chips that it gave.
     fn reaches(&self, play: &Play<'_>, chip: &Chip) -> bool {
         let of_source = matches!(self.moment, Moment::SourceTurnStart | Moment::SourceTurnEnd);
+        let of_attack = matches!(self.moment, Moment::Hitting | Moment::HasHit | Moment::Attacks);
         self.cast != Some(chip.cast)
             && !(chip.suspended && chip.effect.repeat_save.contains(self.moment))
+            && chip.weapon.as_ref().is_none_or(|it| !of_attack || self.situation.is_with(it))
             && (!of_source || chip.source == self.other.map(|at| play[at].id))
     }
 }

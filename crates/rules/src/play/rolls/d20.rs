@@ -51,6 +51,8 @@ pub(in crate::play) struct CalledTest {
 pub(in crate::play) struct D20Result {
     pub(in crate::play) outcome: Outcome,
     pub(in crate::play) natural: u16,
+    /// Whether the die shows a 20, or a critical hit was called that nothing else could explain.
+    pub(in crate::play) is_twenty: bool,
     pub(in crate::play) total: i32,
     /// The least change to the total that would turn the outcome, if any could.
     pub(in crate::play) margin: Option<i32>,
@@ -311,7 +313,10 @@ impl Play<'_> {
                 (Outcome::Critical, Some(false)) => Outcome::Hit,
                 _ => outcome,
             };
-        D20Result { outcome, natural, total, margin }
+        let needs_twenty = test.crit_on == 20 && d20.critical != Some(true);
+        let is_called_critical = called.is_some_and(|it| it.outcome == Some(Outcome::Critical));
+        let is_twenty = natural == 20 || (is_called_critical && needs_twenty);
+        D20Result { outcome, natural, is_twenty, total, margin }
     }
 
     /// The roller may save a failure; then its foes, and last the target, may spoil a success.

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use crate::combatant::Chip;
 use crate::content::{Item, Problem};
-use crate::event::Event;
+use crate::event::{Ending, Event};
 use crate::limits;
 use crate::play::{At, Done, Play};
 use crate::refusal::Refusal;
@@ -49,12 +50,14 @@ impl Play<'_> {
             change,
             left: play[at].inventory.count(&id),
         });
+        self.receive_charges(at, &id, count);
         Ok(id)
     }
 
     pub(in crate::play) fn take(&mut self, at: At, id: &Id, count: u32) -> Done {
         ensure_count(count)?;
         let (id, _) = self.carried(at, id, count)?;
+        self.pass_on_charges(at, &id, count);
         self.use_up(at, &id, count);
         Ok(())
     }
@@ -131,7 +134,7 @@ impl Play<'_> {
             let replaced = self.change(at).inventory.equip(&id, slot);
             if let Some(replaced) = replaced {
                 let (_, item) = self.item_named(at, &replaced)?;
-                self.tell(|play| Event::Equipped { who: play.who(at), item, slot: None });
+                self.put_away(at, item)?;
             }
             self.tell(|play| Event::Equipped {
                 who: play.who(at),
@@ -141,6 +144,7 @@ impl Play<'_> {
             if item.attunement && !self.attune(at, &id, true) {
                 self.tell(|play| Event::NotAttuned { who: play.who(at), item: item.name.clone() });
             }
+            self.draw_fullest(at, &id);
             filled.push((slot, id));
         }
         Ok(())
@@ -152,8 +156,16 @@ impl Play<'_> {
             return Err(Refusal::rule(&item, "is not equipped").into());
         }
         self.change(at).inventory.equipped.retain(|(_, held)| *held != id);
-        self.tell(|play| Event::Equipped { who: play.who(at), item, slot: None });
-        Ok(())
+        self.put_away(at, item)
+    }
+
+    /// Tells of an item that has left its slot, and ends what needed it in hand.
+    fn put_away(&mut self, at: At, item: Name) -> Done {
+        self.tell(|play| Event::Equipped { who: play.who(at), item: item.clone(), slot: None });
+        let ends = |chip: &Chip| {
+            chip.weapon.as_ref() == Some(&item) && chip.effect.weapon.iter().any(|it| it.in_hand)
+        };
+        self.end_chips(at, Ending::ItemGone, ends).map(drop)
     }
 
     pub(super) fn set_attuned(&mut self, at: At, id: &Id, on: bool) -> Done {

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::combatant::{Budget, Combatant, CombatantId, Serial};
 use crate::event::Event;
+use crate::limits;
 use crate::play::{At, Done, Play};
 use crate::refusal::Refusal;
 use crate::table::{Fight, Record, Scene};
@@ -71,9 +72,11 @@ impl Play<'_> {
 
     /// The clock and the table rules are taken only by an empty table.
     fn take_scene(&mut self, scene: Option<Scene>, seated: &[At], was_empty: bool) -> Done {
-        let Scene { fight, clock, flipped } = scene.clone().unwrap_or_default();
+        let Scene { fight, clock, flipped, mut in_passing } = scene.clone().unwrap_or_default();
         if was_empty && scene.is_some() {
             (self.table.scene.clock, self.table.scene.flipped) = (clock, flipped);
+            in_passing.truncate(limits::LIST);
+            self.table.scene.in_passing = in_passing;
         }
         if let Some(fight) =
             fight.and_then(|fight| self.sound_fight(fight)).filter(|_| self.table.fight().is_none())

@@ -27,11 +27,11 @@ impl Play<'_> {
             at => play.spend_hit_dice(at, *count),
         })?;
         for at in self.present() {
+            let comes_back = |it| matches!(it, Recovery::ShortRest | Recovery::Recharge(_));
+            self.recharge_items(at, comes_back)?;
             if !self[at].life.is_dead() {
                 let slots = std::mem::take(&mut self.change(at).spent.pact).into();
-                let pools = self.refill(at, |recovers| {
-                    matches!(recovers, Recovery::ShortRest | Recovery::Recharge(_))
-                });
+                let pools = self.refill(at, comes_back);
                 self.end_rest(at, (0, 0, slots, pools))?;
             }
         }
@@ -43,6 +43,10 @@ impl Play<'_> {
         // One who wakes in the course of it has not rested.
         let were_up: Vec<_> = self.everyone().filter(|at| self[*at].life.is_up()).collect();
         self.begin_rest(true)?;
+        self.table.scene.in_passing.clear();
+        self.together(self.present(), |play, at| {
+            play.recharge_items(at, |it| it != Recovery::Never)
+        })?;
         for at in self.present() {
             if !self[at].life.is_up() || !were_up.contains(&at) {
                 if self[at].side == Side::Party || self[at].death_saves {
@@ -88,9 +92,9 @@ impl Play<'_> {
     fn refill(&mut self, at: At, comes_back: impl Fn(Recovery) -> bool) -> Vec<Name> {
         let it = &mut *self.change(at);
         let (pools, spent) = (&it.derived.profile.pools, &mut it.spent.pools);
-        let refilled = pools
-            .iter()
-            .filter(|pool| comes_back(pool.recovers) && spent.remove(&pool.id).is_some());
+        let refilled = pools.iter().filter(|pool| {
+            pool.item.is_none() && comes_back(pool.recovers) && spent.remove(&pool.id).is_some()
+        });
         let names = refilled.map(|pool| pool.name.clone()).collect();
         if comes_back(Recovery::LongRest) {
             // What was spent of a form or an item that it no longer has comes back too.

@@ -147,6 +147,7 @@ impl<'a> Previewer<'a> {
             | Clause::Against(_)
             | Clause::Named(_)
             | Clause::Weapon(_)
+            | Clause::WeaponHolds(_)
             | Clause::School(_)
             | Clause::SlotAtLeast(_)
             | Clause::LevelAtLeast(_)

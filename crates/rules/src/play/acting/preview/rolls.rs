@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use super::previewer::Previewer;
 use super::triggers;
-use crate::combatant::{CombatantId, Serial};
-use crate::content::{AttackStep, Formula, Guarded, SaveStep, Step, Tag};
+use crate::combatant::{Combatant, CombatantId, Serial};
+use crate::content::{AttackStep, Clause, Formula, Guarded, SaveStep, Step, Tag};
 use crate::derived::{DamageRoll, Test};
 use crate::event::Purpose;
 use crate::play::acting::attack_plan::SpentOnHit;
@@ -85,9 +85,19 @@ impl Previewer<'_> {
             DamageRoll::default()
         };
         let avoided = self.blow(context, grazing, &context.damage_source(&missed, 1), &step.miss);
+        // The odds tell a critical hit from a plain one, and no face from another.
+        let is_only_twenty = test.crit_on == 20 && critical.is_none();
+        if !is_only_twenty && reads_twenty(step, &table.combatants[context.actor]) {
+            self.leave_out("what a natural 20 adds");
+        }
+        attack.situation.tags |= Tag::Landed;
         let mut extras = SpentOnHit::default();
         let [lands, critical_blow] = [false, critical != Some(false)].map(|is_critical| {
             attack.situation.tags.extend(is_critical.then_some(Tag::Critical));
+            attack
+                .situation
+                .tags
+                .extend((is_critical && is_only_twenty).then_some(Tag::NaturalTwenty));
             self.prospect.leave_out(triggers::around_attack(table, context.actor, &attack));
             let damage;
             (damage, extras) = context.hit_damage(table, step, &attack, None, true);
@@ -176,4 +186,18 @@ impl Previewer<'_> {
         }
         blow
     }
+}
+
+/// Whether the steps of a hit or the attacker's effects do more on a natural 20.
+fn reads_twenty(step: &AttackStep, attacker: &Combatant) -> bool {
+    let features = attacker.profile().features.iter().map(|it| &it.effect);
+    let effects = features.chain(attacker.chips.iter().map(|it| &it.effect));
+    let modifiers = effects.flat_map(|it| &it.modifiers).map(|it| &it.when);
+    let mut reads = false;
+    for when in step.hit.iter().map(|it| &it.when).chain(modifiers) {
+        when.each_clause(&mut |clause| {
+            reads |= matches!(clause, Clause::Is(tags) | Clause::IsAny(tags) if tags.contains(Tag::NaturalTwenty));
+        });
+    }
+    reads
 }

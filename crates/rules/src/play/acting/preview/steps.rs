@@ -114,6 +114,7 @@ impl Previewer<'_> {
             Step::Summon(_) => self.leave_out("the summoning"),
             Step::Transform(_) => self.leave_out("the change of form"),
             Step::Restore(_) => self.leave_out("the uses that come back"),
+            Step::Give(_) | Step::Destroy(_) => self.leave_out("what becomes of the item"),
             Step::Note(_) => self.leave_out("what is left to the GM"),
 
             // These do something only in a trigger, and a command is none.

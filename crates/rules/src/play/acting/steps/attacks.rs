@@ -6,7 +6,7 @@ use crate::event::{Ending, Outcome, Spared};
 use crate::play::acting::attack_plan::AttackPlan;
 use crate::play::acting::context::{ActionContext, Target};
 use crate::play::effects::{Cue, TriggerResult};
-use crate::play::rolls::D20Roll;
+use crate::play::rolls::{D20Result, D20Roll};
 use crate::play::unused::Setting;
 use crate::play::vitals::{DamageSource, Dealt};
 use crate::play::{At, Done, Play};
@@ -54,8 +54,8 @@ impl Play<'_> {
             return self.attack_decoy(context, &attack, &test, decoy);
         }
         let dc = |table: &Table, explains| Some(context.armor_class(table, &attack, explains));
-        let outcome =
-            self.roll_test(&context.attack_roll(self.table, &attack, &dc), &test)?.outcome;
+        let D20Result { outcome, is_twenty, .. } =
+            self.roll_test(&context.attack_roll(self.table, &attack, &dc), &test)?;
         self.heed(Setting::Long | Setting::Near);
         if attack.situation.tags.contains(Tag::Weapon) && !context.must_be_called {
             self.heed(Setting::TwoHanded | Setting::OffHand | Setting::Thrown);
@@ -65,6 +65,8 @@ impl Play<'_> {
             attack.situation.tags |= Tag::Critical;
         }
         if outcome.is_success() {
+            attack.situation.tags |= Tag::Landed;
+            attack.situation.tags.extend(is_twenty.then_some(Tag::NaturalTwenty));
             self.land(context, step, &mut attack)?;
         } else if step.half || !step.miss.is_empty() {
             if step.half {

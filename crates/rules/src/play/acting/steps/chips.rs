@@ -7,6 +7,7 @@ use crate::content::{Effect, Modifier, Step, Tag, Tally};
 use crate::event::{Ending, Event, Spared};
 use crate::host::{Decision, Offer};
 use crate::play::acting::context::ActionContext;
+use crate::play::unused::Setting;
 use crate::play::{At, Done, Play};
 use crate::refusal::Halt;
 use crate::table::Table;
@@ -32,17 +33,26 @@ impl Play<'_> {
             return self.knock_prone(at);
         }
         context.read_dealt(Some(at));
+        let Ok(weapon) = context.weapon_for(self.shelves(), effect, &self[at]) else {
+            self.spare(at, context.name, Spared::Unsuited);
+            return Ok(());
+        };
+        if weapon.is_some() {
+            self.heed(Setting::Weapon);
+        }
+        let origin = if effect.counts_as.is_empty() { context.origin } else { &effect.counts_as };
         let mut chip = Chip {
             id: self.table.issue(),
             name: effect.chip_name(context.name),
             effect: self.with_rolled_max_hp(context, effect)?,
-            origin: context.origin.clone(),
+            origin: origin.clone(),
             source: Some(self[context.credit].id),
             cast: context.cast(self.table),
             sustained: context.sustained && effect.lasts.is_none(),
             tags: context.situation.tags & (Tag::Spell | Tag::Cantrip | Tag::Magical),
             power: context.lasting_power(),
             choice: context.choice.cloned(),
+            weapon,
             save: context.save,
             rounds_left: effect
                 .lasts

@@ -118,6 +118,8 @@ impl Play<'_> {
             Step::Summon(forms) => self.summon(context, forms),
             Step::Transform(forms) => each().try_for_each(|at| self.transform(context, forms, at)),
             Step::Restore(restore) => each().try_for_each(|at| self.restore(context, restore, at)),
+            Step::Give(item) => each().try_for_each(|at| self.give(at, item, 1).map(drop)),
+            Step::Destroy(item) => each().try_for_each(|at| self.destroy(at, item)),
             Step::Use(id) => self.use_step(context, id, targets),
             Step::HpBudget(budget) => self.hp_budget(context, budget, targets),
             Step::Table(table) => {
