@@ -75,8 +75,7 @@ impl<'a> Arena<'a> {
     /// Picks the targets of one play.
     pub(super) fn choose_targets(&mut self, actor: Actor<'a>, play: &'a Play) -> Choice<'a> {
         let mut candidates = Battlefield::of(&self.table, self.playbooks, actor).candidates(play);
-        let is_apart = |id| self.table.combatant(id).is_some_and(Combatant::is_apart);
-        if play.conditional || is_apart(actor.id) || candidates.iter().any(|it| is_apart(it.id)) {
+        if play.conditional || candidates.iter().any(|it| self.is_screened(actor, it.id)) {
             candidates.retain(|candidate| self.works_on(actor, play, candidate.id));
         }
         if play.meant_for == MeantFor::Foes && actor.tactics != Tactics::Ruthless {
@@ -91,6 +90,13 @@ impl<'a> Arena<'a> {
             choice.gain += play.rest + if self.is_first_round() { play.run_up } else { 0.0 };
         }
         choice
+    }
+
+    /// Whether something may keep the actor from seeing or reaching a target.
+    #[inline]
+    fn is_screened(&self, actor: Actor<'_>, target: CombatantId) -> bool {
+        let pair = self.table.combatant(actor.id).zip(self.table.combatant(target));
+        pair.is_some_and(|(user, it)| user.is_apart() || it.is_apart() || !user.sees(it))
     }
 
     fn works_on(&mut self, actor: Actor<'_>, play: &Play, target: CombatantId) -> bool {

@@ -59,6 +59,8 @@ pub struct Spell {
     pub area: String,
     /// Whom it works on.
     pub affects: Option<Box<Traits>>,
+    /// Whether its caster must see those that it is aimed at.
+    pub sight: bool,
     /// Options that the caster picks from. The first is the default.
     pub choices: Vec<Id>,
     /// What it does.

@@ -10,13 +10,20 @@ type Place = (Apart, Option<CombatantId>);
 
 impl Combatant {
     /// Whether neither its blindness nor the other's invisibility or hiding keeps it from seeing.
-    pub(crate) fn sees(&self, other: &Self) -> bool {
+    /// Blindsight counts at any distance, and nobody hides from an ally.
+    pub fn sees(&self, other: &Self) -> bool {
         let is_invisible = other.conditions().contains(Condition::Invisible)
             && !other.follows(Rule::Revealed)
             && !self.follows(Rule::SeesInvisible);
-        self.conditions().is_disjoint(Condition::Blinded | Condition::Unconscious)
-            && !is_invisible
-            && !other.follows(Rule::Unseen)
+        let is_blind = self.conditions().contains(Condition::Blinded);
+        let is_hidden = other.follows(Rule::Unseen) && other.side != self.side;
+        !self.conditions().contains(Condition::Unconscious)
+            && (!(is_blind || is_invisible || is_hidden) || self.has_blindsight())
+    }
+
+    #[cold]
+    fn has_blindsight(&self) -> bool {
+        self.stat_block().is_some_and(|block| block.senses.to_lowercase().contains("blindsight"))
     }
 
     /// Whether it is swallowed, banished or otherwise out of the others' reach.

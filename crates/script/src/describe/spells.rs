@@ -41,7 +41,8 @@ impl Wording<'_> {
         card.fact("Components", join([components, material], ": "));
         card.fact("Duration", duration(spell));
         card.fact("Classes", join(self.names(Kind::Class, &spell.classes), ", "));
-        let terms = [wording.affects(spell.affects.as_deref()), choices(&spell.choices)];
+        let sight = given(spell.sight, "the caster must see each target");
+        let terms = [sight, wording.affects(spell.affects.as_deref()), choices(&spell.choices)];
         let steps = spell.steps.iter().flat_map(|step| wording.lines(step));
         card.section("", [sentences(terms)].into_iter().chain(steps).map(Paragraph::plain));
         card.long_text(&spell.description);

@@ -148,7 +148,9 @@ fn idle_means(game: &Game, proven: &mut Vec<Id>) -> Vec<String> {
         let (id, spell) = (&known.id, &known.spell);
         let line = format!("cast Actor {id} TARGET free ignore-components ignore-armor");
         if known.prepared && spell.on.is_empty() && !needs_magic(spell) {
-            judge(id, &|| does_something(game, &line, &spell.targets, spell.steps.is_empty()));
+            let works =
+                |game: &Game| does_something(game, &line, &spell.targets, spell.steps.is_empty());
+            judge(id, &|| works(game) || lead_ups(game, &[]).any(|game| works(&game)));
         }
     }
     idle

@@ -53,6 +53,12 @@ const SCRIPT: &str = "
     add wight
     attack Rook Wight hit damage=4
     amend damage=6
+    character Grog barbarian:6 subclass=berserker
+    condition Grog +frightened
+    use Grog rage
+    character Odo wizard:3 spells=mirror-image
+    cast Odo mirror-image
+    attack Wight Odo longsword d20=20,19
     remove Hound
     wait 1h
     rest long";

@@ -1,7 +1,7 @@
 //! One thing that a combatant can do, as a button with its numbers.
 
 use maud::{Markup, html};
-use rollwright_rules::content::{Action, Cost, Item, ItemType};
+use rollwright_rules::content::{Action, Cost, Deed, Guarded, Item, ItemType, Step};
 use rollwright_rules::words::{Id, Name};
 use rollwright_rules::{
     Combatant, DamageRoll, KnownSpell, Move, Options, Preview, Prompt, Purpose, Refusal, SpellCost,
@@ -41,6 +41,7 @@ impl MoveButton {
             offer.gist.clear();
         }
         offer.is_one_click &= !needs_choices(action.action());
+        offer.is_one_click |= offer.barred.is_none() && is_own_escape(visit, it, action.action());
         offer
     }
 
@@ -144,6 +145,15 @@ impl MoveButton {
     pub(in crate::pages) fn prompted(self, prompt: &Prompt) -> Self {
         Self { prompt: Some(prompt.clone()), ..self }
     }
+}
+
+/// Whether it is an escape, with nobody else there whom it could free.
+fn is_own_escape(visit: &Visit, it: &Combatant, action: &Action) -> bool {
+    let others = visit.table().combatants().iter().filter(|other| other.id != it.id);
+    let mut holds =
+        others.flat_map(|other| &other.chips).filter_map(|it| it.effect.escape.as_ref());
+    matches!(action.steps[..], [Guarded { what: Step::Do(Deed::Escape), .. }])
+        && !holds.any(|escape| escape.helpers)
 }
 
 fn needs_choices(action: &Action) -> bool {

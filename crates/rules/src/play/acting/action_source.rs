@@ -86,6 +86,10 @@ impl ActionSource {
         matches!(self, Self::Spell(..) | Self::AnySpell(_))
     }
 
+    pub(in crate::play) fn is_passive(&self) -> bool {
+        matches!(self.kind(), MoveOrSpell::Move(it) if it.action().passive)
+    }
+
     /// Whether the app knows neither its attack bonus nor its DC.
     pub(super) fn lacks_numbers(&self) -> bool {
         matches!(self, Self::Called(_))

@@ -91,7 +91,11 @@ impl<'a> ActionPlan<'a> {
         {
             self.charge_for_targets(actor)?;
         }
-        if needs_target || target.is_some() { self.ensure_aim(table, false) } else { Ok(()) }
+        if needs_target || !self.awaits_target(table, targets) {
+            self.ensure_aim(table, false)
+        } else {
+            Ok(())
+        }
     }
 
     /// A trigger's steps start on its holder.

@@ -2,8 +2,8 @@
 
 use super::action_source::MoveOrSpell;
 use super::plan::ActionPlan;
-use crate::combatant::Combatant;
-use crate::content::{Cost, Guarded, Modifier, Step};
+use crate::combatant::{Combatant, CombatantId};
+use crate::content::{Clause, Cost, Guarded, Modifier, Step};
 use crate::derived::Concern;
 use crate::play::At;
 use crate::profile::Move;
@@ -29,6 +29,13 @@ impl ActionPlan<'_> {
         refusal.map_or(Ok(()), |reason| Err(Refusal::Limited(reason)))
     }
 
+    /// Whether its guard cannot be judged until a target is `given`.
+    pub(super) fn awaits_target(&self, table: &Table, given: &[CombatantId]) -> bool {
+        let mut reads_target = false;
+        self.definition.when.each_clause(&mut |it| reads_target |= matches!(it, Clause::Other(_)));
+        given.is_empty() && self.most_targets(table) != Some(0) && reads_target
+    }
+
     /// Refuses targets that it is not for. An area only passes over those out of reach.
     #[inline(always)]
     pub(super) fn ensure_aim(&self, table: &Table, is_borrowed: bool) -> Result<(), Refusal> {
@@ -46,7 +53,11 @@ impl ActionPlan<'_> {
                 )));
             }
         }
-        let MoveOrSpell::Move(it) = self.source.kind() else { return Ok(()) };
+        let it = match self.source.kind() {
+            MoveOrSpell::Move(it) => it,
+            MoveOrSpell::Spell(known) if known.spell.sight => return self.ensure_seen(table),
+            MoveOrSpell::Spell(_) => return Ok(()),
+        };
         let action = it.action();
         let only_uses = matches!(action.steps[..], [Guarded { what: Step::Use(_), .. }]);
         if action.when.is_empty() && action.holds == 0 && !only_uses {
@@ -63,6 +74,17 @@ impl ActionPlan<'_> {
             }
             _ => Ok(()),
         }
+    }
+
+    fn ensure_seen(&self, table: &Table) -> Result<(), Refusal> {
+        let (caster, spell) = (&table.combatants[self.context.actor], self.context.name);
+        let mut targets = self.context.named.iter().map(|at| &table.combatants[*at]);
+        targets.find(|it| it.id != caster.id && !caster.sees(it)).map_or(Ok(()), |target| {
+            let (caster, target) = (&caster.name, &target.name);
+            Err(Refusal::Limited(format!(
+                "{spell} needs sight of {target}, whom {caster} cannot see"
+            )))
+        })
     }
 
     /// An action that another uses is held to its guard only if it says what that `needs`.

@@ -291,6 +291,10 @@ impl Play<'_> {
         is_early: bool,
     ) -> Done<Option<Options>> {
         let definition = source.definition();
+        // A killing blow sets off nothing that the dead would have to do.
+        if cue.moment == Moment::Damaged && self.is_past_harm(at) && !source.is_passive() {
+            return Ok(None);
+        }
         let other = cue.other.map(|other| &self[other]);
         if !Viewpoint::of(&self[at], other, definition.power, source.chip())
             .among(&self.table.combatants)

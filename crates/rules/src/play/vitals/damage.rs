@@ -6,7 +6,7 @@ use crate::combatant::{Life, TempHp};
 use crate::content::{Effect, Formula, Moment, Tag};
 use crate::derived::{DamageRoll, Defense, Situation};
 use crate::dice::Dice;
-use crate::event::{Death, Ending, Event, LifeChange, Spared, Wound};
+use crate::event::{Death, Event, LifeChange, Spared, Wound};
 use crate::play::effects::{Cue, TriggerResult};
 use crate::play::rolls::Amounts;
 use crate::play::{At, Done, Play};
@@ -185,14 +185,7 @@ impl Play<'_> {
         }
         self.lose_hp(at, taken - absorbed, is_first, source, &dealt)?;
         if self.awaits(at, Moment::Damaged) {
-            if self.is_past_harm(at) {
-                // The dead set nothing off, but a killing blow still ends what damage ends.
-                self.end_chips(at, Ending::Broken, |chip| {
-                    chip.effect.ends_on.contains(Moment::Damaged)
-                })?;
-            } else {
-                self.fire_on_damage(at, Moment::Damaged, source, &dealt)?;
-            }
+            self.fire_on_damage(at, Moment::Damaged, source, &dealt)?;
         }
         if let Some(by) = source.by.filter(|by| *by != at && self.awaits(*by, Moment::Hurts)) {
             self.fire_on_damage(
