@@ -1,6 +1,6 @@
 //! Measuring each play's damage and healing, and putting attacks together into routines.
 
-use rollwright_rules::content::Library;
+use rollwright_rules::content::{Assumption, Library};
 use rollwright_rules::{Combatant, Command, Prospect, Table, preview};
 
 use super::book::Playbook;
@@ -26,8 +26,8 @@ impl<'a> Appraiser<'a> {
         self.books.push(Playbook {
             side: Some(survey.user.side),
             block: survey.user.stat_block().map(|block| block.name.clone()),
-            flanking: survey.ticks(&["pack", "sneak"]),
-            charging: survey.ticks(&["charge"]),
+            flanking: survey.ticks(Assumption::AllyInFront),
+            charging: survey.ticks(Assumption::FirstRound),
             abilities: survey.abilities(),
             ..Playbook::default()
         });

@@ -1,7 +1,8 @@
 //! Listing what a combatant can do.
 
 use rollwright_rules::content::{
-    Action, Cost, Due, Group, Guarded, Item, ItemType, Library, Node, Recovery, Step, Tag, Traits,
+    Action, Assumption, Cost, Due, Group, Guarded, Item, ItemType, Library, Node, Recovery, Step,
+    Tag, Traits,
 };
 use rollwright_rules::words::{Id, Name, Property, Slot};
 use rollwright_rules::{Combatant, Command, KnownSpell, Move, Options, SpellCost, Table, preview};
@@ -42,8 +43,7 @@ impl Survey<'_> {
     /// Its own attacks and actions. A creature with attacks of its own does not punch.
     fn moves(&self) -> impl Iterator<Item = &Move> {
         let own = self.user.profile().moves.iter().filter(|it| it.effect.group != Group::Standard);
-        let is_punch =
-            |it: &Move| it.arms.as_ref().is_some_and(|arms| arms.base.as_str() == "unarmed-strike");
+        let is_punch = |it: &Move| it.arms.as_ref().is_some_and(|arms| arms.common);
         let has_better = self.user.stat_block().is_some()
             && own.clone().any(|it| it.is_attack() && !is_punch(it));
         own.filter(move |it| !(has_better && is_punch(it)))
@@ -76,9 +76,10 @@ impl Survey<'_> {
         names
     }
 
-    /// Those of the boxes that it can tick for an attack which have one of these names.
-    pub(super) fn ticks(&self, names: &[&str]) -> Vec<Id> {
-        self.user.ticks(Tag::Attack).into_iter().filter(|it| names.contains(&it.as_str())).collect()
+    /// Those of the boxes that it can tick for an attack which are assumed at these times.
+    pub(super) fn ticks(&self, assumed: Assumption) -> Vec<Id> {
+        let fits = |id: &Id| self.user.tick(id).is_some_and(|tick| tick.assume == assumed);
+        self.user.ticks(Tag::Attack).into_iter().filter(fits).collect()
     }
 
     fn of_move(&self, it: &Move, off_hand: bool) -> Option<(Play, Shape)> {

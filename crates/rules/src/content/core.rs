@@ -10,13 +10,15 @@ use super::{Effect, Entry, Library};
 #[serde(deny_unknown_fields)]
 struct File {
     condition: Vec<Arc<Effect>>,
+    feature: Vec<Arc<Effect>>,
 }
 
 pub(super) fn core() -> &'static Library {
     static CORE: LazyLock<Library> = LazyLock::new(|| {
         // The file is part of the program, and its test reads it.
         let file: File = toml::from_str(include_str!("core.toml")).expect("core.toml is content");
-        file.condition.into_iter().map(Entry::Condition).collect()
+        let features = file.feature.into_iter().map(Entry::Feature);
+        file.condition.into_iter().map(Entry::Condition).chain(features).collect()
     });
     &CORE
 }
@@ -24,6 +26,7 @@ pub(super) fn core() -> &'static Library {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::content::Kind;
     use crate::words::{Condition, Word};
 
     #[test]
@@ -31,7 +34,7 @@ mod tests {
         for condition in Condition::ALL {
             assert_eq!(condition.effect().name, condition.label());
         }
-        for entry in core().entries() {
+        for entry in core().shelves().entries(Kind::Condition) {
             assert_eq!(Library::new().shelves().problems(entry), [], "{}", entry.name());
         }
     }

@@ -9,7 +9,7 @@ use serde::de::{Error, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::{
-    Action, Choice, Formula, Guarded, Modifier, Moment, Pool, Recovery, Spell, Step, Targets,
+    Action, Choice, Formula, Guarded, Modifier, Moment, Pool, Recovery, Spell, Step, Targets, Tick,
     Traits, When,
 };
 use crate::notation::is_default;
@@ -49,6 +49,10 @@ pub struct Effect {
     pub actions: Vec<Action>,
     /// Uses that actions share.
     pub pools: Vec<Pool>,
+    /// Weapons that its holder always has at hand, such as fists or claws. A chip cannot give these.
+    pub weapons: Vec<Id>,
+    /// The boxes that it declares for its holder's guards.
+    pub ticks: Vec<Tick>,
     /// Spells that count as always prepared, from the level at which its class can cast them.
     pub spells: Vec<Id>,
     /// Spells cast with no slot.

@@ -278,6 +278,8 @@ pub struct Forms {
     /// The creature must be of one of these types.
     #[serde(rename = "type")]
     pub types: Set<CreatureType>,
+    /// Creatures with one of these tags are offered only by name. See [`passes_over`](Self::passes_over).
+    pub not_kin: Option<Vec<Id>>,
     /// The highest challenge rating, in eighths: 16 is a rating of 2. For a transformation with
     /// none, the limit is the target's own rating or level.
     pub eighths: Formula,
@@ -296,6 +298,16 @@ pub struct Forms {
     pub without: Set<Movement>,
     /// How many hours a transformation lasts, if not the action's duration.
     pub hours: Formula,
+}
+
+impl Forms {
+    /// What `not-kin` is when it is left out: a swarm is many creatures, and not one.
+    const USUAL_NOT_KIN: &str = "swarm";
+
+    /// Whether the limits leave out a creature with this tag.
+    pub fn passes_over(&self, kin: &Id) -> bool {
+        self.not_kin.as_ref().map_or(kin.as_str() == Self::USUAL_NOT_KIN, |all| all.contains(kin))
+    }
 }
 
 /// Uses that come back.

@@ -38,8 +38,8 @@ words! {
         RangedWeapon = "ranged-weapon" "with a ranged weapon",
         Unarmed = "unarmed" "unarmed",
         Finesse = "finesse" "with a finesse weapon",
-        /// Made with an unarmed strike, a shortsword, or a simple melee weapon that is neither
-        /// heavy nor two-handed.
+        /// Made with an unarmed strike, a simple melee weapon that is neither heavy nor two-handed,
+        /// or a weapon that has this tag or is based on one that has.
         MonkWeapon = "monk-weapon" "with a monk weapon",
         /// The weapon is held in both hands.
         TwoHanded = "two-handed" "with two hands",

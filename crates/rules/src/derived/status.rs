@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 
 use super::{Concern, Situation, Viewpoint};
 use crate::combatant::{Chip, Combatant};
-use crate::content::{Clause, Effect, Guarded, Modifier, Moment, Node, Rule, Spell, Tag, When};
+use crate::content::{
+    Clause, Effect, Guarded, Modifier, Moment, Node, Rule, Spell, Tag, Tick, When,
+};
 use crate::limits;
 use crate::words::{Condition, Id, Name, Scores, Set, Size, Word};
 
@@ -176,6 +178,16 @@ impl Combatant {
             }
         });
         reason
+    }
+
+    /// How a box is declared: by one of its own effects, or else by a standard feature.
+    pub fn tick(&self, id: &Id) -> Option<&Tick> {
+        let features = self.profile().features.iter().map(|feature| &feature.effect);
+        let own = self.chips.iter().map(|chip| &chip.effect).chain(features);
+        let all = own
+            .chain(self.condition_effects().map(|(.., it)| it))
+            .chain(&self.profile().common_ticks);
+        all.flat_map(|effect| &effect.ticks).find(|tick| tick.name == *id)
     }
 
     /// The boxes that a dialog should offer for its rolls of one kind, such as `pack` or `charge`.

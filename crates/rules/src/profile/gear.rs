@@ -7,8 +7,8 @@ use enumset::enum_set as set;
 use super::{Arms, Grant, Move, PoolSize, Profile, Sources};
 use crate::combatant::{Inventory, Sheet};
 use crate::content::{
-    Action, AttackKind, AttackStep, Clause, Effect, Guarded, Item, ItemType, Modifier, Roll,
-    Shelves, Step, Tag, Weapon, When,
+    Action, AttackKind, AttackStep, Clause, Content, Effect, Guarded, Item, ItemType, Kind,
+    Modifier, Roll, Shelves, Step, Tag, Weapon, When,
 };
 use crate::words::{Ability, ArmorKind, Category, Id, Property, Skill, Slot};
 
@@ -57,12 +57,16 @@ impl Profile {
             self.untrained.iter().map(|kind| Grant::new(Arc::new(untrained(kind)), "", self.level));
         self.add_grants(penalties.collect(), shelves);
 
-        let fists = shelves.get::<Item>(&Id::new("unarmed-strike")).map(|item| (item, true));
-        for (item, works) in
-            carried().map(|(stack, item)| (item, stack.attuned || !item.attunement)).chain(fists)
-        {
+        let common: Vec<&Id> = shelves.standard_actions().flat_map(|it| &it.weapons).collect();
+        let granted = self.features.iter().flat_map(|feature| &feature.effect.weapons);
+        let mut at_hand: Vec<&Arc<Item>> = Vec::new();
+        for item in granted.chain(common.iter().copied()).filter_map(|id| shelves.get(id)) {
+            at_hand.extend((!at_hand.contains(&item)).then_some(item));
+        }
+        let carried = carried().map(|(stack, item)| (item, stack.attuned || !item.attunement));
+        for (item, works) in carried.chain(at_hand.into_iter().map(|item| (item, true))) {
             if let Some(weapon) = &item.weapon {
-                let arms = self.arms(item, weapon, works, carrier);
+                let arms = self.arms(item, weapon, works, carrier, &common);
                 let effect =
                     Arc::new(weapon_attack(item, weapon, works, &arms, inventory, shelves));
                 let power = self.power(None, self.level);
@@ -88,7 +92,14 @@ impl Profile {
         }
     }
 
-    fn arms(&self, item: &Item, weapon: &Weapon, works: bool, carrier: &Sources) -> Arms {
+    fn arms(
+        &self,
+        item: &Item,
+        weapon: &Weapon,
+        works: bool,
+        carrier: &Sources,
+        common: &[&Id],
+    ) -> Arms {
         let id = Id::new(&item.name);
         let base = weapon.base.clone().unwrap_or_else(|| id.clone());
         let names = |name: &Id| {
@@ -104,6 +115,7 @@ impl Profile {
             bonus: if works { weapon.bonus } else { 0 },
             ammunition: weapon.ammunition.clone().filter(|_| shoots),
             equipped: carrier.inventory.slots_of(&id).next().is_some(),
+            common: common.contains(&&base),
             base,
         }
     }
@@ -177,6 +189,10 @@ fn weapon_attack(
         && weapon.category == Category::Simple
         && !has(Property::Heavy)
         && !has(Property::TwoHanded);
+    // Homebrew in place of a plain weapon is still that kind of weapon.
+    let bases = [shelves.entry(Kind::Item, &arms.base), shelves.built_in(Kind::Item, &arms.base)];
+    let bases = bases.into_iter().flatten().filter_map(|base| Item::of(base)?.weapon.as_ref());
+    let based_on_tagged = |tag| bases.clone().any(|base| base.tags.contains(tag));
     let facts = [
         (Tag::RangedWeapon, !melee),
         (Tag::Finesse, has(Property::Finesse)),
@@ -184,7 +200,7 @@ fn weapon_attack(
         (Tag::Magical, item.rarity.is_some() || weapon.bonus > 0),
         (
             Tag::MonkWeapon,
-            plain || arms.base.as_str() == "shortsword" || weapon.tags.contains(Tag::Unarmed),
+            plain || based_on_tagged(Tag::MonkWeapon) || weapon.tags.contains(Tag::Unarmed),
         ),
         (
             Tag::Alone,

@@ -85,6 +85,8 @@ pub struct Profile {
     pub(crate) conditions: Set<Condition>,
     pub(crate) moments: Set<Moment>,
     pub(crate) condition_rules: ConditionRules,
+    /// The standard features that declare ticks.
+    pub(crate) common_ticks: Vec<Arc<Effect>>,
     sources: Option<Sources>,
 }
 
@@ -163,6 +165,7 @@ impl Profile {
         profile.bind_features(shelves, &sources.inventory);
         for standard in shelves.standard_actions() {
             profile.add_moves(standard, profile.power(standard.ability, profile.level));
+            profile.common_ticks.extend((!standard.ticks.is_empty()).then(|| Arc::clone(standard)));
         }
         profile
     }

@@ -45,6 +45,8 @@ pub struct Arms {
     pub ammunition: Option<Id>,
     /// Whether it is in a hand or the ranged slot, and not only carried.
     pub equipped: bool,
+    /// Whether it is, or counts as, a weapon that everyone has, as an unarmed strike is.
+    pub common: bool,
 }
 
 /// A spell that a combatant can cast.

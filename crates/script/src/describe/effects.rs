@@ -1,8 +1,8 @@
 //! Effects in words: traits, features, and the chips that steps apply.
 
 use rollwright_rules::content::{
-    Action, Choice, ChoiceKind, Cost, Effect, EffectRef, Escape, Innate, Kind, OnWeapon, Pool,
-    Recovery, Targets,
+    Action, Assumption, Choice, ChoiceKind, Cost, Effect, EffectRef, Escape, Innate, Kind,
+    OnWeapon, Pool, Recovery, Targets, Tick,
 };
 use rollwright_rules::words::{Condition, Span, Word};
 
@@ -124,6 +124,12 @@ impl Wording<'_> {
             .chain(effect.pools.iter().map(|pool| wording.pool(pool)))
             .chain(actions.map(|action| wording.granted(action, effect)))
             .chain([around("always has ", spells, " prepared")])
+            .chain([around(
+                "always has ",
+                all(wording.names(Kind::Item, &effect.weapons)),
+                " at hand",
+            )])
+            .chain(effect.ticks.iter().map(tick))
             .chain(innate)
             .chain(effect.choices.iter().map(|choice| wording.choice(choice)))
             .collect()
@@ -265,6 +271,12 @@ fn run_on(details: impl Iterator<Item = String>) -> String {
 
 fn or(text: String, otherwise: &str) -> String {
     if text.is_empty() { otherwise.to_owned() } else { text }
+}
+
+fn tick(tick: &Tick) -> String {
+    let assumed = given(tick.assume != Assumption::Never, tick.assume.label().to_lowercase());
+    let parts = [tick.label.clone(), around("a forecast ticks it ", assumed, "")];
+    format!("the box \"{}\"{}", tick.name, around(": ", join(parts, "; "), ""))
 }
 
 fn escape(escape: &Escape) -> String {

@@ -137,8 +137,8 @@ fn formula(key: &str, text: &str) -> Result<Formula, Error> {
     }
 }
 
-/// Content names its own ticks, so any that someone at the table has is a flag. As `tick=`, one
-/// needs no owner.
+/// Content names its own ticks, so any that a standard feature declares or that someone at the
+/// table has is a flag. As `tick=`, one needs no owner.
 fn ticks(words: &mut Words, context: &Context<'_>) -> Vec<Id> {
     let mut ticks: Vec<Id> = words
         .options_where(|key| key.eq_ignore_ascii_case("tick"))
@@ -149,8 +149,12 @@ fn ticks(words: &mut Words, context: &Context<'_>) -> Vec<Id> {
         let own = |it: &Combatant| {
             [Tag::Attack, Tag::Spell, Tag::Save, Tag::Check].map(|kind| it.ticks(kind))
         };
-        let mut known: std::collections::BTreeSet<Id> =
-            ["sneak", "pack", "charge"].map(Id::new).into();
+        let mut known: std::collections::BTreeSet<Id> = context
+            .shelves
+            .standard_actions()
+            .flat_map(|it| &it.ticks)
+            .map(|it| it.name.clone())
+            .collect();
         known.extend(context.seen().filter(|it| context.knows(it)).flat_map(own).flatten());
         ticks.extend(known.into_iter().filter(|tick| words.flag(tick.as_str())));
     }

@@ -182,7 +182,7 @@ pub(super) fn circumstances(visit: &Visit, picked: &Picked<'_>) -> Markup {
     html! {
         div.row {
             @if let Some(attack) = attack {
-                @for id in picked.who.ticks(Tag::Attack).difference(&spell_ticks) { (tick(picked, "tick", id.as_str(), &tick_label(id))) }
+                @for id in picked.who.ticks(Tag::Attack).difference(&spell_ticks) { (tick(picked, "tick", id.as_str(), &tick_label(picked, id))) }
                 @if !attack.two_handed.is_empty() { (flag("two-handed", "Two hands")) }
                 @if is_light { (flag("off-hand", "Off hand")) }
                 @if attack.kind == AttackKind::Either { (flag("thrown", "Thrown")) }
@@ -197,7 +197,7 @@ pub(super) fn circumstances(visit: &Visit, picked: &Picked<'_>) -> Markup {
                 (select(picked, "cover", "Cover", std::iter::once((String::new(), "No cover".to_owned())).chain(covers)))
             }
             @if !is_own_turn && takes_turn { (flag("reaction", "As a reaction")) }
-            @for id in &spell_ticks { (tick(picked, "tick", id.as_str(), &tick_label(id))) }
+            @for id in &spell_ticks { (tick(picked, "tick", id.as_str(), &tick_label(picked, id))) }
             @if let Source::Cast(known) = picked.source {
                 @if known.ritual && known.spell.ritual { (flag("ritual", "As a ritual")) }
                 @if visit.is_gm() && !picked.who.profile().untrained.is_empty() { (flag("ignore-armor", "Ignore armor")) }
@@ -230,13 +230,7 @@ pub(super) fn rulings(picked: &Picked<'_>) -> Markup {
     }
 }
 
-fn tick_label(id: &Id) -> String {
-    match id.as_str() {
-        "sneak" => "Ally beside the target (Sneak Attack)".to_owned(),
-        "pack" => "Ally beside the target (Pack Tactics)".to_owned(),
-        "charge" => "After a charge".to_owned(),
-        "fighting" => "The target is being fought".to_owned(),
-        "sunlight" => "In sunlight".to_owned(),
-        _ => id.title().to_string(),
-    }
+fn tick_label(picked: &Picked<'_>, id: &Id) -> String {
+    let declared = picked.who.tick(id).filter(|tick| !tick.label.is_empty());
+    declared.map_or_else(|| id.title().to_string(), |tick| tick.label.clone())
 }

@@ -37,7 +37,10 @@ fn is_inert(entry: &Entry) -> bool {
             it.weapon.is_none() && it.armor.is_none() && it.ac_bonus() == 0 && it.heals.is_empty()
         }
         Entry::Feature(it) | Entry::Condition(it) => {
-            it.conditions.is_empty() && it.spells.is_empty() && it.innate.is_empty()
+            it.conditions.is_empty()
+                && it.weapons.is_empty()
+                && it.spells.is_empty()
+                && it.innate.is_empty()
         }
         _ => matches!(entry, Entry::Encounter(_)),
     };

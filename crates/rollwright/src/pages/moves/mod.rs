@@ -93,7 +93,8 @@ pub(super) fn attacks(visit: &Visit, it: &Combatant) -> Vec<MoveButton> {
 /// A creature's fists are rarely what its turn is about.
 fn is_standard(it: &Combatant, action: &Move) -> bool {
     let is_common = action.effect.group == Group::Standard && action.chip.is_none();
-    let is_fist = action.id.as_str() == "unarmed-strike" && (it.stat_block().is_some() || it.calls);
+    let is_bare = action.arms.as_ref().is_some_and(|arms| arms.common && !arms.equipped);
+    let is_fist = is_bare && (it.stat_block().is_some() || it.calls);
     is_fist || (is_common && !gets_free(it, action))
 }
 

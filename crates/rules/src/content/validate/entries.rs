@@ -22,6 +22,7 @@ impl Validator<'_> {
             Entry::Race(race) => self.refers("parent", Kind::Race, &race.parent),
             Entry::Feature(_) => {}
             Entry::Condition(effect) => {
+                self.chip(effect);
                 entry.standard_condition().inspect(|it| self.standard_condition(*it, effect));
             }
             Entry::Encounter(encounter) => {

@@ -2,7 +2,7 @@
 
 use super::Validator;
 use crate::content::{
-    Action, Clause, Effect, EffectRef, Kind, Modifier, Node, Step, Targets, When,
+    Action, Clause, Effect, EffectRef, Item, Kind, Modifier, Node, Step, Targets, When,
 };
 use crate::limits;
 
@@ -93,11 +93,24 @@ impl Validator<'_> {
             self.small("innate.dc", innate.dc);
             self.within("innate.up-to", innate.up_to, 0..=9);
         }
+        self.refers("weapons", Kind::Item, &effect.weapons);
+        let mut items = effect.weapons.iter().filter_map(|id| self.shelves.get::<Item>(id));
+        let are_weapons = items.all(|item| item.weapon.is_some());
+        self.require(are_weapons, "weapons", "names an item that is no weapon");
+        self.list("ticks", effect.ticks.len());
+        for tick in &effect.ticks {
+            self.name("ticks.name", tick.name.as_str());
+            self.text("ticks.label", &tick.label, limits::NAME);
+        }
         for pool in &effect.pools {
             self.name("pools.name", &pool.name);
             self.fixed("pools.uses", &pool.uses);
             self.untyped("pools.regains", &pool.regains);
         }
+    }
+
+    pub(super) fn chip(&mut self, chip: &Effect) {
+        self.require(chip.weapons.is_empty(), "weapons", "cannot come from a chip");
     }
 
     fn action(&mut self, action: &Action) {
@@ -145,6 +158,7 @@ impl Validator<'_> {
                 self.refers("apply", Kind::Condition, [id]);
             }
             Step::Apply(EffectRef::Named(id)) => self.note(Kind::Condition, id),
+            Step::Apply(EffectRef::Inline(chip)) => self.chip(chip),
             Step::Summon(forms) | Step::Transform(forms) => {
                 self.refers("creatures", Kind::Creature, &forms.creatures);
                 self.fixed("eighths", &forms.eighths);

@@ -39,9 +39,8 @@ pub(in crate::play) fn forms_offered<'s>(
     if !forms.creatures.is_empty() {
         return forms.creatures.iter().filter_map(|id| shelves.get(id)).filter(fits).collect();
     }
-    // A swarm is many creatures, so it is offered only by name.
-    let is_one = |it: &&Arc<Creature>| !it.kin.iter().any(|kin| kin.as_str() == "swarm");
-    let mut all: Vec<_> = shelves.all::<Creature>().filter(fits).filter(is_one).collect();
+    let is_open = |it: &&Arc<Creature>| !it.kin.iter().any(|kin| forms.passes_over(kin));
+    let mut all: Vec<_> = shelves.all::<Creature>().filter(fits).filter(is_open).collect();
     all.sort_by_key(|it| std::cmp::Reverse(it.cr));
     all
 }

@@ -89,7 +89,7 @@ impl Layout<'_> {
         self.damage("damage", "Damage");
         self.damage("two-handed", "Versatile damage");
         self.picks::<Property>("properties", "Properties");
-        let materials = some([Tag::Magical, Tag::Silvered, Tag::Adamantine]);
+        let materials = some([Tag::Magical, Tag::Silvered, Tag::Adamantine, Tag::MonkWeapon]);
         self.field("tags", "Its hits count as", Control::Picks(materials));
         self.field("base", "Proficiency of", Control::Name(Kind::Item)).example("Longsword");
         self.field("ammunition", "Ammunition", Control::Name(Kind::Item)).example("Arrows");
