@@ -100,14 +100,12 @@ fn naturals(test: &Test) -> [f64; 20] {
     let others = if test.mode == Mode::Normal { vec![None] } else { (0..20).map(Some).collect() };
     let each = 1.0 / (20 * others.len()) as f64;
     for (one, &other) in (0..20).flat_map(|one| others.iter().map(move |other| (one, other))) {
-        match (one, other) {
-            (0, stays) if test.rerolls_ones => {
-                (0..20).for_each(|again| count(again, stays, each / 20.0))
-            }
-            (stays, Some(0)) if test.rerolls_ones => {
-                (0..20).for_each(|again| count(again, Some(stays), each / 20.0))
-            }
-            _ => count(one, other, each),
+        let (low, stays) =
+            other.map_or((one, None), |other| (one.min(other), Some(one.max(other))));
+        if test.rerolls(low as u16 + 1) {
+            (0..20).for_each(|again| count(again, stays, each / 20.0));
+        } else {
+            count(one, other, each);
         }
     }
     chances

@@ -188,6 +188,11 @@ impl<'a> Imported<'a> {
             .filter_map(|(kind, id)| self.staged.entry(*kind, id))
             .cloned()
             .collect();
+        for entry in &entries {
+            for idle in entry.idle_guards() {
+                self.repair(entry.name(), format!("a guard will not work as written: {idle}"));
+            }
+        }
         let own = |entry: &Entry| {
             self.table
                 .homebrew()

@@ -21,6 +21,7 @@ mod guarded;
 mod item;
 mod library;
 mod modifier;
+mod shorthands;
 mod spell;
 mod step;
 mod tick;
@@ -39,7 +40,11 @@ pub use formula::{Formula, Stat, Term};
 pub use guarded::Guarded;
 pub use item::{Armor, Item, ItemType, Range, Rarity, Weapon};
 pub use library::{Library, Shelves};
-pub use modifier::{Apart, Bonus, Modifier, Roll, Rule, ScoreChange, SpellChange, Training, Wield};
+pub use modifier::{
+    Apart, Bonus, Hindrance, Modifier, Roll, Rule, SaveDamage, ScoreChange, Share, SpellChange,
+    Training, Way, Wield,
+};
+pub(crate) use shorthands::longhands;
 pub use spell::{Component, Material, Spell};
 pub use step::*;
 pub use tick::{Assumption, Tick};

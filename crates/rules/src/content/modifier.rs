@@ -21,7 +21,8 @@ words! {
 }
 
 words! {
-    /// A rule that is either on or off for a combatant. Its guard can read only `self`.
+    /// A rule that is either on or off for a combatant. Its guard can read only `self`. Some are
+    /// only short for a general modifier: see [`Rule::longhand`].
     Rule: "rule" {
         /// Cannot act or react, and loses concentration.
         Incapacitated = "incapacitated" "can't take actions or reactions",
@@ -173,15 +174,77 @@ pub enum Modifier {
     Size(i8),
     /// Changes the holder's spells as they are cast.
     Casting(Box<SpellChange>),
+    /// Scales the finished speed. Of several, the highest above 100 and the lowest below it count.
+    SpeedPercent(u16),
+    /// Scales the hit point maximum in the same way.
+    MaxHpPercent(u16),
+    /// Makes any hit critical: the holder's own for `attack`, and those on it for `attacked`.
+    Critical(Set<Roll>),
+    /// A d20 that shows this or less is rolled once more. Of two d20s, only the lower is.
+    RerollD20(u8),
+    /// Halves the damage of the holder's hits, or of hits on it.
+    HalfDamage(Set<Way>),
+    /// Healing dice show their highest face, when the holder heals or is healed.
+    BestHealing(Set<Way>),
+    /// Changes how much of its damage each outcome of a save lets through.
+    SaveDamage(SaveDamage),
+    /// Is not held back by these.
+    Ignores(Set<Hindrance>),
 }
 
 impl Modifier {
     pub(crate) fn moves_max_hp(&self) -> bool {
         match self {
             Self::Rule(rules) => rules.contains(Rule::MaxHpHalved),
-            _ => matches!(self, Self::MaxHp(_)),
+            _ => matches!(self, Self::MaxHp(_) | Self::MaxHpPercent(_)),
         }
     }
+}
+
+words! {
+    /// Whether damage or healing comes from the holder of an effect, or to it.
+    #[derive(Default)]
+    Way: "way" {
+        Given = "given" "Given",
+        #[default]
+        Taken = "taken" "Taken",
+    }
+}
+
+words! {
+    /// How much of some damage is taken, from least to most.
+    Share: "share" {
+        None = "none" "no damage",
+        Half = "half" "half damage",
+        Full = "full" "full damage",
+    }
+}
+
+words! {
+    /// Something that holds a combatant back, unless it ignores it.
+    Hindrance: "hindrance" {
+        Loading = "loading" "the loading property",
+        CloseFoes = "close-foes" "a foe beside it when it shoots",
+        /// So that the off-hand attack adds the ability modifier to its damage.
+        OffHand = "off-hand" "the off hand's loss of its damage modifier",
+        ArmorStrength = "armor-strength" "the Strength that armor needs",
+        FoeAdvantage = "foe-advantage" "an attacker's advantage while it can act",
+    }
+}
+
+/// What the outcomes of a save let through. An outcome that is left out stays as it is.
+#[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+#[non_exhaustive]
+pub struct SaveDamage {
+    /// `taken` lowers the shares of the holder's own saves for half damage. `given` raises those of
+    /// the saves that it forces.
+    pub way: Way,
+    /// The share on a success.
+    pub success: Option<Share>,
+    /// The share on a failure.
+    pub fail: Option<Share>,
 }
 
 /// A number or a rider die on d20 tests.

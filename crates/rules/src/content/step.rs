@@ -134,7 +134,7 @@ words! {
         Escape = "escape" "tries to break free",
         /// Gives the target one more action on this turn.
         ExtraAction = "extra-action" "grants one more action this turn",
-        /// Gives back all of the target's pact magic slots.
+        /// Short for a [`Restore`] of all the target's pact magic slots.
         RegainPactSlots = "regain-pact-slots" "restores the target's pact magic slots",
         /// Takes the target off the table.
         Dismiss = "dismiss" "removes the target from the table",
@@ -322,6 +322,15 @@ pub struct Restore {
     pub amount: Formula,
     /// Whether a new slot is made when none of that level is spent.
     pub creates: bool,
+    /// Whether it is pact magic slots that come back: this many, or all without an amount.
+    pub pact: bool,
+}
+
+impl Restore {
+    /// What [`Deed::RegainPactSlots`] is short for.
+    pub(crate) fn all_pact_slots() -> Self {
+        Self { pact: true, ..Self::default() }
+    }
 }
 
 /// A rolled total of hit points, spent on the targets from the weakest up, as Sleep's is.

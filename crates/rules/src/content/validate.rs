@@ -2,6 +2,7 @@
 
 mod conditions;
 mod entries;
+mod idle_guards;
 mod parts;
 
 use std::fmt;

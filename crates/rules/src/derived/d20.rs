@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::{Breakdown, Concern, Held, Scope, Situation};
 use crate::combatant::{Combatant, CombatantId, Power, Serial};
-use crate::content::{Bonus, Formula, Modifier, Roll, Rule, Tag};
+use crate::content::{Bonus, Formula, Hindrance, Modifier, Roll, Rule, Tag};
 use crate::profile::Arms;
 use crate::words::{Ability, Check, Condition, Id, Mode, Name, Property, Skill, Word};
 
@@ -34,6 +34,9 @@ pub struct Test {
     pub min_roll: u8,
     /// Whether a natural 1 is rolled once more. Of two d20s, only one is.
     pub rerolls_ones: bool,
+    /// The highest face that is rolled once more, if that is above 1. See [`rerolls`](Self::rerolls).
+    #[serde(default, skip_serializing_if = "crate::notation::is_default")]
+    pub(crate) rerolls_up_to: u8,
     /// The lowest natural roll that is a critical hit, for an attack.
     pub crit_on: u8,
     #[serde(skip)]
@@ -90,9 +93,14 @@ pub(crate) struct ToHit<'a> {
 
 impl Test {
     #[inline(always)]
-    pub(crate) fn new(explains: bool, roller: &Combatant) -> Self {
-        let rerolls_ones = roller.follows(Rule::RerollOnes);
-        Self { bonus: Breakdown::new(explains), crit_on: 20, rerolls_ones, ..Self::default() }
+    pub(crate) fn new(explains: bool) -> Self {
+        Self { bonus: Breakdown::new(explains), crit_on: 20, ..Self::default() }
+    }
+
+    /// Whether a d20 that shows this face is rolled once more. Of two d20s, only the lower is.
+    #[inline]
+    pub fn rerolls(&self, natural: u16) -> bool {
+        self.rerolls_ones && natural <= self.rerolls_up_to.max(1).into()
     }
 
     /// What a natural roll adds to the total.
@@ -163,6 +171,10 @@ impl Test {
                     self.fails = self.fails.take().or_else(|| Some(held.name.clone()))
                 }
                 Modifier::MinRoll(least) => self.min_roll = self.min_roll.max(*least),
+                Modifier::RerollD20(1) => self.rerolls_ones = true,
+                Modifier::RerollD20(face) => {
+                    (self.rerolls_ones, self.rerolls_up_to) = (true, self.rerolls_up_to.max(*face))
+                }
                 Modifier::CritOn(face) => self.crit_on = self.crit_on.min(*face),
                 Modifier::Bonus(Bonus { kind: Some(kind), amount, .. }) if !amount.has_dice() => {
                     rivals.push((kind, held.name, holder.scope(held.power).fixed(amount)))
@@ -254,7 +266,7 @@ impl Combatant {
         other: Option<&Combatant>,
         explains: bool,
     ) -> Test {
-        let mut test = Test::new(explains, self);
+        let mut test = Test::new(explains);
         let profile = self.profile();
         let (roll, ability, printed, trained) = match kind {
             TestKind::DeathSave => (Roll::Save, None, None, false),
@@ -329,15 +341,18 @@ impl Combatant {
             _ => test.bonus.add("printed", to_hit.power.attack),
         }
         let crowded = situation.tags.is_superset(Tag::Ranged | Tag::Near)
-            && !self.follows(Rule::ShootsInMelee);
+            && self.ignores(Hindrance::CloseFoes, situation, Some(target)).is_none();
         if crowded && target.can_act() && target.side != self.side {
             test.slant("a foe within 5 feet", Mode::Disadvantage, false);
         }
         test.gather(self, Roll::Attack, situation, Some(target));
         test.gather(target, Roll::Attacked, situation, Some(self));
-        if test.pulls.0 && target.follows(Rule::Elusive) && target.can_act() {
+        if test.pulls.0
+            && target.can_act()
+            && let Some(reason) = target.ignores(Hindrance::FoeAdvantage, situation, Some(self))
+        {
             test.pulls.0 = false;
-            test.slant(&target.reason_for(Rule::Elusive).unwrap_or_default(), Mode::Normal, true);
+            test.slant(reason, Mode::Normal, true);
         }
     }
 }

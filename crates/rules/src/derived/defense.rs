@@ -1,11 +1,12 @@
 //! Armor class, speed and the hit point maximum.
 
-use super::{Breakdown, Concern, Situation};
+use super::scale::percent_of;
+use super::{Breakdown, Concern, Scale, Situation};
 use crate::combatant::Combatant;
-use crate::content::{Modifier, Rule};
+use crate::content::{Hindrance, Modifier, Rule};
 use crate::limits;
 use crate::profile::NaturalAc;
-use crate::words::{Ability, ArmorKind, Cover, Slot, Word};
+use crate::words::{Ability, ArmorKind, Cover, Name, Slot, Word};
 
 impl Combatant {
     /// The armor class, with its parts.
@@ -84,28 +85,38 @@ impl Combatant {
                 item.armor.as_ref().filter(|armor| self.scores()[Ability::Str] < armor.strength)
         {
             let label = format!("{} needs STR {}", item.name, armor.strength);
-            if self.follows(Rule::IgnoresArmorStrength) {
+            if self.ignores(Hindrance::ArmorStrength, &Situation::default(), None).is_some() {
                 speed.pass_over(&label, -10)
             } else {
                 speed.add(&label, -10)
             }
         }
-        self.fold(Concern::Speed, &Situation::default(), None, |held, modifier| {
-            if let Modifier::Speed(feet) = modifier {
-                speed.add(held.name, self.scope(held.power).fixed(feet));
-            }
+        let mut scale = Scale::default();
+        self.fold(Concern::Speed, &Situation::default(), None, |held, modifier| match modifier {
+            Modifier::Speed(feet) => speed.add(held.name, self.scope(held.power).fixed(feet)),
+            Modifier::SpeedPercent(percent) => scale.include(*percent),
+            _ => {}
         });
         if speed.total < 0 {
             speed.set("at least 0", 0);
         }
-        for (rule, halves) in
-            [(Rule::SpeedDoubled, 4), (Rule::SpeedHalved, 1), (Rule::SpeedZero, 0)]
-        {
-            if let Some(reason) = self.reason_for(rule) {
-                speed.set(&reason, speed.total.saturating_mul(halves) / 2);
-            }
+        for percent in scale.percents() {
+            let reason = self.source_of(Concern::Speed, &Modifier::SpeedPercent(percent));
+            speed.set(&reason, percent_of(speed.total, percent));
+        }
+        if let Some(reason) = self.reason_for(Rule::SpeedZero) {
+            speed.set(&reason, 0);
         }
         speed
+    }
+
+    /// The name of the first effect by which a modifier holds.
+    fn source_of(&self, concern: Concern, wanted: &Modifier) -> Name {
+        let mut source = None;
+        self.fold(concern, &Situation::default(), None, |held, modifier| {
+            source = source.or((modifier == wanted).then_some(held.name));
+        });
+        source.cloned().unwrap_or_default()
     }
 
     /// The hit point maximum.
@@ -123,7 +134,7 @@ impl Combatant {
         self.hp() <= self.max_hp() / 2
     }
 
-    /// The base with its raises and drains, before exhaustion halves it.
+    /// The base with its raises and drains, before any percentage.
     #[inline(always)]
     pub(crate) fn whole_max_hp(&self, explains: bool) -> Breakdown {
         let mut max = Breakdown::new(explains);
@@ -147,10 +158,11 @@ impl Combatant {
     #[inline(always)]
     fn fold_max_hp(&self, explains: bool) -> Breakdown {
         let mut max = self.whole_max_hp(explains);
-        if self.follows(Rule::MaxHpHalved) {
+        for percent in self.derived.status.max_hp_scale.percents() {
             // Finding the reason reads guards, and a guard may read the maximum.
-            let reason = explains.then(|| self.reason_for(Rule::MaxHpHalved)).flatten();
-            max.set(&reason.unwrap_or_default(), max.total / 2);
+            let reason = explains
+                .then(|| self.source_of(Concern::MaxHpPercent, &Modifier::MaxHpPercent(percent)));
+            max.set(&reason.unwrap_or_default(), percent_of(max.total, percent));
         }
         if !(1..=limits::AMOUNT).contains(&max.total) {
             max.set("limit", max.total.clamp(1, limits::AMOUNT));

@@ -4,7 +4,7 @@ use enumset::{EnumSetType, enum_set as set};
 
 use super::{Situation, Viewpoint};
 use crate::combatant::{Chip, Combatant, Power};
-use crate::content::{Effect, Modifier, Roll};
+use crate::content::{Effect, Guarded, Hindrance, Modifier, Roll, Rule, longhands};
 use crate::words::{Name, Set};
 
 /// The number that a modifier bears on. A fold skips a combatant with nothing that concerns it.
@@ -35,6 +35,12 @@ pub(crate) enum Concern {
     Actions,
     Apart,
     Casting,
+    MaxHpPercent,
+    Critical,
+    HalfDamage,
+    BestHealing,
+    SaveDamage,
+    Ignores,
     /// Not a number: a rule or an immunity has a guard, which may read anything about its holder.
     GuardedStatus,
 }
@@ -46,12 +52,18 @@ impl Concern {
             let concerns = Self::of_modifier(&modifier.what);
             all |= concerns;
             if !modifier.when.is_empty()
-                && !concerns.is_disjoint(Self::Rule | Self::Immunity | Self::Size)
+                && !concerns
+                    .is_disjoint(Self::Rule | Self::Immunity | Self::Size | Self::MaxHpPercent)
             {
                 all |= Self::GuardedStatus;
             }
         }
         all
+    }
+
+    #[cold]
+    fn of_shorthands(rules: Set<Rule>) -> Set<Self> {
+        longhands(rules).flat_map(|it| Self::of_modifier(&it.what)).collect()
     }
 
     pub(crate) fn of_roll(roll: Roll) -> Self {
@@ -70,11 +82,13 @@ impl Concern {
                 return rolls.iter().map(Self::of_roll).collect();
             }
             M::Bonus(bonus) => return bonus.to.iter().map(Self::of_roll).collect(),
-            M::MinRoll(_) => return set!(Self::Attack | Self::Save | Self::Check),
+            M::MinRoll(_) | M::RerollD20(_) => {
+                return set!(Self::Attack | Self::Save | Self::Check);
+            }
             M::Toughness(_) | M::Training(_) => return Set::empty(),
             M::CritOn(_) => Self::Attack,
             M::Ac(_) | M::BaseAc(_) | M::MinAc(_) => Self::Ac,
-            M::Speed(_) => Self::Speed,
+            M::Speed(_) | M::SpeedPercent(_) => Self::Speed,
             M::MaxHp(_) => Self::MaxHp,
             M::Score(_) => Self::Score,
             M::SpellDc(_) => Self::SpellDc,
@@ -93,7 +107,14 @@ impl Concern {
             M::Size(_) => Self::Size,
             M::Casting(_) => Self::Casting,
             M::Blocks(_) => Self::Blocks,
-            M::Rule(_) => Self::Rule,
+            M::MaxHpPercent(_) => Self::MaxHpPercent,
+            M::Critical(_) => Self::Critical,
+            M::HalfDamage(_) => Self::HalfDamage,
+            M::BestHealing(_) => Self::BestHealing,
+            M::SaveDamage(_) => Self::SaveDamage,
+            M::Ignores(_) => Self::Ignores,
+            M::Rule(rules) if rules.is_disjoint(Rule::SHORTHANDS) => Self::Rule,
+            M::Rule(rules) => return Self::of_shorthands(*rules) | Self::Rule,
         })
     }
 }
@@ -131,16 +152,68 @@ impl Combatant {
         other: Option<&Combatant>,
         visit: &mut dyn FnMut(Held<'a>, &'a Modifier),
     ) {
-        let mut each = |held: Held<'a>, given_by: Option<&Chip>| {
+        self.each_effect(concern, situation, |held, given_by| {
+            let holds = |Guarded { what, when }: &Guarded<Modifier>,
+                         other: Option<&Combatant>,
+                         situation: &Situation<'_>| {
+                Concern::of_modifier(what).contains(concern)
+                    && Viewpoint::of(self, other, held.power, given_by).holds(when, situation)
+            };
             for modifier in &held.effect.modifiers {
-                if Concern::of_modifier(&modifier.what).contains(concern)
-                    && Viewpoint::of(self, other, held.power, given_by)
-                        .holds(&modifier.when, situation)
-                {
-                    visit(held, &modifier.what);
+                match &modifier.what {
+                    // A shorthand plays as its longhand, for as long as the rule is on.
+                    Modifier::Rule(rules) if concern != Concern::Rule => {
+                        if holds(modifier, None, &Situation::default()) {
+                            let meant = longhands(*rules).filter(|it| holds(it, other, situation));
+                            meant.for_each(|it| visit(held, &it.what));
+                        }
+                    }
+                    what if holds(modifier, other, situation) => visit(held, what),
+                    _ => {}
                 }
             }
-        };
+        });
+    }
+
+    /// The effect that lets it ignore a hindrance here.
+    #[inline]
+    pub(crate) fn ignores(
+        &self,
+        hindrance: Hindrance,
+        situation: &Situation<'_>,
+        other: Option<&Combatant>,
+    ) -> Option<&Name> {
+        let mut reason = None;
+        self.fold(Concern::Ignores, situation, other, |held, modifier| {
+            if matches!(modifier, Modifier::Ignores(all) if all.contains(hindrance)) {
+                reason.get_or_insert(held.name);
+            }
+        });
+        reason
+    }
+
+    /// Whether a modifier that `fits` holds for it here.
+    #[inline]
+    pub(crate) fn has_modifier(
+        &self,
+        concern: Concern,
+        situation: &Situation<'_>,
+        other: &Combatant,
+        fits: impl Fn(&Modifier) -> bool,
+    ) -> bool {
+        let mut found = false;
+        self.fold(concern, situation, Some(other), |_, modifier| found |= fits(modifier));
+        found
+    }
+
+    /// Calls `each` on the effects that may bear on `concern`, with the chip that their guards read.
+    #[inline(always)]
+    pub(super) fn each_effect<'a>(
+        &'a self,
+        concern: Concern,
+        situation: &Situation<'_>,
+        mut each: impl FnMut(Held<'a>, Option<&'a Chip>),
+    ) {
         let profile = self.profile();
         if profile.concerns.contains(concern) {
             for feature in

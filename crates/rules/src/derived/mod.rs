@@ -9,6 +9,7 @@ mod defense;
 mod effects;
 mod guard;
 mod reach;
+mod scale;
 mod scope;
 mod status;
 
@@ -19,5 +20,6 @@ pub use d20::{Rider, Slant, Test};
 pub use damage::{DamageDice, DamageGroup, DamageRoll, Defense};
 pub(crate) use effects::{Concern, Held};
 pub(crate) use guard::{Situation, Viewpoint};
+use scale::Scale;
 pub(crate) use scope::Scope;
 pub(crate) use status::{Status, changed_scores};

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Concern, Situation, Viewpoint};
+use super::{Concern, Scale, Situation, Viewpoint};
 use crate::combatant::{Chip, Combatant};
 use crate::content::{
     Clause, Effect, Guarded, Modifier, Moment, Node, Rule, Spell, Tag, Tick, When,
@@ -20,6 +20,7 @@ pub(crate) struct Status {
     pub(crate) growth: i8,
     pub(crate) rules: Set<Rule>,
     pub(crate) scores: Scores,
+    pub(crate) max_hp_scale: Scale,
     /// What any of its effects bears on.
     pub(crate) concerns: Set<Concern>,
     /// What its conditions, exhaustion and chips bear on.
@@ -30,18 +31,23 @@ pub(crate) struct Status {
 
 impl Combatant {
     pub(crate) fn refresh(&mut self) {
-        self.compute_status(Set::empty());
-        if self.has_guarded_status() && self.follows(Rule::MaxHpHalved) {
-            // Guards such as `bloodied` have read a maximum that turns out to be halved.
-            self.compute_status(Set::only(Rule::MaxHpHalved));
+        self.compute_status(Scale::default());
+        let scale = self.derived.status.max_hp_scale;
+        if self.has_guarded_status() && scale != Scale::default() {
+            // Guards such as `bloodied` have read a maximum that turns out to be scaled.
+            self.compute_status(scale);
         }
     }
 
     /// Reads the stored fields and the profile, and nothing of the last status.
-    fn compute_status(&mut self, rules: Set<Rule>) {
+    fn compute_status(&mut self, max_hp_scale: Scale) {
         let profile = self.profile();
-        let mut status =
-            Status { scores: profile.scores, moments: profile.moments, rules, ..Status::default() };
+        let mut status = Status {
+            scores: profile.scores,
+            moments: profile.moments,
+            max_hp_scale,
+            ..Status::default()
+        };
         let mut imposed = profile.conditions;
         for Chip { effect, until, suspended, .. } in &self.chips {
             if until.is_some() {
@@ -74,11 +80,6 @@ impl Combatant {
         });
         status.suspends -= status.immune_to;
         status.immune_to |= status.suspends;
-        self.fold(Concern::Size, &Situation::default(), None, |_, modifier| {
-            if let Modifier::Size(sizes) = modifier {
-                status.growth = status.growth.saturating_add(*sizes);
-            }
-        });
         imposed -= status.immune_to;
         if !self.life.is_up() && self.death_saves {
             imposed |= Condition::Unconscious;
@@ -106,9 +107,20 @@ impl Combatant {
         status.moments |= moments;
         status.concerns |= status.passing;
         self.derived.status = status;
+        self.fold(Concern::Size, &Situation::default(), None, |_, modifier| {
+            if let Modifier::Size(sizes) = modifier {
+                status.growth = status.growth.saturating_add(*sizes);
+            }
+        });
+        self.derived.status.growth = status.growth;
         self.fold(Concern::Rule, &Situation::default(), None, |_, modifier| {
             if let Modifier::Rule(rules) = modifier {
                 status.rules |= *rules;
+            }
+        });
+        self.fold(Concern::MaxHpPercent, &Situation::default(), None, |_, modifier| {
+            if let Modifier::MaxHpPercent(percent) = modifier {
+                status.max_hp_scale.include(*percent);
             }
         });
         self.derived.status = status;
@@ -147,6 +159,7 @@ impl Combatant {
     #[inline]
     pub fn follows(&self, rule: Rule) -> bool {
         self.derived.status.rules.contains(rule)
+            || (Rule::SHORTHANDS.contains(rule) && self.longhand_for(rule).is_some())
     }
 
     /// Whether it is up and not incapacitated.
@@ -177,6 +190,29 @@ impl Combatant {
                 reason.get_or_insert_with(|| held.name.clone());
             }
         });
+        reason.or_else(|| self.longhand_for(rule))
+    }
+
+    /// The name of the first effect that has just the modifier that a rule is short for.
+    #[cold]
+    fn longhand_for(&self, rule: Rule) -> Option<Name> {
+        let (longhand, mut reason) = (rule.longhand()?, None);
+        let is_meant = |it: &Guarded<Modifier>| {
+            it.when == longhand.when
+                && match (&it.what, &longhand.what) {
+                    (Modifier::Ignores(all), Modifier::Ignores(one)) => all.is_superset(*one),
+                    (own, meant) => own == meant,
+                }
+        };
+        self.each_effect(
+            Concern::of_modifier(&longhand.what).iter().next()?,
+            &Situation::default(),
+            |held, _| {
+                if held.effect.modifiers.iter().any(is_meant) {
+                    reason.get_or_insert_with(|| held.name.clone());
+                }
+            },
+        );
         reason
     }
 

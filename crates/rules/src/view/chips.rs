@@ -81,7 +81,15 @@ impl Viewer {
         if !self.knows(holder) {
             // Only what bears on the viewer's own rolls against it.
             outline.modifiers.retain(|modifier| match modifier.what {
-                Modifier::Advantage(_) | Modifier::Disadvantage(_) | Modifier::Apart(_) => true,
+                Modifier::Advantage(_)
+                | Modifier::Disadvantage(_)
+                | Modifier::SpeedPercent(_)
+                | Modifier::Critical(_)
+                | Modifier::HalfDamage(_)
+                | Modifier::BestHealing(_)
+                | Modifier::SaveDamage(_)
+                | Modifier::Ignores(_)
+                | Modifier::Apart(_) => true,
                 // Its band of health has a halved maximum in it already.
                 Modifier::Rule(rules) => !rules.contains(Rule::MaxHpHalved),
                 Modifier::Bonus(_) | Modifier::DamageTaken(_) => is_known,

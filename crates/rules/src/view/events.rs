@@ -321,6 +321,7 @@ impl Viewer {
             picked: _,
             min_roll: _,
             rerolls_ones: _,
+            rerolls_up_to: _,
             crit_on: _,
             pulls: _,
             spends: _,

@@ -1,7 +1,8 @@
 //! Modifiers in words: `advantage on DEX saves against traps`.
 
 use rollwright_rules::content::{
-    Clause, Guarded, Kind, Modifier, Roll, ScoreChange, SpellChange, Tag, Training, When, Wield,
+    Clause, Guarded, Kind, Modifier, Roll, SaveDamage, ScoreChange, SpellChange, Tag, Training,
+    Way, When, Wield,
 };
 use rollwright_rules::words::{Ability, ArmorKind, DamageType, Set, Word};
 
@@ -102,6 +103,28 @@ impl Wording<'_> {
                 format!("is {} {way}", counted(sizes.unsigned_abs(), "size"))
             }
             Modifier::Casting(change) => self.spell_change(change),
+            Modifier::SpeedPercent(percent) => format!("has {} speed", share_of(*percent)),
+            Modifier::MaxHpPercent(percent) => {
+                format!("has {} its hit point maximum", share_of(*percent))
+            }
+            Modifier::Critical(on) => all(on.iter().map(|roll| match roll {
+                Roll::Attacked => "any hit on it is critical",
+                _ => "its hits are critical",
+            })),
+            Modifier::RerollD20(1) => "rerolls a natural 1 on a d20".to_owned(),
+            Modifier::RerollD20(most) => format!("rerolls a d20 of {most} or less once"),
+            Modifier::HalfDamage(ways) => {
+                by_way(*ways, "deals half damage on a hit", "takes half damage from a hit")
+            }
+            Modifier::BestHealing(ways) => by_way(
+                *ways,
+                "heals for the most that its dice allow",
+                "is healed for the most that the dice allow",
+            ),
+            Modifier::SaveDamage(shares) => save_damage(*shares, when),
+            Modifier::Ignores(hindrances) => {
+                format!("ignores {}", all(hindrances.iter().map(Word::label)))
+            }
             Modifier::Rule(rules) => all(rules.iter().map(Word::label)),
             _ => UNKNOWN.to_owned(),
         }
@@ -148,9 +171,33 @@ impl Wording<'_> {
     }
 }
 
+/// `half`, `double` or `75% of`.
+fn share_of(percent: u16) -> String {
+    match percent {
+        50 => "half".to_owned(),
+        200 => "double".to_owned(),
+        _ => format!("{percent}% of"),
+    }
+}
+
+fn by_way(ways: Set<Way>, given: &str, taken: &str) -> String {
+    all(ways.iter().map(|way| if way == Way::Given { given } else { taken }))
+}
+
+fn save_damage(shares: SaveDamage, when: &mut When) -> String {
+    let outcomes = [(shares.success, "success"), (shares.fail, "failure")].into_iter();
+    let outcomes =
+        all(outcomes.filter_map(|(share, on)| Some(format!("{} on a {on}", share?.label()))));
+    match shares.way {
+        Way::Given => format!("deals {outcomes} when it forces {}", rolls(Roll::Save.into(), when)),
+        _ => format!("takes {outcomes} of {} for half", rolls(Roll::Save.into(), when)),
+    }
+}
+
 fn link(modifier: &Modifier) -> GuardWords {
     let on = match modifier {
         Modifier::Advantage(on) | Modifier::Disadvantage(on) | Modifier::Fail(on) => *on,
+        Modifier::Critical(on) => *on,
         Modifier::Bonus(bonus) => bonus.to,
         _ => Set::empty(),
     };

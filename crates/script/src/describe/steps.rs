@@ -201,6 +201,8 @@ impl Wording<'_> {
     fn restored(self, restore: &Restore) -> String {
         let amount = self.amount(&restore.amount);
         match &restore.pool {
+            None if restore.pact && restore.amount.is_empty() => "its pact magic slots".to_owned(),
+            None if restore.pact => format!("{amount} of its pact magic slots"),
             Some(pool) if amount.starts_with(char::is_alphabetic) => {
                 format!("{} equal to {amount}", title(pool))
             }

@@ -1,6 +1,7 @@
 //! The command language from the outside.
 
 mod conditions;
+mod declared;
 mod every_entry;
 mod every_event;
 mod forecast;

@@ -178,7 +178,7 @@ impl Consequence {
         } else if take(rest, pattern!("^can(?:'t|not) (?:take|use) reactions")).is_some() {
             rule(Rule::NoReactions)
         } else if take(rest, pattern!("^(?:ha(?:s|ve) )?(?:its|the target's) speed (?:is )?halved")).is_some() {
-            rule(Rule::SpeedHalved)
+            Modifier::SpeedPercent(50).into()
         } else if take(rest, pattern!("^(?:its|the target's) speed (?:is reduced to|becomes|is) 0")).is_some() {
             rule(Rule::SpeedZero)
         } else if let Some(found) = take(rest, pattern!(r"^(?:its|the target's) speed (?:is reduced|decreases) by (\d{1,3}) f(?:ee)?t\.?")) {

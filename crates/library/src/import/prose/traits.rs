@@ -37,7 +37,7 @@ pub(in crate::import) fn read(
         effect.modifiers.extend(
             lower
                 .contains("attacks are magical")
-                .then(|| Modifier::Rule(Rule::MagicalAttacks.into()).into()),
+                .then(|| Modifier::AttackIs(Tag::Magical.into()).into()),
         );
         return effect.into();
     }

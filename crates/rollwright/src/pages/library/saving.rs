@@ -33,6 +33,7 @@ impl Saving<'_> {
         let mut homebrew = self.homebrew.clone();
         homebrew.insert(entry.clone());
         let mut problems = Shelves::new(self.builtin, &homebrew).problems(entry);
+        problems.extend(entry.idle_guards());
         if let Some(holder) = holder.filter(|_| self.original != Some(&id)) {
             let message = format!(
                 "{} is already in the library; edit it, or pick another name",

@@ -2,7 +2,7 @@
 
 use super::Validator;
 use crate::content::{
-    Action, Clause, Effect, EffectRef, Item, Kind, Modifier, Node, Step, Targets, When,
+    Action, Clause, Effect, EffectRef, Item, Kind, Modifier, Node, Roll, Step, Targets, Way, When,
 };
 use crate::limits;
 
@@ -149,7 +149,11 @@ impl Validator<'_> {
             Step::Adjust(amount) => self.untyped("adjust", amount),
             Step::Reduce(amount) => self.untyped("reduce", amount),
             Step::ExtraDamage(damage) => self.amount("extra-damage", damage),
-            Step::Restore(restore) => self.untyped("restore.amount", &restore.amount),
+            Step::Restore(restore) => {
+                self.untyped("restore.amount", &restore.amount);
+                let clashes = restore.pact && (restore.pool.is_some() || restore.creates);
+                self.require(!clashes, "restore.pact", "goes with neither `pool` nor `creates`");
+            }
             Step::Give(item) => self.refers("give", Kind::Item, [item]),
             Step::Destroy(item) => self.refers("destroy", Kind::Item, [item]),
             Step::HpBudget(budget) => self.untyped("hp-budget.roll", &budget.roll),
@@ -201,6 +205,17 @@ impl Validator<'_> {
             Modifier::Casting(change) => self.fixed("casting.rerolls", &change.rerolls),
             Modifier::CritOn(face) => self.within("crit-on", *face, 2..=20),
             Modifier::MinRoll(face) => self.within("min-roll", *face, 1..=20),
+            Modifier::SpeedPercent(percent) => self.within("speed-percent", *percent, 1..=1000),
+            Modifier::MaxHpPercent(percent) => self.within("max-hp-percent", *percent, 1..=1000),
+            Modifier::RerollD20(face) => self.within("reroll-d20", *face, 1..=19),
+            Modifier::Critical(rolls) => {
+                let fits = rolls.is_subset(Roll::Attack | Roll::Attacked);
+                self.require(fits, "critical", "is for `attack` and `attacked`");
+            }
+            Modifier::SaveDamage(shares) => {
+                let is_idle = shares.way == Way::Given && shares.fail.is_some();
+                self.require(!is_idle, "save-damage.fail", "is only for damage that is taken");
+            }
             Modifier::Blocks(spells) => self.refers("blocks", Kind::Spell, spells),
             _ => {}
         }

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::context::ActionContext;
 use crate::combatant::{Combatant, CombatantId, Serial};
-use crate::content::{AttackKind, AttackStep, Modifier, Rule, Tag};
+use crate::content::{AttackKind, AttackStep, Hindrance, Modifier, Roll, Rule, Tag, Way};
 use crate::derived::{
     Breakdown, Concern, DamageDice, DamageRoll, Held, RULED, Situation, Test, ToHit,
 };
@@ -17,6 +17,7 @@ use crate::words::{Ability, Challenge, Cover, Id, Mode, Name, Set};
 
 /// One attack on one target.
 pub(super) struct AttackPlan<'a> {
+    attacker: At,
     pub(super) target: At,
     pub(super) situation: Situation<'a>,
     /// The ability that a carried weapon is wielded with, and its modifier.
@@ -46,13 +47,14 @@ impl<'a> ActionContext<'a> {
         test: &mut Test,
     ) -> AttackPlan<'a> {
         let (attacker, defender) = (&table.combatants[self.actor], &table.combatants[target]);
-        let mut situation = Situation { tags: self.attack_tags(table, step), ..self.situation };
+        let mut situation = Situation { tags: self.attack_tags(step), ..self.situation };
         attacker.fold(Concern::AttackIs, &{ situation }, Some(defender), |_, modifier| {
             if let Modifier::AttackIs(tags) = modifier {
                 situation.tags |= *tags;
             }
         });
-        let mut attack = AttackPlan { target, situation, wield: None, die: None };
+        let mut attack =
+            AttackPlan { attacker: self.actor, target, situation, wield: None, die: None };
         if self.arms.is_some() {
             self.pick_grip(table, &mut attack);
         } else if let Some(bonus) = step.bonus.filter(|_| situation.tags.contains(Tag::Weapon)) {
@@ -82,8 +84,8 @@ impl<'a> ActionContext<'a> {
     }
 
     #[inline(always)]
-    fn attack_tags(&self, table: &Table, step: &AttackStep) -> Set<Tag> {
-        let (attacker, options) = (&table.combatants[self.actor], self.options);
+    fn attack_tags(&self, step: &AttackStep) -> Set<Tag> {
+        let options = self.options;
         let mut tags = self.situation.tags | step.tags | Tag::Attack;
         let thrown = options.thrown || options.long || options.near == Some(false);
         let ranged = step.kind == AttackKind::Ranged || (step.kind == AttackKind::Either && thrown);
@@ -102,8 +104,6 @@ impl<'a> ActionContext<'a> {
             Tag::RangedWeapon,
             step.kind == AttackKind::Ranged && !self.situation.tags.contains(Tag::Spell),
         );
-        let fists = step.tags.contains(Tag::Unarmed) && attacker.follows(Rule::MagicalFists);
-        add(Tag::Magical, fists || attacker.follows(Rule::MagicalAttacks));
         if tags.contains(Tag::TwoHanded) { tags - Tag::Alone } else { tags }
     }
 
@@ -218,7 +218,7 @@ impl<'a> ActionContext<'a> {
         }
         let adds = !tags.contains(Tag::OffHand)
             || modifier < 0
-            || table.combatants[self.actor].follows(Rule::OffHandModifier);
+            || attack.ignores(table, Hindrance::OffHand);
         if adds {
             group.bonus.add(ability.short(), modifier)
         } else {
@@ -316,21 +316,34 @@ impl AttackPlan<'_> {
     /// Whether any hit is critical (`true`), or none is (`false`).
     #[inline]
     pub(super) fn critical(&self, table: &Table) -> Option<bool> {
-        let target = &table.combatants[self.target];
-        match () {
-            () if target.follows(Rule::NoCriticals) => Some(false),
-            () => (target.follows(Rule::Helpless) && self.situation.tags.contains(Tag::Near))
-                .then_some(true),
+        let (attacker, target) = (&table.combatants[self.attacker], &table.combatants[self.target]);
+        let makes = |holder: &Combatant, other, roll| {
+            let fits = |it: &Modifier| matches!(it, Modifier::Critical(on) if on.contains(roll));
+            holder.has_modifier(Concern::Critical, &self.situation, other, fits)
+        };
+        if target.follows(Rule::NoCriticals) {
+            return Some(false);
         }
+        (makes(attacker, target, Roll::Attack) || makes(target, attacker, Roll::Attacked))
+            .then_some(true)
     }
 
-    /// How often the attacker's weakness halves the damage.
+    /// How often the damage is halved: once for the attacker's effects, and once for the target's.
     #[inline]
-    pub(super) fn halvings(&self, table: &Table, attacker: At) -> u8 {
-        u8::from(
-            table.combatants[attacker].follows(Rule::Enfeebled)
-                && self.situation.ability == Some(Ability::Str),
-        )
+    pub(super) fn halvings(&self, table: &Table) -> u8 {
+        let (attacker, target) = (&table.combatants[self.attacker], &table.combatants[self.target]);
+        let halves = |holder: &Combatant, other, way| {
+            let fits =
+                |it: &Modifier| matches!(it, Modifier::HalfDamage(ways) if ways.contains(way));
+            u8::from(holder.has_modifier(Concern::HalfDamage, &self.situation, other, fits))
+        };
+        halves(attacker, target, Way::Given) + halves(target, attacker, Way::Taken)
+    }
+
+    #[inline]
+    fn ignores(&self, table: &Table, hindrance: Hindrance) -> bool {
+        let target = Some(&table.combatants[self.target]);
+        table.combatants[self.attacker].ignores(hindrance, &self.situation, target).is_some()
     }
 }
 

@@ -2,7 +2,7 @@
 
 use crate::combatant::{Budget, Combatant};
 use crate::command::Options;
-use crate::content::{AttackKind, Cost, Modifier, Routine, Rule, Step};
+use crate::content::{AttackKind, Cost, Hindrance, Modifier, Routine, Rule, Step};
 use crate::derived::{Concern, Situation};
 use crate::profile::Move;
 use crate::refusal::Refusal;
@@ -196,7 +196,11 @@ impl Combatant {
         let made = &self.budget.swings;
         let loads =
             next.arms.as_ref().is_some_and(|arms| arms.properties.contains(Property::Loading));
-        let reloading = loads && !self.follows(Rule::IgnoresLoading) && made.contains(&next.id);
+        let weapon = next.arms.as_ref().map(|arms| &arms.base);
+        let shot = Situation { named: Some(&next.id), weapon, ..Situation::default() };
+        let reloading = loads
+            && made.contains(&next.id)
+            && self.ignores(Hindrance::Loading, &shot, None).is_none();
         let has_room = |id| made.len() < self.swings_with(Some(id)).into();
         !made.is_empty()
             && (self.routine_allows(made, next)

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use super::steps::halvings_on_save;
 use crate::combatant::{Character, Chip, Concentration, Secrecy, Serial, Sheet};
 use crate::command::Edit;
 use crate::content::{Action, Creature, Entry, Problem, Tag, Validator};
@@ -57,7 +56,7 @@ impl Play<'_> {
                 let is_harmless = play.is_immune_to(at, &ruling.damage, &source, effect.as_deref());
                 let forced = SaveOrCheck { about: name, by, situation, is_harmless, ..plain };
                 succeeds = play.make(at, &forced)?.outcome.is_success();
-                halved = halvings_on_save(&play[at], ability, ruling.half, succeeds);
+                halved = forced.halvings(play.table, at, ruling.half, succeeds);
             }
             failed.extend((!succeeds).then_some(at));
             hits.extend(halved.map(|halved| {

@@ -250,15 +250,15 @@ impl Play<'_> {
         self.throw(Some(d20.roller), 20, d20.purpose.label(), faces)?;
         roll.d20s.iter_mut().for_each(|face| face.kept = false);
         if test.rerolls_ones
-            && let Some(one) = faces.iter_mut().find(|face| **face == 1)
+            && let Some(low) = faces.iter_mut().min().filter(|face| test.rerolls(**face))
         {
-            roll.d20s.extend(self.listens.then_some(Face { sides: 20, value: 1, kept: false }));
+            roll.d20s.extend(self.listens.then_some(Face { sides: 20, value: *low, kept: false }));
             self.throw_again(
                 Some(d20.roller),
                 20,
                 d20.purpose.label(),
-                1,
-                std::slice::from_mut(one),
+                test.rerolls_up_to.max(1).into(),
+                std::slice::from_mut(low),
             )?;
         }
         let kept = usize::from(match mode {

@@ -12,6 +12,7 @@ use crate::words::{Id, Name};
 impl Play<'_> {
     pub(in crate::play) fn save_entry(&mut self, entry: &Entry) -> Done {
         let (kind, replaced) = (entry.kind(), self.shelve(&[entry], false)?.pop());
+        Refusal::unless_sound(entry.idle_guards())?;
         self.tell(|_| Event::EntrySaved { kind, name: entry.name().clone(), replaced });
         self.fit_to_ladder()
     }

@@ -1,7 +1,7 @@
 //! The layout of chips, traits and their modifiers.
 
-use rollwright_rules::content::{Boundary, Moment, Roll, Rule, Tag};
-use rollwright_rules::words::{Ability, Condition, CreatureType, DamageType, Span};
+use rollwright_rules::content::{Boundary, Hindrance, Moment, Roll, Rule, Share, Tag, Way};
+use rollwright_rules::words::{Ability, Condition, CreatureType, DamageType, Span, Word};
 use serde_json::{Value, json};
 
 use super::control::{Control, some};
@@ -15,12 +15,21 @@ fn menu() -> Vec<(&'static str, Value)> {
         ("Least AC", json!({ "min-ac": 16 })),
         ("Speed", json!({ "speed": "10" })),
         ("Hit point maximum", json!({ "max-hp": "5" })),
+        ("Speed, as a percentage", json!({ "speed-percent": 50 })),
+        ("Hit point maximum, as a percentage", json!({ "max-hp-percent": 50 })),
         ("Ability score", json!({ "score": { "ability": "str" } })),
         ("Bonus or penalty to rolls", json!({ "bonus": { "to": ["attack"], "amount": "1d4" } })),
         ("Advantage", json!({ "advantage": ["attack"] })),
         ("Disadvantage", json!({ "disadvantage": ["attack"] })),
         ("Extra damage dealt", json!({ "damage": "1d6" })),
         ("Extra damage taken", json!({ "damage-taken": "1d6" })),
+        ("Hits are critical", json!({ "critical": ["attacked"] })),
+        ("Rerolls a low d20", json!({ "reroll-d20": 1 })),
+        ("Attacks count as", json!({ "attack-is": ["magical"] })),
+        ("Half damage on hits", json!({ "half-damage": ["given"] })),
+        ("Highest healing", json!({ "best-healing": ["taken"] })),
+        ("Damage after a save", json!({ "save-damage": { "success": "none" } })),
+        ("Ignores a hindrance", json!({ "ignores": [] })),
         ("Resistance", json!({ "resist": [] })),
         ("Immunity", json!({ "immune": [] })),
         ("Vulnerability", json!({ "vulnerable": [] })),
@@ -127,9 +136,54 @@ impl Layout<'_> {
             "blocks" => {
                 _ = self.field(key, "Spells", Control::Names).unset("every spell").blank(json!([]))
             }
-            "rule" => _ = self.picks::<Rule>(key, "Its holder").blank(json!([])),
+            "speed-percent" | "max-hp-percent" => _ = self.number::<u16>(key, "Percent").blank(100),
+            "reroll-d20" => _ = self.number::<u8>(key, "This or less").blank(1),
+            "critical" => {
+                let rolls = some([Roll::Attack, Roll::Attacked]);
+                self.field(key, "On", Control::Picks(rolls)).blank(json!([]));
+                self.only_when();
+            }
+            "attack-is" => {
+                self.picks::<Tag>(key, "They are").blank(json!([]));
+                self.only_when();
+            }
+            "half-damage" | "best-healing" => {
+                self.picks::<Way>(key, "When it is").blank(json!([]));
+                self.only_when();
+            }
+            "save-damage" => {
+                self.select::<Way>("save-damage/way", "Damage that is", "Taken");
+                self.select::<Share>("save-damage/success", "On a success", "As usual");
+                self.select::<Share>("save-damage/fail", "On a failure", "As usual");
+                self.only_when();
+            }
+            "ignores" => _ = self.picks::<Hindrance>(key, "It ignores").blank(json!([])),
+            "rule" => {
+                // A shorthand shows only where it is already in use.
+                let used = self.get(key).as_array().cloned().unwrap_or_default();
+                let shows = |rule: &Rule| rule.longhand().is_none() || used.contains(&json!(rule));
+                let rules = Rule::ALL.iter().copied().filter(shows);
+                let rules = rules.map(|it| (it.key().to_owned(), it.label().to_owned())).collect();
+                self.field(key, "Its holder", Control::Picks(rules)).blank(json!([]));
+            }
             _ => {}
         }
+    }
+
+    fn only_when(&mut self) {
+        self.fold("Only when", |it| {
+            let facts = [
+                Tag::Melee,
+                Tag::Ranged,
+                Tag::Near,
+                Tag::Weapon,
+                Tag::Unarmed,
+                Tag::Spell,
+                Tag::Cantrip,
+            ];
+            it.field("when/is", "It is", Control::Picks(some(facts)));
+            it.picks::<Ability>("when/ability", "The roll uses");
+        });
     }
 
     fn rolls(&mut self, key: &str) {

@@ -74,7 +74,7 @@ impl Previewer<'_> {
         self.mind_amount(&step.damage);
         step.advantage.iter().for_each(|when| self.mind_guard(context, when));
         self.mind_chips();
-        let mut test = Test::new(true, &table.combatants[context.actor]);
+        let mut test = Test::new(true);
         let mut attack = context.plan_attack(table, step, self.at, None, &mut test);
         let (dc, critical) =
             (Some(context.armor_class(table, &attack, true)), attack.critical(table));
@@ -101,7 +101,7 @@ impl Previewer<'_> {
             self.prospect.leave_out(triggers::around_attack(table, context.actor, &attack));
             let damage;
             (damage, extras) = context.hit_damage(table, step, &attack, None, true);
-            let halved = attack.halvings(table, context.actor);
+            let halved = attack.halvings(table);
             self.blow(context, damage, &context.damage_source(&attack.situation, halved), &step.hit)
         });
         let trial = Trial {
@@ -131,7 +131,7 @@ impl Previewer<'_> {
         });
         let [lands, avoided] =
             [(false, &step.fail), (true, &step.success)].map(|(succeeds, then)| {
-                let halved = context.halvings_on_save(table, step, at, succeeds);
+                let halved = forced.halvings(table, at, step.half, succeeds);
                 let damage = halved
                     .map(|_| context.spell_damage(table, &step.damage, &forced.situation, true));
                 let source = context.damage_source(&forced.situation, halved.unwrap_or(0));

@@ -148,7 +148,7 @@ impl Previewer<'_> {
                 }
             }
             Deed::ExtraAction => self.effect("Another action"),
-            Deed::RegainPactSlots => self.effect("Pact slots return"),
+            Deed::RegainPactSlots => self.leave_out("the uses that come back"),
             Deed::Dismiss => self.effect("Leaves the table"),
 
             Deed::End | Deed::EndSpell => self.leave_out(format!("the end of {}", context.origin)),

@@ -42,12 +42,12 @@ impl Play<'_> {
         }
         let (mut hindered, mut decoy) = (None, None);
         if self.awaits(target, Moment::Targeted) || self.is_watched(Moment::SeesAttack) {
-            let test = &mut Test::new(false, &self[attacker]);
+            let test = &mut Test::new(false);
             let situation = context.plan_attack(self.table, step, target, None, test).situation;
             let Some(answers) = self.answer_aim(context, situation, target)? else { return Ok(()) };
             (hindered, decoy) = (answers.hindered, answers.decoy);
         }
-        let mut test = Test::new(self.listens, &self[attacker]);
+        let mut test = Test::new(self.listens);
         let mut attack =
             context.plan_attack(self.table, step, target, hindered.as_ref(), &mut test);
         if let Some(decoy) = decoy {
@@ -168,7 +168,7 @@ impl Play<'_> {
         if !extras.marks.is_empty() && self.table.fight().is_some() {
             self.change_budget(attacker, |budget| budget.once.extend_from_slice(&extras.marks));
         }
-        let halved = attack.halvings(self.table, attacker);
+        let halved = attack.halvings(self.table);
         self.deal(
             context,
             &roll,

@@ -28,7 +28,7 @@ impl Play<'_> {
         target: At,
     ) -> Done {
         self.rolling.is_rehearsing = true;
-        let mut test = Test::new(true, &self[context.actor]);
+        let mut test = Test::new(true);
         let mut attack = context.plan_attack(self.table, step, target, None, &mut test);
         let dc = |table: &Table, explains| Some(context.armor_class(table, &attack, explains));
         let roll = self.roll_ahead(&context.attack_roll(self.table, &attack, &dc), &test)?;

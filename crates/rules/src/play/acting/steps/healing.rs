@@ -1,7 +1,7 @@
 //! Steps that heal, revive, or grant temporary hit points.
 
 use crate::combatant::Power;
-use crate::content::{Formula, Modifier, Moment, Rule, Tag};
+use crate::content::{Formula, Modifier, Moment, Rule, Tag, Way};
 use crate::derived::{Breakdown, Concern, DamageRoll};
 use crate::event::{Amount, Spared};
 use crate::play::acting::context::{ActionContext, StepTargets, Target};
@@ -122,9 +122,14 @@ impl Play<'_> {
 
 impl ActionContext<'_> {
     pub(in crate::play) fn heals_most(&self, table: &Table, at: At) -> bool {
-        let by_spell = self.situation.tags.contains(Tag::Spell)
-            && table.combatants[self.credit].follows(Rule::HealsMost);
-        by_spell || table.combatants[at].follows(Rule::HealedMost)
+        let (healer, target) = (&table.combatants[self.credit], &table.combatants[at]);
+        [(healer, target, Way::Given), (target, healer, Way::Taken)].into_iter().any(
+            |(holder, other, way)| {
+                let fits =
+                    |it: &Modifier| matches!(it, Modifier::BestHealing(ways) if ways.contains(way));
+                holder.has_modifier(Concern::BestHealing, &self.situation, other, fits)
+            },
+        )
     }
 
     /// What the caster's features add for one target of a healing spell.

@@ -11,8 +11,6 @@ mod resources;
 mod saves;
 mod simple;
 
-pub(super) use saves::halvings_on_save;
-
 use crate::command::Options;
 use crate::content::{Ask, EffectRef, Formula, Guarded, HpBudget, RollTable, Step};
 use crate::derived::DamageRoll;

@@ -26,6 +26,13 @@ impl Play<'_> {
             u16::try_from(self.roll_for(context, &restore.amount)?.max(0)).unwrap_or(u16::MAX);
         let mut holder = self.change(at);
         let (pool, amount) = match &restore.pool {
+            None if restore.pact => {
+                let spent = holder.spent.pact;
+                let asked = u8::try_from(amount).ok().filter(|_| !restore.amount.is_empty());
+                let back = asked.unwrap_or(spent).min(spent);
+                holder.spent.pact -= back;
+                (Some(Name::new_static("Pact Magic")), back.into())
+            }
             Some(id) => {
                 let uses = holder.uses(id);
                 holder.set_uses_left(id, uses.left.saturating_add(amount));

@@ -2,16 +2,17 @@
 
 use smallvec::SmallVec;
 
-use crate::combatant::Combatant;
-use crate::content::{EffectRef, Guarded, Moment, Rule, SaveStep, Step, Tag};
-use crate::derived::{Situation, Test};
+use crate::content::{
+    EffectRef, Guarded, Modifier, Moment, SaveDamage, SaveStep, Share, Step, Tag, Way,
+};
+use crate::derived::{Concern, Situation, Test};
 use crate::event::Purpose;
 use crate::play::acting::context::{ActionContext, StepTargets, Target};
 use crate::play::rolls::SaveOrCheck;
 use crate::play::vitals::DamageSource;
 use crate::play::{At, Done, Play};
 use crate::table::Table;
-use crate::words::{Ability, Condition, Mode};
+use crate::words::{Condition, Mode};
 
 impl Play<'_> {
     /// Every target's save in the order named, then the damage once for all, then the rest.
@@ -46,7 +47,7 @@ impl Play<'_> {
             }
             if succeeds { &mut saved } else { &mut failed }
                 .push(Target { at, failed_by: failed_by.filter(|_| !succeeds) });
-            let halved = context.halvings_on_save(play.table, step, at, succeeds);
+            let halved = forced.halvings(play.table, at, step.half, succeeds);
             hits.extend(
                 halved.map(|halved| (at, context.damage_source(&forced.situation, halved))),
             );
@@ -140,33 +141,49 @@ impl<'a> ActionContext<'a> {
     pub(in crate::play) fn is_welcome(&self, table: &Table, step: &SaveStep, at: At) -> bool {
         step.unwilling && table.combatants[at].side == table.combatants[self.actor].side
     }
-
-    /// How often a save's outcome halves its damage, or `None` if the target takes none.
-    pub(in crate::play) fn halvings_on_save(
-        &self,
-        table: &Table,
-        step: &SaveStep,
-        at: At,
-        succeeds: bool,
-    ) -> Option<u8> {
-        let potent = self.situation.tags.contains(Tag::Cantrip)
-            && table.combatants[self.credit].follows(Rule::PotentCantrip);
-        halvings_on_save(&table.combatants[at], step.ability, step.half || potent, succeeds)
-    }
 }
 
-/// The same for any save, where a success takes `half` or none.
-pub(in crate::play) fn halvings_on_save(
-    target: &Combatant,
-    ability: Ability,
-    half: bool,
-    succeeds: bool,
-) -> Option<u8> {
-    let evades = half && ability == Ability::Dex && target.follows(Rule::Evasion);
-    match (succeeds, evades) {
-        (false, _) => Some(evades.into()),
-        (true, false) if half => Some(1),
-        (true, _) => None,
+impl SaveOrCheck<'_> {
+    /// How often a save's outcome halves its damage, or `None` if the target takes none. `half`
+    /// says whether a success is printed to take half.
+    #[inline]
+    pub(in crate::play) fn halvings(
+        &self,
+        table: &Table,
+        at: At,
+        half: bool,
+        succeeds: bool,
+    ) -> Option<u8> {
+        let (target, by) = (&table.combatants[at], self.by.map(|by| &table.combatants[by]));
+        let ability = if let Purpose::Save(ability) = self.purpose { Some(ability) } else { None };
+        let situation = Situation { ability, ..self.situation };
+        let (mut success, mut fail) = (if half { Share::Half } else { Share::None }, Share::Full);
+        if let Some(by) = by {
+            by.fold(Concern::SaveDamage, &situation, Some(target), |_, modifier| {
+                if let Modifier::SaveDamage(SaveDamage {
+                    way: Way::Given,
+                    success: Some(share),
+                    ..
+                }) = modifier
+                {
+                    success = success.max(*share);
+                }
+            });
+        }
+        if success == Share::Half {
+            target.fold(Concern::SaveDamage, &situation, by, |_, modifier| {
+                if let Modifier::SaveDamage(shares @ SaveDamage { way: Way::Taken, .. }) = modifier
+                {
+                    success = success.min(shares.success.unwrap_or(Share::Full));
+                    fail = fail.min(shares.fail.unwrap_or(Share::Full));
+                }
+            });
+        }
+        match if succeeds { success } else { fail } {
+            Share::None => None,
+            Share::Half => Some(1),
+            Share::Full => Some(0),
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! The steps that need no details, written `{ do = "stabilize" }`.
 
-use crate::content::{Deed, Moment};
+use crate::content::{Deed, Moment, Restore};
 use crate::event::{Death, Ending, Spared};
 use crate::play::acting::context::{ActionContext, Target};
 use crate::play::{At, Done, Play};
@@ -63,7 +63,7 @@ impl Play<'_> {
                     budget.extra_actions = budget.extra_actions.saturating_add(1)
                 });
             }
-            Deed::RegainPactSlots => self.change(at).spent.pact = 0,
+            Deed::RegainPactSlots => self.restore(context, &Restore::all_pact_slots(), at)?,
             Deed::Dismiss => self.dismiss(at),
             _ => {}
         }
