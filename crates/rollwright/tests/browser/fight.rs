@@ -84,7 +84,8 @@ fn a_called_save_shows_its_odds_and_takes_a_typed_bonus() {
     page.audit();
     page.click(".target", "Cultist (DEX ?)");
     page.fill("[name=bonus]", "4");
-    page.enter("#face-d20", "11");
+    page.click(".own-rolls", "");
+    page.enter("[aria-label='d20 face of Cultist']", "11");
     page.sees("#log", "Cultist, DEX save: 15 against DC 15, success");
 }
 
@@ -102,7 +103,7 @@ fn darts_are_shared_out_a_total_is_typed_and_a_zone_is_prompted() {
     page.click(".move", "Magic Missile");
     page.fill("[aria-label='How many on Ogre 1']", "1");
     page.fill("[aria-label='How many on Ogre 2']", "2");
-    page.fill("#face-d4", "9");
+    page.fill("#face-d4", "3 3 3");
     page.audit();
     page.click("#targets button", "Cast");
     page.sees("#log", "Ogre 1 takes 4 force");

@@ -111,7 +111,7 @@ fn magic_missile_keeps_a_ticked_target_beside_a_typed_count() {
     page.click(".move", "Magic Missile");
     page.click("label.target", "Ogre 1");
     page.fill("[aria-label='How many on Ogre 2']", "2");
-    page.fill("#face-d4", "9");
+    page.fill("#face-d4", "3 3 3");
     page.click("#targets button", "Cast");
     page.sees("#log", "Ogre 1 takes 4 force");
     page.sees("#log", "Ogre 2 takes 8 force");

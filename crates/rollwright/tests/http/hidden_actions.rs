@@ -24,6 +24,11 @@ const SPELL: &str = "SPELL:";
 /// Gives another name and text to every action and chip. The old name stays as an alias.
 fn disguise(value: &mut Value, key: &str) {
     match value {
+        // A guard that looks for a chip has to know it by its other name too.
+        Value::Array(ids) if key == "has-mine" => {
+            let others = ids.iter().map(|id| json!(format!("other-{}", id.as_str().unwrap())));
+            ids.extend(others.collect::<Vec<_>>());
+        }
         Value::Array(items) => items.iter_mut().for_each(|item| disguise(item, key)),
         Value::String(text) if matches!(key, "summary" | "note") => text.insert_str(0, "Other: "),
         Value::Object(fields) => {
