@@ -159,6 +159,7 @@ impl<'a> Shelves<'a> {
             id.as_str(),
             self.entries(kind).map(|entry| entry.name().as_str()),
         )
+        .if_close()
     }
 
     /// Every entry of a kind: the homebrew, then the built-in ones that it does not replace.

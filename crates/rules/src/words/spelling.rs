@@ -50,6 +50,21 @@ impl Unknown {
         let name: String = name.chars().take(crate::limits::NAME).collect();
         Self { what: what.to_owned(), nearest: nearest(&name, known), name }
     }
+
+    /// Keeps only the suggestions that a slip could explain. In a long list, something is always
+    /// nearest.
+    pub(crate) fn if_close(mut self) -> Self {
+        const ALIKE: f64 = 0.6;
+        let wanted = Id::new(&self.name);
+        self.nearest.retain(|known| {
+            let known = Id::new(known);
+            let (wanted, known) = (wanted.as_str(), known.as_str());
+            known.contains(wanted)
+                || wanted.contains(known)
+                || strsim::normalized_damerau_levenshtein(wanted, known) >= ALIKE
+        });
+        self
+    }
 }
 
 impl fmt::Display for Unknown {
