@@ -59,9 +59,10 @@ pub struct Place {
     pub initiative: i32,
     /// Whether it is the turn of that combatant's lair.
     pub lair: bool,
-    /// The count on which it stands, if that is not its own total. It may be a foe's total, so it
-    /// is the GM's secret.
+    /// The count on which it stands, if that is not its own total.
     pub moved_to: Option<i32>,
+    /// Whose total it has been moved onto. Only those who know that one's numbers know its count.
+    pub count_of: Option<CombatantId>,
     /// Whether it has been moved, and the move counts from the next round.
     pub moves_next_round: bool,
     /// Stored only in a round whose turns have not come one after another.
@@ -99,7 +100,13 @@ impl Place {
         (self.who, self.lair) == (other.who, other.lair)
     }
 
-    pub(crate) fn stand_on(&mut self, count: i32) {
+    /// Its count, and whose total that is.
+    pub(crate) fn standing(&self) -> (i32, CombatantId) {
+        (self.count(), self.count_of.unwrap_or(self.who))
+    }
+
+    pub(crate) fn stand_on(&mut self, (count, whose): (i32, CombatantId)) {
+        self.count_of = (whose != self.who).then_some(whose);
         self.moved_to = (count != self.initiative).then_some(count);
     }
 }
@@ -163,7 +170,8 @@ impl Fight {
         let result = change(self, &mut next);
         if self.order.iter().zip(&next).all(|(now, later)| now.is(later)) {
             for (now, later) in self.order.iter_mut().zip(next.drain(..)) {
-                (now.moved_to, now.moves_next_round) = (later.moved_to, false);
+                (now.moved_to, now.count_of) = (later.moved_to, later.count_of);
+                now.moves_next_round = false;
             }
         }
         self.next_order = next;
@@ -206,7 +214,7 @@ impl Fight {
     pub(crate) fn shift(
         &mut self,
         who: CombatantId,
-        find: impl Fn(&[Place]) -> Option<(usize, i32)>,
+        find: impl Fn(&[Place]) -> Option<(usize, (i32, CombatantId))>,
     ) -> bool {
         self.note_stages();
         self.change(|fight, next| {
@@ -238,7 +246,7 @@ fn forget_turn(place: &mut Place) {
 fn shift_within(
     order: &mut Vec<Place>,
     who: CombatantId,
-    find: impl Fn(&[Place]) -> Option<(usize, i32)>,
+    find: impl Fn(&[Place]) -> Option<(usize, (i32, CombatantId))>,
     may_move: impl Fn(usize) -> bool,
 ) -> Option<usize> {
     let from = own_place(order, who)?;

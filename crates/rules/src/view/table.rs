@@ -97,7 +97,11 @@ impl Viewer {
             let it = table.combatant(place.who).filter(|it| self.sees(*it))?;
             let total = if self.knows(it) { place.initiative } else { 0 };
             let is_shown = self.knows(it) || is_active(place) || !place.lair;
-            is_shown.then(|| Place { lair: place.lair, ..Place::new(place.who, total) })
+            let owner = place.count_of.map(|id| table.combatant(id).filter(|it| self.knows(*it)));
+            let count_of = owner.map(|owner| owner.map_or(NOBODY, |it| it.id));
+            let moved_to = place.moved_to.filter(|_| self.knows(it) && owner.flatten().is_some());
+            let own = Place::new(place.who, total);
+            is_shown.then_some(Place { lair: place.lair, moved_to, count_of, ..own })
         };
         let with_stage = |(index, place): (usize, &Place)| {
             let (stage, moves_next_round) = (Some(fight.stage(index)), place.moves_next_round);

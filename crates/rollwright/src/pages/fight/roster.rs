@@ -3,7 +3,7 @@
 use icondata_lu as lu;
 use maud::{Markup, html};
 use rollwright_rules::words::Word;
-use rollwright_rules::{Combatant, Edit};
+use rollwright_rules::{Combatant, Edit, Place};
 
 use super::pips;
 use super::rows::{self, Row, listed};
@@ -85,7 +85,10 @@ fn item(visit: &Visit, row: &Row<'_>, shown: Option<&Combatant>) -> Markup {
 fn initiative(visit: &Visit, row: &Row<'_>, is_movable: bool) -> Markup {
     let place =
         visit.table().fight().zip(row.index).and_then(|(fight, index)| fight.order.get(index));
-    let count = place.filter(|_| visit.knows(row.first())).map(|place| place.count());
+    // A player has no count for one who stands on a foe's.
+    let knows = |id| visit.table().combatant(id).is_some_and(|it| visit.knows(it));
+    let is_known = |place: &&Place| knows(place.who) && place.count_of.is_none_or(knows);
+    let count = place.filter(|place| visit.is_gm() || is_known(place)).map(Place::count);
     let figure = html! {
         @if row.is_active(visit) { (icon(lu::LuChevronRight)) } @else if is_movable { (icon(lu::LuGripVertical)) }
         @if let Some(count) = count { (count) }

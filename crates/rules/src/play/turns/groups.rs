@@ -67,7 +67,7 @@ impl Play<'_> {
         let Some(index) = fight.position(member).filter(is_open) else { return };
         fight.note_stages();
         fight.change(|fight, _| {
-            let count = fight.active().map_or(0, Place::count);
+            let count = fight.active().map_or((0, member), Place::standing);
             fight.order[index].stand_on(count);
             fight.order[index..=fight.turn].rotate_left(1);
             fight.turn -= 1;

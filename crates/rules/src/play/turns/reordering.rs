@@ -21,7 +21,8 @@ impl Play<'_> {
         }
         let anchor = self[other].id;
         let beside = |order: &[Place]| {
-            own_place(order, anchor).map(|index| (index + usize::from(after), order[index].count()))
+            own_place(order, anchor)
+                .map(|index| (index + usize::from(after), order[index].standing()))
         };
         self.rearrange(|play| {
             let mut moved = Vec::new();
@@ -49,12 +50,12 @@ impl Play<'_> {
             let mut fight = std::mem::take(play.fight_mut()?);
             let own = fight.order.iter_mut().chain(&mut fight.next_order);
             for place in own.filter(|place| place.who == who && !place.lair) {
-                let count = place.count();
+                let count = place.standing();
                 place.initiative = total;
                 place.stand_on(count);
             }
             let ranked = Place::new(who, total);
-            fight.shift(who, |order| Some((play.index_by_rank(order, &ranked), total)));
+            fight.shift(who, |order| Some((play.index_by_rank(order, &ranked), (total, who))));
             *play.fight_mut()? = fight;
             Ok(())
         })
