@@ -53,8 +53,8 @@ pub(super) fn authorize(seat: &Seat, view: &View, mut request: Request) -> Resul
         }
         _ => return Err(Denial::GM_ONLY),
     }
-    let ids = view.table.combatants().iter().map(|it| it.id);
-    request.rollers = Some(ids.filter(|id| view.viewer.controls(*id)).collect());
+    let everyone = || view.table.combatants().iter().map(|it| it.id).collect();
+    request.rollers.get_or_insert_with(everyone).retain(|id| view.viewer.controls(*id));
     Ok(request)
 }
 

@@ -38,13 +38,19 @@ fn passage(visit: &Visit, passage: &Passage) -> Markup {
             del.passage { (lines(&passage.lines)) }
         } @else {
             div.passage {
-                @if let (Some((step, _)), Some(first)) = (passage.amendable, passage.lines.first()) {
+                @if let (Some((step, _)), Some(first)) = (passage.amendable, headline(&passage.lines)) {
                     a.button.quiet.amend href=(amend_url(visit, step)) title="Amend" aria-label={ "Amend: " (first.text) } { (icon(lu::LuPencil)) }
                 }
                 (lines(&passage.lines))
             }
         }
     }
+}
+
+/// The line that says what a command was.
+fn headline(lines: &[Line]) -> Option<&Line> {
+    let heading = lines.iter().find(|line| line.tone == Tone::Heading);
+    heading.or(lines.iter().find(|line| line.tone != Tone::Note)).or(lines.first())
 }
 
 /// Lines of the log, for an `.entry`.

@@ -1,10 +1,11 @@
 //! The log: each command's lines, worded for the GM, for the players, and for any who are hidden.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use rollwright_rules::{Event, Played, Viewer};
+use rollwright_rules::{Command, Event, Played, Viewer};
 use rollwright_script::{Line, lines_for};
 use rusqlite::{Connection, OptionalExtension, Row, params};
 use serde::Serialize;
@@ -121,9 +122,12 @@ impl Recent {
             let entry = |lines| (step, LogEntry { lines, events: Arc::clone(events) });
             lines.into_iter().map(entry).collect()
         }
-        let is_play = !played.events.iter().all(is_prep) || played.events.is_empty();
+        let only_keeps = matches!(&played.command, Command::Improvise(it) if it.targets.is_empty());
+        let is_play =
+            !only_keeps && (!played.events.iter().all(is_prep) || played.events.is_empty());
+        let story = story(played);
         let [gm, players] =
-            [Viewer::GM, Viewer::SPECTATOR].map(|viewer| told(played, &viewer).filter(|_| is_play));
+            [Viewer::GM, Viewer::SPECTATOR].map(|viewer| told(&story, &viewer).filter(|_| is_play));
         let amends = Amends::of(step, played).map(Arc::new);
         let (own, label) = (OwnLines::of(played).map(Arc::new), rollwright_script::label(played));
         db.prepare_cached("INSERT INTO log VALUES (?1, ?2, ?3, ?4, ?5, ?6)")?.execute(params![
@@ -173,6 +177,16 @@ fn is_prep(event: &Event) -> bool {
         event,
         Event::EntrySaved { .. } | Event::EntryDeleted { .. } | Event::EntriesImported { .. }
     )
+}
+
+/// A command without the new entries that it saved on the way.
+fn story(played: &Played) -> Cow<'_, Played> {
+    let is_new = |event: &Event| matches!(event, Event::EntrySaved { replaced: None, .. });
+    let mut story = Cow::Borrowed(played);
+    if played.events.iter().any(is_new) {
+        story.to_mut().events.retain(|event| !is_new(event));
+    }
+    story
 }
 
 fn trim<T>(tail: &mut Tail<T>) {

@@ -127,7 +127,7 @@ pub enum Event {
     /// Of a group's `of` checks or saves, this many `succeeded`, so that it `succeeds` or not.
     #[non_exhaustive]
     GroupTested { succeeded: usize, of: usize, succeeds: bool },
-    /// Some dice of a roll were typed, and the app rolled these `faces`, each with its die's sides.
+    /// Some dice of a roll, or of several attacks, were typed, and the app rolled these `faces`, each with its die's sides.
     #[non_exhaustive]
     AppRolled { who: Option<Who>, about: Name, faces: Vec<(u16, u16)> },
     /// The command had no use for some of `what` came with it.

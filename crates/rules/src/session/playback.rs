@@ -91,6 +91,18 @@ struct Begun {
     dice: Vec<usize>,
 }
 
+impl Begun {
+    /// Whether one list of typed faces stands for both: they are one roll, or two attack rolls, or
+    /// two rolls of damage by one attacker.
+    fn goes_with(&self, other: &Self) -> bool {
+        let id = |it: &Self| it.roller.as_ref().map(|who| who.id);
+        let both = |kind| self.asked.kind == kind && other.asked.kind == kind;
+        self.index == other.index
+            || both(RollKind::Test(Purpose::Attack))
+            || (both(RollKind::Damage) && id(self) == id(other))
+    }
+}
+
 impl Playback<'_, '_> {
     /// Passes the turns that an amendment has put before a command's own. It cannot end a turn
     /// that no longer comes.
@@ -203,17 +215,17 @@ impl Playback<'_, '_> {
     fn own_up(&mut self, table: &Table, actor: Option<Who>, lent: usize) {
         let begun = self.progress.rolls.values().filter(|begun| begun.asked.kind.is_attack());
         self.tape.attacks = begun.map(|begun| begun.index).collect();
-        for Begun { index, roller, dice, .. } in self.progress.rolls.values() {
-            let taped = &self.tape.rolls[*index];
-            let (typed, rolled): (Vec<_>, Vec<_>) =
-                dice.iter().map(|at| taped.dice[*at]).partition(|(.., typed)| *typed);
-            if !typed.is_empty() && !rolled.is_empty() {
-                let faces = rolled.into_iter().map(|(sides, face, _)| (sides, face)).collect();
-                self.events.push(Event::AppRolled {
-                    who: roller.clone(),
-                    about: taped.about.clone(),
-                    faces,
-                });
+        let dice_of = |begun: &Begun, is_typed: bool| -> Vec<(u16, u16)> {
+            let dice = begun.dice.iter().map(|at| self.tape.rolls[begun.index].dice[*at]);
+            dice.filter(|die| die.2 == is_typed).map(|(sides, face, _)| (sides, face)).collect()
+        };
+        let rolls = self.progress.rolls.values();
+        let typed: Vec<_> = rolls.clone().filter(|it| !dice_of(it, true).is_empty()).collect();
+        for begun in rolls.filter(|begun| typed.iter().any(|typed| typed.goes_with(begun))) {
+            let (faces, about) =
+                (dice_of(begun, false), self.tape.rolls[begun.index].about.clone());
+            if !faces.is_empty() {
+                self.events.push(Event::AppRolled { who: begun.roller.clone(), about, faces });
             }
         }
         let mut unused = self.progress.heard.unused(&self.tape.called, table);

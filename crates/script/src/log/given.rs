@@ -11,7 +11,7 @@ pub(super) fn line(event: &Event) -> Option<Line> {
             let faces: Vec<_> =
                 faces.iter().map(|(sides, face)| format!("d{sides} {face}")).collect();
             let whose = who.as_ref().map_or("the".to_owned(), |who| format!("{}'s", who.name));
-            Line::plain(format!("The app rolled the rest of {whose} {about}: {}", listed(&faces)))
+            Line::plain(format!("The app rolled {} for {whose} {about}", listed(&faces)))
         }
         Event::Unused { what, .. } => {
             let what: Vec<_> = what.iter().map(unused).collect();

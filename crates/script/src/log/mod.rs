@@ -3,6 +3,7 @@
 mod amended;
 mod given;
 mod label;
+mod mobs;
 mod question;
 mod rolls;
 mod states;
@@ -11,7 +12,7 @@ mod wounds;
 
 use std::fmt;
 
-use rollwright_rules::{Command, Event, Played, Viewer, Who};
+use rollwright_rules::{Command, Edit, Event, Played, Viewer, Who};
 use serde::{Deserialize, Serialize};
 
 pub use amended::{Passage, passages};
@@ -142,7 +143,10 @@ fn own_lines(played: &Played, viewer: &Viewer) -> Vec<Line> {
 pub fn lines_by_event(played: &Played, viewer: &Viewer) -> Vec<Option<Line>> {
     let mut events = viewer.witness(played);
     fold_turns(played, &mut events);
-    events.iter().map(|event| word(event.as_ref()?, viewer)).collect()
+    leave_out_keeping(played, &mut events);
+    let mut lines: Vec<_> = events.iter().map(|event| word(event.as_ref()?, viewer)).collect();
+    mobs::fold_comings(&events, &mut lines);
+    lines
 }
 
 /// A mob's turns are one to the reader, so only the turn that follows them is told.
@@ -156,6 +160,22 @@ fn fold_turns(played: &Played, witnessed: &mut [Option<Event>]) {
         matches!(event, Event::TurnStarted { .. } | Event::TurnResumed { .. })
     });
     turns.rev().skip(told).for_each(|(_, event)| *event = None);
+}
+
+/// That a ruling was also kept is no part of the story, unless it took another entry's place.
+fn leave_out_keeping(played: &Played, witnessed: &mut [Option<Event>]) {
+    if !matches!(&played.command, Command::Improvise(ruling) if !ruling.targets.is_empty()) {
+        return;
+    }
+    for event in witnessed {
+        event.take_if(|event| {
+            matches!(
+                event,
+                Event::EntrySaved { replaced: None, .. }
+                    | Event::Edited { edit: Edit::Sheet(_) | Edit::StatBlock(_), .. }
+            )
+        });
+    }
 }
 
 /// What an audience is told of one event, such as one of a forecast's sample fight.

@@ -14,7 +14,7 @@ pub fn ask(question: &Question) -> String {
             let other = other.as_ref().map_or("Someone", |who| &who.name);
             let (with, total) =
                 (clause("with", cause), total.map(|it| it.to_string()).unwrap_or_default());
-            let at = clause("on a", &total);
+            let at = if total.is_empty() { String::new() } else { format!(" on {}", a(&total)) };
             let scene = match moment {
                 Some(Moment::Hit) => format!("{other} would hit {name}{with}{at}. "),
                 Some(Moment::Targeted) => format!("{other} targets {name}{with}. "),
@@ -52,7 +52,7 @@ pub fn ask(question: &Question) -> String {
             let why = match question.roll.as_ref().map_or(0, |roll| roll.reroll) {
                 0 => String::new(),
                 1 => ", since a 1 is rolled again".to_owned(),
-                face => format!(", since a {face} or less is rolled again"),
+                face => format!(", since {} or less is rolled again", a(&face.to_string())),
             };
             format!("{name} rolls {count}d{sides}{}{why}.", clause("for", about))
         }
@@ -66,10 +66,12 @@ pub fn ask(question: &Question) -> String {
                     _ => clause("for", &roll.cause),
                 }
             });
-            let is_named = question.roll.as_ref().is_some_and(|roll| roll.kind == RollKind::Number)
-                && about.starts_with(char::is_uppercase);
-            let the = if is_named { "" } else { "the " };
-            format!("What is {name}'s total for {the}{about}{}?", scene.unwrap_or_default())
+            let what = match question.roll.as_ref().filter(|roll| roll.kind == RollKind::Number) {
+                Some(roll) if roll.dice.is_empty() => "",
+                Some(_) if about.starts_with(char::is_uppercase) => "total for ",
+                _ => "total for the ",
+            };
+            format!("What is {name}'s {what}{about}{}?", scene.unwrap_or_default())
         }
         Asking::Confirm { roll, damage, .. } => {
             let target = roll.other.as_ref().map_or("", |other| &other.name);
@@ -100,5 +102,20 @@ pub fn ask(question: &Question) -> String {
             format!("What is {name}'s {save} bonus{against}?")
         }
         _ => format!("{name} is asked about {about}."),
+    }
+}
+
+/// A number with the article that it takes when spoken: `a 7`, `an 11`.
+fn a(number: &str) -> String {
+    let has_vowel = number.starts_with('8') || matches!(number, "11" | "18");
+    format!("{} {number}", if has_vowel { "an" } else { "a" })
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_number_takes_the_article_that_it_is_spoken_with() {
+        let said = ["1", "8", "11", "12", "18", "83"].map(super::a);
+        assert_eq!(said, ["a 1", "an 8", "an 11", "a 12", "an 18", "an 83"]);
     }
 }

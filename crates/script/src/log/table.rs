@@ -1,8 +1,9 @@
 //! Sentences for the table as a whole: who is there, turns, time and the library.
 
 use rollwright_rules::words::{Side, Word};
-use rollwright_rules::{Edit, Event, Replaced, Viewer};
+use rollwright_rules::{Edit, Event, Replaced, Viewer, Who};
 
+use super::mobs::{kind_of, several};
 use super::{Line, Tone, clause, counted, listed, names};
 use crate::show::duration;
 
@@ -30,7 +31,8 @@ pub(super) fn line(event: &Event, viewer: &Viewer) -> Option<Line> {
             Line::plain(format!("{} earns {xp} XP, and has {total}", who.name))
         }
         Event::EntrySaved { kind, name, replaced, .. } => {
-            Line::plain(format!("Saved the {kind} {name}{}", in_place_of(replaced.as_slice())))
+            let tone = if replaced.is_some() { Tone::Note } else { Tone::Plain };
+            Line::new(tone, format!("Saved the {kind} {name}{}", in_place_of(replaced.as_slice())))
         }
         Event::EntryDeleted { kind, name, .. } => Line::plain(format!("Deleted the {kind} {name}")),
         Event::EntriesImported { count, replaced, .. } => Line::plain(format!(
@@ -42,12 +44,16 @@ pub(super) fn line(event: &Event, viewer: &Viewer) -> Option<Line> {
             Line::plain(format!("{}: {}", rule.label(), on_off(*on)))
         }
         Event::FightStarted { order, .. } => {
-            let places = order.iter().map(|(who, total)| {
-                if viewer.knows(who) {
-                    format!("{} at {total}", who.name)
-                } else {
-                    who.name.to_string()
-                }
+            let told = |(who, total): &(Who, i32)| viewer.knows(who).then_some(*total);
+            let is_alike = |one: &(Who, i32), next: &(Who, i32)| {
+                (kind_of(&one.0), told(one)) == (kind_of(&next.0), told(next))
+            };
+            let places = order.chunk_by(is_alike).map(|run| {
+                let name = match run {
+                    [(only, _)] => only.name.to_string(),
+                    _ => several(run.len(), &run[0].0),
+                };
+                name + &told(&run[0]).map(|total| format!(" at {total}")).unwrap_or_default()
             });
             Line::new(Tone::Heading, "The fight starts")
                 .with([places.collect::<Vec<_>>().join(", ")])

@@ -34,7 +34,7 @@ fn a_roll_that_is_half_typed_is_asked_about_or_owned_up_to() {
         panic!("a line asks nothing");
     };
     let told = lines(&played, Audience::Players).pop().expect("a line").text;
-    assert_eq!(told, "The app rolled the rest of Rook's Stealth: d20 2");
+    assert_eq!(told, "The app rolled d20 2 for Rook's Stealth");
 
     send(&mut session, "check Rook stealth dis d20=15", true);
     assert!(matches!(open(&session)[0].asking, Asking::Dice { count: 1, sides: 20, .. }));

@@ -56,6 +56,10 @@ pub(super) fn read(visit: &Visit, control: Control, mut form: Form) -> Read<Requ
         Control::Amend(amendment) => Input::Command(ruling::amendment(visit, amendment, form)?),
         control => {
             let mut input = input(visit, control, &mut form)?;
+            if let Input::Command(Command::MobAttack { who, .. }) = &input {
+                // No face is for a target's concentration in between.
+                request.rollers = Some(who.clone());
+            }
             request.called = form.called()?;
             take_options(&mut input, options(form)?)?;
             input
