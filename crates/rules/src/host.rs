@@ -111,6 +111,8 @@ pub struct PendingRoll<'a> {
     pub is_own: bool,
     /// Whether an outcome settles it without a total.
     pub takes_outcome: bool,
+    /// The DC of a save or a check, if it has one.
+    pub dc: Option<i32>,
     /// Whether it is rolled ahead for the GM to confirm, and will be asked for again.
     pub is_rehearsed: bool,
 }

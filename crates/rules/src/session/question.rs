@@ -44,15 +44,18 @@ pub struct AskedRoll {
     pub bonus: i32,
     /// Whether an outcome settles it without a total.
     pub takes_outcome: bool,
+    /// For the GM, the DC of a save or a check.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub dc: Option<i32>,
     /// If dice are asked for again, the highest face that is rolled again. Otherwise 0.
     pub reroll: u16,
 }
 
 impl AskedRoll {
     pub(super) fn of(roll: &PendingRoll<'_>) -> Self {
-        let PendingRoll { kind, cause, other, dice, bonus, takes_outcome, .. } = *roll;
+        let PendingRoll { kind, cause, other, dice, bonus, takes_outcome, dc, .. } = *roll;
         let (cause, other, dice) = (cause.into(), other.map(Who::from), dice.to_vec());
-        Self { kind, cause, other, dice, bonus, takes_outcome, reroll: 0 }
+        Self { kind, cause, other, dice, bonus, takes_outcome, dc, reroll: 0 }
     }
 }
 

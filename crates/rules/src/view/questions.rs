@@ -70,9 +70,11 @@ impl Viewer {
             dice: _,
             bonus: _,
             takes_outcome: _,
+            dc,
             reroll: _,
         }) = &mut roll
         {
+            *dc = None;
             self.veil_cause(&own, cause, other);
         }
         Some(Question { who: self.seen(&who), about, asking, roll })

@@ -32,6 +32,7 @@ pub(in crate::play) struct RollFor<'a> {
     pub(in crate::play) is_own: bool,
     pub(in crate::play) need: Need,
     pub(in crate::play) takes_outcome: bool,
+    pub(in crate::play) dc: Option<i32>,
 }
 
 impl<'a> RollFor<'a> {
@@ -46,6 +47,7 @@ impl<'a> RollFor<'a> {
             is_own: false,
             need: Need::Dice,
             takes_outcome: false,
+            dc: None,
         }
     }
 
@@ -85,6 +87,7 @@ impl Play<'_> {
             need: if is_fixed { Need::Nothing } else { what.need },
             is_own: what.is_own && !self.rolling.is_reacting,
             takes_outcome: what.takes_outcome,
+            dc: what.dc,
             is_rehearsed: self.rolling.is_rehearsing,
         };
         let call = self.host.call(&roll).ok_or(Halt::Waiting)?;

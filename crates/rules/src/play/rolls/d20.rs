@@ -122,13 +122,15 @@ impl Play<'_> {
             true => Need::Call,
             false => Need::Dice,
         };
+        let dc = (d20.dc)(self.table, false).map(|dc| dc.total);
         let what = RollFor {
             kind,
             cause: d20.about,
             other: d20.other,
             is_own: d20.is_own,
             need,
-            takes_outcome: kind.is_save() || (d20.dc)(self.table, false).is_some(),
+            takes_outcome: kind.is_save() || dc.is_some(),
+            dc: dc.filter(|_| !kind.is_attack()),
             ..RollFor::number(d20.roller, d20.purpose.label())
         };
         let d20s = (if test.mode == Mode::Normal { 1 } else { 2 }, 20);
