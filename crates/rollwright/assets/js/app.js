@@ -9,6 +9,7 @@
 // On a form
 //   data-auto        Is sent on every change, and a GET form also as it is typed in.
 //   data-keep        Keeps what was typed after it succeeds.
+//   data-again       Has its first field focused after it succeeds, for the next entry.
 //   data-draft       What is typed outlives the page, until the form is reset. One to a page.
 //   data-inert       Is never sent by itself.
 //   data-with        Sends the fields of the form with this id too, but for its hidden ones.
@@ -23,6 +24,7 @@
 //   data-several     Is a box for all of these combatants.
 // On anything
 //   data-key         Is clicked or focused by this key.
+//   data-asks        Is a question for a number. Enter in one sends all that are filled in.
 //   data-opens       Opens the dialog with this id; data-closes closes the one around it.
 //   data-copy        Copies this text.
 //   data-side        Selects a side; data-only selects just these; data-marks shows whether one is.
@@ -45,6 +47,7 @@ import { restoreDrafts } from "./drafts.js";
 import { restoreEditor } from "./editor.js";
 import { follow } from "./live.js";
 import { toast } from "./toast.js";
+import { restoreTyped } from "./typed.js";
 
 on("click", (event) => {
   for (const menu of all("details.menu[open]")) {
@@ -69,5 +72,6 @@ on("input", async ({ target }) => {
 });
 
 follow();
+restoreTyped();
 restoreDrafts();
 restoreEditor();

@@ -7,8 +7,9 @@ import { all, base, campaign, closest, make, on } from "./dom.js";
 import { toast } from "./toast.js";
 
 /**
+ * @typedef {Record<string, string | boolean>} Typed Only the fields that were changed.
  * @typedef {object} Edits
- * @property {Record<string, string | boolean>} typed Only the fields that were changed.
+ * @property {Typed} typed
  * @property {Record<string, string>} pinned The `data-pinned` fields as they were at the first change.
  * @typedef {HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement} Field
  */
@@ -98,7 +99,8 @@ function isBox(field) {
 
 /** @param {Field} field */
 function nameOf(field) {
-  return isBox(field) ? `${field.name}=${field.value}` : field.name;
+  const name = field.name || field.id;
+  return isBox(field) ? `${name}=${field.value}` : name;
 }
 
 /**
@@ -112,7 +114,7 @@ function drawn(field) {
 
 /** @param {HTMLFormElement} form */
 function fieldsOf(form) {
-  return /** @type {Field[]} */ (all("input[name]:not([type=hidden]), select[name], textarea[name]", form));
+  return /** @type {Field[]} */ (all("input:is([name], [id]):not([type=hidden], [data-select]), select[name], textarea[name]", form));
 }
 
 /** @param {HTMLFormElement} form */
@@ -121,14 +123,38 @@ function pins(form) {
 }
 
 /**
- * Keeps the fields of a `data-draft` form that differ from what the server drew.
+ * The fields that differ from what the server drew.
+ * @param {HTMLFormElement} form
+ * @returns {Typed}
+ */
+export function changes(form) {
+  const now = fieldsOf(form).map((field) => ({ field, value: isBox(field) ? field.checked : field.value }));
+  return Object.fromEntries(now.filter(({ field, value }) => value !== drawn(field)).map(({ field, value }) => [nameOf(field), value]));
+}
+
+/**
+ * @param {HTMLFormElement} form
+ * @param {Typed} typed
+ * @returns {Field[]} Those that it changed.
+ */
+export function putBack(form, typed) {
+  const fields = fieldsOf(form).filter((field) => nameOf(field) in typed);
+  for (const field of fields) {
+    const value = typed[nameOf(field)];
+    if (typeof value === "string") field.value = value;
+    else if (isBox(field)) field.checked = Boolean(value);
+  }
+  return fields;
+}
+
+/**
+ * Keeps the changes to a `data-draft` form.
  * @param {HTMLFormElement} form
  */
 export function record(form) {
-  const now = fieldsOf(form).map((field) => ({ field, value: isBox(field) ? field.checked : field.value }));
-  const typed = now.filter(({ field, value }) => value !== drawn(field)).map(({ field, value }) => [nameOf(field), value]);
-  if (typed.length === 0) return forget(form);
-  edits.set(form, { typed: Object.fromEntries(typed), pinned: edits.get(form)?.pinned ?? pins(form) });
+  const typed = changes(form);
+  if (Object.keys(typed).length === 0) return forget(form);
+  edits.set(form, { typed, pinned: edits.get(form)?.pinned ?? pins(form) });
   keep(form, JSON.stringify(edits.get(form)));
 }
 
@@ -138,11 +164,7 @@ function restore(form) {
   const kept = JSON.parse(adopt(form) ?? "null");
   if (!kept) return;
   edits.set(form, kept);
-  for (const field of fieldsOf(form)) {
-    const value = kept.typed[nameOf(field)];
-    if (typeof value === "string") field.value = value;
-    else if (value !== undefined && isBox(field)) field.checked = value;
-  }
+  putBack(form, kept.typed);
   record(form);
   if (!edits.has(form)) return;
   if ("auto" in form.dataset) form.requestSubmit();

@@ -1,5 +1,6 @@
 // Sends forms in the background. A refusal keeps what was typed, says why, and offers the override.
 
+import { nextField, sentWith, watchQuestions } from "./answers.js";
 import { all, make, on } from "./dom.js";
 import { discard, drafted, forget, record } from "./drafts.js";
 import { awaiting, go, refresh } from "./live.js";
@@ -73,8 +74,8 @@ function explain(form, { error, fields, retry }, override) {
   const text = [error, ...unplaced].join(" ");
   const button = retry && make("button", { type: "button", onclick: override }, retry[0]);
   const [slot] = all(".error", form);
-  // An update may have taken the form away, or closed the menu that it is in.
-  if (!slot?.isConnected || form.closest("details:not([open]), dialog:not([open])")) return toast([text], { refused: true, button });
+  // An update may have taken the form away, or what holds the slot may have been closed.
+  if (!slot?.parentElement?.checkVisibility()) return toast([text], { refused: true, button });
   const giveUp = retry && "draft" in form.dataset ? make("button", { type: "reset" }, "Discard mine") : "";
   slot.replaceChildren(text, button ?? "", giveUp);
   if (!fields?.length) slot.scrollIntoView({ block: "nearest" });
@@ -138,6 +139,7 @@ async function send(form, button, data) {
   if (underWay.has(what) && !has("repeat") && !has("auto")) return watch.stop();
   underWay.add(what);
   form.ariaBusy = "true";
+  const turnToQuestion = watchQuestions();
 
   /** @type {Outcome} */
   const outcome = await post(url, form.enctype === "multipart/form-data" ? data : encoded(data));
@@ -157,6 +159,7 @@ async function send(form, button, data) {
     // The keys work again, unless the next amount is being typed.
     const focused = document.activeElement;
     if (focused instanceof HTMLInputElement && focused.form === form && "digits" in focused.dataset && !focused.value) focused.blur();
+    if (has("again") && form.contains(focused)) all("input:not([type=hidden])", form)[0]?.focus();
     deselect(used);
     discard(discarded);
     for (const part of [form, button]) {
@@ -168,6 +171,7 @@ async function send(form, button, data) {
     if (!keeps && resetsLate) watch.reset();
     document.getElementById("log")?.scrollTo({ top: 0 });
     report(outcome);
+    turnToQuestion();
   }
   watch.stop();
   underWay.delete(what);
@@ -190,7 +194,10 @@ on("submit", (event) => {
   if (form.dataset.selection && selected().length === 0) return toast(["Select someone in the list first."], { refused: true });
   const question = button?.dataset.confirm ?? form.dataset.confirm;
   if (question && !confirm(question)) return;
-  return awaiting(send(form, button, data));
+  const sending = sentWith(form, button).map((one) => (one === form ? send(form, button, data) : send(one, null, gather(one, null))));
+  // The next total can be typed while this one is on its way.
+  if (form.closest("[data-asks]") && document.activeElement?.matches("[data-digits]")) nextField(form)?.focus();
+  return awaiting(Promise.all(sending));
 });
 
 /** @param {Event} event */

@@ -1,5 +1,6 @@
 // Keyboard shortcuts.
 
+import { nextField } from "./answers.js";
 import { all, closest, on } from "./dom.js";
 import { deselect } from "./selection.js";
 import { takesKey } from "./taps.js";
@@ -27,7 +28,7 @@ on("keydown", (event) => {
 
   if (/^\d$/.test(event.key)) {
     const places = ["#questions", ".picker", "main"];
-    const [field] = places.flatMap((place) => all(`${place} [data-digits]`));
+    const field = nextField() ?? places.flatMap((place) => all(`${place} [data-digits]`))[0];
     return field && takesKey(field, event) && field.focus();
   }
   const [control] = all(`[data-key="${CSS.escape(event.key)}"]`);

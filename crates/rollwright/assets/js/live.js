@@ -5,6 +5,7 @@ import { patch } from "./patch.js";
 import { hangUp, request } from "./requests.js";
 import { asked, unasked } from "./taps.js";
 import { toast } from "./toast.js";
+import { keepingTyped } from "./typed.js";
 
 /** Milliseconds of silence after which a stream counts as lost. The server pings every two seconds. */
 const SILENCE = 6000;
@@ -31,7 +32,7 @@ function draw(fresh) {
   if (isOtherPage || isOtherCampaign) toast([]);
   shownPath = location.pathname;
   document.title = fresh.title;
-  patch(document.body, fresh.body);
+  keepingTyped(() => patch(document.body, fresh.body));
   for (const element of all("[data-reveal]")) {
     if (!revealed.includes(element)) element.scrollIntoView({ block: element.offsetHeight > 200 ? "start" : "nearest" });
   }
@@ -124,6 +125,11 @@ export async function refresh(isAsked = true) {
   else sayLost(true);
 }
 
+/** A refusal that the server has drawn into the page. */
+function warning() {
+  return all("main .notice[role=alert]")[0];
+}
+
 /**
  * @param {string | URL} url
  * @param {boolean} replaces Whether it takes the place of this page in the history.
@@ -134,6 +140,7 @@ export async function go(url, replaces) {
   expect(SILENCE);
   history[replaces && !isElsewhere ? "replaceState" : "pushState"](null, "", url);
   document.documentElement.ariaBusy = "true";
+  const warned = warning()?.textContent;
   await refresh();
   document.documentElement.ariaBusy = null;
   if (isElsewhere) {
@@ -141,6 +148,8 @@ export async function go(url, replaces) {
     all("main [autofocus]")[0]?.focus();
   }
   document.getElementById(location.hash.slice(1))?.scrollIntoView();
+  // One that stands while an option is changed has been seen.
+  if (!replaces || warning()?.textContent !== warned) warning()?.scrollIntoView({ block: "nearest" });
   follow();
 }
 

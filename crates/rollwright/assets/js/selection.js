@@ -1,6 +1,7 @@
 // The one selection, which the turn order and the target picker share.
 
 import { all, campaign, closest, on } from "./dom.js";
+import { acrossReloads } from "./typed.js";
 
 /** @type {Set<string>} */
 let selection = new Set();
@@ -66,8 +67,15 @@ on("click", (event) => {
   select(isSelected ? [] : members);
 });
 
-document.addEventListener("drawn", () => {
+/** Lets go of those who are gone, and of everyone once the turn has passed. */
+function prune() {
   const present = new Set(boxes().map((box) => box.value));
   select(turn === currentTurn() ? selected().filter((who) => present.has(who)) : []);
   turn = currentTurn();
-});
+}
+
+document.addEventListener("drawn", prune);
+
+const earlier = acrossReloads("selection", () => ({ turn, chosen: selected() }));
+if (earlier) [turn, selection] = [earlier.turn, new Set(earlier.chosen)];
+prune();

@@ -29,6 +29,7 @@ const FILES: &[(&str, &str, &str)] = &[
     ]),
     ("/assets/icon.svg", "image/svg+xml", joined!["icon.svg"]),
     ("/assets/app.js", SCRIPT, joined!["js/app.js"]),
+    ("/assets/answers.js", SCRIPT, joined!["js/answers.js"]),
     ("/assets/command.js", SCRIPT, joined!["js/command.js"]),
     ("/assets/dock.js", SCRIPT, joined!["js/dock.js"]),
     ("/assets/dom.js", SCRIPT, joined!["js/dom.js"]),
@@ -44,6 +45,7 @@ const FILES: &[(&str, &str, &str)] = &[
     ("/assets/selection.js", SCRIPT, joined!["js/selection.js"]),
     ("/assets/taps.js", SCRIPT, joined!["js/taps.js"]),
     ("/assets/toast.js", SCRIPT, joined!["js/toast.js"]),
+    ("/assets/typed.js", SCRIPT, joined!["js/typed.js"]),
     ("/assets/waiting.js", SCRIPT, joined!["js/waiting.js"]),
 ];
 

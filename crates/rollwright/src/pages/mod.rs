@@ -21,6 +21,7 @@ mod import;
 mod kit;
 mod library;
 mod log;
+mod mobs;
 mod moves;
 mod party;
 mod players;

@@ -20,11 +20,11 @@ pub(super) fn open(visit: &Visit) -> Markup {
         section #questions aria-label="Open questions" aria-live="assertive" {
             @if !questions.is_empty() {
                 div.asking.several[questions.len() > 1] {
-                    @for asked in questions.chunk_by(|one, next| whose(&one.0) == whose(&next.0) || is_same_roll(&one.0, &next.0)) {
-                        @match asked {
-                            [(first, _), (second, _), ..] if is_same_roll(first, second) => (roll_call(visit, asked)),
-                            [(only, stamp)] => (framed(stamp, one(visit, only))),
-                            _ => (framed(&asked[0].1, several(visit, asked.iter().map(|(question, _)| question)))),
+                    @for asked in grouped(questions) {
+                        @match asked[..] {
+                            [(first, _), ..] if called_roll(first).is_some() => (roll_call(visit, &asked)),
+                            [(only, stamp)] => (framed(only, stamp, one(visit, only))),
+                            _ => (framed(&asked[0].0, &asked[0].1, several(visit, asked.iter().map(|(question, _)| question)))),
                         }
                     }
                     @if let (Some(label), false) = (&visit.view.undo, is_preview) {
@@ -38,22 +38,43 @@ pub(super) fn open(visit: &Visit) -> Markup {
     }
 }
 
-/// A new question is a new element, so that nothing typed for the last one is left in it.
-fn framed(stamp: &str, question: Markup) -> Markup {
-    html! { div.question id={ "question-" (stamp) } { (question) } }
-}
+/// A question with its stamp.
+type Open = (Question, String);
 
-/// Whether two who call are asked for the same save or check.
-fn is_same_roll(one: &Question, other: &Question) -> bool {
-    let roll = |question: &Question| {
-        let roll = question.roll.as_ref().filter(|_| question.asking == Asking::Total)?;
-        matches!(roll.kind, RollKind::Test(_)).then(|| (roll.kind, roll.cause.clone()))
+/// Together stand those who call the same roll, and the things that one combatant is offered.
+fn grouped(questions: &[Open]) -> Vec<Vec<&Open>> {
+    let belong = |one: &Question, other: &Question| match (called_roll(one), called_roll(other)) {
+        (Some(one), Some(other)) => {
+            (one.kind, &one.cause, one.dc) == (other.kind, &other.cause, other.dc)
+        }
+        (None, None) => whose(one) == whose(other),
+        _ => false,
     };
-    roll(one).is_some() && roll(one) == roll(other)
+    let mut groups: Vec<Vec<&Open>> = Vec::new();
+    for open in questions {
+        match groups.iter_mut().find(|group| belong(&group[0].0, &open.0)) {
+            Some(group) => group.push(open),
+            None => groups.push(vec![open]),
+        }
+    }
+    groups
 }
 
-/// A row for each, so that a whole party fits.
-fn roll_call(visit: &Visit, asked: &[(Question, String)]) -> Markup {
+/// A new question is a new element, so that nothing typed for the last one is left in it.
+fn framed(question: &Question, stamp: &str, content: Markup) -> Markup {
+    let asks =
+        matches!(question.asking, Asking::Total | Asking::Dice { .. } | Asking::SaveBonus(_));
+    html! { div.question id={ "question-" (stamp) } data-asks[asks] { (content) } }
+}
+
+/// The save, check or initiative whose total it asks for.
+fn called_roll(question: &Question) -> Option<&AskedRoll> {
+    let roll = question.roll.as_ref().filter(|_| question.asking == Asking::Total)?;
+    (matches!(roll.kind, RollKind::Test(_)) && !roll.kind.is_attack()).then_some(roll)
+}
+
+/// A row for each, so that a whole party fits. The last one left is drawn alike, and keeps its field.
+fn roll_call(visit: &Visit, asked: &[&Open]) -> Markup {
     let row = |question: &Question| {
         let (who, roll) = question.who.as_ref().zip(question.roll.as_ref())?;
         let roll_for_them = Input::Answer { who: Some(who.id), answer: Answer::Roll };
@@ -62,23 +83,29 @@ fn roll_call(visit: &Visit, asked: &[(Question, String)]) -> Markup {
             "row",
             Control::Answer(Some(who.id)),
             html! {
-                span.name { (who.name) }
+                span.name title=(who.name) { (who.name) }
                 input name="total" placeholder="Total" aria-label={ "Total of " (who.name) } autocomplete="off" inputmode="decimal" data-digits;
                 // Enter sends the total, and not the first outcome. A phone's number pad may have no Enter.
                 button.quiet aria-label={ "Enter the total of " (who.name) } { (icon(lu::LuCheck)) }
                 (outcomes(roll))
-                (button(visit, roll_for_them, icon(lu::LuDices)).class("quiet").label(format!("Roll {} for {}", dice(roll), who.name)))
+                @if !roll.dice.is_empty() {
+                    (button(visit, roll_for_them, icon(lu::LuDices)).class("quiet").label(format!("Roll {} for {}", dice(roll), who.name)))
+                }
             },
         ))
     };
-    let (first, _) = &asked[0];
+    let (first, _) = asked[0];
     let cause = first.roll.as_ref().map_or("", |roll| &roll.cause);
     html! {
-        div.roll-call {
-            p { "Call the " (first.about) @if !cause.is_empty() { ": " (cause) } }
-            @for (question, stamp) in asked { (framed(stamp, row(question).unwrap_or_default())) }
+        div.callers data-id={ (first.about) " " (cause) } {
+            p { "Call the " (first.about) @if !cause.is_empty() { ": " (cause) } (dc(first)) }
+            @for (question, stamp) in asked { (framed(question, stamp, row(question).unwrap_or_default())) }
         }
     }
+}
+
+fn dc(question: &Question) -> Markup {
+    html! { @if let Some(dc) = question.roll.as_ref().and_then(|roll| roll.dc) { " " span.tag { "DC " (dc) } } }
 }
 
 fn whose(question: &Question) -> Option<CombatantId> {
@@ -92,7 +119,7 @@ fn one(visit: &Visit, question: &Question) -> Markup {
     let (roll, roll_for_me) =
         (question.roll.as_ref(), answer(Answer::Roll, "Roll for me").class("quiet"));
     html! {
-        p { (ask(question)) }
+        p { (ask(question)) (dc(question)) }
         @match &question.asking {
             Asking::Choice { levels, .. } => div.row {
                 (answer(Answer::Yes(None), &format!("Use {}", question.about)).class("primary"))
@@ -114,15 +141,19 @@ fn one(visit: &Visit, question: &Question) -> Markup {
                     @if !roll.dice.is_empty() { (roll_for_me.title(dice(roll))) }
                 }))
             },
-            Asking::Confirm { .. } => {
+            Asking::Confirm { roll: made, .. } => {
                 div.row { (answer(Answer::Yes(None), "It stands").class("primary")) }
                 (typed(html! {
                     (results::damage("Other damage")) button { "Enter" }
-                    @if let Some(roll) = roll { (outcomes(roll)) }
+                    @for (outcome, label) in OF_ATTACKS.iter().filter(|it| it.0 != made.outcome) {
+                        button name="outcome" value=(outcome.key()) { (label) }
+                    }
                 }))
             }
-            Asking::Target { others, .. } => div.row {
-                @for other in others { (answer(Answer::Target(other.id), &other.name)) }
+            Asking::Target { dropped, others, .. } => div.row {
+                @let (down, standing): (Vec<_>, Vec<_>) = others.iter().partition(|it| it.id == dropped.id);
+                @for other in standing { (answer(Answer::Target(other.id), &other.name)) }
+                @for other in down { (answer(Answer::Target(other.id), &format!("{} again", other.name)).class("quiet")) }
                 (answer(Answer::No, "Stop").class("quiet"))
             },
             Asking::Amend => {

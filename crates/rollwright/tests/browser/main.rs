@@ -4,6 +4,7 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod crowds;
 mod desk;
 mod dock;
 mod double_taps;
@@ -18,6 +19,7 @@ mod page;
 mod phones;
 mod races;
 mod real_table;
+mod roll_calls;
 mod sheets;
 mod tasks;
 mod turn_order;

@@ -6,7 +6,7 @@ use crate::page::Page;
 const PAPER: [&str; 4] = ["Pam", "Quin", "Uma", "Zed"];
 
 /// Four characters on paper, and whatever else the script adds.
-fn on_paper(script: &str) -> (Server, Page) {
+pub fn on_paper(script: &str) -> (Server, Page) {
     let server = Server::start();
     for name in PAPER {
         server.gm.play(&format!("character {name} level=7 hp=60 ac=16 \n set {name} calls=on"));
@@ -16,7 +16,7 @@ fn on_paper(script: &str) -> (Server, Page) {
     (server, page)
 }
 
-const AT_UMA: &str = "Uma=20 Pam=9 Quin=8 Zed=7";
+pub const AT_UMA: &str = "Uma=20 Pam=9 Quin=8 Zed=7";
 
 #[test]
 fn a_called_attack_takes_three() {
@@ -172,4 +172,42 @@ fn half_and_magical_reach_the_damage_and_the_keys_work_afterwards() {
     page.press("n");
     page.sees("#log", "Pam's turn");
     assert_eq!(server.gm.table()["fight"]["turn"], "Pam");
+}
+
+#[test]
+fn a_multiattack_asks_who_is_next_and_the_gm_confirms_each_attack() {
+    let (server, page) = on_paper(&format!(
+        "add owlbear \n set Pam hp=5 \n rule gm-confirms on \n fight start Owlbear=30 {AT_UMA}"
+    ));
+    page.click(".move", "Multiattack");
+    page.fill("#face-d20", "15 15");
+    page.click(".target", "Pam");
+    page.sees("#questions", "Does it stand?");
+    page.lacks("#questions button", "Hit");
+    page.enter("#questions [name=damage]", "6");
+    page.sees("#questions button", "Pam again");
+    page.click("#questions button", "Zed");
+    page.click("#questions button", "Miss");
+    page.sees("#log .passage", "Owlbear attacks Zed with Claws: miss");
+    assert_eq!(server.gm.combatant("Pam")["state"], "dying");
+}
+
+#[test]
+fn a_legendary_attack_is_amended_twice() {
+    let (server, page) = on_paper(&format!("add adult-red-dragon \n fight start {AT_UMA} Adult=1"));
+    page.click("#due a", "Tail Attack");
+    page.fill("#targets [name=total]", "20");
+    page.fill("#targets [name=damage]", "17");
+    page.click(".target", "Pam");
+    page.click("#log .amend[aria-label*=Tail]", "");
+    page.sees(".amending", "Another target");
+    page.lacks(".amending", "One more");
+    page.enter(".amending [name=damage]", "9");
+    page.click("#questions button", "Confirm");
+    page.sees("#roster", "51/60");
+    page.click("#log .amend[aria-label*=Tail]", "");
+    page.click(".amending button", "Miss");
+    page.click("#questions button", "Confirm");
+    page.sees("#log del", "Pam takes 9");
+    assert_eq!(server.gm.combatant("Pam")["hp"], 60);
 }

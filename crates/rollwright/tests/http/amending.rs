@@ -82,4 +82,30 @@ fn work_on_the_library_stays_out_of_the_log() {
     let reply = server.gm.say("item Stick from=club").ok().json();
     assert_eq!(reply["log"][0], "Saved the item Stick");
     assert!(log(&server.gm).is_empty());
+    server.gm.play("example");
+    assert!(log(&server.gm).iter().all(|line| line.ends_with("joins the table")));
+}
+
+#[test]
+fn keeping_a_ruling_stays_out_of_the_log_unless_it_replaces_an_entry() {
+    let server = Server::start();
+    server.gm.play("character Vex rogue:1 \n add ogre");
+    let whip = "improvise Ogre name=Whip by=Vex damage=\"3 psychic\" keep=Vex";
+    let is_prep = |line: &&String| line.contains("Saved the") || line.contains("changed");
+    server.gm.play(whip);
+    assert_eq!(log(&server.gm).iter().find(is_prep), None);
+    server.gm.play(&whip.replace('3', "4"));
+    assert!(log(&server.gm).iter().find(is_prep).unwrap().contains("replaces your earlier Whip"));
+    let page = server.gm.page("/").ok().text;
+    assert_eq!(page.matches("Amend: Vex uses Whip").count(), 2);
+}
+
+#[test]
+fn only_the_gm_is_told_the_dc_of_a_called_save() {
+    let server = Server::start();
+    server
+        .gm
+        .play("character Vex rogue:1 \n set Vex calls=on \n improvise Vex save=dex dc=17 damage=2");
+    assert!(server.gm.page("/").text.contains("DC 17"));
+    assert!(!server.seat(&["Vex"]).page("/").text.contains("DC 17"));
 }

@@ -5,6 +5,7 @@ use maud::{Markup, html};
 use rollwright_rules::words::{Mode, Word};
 use rollwright_rules::{
     Amendment, Combatant, CombatantId, Command, Event, Outcome, Played, Purpose, TestRoll, Who,
+    preview,
 };
 
 use crate::app::Gm;
@@ -140,6 +141,14 @@ impl Dialog<'_> {
         }
     }
 
+    fn takes_more_than(&self, count: usize) -> bool {
+        let mut command = self.played.command.clone();
+        command.options_mut().into_iter().for_each(|options| options.free = true);
+        let scope = preview(&self.visit.view.library, self.visit.table(), &command).ok();
+        let most = scope.and_then(|scope| scope.most_targets);
+        command.takes_several_targets() && most.is_none_or(|most| usize::from(most) > count)
+    }
+
     fn targets(&self) -> Markup {
         let command = &self.played.command;
         let Some(mut targets) = command.targets().filter(|targets| !targets.is_empty()) else {
@@ -169,7 +178,7 @@ impl Dialog<'_> {
             @if !others.is_empty() {
                 div.row.bottom {
                     @if targets.len() == 1 { (pick("target", "Another target", "Change")) }
-                    @if command.takes_several_targets() { (pick("with", "One more", "Add")) }
+                    @if self.takes_more_than(targets.len()) { (pick("with", "One more", "Add")) }
                 }
             }
         }

@@ -5,6 +5,7 @@ use rollwright_rules::words::{Ability, Check, Mode};
 use rollwright_rules::{Combatant, Command, Options, preview};
 
 use super::target::{self, Pick, Target};
+use super::target_list::TargetList;
 use super::toolbar;
 use crate::pages::Visit;
 use crate::pages::control::Control;
@@ -60,7 +61,7 @@ pub(super) fn render(visit: &Visit, query: &Fields) -> Option<Markup> {
                 }
                 (kit::error_slot())
                 div.spread.sticky { (toolbar::sides()) (toolbar::own_rolls()) button.primary { "Roll" } }
-                ul.targets { @for target in &targets { (target.row(visit, "who", Pick::Rollers, None)) } }
+                (TargetList { visit, name: "who", pick: Pick::Rollers, told: None }.render(&targets))
             }
         }
     })

@@ -6,6 +6,7 @@ use rollwright_rules::words::{Ability, Condition, Id, Word};
 use rollwright_rules::{Refusal, Ruling};
 
 use super::target::{Pick, Target};
+use super::target_list::TargetList;
 use super::toolbar;
 use crate::pages::control::Control;
 use crate::pages::fields::{Fields, field};
@@ -29,6 +30,7 @@ pub(super) fn render(visit: &Visit, query: &Fields) -> Markup {
     let mut living: Vec<_> =
         visit.combatants().filter(|it| !it.life.is_dead() && !it.away).collect();
     living.sort_by_key(|it| it.side);
+    let targets: Vec<_> = living.iter().map(|it| Target::new(it, Err(Refusal::Gone))).collect();
     let makers =
         [(String::new(), "Nobody")].into_iter().chain(living.iter().map(|it| (at(it), &*it.name)));
     let places = [("", "No"), ("library", "In the library"), ("sheet", "On its maker's sheet")];
@@ -64,9 +66,7 @@ pub(super) fn render(visit: &Visit, query: &Fields) -> Markup {
                 }
                 (kit::error_slot())
                 div.spread.sticky { (toolbar::sides()) (toolbar::own_rolls()) button.primary { "It happens" } }
-                ul.targets {
-                    @for it in living { (Target::new(it, Err(Refusal::Gone)).row(visit, "who", Pick::Rollers, Some(&Refusal::Gone))) }
-                }
+                (TargetList { visit, name: "who", pick: Pick::Rollers, told: Some(&Refusal::Gone) }.render(&targets))
             }
         }
     }

@@ -9,6 +9,7 @@ use rollwright_rules::{Combatant, Options, Refusal, preview};
 use super::picked::{Picked, SUBJECT};
 use super::rows::{self, Row};
 use super::target::{Pick, Target};
+use super::target_list::TargetList;
 use super::{picker, toolbar, turns};
 use crate::pages::control::{Control, Verb};
 use crate::pages::fields::{Fields, field};
@@ -66,6 +67,13 @@ pub(super) fn dialog(visit: &Visit, who: &Combatant, query: &Fields) -> Option<M
     let open = visit.combatants().filter(is_open);
     let mut targets: Vec<_> = open.map(|it| Target::new(it, picked.on(visit, it.id))).collect();
     targets.sort_by_key(|target| (target.it.side == who.side, target.it.side));
+    let mut options = Options::default();
+    (options.free, options.reaction) = (picked.has_flag("free"), picked.has_flag("reaction"));
+    let members = mob.members.iter().map(|it| (*it, refusal(visit, it, &with, &options)));
+    let members: Vec<_> = members.collect();
+    let ready = members.iter().filter(|(_, refusal)| refusal.is_none()).count();
+    let each =
+        picked.swings().len().max(1) * targets.iter().filter_map(Target::d20s).min().unwrap_or(1);
     Some(html! {
         article.picker id={ "picker-mob-" (mob.first().id.0) "-" (with) } data-reveal {
             header.spread {
@@ -86,35 +94,33 @@ pub(super) fn dialog(visit: &Visit, who: &Combatant, query: &Fields) -> Option<M
             form #targets.stack method="post" action=(visit.url("/do", &[])) data-with="aiming" data-deselect {
                 (kit::control(visit, Control::MobAttack(with.clone())))
                 (kit::hidden("then", show_url(visit, who).trim_start_matches(&visit.seat.base())))
-                (attackers(visit, &mob, &picked, &with))
+                (attackers(&mob, &picked, &members))
                 div.row.bottom {
                     label.field.result.wide {
-                        span { "d20 faces, in turn" }
+                        span { (results::faces_label(each * ready, 20)) ", " (each) " for each attacker" }
                         input #face-d20 name="d20" value=(field(&query, "d20")) placeholder="15, 3, 9" autocomplete="off" inputmode="decimal" data-digits;
                     }
                     (results::outcome(results::OF_ATTACKS)) (results::damage("Damage of each hit"))
                 }
                 (kit::error_slot())
                 div.spread.sticky { (toolbar::sides()) button.primary { "Attack together" } }
-                ul.targets {
-                    @for target in &targets { (target.row(visit, "target", Pick::Several, picked.refusal.as_ref())) }
-                }
+                (TargetList { visit, name: "target", pick: Pick::Several, told: picked.refusal.as_ref() }.render(&targets))
             }
         }
     })
 }
 
 /// A box for each member, ticked for those who can attack. The others say why they cannot.
-fn attackers(visit: &Visit, mob: &Row<'_>, picked: &Picked<'_>, with: &Id) -> Markup {
-    let mut options = Options::default();
-    (options.free, options.reaction) = (picked.has_flag("free"), picked.has_flag("reaction"));
-    let members = mob.members.iter().map(|it| (*it, refusal(visit, it, with, &options)));
-    let members: Vec<_> = members.collect();
+fn attackers(
+    mob: &Row<'_>,
+    picked: &Picked<'_>,
+    members: &[(&Combatant, Option<Refusal>)],
+) -> Markup {
     let reasons = members.iter().filter(|(it, _)| it.id != picked.who.id).flat_map(|(_, why)| why);
     html! {
         div #attackers.row role="group" aria-label="Who attacks" {
             span.caption { "Who attacks" }
-            @for (it, refusal) in &members {
+            @for (it, refusal) in members {
                 label.check {
                     input type="checkbox" name="who" value=(at(it)) checked[refusal.is_none()] aria-label=(it.name);
                     (mob.mark(it))

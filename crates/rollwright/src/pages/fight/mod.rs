@@ -14,6 +14,7 @@ mod roster;
 mod rows;
 mod setup;
 mod target;
+mod target_list;
 mod targets;
 mod toolbar;
 mod turns;
@@ -24,8 +25,9 @@ use axum::routing::get;
 use maud::{Markup, html};
 use rollwright_rules::Combatant;
 
+use super::control::Verb;
 use super::fields::{Fields, field};
-use super::focus::turn;
+use super::focus::{aim_url, turn};
 use super::shell::{self, Tab};
 use super::{Visit, kit, log, tray};
 use crate::app::{App, Denial, Gm, Role};
@@ -104,7 +106,13 @@ fn aiming(visit: &Visit, who: &Combatant, query: &Fields) -> Option<Markup> {
     let fields = [("name".to_owned(), name.to_owned()), ("by".to_owned(), kit::at(who))];
     is_cast.then(|| {
         html! {
-            p.notice { (visit.shelves().unknown(Kind::Spell, &Id::new(name))) @if !visit.is_gm() { " Tell the GM what it does." } }
+            p.notice.warning role="alert" {
+                "The library has no spell named “" (name) "”. "
+                @for near in visit.shelves().unknown(Kind::Spell, &Id::new(name)).nearest {
+                    a.button.small href=(aim_url(visit, who, Verb::Cast, &Id::new(&near))) data-replace { (near) "?" } " "
+                }
+                @if visit.is_gm() { "Say what it does below." } @else { "Tell the GM what it does." }
+            }
             @if visit.is_gm() { (improvise::render(visit, &fields.to_vec())) } @else { (panel::render(visit, who)) }
         }
     })

@@ -6,14 +6,11 @@ use rollwright_rules::words::Id;
 
 use super::picked::Picked;
 use super::target::Target;
-use crate::pages::fields::field;
 use crate::pages::kit::at;
 use crate::pages::{Visit, results};
 
 pub(super) fn fields(visit: &Visit, picked: &Picked<'_>, targets: &[Target<'_>]) -> Markup {
-    let (profile, choice) = (picked.who.profile(), Id::new(field(&picked.query, "choice")));
-    let attacks =
-        picked.who.multiattack(Some(&choice).filter(|it| !it.is_empty())).unwrap_or_default();
+    let (profile, attacks) = (picked.who.profile(), picked.swings());
     let parts = || {
         profile
             .multiattack
@@ -29,7 +26,9 @@ pub(super) fn fields(visit: &Visit, picked: &Picked<'_>, targets: &[Target<'_>])
             .into_iter()
             .chain(targets.iter().map(|it| (at(it.it), &*it.it.name)))
     };
+    let order: Vec<_> = attacks.iter().map(name).collect();
     html! {
+        p.muted { "Type them in order: " (order.join(", ")) ". A miss takes no damage dice." }
         @for action in profile.moves.iter().filter(comes_first).take(1) {
             (results::tick("first", action.id.as_str(), &format!("First {}, on the target's whole side", action.name), false))
         }

@@ -3,8 +3,8 @@
 use rollwright_rules::content::{Action, Item, Step};
 use rollwright_rules::words::Id;
 use rollwright_rules::{
-    Combatant, CombatantId, Command, KnownSpell, Move, Override, Preview, Refusal, SpellCost,
-    preview,
+    Combatant, CombatantId, Command, KnownSpell, Move, Override, Preview, Prospect, Refusal,
+    SpellCost, preview,
 };
 
 use crate::pages::control::{Form, Verb, is_die};
@@ -148,6 +148,20 @@ impl<'a> Picked<'a> {
             _ => {}
         }
         preview(&visit.view.library, visit.table(), &command)
+    }
+
+    /// The attacks of a Multiattack, in their order. Anything else has none.
+    pub(super) fn swings(&self) -> Vec<Id> {
+        let choice = Some(Id::new(field(&self.query, "choice"))).filter(|it| !it.is_empty());
+        let swings = self.is_multiattack.then(|| self.who.multiattack(choice.as_ref()).ok());
+        swings.flatten().unwrap_or_default()
+    }
+
+    /// The dice of one of those attacks. Its user stands in for a target.
+    pub(super) fn swing(&self, visit: &Visit, id: &Id) -> Vec<Prospect> {
+        let options = self.command.clone().options_mut().cloned().unwrap_or_default();
+        let command = Verb::Use.command(self.who.id, id, vec![self.who.id], options);
+        preview(&visit.view.library, visit.table(), &command).unwrap_or_default().prospects
     }
 
     pub(super) fn name(&self) -> &str {

@@ -1,4 +1,6 @@
-//! One row of a picker: a combatant, the roll that it would meet or make, and the odds.
+//! One target in a picker: a combatant, the roll that it would meet or make, and the odds.
+
+use std::cell::OnceCell;
 
 use maud::{Markup, html};
 use rollwright_forecast::{Odds, Outlook};
@@ -6,9 +8,9 @@ use rollwright_rules::words::{Mode, Word};
 use rollwright_rules::{Combatant, Life, Preview, Prospect, Purpose, Refusal, Test, Trial};
 use rollwright_script::{duration, left_out, percent, slants, spared};
 
-use crate::pages::control::{COUNT, SHARE};
+use crate::pages::control::COUNT;
 use crate::pages::kit::{self, at, signed};
-use crate::pages::{Visit, card, moves, results};
+use crate::pages::{Visit, moves, results};
 
 /// How a row is picked.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -27,14 +29,19 @@ pub(super) struct Target<'a> {
     pub(super) it: &'a Combatant,
     pub(super) prospect: Result<Prospect, Refusal>,
     /// Whether the numbers of what is aimed at it are known only to the table.
-    pub(super) is_called: bool,
+    is_called: bool,
+    outlook: OnceCell<Option<Outlook>>,
 }
 
 impl<'a> Target<'a> {
     /// `preview` is of a command that names this combatant alone.
     pub(super) fn new(it: &'a Combatant, preview: Result<Preview, Refusal>) -> Self {
         let prospect = preview.and_then(|it| it.prospects.into_iter().next().ok_or(Refusal::Gone));
-        Self { it, prospect, is_called: false }
+        Self { it, prospect, is_called: false, outlook: OnceCell::new() }
+    }
+
+    pub(super) fn called(self, is_called: bool) -> Self {
+        Self { is_called, ..self }
     }
 
     fn trial(&self) -> Option<&Trial> {
@@ -43,6 +50,11 @@ impl<'a> Target<'a> {
 
     fn test(&self) -> Option<&(Purpose, Test)> {
         self.trial()?.test.as_ref()
+    }
+
+    /// How many d20s its roll takes.
+    pub(super) fn d20s(&self) -> Option<usize> {
+        self.test().map(|(_, test)| d20s(test).unsigned_abs() as usize)
     }
 
     /// Whether it makes a save that only the GM can give a bonus for.
@@ -61,41 +73,14 @@ impl<'a> Target<'a> {
         visit.knows(self.it) && self.prospect.as_ref().is_ok_and(|it| it.spared.is_some())
     }
 
-    /// `told` is a refusal that the dialog shows already.
-    pub(super) fn row(
-        &self,
-        visit: &Visit,
-        name: &str,
-        pick: Pick,
-        told: Option<&Refusal>,
-    ) -> Markup {
-        let it = self.it;
-        html! {
-            li.(it.side.key()) id={ "target-" (it.id.0) } {
-                @if pick == Pick::One {
-                    button.target name=(name) value=(at(it)) data-marks=(at(it)) { (self.facts(visit, told)) }
-                } @else {
-                    label.target {
-                        input type="checkbox" name=(name) value=(at(it))
-                            data-select=(if it.life.is_dead() { "" } else { it.side.key() });
-                        (self.facts(visit, told))
-                    }
-                }
-                @if pick == Pick::Rollers { (self.own_roll()) }
-                @if pick == Pick::Shares {
-                    input.share type="number" min="0" max="99" name={ (SHARE) (at(it)) } placeholder="×" aria-label={ "How many on " (it.name) };
-                }
-            }
-        }
-    }
-
     /// Each roller has fields of its own, so that one's advantage moves nobody else's faces.
-    fn own_roll(&self) -> Markup {
+    pub(super) fn own_roll(&self, is_named: bool) -> Markup {
         let (id, name) = (at(self.it), &self.it.name);
-        let count = self.test().map(|(_, test)| d20s(test).unsigned_abs() as usize);
+        let count = self.d20s();
         let faces = results::faces_label(count.unwrap_or(1), 20);
         html! {
             span.own-roll {
+                @if is_named { span.name { (name) } }
                 @if let Some(count) = count { (kit::hidden(&format!("{COUNT}d20-{id}"), &count.to_string())) }
                 input name={ "d20-" (id) } placeholder=(faces) aria-label={ (faces) " of " (name) } autocomplete="off" inputmode="decimal";
                 input name={ "total-" (id) } placeholder="Or total" aria-label={ "Total of " (name) } autocomplete="off" inputmode="decimal";
@@ -107,24 +92,10 @@ impl<'a> Target<'a> {
         }
     }
 
-    fn figures(&self, odds: &Odds) -> Markup {
-        let figure =
-            |number: String, what: &str| html! { span { b { (number) } " " small { (what) } } };
-        let is_check = matches!(self.test(), Some((Purpose::Check(_), _)));
-        // Shown for someone immune too, so that the columns stay in line.
-        let harms = self
-            .prospect
-            .iter()
-            .flat_map(|it| &it.trials)
-            .any(|it| !it.lands.damage.groups.is_empty());
-        html! {
-            @if let Some(hit) = odds.hit { (figure(percent(hit), "hit")) }
-            @if let Some(success) = odds.success { (figure(percent(success), if is_check { "passes" } else { "saves" })) }
-            @if harms || odds.damage > 0.0 || odds.drop > 0.0 {
-                (figure(format!("{:.1}", odds.damage), "damage")) (figure(percent(odds.drop), "drops"))
-            }
-            @if odds.healing > 0.0 { (figure(format!("{:.1}", odds.healing), "healing")) }
-        }
+    fn outlook(&self, visit: &Visit) -> Option<&Outlook> {
+        let is_known = visit.knows(self.it) && !self.lacks_bonus() && !self.rolls_from_paper();
+        let prospect = self.prospect.as_ref().ok().filter(|_| is_known)?;
+        self.outlook.get_or_init(|| Outlook::of(prospect, self.it)).as_ref()
     }
 
     /// The effects that hang on a roll, and what the figures leave out.
@@ -145,13 +116,10 @@ impl<'a> Target<'a> {
         }
     }
 
-    /// Of a foe, a player sees only their own attack roll against it.
-    fn facts(&self, visit: &Visit, told: Option<&Refusal>) -> Markup {
+    /// What stands after its name. Of a foe, a player sees only their own attack roll against it.
+    pub(super) fn facts(&self, visit: &Visit, told: Option<&Refusal>) -> Markup {
         let (it, knows, prospect) = (self.it, visit.knows(self.it), self.prospect.as_ref().ok());
         let test = self.test().filter(|(purpose, _)| knows || *purpose == Purpose::Attack);
-        let outlook = prospect
-            .filter(|_| knows && !self.lacks_bonus() && !self.rolls_from_paper())
-            .and_then(|prospect| Outlook::of(prospect, it));
         let number = match (test, self.trial().and_then(|trial| trial.dc.as_ref())) {
             (Some((Purpose::Attack, _)), Some(ac)) if knows => Some(format!("AC {}", ac.total)),
             _ if self.rolls_from_paper() => Some("calls it".to_owned()),
@@ -167,23 +135,46 @@ impl<'a> Target<'a> {
             _ => None,
         };
         html! {
-            span.who {
-                span.name { (it.name) }
-                @if let Some(number) = number { " " span.muted { "(" (number) ")" } }
-                span.why {
-                    @match &self.prospect {
-                        Err(refusal) if knows && told != Some(refusal) => (refusal.reason()),
-                        Ok(Prospect { spared: Some(why), .. }) if knows => { "No effect: " (spared(why)) }
-                        _ => @if let Some((purpose, test)) = test { (reasons(*purpose, test, prospect)) },
-                    }
-                    @if let (Life::Dead { since, .. }, true) = (it.life, knows) {
-                        " Dead for " (duration(u32::try_from(visit.table().clock().saturating_sub(since)).unwrap_or(u32::MAX))) "."
-                    }
+            @if let Some(number) = number { " " span.muted { "(" (number) ")" } }
+            span.why {
+                @match &self.prospect {
+                    Err(refusal) if knows && told != Some(refusal) => (refusal.reason()),
+                    Ok(Prospect { spared: Some(why), .. }) if knows => { "No effect: " (spared(why)) }
+                    _ => @if let Some((purpose, test)) = test { (reasons(*purpose, test, prospect)) },
                 }
-                @if let Some(outlook) = &outlook { (self.remarks(visit, outlook)) }
+                @if let (Life::Dead { since, .. }, true) = (it.life, knows) {
+                    " Dead for " (duration(u32::try_from(visit.table().clock().saturating_sub(since)).unwrap_or(u32::MAX))) "."
+                }
             }
-            (card::health(visit, it))
-            span.odds { @if let Some(outlook) = &outlook { (self.figures(&outlook.odds)) } }
+            @if let Some(outlook) = self.outlook(visit) { (self.remarks(visit, outlook)) }
+        }
+    }
+}
+
+/// The figures of one target, or their range over a mob.
+pub(super) fn odds(visit: &Visit, targets: &[&Target<'_>]) -> Markup {
+    let all: Vec<_> = targets.iter().filter_map(|it| Some(&it.outlook(visit)?.odds)).collect();
+    let figure = |what: &str, of: fn(&Odds) -> Option<f64>, written: fn(f64) -> String| {
+        let values = all.iter().filter_map(|odds| of(odds));
+        let [low, high] = [f64::min, f64::max].map(|pick| values.clone().reduce(pick).map(written));
+        html! {
+            @if let Some((low, high)) = low.zip(high) {
+                span { b { @if low != high { (low.trim_end_matches('%')) "–" } (high) } " " small { (what) } }
+            }
+        }
+    };
+    let amount = |amount: f64| format!("{amount:.1}");
+    let is_check = targets.iter().any(|it| matches!(it.test(), Some((Purpose::Check(_), _))));
+    // Shown for someone immune too, so that the columns stay in line.
+    let mut trials = targets.iter().flat_map(|it| &it.prospect).flat_map(|it| &it.trials);
+    let harms = trials.any(|it| !it.lands.damage.groups.is_empty())
+        || all.iter().any(|odds| odds.damage > 0.0 || odds.drop > 0.0);
+    html! {
+        span.odds {
+            (figure("hit", |odds| odds.hit, percent))
+            (figure(if is_check { "passes" } else { "saves" }, |odds| odds.success, percent))
+            @if harms { (figure("damage", |odds| Some(odds.damage), amount)) (figure("drops", |odds| Some(odds.drop), percent)) }
+            (figure("healing", |odds| Some(odds.healing).filter(|it| *it > 0.0), amount))
         }
     }
 }

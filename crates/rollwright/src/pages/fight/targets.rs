@@ -9,6 +9,7 @@ use rollwright_rules::{Combatant, Health, Purpose};
 use super::multiattack;
 use super::picked::{Picked, Source};
 use super::target::{self, Pick, Target};
+use super::target_list::TargetList;
 use super::toolbar;
 use crate::pages::control::{Control, Verb, is_die};
 use crate::pages::fields::field;
@@ -60,11 +61,7 @@ pub(super) fn form(visit: &Visit, picked: &Picked<'_>) -> Markup {
                 @if pick == Pick::Shares {
                     p.muted { "Type how many a target gets. Those that are only ticked share the rest evenly. The odds are for all on one." }
                 }
-                ul.targets {
-                    @for target in &targets {
-                        (target.row(visit, "target", pick, picked.refusal.as_ref()))
-                    }
-                }
+                (TargetList { visit, name: "target", pick, told: picked.refusal.as_ref() }.render(&targets))
             }
         }
     }
@@ -82,7 +79,7 @@ fn targets<'a>(visit: &'a Visit, picked: &Picked<'_>) -> Vec<Target<'a>> {
     let mut targets: Vec<_> = visit
         .combatants()
         .filter(is_offered)
-        .map(|it| Target { is_called, ..Target::new(it, picked.on(visit, it.id)) })
+        .map(|it| Target::new(it, picked.on(visit, it.id)).called(is_called))
         .collect();
     let heals = targets.iter().flat_map(|it| &it.prospect).any(|it| it.healing.is_some());
     targets.sort_by_key(|target| {
@@ -114,6 +111,20 @@ fn faces(visit: &Visit, picked: &Picked<'_>, targets: &[Target<'_>], pick: Pick)
             }
         }
     }
+    if picked.is_multiattack && !picked.who.calls {
+        let swings = picked.swings();
+        counts.retain(|sides, _| *sides == 20);
+        counts.values_mut().for_each(|count| *count *= swings.len() as u32);
+        let trials = swings.iter().flat_map(|id| picked.swing(visit, id)).flat_map(|it| it.trials);
+        for trial in trials {
+            let riders = trial.test.iter().flat_map(|(_, test)| &test.riders);
+            let riders = riders.map(|it| (it.sides, it.count));
+            for (sides, count) in moves::dice_counts(&trial.lands.damage).into_iter().chain(riders)
+            {
+                *counts.entry(sides).or_default() += count.unsigned_abs();
+            }
+        }
+    }
     let from_tray = picked.query.iter().filter(|(name, faces)| is_die(name) && !faces.is_empty());
     from_tray
         .filter_map(|(name, _)| name[1..].parse().ok())
@@ -135,6 +146,7 @@ fn totals(visit: &Visit, picked: &Picked<'_>, pick: Pick) -> Markup {
     html! {
         @if picked.has_save() && picked.who.calls { (results::total("dc", "Save DC")) }
         @if picked.is_multiattack {
+            (results::total("total", &format!("{} attack totals", picked.swings().len())))
         } @else if picked.has_attack() {
             (results::total("total", "Attack total")) (results::outcome(results::OF_ATTACKS))
         } @else if picked.has_save() && visit.is_gm() && pick == Pick::One {

@@ -10,7 +10,7 @@ use crate::pages::control::{Control, Verb};
 use crate::pages::focus::{improvise_url, turn};
 use crate::pages::kit::{self, at};
 use crate::pages::results::{self, tick};
-use crate::pages::{Visit, card};
+use crate::pages::{Visit, card, mobs};
 
 /// In the open for one who calls totals, and folded away for anyone else.
 pub(super) fn calling(visit: &Visit, it: &Combatant) -> Markup {
@@ -32,8 +32,15 @@ fn attack(visit: &Visit, it: &Combatant) -> Markup {
     let buttons = |all: &[&Combatant]| {
         html! {
             div.victims {
-                @for other in all {
-                    button.victim.(other.side.key()) name="target" value=(at(other)) { span.name { (other.name) } (card::health(visit, other)) }
+                @for group in mobs::fold(visit, all, |it| it, |_| ()) {
+                    @if let [other] = group[..] {
+                        button.victim.(other.side.key()) name="target" value=(at(other)) { span.name { (other.name) } (card::health(visit, other)) }
+                    } @else {
+                        div.mob-of {
+                            span.name { (mobs::name(group[0])) }
+                            @for other in group { button.member name="target" value=(at(other)) { (mobs::member(visit, other)) } }
+                        }
+                    }
                 }
             }
         }

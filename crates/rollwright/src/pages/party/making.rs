@@ -37,7 +37,7 @@ pub(super) fn forms(visit: &Visit) -> Markup {
         }
     };
     html! {
-        div.making {
+        div #making.making {
             form.panel #build method="post" action=(visit.url("/party/build", &[])) aria-labelledby="build-title" {
                 h2 #build-title { "Make a character" }
                 p.muted { "Ready to play, with scores, skills, gear and spells. All of it can be changed on the sheet." }
@@ -56,7 +56,7 @@ pub(super) fn forms(visit: &Visit) -> Markup {
                 (kit::error_slot())
                 div.row { button.primary { "Make the character" } a.button.quiet href=(visit.url("/import", &[])) { "Import one from a file" } }
             }
-            form.panel #paper method="post" action=(visit.url("/party/paper", &[])) aria-labelledby="paper-title" {
+            form.panel #paper method="post" action=(visit.url("/party/paper", &[])) aria-labelledby="paper-title" data-again {
                 h2 #paper-title { "Add a paper sheet" }
                 p.muted { "For a player who keeps their own. The table tracks hit points, conditions and turns." }
                 div.row.top { (name) (level) }
