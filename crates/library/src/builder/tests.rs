@@ -84,6 +84,7 @@ fn a_level_five_wizard_is_ready_for_a_fight() {
     assert_eq!((sheet.spells.len(), sheet.unprepared.len()), (4 + 14, 14 - 9));
     for spell in ids(&["fire-bolt", "shield", "magic-missile", "fireball", "counterspell"]) {
         assert!(sheet.spells.contains(&spell) && !sheet.unprepared.contains(&spell), "{spell}");
+        assert_eq!(sheet.spell_classes.get(&spell), Some(&sheet.classes[0].class), "{spell}");
     }
 }
 

@@ -36,6 +36,7 @@ fn what_the_library_lacks_is_kept_by_name() {
     let import = read(BEYOND);
     let sheet = json!(import.combatants[0].character());
     assert_has(&sheet, json!({ "spells": ["bless", "reed-lash"], "unprepared": ["reed-lash"] }));
+    assert_eq!(sheet["spell-classes"]["bless"], "paladin");
     assert_eq!(sheet["classes"][0]["subclass"], "oath-of-reeds");
     assert_eq!(import.combatants[0].inventory.count(&"eel-pie".into()), 3);
     assert_eq!(entry(&import, "Marsh Folk")["speed"], 35);

@@ -183,3 +183,40 @@ fn the_gm_can_run_the_party_from_a_phone() {
         phone.audit_touch();
     }
 }
+
+#[test]
+fn a_spell_changes_class_and_goes_on_the_weapon_that_is_picked() {
+    let (server, page) = sheet_of(
+        "character Mira cleric:3,wizard:3 wis=12 int=18 spells=hold-person,magic-weapon
+        equip Mira mace \n give Mira dagger",
+    );
+    open(&page, "Spells");
+    page.click("[data-id=hold-person] summary", "cleric");
+    page.click("button", "Make it a wizard spell");
+    page.sees("[data-id=hold-person] summary", "wizard");
+    page.audit();
+
+    page.click("[data-id=magic-weapon] a", "Cast");
+    page.pick("#option-weapon", "On the Dagger");
+    page.audit();
+    page.click("#targets button", "Mira");
+    page.sees("#log", "Magic Weapon on the Dagger");
+    page.sees(".chips", "on the Dagger");
+    server.gm.play("add bandit \n cast Mira hold-person Bandit d20=14");
+    assert_eq!(server.gm.combatant("Bandit")["chips"][0], "Paralyzed");
+}
+
+#[test]
+fn a_wand_that_is_handed_on_keeps_its_charges() {
+    let (server, page) = sheet_of(
+        "character Wren wizard:5 \n equip Wren wand-of-fireballs
+        set Wren uses.wand-of-fireballs=1",
+    );
+    server.gm.play("character Mira wizard:5");
+    open(&page, "Inventory");
+    page.click("summary", "1 of 7 left");
+    page.click("button", "Hand to Mira");
+    page.sees("p", "Wren carries nothing");
+    let log = server.gm.table()["log"].to_string();
+    assert!(log.contains("Mira's Wand of Fireballs has 1 of 7 charges"), "{log}");
+}

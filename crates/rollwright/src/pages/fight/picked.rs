@@ -1,6 +1,6 @@
 //! An attack, a spell, a feature or a consumable that is being aimed, as the page's query holds it.
 
-use rollwright_rules::content::{Action, Item, Step};
+use rollwright_rules::content::{Action, EffectRef, Item, OnWeapon, Step};
 use rollwright_rules::words::Id;
 use rollwright_rules::{
     Combatant, CombatantId, Command, KnownSpell, Move, Override, Preview, Prospect, Refusal,
@@ -187,6 +187,14 @@ impl<'a> Picked<'a> {
             _ => self.action().map_or(&[][..], |action| &action.steps),
         };
         steps.iter().map(|step| &step.what)
+    }
+
+    /// The weapons that its chip can be bound to, if it needs one.
+    pub(super) fn on_weapon(&self) -> Option<&OnWeapon> {
+        self.steps().find_map(|step| match step {
+            Step::Apply(EffectRef::Inline(effect)) => effect.weapon.as_deref(),
+            _ => None,
+        })
     }
 
     /// Whether any of its steps fits, however deep.

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use icondata_lu as lu;
 use maud::{Markup, html};
-use rollwright_rules::content::{AttackKind, Cost, EffectRef, Step, Tag};
+use rollwright_rules::content::{AttackKind, Cost, Step, Tag};
 use rollwright_rules::words::{Cover, Id, Property, Word};
 use rollwright_rules::{Override, SpellCost};
 use rollwright_script::describe;
@@ -149,11 +149,7 @@ fn choices(picked: &Picked<'_>) -> Markup {
 
 /// The weapons that could hold its chip, among those of everyone whom it can be for.
 fn weapons(visit: &Visit, picked: &Picked<'_>) -> Markup {
-    let wanted = picked.steps().find_map(|step| match step {
-        Step::Apply(EffectRef::Inline(effect)) => effect.weapon.as_deref(),
-        _ => None,
-    });
-    let Some(wanted) = wanted else { return html! {} };
+    let Some(wanted) = picked.on_weapon() else { return html! {} };
     let for_others = picked.most_targets() != Some(0) && picked.refusal.is_none();
     let holders = visit
         .combatants()
@@ -177,6 +173,8 @@ pub(super) fn circumstances(visit: &Visit, picked: &Picked<'_>) -> Markup {
     let is_own_turn = !visit.waits_its_turn(picked.who);
     let covers = Cover::ALL.iter().map(|it| (it.key().to_owned(), it.label().to_owned()));
     let is_saved_against = picked.steps().any(|step| matches!(step, Step::Save(_)));
+    let may_force =
+        visit.table().fight().is_some() && (picked.refusal.is_some() || picked.has_flag("free"));
     let takes_turn =
         picked.action().is_none_or(|action| matches!(action.cost(), Cost::Action | Cost::Attack));
     html! {
@@ -204,7 +202,7 @@ pub(super) fn circumstances(visit: &Visit, picked: &Picked<'_>) -> Markup {
                 @if visit.is_gm() && known.spell.material.is_some() { (flag("ignore-components", "Ignore components")) }
             }
             @if picked.has_flag("secret") { (flag("secret", "Secret")) }
-            @if visit.is_gm() && visit.table().fight().is_some() && (picked.refusal.is_some() || picked.has_flag("free")) {
+            @if visit.is_gm() && (may_force || picked.on_weapon().is_some()) {
                 (flag("free", "Do it anyway"))
             }
         }
