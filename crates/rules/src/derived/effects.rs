@@ -163,10 +163,10 @@ impl Combatant {
                 match &modifier.what {
                     // A shorthand plays as its longhand, for as long as the rule is on.
                     Modifier::Rule(rules) if concern != Concern::Rule => {
-                        if holds(modifier, None, &Situation::default()) {
-                            let meant = longhands(*rules).filter(|it| holds(it, other, situation));
-                            meant.for_each(|it| visit(held, &it.what));
-                        }
+                        let is_on = holds(modifier, None, &Situation::default());
+                        let meant =
+                            longhands(*rules).filter(|it| is_on && holds(it, other, situation));
+                        meant.for_each(|it| visit(held, &it.what));
                     }
                     what if holds(modifier, other, situation) => visit(held, what),
                     _ => {}
