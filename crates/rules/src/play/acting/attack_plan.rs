@@ -173,10 +173,11 @@ impl<'a> ActionContext<'a> {
     ) -> Breakdown {
         let attacker = Some(&table.combatants[self.actor]);
         let tags = attack.situation.tags;
-        let cover = self.options.cover.filter(|cover| {
-            !tags.contains(Tag::IgnoresCover)
-                && !(*cover == Cover::Half && tags.contains(Tag::IgnoresHalfCover))
-        });
+        let is_ignored = |cover: Cover| {
+            tags.contains(Tag::IgnoresCover)
+                || (cover == Cover::Half && tags.contains(Tag::IgnoresHalfCover))
+        };
+        let cover = self.options.cover.filter(|cover| !is_ignored(*cover));
         let target = &table.combatants[attack.target];
         target.armor_class_against(&attack.situation, attacker, cover, explains)
     }
