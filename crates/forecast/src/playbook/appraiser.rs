@@ -36,15 +36,20 @@ impl<'a> Appraiser<'a> {
         self.plan_routines(kind, &shapes);
 
         let plays = &self.books[kind].plays;
-        let best = |fits: &dyn Fn(&Play) -> bool| {
+        let best = |fits: &dyn Fn(&Play, Shape) -> bool| {
             let actions = (0..plays.len()).filter(|it| plays[*it].phase == Phase::Action);
-            let scored =
-                actions.filter(|it| fits(&plays[*it])).map(|it| (it, self.output(kind, it)));
+            let scored = actions
+                .filter(|it| fits(&plays[*it], shapes[*it]))
+                .map(|it| (it, self.output(kind, it)));
             scored.rev().max_by(|a, b| a.1.total_cmp(&b.1)).filter(|(_, damage)| *damage > 0.0)
         };
-        let mainstay = best(&|play| play.needs.is_empty() && !play.conditional && play.hurts());
+        let is_at_will = |play: &Play| play.needs.is_empty() && play.hurts();
+        let mainstay = best(&|play, shape| {
+            is_at_will(play) && (!play.conditional || shape.holds && !shape.guarded)
+        })
+        .or_else(|| best(&|play, _| is_at_will(play)));
         let at_will = mainstay.map_or(0.0, |(_, damage)| damage);
-        let signature = best(&|play| !play.needs.is_empty()).filter(|it| it.1 > at_will);
+        let signature = best(&|play, _| !play.needs.is_empty()).filter(|it| it.1 > at_will);
         let in_front = mainstay.is_some_and(|(index, _)| plays[index].melee);
         let heals = plays.iter().any(|play| play.meant_for == MeantFor::Allies && play.heals());
         let book = &mut self.books[kind];
@@ -130,15 +135,18 @@ impl<'a> Appraiser<'a> {
             plays.iter().map(|it| self.on_foes(kind, it, Worth::whole)).collect();
         let damages: Vec<f32> =
             plays.iter().map(|it| self.on_foes(kind, it, |it| it.damage)).collect();
-        let is_sure = |index: usize| {
-            let is_guarded = shapes.get(index).is_none_or(|shape| shape.guarded);
-            plays[index].needs.is_empty() && !is_guarded && values[index] > 0.0
+        let is_guarded = |index: usize| shapes.get(index).is_none_or(|shape| shape.guarded);
+        // An attack with a guard takes only a place that no other could.
+        let rank = |index: usize| {
+            let is_free = plays[index].needs.is_empty() && values[index] > 0.0;
+            is_free.then(|| (!is_guarded(index), values[index]))
         };
         let routine = |opener| {
-            let mut routine = routine(self.examples[kind], plays, opener, is_sure, &values);
-            // What hinders a foe goes before what only hurts it.
+            let mut routine = routine(self.examples[kind], plays, opener, rank);
+            // What hinders a foe goes before what only hurts it, and what may need that goes last.
             let hurts = |it: &usize| damages[*it] / values[*it].max(f32::MIN_POSITIVE);
-            routine.sort_by(|a, b| hurts(a).total_cmp(&hurts(b)));
+            let waits = |it: &usize| *it != opener && is_guarded(*it);
+            routine.sort_by(|a, b| waits(a).cmp(&waits(b)).then(hurts(a).total_cmp(&hurts(b))));
             routine
         };
         let routines: Vec<_> = (0..plays.len()).map(routine).collect();
@@ -181,13 +189,12 @@ impl<'a> Appraiser<'a> {
     }
 }
 
-/// An opening play with the best sure attacks that the engine lets follow it.
+/// An opening play with the attacks of the highest rank that the engine lets follow it.
 fn routine(
     user: &Combatant,
     plays: &[Play],
     opener: usize,
-    is_sure: impl Fn(usize) -> bool,
-    values: &[f32],
+    rank: impl Fn(usize) -> Option<(bool, f32)>,
 ) -> Vec<usize> {
     let move_of = |index: usize| {
         let play = &plays[index];
@@ -198,9 +205,10 @@ fn routine(
     while let Some(index) = next {
         routine.push(index);
         user.budget.swings.extend(move_of(index).map(|it| it.id.clone()));
-        let fits =
-            |it: &usize| is_sure(*it) && move_of(*it).is_some_and(|it| user.can_go_on_with(it));
-        next = (0..plays.len()).rev().filter(fits).max_by(|a, b| values[*a].total_cmp(&values[*b]));
+        let fits = |it: &usize| move_of(*it).is_some_and(|it| user.can_go_on_with(it));
+        let ranked = (0..plays.len()).rev().filter(fits).filter_map(|it| Some((it, rank(it)?)));
+        next =
+            ranked.max_by(|(_, a), (_, b)| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1))).map(|it| it.0);
     }
     routine
 }

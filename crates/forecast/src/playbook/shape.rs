@@ -19,6 +19,8 @@ pub(super) struct Shape {
     pub(super) budget: Option<i32>,
     /// Whether it has a requirement, and so cannot be counted on.
     pub(super) guarded: bool,
+    /// Whether a hold on one target keeps it from others.
+    pub(super) holds: bool,
 }
 
 impl Shape {

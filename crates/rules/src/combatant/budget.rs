@@ -44,6 +44,8 @@ pub struct Budget {
     pub once: Vec<Id>,
     /// The face that each spent recharge rolled as the turn began.
     pub(crate) recharges: Vec<(Id, u16)>,
+    /// Whether it has taken damage since its last turn ended.
+    pub(crate) was_hurt: bool,
     /// Whether it has had a turn in this fight.
     pub has_acted: bool,
 }
@@ -57,17 +59,18 @@ impl Budget {
     /// Starts a turn. The lists keep their room, since this runs on every turn of a forecast.
     #[inline(always)]
     pub(crate) fn renew(&mut self) {
-        let Self { mut swings, mut once, mut recharges, .. } = take(self);
+        let Self { mut swings, mut once, mut recharges, was_hurt, .. } = take(self);
         swings.clear();
         once.clear();
         recharges.clear();
         (self.swings, self.once, self.recharges, self.has_acted) = (swings, once, recharges, true);
+        self.was_hurt = was_hurt;
     }
 
     pub(crate) fn reset_to(&mut self, other: &Self) {
         if *other == Self::default() {
             self.renew();
-            self.has_acted = false;
+            (self.has_acted, self.was_hurt) = (false, false);
         } else {
             self.clone_from(other);
         }

@@ -154,6 +154,8 @@ words! {
         Halve = "halve" "halves the damage",
         /// In `drops`: the holder is left at 1 hit point.
         Survive = "survive" "leaves it at 1 hit point",
+        /// As `reroll`, but with the test's advantage or disadvantage.
+        Retry = "retry" "makes the whole roll again",
     }
 }
 

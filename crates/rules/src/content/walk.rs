@@ -1,6 +1,6 @@
 //! Visiting every part of an entry.
 
-use super::{Action, Effect, EffectRef, Entry, Guarded, Modifier, Step, Steps, When};
+use super::{Action, Clause, Effect, EffectRef, Entry, Guarded, Modifier, Step, Steps, When};
 
 /// A part of an entry that can hold other parts.
 #[derive(Clone, Copy, Debug)]
@@ -39,6 +39,14 @@ impl Step {
 }
 
 impl Guarded<Step> {
+    /// Whether both are attacks that hang on what their user is like, as a swarm's two bites do.
+    /// Only one is made, even if the first changes its user.
+    pub(crate) fn is_alternative_to(&self, other: &Self) -> bool {
+        [self, other].iter().all(|step| {
+            matches!((&step.what, &step.when.0[..]), (Step::Attack(_), [Clause::Own(_)]))
+        })
+    }
+
     /// Its own guard, and those that give its roll advantage or disadvantage.
     pub(crate) fn guards(&self) -> impl Iterator<Item = &When> {
         let slants = match &self.what {

@@ -213,6 +213,10 @@ pub struct Traits {
     pub ally_of_source: Option<bool>,
     /// Has nothing that takes its speed to 0.
     pub can_move: Option<bool>,
+    /// Has taken damage in this fight since its last turn ended.
+    pub newly_hurt: Option<bool>,
+    /// Is dead or defeated.
+    pub dead: Option<bool>,
 }
 
 impl When {

@@ -196,6 +196,8 @@ impl<'a> Viewpoint<'a> {
             && (traits.attacked_with.is_empty()
                 || !it.budget.has_acted
                 || !it.budget.attacked_with.is_disjoint(traits.attacked_with))
+            && is(traits.newly_hurt, &|| it.budget.was_hurt)
+            && is(traits.dead, &|| it.life.is_dead())
             && is(traits.has_acted, &|| it.budget.has_acted)
             && is(traits.attacked, &|| it.budget.attacked || !it.budget.has_acted)
     }

@@ -67,6 +67,12 @@ impl Wording<'_> {
             ),
             flag(traits.sees, &format!("can see {opposite}"), &format!("cannot see {opposite}")),
             flag(traits.ally_of_source, "is on the source's side", "is not on the source's side"),
+            flag(traits.dead, "is dead", "is alive"),
+            flag(
+                traits.newly_hurt,
+                "has taken damage since its last turn",
+                "has taken no damage since its last turn",
+            ),
             flag(traits.can_move, "can move", "cannot move"),
         ])
     }

@@ -8,6 +8,7 @@ use crate::content::{
     Action, AttackKind, AttackStep, Cost, Effect, Guarded, Item, ItemType, Kind, Moment, Node,
     Shelves, Step, Targets, Traits, When,
 };
+use crate::derived::Viewpoint;
 use crate::profile::{KnownSpell, Move, Profile, SpellCost};
 use crate::refusal::Refusal;
 use crate::words::{Id, Name};
@@ -208,11 +209,24 @@ impl ActionSource {
         spellings.chain(item).chain(based).find_map(|id| Self::of_move(actor, &id))
     }
 
-    /// Of several ways to cast one spell, the first that needs no slot and has a use left.
-    pub(super) fn of_spell(actor: &Combatant, id: &Id, options: &Options) -> Option<Self> {
+    /// Of several ways to cast one spell, the first that suits its first target, needs no slot
+    /// and has a use left.
+    pub(super) fn of_spell(
+        actor: &Combatant,
+        id: &Id,
+        target: Option<&Combatant>,
+        options: &Options,
+    ) -> Option<Self> {
         let profile = &actor.derived.profile;
         let ways = profile.spells.iter().enumerate().filter(|(_, known)| known.id == *id);
+        let suits = |known: &KnownSpell, target: &Combatant| {
+            let (spell, viewpoint) =
+                (&known.spell, Viewpoint::of(actor, Some(target), &known.power, None));
+            (spell.targets != Some(Targets::Own) || target.id == actor.id)
+                && spell.affects.as_ref().is_none_or(|traits| viewpoint.affects(traits))
+        };
         let (index, _) = ways.min_by_key(|(_, known)| match &known.cost {
+            _ if target.is_some_and(|target| !suits(known, target)) => 3,
             SpellCost::Slot if known.limit.as_ref().is_some_and(|it| actor.uses(it).left == 0) => 2,
             SpellCost::Slot => u8::from(options.level.is_none()),
             SpellCost::Pool(pool, amount) if actor.uses(pool).left < *amount => 2,

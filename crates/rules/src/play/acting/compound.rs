@@ -61,7 +61,7 @@ impl Play<'_> {
     }
 
     /// One attack of a routine, on the first of `targets` that it is for. If it is for none, the
-    /// routine goes on without it. One that opens on someone out of reach is refused.
+    /// routine takes another in its place, or goes on without it. One that opens on someone out of reach is refused.
     fn routine_attack(
         &mut self,
         actor: At,
@@ -82,6 +82,12 @@ impl Play<'_> {
         }
         if let Some(refusal) = barred {
             return Err(refusal.into());
+        }
+        let others = stand_ins(&self[actor], &weapon);
+        let instead =
+            others.iter().find_map(|id| self.aim(actor, id, *targets.first()?, options).ok());
+        if let Some(command) = instead {
+            return self.take_action(&command);
         }
         self.hold_back(actor, format!("its {} is not for that target", weapon.title()).into());
         Ok(())
@@ -216,6 +222,21 @@ impl Combatant {
     pub fn multiattack(&self, preferred: Option<&Id>) -> Result<Vec<Id>, Refusal> {
         attacks_of(self, preferred)
     }
+}
+
+/// The attacks that can fill any part of a routine that `weapon` can.
+fn stand_ins(actor: &Combatant, weapon: &Id) -> Vec<Id> {
+    let profile = actor.profile();
+    let attacks = |options: &[Id]| -> Vec<Id> {
+        let fits = |it: &&Move| it.is_attack() && options.iter().any(|id| it.fills(id));
+        profile.moves.iter().filter(fits).map(|it| it.id.clone()).collect()
+    };
+    let parts = profile.multiattack.iter().flat_map(Routine::parts);
+    parts
+        .map(|(_, options)| attacks(options))
+        .filter(|all| all.contains(weapon))
+        .flatten()
+        .collect()
 }
 
 /// The attacks of the first routine, or of the first that has room for the preferred attack.

@@ -67,7 +67,7 @@ impl Play<'_> {
         let (context, definition, is_spell) =
             (&mut plan.context, &plan.definition, plan.source.is_spell());
         if is_spell && self.is_countered(context)? {
-            return Ok(());
+            return self.after_casting(context, &[]);
         }
         if let Some(duration) = plan.concentration {
             let rounds_left =
@@ -103,17 +103,18 @@ impl Play<'_> {
             self.await_next_turn(context.actor);
         }
         self.settle()?;
-        if is_spell && self.awaits(context.actor, Moment::Casts) {
-            let foe = targets
-                .iter()
-                .map(|target| target.at)
-                .find(|at| self[*at].side != self[context.actor].side);
-            self.fire(
-                context.actor,
-                &Cue { cast: context.cast, ..context.cue(Moment::Casts, foe) },
-            )?;
+        if is_spell { self.after_casting(context, &targets) } else { Ok(()) }
+    }
+
+    /// A spell that is countered has still been cast.
+    fn after_casting(&mut self, context: &ActionContext<'_>, reached: &[Target]) -> Done {
+        if !self.awaits(context.actor, Moment::Casts) {
+            return Ok(());
         }
-        Ok(())
+        let mut reached = reached.iter().map(|target| target.at);
+        let foe = reached.find(|at| self[*at].side != self[context.actor].side);
+        let cue = Cue { cast: context.cast, ..context.cue(Moment::Casts, foe) };
+        self.fire(context.actor, &cue).map(drop)
     }
 
     fn pay_for(&mut self, plan: &ActionPlan<'_>) {

@@ -41,11 +41,17 @@ impl<'a> ActionRequest<'a> {
         };
         let Some(at) = table.index_of(*who) else { return Err(Refusal::Gone) };
         let actor = &table.combatants[at];
+        let target = || table.combatant(*targets.first()?);
         let source = match command {
             Command::Drink { .. } => ActionSource::of_consumable(actor, shelves.find(id)?)?,
-            Command::Cast { .. } => ActionSource::of_spell(actor, id, options)
+            Command::Cast { .. } => ActionSource::of_spell(actor, id, target(), options)
                 .or_else(|| {
-                    ActionSource::of_spell(actor, &shelves.entry(Kind::Spell, id)?.id(), options)
+                    ActionSource::of_spell(
+                        actor,
+                        &shelves.entry(Kind::Spell, id)?.id(),
+                        target(),
+                        options,
+                    )
                 })
                 .or_else(|| match shelves.entry(Kind::Spell, id)? {
                     Entry::Spell(spell) if actor.calls => Some(ActionSource::AnySpell(Box::new(

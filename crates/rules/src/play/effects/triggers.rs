@@ -62,6 +62,8 @@ pub(in crate::play) struct TriggerResult {
     pub(in crate::play) adjusted: Vec<(Name, i32)>,
     pub(in crate::play) extra_damage: Vec<(Name, Formula, Power)>,
     pub(in crate::play) rerolls: bool,
+    /// Whether that new roll has the advantage or disadvantage of the first.
+    pub(in crate::play) keeps_mode: bool,
     pub(in crate::play) critical: bool,
     pub(in crate::play) survives: bool,
     pub(in crate::play) halved: u8,

@@ -383,7 +383,8 @@ impl Play<'_> {
             triggered.adjusted.iter().for_each(|(name, amount)| roll.adjusted.add(name, *amount));
             if triggered.rerolls && roll.natural > 0 {
                 self.rolling.current = roll.number;
-                self.throw_d20s(d20, test, Mode::Normal, roll)?;
+                let mode = if triggered.keeps_mode { test.mode } else { Mode::Normal };
+                self.throw_d20s(d20, test, mode, roll)?;
             } else if let Some(called) = &mut roll.called {
                 let swing = roll
                     .adjusted

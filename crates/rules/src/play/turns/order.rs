@@ -149,6 +149,7 @@ impl Play<'_> {
         let has_ended = self.fight_mut()?.reach(Stage::Ended) == Some(Stage::Ended);
         if !lair && !has_ended && self.has_turns(at) {
             self.fire_turn(at, Moment::TurnEnd, Moment::SourceTurnEnd)?;
+            self.change_budget(at, |budget| budget.was_hurt = false);
         }
         self.pass_boundary(at, true)
     }

@@ -183,6 +183,9 @@ impl Play<'_> {
         if is_first {
             self.hurt.push(Hurt { at, taken });
         }
+        if !self[at].budget.was_hurt && self.table.fight().is_some() {
+            self.change_budget(at, |budget| budget.was_hurt = true);
+        }
         self.lose_hp(at, taken - absorbed, is_first, source, &dealt)?;
         if self.awaits(at, Moment::Damaged) {
             self.fire_on_damage(at, Moment::Damaged, source, &dealt)?;

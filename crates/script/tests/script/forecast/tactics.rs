@@ -175,3 +175,12 @@ fn the_last_foe_is_not_banished_and_a_banished_one_is_called_back() {
     let away = format!("{cleric}; cast Mira banishment Ogre d20=1; fight start Mira=30");
     always_opens(&away, Sensible, "Mira stops concentrating");
 }
+
+#[test]
+fn an_attack_with_a_limit_keeps_its_place_in_a_multiattack() {
+    let against =
+        |foe| format!("character Rook fighter:8 hp=400; character Vex fighter:8 hp=400; add {foe}");
+    assert!(ever(&against("tyrannosaurus-rex"), Sensible, "Tail"));
+    assert!(ever(&against("grick"), Sensible, "Beak"));
+    assert!(ever(&against("crocodile"), Careless, "Bite"));
+}

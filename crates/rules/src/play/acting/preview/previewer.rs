@@ -162,7 +162,13 @@ impl<'a> Previewer<'a> {
 
     fn unknown_trait(&self, traits: &Traits) -> Option<Name> {
         let reads_hp = traits.hp_at_most.is_some()
-            || traits.hurt.or(traits.bloodied).or(traits.down).is_some();
+            || traits
+                .hurt
+                .or(traits.bloodied)
+                .or(traits.down)
+                .or(traits.dead)
+                .or(traits.newly_hurt)
+                .is_some();
         if reads_hp && self.earlier.is_hurt {
             return Some(AFTER_DAMAGE.into());
         } else if reads_hp && self.earlier.is_healed {

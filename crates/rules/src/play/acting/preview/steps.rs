@@ -160,6 +160,7 @@ impl Previewer<'_> {
             | Deed::Cancel
             | Deed::Succeed
             | Deed::Reroll
+            | Deed::Retry
             | Deed::Hinder
             | Deed::Critical
             | Deed::Halve

@@ -1,12 +1,12 @@
 //! Ability checks inside an action: against a DC, in a contest, or to escape.
 
-use crate::combatant::Chip;
 use crate::content::{CheckStep, Moment, Tag};
 use crate::derived::Situation;
 use crate::event::{Ending, Purpose};
 use crate::play::acting::context::{ActionContext, StepTargets, Target};
 use crate::play::effects::Cue;
 use crate::play::rolls::SaveOrCheck;
+use crate::play::unused::Setting;
 use crate::play::{At, Done, Play};
 use crate::refusal::Refusal;
 use crate::words::{Ability, Check, Skill};
@@ -114,38 +114,41 @@ impl Play<'_> {
             .is_success())
     }
 
+    /// One action tries one hold: the one that is chosen, or else the oldest.
     pub(super) fn escape(&mut self, context: &mut ActionContext<'_>, at: At) -> Done {
         let is_own = at == context.actor;
-        let yields =
-            |chip: &&Chip| chip.effect.escape.as_ref().is_some_and(|it| is_own || it.helpers);
-        let holds: Vec<Chip> = self[at].chips.iter().filter(yields).cloned().collect();
-        if holds.is_empty() {
-            let rule = match is_own {
-                true => "is held by nothing that can be escaped",
-                false => "is held by nothing that another can undo",
+        let holds =
+            self[at].chips.iter().filter_map(|chip| Some((chip, chip.effect.escape.as_ref()?)));
+        let holds: Vec<_> = holds.filter(|(_, escape)| is_own || escape.helpers).collect();
+        let choice = context.options.choice.as_ref();
+        let hold = holds.iter().find(|(chip, _)| choice.is_none_or(|id| chip.answers_to(id)));
+        let Some((chip, escape)) = hold.map(|&(chip, escape)| (chip.clone(), escape.clone()))
+        else {
+            let rule = match (holds.is_empty(), is_own) {
+                (false, _) => "is held by nothing of that name",
+                (true, true) => "is held by nothing that can be escaped",
+                (true, false) => "is held by nothing that another can undo",
             };
             return Err(Refusal::rule(&self[at].name, rule).into());
+        };
+        if holds.len() > 1 && choice.is_none() {
+            self.note(
+                context.actor,
+                context.name,
+                "it tries one hold, and `choice=` names another",
+            );
         }
-        for (chip, escape) in
-            holds.iter().filter_map(|chip| Some((chip, chip.effect.escape.as_ref()?)))
-        {
-            let usual = [ATHLETICS, Check::Skill(Skill::Acrobatics)];
-            let checks = if escape.with.is_empty() { &usual[..] } else { &escape.with };
-            let source = chip.source.and_then(|id| self.table.index_of(id));
-            let is_free = match source.filter(|_| escape.contest) {
-                Some(holder) => self.contest(context, checks, holder, &[ATHLETICS])?,
-                None if escape.dc == Some(0) => true,
-                None => self.own_check(
-                    context,
-                    checks,
-                    Some(escape.dc.unwrap_or(chip.power.dc)),
-                    source,
-                )?,
-            };
-            if is_free {
-                self.end_chip(at, chip.id, Ending::Saved)?;
+        self.heed(Setting::Choice);
+        let usual = [ATHLETICS, Check::Skill(Skill::Acrobatics)];
+        let checks = if escape.with.is_empty() { &usual[..] } else { &escape.with };
+        let source = chip.source.and_then(|id| self.table.index_of(id));
+        let is_free = match source.filter(|_| escape.contest) {
+            Some(holder) => self.contest(context, checks, holder, &[ATHLETICS])?,
+            None if escape.dc == Some(0) => true,
+            None => {
+                self.own_check(context, checks, Some(escape.dc.unwrap_or(chip.power.dc)), source)?
             }
-        }
-        Ok(())
+        };
+        if is_free { self.end_chip(at, chip.id, Ending::Saved) } else { Ok(()) }
     }
 }

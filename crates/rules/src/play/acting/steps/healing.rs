@@ -106,11 +106,12 @@ impl Play<'_> {
         if living.is_empty() {
             return Ok(());
         }
-        let amount = self.roll_plain(
+        let mut amount = self.roll_plain(
             RollFor { is_own: true, ..RollFor::number(context.credit, context.name) },
             context.plain(self.table, formula, self.listens),
             false,
         )?;
+        amount.total = amount.total.max(0);
         for Target { at, .. } in living {
             let cast =
                 context.cast.filter(|cast| self[at].chips.iter().any(|chip| chip.cast == *cast));

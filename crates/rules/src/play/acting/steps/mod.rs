@@ -34,8 +34,13 @@ impl Play<'_> {
         steps: &[Guarded<Step>],
         targets: &[Target],
     ) -> Done {
-        for Guarded { what, when } in steps {
+        let mut last: Option<&Guarded<Step>> = None;
+        for step @ Guarded { what, when } in steps {
             self.count_steps(targets.len().max(1))?;
+            if last.take().is_some_and(|last| step.is_alternative_to(last)) {
+                last = Some(step);
+                continue;
+            }
             if when.is_empty() {
                 self.step(context, what, targets)?;
                 continue;
@@ -50,7 +55,8 @@ impl Play<'_> {
                 let counted = context.counted;
                 context.count_types_of(when);
                 self.step(context, what, &passing)?;
-                context.counted = counted;
+                (context.counted, last) =
+                    (counted, Some(step).filter(|_| passing.len() == targets.len()));
             }
         }
         Ok(())

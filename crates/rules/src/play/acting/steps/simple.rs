@@ -30,7 +30,9 @@ impl Play<'_> {
             (Deed::Cancel, Some(triggered)) => triggered.cancelled = name(),
             (Deed::Succeed, Some(triggered)) => triggered.succeeds = name(),
             (Deed::Hinder, Some(triggered)) => triggered.hindered = name(),
-            (Deed::Reroll, Some(triggered)) => triggered.rerolls = true,
+            (Deed::Reroll | Deed::Retry, Some(triggered)) => {
+                (triggered.rerolls, triggered.keeps_mode) = (true, deed == Deed::Retry)
+            }
             (Deed::Critical, Some(triggered)) => triggered.critical = true,
             (Deed::Survive, Some(triggered)) => triggered.survives = true,
             (Deed::Halve, Some(triggered)) => triggered.halved = triggered.halved.saturating_add(1),
