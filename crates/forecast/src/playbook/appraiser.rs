@@ -4,7 +4,7 @@ use rollwright_rules::content::{Assumption, Library};
 use rollwright_rules::{Combatant, Command, Prospect, Table, preview};
 
 use super::book::Playbook;
-use super::play::{MeantFor, Phase, Play, Worth};
+use super::play::{MeantFor, Need, Phase, Play, Worth};
 use super::shape::Shape;
 use super::survey::Survey;
 use crate::odds::Odds;
@@ -43,11 +43,9 @@ impl<'a> Appraiser<'a> {
                 .map(|it| (it, self.output(kind, it)));
             scored.rev().max_by(|a, b| a.1.total_cmp(&b.1)).filter(|(_, damage)| *damage > 0.0)
         };
-        let is_at_will = |play: &Play| play.needs.is_empty() && play.hurts();
         let mainstay = best(&|play, shape| {
-            is_at_will(play) && (!play.conditional || shape.holds && !shape.guarded)
-        })
-        .or_else(|| best(&|play, _| is_at_will(play)));
+            play.needs.is_empty() && play.hurts() && (!play.conditional || shape.guarded)
+        });
         let at_will = mainstay.map_or(0.0, |(_, damage)| damage);
         let signature = best(&|play, _| !play.needs.is_empty()).filter(|it| it.1 > at_will);
         let in_front = mainstay.is_some_and(|(index, _)| plays[index].melee);
@@ -101,7 +99,9 @@ impl<'a> Appraiser<'a> {
     pub(super) fn trial(&self, play: &Play, user: usize, target: usize) -> Command {
         let (mut command, at) = (play.command.clone(), [self.examples[target].id]);
         if let Some(options) = play.point(&mut command, self.examples[user].id, &at) {
-            options.free = true;
+            // A requirement is heeded, unless a chip's action waits for a turn that no trial has.
+            let is_granted = play.needs.iter().any(|need| matches!(need, Need::Chip(_)));
+            options.free = !play.conditional || play.meant_for != MeantFor::Foes || is_granted;
             options.ticks.clone_from(&self.books[user].flanking);
         }
         command
@@ -135,17 +135,17 @@ impl<'a> Appraiser<'a> {
             plays.iter().map(|it| self.on_foes(kind, it, Worth::whole)).collect();
         let damages: Vec<f32> =
             plays.iter().map(|it| self.on_foes(kind, it, |it| it.damage)).collect();
-        let is_guarded = |index: usize| shapes.get(index).is_none_or(|shape| shape.guarded);
-        // An attack with a guard takes only a place that no other could.
+        let follows_up = |index: usize| index >= shapes.len() || plays[index].follows_up;
+        // A follow-up takes only a place that no other could.
         let rank = |index: usize| {
             let is_free = plays[index].needs.is_empty() && values[index] > 0.0;
-            is_free.then(|| (!is_guarded(index), values[index]))
+            is_free.then(|| (!follows_up(index), values[index]))
         };
         let routine = |opener| {
             let mut routine = routine(self.examples[kind], plays, opener, rank);
             // What hinders a foe goes before what only hurts it, and what may need that goes last.
             let hurts = |it: &usize| damages[*it] / values[*it].max(f32::MIN_POSITIVE);
-            let waits = |it: &usize| *it != opener && is_guarded(*it);
+            let waits = |it: &usize| *it != opener && follows_up(*it);
             routine.sort_by(|a, b| waits(a).cmp(&waits(b)).then(hurts(a).total_cmp(&hurts(b))));
             routine
         };
@@ -166,7 +166,9 @@ impl<'a> Appraiser<'a> {
                 let is_less = |(own, theirs): (&Worth, &Worth)| {
                     own.whole() <= theirs.damage && own.slays == 0.0
                 };
-                (play.phase == Phase::Action && play.reach <= mainstay.reach)
+                (play.phase == Phase::Action
+                    && play.reach <= mainstay.reach
+                    && !mainstay.conditional)
                     && play.rest + play.run_up <= mainstay.rest + 0.01
                     && play.worth.iter().zip(&mainstay.worth).all(is_less)
             });

@@ -8,21 +8,39 @@ use super::play::{MeantFor, Phase, Play};
 use super::shape::Shape;
 
 impl Appraiser<'_> {
-    /// Weighs what works only on a foe that another attack has seized or knocked down.
+    /// Weighs what works only on a foe that another play has seized, knocked down or charmed. An
+    /// action that does no more than open the way is worth what it then gains.
     pub(super) fn weigh_follow_ups(&mut self, kind: usize, shapes: &[Shape]) {
-        let mut plays = self.books[kind].plays.clone();
-        let openers = self.books[kind].plays.iter().zip(shapes);
-        let openers = openers.filter(|(play, shape)| shape.lingers && play.cost == Cost::Attack);
-        for follow_up in plays
-            .iter_mut()
-            .filter(|it| it.conditional && it.meant_for == MeantFor::Foes && !it.hurts())
-        {
-            for target in self.possible_targets(kind, MeantFor::Foes) {
-                let tables =
-                    openers.clone().filter_map(|(it, _)| self.try_out(it, kind, target, true));
-                let damages = tables.map(|(after, _)| self.damage(&after, follow_up, kind, target));
-                follow_up.worth[target].damage = damages.fold(0.0, f32::max);
+        let book = &self.books[kind];
+        let is_at_foes = |index: &usize| book.plays[*index].meant_for == MeantFor::Foes;
+        let openers: Vec<_> = (0..shapes.len())
+            .filter(is_at_foes)
+            .filter(|it| shapes[*it].lingers && book.plays[*it].phase == Phase::Action)
+            .filter(|it| book.plays[*it].cost == Cost::Attack || book.plays[*it].spell.is_none())
+            .collect();
+        let mut plays = book.plays.clone();
+        for index in (0..plays.len()).filter(is_at_foes) {
+            let follow_up = &book.plays[index];
+            if !follow_up.conditional || follow_up.hurts() {
+                continue;
             }
+            for target in self.possible_targets(kind, MeantFor::Foes) {
+                for &opener in &openers {
+                    let Some((after, holds)) =
+                        self.try_out(&book.plays[opener], kind, target, true)
+                    else {
+                        continue;
+                    };
+                    let damage = self.damage(&after, follow_up, kind, target);
+                    plays[index].worth[target].damage =
+                        plays[index].worth[target].damage.max(damage);
+                    if !book.plays[opener].hurts() && damage > book.at_will {
+                        let worth = &mut plays[opener].worth[target];
+                        worth.lasting = worth.lasting.max(holds * (damage - book.at_will));
+                    }
+                }
+            }
+            plays[index].follows_up = plays[index].hurts();
         }
         self.books[kind].plays = plays;
     }

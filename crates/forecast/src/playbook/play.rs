@@ -29,6 +29,8 @@ pub(crate) struct Play {
     pub(crate) concentration: bool,
     /// Whether whom it works on changes during a fight, so that the engine is asked each time.
     pub(crate) conditional: bool,
+    /// Whether it works only after another play has seized, felled or charmed its target.
+    pub(crate) follows_up: bool,
     /// The most hit points that it works on: of each target, or of all if it has several.
     pub(crate) hp_limit: Option<i32>,
     /// What it does to a target of each kind.

@@ -17,10 +17,8 @@ pub(super) struct Shape {
     pub(super) conjures: bool,
     /// The mean hit points that it covers, as Sleep does.
     pub(super) budget: Option<i32>,
-    /// Whether it has a requirement, and so cannot be counted on.
+    /// Whether it has a requirement, or a hold can keep it from other targets.
     pub(super) guarded: bool,
-    /// Whether a hold on one target keeps it from others.
-    pub(super) holds: bool,
 }
 
 impl Shape {

@@ -110,8 +110,7 @@ impl Survey<'_> {
         let origin = spells.find(|spell| chip.is_some_and(|chip| chip.origin == spell.name));
         let area = origin.filter(|_| action.area.is_empty()).map_or(&action.area, |it| &it.area);
         let shape = Shape {
-            guarded: !action.when.is_empty(),
-            holds: action.holds > 0,
+            guarded: !action.when.is_empty() || action.holds > 0,
             ..Shape::of(&action.steps, 0)
         };
         let (cost, affects) = (if off_hand { Cost::Bonus } else { it.cost }, &action.affects);
@@ -244,7 +243,8 @@ impl Survey<'_> {
             melee: shape.melee,
             spell: None,
             concentration: false,
-            conditional: shape.guarded || shape.holds || affects.is_some_and(changes_in_a_fight),
+            conditional: shape.guarded || affects.is_some_and(changes_in_a_fight),
+            follows_up: false,
             hp_limit: shape.budget.or(affects.and_then(|it| it.hp_at_most)),
             worth: Vec::new(),
             routine: Vec::new(),

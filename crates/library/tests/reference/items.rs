@@ -1,7 +1,7 @@
 //! Weapons, armor, gear and magic items.
 
 use rollwright_library::builtin;
-use rollwright_rules::content::Item;
+use rollwright_rules::content::{Item, Tag};
 use rollwright_rules::words::{Id, Property, Set, Word};
 use serde_json::Value;
 
@@ -84,6 +84,8 @@ fn arms_with_a_bonus_are_the_plain_ones_but_for_it() {
             let mut weapon = plain.weapon.clone();
             if let Some(weapon) = &mut weapon {
                 (weapon.bonus, weapon.base) = (bonus, Some(Id::new(&plain.name)));
+                // It is a monk weapon through its base.
+                weapon.tags -= Tag::MonkWeapon;
             } else {
                 assert_eq!(magic.ac_bonus(), plain.ac_bonus() + bonus, "{name}");
             }

@@ -154,7 +154,8 @@ pub enum Clause {
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 #[non_exhaustive]
 pub struct Traits {
-    /// Is of one of these types. A creature with no type passes in `affects` and fails elsewhere.
+    /// Is of one of these types. A creature with no type passes in `affects` and in the guard on
+    /// using an action, and fails elsewhere.
     #[serde(rename = "type")]
     pub types: Set<CreatureType>,
     /// Is of none of these types.

@@ -46,6 +46,8 @@ pub(crate) struct Viewpoint<'a> {
     pub(crate) chip: Option<Serial>,
     /// Whom `anyone` looks among. A modifier knows of nobody.
     pub(crate) everyone: &'a [Combatant],
+    /// Whether a creature with no type is of any type, as it is when targets are judged.
+    pub(crate) is_lenient: bool,
 }
 
 impl<'a> Viewpoint<'a> {
@@ -58,7 +60,16 @@ impl<'a> Viewpoint<'a> {
     ) -> Self {
         let (source, choice) =
             chip.map_or((None, None), |chip| (chip.source, chip.choice.as_ref()));
-        Self { own, other, power, source, choice, chip: chip.map(|chip| chip.id), everyone: &[] }
+        Self {
+            own,
+            other,
+            power,
+            source,
+            choice,
+            chip: chip.map(|chip| chip.id),
+            everyone: &[],
+            is_lenient: false,
+        }
     }
 
     pub(crate) fn among(self, everyone: &'a [Combatant]) -> Self {
@@ -123,29 +134,13 @@ impl<'a> Viewpoint<'a> {
         }
     }
 
-    /// Whether an action's `affects` admits the other. A creature with no type is of any type.
+    /// Whether an action's `affects` admits the other.
     pub(crate) fn affects(&self, traits: &Traits) -> bool {
-        self.other.is_some_and(|other| {
-            other
-                .profile()
-                .kind
-                .is_none_or(|kind| traits.types.is_empty() || traits.types.contains(kind))
-                && self.is_like_but_for_type(other, Some(self.own), traits)
-        })
+        let lenient = Self { is_lenient: true, ..*self };
+        self.other.is_some_and(|other| lenient.is_like(other, Some(self.own), traits))
     }
 
     fn is_like(&self, it: &Combatant, facing: Option<&Combatant>, traits: &Traits) -> bool {
-        (traits.types.is_empty()
-            || it.profile().kind.is_some_and(|kind| traits.types.contains(kind)))
-            && self.is_like_but_for_type(it, facing, traits)
-    }
-
-    fn is_like_but_for_type(
-        &self,
-        it: &Combatant,
-        facing: Option<&Combatant>,
-        traits: &Traits,
-    ) -> bool {
         let profile = it.profile();
         let any = |ids: &[Id], has: &dyn Fn(&Id) -> bool| ids.is_empty() || ids.iter().any(has);
         let is = |wanted: Option<bool>, fact: &dyn Fn() -> bool| {
@@ -160,7 +155,9 @@ impl<'a> Viewpoint<'a> {
         };
         let has_mine =
             |id: &Id| it.chips.iter().any(|chip| from_facing(chip) && chip.answers_to(id));
-        profile.kind.is_none_or(|kind| !traits.not_type.contains(kind))
+        (traits.types.is_empty()
+            || profile.kind.map_or(self.is_lenient, |it| traits.types.contains(it)))
+            && profile.kind.is_none_or(|kind| !traits.not_type.contains(kind))
             && any(&traits.kin, &kin)
             && !traits.not_kin.iter().any(kin)
             && traits.size_at_most.is_none_or(|size| it.size() <= size)

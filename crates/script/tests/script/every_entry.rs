@@ -17,6 +17,7 @@ const STAGE: &str = "
     creature Shape ac=1 hp=5 str=1 dex=1 con=1 int=1 wis=1 cha=1
     creature Fiend ac=1 hp=60 wis=1 cha=1 type=fiend
     creature Husk ac=1 hp=60 wis=1 cha=1 type=undead
+    add ghoul
     add rat
     set Rat max-hp=90 hp=90
     character Patient fighter:1 hp=90
@@ -30,8 +31,8 @@ const STAGE: &str = "
     exhaustion Patient 1
     damage Dying 10
     damage Corpse 20";
-const TARGETS: [&str; 10] =
-    ["Mark", "Rat", "Patient", "Shape", "Beast", "Fiend", "Husk", "Dying", "Corpse", ""];
+const TARGETS: [&str; 11] =
+    ["Mark", "Rat", "Patient", "Shape", "Beast", "Fiend", "Husk", "Ghoul", "Dying", "Corpse", ""];
 
 fn shelves() -> Shelves<'static> {
     rollwright_library::builtin().shelves()
@@ -168,10 +169,12 @@ fn idle_grants(game: &Game) -> Vec<String> {
 
 fn is_of_use(game: &Game, it: &Move) -> bool {
     let (line, action) = (format!("use Actor {} TARGET free", it.id), it.action());
-    does_something(game, &line, &action.targets, action.steps.is_empty())
+    let chosen = action.choices.iter().skip(1).map(|choice| format!("{line} choice={choice}"));
+    let mut lines = [line.clone()].into_iter().chain(chosen);
+    lines.any(|line| does_something(game, &line, &action.targets, action.steps.is_empty()))
 }
 
-/// Tables on which the actor is worn out, everyone is beset, or the actor has just got hold of someone.
+/// Tables on which the actor is worn out, everyone is beset, or the actor has just got hold of someone or been seized.
 fn lead_ups<'a>(game: &'a Game, moves: &'a [Move]) -> impl Iterator<Item = Game> + 'a {
     let it = actor(game);
     let slots =
@@ -183,8 +186,10 @@ fn lead_ups<'a>(game: &'a Game, moves: &'a [Move]) -> impl Iterator<Item = Game>
     let arranged = [weary].into_iter().chain(beset).chain(pools).map(|lines| after(game, &lines));
     let ids = moves.iter().map(|it| it.id.as_str()).chain(["grapple"]);
     let earlier = ids.flat_map(|id| {
-        ["Mark", "Rat", ""].map(|target| format!("use Actor {id} {target} free d20=19,2"))
+        ["Mark d20=19,2", "Rat d20=19,2", "d20=19,2", "Mark d20=2"]
+            .map(|rest| format!("use Actor {id} {rest} free"))
     });
+    let earlier = earlier.chain(["use Mark grapple Actor free d20=20,1".to_owned()]);
     arranged.chain(earlier.filter_map(|line| {
         let mut game = game.clone();
         finish(&mut game, &line).is_ok().then_some(game)

@@ -230,5 +230,5 @@ fn a_step_that_grows_with_the_level_is_described_by_what_changes() {
     assert!(text.contains("keeping its mind and spells"), "{text}");
     let leave = moves.iter().find(|it| it.name == "Leave Wild Shape").unwrap();
     let text = describe::action(leave.action(), game.session().shelves());
-    assert_eq!(text, "Only if it has Wild Shape from itself. Ends Wild Shape.");
+    assert_eq!(text, "Needs a beast's shape. Ends Wild Shape.");
 }

@@ -108,7 +108,16 @@ impl ActionContext<'_> {
         let (own, other) = (&table.combatants[self.actor], target.map(|at| &table.combatants[at]));
         let source = Some(table.combatants[self.credit].id);
         let (choice, chip, everyone) = (self.choice, self.chip, &*table.combatants);
-        Viewpoint { own, other, power: &self.power, source, choice, chip, everyone }
+        Viewpoint {
+            own,
+            other,
+            power: &self.power,
+            source,
+            choice,
+            chip,
+            everyone,
+            is_lenient: false,
+        }
     }
 
     /// Whether a step's guard holds for a target.

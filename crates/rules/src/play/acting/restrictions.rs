@@ -4,7 +4,7 @@ use super::action_source::MoveOrSpell;
 use super::plan::ActionPlan;
 use crate::combatant::{Combatant, CombatantId};
 use crate::content::{Clause, Cost, Guarded, Modifier, Step};
-use crate::derived::Concern;
+use crate::derived::{Concern, Viewpoint};
 use crate::play::At;
 use crate::profile::Move;
 use crate::refusal::Refusal;
@@ -94,7 +94,9 @@ impl ActionPlan<'_> {
         let actor = &table.combatants[context.actor];
         let is_waived = is_borrowed && action.needs.is_empty();
         let suits = |at: Option<At>| {
-            is_waived || context.viewpoint(table, at).holds(&action.when, &context.situation)
+            is_waived
+                || Viewpoint { is_lenient: true, ..context.viewpoint(table, at) }
+                    .holds(&action.when, &context.situation)
         };
         if !context.named.iter().all(|at| suits(Some(*at)))
             || (context.named.is_empty() && !suits(None))

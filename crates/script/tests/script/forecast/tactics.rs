@@ -184,3 +184,10 @@ fn an_attack_with_a_limit_keeps_its_place_in_a_multiattack() {
     assert!(ever(&against("grick"), Sensible, "Beak"));
     assert!(ever(&against("crocodile"), Careless, "Bite"));
 }
+
+#[test]
+fn a_kiss_waits_for_the_charm_that_allows_it() {
+    let fight = "character Rook fighter:8 wis=3 hp=200; add succubus; fight start Succubus=30";
+    always_opens(fight, Ruthless, "Charm");
+    assert!(ever(fight, Ruthless, "Draining Kiss"));
+}
