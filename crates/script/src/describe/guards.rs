@@ -62,6 +62,7 @@ impl Wording<'_> {
             match clause {
                 _ if level_below(clause).is_some() && level_below(clause) == below => {
                     parts.phrases.extend(below.map(|below| match from {
+                        Some(from) if below.saturating_sub(1) == from => format!("at level {from}"),
                         Some(from) => format!("at levels {from} to {}", below.saturating_sub(1)),
                         None => format!("below level {below}"),
                     }));

@@ -277,7 +277,8 @@ fn shortened(text: String, earlier: &str) -> String {
     let endings = parts.iter().skip(2).rev().zip(earlier.iter().rev());
     let shared = endings.take_while(|(own, other)| own == other).count();
     let short = format!("{}, {SAME}", parts[..parts.len() - shared].join(", "));
-    if parts.len() == earlier.len() && short.len() < text.len() { short } else { text }
+    let is_whole = short.matches('(').count() == short.matches(')').count();
+    if parts.len() == earlier.len() && short.len() < text.len() && is_whole { short } else { text }
 }
 
 /// A number of eighths as a challenge rating.
