@@ -1,22 +1,28 @@
-//! The built-in library, read from the content files that are compiled into the crate.
+//! The built-in library, read from the content files.
 
 use std::sync::{Arc, LazyLock};
 
-use include_dir::{Dir, include_dir};
-use rollwright_rules::content::Library;
+use rollwright_rules::content::{Entry, Library};
+use rollwright_rules::words::Edition;
 
-static CONTENT: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/content");
+use crate::content_files;
+use crate::text::{self, TextError};
 
-/// SRD 5.1 and the few entries that go with it. It is read once, on first use.
+/// SRD 5.1 and the few entries that go with it, with SRD 5.2.1 beside it as the
+/// [2024 edition](Library::of_edition). Each is read once, on first use.
 pub fn builtin() -> &'static Arc<Library> {
+    static OF_2024: LazyLock<Library> = LazyLock::new(|| {
+        read(Edition::Of2024, |file| text::read_revision(file, builtin(), Edition::Of2024))
+    });
     static LIBRARY: LazyLock<Arc<Library>> = LazyLock::new(|| {
-        let files = CONTENT.dirs().flat_map(Dir::files);
-        let entries = files.flat_map(|file| {
-            // The files are part of the program, and its tests read them all.
-            crate::text::read(file.contents_utf8().unwrap_or_default())
-                .unwrap_or_else(|error| panic!("{}: {error}", file.path().display()))
-        });
-        Arc::new(entries.collect())
+        Arc::new(read(Edition::Of2014, text::read).with_edition(Edition::Of2024, &OF_2024))
     });
     &LIBRARY
+}
+
+fn read(edition: Edition, read: impl Fn(&str) -> Result<Vec<Entry>, TextError>) -> Library {
+    // The files are part of the program, and its tests read them all.
+    let entries = content_files::of(edition)
+        .flat_map(|(path, file)| read(file).unwrap_or_else(|error| panic!("{path}: {error}")));
+    entries.collect()
 }

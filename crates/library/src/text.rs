@@ -1,13 +1,17 @@
 //! Content files: entries written as TOML, under `[[creature]]`, `[[spell]]` and so on.
 
 mod layout;
+mod revision;
 
 use std::sync::Arc;
 
 use rollwright_rules::content::{
-    Class, Creature, Effect, Encounter, Entry, Item, Race, Spell, Subclass,
+    Background, Class, Creature, Effect, Encounter, Entry, Item, Race, Spell, Subclass,
 };
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
+
+pub use revision::read_revision;
 
 /// A content file that cannot be read.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -32,15 +36,13 @@ struct File {
     feature: Vec<Arc<Effect>>,
     condition: Vec<Arc<Effect>>,
     encounter: Vec<Arc<Encounter>>,
+    background: Vec<Arc<Background>>,
 }
 
 /// Reads the entries of a content file. Whether they are sound is for
 /// [`Shelves::problems`](rollwright_rules::content::Shelves::problems) to say.
 pub fn read(text: &str) -> Result<Vec<Entry>, TextError> {
-    let file: File = toml::from_str(text).map_err(|error| {
-        let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
-        TextError { line: before.matches('\n').count() + 1, message: error.message().to_owned() }
-    })?;
+    let file: File = parse(text)?;
     Ok((file.creature.into_iter().map(Entry::Creature))
         .chain(file.spell.into_iter().map(Entry::Spell))
         .chain(file.item.into_iter().map(Entry::Item))
@@ -50,7 +52,22 @@ pub fn read(text: &str) -> Result<Vec<Entry>, TextError> {
         .chain(file.feature.into_iter().map(Entry::Feature))
         .chain(file.condition.into_iter().map(Entry::Condition))
         .chain(file.encounter.into_iter().map(Entry::Encounter))
+        .chain(file.background.into_iter().map(Entry::Background))
         .collect())
+}
+
+fn parse<T: DeserializeOwned>(text: &str) -> Result<T, TextError> {
+    toml::from_str(text).map_err(|error| {
+        let at = error.span().map_or(0, |span| span.start);
+        TextError::at(text, at, error.message())
+    })
+}
+
+impl TextError {
+    fn at(text: &str, offset: usize, message: impl Into<String>) -> Self {
+        let before = text.get(..offset).unwrap_or_default();
+        Self { line: before.matches('\n').count() + 1, message: message.into() }
+    }
 }
 
 /// Writes entries as a content file, which [`read`] gives back unchanged, sorted by kind.
@@ -78,11 +95,14 @@ pub fn write<'a>(entries: impl IntoIterator<Item = &'a Entry>) -> String {
 
 #[cfg(test)]
 mod tests {
+    use rollwright_rules::words::{Edition, Word};
+
     use super::*;
 
     #[test]
     fn every_built_in_entry_reads_back_unchanged() {
-        for entry in crate::builtin().entries() {
+        let editions = Edition::ALL.iter().map(|edition| crate::builtin().of_edition(*edition));
+        for entry in editions.flat_map(|library| library.entries()) {
             let file = write([entry]);
             assert_eq!(read(&file), Ok(vec![entry.clone()]), "{file}");
         }

@@ -201,7 +201,7 @@ impl Options {
         }
         each!(
             mode two_handed off_hand thrown long near cover reaction free level ritual ignore_armor
-            ignore_components summon choice weapon amount bonus dc plus extra magical group
+            ignore_components summon choice weapon amount bonus dc plus extra magical group cleave
         );
     }
 }

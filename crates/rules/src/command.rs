@@ -11,7 +11,9 @@ use crate::dice::Dice;
 use crate::notation::is_default;
 use crate::ruling::{Lasts, Ruling};
 use crate::table::{Record, TableRule};
-use crate::words::{Ability, Check, Cover, DamageType, Id, Mode, Name, Set, Side, Skill, Slot};
+use crate::words::{
+    Ability, Check, Cover, DamageType, Edition, Id, Mode, Name, Set, Side, Skill, Slot,
+};
 
 /// One thing done at the table. Lines, buttons and forms all build these.
 ///
@@ -139,6 +141,9 @@ pub enum Command {
     HitDice { who: CombatantId, count: u8 },
     /// Moves the clock by this many rounds.
     Wait(u32),
+    /// Sets the campaign's edition, and puts the table rules in which the editions differ at its
+    /// defaults. Whoever is seated keeps their own.
+    Edition(Edition),
 }
 
 /// How an attack, a cast or a roll is made. The default is the plain way.
@@ -195,6 +200,8 @@ pub struct Options {
     pub magical: bool,
     /// Also gives the verdict of the group, which succeeds if at least half do.
     pub group: bool,
+    /// Makes the second attack of Cleave.
+    pub cleave: bool,
 }
 
 /// How a fight starts.
@@ -265,4 +272,8 @@ pub enum Edit {
     Attuned(Id, bool),
     /// Whether it sits out.
     Away(bool),
+    /// The kinds of weapon whose mastery property it uses.
+    Masteries(Vec<Id>),
+    /// Whether it has Inspiration.
+    Inspiration(bool),
 }

@@ -2,14 +2,19 @@
 
 use crate::combatant::CombatantId;
 use crate::command::{Command, Options};
-use crate::words::TableRule;
+use crate::words::{Edition, TableRule};
 
 impl Command {
     /// Sets every table rule that has a printed value to that value, or else back to its default.
     pub fn as_printed(on: bool) -> Self {
+        Self::as_printed_in(Edition::default(), on)
+    }
+
+    /// The same, with the defaults of an edition.
+    pub fn as_printed_in(edition: Edition, on: bool) -> Self {
         let set = |(rule, printed): (TableRule, bool)| Self::Rule {
             rule,
-            on: if on { printed } else { rule.is_on_by_default() },
+            on: if on { printed } else { rule.is_on_in(edition) },
         };
         let label = if on { "Rules as printed" } else { "Default rules" };
         Self::Batch { label: label.into(), commands: TableRule::all_printed().map(set).collect() }
@@ -133,6 +138,7 @@ impl Command {
             | Self::ShortRest { .. }
             | Self::LongRest
             | Self::Wait(_)
+            | Self::Edition(_)
             | Self::Amend(_) => true,
             _ => false,
         }

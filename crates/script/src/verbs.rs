@@ -23,12 +23,12 @@ const fn verb(
     Verb { name, usage, summary, options }
 }
 
-const ROLL: &str = "dc= adv dis normal plus= total= saved= failed= group bonus= secret";
+const ROLL: &str = "dc= adv dis normal inspired plus= total= saved= failed= group bonus= secret";
 
 /// Every command, the most used first.
 #[rustfmt::skip]
 pub const VERBS: &[Verb] = &[
-    verb("attack", "WHO TARGET WEAPON", "One swing with a weapon or a stat block's attack, or one by each of a mob", "adv dis normal two-handed off-hand thrown long near far cover= sneak pack charge reaction free plus= extra= magical total= hit crit miss damage= saved= failed="),
+    verb("attack", "WHO TARGET WEAPON", "One swing with a weapon or a stat block's attack, or one by each of a mob", "adv dis normal two-handed off-hand thrown cleave no-mastery inspired long near far cover= sneak pack charge reaction free plus= extra= magical total= hit crit miss damage= saved= failed="),
     verb("cast", "WHO SPELL [TARGETS]", "Casts a spell", "level= adv dis normal ignore-armor ignore-components ritual summon= choice= weapon= bonus= free dc= plus= extra= total= hit crit miss damage= healing= saved= failed="),
     verb("use", "WHO FEATURE [TARGETS]", "Uses a feature, a standard action or a creature's action", "level= amount= choice= summon= weapon= bonus= adv dis normal reaction free dc= plus= extra= total= hit crit miss damage= healing= saved= failed="),
     verb("drink", "WHO ITEM", "Uses one consumable", "to= weapon= free healing="),
@@ -58,22 +58,23 @@ pub const VERBS: &[Verb] = &[
     verb("rest", "short|long", "Rests everyone; WHO=DICE spends hit dice", ""),
     verb("hitdice", "WHO [COUNT]", "Spends hit dice", ""),
     verb("wait", "TIME", "Moves the clock, as in 10m", ""),
-    verb("add", "CREATURE", "Seats creatures from the library", "count= as= side= rolled-hp hidden"),
+    verb("add", "CREATURE", "Seats creatures from the library", "count= as= side= edition= rolled-hp hidden"),
     verb("encounter", "ENCOUNTER", "Seats a saved encounter", ""),
     verb("remove", "TARGETS", "Takes combatants off the table", ""),
-    verb("character", "NAME CLASS:LEVEL", "Seats a character with only what the line names", "str= dex= con= int= wis= cha= race= subclass= hp= skills= expertise= feats= style= spells= ac= level= speed= saves="),
-    verb("build", "NAME CLASS:LEVEL", "Seats a ready-made character with gear and spells", "race="),
-    verb("creature", "NAME", "Seats a creature made on the spot", "ac= hp= str= dex= con= int= wis= cha= cr= type= saves= skills= resist= vulnerable= immune= multiattack= caster= spells= speed= side= bare hidden"),
+    verb("character", "NAME CLASS:LEVEL", "Seats a character with only what the line names", "str= dex= con= int= wis= cha= race= species= background= masteries= edition= subclass= hp= skills= expertise= feats= style= spells= ac= level= speed= saves="),
+    verb("build", "NAME CLASS:LEVEL", "Seats a ready-made character with gear and spells", "race= species= background= edition="),
+    verb("creature", "NAME", "Seats a creature made on the spot", "ac= hp= str= dex= con= int= wis= cha= cr= type= saves= skills= resist= vulnerable= immune= multiattack= caster= spells= speed= side= edition= bare hidden"),
     verb("item", "NAME", "Saves a homebrew item", "from= type= damage= ac= heals= str= dex= con= int= wis= cha="),
     verb("give", "WHO GEAR", "Adds to an inventory", "count="),
     verb("take", "WHO ITEM", "Takes from an inventory", "count="),
     verb("equip", "WHO GEAR", "Wears or wields items", "slot="),
     verb("unequip", "WHO ITEM", "Stops wearing or wielding an item", ""),
-    verb("set", "WHO", "Overrides numbers and settings", "max-hp= hp= temp-hp= base-ac= str= dex= con= int= wis= cha= skills= expertise= name= side= hidden= away= own-dice= calls= death-saves= initiative= prepare= unprepare= attune= unattune= ask= always= never="),
+    verb("set", "WHO", "Overrides numbers and settings", "max-hp= hp= temp-hp= base-ac= str= dex= con= int= wis= cha= skills= expertise= name= side= hidden= away= own-dice= calls= inspiration= masteries= death-saves= initiative= prepare= unprepare= attune= unattune= ask= always= never="),
     verb("levelup", "WHO CLASS", "Adds a level in a class", ""),
     verb("xp", "AMOUNT", "Shares experience points among the party", ""),
     verb("rule", "RULE on|off", "Sets a table rule, or all of them with as-printed", ""),
-    verb("example", "", "Loads the example party and its encounters", ""),
+        verb("edition", "2014|2024", "Sets the rules that the campaign plays", ""),
+verb("example", "", "Loads the example party and its encounters", ""),
     verb("import", "FILE", "Reads a file into the table or its library", "replace"),
 ];
 

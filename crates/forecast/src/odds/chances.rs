@@ -63,7 +63,7 @@ pub(super) struct D20<'a> {
 
 impl<'a> D20<'a> {
     pub(super) fn new(purpose: Purpose, test: &'a Test) -> Self {
-        let riders = test.riders.iter().map(|rider| (rider.count, rider.sides, 0));
+        let riders = test.riders.iter().map(|rider| (rider.count, rider.sides));
         let added = Distribution::of_dice(riders, test.bonus.total);
         Self { purpose, test, naturals: naturals(test), added }
     }
@@ -74,10 +74,13 @@ impl<'a> D20<'a> {
         if test.fails.is_some() {
             return if *purpose == Purpose::Attack { [0.0, 0.0, 1.0] } else { [1.0, 0.0, 0.0] };
         }
+        if test.succeeds.is_some() {
+            return if *purpose == Purpose::Attack { [1.0, 0.0, 0.0] } else { [0.0, 0.0, 1.0] };
+        }
         let mut chances = [0.0; 3];
         for (natural, natural_chance) in (1_u16..).zip(self.naturals) {
             for (added, chance) in self.added.iter() {
-                let total = test.counted(natural).saturating_add(added);
+                let total = test.total(natural, added);
                 let way = match purpose.judge(test, natural, total, dc) {
                     Outcome::Hit | Outcome::Failure => 0,
                     Outcome::Critical => 1,

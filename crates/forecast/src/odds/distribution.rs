@@ -23,23 +23,47 @@ impl Distribution {
         Self { lowest, chances }
     }
 
-    /// A sum of dice plus `bonus`. A face at or below a die's `reroll` is rolled once more.
-    pub(super) fn of_dice(all: impl IntoIterator<Item = (i32, u16, u8)>, bonus: i32) -> Self {
-        let mut sum = Self::certain(bonus);
-        for (count, sides, reroll) in all {
-            let (each, again) =
-                (1.0 / f64::from(sides), f64::from(sides.min(reroll.into())) / f64::from(sides));
-            let chance = |face: u16| again * each + if face > reroll.into() { each } else { 0.0 };
-            let die = Self::gather(
-                (1..=sides).map(|face| (i32::from(face) * count.signum(), chance(face))),
-            );
-            (0..count.unsigned_abs()).for_each(|_| sum = sum.plus(&die));
-        }
-        sum
+    /// A sum of plain dice, each a count and sides, plus `bonus`.
+    pub(super) fn of_dice(all: impl IntoIterator<Item = (i32, u16)>, bonus: i32) -> Self {
+        let add = |sum: Self, (count, sides): (i32, u16)| {
+            sum.plus_dice(count, &Self::of_die(sides, 0, 0))
+        };
+        all.into_iter().fold(Self::certain(bonus), add)
     }
 
-    pub(super) fn of_damage(dice: &[DamageDice], bonus: i32) -> Self {
-        Self::of_dice(dice.iter().map(|dice| (dice.count, dice.sides, dice.reroll)), bonus)
+    pub(super) fn of_damage(all: &[DamageDice], bonus: i32) -> Self {
+        all.iter().fold(Self::certain(bonus), |sum, dice| {
+            let die = Self::of_die(dice.sides, dice.reroll, dice.floor);
+            match dice.twice {
+                true => sum.plus(&Self::certain(0).plus_dice(dice.count, &die).better_of_two()),
+                false => sum.plus_dice(dice.count, &die),
+            }
+        })
+    }
+
+    /// A face at or below `reroll` is rolled once more, and one below `floor` then counts as that.
+    fn of_die(sides: u16, reroll: u8, floor: u8) -> Self {
+        let (each, again) =
+            (1.0 / f64::from(sides), f64::from(sides.min(reroll.into())) / f64::from(sides));
+        let chance = |face: u16| again * each + if face > reroll.into() { each } else { 0.0 };
+        Self::gather(
+            (1..=sides).map(|face| (face.max(floor.into()).min(sides).into(), chance(face))),
+        )
+    }
+
+    /// A negative `count` subtracts them.
+    fn plus_dice(self, count: i32, die: &Self) -> Self {
+        let die = die.map(|face| face * count.signum());
+        (0..count.unsigned_abs()).fold(self, |sum, _| sum.plus(&die))
+    }
+
+    fn better_of_two(mut self) -> Self {
+        let mut below = 0.0;
+        for chance in &mut self.chances {
+            let up_to = below + *chance;
+            (*chance, below) = (up_to * up_to - below * below, up_to);
+        }
+        self
     }
 
     pub(super) fn iter(&self) -> impl Iterator<Item = (i32, f64)> + Clone {

@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use rollwright_rules::Character;
 use rollwright_rules::content::{
-    Choice, ChoiceKind, Class, ClassCasting, Effect, Formula, Group, Kind, Modifier, Race, Shelves,
-    Spell, Stat, Subclass,
+    AttackKind, Background, Choice, ChoiceKind, Class, ClassCasting, Effect, Formula, Group, Item,
+    Kind, Modifier, Race, Shelves, Spell, Stat, Subclass,
 };
 use rollwright_rules::words::{Id, Name, Set, Skill, Word};
 
-use super::{PickKind, matching};
+use super::{PickKind, SCORE_CAP, matching};
 
-/// Every background teaches two skills, and may be fitted to teach any two.
+/// A background that the library lacks teaches any two skills.
 const BACKGROUND_SKILLS: usize = 2;
 
 /// One of a sheet's classes.
@@ -40,7 +40,9 @@ pub(super) struct Entitlement<'a> {
     pub(super) from: Name,
     pub(super) class: Option<SheetClass<'a>>,
     /// What narrows or widens the options.
-    choice: Option<&'a Choice>,
+    pub(super) choice: Option<&'a Choice>,
+    /// The feature that the sheet puts these picks down to, where that is not just their class.
+    pub(super) giver: Option<Id>,
     /// For granted spells, which they are.
     granted: Vec<&'a Id>,
     pub(super) count: usize,
@@ -54,8 +56,8 @@ pub(super) struct Entitlements<'a> {
     pub(super) all: Vec<Entitlement<'a>>,
     /// The skills of the sheet, its classes and its features.
     pub(super) trained: Set<Skill>,
-    /// Spells that a feature adds to a class's list, each with that class's place.
-    widened: Vec<(usize, &'a Id)>,
+    /// Choices that may add spells to a class's list, each with that class's place.
+    widened: Vec<(usize, &'a Choice)>,
 }
 
 /// The sheet's race, and then its parent.
@@ -68,6 +70,7 @@ pub(super) fn lineage<'a>(shelves: Shelves<'a>, sheet: &Character) -> Vec<&'a Ra
 impl<'a> Entitlements<'a> {
     /// A paper sheet has none.
     pub(super) fn of(shelves: Shelves<'a>, sheet: &'a Character) -> Self {
+        let shelves = shelves.for_edition(sheet.edition.unwrap_or_default());
         let trained = sheet.training.skills;
         let mut entitlements =
             Self { shelves, sheet, all: Vec::new(), trained, widened: Vec::new() };
@@ -84,9 +87,8 @@ impl<'a> Entitlements<'a> {
                 class.casting.as_ref().map_or(0, |it| it.progression.highest_spell(level));
             entitlements.add_class(SheetClass { index, id, level, class, highest_spell });
         }
-        entitlements.add(PickKind::Skills, "Skills", &"Background".into(), None).count =
-            BACKGROUND_SKILLS;
-        for id in &sheet.features {
+        let origin = entitlements.add_background();
+        for id in origin.into_iter().chain(&sheet.features) {
             let Some(feature) = shelves.get::<Effect>(id) else { continue };
             let offering = entitlements
                 .all
@@ -99,7 +101,7 @@ impl<'a> Entitlements<'a> {
             );
         }
         entitlements.all.retain(|entitlement| entitlement.count > 0);
-        entitlements.all.sort_by_key(|entitlement| entitlement.kind as u8);
+        entitlements.all.sort_by_key(|it| (it.kind != PickKind::Background, it.kind as u8));
         entitlements.fill();
         entitlements
     }
@@ -112,9 +114,35 @@ impl<'a> Entitlements<'a> {
         class: Option<SheetClass<'a>>,
     ) -> &mut Entitlement<'a> {
         let (title, from, granted) = (title.into(), from.clone(), Vec::new());
-        let entitlement =
-            Entitlement { kind, title, from, class, choice: None, granted, count: 0, filled: 0 };
+        let entitlement = Entitlement {
+            kind,
+            title,
+            from,
+            class,
+            choice: None,
+            giver: None,
+            granted,
+            count: 0,
+            filled: 0,
+        };
         self.all.push_mut(entitlement)
+    }
+
+    /// Gives the background's feat, unless the sheet lists that too.
+    fn add_background(&mut self) -> Option<&'a Id> {
+        let (sheet, from) = (self.sheet, "Background".into());
+        if let Some(background) = self.shelves.get::<Background>(&Id::new(&sheet.background)) {
+            self.trained |= background.skills;
+            return background.feat.as_ref().filter(|feat| !sheet.features.contains(feat));
+        }
+        let first = self.shelves.get::<Class>(&sheet.classes.first()?.class);
+        if sheet.background.is_empty() && first.is_some_and(|class| class.kit.background.is_some())
+        {
+            self.add(PickKind::Background, "Background", &"Origin".into(), None).count = 1;
+        } else {
+            self.add(PickKind::Skills, "Skills", &from, None).count = BACKGROUND_SKILLS;
+        }
+        None
     }
 
     fn add_class(&mut self, taken: SheetClass<'a>) {
@@ -181,7 +209,12 @@ impl<'a> Entitlements<'a> {
 
     fn add_feature(&mut self, feature: &'a Effect, from: &Name, class: Option<SheetClass<'a>>) {
         for choice in &feature.choices {
-            self.add_choice(choice, &feature.name, from, class);
+            let is_own = match choice.pick {
+                ChoiceKind::Scores => choice.up_to.is_some() || !choice.abilities.is_empty(),
+                _ => !choice.lists.is_empty() || choice.free > 0,
+            };
+            self.add_choice(choice, &feature.name, from, class).giver =
+                is_own.then(|| Id::new(&feature.name));
         }
         for modifier in &feature.modifiers {
             if let Modifier::Training(training) = &modifier.what {
@@ -212,10 +245,11 @@ impl<'a> Entitlements<'a> {
             ChoiceKind::Features => PickKind::Features,
             ChoiceKind::Cantrips => PickKind::Cantrips,
             ChoiceKind::Spells => PickKind::Spells,
+            ChoiceKind::Masteries => PickKind::Masteries,
             _ => PickKind::Skills,
         };
         if let Some(class) = class {
-            self.widened.extend(choice.spells.iter().map(|spell| (class.index, spell)));
+            self.widened.push((class.index, choice));
         }
         let count = count(&choice.count, self.level(class), 0);
         let entitlement = self.add(kind, title, from, class);
@@ -229,6 +263,9 @@ impl<'a> Entitlements<'a> {
         let (mut points, mut expertise) = (usize::from(sheet.improvements), sheet.expertise.len());
         for entitlement in &mut self.all {
             let held = match entitlement.kind {
+                PickKind::Scores if let Some(feat) = &entitlement.giver => {
+                    &mut sheet.raised_by.iter().filter(|it| *it == feat).count()
+                }
                 PickKind::Scores => &mut points,
                 PickKind::Expertise => &mut expertise,
                 _ => continue,
@@ -239,9 +276,12 @@ impl<'a> Entitlements<'a> {
 
         let skills: Vec<_> = sheet.training.skills.iter().collect();
         let mut places = self.deal(&skills, |entitlement, skill| entitlement.offers_skill(*skill));
-        places.extend(
-            self.deal(&sheet.features, |entitlement, id| self.offers_feature(entitlement, id)),
-        );
+        places.extend(self.deal(&sheet.features, |entitlement, id| {
+            !sheet.traded.contains(id) && self.offers_feature(entitlement, id)
+        }));
+        places.extend(self.deal(&sheet.masteries, |entitlement, id| {
+            self.shelves.get::<Item>(id).is_some_and(|item| entitlement.offers_mastery(item))
+        }));
         places.extend(self.deal_spells());
         places.into_iter().flatten().for_each(|entitlement| self.all[entitlement].filled += 1);
     }
@@ -269,7 +309,11 @@ impl<'a> Entitlements<'a> {
         let fits = |entitlement: &Entitlement<'_>, (id, spell): &(&Id, &Spell)| {
             let given_by = self.sheet.spell_classes.get(id);
             self.offers_spell(entitlement, spell)
-                && entitlement.class.zip(given_by).is_none_or(|(class, by)| class.id == by)
+                && (entitlement.giver.as_ref().or(entitlement.class.map(|it| it.id)).zip(given_by))
+                    .is_none_or(|(own, by)| own == by)
+                && (entitlement.class.is_some()
+                    || given_by.is_none()
+                    || entitlement.giver.is_some())
                 && !(prepares(entitlement) && self.sheet.unprepared.contains(id))
         };
         let mut places = self.deal(&spells, |entitlement, spell| {
@@ -293,6 +337,10 @@ impl<'a> Entitlements<'a> {
         let group = |id| self.shelves.get::<Effect>(id).map(|feature| feature.group);
         let listed = entitlement.listed();
         listed.contains(id)
+            || entitlement
+                .choice
+                .zip(group(id))
+                .is_some_and(|(it, group)| it.groups.contains(group))
             || !listed.is_empty()
                 && self.shelves.is_homebrew(Kind::Feature, id)
                 && matches!(group(id), Some(Group::Style | Group::Invocation | Group::Metamagic))
@@ -303,6 +351,11 @@ impl<'a> Entitlements<'a> {
         let levels = match entitlement.kind {
             PickKind::Granted => return entitlement.granted.iter().any(|id| id.is_of(&spell.name)),
             PickKind::Cantrips => 0..=0,
+            PickKind::Spells
+                if let Some(Choice { level: level @ 1.., .. }) = entitlement.choice =>
+            {
+                *level..=*level
+            }
             PickKind::Spells | PickKind::Prepared => {
                 1..=entitlement.class.map_or(1, |class| class.highest_spell)
             }
@@ -310,11 +363,17 @@ impl<'a> Entitlements<'a> {
         };
         let lists = |class: SheetClass<'_>| {
             spell.classes.contains(class.id)
-                || self.widened.iter().any(|(to, id)| *to == class.index && id.is_of(&spell.name))
+                || self
+                    .widened
+                    .iter()
+                    .any(|(to, choice)| *to == class.index && choice.widens_to(spell))
         };
         levels.contains(&spell.level)
-            && (entitlement.choice.is_some_and(|choice| choice.any_list)
-                || entitlement.class.is_none_or(lists))
+            && match entitlement.choice {
+                Some(choice) if !choice.lists.is_empty() => choice.offers(spell),
+                Some(choice) if choice.any_list => true,
+                _ => entitlement.class.is_none_or(lists),
+            }
     }
 }
 
@@ -322,6 +381,16 @@ impl Entitlement<'_> {
     /// The features that it names, the usual one first.
     pub(super) fn listed(&self) -> &[Id] {
         self.choice.map_or(&[], |choice| &choice.features)
+    }
+
+    /// The most that it raises a score to.
+    pub(super) fn cap(&self) -> u8 {
+        self.choice.and_then(|choice| choice.up_to).unwrap_or(SCORE_CAP)
+    }
+
+    pub(super) fn offers_mastery(&self, item: &Item) -> bool {
+        let is_melee = item.weapon.iter().any(|weapon| weapon.kind == AttackKind::Melee);
+        self.kind == PickKind::Masteries && (is_melee || self.choice.is_none_or(|it| !it.melee))
     }
 
     pub(super) fn offers_skill(&self, skill: Skill) -> bool {

@@ -1,6 +1,7 @@
 //! The gear of a new character.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
 use rollwright_rules::Inventory;
 use rollwright_rules::content::{Item, Kit, Shelves};
@@ -17,16 +18,22 @@ pub(super) fn outfit(shelves: Shelves<'_>, kit: &Kit, level: u8, size: Size) -> 
         let is_heavy = item.weapon.iter().any(|it| it.properties.contains(Property::Heavy));
         if let Some(&slot) = item.slots().first()
             && (slot == Slot::Worn || inventory.in_slot(slot).is_none())
-            && !(is_heavy && size <= Size::Small)
+            && !(is_heavy
+                && size <= Size::Small
+                && shelves.campaign().procedures().heavy_needs_score.is_none())
         {
             inventory.add(&item.name, 1);
             inventory.equip(&Id::new(&item.name), slot);
         }
     }
-    for (id, count) in &kit.carried {
+    pack(shelves, &kit.carried, &mut inventory);
+    inventory
+}
+
+pub(super) fn pack(shelves: Shelves<'_>, items: &BTreeMap<Id, u32>, inventory: &mut Inventory) {
+    for (id, count) in items {
         if let Some(item) = shelves.get::<Item>(id) {
             inventory.add(&item.name, *count);
         }
     }
-    inventory
 }

@@ -26,7 +26,7 @@ mod tests;
 
 use std::sync::Arc;
 
-use rollwright_rules::content::{Class, Race, Shelves};
+use rollwright_rules::content::{Background, Class, Race, Shelves};
 use rollwright_rules::words::{Ability, Id, Name, Skill, Unknown, Word};
 use rollwright_rules::{Character, ClassLevel, Command, Inventory, limits};
 
@@ -34,6 +34,9 @@ use entitlements::{Entitlement, Entitlements};
 
 /// The scores that a new character deals out, best first.
 const STANDARD_ARRAY: [u8; 6] = [15, 14, 13, 12, 10, 8];
+/// What a background adds to the two of its scores that the class values most.
+const BACKGROUND_RAISES: [u8; 2] = [2, 1];
+
 /// The score that no improvement goes past.
 const SCORE_CAP: u8 = 20;
 /// The points of improvement that a feat takes.
@@ -105,6 +108,10 @@ pub enum PickKind {
     Spells,
     /// Spells to prepare.
     Prepared,
+    /// Kinds of weapon to master.
+    Masteries,
+    /// A background.
+    Background,
 }
 
 /// A choice that a sheet has yet to make.
@@ -155,19 +162,40 @@ pub struct Preparation {
     pub most: usize,
 }
 
-/// A legal, equipped character: the standard array raised by the race, and the suggested pick for
-/// every choice, made level by level.
+/// A legal, equipped character of the shelves' edition: the standard array raised by the race or the
+/// class's usual background, and the suggested pick for every choice, made level by level.
 pub fn build(shelves: Shelves<'_>, class: &Id, level: u8, race: &Id) -> Result<Built, BuildError> {
+    build_with(shelves, class, level, race, None)
+}
+
+/// The same, with a background of one's own choosing.
+pub fn build_with(
+    shelves: Shelves<'_>,
+    class: &Id,
+    level: u8,
+    race: &Id,
+    background: Option<&Id>,
+) -> Result<Built, BuildError> {
     let (class, race) = (shelves.find::<Class>(class)?, shelves.find::<Race>(race)?);
+    let background = background.or(class.kit.background.as_ref());
+    let background = background.map(|id| shelves.find::<Background>(id)).transpose()?;
     let mut sheet = Character::default();
     sheet.xp = xp_for(level).ok_or(BuildError::Level)?;
-    sheet.race = race.name.clone();
+    (sheet.race, sheet.edition) = (race.name.clone(), shelves.stated_edition());
+    sheet.background = background.map(|it| it.name.clone()).unwrap_or_default();
     for (ability, score) in options::abilities(Some(class)).into_iter().zip(STANDARD_ARRAY) {
         sheet.scores[ability] = score;
     }
     let lineage = entitlements::lineage(shelves, &sheet);
-    for (ability, raise) in lineage.iter().flat_map(|race| &race.scores) {
-        sheet.scores[*ability] = sheet.scores[*ability].saturating_add(*raise).min(SCORE_CAP);
+    let mut raises: Vec<_> = lineage.iter().flat_map(|race| race.scores.clone()).collect();
+    // Scores are raised by the race or by the background, and never by both.
+    if let Some(background) = background.filter(|_| raises.is_empty()) {
+        let valued = options::abilities(Some(class)).into_iter();
+        raises
+            .extend(valued.filter(|it| background.abilities.contains(*it)).zip(BACKGROUND_RAISES));
+    }
+    for (ability, raise) in raises {
+        sheet.scores[ability] = sheet.scores[ability].saturating_add(raise).min(SCORE_CAP);
     }
     sheet.classes.push(ClassLevel::new(class.name.as_str(), 0));
     for reached in 1..=level {
@@ -176,7 +204,9 @@ pub fn build(shelves: Shelves<'_>, class: &Id, level: u8, race: &Id) -> Result<B
         settle(shelves, &mut sheet, |kind| kind != PickKind::Prepared || reached == level);
     }
     let size = lineage.iter().find_map(|race| race.size).unwrap_or_default();
-    Ok(Built { inventory: gear::outfit(shelves, &class.kit, level, size), sheet })
+    let mut inventory = gear::outfit(shelves, &class.kit, level, size);
+    background.iter().for_each(|it| gear::pack(shelves, &it.carried, &mut inventory));
+    Ok(Built { inventory, sheet })
 }
 
 /// The experience at which a level starts, if there is such a level.
@@ -215,7 +245,7 @@ pub fn pick(
     for (index, id) in picks.iter().enumerate() {
         let is_fresh = match Ability::read(id.as_str()) {
             Ok(ability) if entitlement.kind == PickKind::Scores && entitlement.class.is_some() => {
-                picked.scores[ability] < SCORE_CAP
+                picked.scores[ability] < entitlement.cap()
             }
             _ => !picks[..index].contains(id),
         };
@@ -253,8 +283,16 @@ pub fn preparation(shelves: Shelves<'_>, sheet: &Character) -> Vec<Preparation> 
 pub fn improvements_earned(shelves: Shelves<'_>, sheet: &Character) -> u8 {
     let entitlements = Entitlements::of(shelves, sheet);
     let earning =
-        entitlements.all.iter().filter(|entitlement| entitlement.kind == PickKind::Scores);
+        entitlements.all.iter().filter(|it| it.kind == PickKind::Scores && it.giver.is_none());
     u8::try_from(earning.map(|entitlement| entitlement.count).sum::<usize>()).unwrap_or(u8::MAX)
+}
+
+/// Marks every raise to a score as taken, for a sheet whose scores were typed as they stand.
+pub fn take_scores_as_final(shelves: Shelves<'_>, sheet: &mut Character) {
+    let all = Entitlements::of(shelves, sheet).all.into_iter();
+    sheet.raised_by =
+        all.filter(|it| it.kind == PickKind::Scores).filter_map(|it| it.giver).collect();
+    sheet.improvements = improvements_earned(shelves, sheet);
 }
 
 /// Takes suggestions until no choice of a wanted kind has any.
@@ -286,21 +324,29 @@ fn take(sheet: &mut Character, entitlement: &Entitlement<'_>, id: &Id) {
                 1
             } else {
                 sheet.features.push(id.clone());
+                sheet.traded.push(id.clone());
                 FEAT_POINTS
             };
-            sheet.improvements = sheet.improvements.saturating_add(points);
+            match &entitlement.giver {
+                Some(feat) => sheet.raised_by.push(feat.clone()),
+                None => sheet.improvements = sheet.improvements.saturating_add(points),
+            }
         }
         PickKind::Skills => sheet.training.skills.extend(Skill::read(id.as_str()).ok()),
         PickKind::Expertise => sheet.expertise.extend(Skill::read(id.as_str()).ok()),
         PickKind::Features => sheet.features.push(id.clone()),
+        PickKind::Masteries => sheet.masteries.push(id.clone()),
+        PickKind::Background => sheet.background = id.title(),
         PickKind::Granted | PickKind::Cantrips | PickKind::Spells | PickKind::Prepared => {
             sheet.unprepared.retain(|spell| spell != id);
             if !sheet.spells.contains(id) {
                 sheet.spells.push(id.clone());
                 let caster = entitlement.class.filter(|it| it.class.casting.is_some());
-                sheet.spell_classes.extend(caster.map(|it| (id.clone(), it.id.clone())));
+                let giver = entitlement.giver.as_ref().or(caster.map(|it| it.id));
+                sheet.spell_classes.extend(giver.map(|giver| (id.clone(), giver.clone())));
             }
             if entitlement.kind == PickKind::Spells
+                && entitlement.giver.is_none()
                 && entitlement.class.is_some_and(|class| class.has_book())
             {
                 sheet.unprepared.push(id.clone());

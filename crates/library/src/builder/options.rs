@@ -1,12 +1,14 @@
 //! The options of an open entitlement, and which of them to suggest.
 
 use std::cmp::Reverse;
+use std::sync::Arc;
 
-use rollwright_rules::content::{Class, Effect, Group, Kit, Spell, Subclass};
+use rollwright_rules::content::{Background, Class, Effect, Group, Item, Kit, Spell, Subclass};
 use rollwright_rules::words::{Ability, Id, Name, Set, Skill, Word};
+use rollwright_rules::{Combatant, CombatantId, Sheet};
 
 use super::entitlements::{Entitlement, Entitlements, SheetClass, lineage};
-use super::{FEAT_POINTS, Offer, Pending, PickKind, SCORE_CAP};
+use super::{FEAT_POINTS, Offer, Pending, PickKind};
 
 /// The six abilities, those that the class values most first.
 pub(super) fn abilities(class: Option<&Class>) -> Vec<Ability> {
@@ -55,10 +57,18 @@ impl Entitlements<'_> {
 
     fn offers(&self, entitlement: &Entitlement<'_>, left: usize) -> Vec<Offer> {
         let (shelves, sheet) = (self.shelves, self.sheet);
+        let origin =
+            shelves.get::<Background>(&Id::new(&sheet.background)).and_then(|it| it.feat.as_ref());
+        // A feat asks for a character level, and an option of a class for a level in that class.
+        let level_for = |feature: &Effect| {
+            self.level(
+                entitlement.class.filter(|_| !matches!(feature.group, Group::Feat | Group::Boon)),
+            )
+        };
         let features = |fits: &dyn Fn(&Effect) -> bool| {
-            let open = shelves
-                .all::<Effect>()
-                .filter(|it| it.level <= self.level(entitlement.class) && fits(it));
+            let open = shelves.all::<Effect>().filter(|it| {
+                it.level <= level_for(it) && fits(it) && origin.is_none_or(|id| !id.is_of(&it.name))
+            });
             let offers = open.map(|feature| Offer::entry(&feature.name, &feature.summary));
             offers.filter(|offer| !sheet.features.contains(&offer.id)).collect::<Vec<_>>()
         };
@@ -71,7 +81,10 @@ impl Entitlements<'_> {
                 .collect(),
             PickKind::Scores => {
                 let allows_feat = entitlement.class.is_some() && left >= FEAT_POINTS.into();
-                let feats = features(&|feature| allows_feat && feature.group == Group::Feat);
+                let feats = features(&|feature| {
+                    allows_feat
+                        && matches!(feature.group, Group::Feat | Group::Origin | Group::Boon)
+                });
                 let feats = feats.into_iter().map(|feat| Offer { cost: FEAT_POINTS, ..feat });
                 self.raisable(entitlement).iter().map(Offer::word).chain(feats).collect()
             }
@@ -86,6 +99,10 @@ impl Entitlements<'_> {
             PickKind::Features => {
                 features(&|it| self.offers_feature(entitlement, &Id::new(&it.name)))
             }
+            PickKind::Masteries => self.mastery_offers(entitlement),
+            PickKind::Background => {
+                shelves.all::<Background>().map(|it| Offer::entry(&it.name, &it.summary)).collect()
+            }
             PickKind::Granted | PickKind::Cantrips | PickKind::Spells | PickKind::Prepared => {
                 self.spell_offers(entitlement)
             }
@@ -97,8 +114,26 @@ impl Entitlements<'_> {
         let races =
             if entitlement.class.is_none() { lineage(self.shelves, self.sheet) } else { vec![] };
         let is_raised = |ability| races.iter().any(|race| race.scores.contains_key(&ability));
-        let all = Set::<Ability>::all().into_iter();
-        all.filter(|it| self.sheet.scores[*it] < SCORE_CAP && !is_raised(*it)).collect()
+        let listed = entitlement.choice.map(|choice| choice.abilities).filter(|it| !it.is_empty());
+        let all = listed.unwrap_or(Set::all()).into_iter();
+        all.filter(|it| self.sheet.scores[*it] < entitlement.cap() && !is_raised(*it)).collect()
+    }
+
+    /// The plain weapons that the character is trained in and has not mastered.
+    fn mastery_offers(&self, entitlement: &Entitlement<'_>) -> Vec<Offer> {
+        let sheet = Sheet::Character(Arc::new(self.sheet.clone()));
+        let character = Combatant::new(self.shelves, CombatantId::default(), "", sheet);
+        let offer = |item: &Arc<Item>| {
+            let mastery = self
+                .shelves
+                .mastery_of(item)
+                .filter(|_| item.weapon.iter().all(|it| it.base.is_none()))?;
+            let is_open =
+                entitlement.offers_mastery(item) && character.profile().training.covers(item);
+            let offer = Offer::entry(&item.name, &format!("{}: {}", mastery.name, mastery.summary));
+            (is_open && !self.sheet.masteries.contains(&offer.id)).then_some(offer)
+        };
+        self.shelves.all::<Item>().filter(|item| item.weapon.is_some()).filter_map(offer).collect()
     }
 
     fn spell_offers(&self, entitlement: &Entitlement<'_>) -> Vec<Offer> {
@@ -132,6 +167,8 @@ impl Entitlements<'_> {
             PickKind::Skills | PickKind::Expertise => {
                 kit.skills.iter().map(|skill| skill.key().into()).collect()
             }
+            PickKind::Masteries => kit.masteries,
+            PickKind::Background => kit.background.into_iter().collect(),
             _ => [kit.features, kit.spells, entitlement.listed().to_vec()].concat(),
         };
         let mut ids: Vec<_> = offers.iter().map(|offer| offer.id.clone()).collect();
@@ -154,7 +191,7 @@ impl Entitlements<'_> {
             let odd = best().take(3).find(|ability| left == 1 && scores[*ability] % 2 == 1);
             let Some(ability) = odd.or_else(|| best().next()) else { break };
             scores[ability] += 1;
-            if scores[ability] == SCORE_CAP || entitlement.class.is_none() {
+            if scores[ability] == entitlement.cap() || entitlement.class.is_none() {
                 open.remove(ability);
             }
             picks.push(ability.key().into());

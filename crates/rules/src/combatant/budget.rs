@@ -4,6 +4,7 @@ use std::mem::take;
 
 use serde::{Deserialize, Serialize};
 
+use super::CombatantId;
 use crate::content::Tag;
 use crate::notation::is_default;
 use crate::words::{Id, Set};
@@ -30,6 +31,10 @@ pub struct Budget {
     pub attacked: bool,
     /// Whether it has done so with a light melee weapon, which allows an off-hand attack.
     pub(crate) attacked_lightly: bool,
+    /// The light weapons that it has done so with, where the off-hand attack needs another.
+    pub(crate) light_weapons: Vec<Id>,
+    /// The weapon whose hit on this turn allows a Cleave, and whom it hit.
+    pub(crate) cleaves: Option<(Id, CombatantId)>,
     /// The tags of the weapons that it has done so with.
     pub(crate) attacked_with: Set<Tag>,
     /// Whether it has cast a spell with its bonus action.
@@ -54,6 +59,11 @@ impl Budget {
     /// Actions that have not been started.
     pub fn actions_left(&self) -> u8 {
         self.extra_actions.saturating_add(1).saturating_sub(self.actions)
+    }
+
+    /// Whether something that works once in a turn has been used.
+    pub(crate) fn has_used(&self, mark: &str) -> bool {
+        self.once.iter().any(|used| used.as_str() == mark)
     }
 
     /// Starts a turn. The lists keep their room, since this runs on every turn of a forecast.

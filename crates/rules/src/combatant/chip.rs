@@ -6,9 +6,12 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{CombatantId, Serial};
-use crate::content::{Creature, Effect, Tag};
+use crate::content::{Creature, Effect, Group, Tag};
 use crate::notation::is_default;
 use crate::words::{Ability, Condition, Id, Name, Set, Word};
+
+/// What each edition's library also calls its Inspiration.
+pub(crate) const INSPIRATION: &str = "inspiration";
 
 /// A condition or an effect on a combatant. It keeps its own copy of its rules, so a later change
 /// to the library does not reach it.
@@ -83,6 +86,10 @@ impl Chip {
             || id.is_of(&self.name)
             || id.is_of(&self.origin)
             || self.effect.aliases.iter().any(|alias| id.is_of(alias))
+    }
+
+    pub(crate) fn is_inspiration(&self) -> bool {
+        self.effect.group == Group::Standard && self.answers_to(&Id::new(INSPIRATION))
     }
 
     /// One of its counts.
@@ -198,6 +205,10 @@ pub struct Form {
     pub keeps_mind: bool,
     /// Whether it can still cast its own spells.
     pub keeps_spells: bool,
+    /// Whether it keeps its creature type.
+    pub keeps_type: bool,
+    /// Whether it ends when the temporary hit points run out.
+    pub lends_hp: bool,
     /// The cast whose chip holds the form.
     pub cast: Serial,
 }

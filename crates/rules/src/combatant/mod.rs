@@ -14,6 +14,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 pub use budget::Budget;
+pub(crate) use chip::INSPIRATION;
 pub use chip::{Bond, Chip, Concentration, Form, Power, Secrecy, Until};
 pub(crate) use inventory::Charges;
 pub use inventory::{Inventory, Stack};
@@ -25,7 +26,7 @@ use crate::content::{Creature, Rule, Shelves};
 use crate::derived::Status;
 use crate::notation::is_default;
 use crate::profile::Profile;
-use crate::words::{Id, Name, Side, words};
+use crate::words::{Edition, Id, Name, Side, words};
 
 /// A number that a table gives out once and never again, for a cast or a chip.
 #[derive(
@@ -202,6 +203,17 @@ impl Combatant {
     /// What its sheet or stat block and its gear come to.
     pub fn profile(&self) -> &Profile {
         &self.derived.profile
+    }
+
+    /// The edition of its stat block or classes, and of its spells and items.
+    #[inline]
+    pub fn edition(&self) -> Edition {
+        self.sheet.edition()
+    }
+
+    /// Whether it has Inspiration.
+    pub fn is_inspired(&self) -> bool {
+        self.chips.iter().any(Chip::is_inspiration)
     }
 
     /// The character sheet, if it is a character.

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::content::{Creature, Entry, Kind, Problem, Shelves, Training, Validator};
 use crate::limits;
 use crate::notation::is_default;
-use crate::words::{Ability, Id, Name, Scores, Set, Skill};
+use crate::words::{Ability, Edition, Id, Name, Scores, Set, Skill};
 
 /// What a combatant's numbers come from. A creature keeps its own copy of its stat block.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -59,12 +59,23 @@ pub struct Character {
     pub spells: Vec<Id>,
     /// Those of them that are not prepared.
     pub unprepared: Vec<Id>,
-    /// The class that gave each of them, where that is known.
+    /// The class or the feature that gave each of them, where that is known.
     pub spell_classes: BTreeMap<Id, Id>,
     /// Experience points.
     pub xp: u32,
     /// Free text.
     pub notes: String,
+    /// The background. One that the library lacks is kept as a name.
+    pub background: Name,
+    /// The kinds of weapon whose mastery property it uses.
+    pub masteries: Vec<Id>,
+    /// The feats that were taken in place of ability score improvements.
+    pub traded: Vec<Id>,
+    /// The feats whose own raise to a score has been taken.
+    pub raised_by: Vec<Id>,
+    /// The edition of its classes, spells and items. A sheet with none takes the campaign's as it is
+    /// seated, and is of the default edition once it is at the table.
+    pub edition: Option<Edition>,
 }
 
 /// A character's levels in one class.
@@ -88,6 +99,18 @@ impl ClassLevel {
     }
 }
 
+impl Sheet {
+    /// The edition of a sheet that is at the table.
+    #[inline]
+    pub fn edition(&self) -> Edition {
+        match self {
+            Self::Character(it) => it.edition,
+            Self::Creature(it) => it.edition,
+        }
+        .unwrap_or_default()
+    }
+}
+
 impl Character {
     /// The level over all classes, and at least 1.
     pub fn level(&self) -> u8 {
@@ -100,6 +123,9 @@ impl Character {
     pub fn problems(&self, shelves: Shelves<'_>) -> Vec<Problem> {
         let mut check = Validator::new(shelves);
         check.text("race", &self.race, limits::NAME);
+        check.text("background", &self.background, limits::NAME);
+        check.list("masteries", self.masteries.len());
+        check.list("features", self.traded.len().max(self.raised_by.len()));
         check.text("notes", &self.notes, limits::TEXT);
         check.within("level", self.level(), 1..=limits::LEVEL.into());
         for (index, class) in self.classes.iter().enumerate().take(limits::LEVEL.into()) {
@@ -134,6 +160,7 @@ impl Character {
             (Kind::Feature, &mut self.features),
             (Kind::Spell, &mut self.spells),
             (Kind::Spell, &mut self.unprepared),
+            (Kind::Item, &mut self.masteries),
         ] {
             let mut seen = BTreeSet::new();
             ids.iter_mut().for_each(|id| respell(kind, id));
@@ -141,14 +168,16 @@ impl Character {
         }
         for (mut spell, mut class) in std::mem::take(&mut self.spell_classes) {
             respell(Kind::Spell, &mut spell);
-            respell(Kind::Class, &mut class);
-            if self.spells.contains(&spell) && self.classes.iter().any(|it| it.class == class) {
+            let is_class = shelves.entry(Kind::Class, &class).is_some();
+            respell(if is_class { Kind::Class } else { Kind::Feature }, &mut class);
+            let is_taken = self.classes.iter().any(|it| it.class == class);
+            if self.spells.contains(&spell) && (is_taken || !is_class) {
                 self.spell_classes.insert(spell, class);
             }
         }
     }
 
-    /// Every entry of the library that the sheet names, apart from its race.
+    /// Every entry of the library that the sheet names, apart from its race and its background.
     pub fn references(&self) -> impl Iterator<Item = (Kind, &Id)> {
         let classes = self.classes.iter().map(|class| (Kind::Class, &class.class));
         let subclasses =
@@ -158,5 +187,6 @@ impl Character {
             .chain(subclasses)
             .chain(features)
             .chain(self.spells.iter().map(|id| (Kind::Spell, id)))
+            .chain(self.masteries.iter().map(|id| (Kind::Item, id)))
     }
 }

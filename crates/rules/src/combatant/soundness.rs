@@ -54,7 +54,7 @@ impl Combatant {
             .all(|(_, item)| self.inventory.count(item) > 0);
         check.require(carried, "inventory.equipped", "names an item that is not carried");
         check.list("budget", self.budget.swings.len().max(self.budget.once.len()));
-        check.list("budget", self.budget.recharges.len());
+        check.list("budget", self.budget.recharges.len().max(self.budget.light_weapons.len()));
         check.problems
     }
 }

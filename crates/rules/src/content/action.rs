@@ -44,6 +44,8 @@ pub struct Action {
     pub ask: bool,
     /// Whether it happens at most once in a turn.
     pub once_per_turn: bool,
+    /// In a `fails` trigger, whether what it spends of a pool comes back if the roll still fails.
+    pub refunds: bool,
     /// When the page prompts for it, since only the GM knows who is in reach.
     pub due: Option<Due>,
     /// How often it can be used before it recovers.
@@ -148,6 +150,20 @@ words! {
         DecoyHit = "decoy-hit" "when an attack hits its decoy",
         /// The holder has dealt damage to the other, who is someone else.
         Hurts = "hurts" "after it damages another",
+/// The holder's attack has missed the other.
+Misses = "misses" "after it misses",
+/// The other's attack has missed the holder.
+Missed = "missed" "after an attack misses it",
+/// The holder has made the other roll a saving throw.
+ForcesSave = "forces-save" "after it forces a save",
+/// The save or check of an ally, the other, would fail.
+AllyFails = "ally-fails" "when an ally would fail a save or a check",
+    }
+}
+
+impl Moment {
+    pub(crate) fn answers_failure(self) -> bool {
+        matches!(self, Self::Fails | Self::AllyFails)
     }
 }
 
@@ -243,6 +259,10 @@ pub enum Recovery {
     Recharge(u8),
     /// `never`. The uses of a chip's action start afresh with each chip.
     Never,
+    /// `turn`: at the start of the holder's next turn.
+    Turn,
+    /// `one per short rest`: one use after a short rest, and all after a long one.
+    OnePerShortRest,
 }
 
 impl FromStr for Recovery {
@@ -256,11 +276,14 @@ impl FromStr for Recovery {
             ("long-rest" | "day", ..) => Self::LongRest,
             ("short-rest", ..) => Self::ShortRest,
             ("never", ..) => Self::Never,
+            ("turn", ..) => Self::Turn,
+            ("one-per-short-rest", ..) => Self::OnePerShortRest,
             (_, Some(face @ 1..=6), _) => Self::Recharge(face),
             (.., Some(level)) => Self::ShortRestFrom(level),
             _ => {
                 return Err(BadText(format!(
-                    "\"{text}\" is no recovery: give long rest, short rest, recharge 1 to 6, or never"
+                    "\"{text}\" is no recovery: give long rest, short rest, one per short rest, turn, \
+                     recharge 1 to 6, or never"
                 )));
             }
         })
@@ -275,6 +298,8 @@ impl fmt::Display for Recovery {
             Self::ShortRestFrom(level) => write!(f, "short rest from level {level}"),
             Self::Recharge(face) => write!(f, "recharge {face}"),
             Self::Never => f.write_str("never"),
+            Self::Turn => f.write_str("turn"),
+            Self::OnePerShortRest => f.write_str("one per short rest"),
         }
     }
 }

@@ -1,11 +1,11 @@
-//! Classes, subclasses and races: what a character is built from.
+//! Classes, subclasses, races and backgrounds: what a character is built from.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Effect, Formula, Training};
+use super::{Effect, Formula, Group, Spell, Training};
 use crate::notation::is_default;
 use crate::words::{Ability, Id, Name, Set, Size, Skill, words};
 
@@ -60,6 +60,8 @@ pub struct ClassCasting {
     pub prepared: Formula,
     /// Whether it can cast rituals.
     pub rituals: bool,
+    /// Whether that takes a spell that is prepared.
+    pub prepared_rituals: bool,
 }
 
 words! {
@@ -72,6 +74,8 @@ words! {
         Third = "third" "Third caster",
         /// A few slots of one level that come back on a short rest.
         Pact = "pact" "Pact magic",
+/// A half caster with slots from the first level, which rounds up in a multiclass too.
+HalfUp = "half-up" "Half caster from level 1",
     }
 }
 
@@ -95,6 +99,10 @@ pub struct Kit {
     pub features: Vec<Id>,
     /// Cantrips and spells.
     pub spells: Vec<Id>,
+    /// Weapons to master.
+    pub masteries: Vec<Id>,
+    /// The background.
+    pub background: Option<Id>,
 }
 
 /// Something that a character picks.
@@ -116,6 +124,39 @@ pub struct Choice {
     pub spells: Vec<Id>,
     /// Whether cantrips or spells come from any class's list.
     pub any_list: bool,
+    /// The classes whose lists they come from. With no `count`, those join the class's list.
+    pub lists: Vec<Id>,
+    /// The level of the spells, if it is fixed.
+    pub level: u8,
+    /// How often in a day each of those spells is cast with no slot.
+    pub free: u8,
+    /// Groups of features to pick from, besides those that are listed.
+    pub groups: Set<Group>,
+    /// The scores that can be raised. Empty means any.
+    pub abilities: Set<Ability>,
+    /// The most that they are raised to, if not 20.
+    pub up_to: Option<u8>,
+    /// Whether only melee weapons can be mastered.
+    pub melee: bool,
+}
+
+impl Choice {
+    /// Whether a spell is of the level and on the lists that it picks from, as far as it says.
+    pub fn offers(&self, spell: &Spell) -> bool {
+        let fits = match self.pick {
+            ChoiceKind::Cantrips => spell.level == 0,
+            ChoiceKind::Spells => spell.level > 0 && [0, spell.level].contains(&self.level),
+            _ => false,
+        };
+        fits && (self.lists.is_empty()
+            || self.lists.iter().any(|list| spell.classes.contains(list)))
+    }
+
+    /// Whether it puts a spell on its class's list.
+    pub fn widens_to(&self, spell: &Spell) -> bool {
+        self.spells.iter().any(|id| id.is_of(&spell.name))
+            || (self.count.is_empty() && !self.lists.is_empty() && self.offers(spell))
+    }
 }
 
 words! {
@@ -132,6 +173,8 @@ words! {
         Cantrips = "cantrips" "Cantrips",
         /// Spells on top of those that the class knows.
         Spells = "spells" "Spells",
+/// Kinds of weapon whose mastery property can be used.
+Masteries = "masteries" "Weapon masteries",
     }
 }
 
@@ -175,4 +218,28 @@ pub struct Race {
     pub scores: BTreeMap<Ability, u8>,
     /// The traits, each with its `level`.
     pub features: Vec<Arc<Effect>>,
+}
+
+/// What a character did before adventuring.
+#[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+#[non_exhaustive]
+pub struct Background {
+    /// The name.
+    pub name: Name,
+    /// Other names that commands accept.
+    pub aliases: Vec<Name>,
+    /// One line on what it is.
+    pub summary: String,
+    /// The scores that it raises for a new character, by 2 and 1. A sheet holds final scores.
+    pub abilities: Set<Ability>,
+    /// The skills that it teaches.
+    pub skills: Set<Skill>,
+    /// The origin feat that it gives.
+    pub feat: Option<Id>,
+    /// The tool that it teaches.
+    pub tool: String,
+    /// What a new character is given, with how many of each.
+    pub carried: BTreeMap<Id, u32>,
 }

@@ -3,7 +3,7 @@
 use std::sync::{Arc, LazyLock};
 
 use super::core::core;
-use super::{Effect, Entry, Kind, Shelves};
+use super::{Effect, Entry, Group, Kind, Shelves};
 use crate::limits;
 use crate::words::{Condition, Id, Word};
 
@@ -33,19 +33,23 @@ impl<'a> Shelves<'a> {
     pub fn rules_of(self, condition: Condition) -> &'a Arc<Effect> {
         static IDS: LazyLock<Vec<Id>> =
             LazyLock::new(|| Condition::ALL.iter().map(|it| Id::new(it.key())).collect());
-        match self.entry(Kind::Condition, &IDS[condition as usize]) {
+        match self.for_edition(self.campaign()).entry(Kind::Condition, &IDS[condition as usize]) {
             Some(Entry::Condition(effect)) => effect,
             _ => unreachable!("the core has an entry for each standard condition"),
         }
     }
 
     /// The effect of a chip that is applied by name. That of a standard condition only imposes it,
-    /// and so follows any change to its [rules](Self::rules_of).
+    /// and so follows any change to its [rules](Self::rules_of). One of the group `standard` is the
+    /// campaign's, whoever applies it.
     pub fn condition(self, id: &Id) -> Option<&'a Arc<Effect>> {
         if let Some(standard) = Condition::with_id(id) {
             return Some(standard.chip());
         }
-        let entry = self.entry(Kind::Condition, id)?;
+        let is_standard =
+            |it: &&Entry| matches!(it, Entry::Condition(it) if it.group == Group::Standard);
+        let common = self.for_edition(self.campaign()).without_others().entry(Kind::Condition, id);
+        let entry = common.filter(is_standard).or_else(|| self.entry(Kind::Condition, id))?;
         let Entry::Condition(effect) = entry else { return None };
         Some(entry.standard_condition().map_or(effect, |standard| standard.chip()))
     }

@@ -11,8 +11,8 @@ use super::{Action, EffectRef, Guarded, Innate, Modifier, Training};
 use crate::dice::Dice;
 use crate::notation::is_default;
 use crate::words::{
-    Ability, BadText, Challenge, Condition, CreatureType, DamageType, Id, Movement, Name, Scores,
-    Set, Size, Skill,
+    Ability, BadText, Challenge, Condition, CreatureType, DamageType, Edition, Id, Movement, Name,
+    Scores, Set, Size, Skill,
 };
 
 /// A stat block. Printed bonuses are used as printed; the rest come from scores and rating.
@@ -91,6 +91,15 @@ pub struct Creature {
     pub legendary: u8,
     /// Attacks, other actions, reactions, and legendary and lair actions.
     pub actions: Vec<Action>,
+    /// The printed initiative bonus, if it is not that of DEX.
+    pub initiative: Option<i32>,
+    /// What it carries.
+    pub gear: String,
+    /// What changes while it is in its lair.
+    pub lair: Option<Lair>,
+    /// The edition whose spells, traits and items it uses. In the library, none means the
+    /// campaign's; at the table, the default edition.
+    pub edition: Option<Edition>,
 }
 
 impl Creature {
@@ -115,6 +124,18 @@ impl Creature {
     pub fn xp(&self) -> u32 {
         self.xp.unwrap_or(self.cr.xp())
     }
+}
+
+/// The numbers of a stat block that differ in its lair.
+#[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+#[non_exhaustive]
+pub struct Lair {
+    /// Legendary actions in a round.
+    pub legendary: Option<u8>,
+    /// The experience points that defeating it there earns.
+    pub xp: Option<u32>,
 }
 
 /// One way in which a creature casts spells.

@@ -9,8 +9,8 @@ use serde::de::{Error, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::{
-    Action, Choice, Formula, Guarded, Modifier, Moment, Pool, Recovery, Spell, Step, Targets, Tick,
-    Traits, When,
+    Action, Choice, ChoiceKind, Cost, Formula, Guarded, Modifier, Moment, Pool, Recovery, Spell,
+    Step, Steps, Targets, Tick, Traits, When,
 };
 use crate::notation::is_default;
 use crate::words::{Ability, Check, Condition, DamageType, Id, Name, Set, Span, Word, words};
@@ -103,12 +103,24 @@ pub struct Effect {
     pub while_equipped: Option<Id>,
     /// The spell that the chip counts as a casting of, so that the two do not add up.
     pub counts_as: Name,
+    /// For a mastery property, what else a hit with the weapon does. `mod` is the modifier that the
+    /// attack was made with, and damage with no type has the weapon's.
+    pub hit: Steps,
+    /// For a mastery property, what a miss does, likewise.
+    pub miss: Steps,
+    /// Mastery properties that its holder can use in place of a weapon's own.
+    pub masteries: Vec<Id>,
 }
 
 impl Effect {
     /// A chip that imposes one standard condition and nothing else.
     pub fn imposing(condition: Condition) -> Self {
         Self { conditions: vec![condition], ..Self::default() }
+    }
+
+    /// Whether a character picks cantrips or spells on gaining it.
+    pub fn offers_spells(&self) -> bool {
+        self.choices.iter().any(|it| matches!(it.pick, ChoiceKind::Cantrips | ChoiceKind::Spells))
     }
 
     /// The name of a chip with this effect, where `origin` names the spell or action.
@@ -136,6 +148,10 @@ words! {
         Metamagic = "metamagic" "Metamagic",
         /// Any other option of a class or a race, such as a pact boon or a draconic ancestry.
         Pick = "pick" "Option",
+Origin = "origin" "Origin feat",
+Boon = "boon" "Epic boon",
+/// What a weapon does for those who have mastered it.
+Mastery = "mastery" "Mastery property",
     }
 }
 
@@ -219,15 +235,21 @@ pub struct Innate {
     pub slot: bool,
     /// The save DC, if it is not the caster's.
     pub dc: Option<i32>,
+    /// What it takes from the turn, if not as the spell says.
+    pub time: Option<Cost>,
+    /// A name for this way of casting it, which then has uses of its own.
+    pub name: Name,
 }
 
 impl Innate {
     /// The spell, within these limits.
     pub(crate) fn limit(&self, spell: &Arc<Spell>) -> Arc<Spell> {
-        if self.targets.is_none() && self.affects.is_none() && self.creatures.is_empty() {
+        let is_aimed_alike = self.targets.is_none() && self.affects.is_none();
+        if is_aimed_alike && self.creatures.is_empty() && self.time.is_none() {
             return Arc::clone(spell);
         }
         let mut spell = Spell::clone(spell);
+        spell.time = self.time.unwrap_or(spell.time);
         spell.targets = self.targets.clone().or(spell.targets);
         spell.affects = self.affects.clone().or(spell.affects);
         for step in spell.steps.iter_mut().filter(|_| !self.creatures.is_empty()) {

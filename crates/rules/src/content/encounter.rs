@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::notation::is_default;
-use crate::words::{Id, Name, Side};
+use crate::words::{Edition, Id, Name, Side};
 
 /// Creatures that are brought to the table together.
 #[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
@@ -35,6 +35,8 @@ pub struct Band {
     pub side: Side,
     /// Whether their hit points are rolled and not the average.
     pub rolled_hp: bool,
+    /// The edition to look in first, if not the campaign's.
+    pub edition: Option<Edition>,
     /// Whether the players cannot see them.
     pub hidden: bool,
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Class, Creature, Effect, Encounter, Item, Race, Spell, Subclass};
+use super::{Background, Class, Creature, Effect, Encounter, Item, Race, Spell, Subclass};
 use crate::words::{Id, Name, words};
 
 words! {
@@ -19,6 +19,7 @@ words! {
         Feature = "feature" "Feature",
         Condition = "condition" "Condition",
         Encounter = "encounter" "Encounter",
+Background = "background" "Background",
     }
 }
 
@@ -45,6 +46,8 @@ pub enum Entry {
     Condition(Arc<Effect>),
     /// A saved encounter.
     Encounter(Arc<Encounter>),
+    /// A background.
+    Background(Arc<Background>),
 }
 
 impl Entry {
@@ -83,6 +86,7 @@ impl Entry {
             Self::Race(it) => (Kind::Race, &it.name, &it.aliases, &it.summary),
             Self::Feature(it) => (Kind::Feature, &it.name, &it.aliases, &it.summary),
             Self::Condition(it) => (Kind::Condition, &it.name, &it.aliases, &it.summary),
+            Self::Background(it) => (Kind::Background, &it.name, &it.aliases, &it.summary),
             Self::Encounter(it) => (Kind::Encounter, &it.name, &[], &it.summary),
         }
     }
@@ -127,5 +131,6 @@ content!(
     Subclass(Subclass),
     Race(Race),
     Feature(Effect),
-    Encounter(Encounter)
+    Encounter(Encounter),
+    Background(Background)
 );

@@ -138,6 +138,8 @@ pub struct Weapon {
     pub tags: Set<Tag>,
     /// What else a hit does.
     pub hit: Steps,
+    /// Its mastery property, a feature of the library. Without one it has its `base`'s.
+    pub mastery: Option<Id>,
 }
 
 impl Weapon {

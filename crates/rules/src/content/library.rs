@@ -1,13 +1,12 @@
-//! Collections of entries, and a campaign's homebrew layered over the built-in ones.
+//! Collections of entries.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
+use std::sync::LazyLock;
 
-use super::core::core;
-use super::{Content, Effect, Entry, Group, Kind};
-use crate::words::{Id, Unknown, Word};
+use super::{Entry, Kind, Shelves};
+use crate::words::{Edition, Id};
 
-/// Entries by kind and id.
+/// Entries by kind and id. They are of the default edition, and those of others can lie beside them.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Library {
     entries: BTreeMap<(Kind, Id), Entry>,
@@ -15,12 +14,42 @@ pub struct Library {
     aliases: BTreeMap<(Kind, Id), Id>,
     /// Each [`broken_id`] with its entry's id.
     broken: BTreeSet<(Kind, Id, Id)>,
+    editions: Vec<(Edition, Unread)>,
 }
+
+/// A library that is read when it is first asked for.
+#[derive(Clone, Copy, Debug)]
+struct Unread(&'static LazyLock<Library>);
+
+impl PartialEq for Unread {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self.0, other.0)
+    }
+}
+
+impl Eq for Unread {}
 
 impl Library {
     /// An empty library.
     pub const fn new() -> Self {
-        Self { entries: BTreeMap::new(), aliases: BTreeMap::new(), broken: BTreeSet::new() }
+        Self {
+            entries: BTreeMap::new(),
+            aliases: BTreeMap::new(),
+            broken: BTreeSet::new(),
+            editions: Vec::new(),
+        }
+    }
+
+    /// Lays the entries of another edition beside its own. They are not read until one is needed.
+    #[must_use]
+    pub fn with_edition(mut self, edition: Edition, entries: &'static LazyLock<Self>) -> Self {
+        self.editions.insert(0, (edition, Unread(entries)));
+        self
+    }
+
+    /// The entries of an edition. Its own stand in for an edition that it does not have.
+    pub fn of_edition(&self, edition: Edition) -> &Self {
+        self.editions.iter().find(|(of, _)| *of == edition).map_or(self, |(_, unread)| unread.0)
     }
 
     /// Adds an entry, and returns the one of the same kind and name that it replaces.
@@ -81,14 +110,19 @@ impl Library {
         &self.entries
     }
 
+    /// The id that an alias stands for.
+    pub(super) fn aliased(&self, kind: Kind, alias: &Id) -> Option<&Id> {
+        self.aliases.get(&(kind, alias.clone()))
+    }
+
     /// The id of the entry that has this [`broken_id`], if only one has.
-    fn mended(&self, kind: Kind, id: &Id) -> Option<&Id> {
+    pub(super) fn mended(&self, kind: Kind, id: &Id) -> Option<&Id> {
         let from = self.broken.range((kind, id.clone(), Id::default())..);
         let mut fitting = from.take_while(|(of, broken, _)| *of == kind && broken == id);
         fitting.next().filter(|_| fitting.next().is_none()).map(|(_, _, id)| id)
     }
 
-    fn of_kind(&self, kind: Kind) -> impl Iterator<Item = (&Id, &Entry)> {
+    pub(super) fn of_kind(&self, kind: Kind) -> impl Iterator<Item = (&Id, &Entry)> {
         let from = self.entries.range((kind, Id::default())..);
         from.take_while(move |((of, _), _)| *of == kind).map(|((_, id), entry)| (id, entry))
     }
@@ -108,81 +142,5 @@ impl FromIterator<Entry> for Library {
             library.insert(entry);
         }
         library
-    }
-}
-
-/// The built-in library with a campaign's homebrew over it. A homebrew entry takes the place of a
-/// built-in one of the same name. Under both lie the engine's own entries, such as the standard
-/// conditions.
-#[derive(Clone, Copy, Debug)]
-pub struct Shelves<'a> {
-    builtin: &'a Library,
-    homebrew: &'a Library,
-}
-
-impl<'a> Shelves<'a> {
-    /// Layers `homebrew` over `builtin`.
-    pub fn new(builtin: &'a Library, homebrew: &'a Library) -> Self {
-        Self { builtin, homebrew }
-    }
-
-    /// The entry with this id or alias.
-    pub fn entry(self, kind: Kind, id: &Id) -> Option<&'a Entry> {
-        let exactly = |id| self.homebrew.entry(kind, id).or_else(|| self.built_in(kind, id));
-        exactly(id).or_else(|| {
-            let alias = (kind, id.clone());
-            let own =
-                self.homebrew.aliases.get(&alias).or_else(|| self.builtin.aliases.get(&alias));
-            exactly(own.or_else(|| self.homebrew.mended(kind, id))?)
-        })
-    }
-
-    /// The built-in entry with exactly this id, even if homebrew takes its place.
-    pub fn built_in(self, kind: Kind, id: &Id) -> Option<&'a Entry> {
-        self.builtin.entry(kind, id).or_else(|| core().entry(kind, id))
-    }
-
-    /// The content with this id or alias.
-    pub fn get<T: Content>(self, id: &Id) -> Option<&'a Arc<T>> {
-        self.entry(T::KIND, id).and_then(T::of)
-    }
-
-    /// The content with this id or alias, or an error that names the nearest ones.
-    pub fn find<T: Content>(self, id: &Id) -> Result<&'a Arc<T>, Unknown> {
-        self.get(id).ok_or_else(|| self.unknown(T::KIND, id))
-    }
-
-    /// The error for an id that no entry of the kind has.
-    pub fn unknown(self, kind: Kind, id: &Id) -> Unknown {
-        Unknown::among(
-            kind.key(),
-            id.as_str(),
-            self.entries(kind).map(|entry| entry.name().as_str()),
-        )
-        .if_close()
-    }
-
-    /// Every entry of a kind: the homebrew, then the built-in ones that it does not replace.
-    pub fn entries(self, kind: Kind) -> impl Iterator<Item = &'a Entry> {
-        let core =
-            core().of_kind(kind).filter(move |(id, _)| self.builtin.entry(kind, id).is_none());
-        let builtin = core.chain(self.builtin.of_kind(kind));
-        let builtin = builtin.filter(move |(id, _)| !self.is_homebrew(kind, id));
-        self.homebrew.of_kind(kind).chain(builtin).map(|(_, entry)| entry)
-    }
-
-    /// All the content of one type, in the order of [`entries`](Self::entries).
-    pub fn all<T: Content + 'a>(self) -> impl Iterator<Item = &'a Arc<T>> {
-        self.entries(T::KIND).filter_map(T::of)
-    }
-
-    /// Whether the campaign has an entry of its own with exactly this id.
-    pub fn is_homebrew(self, kind: Kind, id: &Id) -> bool {
-        self.homebrew.entry(kind, id).is_some()
-    }
-
-    /// The features that every combatant has, such as Dodge.
-    pub fn standard_actions(self) -> impl Iterator<Item = &'a Arc<Effect>> {
-        self.all::<Effect>().filter(|feature| feature.group == Group::Standard)
     }
 }

@@ -21,6 +21,8 @@ mod guarded;
 mod item;
 mod library;
 mod modifier;
+mod procedures;
+mod shelves;
 mod shorthands;
 mod spell;
 mod step;
@@ -31,19 +33,23 @@ mod when;
 
 pub use action::{Action, Cost, Due, Moment, Pool, Recovery, Spend, Targets};
 pub use automation::Automation;
-pub use class::{Choice, ChoiceKind, Class, ClassCasting, Kit, Progression, Race, Subclass};
-pub use creature::{Casting, Creature, Multiattack, Routine};
+pub use class::{
+    Background, Choice, ChoiceKind, Class, ClassCasting, Kit, Progression, Race, Subclass,
+};
+pub use creature::{Casting, Creature, Lair, Multiattack, Routine};
 pub use effect::{Boundary, Effect, EffectRef, Escape, Group, Innate, OnWeapon};
 pub use encounter::{Band, Encounter};
 pub use entry::{Content, Entry, Kind};
 pub use formula::{Formula, Stat, Term};
 pub use guarded::Guarded;
 pub use item::{Armor, Item, ItemType, Range, Rarity, Weapon};
-pub use library::{Library, Shelves};
+pub use library::Library;
 pub use modifier::{
-    Apart, Bonus, Hindrance, Modifier, Roll, Rule, SaveDamage, ScoreChange, Share, SpellChange,
-    Training, Way, Wield,
+    Apart, Bonus, FewerDice, Hindrance, Modifier, Roll, Rule, SaveDamage, ScoreChange, Share,
+    SpellChange, Training, Way, Wield,
 };
+pub use procedures::Procedures;
+pub use shelves::Shelves;
 pub(crate) use shorthands::longhands;
 pub use spell::{Component, Material, Spell};
 pub use step::*;

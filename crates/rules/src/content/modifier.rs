@@ -2,9 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Cost, Formula, Tag};
+use super::{Cost, Formula, Item, Tag};
 use crate::notation::is_default;
-use crate::words::{Ability, ArmorKind, Category, Condition, DamageType, Id, Set, Skill, words};
+use crate::words::{
+    Ability, ArmorKind, Category, Condition, DamageType, Id, Property, Set, Skill, words,
+};
 
 words! {
     /// A kind of d20 test that a modifier applies to. A guard narrows it further.
@@ -91,6 +93,8 @@ words! {
         Lingers = "lingers" "may rise again from 0 hit points",
         /// Fails the guard `seen`, without being invisible.
         Unseen = "unseen" "can't be seen",
+/// Has the numbers of its stat block's `lair`.
+InLair = "in-lair" "is in its lair",
     }
 }
 
@@ -190,6 +194,22 @@ pub enum Modifier {
     SaveDamage(SaveDamage),
     /// Is not held back by these.
     Ignores(Set<Hindrance>),
+    /// A damage die of the holder's hit that shows less than this counts as this.
+    MinDie(u8),
+    /// The weapon's damage dice are rolled twice, and the better roll counts.
+    BestDamage(bool),
+    /// The holder's attacks that miss still deal this share of their damage.
+    MissDamage(Share),
+    /// These rolls cannot have advantage.
+    NoAdvantage(Set<Roll>),
+    /// Takes dice from the extra damage of one of the holder's features.
+    FewerDice(FewerDice),
+    /// The total of a save or a check is at least this score.
+    MinTotal(Ability),
+    /// Succeeds on these saves or checks with no roll.
+    Succeed(Set<Roll>),
+    /// A death save counts as a 20 from this natural roll up.
+    RisesOn(u8),
 }
 
 impl Modifier {
@@ -220,6 +240,18 @@ words! {
     }
 }
 
+impl Share {
+    /// How often it halves damage, or `None` if none is taken.
+    #[inline]
+    pub(crate) fn halvings(self) -> Option<u8> {
+        match self {
+            Self::None => None,
+            Self::Half => Some(1),
+            Self::Full => Some(0),
+        }
+    }
+}
+
 words! {
     /// Something that holds a combatant back, unless it ignores it.
     Hindrance: "hindrance" {
@@ -245,6 +277,18 @@ pub struct SaveDamage {
     pub success: Option<Share>,
     /// The share on a failure.
     pub fail: Option<Share>,
+}
+
+/// Dice that a feature's extra damage goes without.
+#[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+#[non_exhaustive]
+pub struct FewerDice {
+    /// The feature.
+    pub of: Id,
+    /// How many.
+    pub count: u8,
 }
 
 /// A number or a rider die on d20 tests.
@@ -327,16 +371,36 @@ pub struct Training {
     pub categories: Set<Category>,
     /// Single weapons.
     pub weapons: Vec<Id>,
+    /// The martial weapons that have one of these properties.
+    pub martial_with: Set<Property>,
 }
 
 impl Training {
+    /// Whether it includes a weapon. Everyone is proficient with a natural one.
+    pub fn covers(&self, item: &Item) -> bool {
+        let Some(weapon) = &item.weapon else { return false };
+        let names = |name: &Id| {
+            name.is_of(&item.name)
+                || weapon.base.as_ref() == Some(name)
+                || item.aliases.iter().any(|alias| name.is_of(alias))
+        };
+        weapon.category == Category::Natural
+            || self.categories.contains(weapon.category)
+            || (weapon.category == Category::Martial
+                && !weapon.properties.is_disjoint(self.martial_with))
+            || self.weapons.iter().any(names)
+    }
+
     /// Adds everything that `other` has.
     pub fn include(&mut self, other: &Self) {
         self.saves |= other.saves;
         self.skills |= other.skills;
         self.armor |= other.armor;
         self.categories |= other.categories;
-        self.weapons.extend(other.weapons.iter().cloned());
+        self.martial_with |= other.martial_with;
+        for weapon in &other.weapons {
+            self.weapons.extend((!self.weapons.contains(weapon)).then(|| weapon.clone()));
+        }
     }
 }
 
@@ -352,4 +416,9 @@ pub struct Wield {
     pub die: Formula,
     /// Whether the attack becomes magical.
     pub magical: bool,
+    /// The type of damage that the weapon deals in place of its own.
+    #[serde(rename = "type")]
+    pub kind: Option<DamageType>,
+    /// Whether its ability is used even if another is better.
+    pub forced: bool,
 }

@@ -30,7 +30,7 @@ pub struct Spell {
     pub classes: Vec<Id>,
     /// The casting time.
     pub time: Cost,
-    /// For a reaction, the moments at which it is offered. Its steps then start on its caster.
+    /// For a reaction or a bonus action, the moments at which it is offered. Its steps then start on its caster.
     pub on: Set<Moment>,
     /// For a reaction, what must hold for it to be offered.
     pub when: When,

@@ -90,6 +90,8 @@ pub enum Step {
     ToAll(Steps),
     /// As `remove`, but only the chips that whoever acts gave; in a chip, that its source gave.
     RemoveMine(Vec<Id>),
+    /// In a `drops` trigger, the holder is left at this many hit points.
+    Survive(Formula),
 }
 
 impl Step {
@@ -156,6 +158,10 @@ words! {
         Survive = "survive" "leaves it at 1 hit point",
         /// As `reroll`, but with the test's advantage or disadvantage.
         Retry = "retry" "makes the whole roll again",
+/// In `sees-cast`: the spell comes to nothing, and its slot is not spent.
+Foil = "foil" "stops the spell, which keeps its slot",
+/// Whoever acts and the target trade places in the order.
+SwapInitiative = "swap-initiative" "swaps initiative with the target",
     }
 }
 
@@ -215,6 +221,8 @@ pub struct SaveStep {
     /// The ability that is rolled.
     #[serde_with(skip_apply)]
     pub ability: Ability,
+    /// A second ability. The target rolls the better of the two.
+    pub or: Option<Ability>,
     /// The DC. Without one, it is the spell save DC, or `8 + prof + mod`.
     pub dc: Formula,
     /// Whether an ally of whoever acts goes along with it and rolls nothing.
@@ -227,6 +235,10 @@ pub struct SaveStep {
     pub advantage: Option<When>,
     /// When a target rolls at disadvantage.
     pub disadvantage: Option<When>,
+    /// When a target succeeds with no roll.
+    pub succeeds: Option<When>,
+    /// When a target fails with no roll.
+    pub fails: Option<When>,
     /// The damage on a failure.
     pub damage: Formula,
     /// Whether a success takes half the damage and not none.
@@ -296,6 +308,10 @@ pub struct Forms {
     pub keeps_spells: bool,
     /// Whether it keeps its own hit points, as a shapechanger does.
     pub keeps_hp: bool,
+    /// Whether it keeps them and gains the form's as temporary ones, until those run out.
+    pub lends_hp: bool,
+    /// Whether it keeps its creature type.
+    pub keeps_type: bool,
     /// Ways of moving that the creature must not have.
     pub without: Set<Movement>,
     /// How many hours a transformation lasts, if not the action's duration.

@@ -47,12 +47,13 @@ impl Guarded<Step> {
         })
     }
 
-    /// Its own guard, and those that give its roll advantage or disadvantage.
+    /// Its own guard, and those that slant or settle its roll.
     pub(crate) fn guards(&self) -> impl Iterator<Item = &When> {
         let slants = match &self.what {
-            Step::Attack(attack) => [attack.advantage.as_ref(), None],
-            Step::Save(save) => [save.advantage.as_ref(), save.disadvantage.as_ref()],
-            _ => [None, None],
+            Step::Attack(attack) => [attack.advantage.as_ref(), None, None, None],
+            Step::Save(save) => [&save.advantage, &save.disadvantage, &save.succeeds, &save.fails]
+                .map(Option::as_ref),
+            _ => [None; 4],
         };
         slants.into_iter().flatten().chain([&self.when])
     }
@@ -65,7 +66,9 @@ impl<'a> Node<'a> {
             Self::Effect(effect) => {
                 let actions = effect.triggers.iter().chain(&effect.actions).map(Self::Action);
                 let levels = effect.levels.iter().map(|level| Self::Effect(level));
-                effect.modifiers.iter().map(Self::Modifier).chain(actions).chain(levels).collect()
+                let steps = effect.hit.iter().chain(&effect.miss).map(Self::Step);
+                let modifiers = effect.modifiers.iter().map(Self::Modifier);
+                modifiers.chain(actions).chain(steps).chain(levels).collect()
             }
             Self::Action(action) => action.steps.iter().map(Self::Step).collect(),
             Self::Step(Guarded { what: Step::Apply(EffectRef::Inline(effect)), .. }) => {
@@ -118,7 +121,7 @@ impl Entry {
             Self::Subclass(subclass) => features(&subclass.features),
             Self::Race(race) => features(&race.features),
             Self::Feature(effect) | Self::Condition(effect) => vec![("", Node::Effect(effect))],
-            Self::Encounter(_) => Vec::new(),
+            Self::Encounter(_) | Self::Background(_) => Vec::new(),
         }
     }
 

@@ -79,6 +79,13 @@ words! {
         InFight = "in-fight" "in a fight",
         /// The roll already adds the proficiency bonus twice.
         Expertise = "expertise" "with expertise",
+Verbal = "verbal" "spoken",
+/// The hit has dealt damage.
+Hurt = "hurt" "dealing damage",
+/// A melee hit allows the second attack of Cleave.
+Cleaves = "cleaves" "able to cleave",
+/// As the off-hand attack, it is part of the Attack action.
+Nicks = "nicks" "part of the Attack action in the off hand",
     }
 }
 
@@ -146,6 +153,10 @@ pub enum Clause {
     Anyone(Box<Traits>),
     /// Each of these counts of the chip is at least this.
     Tally(BTreeMap<Id, u8>),
+    /// Whether the roll's skill or ability, or the damage's type, is the option that was picked.
+    Chosen(bool),
+    /// After a hit, the once-a-turn damage of one of these features was in it.
+    Joined(Vec<Id>),
 }
 
 /// What a combatant is like. Every key that is given must hold.
@@ -275,6 +286,8 @@ impl Serialize for When {
                 Clause::Not(value) => map.serialize_entry("not", value),
                 Clause::Anyone(value) => map.serialize_entry("anyone", value),
                 Clause::Tally(value) => map.serialize_entry("tally", value),
+                Clause::Chosen(value) => map.serialize_entry("chosen", value),
+                Clause::Joined(value) => map.serialize_entry("joined", value),
             }?;
         }
         map.end()

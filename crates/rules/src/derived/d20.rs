@@ -7,7 +7,7 @@ use super::{Breakdown, Concern, Held, Scope, Situation};
 use crate::combatant::{Combatant, CombatantId, Power, Serial};
 use crate::content::{Bonus, Formula, Hindrance, Modifier, Roll, Rule, Tag};
 use crate::profile::Arms;
-use crate::words::{Ability, Check, Condition, Id, Mode, Name, Property, Skill, Word};
+use crate::words::{Ability, Check, Condition, Id, Mode, Name, Property, Size, Skill, Word};
 
 /// What a bonus or extra damage that is ruled on the spot is called.
 pub(crate) const RULED: Name = Name::new_static("ruling");
@@ -30,6 +30,12 @@ pub struct Test {
     pub picked: bool,
     /// The effect that fails the test with no roll.
     pub fails: Option<Name>,
+    /// The effect that passes it with no roll.
+    #[serde(default, skip_serializing_if = "crate::notation::is_default")]
+    pub succeeds: Option<Name>,
+    /// A total below this counts as this.
+    #[serde(default, skip_serializing_if = "crate::notation::is_default")]
+    pub min_total: Option<u8>,
     /// A d20 below this counts as this.
     pub min_roll: u8,
     /// Whether a natural 1 is rolled once more. Of two d20s, only one is.
@@ -37,10 +43,11 @@ pub struct Test {
     /// The highest face that is rolled once more, if that is above 1. See [`rerolls`](Self::rerolls).
     #[serde(default, skip_serializing_if = "crate::notation::is_default")]
     pub(crate) rerolls_up_to: u8,
-    /// The lowest natural roll that is a critical hit, for an attack.
+    /// The lowest natural roll that is a critical hit, or that counts as a 20 on a death save.
     pub crit_on: u8,
     #[serde(skip)]
     pub(crate) pulls: (bool, bool),
+    #[serde(skip)] pub(crate) bars_advantage: bool,
     /// The one-shot chips that the roll uses up, each with its holder.
     #[serde(skip)]
     pub(crate) spends: SmallVec<[(CombatantId, Serial); 1]>,
@@ -79,6 +86,8 @@ pub(crate) enum TestKind {
     /// A death save names no ability, so it has no bonus and never fails by itself.
     DeathSave,
     Check(Check),
+    /// A DEX check, unless a stat block prints its bonus.
+    Initiative,
 }
 
 /// What an attack is made with.
@@ -109,9 +118,30 @@ impl Test {
         natural.max(self.min_roll.into()).into()
     }
 
+    /// The total of a natural roll and all that is added to it.
+    #[inline]
+    pub fn total(&self, natural: u16, added: i32) -> i32 {
+        let total = self.counted(natural).saturating_add(added);
+        self.min_total.map_or(total, |least| total.max(least.into()))
+    }
+
+    /// Whether its outcome is settled with no roll.
+    #[inline]
+    pub fn is_settled(&self) -> bool {
+        self.fails.is_some() || self.succeeds.is_some()
+    }
+
+    /// Takes away any advantage, now or later.
+    fn bar_advantage(&mut self, name: &str, on_target: bool) {
+        self.bars_advantage = true;
+        if self.pulls.0 {
+            self.slant(name, Mode::Normal, on_target);
+        }
+    }
+
     /// Any advantage and any disadvantage cancel, however many there are of each.
     pub(crate) fn slant(&mut self, name: &str, mode: Mode, on_target: bool) {
-        self.pulls.0 |= mode == Mode::Advantage;
+        self.pulls.0 = (self.pulls.0 || mode == Mode::Advantage) && !self.bars_advantage;
         self.pulls.1 |= mode == Mode::Disadvantage;
         if self.bonus.explains && !self.slants.iter().any(|it| it.name == name && it.mode == mode) {
             self.slants.push(Slant { name: name.into(), mode, on_target });
@@ -159,7 +189,7 @@ impl Test {
         other: Option<&Combatant>,
     ) {
         let on_target = roll == Roll::Attacked;
-        let mut rivals = Vec::new();
+        let (mut rivals, mut barred_by) = (Vec::new(), None);
         holder.fold(Concern::of_roll(roll), situation, other, |held, modifier| {
             if is_seen_through(held, holder, other) {
                 return;
@@ -169,6 +199,16 @@ impl Test {
                 Modifier::Disadvantage(_) => self.slant(held.name, Mode::Disadvantage, on_target),
                 Modifier::Fail(_) => {
                     self.fails = self.fails.take().or_else(|| Some(held.name.clone()))
+                }
+                Modifier::Succeed(_) => {
+                    self.succeeds = self.succeeds.take().or_else(|| Some(held.name.clone()))
+                }
+                Modifier::NoAdvantage(_) => barred_by = Some(held.name),
+                Modifier::MinTotal(score) => {
+                    self.min_total = self.min_total.max(Some(holder.scores()[*score]))
+                }
+                Modifier::RisesOn(face) if situation.tags.contains(Tag::DeathSave) => {
+                    self.crit_on = self.crit_on.min(*face)
                 }
                 Modifier::MinRoll(least) => self.min_roll = self.min_roll.max(*least),
                 Modifier::RerollD20(1) => self.rerolls_ones = true,
@@ -187,6 +227,9 @@ impl Test {
             self.spends
                 .extend(held.chip.filter(|chip| chip.effect.once).map(|chip| (holder.id, chip.id)));
         });
+        if let Some(name) = barred_by {
+            self.bar_advantage(name, on_target);
+        }
         if !rivals.is_empty() {
             self.add_best(rivals);
         }
@@ -222,6 +265,12 @@ impl Combatant {
     /// An ability check as it stands now.
     pub fn check(&self, check: Check) -> Test {
         self.test(TestKind::Check(check), &mut Situation::default(), None, true)
+    }
+
+    /// Its initiative roll as it stands now.
+    pub fn initiative(&self) -> Test {
+        let mut situation = Situation { tags: Tag::Initiative.into(), ..Situation::default() };
+        self.test(TestKind::Initiative, &mut situation, None, true)
     }
 
     /// 10 plus the check's flat bonus, 5 more with advantage and 5 less with disadvantage.
@@ -276,6 +325,9 @@ impl Combatant {
                 profile.printed_saves.get(&ability),
                 self.is_trained_in_save(ability),
             ),
+            TestKind::Initiative => {
+                (Roll::Check, Some(Ability::Dex), profile.printed_initiative.as_ref(), false)
+            }
             TestKind::Check(check) => {
                 situation.skill = check.skill();
                 let printed = check.skill().and_then(|skill| profile.printed_skills.get(&skill));
@@ -328,9 +380,7 @@ impl Combatant {
                 if arms.bonus != 0 {
                     test.bonus.add("weapon", arms.bonus);
                 }
-                if arms.properties.contains(Property::Heavy)
-                    && self.size() <= crate::words::Size::Small
-                {
+                if arms.properties.contains(Property::Heavy) && self.is_too_slight(situation) {
                     test.slant(Property::Heavy.label(), Mode::Disadvantage, false);
                 }
             }
@@ -351,8 +401,17 @@ impl Combatant {
             && target.can_act()
             && let Some(reason) = target.ignores(Hindrance::FoeAdvantage, situation, Some(self))
         {
-            test.pulls.0 = false;
-            test.slant(reason, Mode::Normal, true);
+            test.bar_advantage(reason, true);
+        }
+    }
+
+    /// Whether a heavy weapon is too much for it.
+    fn is_too_slight(&self, attack: &Situation<'_>) -> bool {
+        let ability =
+            if attack.tags.contains(Tag::RangedWeapon) { Ability::Dex } else { Ability::Str };
+        match self.profile().campaign.procedures().heavy_needs_score {
+            Some(score) => self.scores()[ability] < score,
+            None => self.size() <= Size::Small,
         }
     }
 }

@@ -50,6 +50,19 @@ pub struct DamageDice {
     pub sides: u16,
     /// A face this low or lower is rolled once more.
     pub reroll: u8,
+    /// A face below this counts as this.
+    #[serde(default, skip_serializing_if = "crate::notation::is_default")]
+    pub floor: u8,
+    /// Whether they are all rolled twice, and the better sum counts.
+    #[serde(default, skip_serializing_if = "crate::notation::is_default")]
+    pub twice: bool,
+}
+
+impl DamageDice {
+    #[inline(always)]
+    pub(crate) fn new(count: i32, sides: u16) -> Self {
+        Self { count, sides, reroll: 0, floor: 0, twice: false }
+    }
 }
 
 impl DamageRoll {
@@ -64,7 +77,7 @@ impl DamageRoll {
             let (group, count) = (roll.group(term.damage.or(untyped)), term.scaled(|_| 0));
             match term.sides {
                 0 => group.bonus.add("bonus", count),
-                sides => group.dice.push(DamageDice { count, sides, reroll: 0 }),
+                sides => group.dice.push(DamageDice::new(count, sides)),
             }
         }
         roll
@@ -111,6 +124,18 @@ impl DamageRoll {
     /// Adds a formula. `extra` names the effect, if it is not the weapon's or spell's own damage.
     #[inline]
     pub(crate) fn add(&mut self, scope: &Scope<'_>, formula: &Formula, extra: Option<&Name>) {
+        self.add_without(scope, formula, extra, 0);
+    }
+
+    /// The same, less some of its dice.
+    #[inline]
+    pub(crate) fn add_without(
+        &mut self,
+        scope: &Scope<'_>,
+        formula: &Formula,
+        extra: Option<&Name>,
+        mut fewer: i32,
+    ) {
         for (term, count) in scope.terms(formula) {
             let group = self.group(term.damage);
             if term.sides == 0 {
@@ -118,7 +143,9 @@ impl DamageRoll {
                 group.bonus.add(extra.map_or(own, Name::as_str), count);
                 continue;
             }
-            group.dice.push(DamageDice { count, sides: term.sides, reroll: 0 });
+            let forgone = fewer.min(count.max(0));
+            fewer -= forgone;
+            group.dice.push(DamageDice::new(count - forgone, term.sides));
             if let Some(extra) =
                 extra.filter(|extra| group.bonus.explains && !group.extras.contains(extra))
             {

@@ -40,6 +40,8 @@ pub(crate) enum Concern {
     HalfDamage,
     BestHealing,
     SaveDamage,
+    MissDamage,
+    FewerDice,
     Ignores,
     /// Not a number: a rule or an immunity has a guard, which may read anything about its holder.
     GuardedStatus,
@@ -78,13 +80,21 @@ impl Concern {
     pub(super) fn of_modifier(modifier: &Modifier) -> Set<Self> {
         use Modifier as M;
         Set::only(match modifier {
-            M::Advantage(rolls) | M::Disadvantage(rolls) | M::Fail(rolls) => {
+            M::Advantage(rolls)
+            | M::Disadvantage(rolls)
+            | M::NoAdvantage(rolls)
+            | M::Fail(rolls)
+            | M::Succeed(rolls) => {
                 return rolls.iter().map(Self::of_roll).collect();
             }
             M::Bonus(bonus) => return bonus.to.iter().map(Self::of_roll).collect(),
             M::MinRoll(_) | M::RerollD20(_) => {
                 return set!(Self::Attack | Self::Save | Self::Check);
             }
+            M::MinTotal(_) => return set!(Self::Save | Self::Check),
+            M::RisesOn(_) => Self::Save,
+            M::MissDamage(_) => Self::MissDamage,
+            M::FewerDice(_) => Self::FewerDice,
             M::Toughness(_) | M::Training(_) => return Set::empty(),
             M::CritOn(_) => Self::Attack,
             M::Ac(_) | M::BaseAc(_) | M::MinAc(_) => Self::Ac,
@@ -92,7 +102,11 @@ impl Concern {
             M::MaxHp(_) => Self::MaxHp,
             M::Score(_) => Self::Score,
             M::SpellDc(_) => Self::SpellDc,
-            M::CritDice(_) | M::Damage(_) | M::RerollDamage(_) => Self::Damage,
+            M::CritDice(_)
+            | M::Damage(_)
+            | M::RerollDamage(_)
+            | M::MinDie(_)
+            | M::BestDamage(_) => Self::Damage,
             M::DamageTaken(_) => Self::DamageTaken,
             M::SpellDamage(_) => Self::SpellDamage,
             M::Wield(_) => Self::Wield,

@@ -2,7 +2,7 @@
 
 use crate::combatant::{Chip, Combatant, CombatantId, Power, Serial};
 use crate::content::{Clause, Rule, Tag, Traits, When};
-use crate::words::{Ability, Condition, DamageType, Id, Name, School, Set, Skill, TableRule};
+use crate::words::{Ability, Condition, DamageType, Id, Name, School, Set, Skill, TableRule, Word};
 
 /// The facts about a roll, a hit or a spell that guards can read.
 #[derive(Clone, Copy, Debug, Default)]
@@ -19,6 +19,8 @@ pub(crate) struct Situation<'a> {
     pub(crate) school: Option<School>,
     pub(crate) slot: u8,
     pub(crate) ticks: &'a [Id],
+    /// The features whose once-a-turn damage was in the hit.
+    pub(crate) joined: &'a [Id],
     /// The least change that would turn the roll's outcome, if any could.
     pub(crate) margin: Option<i32>,
     /// Whose turn it is, in a fight.
@@ -28,6 +30,12 @@ pub(crate) struct Situation<'a> {
 }
 
 impl Situation<'_> {
+    /// Whether an option names its skill, its ability or a type of its damage.
+    fn is_about(&self, option: &Id) -> bool {
+        let rolled = self.skill.map(Word::key).into_iter().chain(self.ability.map(Word::key));
+        rolled.chain(self.damage.iter().map(Word::key)).any(|key| key == option.as_str())
+    }
+
     /// Whether it is an attack with the weapon of this name.
     pub(crate) fn is_with(&self, weapon: &Name) -> bool {
         self.named.is_some_and(|id| id.is_of(weapon))
@@ -113,6 +121,10 @@ impl<'a> Viewpoint<'a> {
             Clause::Choice(id) => self.choice == Some(id),
             Clause::TableRule(rule) => rule.is_on_by_default() != situation.flipped.contains(*rule),
             Clause::Tick(id) => situation.ticks.contains(id),
+            Clause::Joined(ids) => ids.iter().any(|id| situation.joined.contains(id)),
+            Clause::Chosen(wanted) => {
+                *wanted == self.choice.is_some_and(|choice| situation.is_about(choice))
+            }
             Clause::Within(amount) => situation
                 .margin
                 .is_some_and(|margin| margin <= self.own.scope(self.power).most(amount).abs()),

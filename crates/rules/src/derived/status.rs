@@ -8,6 +8,7 @@ use crate::content::{
     Clause, Effect, Guarded, Modifier, Moment, Node, Rule, Spell, Tag, Tick, When,
 };
 use crate::limits;
+use crate::profile::Arms;
 use crate::words::{Condition, Id, Name, Scores, Set, Size, Word};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -235,9 +236,19 @@ impl Combatant {
             }
             Tag::Save => Set::only(Concern::Save),
             Tag::Check => Set::only(Concern::Check),
-            _ => Concern::Attack | Concern::Damage | Concern::AttackIs,
+            _ => {
+                Concern::Attack
+                    | Concern::Damage
+                    | Concern::AttackIs
+                    | Concern::FewerDice
+                    | Concern::Wield
+            }
         };
         let mut ticks = BTreeSet::new();
+        if kind == Tag::Attack {
+            let arms = self.profile().moves.iter().filter_map(|it| it.arms.as_ref());
+            ticks.extend(arms.flat_map(Arms::mastery_ticks));
+        }
         let mut gather = |when: &When| gather_ticks(when, &mut ticks);
         let features = self.profile().features.iter().map(|feature| &*feature.effect);
         let chips = self.chips.iter().map(|chip| &*chip.effect);

@@ -15,7 +15,7 @@ use crate::content::{Boundary, Kind, Moment};
 use crate::derived::Breakdown;
 use crate::dice::Rolled;
 use crate::table::TableRule;
-use crate::words::{Id, Name, Side, Slot, words};
+use crate::words::{Edition, Id, Name, Side, Slot, words};
 
 /// A combatant as it was when something happened, so that a log can be written for any seat
 /// without the table.
@@ -114,6 +114,8 @@ pub enum Event {
     /// A table rule was set.
     #[non_exhaustive]
     RuleSet { rule: TableRule, on: bool },
+    /// The campaign's edition is set.
+    EditionSet { edition: Edition },
 
     /// Free dice, or the GM's dice for damage or healing.
     #[non_exhaustive]
@@ -322,6 +324,7 @@ impl Event {
             | Self::EntryDeleted { .. }
             | Self::EntriesImported { .. }
             | Self::RuleSet { .. }
+            | Self::EditionSet { .. }
             | Self::GroupTested { .. }
             | Self::FightStarted { .. }
             | Self::RoundStarted { .. }
@@ -368,6 +371,8 @@ pub enum LifeChange {
     Defeated,
     /// Died.
     Dies(Death),
+    /// Stayed at more than 1 hit point in place of dropping.
+    SurvivesWith(i32),
 }
 
 words! {

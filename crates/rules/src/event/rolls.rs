@@ -71,7 +71,7 @@ impl Purpose {
             (Self::Attack, 2..) if total >= dc => Outcome::Hit,
             (Self::Attack, _) => Outcome::Miss,
             (Self::DeathSave, 1) => Outcome::Failure,
-            (Self::DeathSave, 20) => Outcome::Success,
+            (Self::DeathSave, _) if natural >= test.crit_on.into() => Outcome::Success,
             _ if total >= dc => Outcome::Success,
             _ => Outcome::Failure,
         }

@@ -202,6 +202,7 @@ impl Play<'_> {
             C::LongRest => self.long_rest(),
             C::HitDice { who, count } => self.spend_hit_dice(self.at(*who)?, *count),
             C::Wait(rounds) => self.wait(*rounds),
+            C::Edition(edition) => self.set_edition(*edition),
         }
     }
 
@@ -229,6 +230,11 @@ impl Play<'_> {
 
     fn shelves(&self) -> Shelves<'_> {
         self.table.shelves(self.library)
+    }
+
+    /// The shelves as one combatant reads them.
+    fn shelves_of(&self, at: At) -> Shelves<'_> {
+        self.shelves().for_edition(self[at].edition())
     }
 
     /// Reports an event, which is built only if the host listens.

@@ -34,6 +34,7 @@ pub(super) enum Setting {
     Extra,
     Magical,
     Group,
+    Cleave,
 }
 
 impl Options {
@@ -64,6 +65,7 @@ impl Options {
             extra,
             magical,
             group,
+            cleave,
         } = self;
         let all = [
             (Setting::Mode, mode.map(Word::key)),
@@ -89,6 +91,7 @@ impl Options {
             (Setting::Extra, (!extra.is_empty()).then_some("extra damage")),
             (Setting::Magical, magical.then_some("magical")),
             (Setting::Group, group.then_some("group")),
+            (Setting::Cleave, cleave.then_some("cleave")),
         ];
         all.into_iter().filter_map(|(setting, name)| Some((setting, name?)))
     }
@@ -124,9 +127,12 @@ impl Play<'_> {
     /// Whether the spell, or anyone whom the command names, has a rule that reads a tick.
     fn reads(&self, command: &Command, tick: &Id) -> bool {
         let mut is_read = false;
-        if let Command::Cast { spell, .. } = command {
-            is_read =
-                self.shelves().get::<Spell>(spell).is_some_and(|it| it.ticks().contains(tick));
+        if let Command::Cast { who, spell, .. } = command
+            && let Ok(at) = self.at(*who)
+        {
+            let spell = self.shelves_of(at).get::<Spell>(spell);
+            is_read = spell.is_some_and(|it| it.ticks().contains(tick))
+                || self[at].ticks(Tag::Spell).contains(tick);
         }
         let named = command.combatants();
         let mut named = named.iter().filter_map(|id| self.table.combatant(*id));

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Grant, NaturalAc, Profile, Sources};
 use crate::combatant::{Character, ClassLevel};
-use crate::content::{Class, Effect, Modifier, Race, Shelves, Subclass};
+use crate::content::{Background, Class, Effect, Modifier, Race, Shelves, Subclass};
 use crate::words::{Ability, CreatureType, Id, Name, Set, Word};
 
 /// The speed of a race that does not say, or that the library lacks.
@@ -37,7 +37,13 @@ impl Profile {
             .collect();
         let mut grants = self.add_race(shelves, sheet);
         grants.extend(self.add_classes(shelves, &classes));
-        for feature in sheet.features.iter().filter_map(|id| shelves.get::<Effect>(id)) {
+        let background = shelves.get::<Background>(&Id::new(&sheet.background));
+        self.training.skills.extend(background.iter().flat_map(|it| it.skills));
+        let origin = background.and_then(|it| shelves.get::<Effect>(it.feat.as_ref()?));
+        let origin = origin.filter(|feat| !sheet.features.iter().any(|id| id.is_of(&feat.name)));
+        for feature in
+            origin.into_iter().chain(sheet.features.iter().filter_map(|id| shelves.get(id)))
+        {
             // An option of a class, such as an invocation, grows with that class.
             let id = Id::new(&feature.name);
             let offers = |grant: &&Grant| {

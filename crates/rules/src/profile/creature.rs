@@ -28,6 +28,8 @@ impl Profile {
         self.training = block.training.clone();
         (self.training.armor, self.training.categories) = (Set::all(), Set::all());
         (self.multiattack, self.legendary) = (block.multiattack.clone(), block.legendary);
+        self.legendary_in_lair = block.lair.and_then(|lair| lair.legendary);
+        self.printed_initiative = block.initiative;
 
         self.casts_with = block.casting.iter().filter_map(|it| ability_of(shelves, it)).collect();
         let traits = block.traits.iter().filter_map(|effect| match effect {

@@ -32,6 +32,7 @@ impl Profile {
         (self.proficiency, self.level, self.expertise, self.legendary) =
             (own.proficiency, own.level, own.expertise, 0);
         let scores = self.scores;
+        self.legendary_in_lair = None;
         let kept = |ability, printed: Option<&i32>, times: i32| match printed {
             Some(printed) => scores.modifier(ability) + printed - own.scores.modifier(ability),
             None => scores.modifier(ability) + times * own.proficiency,

@@ -30,6 +30,9 @@ impl Profile {
                 .iter()
                 .filter_map(|stack| Some((stack, shelves.get::<Item>(&stack.item)?)))
         };
+        self.add_training(&grants);
+        let wastes_shield = shelves.campaign().procedures().shield_needs_training
+            && !self.training.armor.contains(ArmorKind::Shield);
         for (stack, item) in carried() {
             let slots = inventory.slots_of(&stack.item).count();
             let works = stack.attuned || !item.attunement;
@@ -43,7 +46,13 @@ impl Profile {
             }
             self.wears.extend(item.armor.as_ref().map(|armor| armor.weight));
             self.wears.extend((item.kind == ItemType::Shield).then_some(ArmorKind::Shield));
-            let effect = Arc::new(worn(item, works, slots > 0));
+            let mut effect = worn(item, works, slots > 0);
+            if item.kind == ItemType::Shield && wastes_shield {
+                effect.name = format!("{} (untrained)", item.name).into();
+                effect.modifiers.retain(|it| !matches!(it.what, Modifier::Ac(_)));
+                effect.modifiers.push(Modifier::Ac(0.into()).into());
+            }
+            let effect = Arc::new(effect);
             let grant = || Grant::new(Arc::clone(&effect), FROM, self.level);
             if !effect.modifiers.is_empty() || item.effect.is_some() {
                 grants.extend((0..slots.max(1)).map(|_| grant()));
@@ -53,6 +62,9 @@ impl Profile {
         carried().for_each(|(_, item)| self.add_charges(shelves, item));
 
         self.untrained = self.wears - self.training.armor;
+        if wastes_shield {
+            self.untrained -= ArmorKind::Shield;
+        }
         let penalties =
             self.untrained.iter().map(|kind| Grant::new(Arc::new(untrained(kind)), "", self.level));
         self.add_grants(penalties.collect(), shelves);
@@ -66,7 +78,8 @@ impl Profile {
         let carried = carried().map(|(stack, item)| (item, stack.attuned || !item.attunement));
         for (item, works) in carried.chain(at_hand.into_iter().map(|item| (item, true))) {
             if let Some(weapon) = &item.weapon {
-                let arms = self.arms(item, weapon, works, carrier, &common);
+                let mut arms = self.arms(item, weapon, works, carrier, &common);
+                self.master(shelves, &carrier.sheet, item, &mut arms);
                 let effect =
                     Arc::new(weapon_attack(item, weapon, works, &arms, inventory, shelves));
                 let power = self.power(None, self.level);
@@ -102,20 +115,17 @@ impl Profile {
     ) -> Arms {
         let id = Id::new(&item.name);
         let base = weapon.base.clone().unwrap_or_else(|| id.clone());
-        let names = |name: &Id| {
-            *name == id || *name == base || item.aliases.iter().any(|alias| name.is_of(alias))
-        };
         let shoots = weapon.properties.contains(Property::Ammunition)
             && matches!(carrier.sheet, Sheet::Character(_));
         Arms {
-            proficient: weapon.category == Category::Natural
-                || self.training.categories.contains(weapon.category)
-                || self.training.weapons.iter().any(names),
+            proficient: self.training.covers(item),
             properties: weapon.properties,
             bonus: if works { weapon.bonus } else { 0 },
             ammunition: weapon.ammunition.clone().filter(|_| shoots),
             equipped: carrier.inventory.slots_of(&id).next().is_some(),
             common: common.contains(&&base),
+            mastery: None,
+            swaps: Vec::new(),
             base,
         }
     }
@@ -208,7 +218,7 @@ fn weapon_attack(
                 && !inventory.in_slot(Slot::OffHand).is_some_and(is_weapon),
         ),
     ];
-    let attack = AttackStep {
+    let mut attack = AttackStep {
         kind: if melee && has(Property::Thrown) { AttackKind::Either } else { weapon.kind },
         reach: has(Property::Reach).then_some(10),
         range: weapon.reach(),
@@ -221,6 +231,7 @@ fn weapon_attack(
         hit: if works { weapon.hit.clone() } else { Vec::new() },
         ..AttackStep::default()
     };
+    arms.add_mastery_to(&mut attack);
     let steps = vec![Step::Attack(Box::new(attack)).into()];
     let action = Action { aliases: item.aliases.clone(), steps, ..Action::default() };
     Effect { name: item.name.clone(), actions: vec![action], ..Effect::default() }

@@ -4,6 +4,7 @@ mod character;
 mod creature;
 mod form;
 mod gear;
+mod masteries;
 mod moves;
 mod slots;
 mod sources;
@@ -20,7 +21,8 @@ use crate::combatant::{Combatant, Power, Sheet};
 use crate::content::{Effect, Item, Modifier, Moment, Routine, Shelves, Training};
 use crate::derived::{Concern, ConditionRules, Scope};
 use crate::words::{
-    Ability, ArmorKind, Challenge, Condition, CreatureType, Id, Name, Scores, Set, Size, Skill,
+    Ability, ArmorKind, Challenge, Condition, CreatureType, Edition, Id, Name, Scores, Set, Size,
+    Skill,
 };
 
 /// What a sheet or a stat block and its gear come to, before any chip.
@@ -71,6 +73,10 @@ pub struct Profile {
     pub multiattack: Vec<Routine>,
     /// Legendary actions in a round.
     pub legendary: u8,
+    pub(crate) legendary_in_lair: Option<u8>,
+    pub(crate) printed_initiative: Option<i32>,
+    /// The edition of the campaign that it was compiled for.
+    pub(crate) campaign: Edition,
     pub(crate) natural_ac: NaturalAc,
     pub(crate) printed_saves: BTreeMap<Ability, i32>,
     pub(crate) printed_skills: BTreeMap<Skill, i32>,
@@ -127,8 +133,13 @@ impl Profile {
     /// A name that the shelves lack gives nothing, so that a stored combatant always loads.
     pub(crate) fn compile(shelves: Shelves<'_>, combatant: &Combatant) -> Self {
         let sources = Sources::of(combatant);
-        let profile = Self::from_sources(shelves, &sources);
-        Self { sources: Some(sources), condition_rules: ConditionRules::of(shelves), ..profile }
+        let profile = Self::from_sources(shelves.for_edition(combatant.edition()), &sources);
+        Self {
+            sources: Some(sources),
+            campaign: shelves.campaign(),
+            condition_rules: ConditionRules::of(shelves),
+            ..profile
+        }
     }
 
     /// Whether it was compiled from the sheet, form and gear that a combatant has now.
@@ -151,7 +162,11 @@ impl Profile {
                     Sheet::Character(character) => own.add_character(shelves, character, sources),
                     Sheet::Creature(creature) => own.add_creature(shelves, creature, None),
                 }
-                profile.add_creature(shelves, &form.creature, None);
+                let its_own = shelves.for_edition(form.creature.edition.unwrap_or_default());
+                profile.add_creature(its_own, &form.creature, None);
+                if form.keeps_type {
+                    profile.kind = own.kind;
+                }
                 if form.own_hp.is_none() {
                     profile.base_hp = own.base_hp;
                 }
@@ -189,11 +204,7 @@ impl Profile {
 
     /// Takes in the lasting grants first, since every number below reads scores and training.
     fn add_grants(&mut self, grants: Vec<Grant>, shelves: Shelves<'_>) {
-        for modifier in grants.iter().flat_map(|grant| &grant.effect.modifiers) {
-            if let Modifier::Training(training) = &modifier.what {
-                self.training.include(training);
-            }
-        }
+        self.add_training(&grants);
         self.scores =
             crate::derived::changed_scores(self.scores, grants.iter().map(|grant| &*grant.effect));
         for Grant { effect, from, level, ability, class } in grants {
@@ -216,6 +227,14 @@ impl Profile {
                 power,
                 concerns,
             });
+        }
+    }
+
+    fn add_training(&mut self, grants: &[Grant]) {
+        for modifier in grants.iter().flat_map(|grant| &grant.effect.modifiers) {
+            if let Modifier::Training(training) = &modifier.what {
+                self.training.include(training);
+            }
         }
     }
 

@@ -47,6 +47,10 @@ pub struct Arms {
     pub equipped: bool,
     /// Whether it is, or counts as, a weapon that everyone has, as an unarmed strike is.
     pub common: bool,
+    /// Its mastery property, if the wielder has mastered it.
+    pub mastery: Option<Arc<Effect>>,
+    /// The properties that the wielder can use in place of that one, each by a tick of its id.
+    pub swaps: Vec<Arc<Effect>>,
 }
 
 /// A spell that a combatant can cast.
@@ -55,6 +59,10 @@ pub struct Arms {
 pub struct KnownSpell {
     /// The id that commands name it by.
     pub id: Id,
+    /// What this way of casting it is called, which is mostly the spell's name.
+    pub name: Name,
+    /// The id of the spell itself.
+    pub(crate) spell_id: Id,
     /// The spell.
     pub spell: Arc<Spell>,
     /// The caster's numbers. Their `slot` is the level of a cast that takes no slot.
@@ -233,12 +241,20 @@ impl Profile {
         power: Power,
         cost: SpellCost,
     ) -> &mut KnownSpell {
+        self.moments |= spell.on;
+        self.spells.push_mut(KnownSpell::new(spell, power, cost))
+    }
+}
+
+impl KnownSpell {
+    pub(crate) fn new(spell: &Arc<Spell>, power: Power, cost: SpellCost) -> Self {
         let cost =
             if spell.level == 0 && cost == SpellCost::Slot { SpellCost::Nothing } else { cost };
-        self.moments |= spell.on;
         let (id, ritual) = (Id::new(&spell.name), spell.ritual);
-        self.spells.push_mut(KnownSpell {
+        Self {
+            spell_id: id.clone(),
             id,
+            name: spell.name.clone(),
             spell: Arc::clone(spell),
             power,
             needs_material: cost == SpellCost::Slot,
@@ -248,6 +264,6 @@ impl Profile {
             class: None,
             limit: None,
             up_to: 0,
-        })
+        }
     }
 }

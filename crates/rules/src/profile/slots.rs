@@ -41,13 +41,18 @@ impl Progression {
 }
 
 impl Profile {
-    /// A lone half or third caster rounds its caster level up; in a multiclass it rounds down.
+    /// A lone half or third caster rounds its caster level up; in a multiclass it rounds down, unless
+    /// its progression says otherwise.
     pub(super) fn add_slots(&mut self, classes: &[(Progression, u8)]) {
         let mut casters = Vec::new();
         for &(progression, level) in classes {
             let share = match progression {
                 Progression::Full => 1,
                 Progression::Half => 2,
+                Progression::HalfUp => {
+                    casters.push((usize::from(level.div_ceil(2)), 1));
+                    continue;
+                }
                 Progression::Third => 3,
                 Progression::Pact => {
                     let count = [1, 2, 11, 17].iter().map(|from| u8::from(level >= *from)).sum();

@@ -16,11 +16,11 @@ pub(crate) use roster::CombatantMut;
 use roster::Roster;
 
 use crate::combatant::{Charges, Chip, Combatant, CombatantId, Serial};
-use crate::content::{Library, Shelves, Tag};
+use crate::content::{Library, Procedures, Shelves, Tag};
 use crate::derived::Situation;
 use crate::notation::is_default;
 pub use crate::words::TableRule;
-use crate::words::{Id, Set};
+use crate::words::{Edition, Id, Set};
 
 /// The state of a game. It changes only inside [`execute`](crate::execute), and is stored as its
 /// [`records`](Self::records).
@@ -47,7 +47,9 @@ pub struct Scene {
     pub fight: Option<Fight>,
     /// Game time in rounds of six seconds.
     pub clock: u64,
-    /// The table rules that are not at their default.
+    /// The edition that the campaign plays.
+    pub edition: Edition,
+    /// The table rules that are not at their [usual default](TableRule::is_on_by_default).
     pub flipped: Set<TableRule>,
     /// The charges of items that were taken from someone, until they are given on or a night passes.
     pub(crate) in_passing: Vec<(Id, Charges)>,
@@ -100,6 +102,16 @@ impl Table {
         self.scene.clock
     }
 
+    /// The edition that the campaign plays.
+    pub fn edition(&self) -> Edition {
+        self.scene.edition
+    }
+
+    #[inline]
+    pub(crate) fn procedures(&self) -> &'static Procedures {
+        self.scene.edition.procedures()
+    }
+
     /// Whether a table rule is on.
     pub fn rule(&self, rule: TableRule) -> bool {
         rule.is_on_by_default() != self.scene.flipped.contains(rule)
@@ -108,8 +120,10 @@ impl Table {
     /// Whether the rules that have a printed value are all as printed, or all at their defaults.
     /// `None` if they are mixed.
     pub fn is_as_printed(&self) -> Option<bool> {
-        let mut each = TableRule::all_printed().map(|(rule, printed)| self.rule(rule) == printed);
-        each.next().filter(|first| each.all(|other| other == *first))
+        let all = || TableRule::all_printed();
+        let is_printed = all().all(|(rule, printed)| self.rule(rule) == printed);
+        let is_default = all().all(|(rule, _)| self.rule(rule) == rule.is_on_in(self.edition()));
+        (is_printed || is_default).then_some(is_printed)
     }
 
     /// The campaign's own entries.
@@ -119,7 +133,7 @@ impl Table {
 
     /// The campaign's own entries over the built-in ones.
     pub fn shelves<'a>(&'a self, library: &'a Library) -> Shelves<'a> {
-        Shelves::new(library, &self.homebrew)
+        Shelves::new(library, &self.homebrew).in_campaign(self.scene.edition)
     }
 
     /// Rounds until a chip ends by itself or with its spell's duration.
@@ -163,12 +177,14 @@ impl Table {
     /// Lends out a combatant to be changed.
     #[inline]
     pub(crate) fn change<'a>(&'a mut self, library: &'a Library, at: usize) -> CombatantMut<'a> {
-        self.combatants.change(Shelves::new(library, &self.homebrew), at)
+        self.combatants
+            .change(Shelves::new(library, &self.homebrew).in_campaign(self.scene.edition), at)
     }
 
     /// Seats a combatant, and says where.
     pub(crate) fn seat(&mut self, library: &Library, combatant: Combatant) -> usize {
-        self.combatants.put(Shelves::new(library, &self.homebrew), combatant)
+        self.combatants
+            .put(Shelves::new(library, &self.homebrew).in_campaign(self.scene.edition), combatant)
     }
 
     /// Changes the campaign's own entries, and then compiles everyone from them. After an error
@@ -179,8 +195,15 @@ impl Table {
         change: impl FnOnce(&mut Library) -> Result<(), E>,
     ) -> Result<(), E> {
         change(Arc::make_mut(&mut self.homebrew))?;
-        self.combatants.recompile(Shelves::new(library, &self.homebrew));
+        self.combatants
+            .recompile(Shelves::new(library, &self.homebrew).in_campaign(self.scene.edition));
         Ok(())
+    }
+
+    /// Changes the campaign's edition, and compiles everyone under it.
+    pub(crate) fn change_edition(&mut self, library: &Library, edition: Edition) {
+        self.scene.edition = edition;
+        self.combatants.recompile(Shelves::new(library, &self.homebrew).in_campaign(edition));
     }
 
     pub(crate) fn issue(&mut self) -> Serial {

@@ -18,7 +18,7 @@ pub enum Record {
     Combatant(Box<Combatant>),
     /// A homebrew entry.
     Entry(Entry),
-    /// The fight, the clock and the table rules.
+    /// The fight, the clock, the edition and the table rules.
     Scene(Scene),
     /// The last id that was given out. Undo leaves it, so that no id is ever reused.
     Issued(u64),
@@ -164,7 +164,10 @@ impl Table {
                 (_, Some(Record::Entry(entry))) => {
                     drop(Arc::make_mut(&mut self.homebrew).insert(entry))
                 }
-                (_, Some(Record::Scene(scene))) => self.scene = scene,
+                (_, Some(Record::Scene(scene))) => {
+                    library_changed |= scene.edition != self.scene.edition;
+                    self.scene = scene;
+                }
                 (_, Some(Record::Issued(issued))) => self.issued = self.issued.max(issued),
                 (Key::Combatant(id), None) => {
                     arrivals.retain(|it| it.id != id);
@@ -176,7 +179,7 @@ impl Table {
                 (Key::Scene | Key::Issued, None) => {}
             }
         }
-        let shelves = Shelves::new(library, &self.homebrew);
+        let shelves = Shelves::new(library, &self.homebrew).in_campaign(self.scene.edition);
         if library_changed {
             self.combatants.recompile(shelves);
         }

@@ -161,7 +161,7 @@ impl Viewer {
             Event::Life { who, change } => {
                 match change {
                     LifeChange::Tracker(..) => if_known?,
-                    LifeChange::Wakes(hp) | LifeChange::Revives(hp) => {
+                    LifeChange::Wakes(hp) | LifeChange::Revives(hp) | LifeChange::SurvivesWith(hp) => {
                         *hp = if is_known { *hp } else { 0 };
                     }
                     LifeChange::Falls
@@ -261,6 +261,7 @@ impl Viewer {
 
             // For everyone.
             Event::RuleSet { rule: _, on: _ }
+            | Event::EditionSet { edition: _ }
             | Event::RoundStarted { round: _ }
             | Event::FightEnded { rounds: _ }
             | Event::TimePassed { rounds: _ }
@@ -313,8 +314,7 @@ impl Viewer {
             bonus,
             riders,
             slants,
-            fails,
-            mode: _,
+            fails, succeeds, min_total: _, bars_advantage: _, mode: _,
             picked: _,
             min_roll: _,
             rerolls_ones: _,
@@ -329,7 +329,7 @@ impl Viewer {
         for veils in [own, &theirs] {
             [&mut *bonus, adjusted].into_iter().chain(dc.as_mut()).for_each(|it| veils.parts(it));
             riders.iter_mut().for_each(|rider| veils.label(&mut rider.name));
-            fails.iter_mut().chain(overruled.as_mut()).for_each(|name| veils.label(name));
+            [&mut *fails, succeeds, overruled].into_iter().flatten().for_each(|name| veils.label(name));
         }
         Some(())
     }

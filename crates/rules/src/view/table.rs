@@ -34,6 +34,7 @@ impl Viewer {
         let scene = Scene {
             fight,
             clock: table.scene.clock,
+            edition: table.scene.edition,
             flipped: table.scene.flipped,
             ..Scene::default()
         };

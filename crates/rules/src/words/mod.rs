@@ -1,6 +1,7 @@
 //! The game's vocabulary: small values that are copied freely and read in any letter case.
 
 mod challenge;
+mod edition;
 mod id;
 mod scores;
 mod span;
@@ -9,6 +10,7 @@ mod table_rule;
 mod terms;
 
 pub use challenge::Challenge;
+pub use edition::Edition;
 pub use id::{Id, Name};
 pub use scores::{Check, Scores, modifier};
 pub use span::{Span, Unit};

@@ -1,6 +1,6 @@
 //! The rules that a table can turn on or off.
 
-use super::{Word, words};
+use super::{Edition, Word, words};
 
 words! {
     /// A rule that a table can turn on or off.
@@ -27,9 +27,14 @@ words! {
 }
 
 impl TableRule {
-    /// Whether it is on in a new campaign.
+    /// Whether it is on in a new campaign on the 2014 rules.
     pub fn is_on_by_default(self) -> bool {
         self == Self::WakingEasesExhaustion
+    }
+
+    /// Whether it is on in a new campaign of an edition.
+    pub fn is_on_in(self, edition: Edition) -> bool {
+        self.is_on_by_default() != edition.procedures().printed_rules.contains(self)
     }
 
     /// Whether it is on in the printed rules, if they say.

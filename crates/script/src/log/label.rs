@@ -56,6 +56,7 @@ pub fn label(played: &Played) -> String {
         },
         Command::LevelUp { who, .. } => format!("Level up {}", name(who)),
         Command::Rule { rule, .. } => rule.label().to_owned(),
+        Command::Edition(edition) => format!("Play the {}", edition.label()),
         Command::Roll { dice, .. } => format!("Roll {dice}"),
         Command::Save { who, ability, .. } => {
             format!("{} save{}", ability.short(), clause("by", &names(who)))

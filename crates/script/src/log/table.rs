@@ -1,6 +1,6 @@
 //! Sentences for the table as a whole: who is there, turns, time and the library.
 
-use rollwright_rules::words::{Side, Word};
+use rollwright_rules::words::{Id, Side, Word};
 use rollwright_rules::{Edit, Event, Replaced, Viewer, Who};
 
 use super::mobs::{kind_of, several};
@@ -42,6 +42,9 @@ pub(super) fn line(event: &Event, viewer: &Viewer) -> Option<Line> {
         )),
         Event::RuleSet { rule, on, .. } => {
             Line::plain(format!("{}: {}", rule.label(), on_off(*on)))
+        }
+        Event::EditionSet { edition, .. } => {
+            Line::plain(format!("The campaign plays the {}", edition.label()))
         }
         Event::FightStarted { order, .. } => {
             let told = |(who, total): &(Who, i32)| viewer.knows(who).then_some(*total);
@@ -142,6 +145,11 @@ pub(super) fn edited(edit: &Edit) -> String {
         }
         Edit::SpellClass(id, Some(class)) => format!("{} is a {class} spell", id.title()),
         Edit::SpellClass(id, None) => format!("{} goes by the class lists", id.title()),
+        Edit::Masteries(weapons) if weapons.is_empty() => "masters no weapon".to_owned(),
+        Edit::Masteries(weapons) => {
+            format!("masters {}", listed(&weapons.iter().map(Id::title).collect::<Vec<_>>()))
+        }
+        Edit::Inspiration(on) => format!("Inspiration {}", on_off(*on)),
         Edit::Attuned(id, on) => {
             format!("{}attuned to {}", if *on { "" } else { "not " }, id.title())
         }

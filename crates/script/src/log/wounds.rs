@@ -109,6 +109,7 @@ fn life(who: &Who, change: LifeChange, knows: bool) -> Option<Line> {
         LifeChange::Wakes(hp) => (Tone::Healing, format!("wakes{}", with(hp))),
         LifeChange::Revives(hp) => (Tone::Healing, format!("returns to life{}", with(hp))),
         LifeChange::Survives => (Tone::Plain, format!("stays up{}", with(1))),
+        LifeChange::SurvivesWith(hp) => (Tone::Plain, format!("stays up{}", with(hp))),
         LifeChange::Defeated => (Tone::Grave, "is defeated".to_owned()),
         LifeChange::Dies(cause) => (Tone::Grave, format!("dies: {}", cause.label())),
         _ => return None,

@@ -121,6 +121,7 @@ pub(super) fn options(words: &mut Words, context: &Context<'_>) -> Result<Option
         .unwrap_or_default();
     options.magical = words.flag("magical");
     options.group = words.flag("group");
+    options.cleave = words.flag("cleave");
     options.summon = words.option("summon")?.map(|name| name.text().into());
     options.choice = words.option("choice")?.map(|name| name.text().into());
     options.weapon = words.option("weapon")?.map(|name| name.text().into());

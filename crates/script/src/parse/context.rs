@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use rollwright_rules::content::{Content, Entry, Kind, Shelves};
-use rollwright_rules::words::{Id, Side, Unknown};
+use rollwright_rules::words::{Edition, Id, Side, Unknown};
 use rollwright_rules::{Combatant, CombatantId, Refusal, Sheet, Table, Viewer};
 
 use crate::plural::is_plural_of;
@@ -42,6 +42,12 @@ impl<'a> Context<'a> {
     #[must_use]
     pub fn for_viewer(self, viewer: &'a Viewer) -> Self {
         Self { viewer, ..self }
+    }
+
+    /// The same, with names looked up in an edition first.
+    #[must_use]
+    pub fn for_edition(self, edition: Edition) -> Self {
+        Self { shelves: self.shelves.for_edition(edition), ..self }
     }
 
     pub(crate) fn is_gm(&self) -> bool {

@@ -26,10 +26,17 @@ pub(super) fn set(words: &mut Words, context: &Context<'_>) -> Result<Command, E
     );
     edits.extend(words.option("name")?.map(|name| Edit::Name(name.text().into())));
     edits.extend(words.value("side")?.map(Edit::Side));
+    let is_weapon = |name: &&str| !name.eq_ignore_ascii_case("none");
+    let masteries = words.option("masteries")?;
+    edits.extend(
+        masteries
+            .map(|list| Edit::Masteries(list.items().filter(is_weapon).map(Id::new).collect())),
+    );
     let mut on = |key| words.option(key)?.map(|list| switch(key, &list.text())).transpose();
     edits.extend(on("hidden")?.map(Edit::Hidden));
     edits.extend(on("own-dice")?.map(Edit::OwnDice));
     edits.extend(on("calls")?.map(Edit::Calls));
+    edits.extend(on("inspiration")?.map(Edit::Inspiration));
     edits.extend(on("death-saves")?.map(Edit::DeathSaves));
     // A total brings someone back by itself, and with no roll.
     let has_total = edits.iter().any(|edit| matches!(edit, Edit::Initiative(_)));

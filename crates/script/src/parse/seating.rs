@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use rollwright_library::builder;
-use rollwright_rules::content::{Band, Casting, Creature, Kind, Routine, Subclass};
+use rollwright_rules::content::{Background, Band, Casting, Creature, Kind, Routine, Subclass};
 use rollwright_rules::words::{Ability, Condition, DamageType, Id, Scores, Side, Unknown, Word};
 use rollwright_rules::{Character, ClassLevel, Command, Inventory};
 
@@ -14,16 +14,21 @@ use crate::{Error, Words};
 pub(super) fn character(words: &mut Words, context: &Context<'_>) -> Result<Command, Error> {
     let name = words.word("a name")?.into();
     let mut sheet = Character::default();
+    let context = &in_edition(words, context)?;
+    sheet.edition = context.shelves.stated_edition();
     let classes = words.take().unwrap_or_default();
     sheet.classes = classes.items().map(|it| class_level(it, context)).collect::<Result<_, _>>()?;
     if sheet.classes.is_empty() {
         sheet.level = words.number("level")?.unwrap_or(1);
     }
-    let race = words.option("race")?.map_or("Human".to_owned(), |race| race.text());
-    sheet.race = context
-        .shelves
-        .entry(Kind::Race, &Id::new(&race))
-        .map_or(race.into(), |it| it.name().clone());
+    let spelled = |kind, name: String| {
+        context.shelves.entry(kind, &Id::new(&name)).map_or(name.into(), |it| it.name().clone())
+    };
+    sheet.race = spelled(Kind::Race, race(words)?);
+    if let Some(background) = words.option("background")? {
+        sheet.background = context.find::<Background>(&background.text())?.name.clone();
+    }
+    sheet.masteries = context.ids(Kind::Item, words.option("masteries")?)?;
     for name in words.option("subclass")?.unwrap_or_default().items() {
         let subclass = context.find::<Subclass>(name)?;
         let taken = sheet.classes.iter_mut().find(|taken| taken.class == subclass.class);
@@ -43,25 +48,40 @@ pub(super) fn character(words: &mut Words, context: &Context<'_>) -> Result<Comm
     for said in words.option("spells")?.unwrap_or_default().items() {
         let split = said.rsplit_once(':').filter(|_| context.id(Kind::Spell, said).is_err());
         let spell = context.id(Kind::Spell, split.map_or(said, |(spell, _)| spell))?;
-        if let Some((_, class)) = split {
-            sheet.spell_classes.insert(spell.clone(), context.id(Kind::Class, class)?);
-        }
+        sheet.spell_classes.extend(split.map(|(_, giver)| (spell.clone(), Id::new(giver))));
         sheet.spells.push(spell);
     }
     // The scores on the line are final, so no improvement is left to take.
-    sheet.improvements = builder::improvements_earned(context.shelves, &sheet);
+    builder::take_scores_as_final(context.shelves, &mut sheet);
     Ok(Command::Character { name, sheet: Arc::new(sheet), inventory: Inventory::default() })
 }
 
 pub(super) fn build(words: &mut Words, context: &Context<'_>) -> Result<Command, Error> {
+    let context = &in_edition(words, context)?;
     let (name, taken) = (words.word("a name")?, class_level(&words.word("a class")?, context)?);
-    let race = words.option("race")?.map_or("human".to_owned(), |race| race.text());
-    let built = builder::build(context.shelves, &taken.class, taken.level, &race.into());
+    let (race, background) =
+        (race(words)?.into(), words.option("background")?.map(|it| Id::new(&it.text())));
+    let built =
+        builder::build_with(context.shelves, &taken.class, taken.level, &race, background.as_ref());
     Ok(built.map_err(Error::new)?.seat(name))
+}
+
+/// The context with the library of the line's `edition=`.
+fn in_edition<'a>(words: &mut Words, context: &Context<'a>) -> Result<Context<'a>, Error> {
+    Ok(context.for_edition(words.value("edition")?.unwrap_or(context.table.edition())))
+}
+
+fn race(words: &mut Words) -> Result<String, Error> {
+    match (words.option("race")?, words.option("species")?) {
+        (Some(_), Some(_)) => Err(Error::new("give only one of race= and species=")),
+        (race, species) => Ok(race.or(species).map_or("Human".to_owned(), |it| it.text())),
+    }
 }
 
 pub(super) fn creature(words: &mut Words, context: &Context<'_>) -> Result<Command, Error> {
     let mut creature = Creature::named(words.word("a name")?);
+    let context = &in_edition(words, context)?;
+    creature.edition = context.shelves.stated_edition();
     creature.ac = words.number("ac")?.unwrap_or(creature.ac);
     creature.hp = words.number("hp")?.unwrap_or(creature.hp);
     creature.speed = words.number("speed")?;
@@ -107,7 +127,10 @@ pub(super) fn creature(words: &mut Words, context: &Context<'_>) -> Result<Comma
 
 pub(super) fn add(words: &mut Words, context: &Context<'_>) -> Result<Command, Error> {
     let (rolled_hp, hidden) = (words.flag("rolled-hp"), words.flag("hidden"));
+    let edition = words.value("edition")?;
+    let context = &context.for_edition(edition.unwrap_or(context.table.edition()));
     let mut band = parse_band(&words.rest("a creature")?, context)?;
+    band.edition = edition;
     (band.rolled_hp, band.hidden) = (rolled_hp, hidden);
     band.count = words.number("count")?.unwrap_or(band.count);
     band.name = words.option("as")?.map(|name| name.text().into());

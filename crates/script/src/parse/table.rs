@@ -56,12 +56,13 @@ pub(super) fn short(
     Ok(match verb {
         "next" if words.flag("group") => Command::NextGroup,
         "next" => Command::Next,
-        "example" => rollwright_library::example(),
+        "example" => rollwright_library::example_for(context.shelves),
+        "edition" => Command::Edition(words.word("an edition")?.parse()?),
         "xp" => Command::AwardXp(number("experience", &words.word("an amount")?)?),
         "encounter" => {
             Command::Encounter(context.id(Kind::Encounter, &words.rest("an encounter")?)?)
         }
-        "rule" => rule(words)?,
+        "rule" => rule(words, context)?,
         "remove" => Command::Remove(context.many(words)?),
         "heal" => {
             Command::Heal { who: context.many(words)?, amount: words.rest("an amount")?.parse()? }
@@ -76,7 +77,7 @@ pub(super) fn short(
 /// What `rule` calls all the rules that have a printed value.
 pub(crate) const AS_PRINTED: &str = "as-printed";
 
-fn rule(words: &mut Words) -> Result<Command, Error> {
+fn rule(words: &mut Words, context: &Context<'_>) -> Result<Command, Error> {
     let name = words.word("a rule")?;
     let known = TableRule::ALL.iter().map(|it| it.key()).chain([AS_PRINTED]);
     let rule = match name.parse() {
@@ -85,7 +86,10 @@ fn rule(words: &mut Words) -> Result<Command, Error> {
         Err(_) => return Err(Unknown::among("table rule", &name, known).into()),
     };
     let on = switch("a rule", &words.word("on or off")?)?;
-    Ok(rule.map_or_else(|| Command::as_printed(on), |rule| Command::Rule { rule, on }))
+    Ok(rule.map_or_else(
+        || Command::as_printed_in(context.table.edition(), on),
+        |rule| Command::Rule { rule, on },
+    ))
 }
 
 fn of_one(

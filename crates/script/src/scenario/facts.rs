@@ -97,11 +97,15 @@ pub(super) fn of_combatant(it: &Combatant, context: &Context<'_>, key: &str) -> 
         ("xp", "") => maybe(it.character(), |sheet| count(sheet.xp)),
         ("side", "") => word(it.side),
         ("away", "") => Fact::Word(if it.away { "on" } else { "off" }.into()),
+        ("inspiration", "") => Fact::Word(if it.is_inspired() { "on" } else { "off" }.into()),
+        ("edition", "") => word(it.edition()),
         ("slots", level) => count(it.slots(number("a slot's level", level)?).left),
         ("save", ability) => count(it.save(ability.parse()?).bonus.total),
         ("check", check) => count(it.check(check.parse()?).bonus.total),
         ("items", name) => match it.inventory.count(&Id::new(name)) {
-            0 => count(it.inventory.count(&context.id(Kind::Item, name)?)),
+            0 => {
+                count(it.inventory.count(&context.for_edition(it.edition()).id(Kind::Item, name)?))
+            }
             carried => count(carried),
         },
         ("uses", name) => {
@@ -113,7 +117,7 @@ pub(super) fn of_combatant(it: &Combatant, context: &Context<'_>, key: &str) -> 
         _ => {
             return unknown(
                 key,
-                "hp max-hp temp-hp ac speed exhaustion state successes failures has lacks concentrating rounds-left hit-dice passive-perception initiative xp side away slots.N save.ABILITY check.SKILL items.NAME uses.NAME",
+                "hp max-hp temp-hp ac speed exhaustion state successes failures has lacks concentrating rounds-left hit-dice passive-perception initiative xp side away inspiration edition slots.N save.ABILITY check.SKILL items.NAME uses.NAME",
             );
         }
     })

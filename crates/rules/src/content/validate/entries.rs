@@ -14,12 +14,23 @@ impl Validator<'_> {
         entry.aliases().iter().for_each(|alias| self.name("aliases", alias));
         self.text("summary", entry.summary(), limits::TEXT);
         match entry {
-            Entry::Creature(creature) => self.creature(creature),
+            Entry::Creature(creature) => {
+                let own =
+                    self.shelves.for_edition(creature.edition.unwrap_or(self.shelves.edition()));
+                let shelves = std::mem::replace(&mut self.shelves, own);
+                self.creature(creature);
+                self.shelves = shelves;
+            }
             Entry::Spell(spell) => self.spell(spell),
             Entry::Item(item) => self.item(item),
             Entry::Class(class) => self.class(class),
             Entry::Subclass(subclass) => self.refers("class", Kind::Class, [&subclass.class]),
             Entry::Race(race) => self.refers("parent", Kind::Race, &race.parent),
+            Entry::Background(background) => {
+                self.text("tool", &background.tool, limits::TEXT);
+                self.refers("feat", Kind::Feature, &background.feat);
+                self.refers("carried", Kind::Item, background.carried.keys());
+            }
             Entry::Feature(_) => {}
             Entry::Condition(effect) => {
                 self.chip(effect);
@@ -48,6 +59,8 @@ impl Validator<'_> {
     fn creature(&mut self, creature: &Creature) {
         self.text("description", &creature.description, limits::TEXT);
         self.within("ac", creature.ac, 0..=1000);
+        self.text("gear", &creature.gear, limits::TEXT);
+        self.small("initiative", creature.initiative);
         self.within("hp", creature.hp, 1..=limits::AMOUNT);
         for score in creature.scores.iter().flat_map(|scores| scores.0) {
             self.within("scores", score, 1..=limits::SCORE.into());
@@ -74,11 +87,17 @@ impl Validator<'_> {
         }
         creature.actions.iter().for_each(|action| self.name("actions.name", &action.name));
         let has = |id: &Id| creature.actions.iter().any(|action| Id::new(&action.name) == *id);
+        let casts = |id: &Id| {
+            creature.casting.iter().any(|it| {
+                it.spells.contains(id)
+                    || it.innate.iter().any(|it| it.spell == *id || id.is_of(&it.name))
+            })
+        };
         let lacks = |id: &Id| format!("names \"{id}\", which is not one of its actions");
         for id in
             creature.multiattack.iter().flat_map(|routine| routine.parts()).flat_map(|part| part.1)
         {
-            if !has(id) && !["any", "melee", "ranged"].contains(&id.as_str()) {
+            if !has(id) && !casts(id) && !["any", "melee", "ranged"].contains(&id.as_str()) {
                 self.require(false, "multiattack", &lacks(id));
             }
         }
@@ -101,9 +120,9 @@ impl Validator<'_> {
         self.refers("material", Kind::Item, spell.material.iter().map(|material| &material.item));
         self.refers("classes", Kind::Class, &spell.classes);
         self.require(
-            spell.on.is_empty() || spell.time == Cost::Reaction,
+            spell.on.is_empty() || matches!(spell.time, Cost::Reaction | Cost::Bonus),
             "on",
-            "is only for a reaction",
+            "is only for a reaction or a bonus action",
         );
         let lasts = spell.duration != crate::words::Span::Instant;
         self.require(
@@ -166,6 +185,7 @@ impl Validator<'_> {
             self.require(weapon.kind != AttackKind::Either, "weapon.kind", "is melee or ranged");
             self.small("weapon.bonus", Some(weapon.bonus));
             self.refers("weapon.ammunition", Kind::Item, &weapon.ammunition);
+            self.refers("weapon.mastery", Kind::Feature, &weapon.mastery);
         }
         if let Some(armor) = &item.armor {
             self.within("armor.base", armor.base, 1..=100);
@@ -189,5 +209,7 @@ impl Validator<'_> {
         self.refers("kit.carried", Kind::Item, class.kit.carried.keys());
         self.refers("kit.features", Kind::Feature, &class.kit.features);
         self.refers("kit.spells", Kind::Spell, &class.kit.spells);
+        self.refers("kit.masteries", Kind::Item, &class.kit.masteries);
+        self.refers("kit.background", Kind::Background, &class.kit.background);
     }
 }

@@ -2,7 +2,8 @@
 
 use super::Validator;
 use crate::content::{
-    Action, Clause, Effect, EffectRef, Item, Kind, Modifier, Node, Roll, Step, Targets, Way, When,
+    Action, Clause, Effect, EffectRef, Group, Item, Kind, Modifier, Node, Roll, Step, Targets, Way,
+    When,
 };
 use crate::limits;
 
@@ -91,9 +92,15 @@ impl Validator<'_> {
         self.text("counts-as", &effect.counts_as, limits::NAME);
         for innate in &effect.innate {
             self.small("innate.dc", innate.dc);
+            self.text("innate.name", &innate.name, limits::NAME);
             self.within("innate.up-to", innate.up_to, 0..=9);
         }
         self.refers("weapons", Kind::Item, &effect.weapons);
+        self.refers("masteries", Kind::Feature, &effect.masteries);
+        self.refers("choices.lists", Kind::Class, effect.choices.iter().flat_map(|it| &it.lists));
+        let is_idle =
+            effect.group != Group::Mastery && !(effect.hit.is_empty() && effect.miss.is_empty());
+        self.require(!is_idle, "hit", "and `miss` are only for a mastery property");
         let mut items = effect.weapons.iter().filter_map(|id| self.shelves.get::<Item>(id));
         let are_weapons = items.all(|item| item.weapon.is_some());
         self.require(are_weapons, "weapons", "names an item that is no weapon");
@@ -145,6 +152,7 @@ impl Validator<'_> {
             }
             Step::Heal(amount) | Step::HealToHalf(amount) => self.untyped("heal", amount),
             Step::Revive(amount) => self.untyped("revive", amount),
+            Step::Survive(amount) => self.fixed("survive", amount),
             Step::TempHp(amount) => self.untyped("temp-hp", amount),
             Step::Adjust(amount) => self.untyped("adjust", amount),
             Step::Reduce(amount) => self.untyped("reduce", amount),
@@ -205,6 +213,7 @@ impl Validator<'_> {
             Modifier::Casting(change) => self.fixed("casting.rerolls", &change.rerolls),
             Modifier::CritOn(face) => self.within("crit-on", *face, 2..=20),
             Modifier::MinRoll(face) => self.within("min-roll", *face, 1..=20),
+            Modifier::RisesOn(face) => self.within("rises-on", *face, 2..=20),
             Modifier::SpeedPercent(percent) => self.within("speed-percent", *percent, 1..=1000),
             Modifier::MaxHpPercent(percent) => self.within("max-hp-percent", *percent, 1..=1000),
             Modifier::RerollD20(face) => self.within("reroll-d20", *face, 1..=19),

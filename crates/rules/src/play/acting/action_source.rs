@@ -117,12 +117,12 @@ impl ActionSource {
 
     /// Whether a trigger does something to the other party, and does not only help its holder.
     pub(super) fn acts_on_other(&self) -> bool {
-        use Moment::{HasHit, Hitting, SeesAttack, SeesCast, SeesSuccess};
+        use Moment::{AllyFails, HasHit, Hitting, SeesAttack, SeesCast, SeesSuccess};
         let on = match self.kind() {
             MoveOrSpell::Move(it) => it.action().on,
             MoveOrSpell::Spell(known) => known.spell.on,
         };
-        !on.is_disjoint(Hitting | HasHit | SeesAttack | SeesCast | SeesSuccess)
+        !on.is_disjoint(AllyFails | Hitting | HasHit | SeesAttack | SeesCast | SeesSuccess)
             || self.definition().has_step(|step| matches!(step, Step::ToOther(_)))
     }
 
@@ -161,20 +161,22 @@ impl ActionSource {
                     steps: &action.steps,
                 }
             }
-            MoveOrSpell::Spell(KnownSpell { id, spell, power, cost, .. }) => ActionDefinition {
-                id,
-                name: &spell.name,
-                cost: spell.time,
-                power,
-                when: &spell.when,
-                asks: true,
-                slot_from: (*cost == SpellCost::Slot).then_some(spell.level),
-                targets: spell.targets.as_ref(),
-                has_area: !spell.area.is_empty(),
-                affects: spell.affects.as_deref(),
-                choices: &spell.choices,
-                steps: &spell.steps,
-            },
+            MoveOrSpell::Spell(KnownSpell { spell_id: id, spell, power, cost, .. }) => {
+                ActionDefinition {
+                    id,
+                    name: &spell.name,
+                    cost: spell.time,
+                    power,
+                    when: &spell.when,
+                    asks: true,
+                    slot_from: (*cost == SpellCost::Slot).then_some(spell.level),
+                    targets: spell.targets.as_ref(),
+                    has_area: !spell.area.is_empty(),
+                    affects: spell.affects.as_deref(),
+                    choices: &spell.choices,
+                    steps: &spell.steps,
+                }
+            }
         }
     }
 
@@ -209,30 +211,30 @@ impl ActionSource {
         spellings.chain(item).chain(based).find_map(|id| Self::of_move(actor, &id))
     }
 
-    /// Of several ways to cast one spell, the first that suits its first target, needs no slot
-    /// and has a use left.
     pub(super) fn of_spell(
         actor: &Combatant,
         id: &Id,
         target: Option<&Combatant>,
         options: &Options,
     ) -> Option<Self> {
+        let index = actor.way_to_cast(id, target, options.level)?;
+        Some(Self::Spell(Arc::clone(&actor.derived.profile), index))
+    }
+
+    /// A stat block's action that casts a spell, by the name that the stat block gives it.
+    pub(super) fn of_named_cast(actor: &Combatant, id: &Id) -> Option<Self> {
         let profile = &actor.derived.profile;
-        let ways = profile.spells.iter().enumerate().filter(|(_, known)| known.id == *id);
-        let suits = |known: &KnownSpell, target: &Combatant| {
-            let (spell, viewpoint) =
-                (&known.spell, Viewpoint::of(actor, Some(target), &known.power, None));
-            (spell.targets != Some(Targets::Own) || target.id == actor.id)
-                && spell.affects.as_ref().is_none_or(|traits| viewpoint.affects(traits))
-        };
-        let (index, _) = ways.min_by_key(|(_, known)| match &known.cost {
-            _ if target.is_some_and(|target| !suits(known, target)) => 3,
-            SpellCost::Slot if known.limit.as_ref().is_some_and(|it| actor.uses(it).left == 0) => 2,
-            SpellCost::Slot => u8::from(options.level.is_none()),
-            SpellCost::Pool(pool, amount) if actor.uses(pool).left < *amount => 2,
-            _ => u8::from(options.level.is_some()),
-        })?;
+        let index = profile.spells.iter().position(|it| it.id == *id && it.spell_id != *id)?;
         Some(Self::Spell(Arc::clone(profile), index))
+    }
+
+    /// For a spell that is cast for nothing or from a pool, the same spell with a slot.
+    pub(in crate::play) fn with_slot(&self, caster: &Combatant) -> Option<Self> {
+        let Self::Spell(profile, index) = self else { return None };
+        let free = Some(&profile.spells[*index]).filter(|it| it.cost != SpellCost::Slot)?;
+        let other = caster.way_to_cast(&free.id, None, Some(free.spell.level))?;
+        let paid = caster.profile().spells.get(other).is_some_and(|it| it.cost == SpellCost::Slot);
+        paid.then(|| Self::Spell(Arc::clone(&caster.derived.profile), other))
     }
 
     /// A weapon attack in melee, or ranged if its target is far.
@@ -245,6 +247,7 @@ impl ActionSource {
         Self::Called(Box::new(Move::new(&effect, 0, &Name::new_static("a weapon"), Power::NONE)))
     }
 
+    /// A potion, which is whatever heals or is magical, takes what the campaign's edition says.
     pub(super) fn of_consumable(actor: &Combatant, item: &Item) -> Result<Self, Refusal> {
         if item.kind != ItemType::Consumable {
             return Err(Refusal::rule(&item.name, "is not a consumable"));
@@ -253,7 +256,10 @@ impl ActionSource {
             return Err(Refusal::Lacks { who: actor.name.clone(), what: item.name.clone() });
         }
         let mut action = item.consumed.as_deref().cloned().unwrap_or_default();
-        (action.name, action.cost) = (item.name.clone(), action.cost.or(Some(Cost::Action)));
+        let is_potion = item.rarity.is_some() || !item.heals.is_empty();
+        let usual =
+            if is_potion { actor.profile().campaign.procedures().potion } else { Cost::Action };
+        (action.name, action.cost) = (item.name.clone(), action.cost.or(Some(usual)));
         action.magical |= item.rarity.is_some();
         if !item.heals.is_empty() {
             action.steps.insert(0, Step::Heal(item.heals.clone()).into());
@@ -262,5 +268,34 @@ impl ActionSource {
         let effect = Arc::new(Effect { actions: vec![action], ..Effect::default() });
         let power = actor.profile().power(ability, actor.profile().level);
         Ok(Self::Granted(Box::new((Move::new(&effect, 0, &item.name, power), None))))
+    }
+}
+
+impl Combatant {
+    /// Of several ways to cast one spell, the first that suits its first target, needs no slot unless a
+    /// `level` is asked for, and has a use left. One with a name of its own comes last.
+    pub(in crate::play) fn way_to_cast(
+        &self,
+        id: &Id,
+        target: Option<&Combatant>,
+        level: Option<u8>,
+    ) -> Option<usize> {
+        let ways = self.profile().spells.iter().enumerate();
+        let ways = ways.filter(|(_, known)| known.id == *id || known.spell_id == *id);
+        let suits = |known: &KnownSpell, target: &Combatant| {
+            let (spell, viewpoint) =
+                (&known.spell, Viewpoint::of(self, Some(target), &known.power, None));
+            (spell.targets != Some(Targets::Own) || target.id == self.id)
+                && spell.affects.as_ref().is_none_or(|traits| viewpoint.affects(traits))
+        };
+        let (index, _) = ways.min_by_key(|(_, known)| match &known.cost {
+            _ if known.id != *id => 4,
+            _ if target.is_some_and(|target| !suits(known, target)) => 3,
+            SpellCost::Slot if known.limit.as_ref().is_some_and(|it| self.uses(it).left == 0) => 2,
+            SpellCost::Slot => u8::from(level.is_none()),
+            SpellCost::Pool(pool, amount) if self.uses(pool).left < *amount => 2,
+            _ => u8::from(level.is_some()),
+        })?;
+        Some(index)
     }
 }

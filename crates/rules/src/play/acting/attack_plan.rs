@@ -3,8 +3,10 @@
 use smallvec::SmallVec;
 
 use super::context::ActionContext;
-use crate::combatant::{Combatant, CombatantId, Serial};
-use crate::content::{AttackKind, AttackStep, Hindrance, Modifier, Roll, Rule, Tag, Way};
+use crate::combatant::{Combatant, CombatantId, Power, Serial};
+use crate::content::{
+    AttackKind, AttackStep, Hindrance, Modifier, Roll, Rule, Share, Tag, Way, Wield,
+};
 use crate::derived::{
     Breakdown, Concern, DamageDice, DamageRoll, Held, RULED, Situation, Test, ToHit,
 };
@@ -13,7 +15,7 @@ use crate::play::At;
 use crate::play::effects::TriggerResult;
 use crate::play::rolls::D20Roll;
 use crate::table::Table;
-use crate::words::{Ability, Challenge, Cover, Id, Mode, Name, Set};
+use crate::words::{Ability, Challenge, Cover, DamageType, Id, Mode, Name, Set};
 
 /// One attack on one target.
 pub(super) struct AttackPlan<'a> {
@@ -24,6 +26,8 @@ pub(super) struct AttackPlan<'a> {
     wield: Option<(Ability, i32)>,
     /// A die that a feature offers in place of the weapon's.
     die: Option<(i32, u16)>,
+    /// A type of damage that a feature gives it in place of its own.
+    kind: Option<DamageType>,
 }
 
 /// What the extra damage of a hit uses up.
@@ -33,6 +37,28 @@ pub(super) struct SpentOnHit {
     pub(super) marks: SmallVec<[Id; 1]>,
     /// One-shot chips, each with its holder.
     pub(super) chips: SmallVec<[(CombatantId, Serial); 1]>,
+}
+
+impl SpentOnHit {
+    /// Whether an effect can still join the hit. If so, what that uses up is noted.
+    fn take(&mut self, attacker: &Combatant, holder: &Combatant, held: Held<'_>) -> bool {
+        let mark = held.effect.once_per_turn.then(|| mark_of(holder, held));
+        if mark.as_ref().is_some_and(|mark| attacker.budget.once.contains(mark)) {
+            return false;
+        }
+        self.marks.extend(mark);
+        self.chips
+            .extend(held.chip.filter(|chip| chip.effect.once).map(|chip| (holder.id, chip.id)));
+        true
+    }
+}
+
+impl Wield {
+    /// The ability that it offers, with its modifier.
+    fn ability_for(&self, wielder: &Combatant, power: &Power) -> Option<(Ability, i32)> {
+        let named = self.ability.map(|ability| (ability, wielder.scores().modifier(ability)));
+        named.or(power.ability.map(|ability| (ability, power.modifier)))
+    }
 }
 
 impl<'a> ActionContext<'a> {
@@ -53,9 +79,16 @@ impl<'a> ActionContext<'a> {
                 situation.tags |= *tags;
             }
         });
-        let mut attack =
-            AttackPlan { attacker: self.actor, target, situation, wield: None, die: None };
-        if self.arms.is_some() {
+        let mut attack = AttackPlan {
+            attacker: self.actor,
+            target,
+            situation,
+            wield: None,
+            die: None,
+            kind: None,
+        };
+        if let Some(arms) = self.arms {
+            attack.situation.tags |= arms.mastery_tags(&self.options.ticks);
             self.pick_grip(table, &mut attack);
         } else if let Some(bonus) = step.bonus.filter(|_| situation.tags.contains(Tag::Weapon)) {
             attack.situation.ability = Some(printed_ability(attacker, step.kind, bonus));
@@ -121,17 +154,17 @@ impl<'a> ActionContext<'a> {
             tags.contains(Tag::RangedWeapon)
         };
         let (mut wield, mut magical) = (if nimble { dexterity } else { strength }, false);
+        let mut forced = None;
         attacker.fold(
             Concern::Wield,
             &attack.situation,
             Some(&table.combatants[attack.target]),
             |held, modifier| {
                 let Modifier::Wield(offer) = modifier else { return };
-                let ability = offer
-                    .ability
-                    .map(of)
-                    .or(held.power.ability.map(|it| (it, held.power.modifier)));
+                let ability = offer.ability_for(attacker, held.power);
                 wield = ability.filter(|ability| ability.1 > wield.1).unwrap_or(wield);
+                forced = forced.or(ability.filter(|_| offer.forced));
+                attack.kind = offer.kind.or(attack.kind);
                 magical |= offer.magical;
                 let scope = attacker.scope(held.power);
                 let dice = scope.terms(&offer.die).map(|(term, count)| (count, term.sides));
@@ -139,7 +172,51 @@ impl<'a> ActionContext<'a> {
             },
         );
         attack.situation.tags.extend(magical.then_some(Tag::Magical));
+        let wield = forced.unwrap_or(wield);
         (attack.wield, attack.situation.ability) = (Some(wield), Some(wield.0));
+    }
+
+    /// Sets the DC of a grapple or a shove by the best ability that a feature offers for it.
+    #[cold]
+    pub(super) fn use_best_grip(&mut self, actor: &Combatant) {
+        let mut best = None;
+        actor.fold(Concern::Wield, &self.situation, None, |held, modifier| {
+            if let Modifier::Wield(offer) = modifier {
+                best = best
+                    .into_iter()
+                    .chain(offer.ability_for(actor, held.power))
+                    .max_by_key(|it| it.1);
+            }
+        });
+        if let Some(better) = best.filter(|best| best.1 > self.power.modifier) {
+            self.act_with(better);
+        }
+    }
+
+    /// Lets the steps of a mastery property read the ability that its attack is made with.
+    #[inline(always)]
+    pub(super) fn heed_mastery(&mut self, attack: &AttackPlan<'_>) {
+        if let Some(wield) =
+            attack.wield.filter(|_| self.arms.is_some_and(|it| it.mastery.is_some()))
+        {
+            self.act_with(wield);
+        }
+    }
+
+    fn act_with(&mut self, (ability, modifier): (Ability, i32)) {
+        if self.options.dc.is_none() {
+            self.power.dc += modifier - self.power.modifier;
+        }
+        (self.power.ability, self.power.modifier) = (Some(ability), modifier);
+    }
+
+    /// The facts that the steps of a miss read. What a weapon still deals meets defenses as its hit does.
+    pub(super) fn on_miss(&self, attack: &AttackPlan<'_>) -> Situation<'a> {
+        let of_weapon =
+            Tag::Weapon | Tag::Magical | Tag::Silvered | Tag::Adamantine | Tag::Unresisted;
+        let tags =
+            if self.arms.is_some() { attack.situation.tags & of_weapon } else { Set::empty() };
+        Situation { tags: self.situation.tags | tags, ..self.situation }
     }
 
     #[inline(always)]
@@ -205,6 +282,7 @@ impl<'a> ActionContext<'a> {
         else {
             return roll;
         };
+        group.kind = attack.kind.or(group.kind);
         let own =
             group.dice.first().map_or((group.bonus.total, 0), |dice| (dice.count, dice.sides));
         if let Some((count, sides)) =
@@ -215,15 +293,13 @@ impl<'a> ActionContext<'a> {
             } else {
                 group.dice.remove(0);
             }
-            group.dice.insert(0, DamageDice { count, sides, reroll: 0 });
+            group.dice.insert(0, DamageDice::new(count, sides));
         }
-        let adds = !tags.contains(Tag::OffHand)
-            || modifier < 0
-            || attack.ignores(table, Hindrance::OffHand);
-        if adds {
-            group.bonus.add(ability.short(), modifier)
-        } else {
-            group.bonus.pass_over("off hand", modifier)
+        let is_off_hand = tags.contains(Tag::OffHand) && !attack.ignores(table, Hindrance::OffHand);
+        match (is_off_hand, self.options.cleave) {
+            (true, _) if modifier >= 0 => group.bonus.pass_over("off hand", modifier),
+            (_, true) if modifier >= 0 => group.bonus.pass_over("cleave", modifier),
+            _ => group.bonus.add(ability.short(), modifier),
         }
         if arms.bonus != 0 {
             group.bonus.add("weapon", arms.bonus);
@@ -250,23 +326,25 @@ impl<'a> ActionContext<'a> {
             return (roll, extras);
         }
         let weapon_dice = roll.groups[0].dice.len();
-        let mut crit_dice = 0;
+        let (mut crit_dice, mut floor) = (0, 0);
         for (holder, other, concern) in
             [(attacker, defender, Concern::Damage), (defender, attacker, Concern::DamageTaken)]
         {
             holder.fold(concern, &attack.situation, Some(other), |held, modifier| match modifier {
-                Modifier::Damage(extra) | Modifier::DamageTaken(extra) => {
-                    let mark = held.effect.once_per_turn.then(|| mark_of(holder, held));
-                    if mark.as_ref().is_none_or(|mark| !attacker.budget.once.contains(mark)) {
-                        roll.add(&holder.scope(held.power), extra, Some(held.name));
-                        extras.marks.extend(mark);
-                        extras.chips.extend(
-                            held.chip
-                                .filter(|chip| chip.effect.once)
-                                .map(|chip| (holder.id, chip.id)),
-                        );
-                    }
+                Modifier::Damage(extra) | Modifier::DamageTaken(extra)
+                    if extras.take(attacker, holder, held) =>
+                {
+                    let fewer = attack.dice_forgone(table, holder, held);
+                    roll.add_without(&holder.scope(held.power), extra, Some(held.name), fewer);
                 }
+                Modifier::BestDamage(true)
+                    if weapon_dice > 0 && extras.take(attacker, holder, held) =>
+                {
+                    roll.groups[0].dice[..weapon_dice]
+                        .iter_mut()
+                        .for_each(|dice| dice.twice = true);
+                }
+                Modifier::MinDie(face) => floor = floor.max(*face),
                 Modifier::RerollDamage(face) => {
                     roll.groups[0].dice[..weapon_dice]
                         .iter_mut()
@@ -285,6 +363,12 @@ impl<'a> ActionContext<'a> {
             roll.add(&self.scope(table), &self.options.extra, Some(&RULED));
         }
         self.empower(table, &mut roll, &attack.situation);
+        if floor > 0 {
+            roll.groups
+                .iter_mut()
+                .flat_map(|group| &mut group.dice)
+                .for_each(|dice| dice.floor = floor);
+        }
         if attack.situation.tags.contains(Tag::Critical) {
             roll.multiply_dice(2);
             if let Some(dice) = roll.groups[0].dice[..weapon_dice].first_mut() {
@@ -339,6 +423,37 @@ impl AttackPlan<'_> {
             u8::from(holder.has_modifier(Concern::HalfDamage, &self.situation, other, fits))
         };
         halves(attacker, target, Way::Given) + halves(target, attacker, Way::Taken)
+    }
+
+    /// How often the damage of a miss is halved, if a miss deals any.
+    #[inline]
+    pub(super) fn halvings_on_miss(&self, table: &Table, step: &AttackStep) -> Option<u8> {
+        let (attacker, target) = (&table.combatants[self.attacker], &table.combatants[self.target]);
+        let mut share = if step.half { Share::Half } else { Share::None };
+        attacker.fold(Concern::MissDamage, &self.situation, Some(target), |_, modifier| {
+            if let Modifier::MissDamage(more) = modifier {
+                share = share.max(*more);
+            }
+        });
+        share.halvings()
+    }
+
+    /// The dice that an effect's extra damage goes without.
+    fn dice_forgone(&self, table: &Table, holder: &Combatant, held: Held<'_>) -> i32 {
+        let mut forgone = 0;
+        holder.fold(
+            Concern::FewerDice,
+            &self.situation,
+            Some(&table.combatants[self.target]),
+            |_, modifier| {
+                if let Modifier::FewerDice(fewer) = modifier
+                    && fewer.of.is_of(held.name)
+                {
+                    forgone += i32::from(fewer.count);
+                }
+            },
+        );
+        forgone
     }
 
     #[inline]

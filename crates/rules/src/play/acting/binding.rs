@@ -38,6 +38,7 @@ impl ActionContext<'_> {
         holder: &Combatant,
     ) -> Result<Option<Name>, Refusal> {
         let Some(wanted) = &effect.weapon else { return Ok(None) };
+        let shelves = shelves.for_edition(holder.edition());
         let (asked, name) = (self.options.weapon.as_ref(), effect.chip_name(self.name));
         let is_based = |it: &&Move| it.arms.as_ref().map(|arms| &arms.base) == asked;
         let pick = |all: Vec<&Move>| {

@@ -1,11 +1,11 @@
 //! What a spell asks of its caster: training, a slot, a component, and room in the turn.
 
-use super::economy::{Payment, cannot, ensure_able, payment};
+use super::economy::{Payment, SLOT_SPELL, cannot, ensure_able, payment, payment_in_routine};
 use super::metamagic::SpellChanges;
 use super::plan::ActionPlan;
 use crate::combatant::{Combatant, Power};
 use crate::command::Options;
-use crate::content::{Cost, Item, Modifier, Rule, Shelves, Spell, Tag};
+use crate::content::{Component, Cost, Item, Modifier, Rule, Shelves, Spell, Tag};
 use crate::derived::Concern;
 use crate::profile::{KnownSpell, SpellCost};
 use crate::refusal::Refusal;
@@ -28,6 +28,7 @@ impl<'a> ActionPlan<'a> {
             (Some(spell.school), options.level.unwrap_or(spell.level));
         situation.tags |= Tag::Spell | Tag::Magical;
         situation.tags.extend((spell.level == 0).then_some(Tag::Cantrip));
+        situation.tags.extend(spell.components.contains(Component::Verbal).then_some(Tag::Verbal));
         let cost = match cost {
             Cost::Action => SpellChanges::of(actor, situation).time.unwrap_or(cost),
             _ => cost,
@@ -52,19 +53,12 @@ impl<'a> ActionPlan<'a> {
             }
             _ => {}
         }
-        self.price.turn =
-            self.unpoliced(table, cost, payment(table, actor, cost, None, options))?;
-        let clashes = match self.price.turn {
-            Payment::Bonus => actor.budget.levelled_spell,
-            turn => {
-                let is_own_turn = table.active().is_some_and(|it| it.id == actor.id);
-                actor.budget.bonus_spell && turn.is_for_major_spell(spell.level, is_own_turn)
-            }
-        };
-        if clashes && !actor.calls {
-            return not_now("can cast only a cantrip in a turn with a bonus action spell");
+        let mut turn = payment(table, actor, cost, None, options);
+        if cost == Cost::Action && !actor.profile().multiattack.is_empty() {
+            turn = payment_in_routine(table, actor, self.definition.id, turn);
         }
-
+        self.price.turn = self.unpoliced(table, cost, turn)?;
+        self.ensure_room_for(table, actor, known)?;
         let mut level = spell.level.max(known.power.slot);
         match &known.cost {
             _ if options.ritual => {}
@@ -113,6 +107,35 @@ impl<'a> ActionPlan<'a> {
         self.concentration = concentrates.then_some(duration);
         Ok(())
     }
+
+    /// Refuses a spell that the turn's other spells leave no room for.
+    fn ensure_room_for(
+        &self,
+        table: &Table,
+        actor: &Combatant,
+        known: &KnownSpell,
+    ) -> Result<(), Refusal> {
+        let (budget, turn) = (&actor.budget, self.price.turn);
+        let is_own_turn = table.active().is_some_and(|it| it.id == actor.id);
+        let (clashes, rule) = if table.procedures().one_slot_a_turn {
+            let takes_slot = known.cost == SpellCost::Slot && turn != Payment::Nothing;
+            (
+                takes_slot && budget.has_used(SLOT_SPELL),
+                "can cast only one spell with a slot in a turn",
+            )
+        } else {
+            let clashes = match turn {
+                Payment::Bonus => budget.levelled_spell,
+                _ => budget.bonus_spell && turn.is_for_major_spell(known.spell.level, is_own_turn),
+            };
+            (clashes, "can cast only a cantrip in a turn with a bonus action spell")
+        };
+        if clashes && !actor.calls {
+            Err(Refusal::NotNow { who: actor.name.clone(), rule })
+        } else {
+            Ok(())
+        }
+    }
 }
 
 /// The slot that is asked for, or else the lowest level that the caster has slots of. A higher one
@@ -148,6 +171,7 @@ pub(super) fn component(
         .filter(|_| !options.ignore_components && !caster.calls && known.needs_material);
     let Some(material) = needed else { return Ok(None) };
     let name = shelves
+        .for_edition(caster.edition())
         .get::<Item>(&material.item)
         .map_or_else(|| material.item.title(), |item| item.name.clone());
     let id = Id::new(&name);
@@ -182,18 +206,9 @@ impl Combatant {
             _ if self.has_slots() => (SpellCost::Slot, 0),
             _ => (SpellCost::Nothing, level.unwrap_or(0).min(9)),
         };
-        let (id, power, ritual) = (Id::new(&spell.name), Power { slot, ..power }, spell.ritual);
         KnownSpell {
-            id,
-            spell: Arc::clone(spell),
-            power,
-            cost,
-            prepared: true,
-            ritual,
             needs_material: false,
-            class: None,
-            limit: None,
-            up_to: 0,
+            ..KnownSpell::new(spell, Power { slot, ..power }, cost)
         }
     }
 }

@@ -1,8 +1,8 @@
 //! The action budget: what a turn allows, and what an action takes from it.
 
-use crate::combatant::{Budget, Combatant};
+use crate::combatant::{Budget, Combatant, CombatantId};
 use crate::command::Options;
-use crate::content::{AttackKind, Cost, Hindrance, Modifier, Routine, Rule, Step};
+use crate::content::{AttackKind, Cost, Hindrance, Modifier, Routine, Rule, Step, Tag};
 use crate::derived::{Concern, Situation};
 use crate::profile::Move;
 use crate::refusal::Refusal;
@@ -25,6 +25,12 @@ pub(super) enum Payment {
     /// The action, once the lone attack that had taken it is put down to Haste.
     Rebooked,
     Bonus,
+    /// The off-hand attack, where a turn has only one. It takes the bonus action, or does not.
+    OffHand {
+        is_bonus: bool,
+    },
+    /// The second attack of Cleave.
+    Cleave,
     Reaction,
     Legendary(u8),
     Lair,
@@ -32,6 +38,10 @@ pub(super) enum Payment {
 
 /// Marks the one legendary or lair action that a turn allows.
 const INTERLUDE: &str = "legendary-action";
+/// Marks the one off-hand attack, the one Cleave and the one spell with a slot.
+const OFF_HAND: &str = "off-hand-attack";
+const CLEAVE: &str = "cleave-attack";
+pub(super) const SLOT_SPELL: &str = "spell-with-a-slot";
 
 /// Refuses whatever takes effort to someone who cannot make it. `free` gives back only a lost turn.
 #[inline(always)]
@@ -70,9 +80,10 @@ pub(super) fn payment(
     let (budget, own_turn) = (&actor.budget, place.who == actor.id && !place.lair);
     let spent = |cost| Err(Refusal::Spent { who: actor.name.clone(), cost });
     let not_now = |rule| Err(Refusal::NotNow { who: actor.name.clone(), rule });
-    let had_interlude = || budget.once.iter().any(|mark| mark.as_str() == INTERLUDE);
+
     let slowed = actor.follows(Rule::Slowed);
     match cost {
+        _ if options.cleave => cleave_payment(actor, attack),
         Cost::Free => Ok(Payment::Nothing),
         Cost::Reaction if budget.reaction => spent(cost),
         Cost::Reaction => Ok(Payment::Reaction),
@@ -83,7 +94,7 @@ pub(super) fn payment(
         Cost::Lair if place.who != actor.id || !place.lair => {
             not_now("takes a lair action only on its lair's turn")
         }
-        Cost::Legendary(_) | Cost::Lair if had_interlude() => {
+        Cost::Legendary(_) | Cost::Lair if budget.has_used(INTERLUDE) => {
             not_now("takes only one such action in a turn")
         }
         Cost::Legendary(count) => Ok(Payment::Legendary(count)),
@@ -91,6 +102,14 @@ pub(super) fn payment(
         _ if !own_turn => Err(Refusal::OutOfTurn { who: actor.name.clone() }),
         Cost::Bonus if options.off_hand && !budget.attacked => {
             not_now("must take the Attack action first")
+        }
+        Cost::Bonus if options.off_hand && table.procedures().off_hand_needs_second_weapon => {
+            let is_bonus = !ensure_second_weapon(actor, attack, options)?;
+            if (is_bonus && budget.bonus_action) || slowed {
+                spent(cost)
+            } else {
+                Ok(Payment::OffHand { is_bonus })
+            }
         }
         Cost::Bonus if options.off_hand && !budget.attacked_lightly => {
             not_now("must attack with a light melee weapon first")
@@ -102,7 +121,8 @@ pub(super) fn payment(
             if is_hasted && attack.is_some_and(|it| it.action().quick) {
                 return Ok(Payment::HasteAction);
             }
-            let attack = attack.filter(|it| cost == Cost::Attack || actor.routine_allows(&[], it));
+            let attack =
+                attack.filter(|it| cost == Cost::Attack || actor.routine_allows(&[], &it.id));
             let has_action = budget.actions_left() > 0 && !actor.follows(Rule::LosesAction);
             match attack {
                 Some(attack)
@@ -121,6 +141,59 @@ pub(super) fn payment(
     }
 }
 
+/// Refuses an off-hand attack that follows no other light weapon, or that is the turn's second. Says
+/// whether it is part of the Attack action.
+#[cold]
+fn ensure_second_weapon(
+    actor: &Combatant,
+    attack: Option<&Move>,
+    options: &Options,
+) -> Result<bool, Refusal> {
+    let not_now = |rule| Err(Refusal::NotNow { who: actor.name.clone(), rule });
+    let is_other = |first: &Id| {
+        attack.is_none_or(|it| {
+            it.id != *first || it.arms.is_none() || actor.inventory.count(first) > 1
+        })
+    };
+    if !actor.budget.light_weapons.iter().any(is_other) {
+        return not_now("must attack with a different light weapon first");
+    }
+    if actor.budget.has_used(OFF_HAND) {
+        return not_now("makes only one off-hand attack in a turn");
+    }
+    let arms = attack.and_then(|it| it.arms.as_ref());
+    Ok(arms.is_some_and(|arms| arms.mastery_tags(&options.ticks).contains(Tag::Nicks)))
+}
+
+#[cold]
+fn cleave_payment(actor: &Combatant, attack: Option<&Move>) -> Result<Payment, Refusal> {
+    let not_now = |rule| Err(Refusal::NotNow { who: actor.name.clone(), rule });
+    match (&actor.budget.cleaves, attack) {
+        _ if actor.budget.has_used(CLEAVE) => not_now("can cleave only once in a turn"),
+        (Some((weapon, _)), Some(attack)) if *weapon == attack.id => Ok(Payment::Cleave),
+        _ => not_now("can cleave only after a melee hit with that weapon"),
+    }
+}
+
+/// What a spell of one action takes if a Multiattack names it.
+#[cold]
+pub(super) fn payment_in_routine(
+    table: &Table,
+    actor: &Combatant,
+    spell: &Id,
+    alone: Result<Payment, Refusal>,
+) -> Result<Payment, Refusal> {
+    let made = &actor.budget.swings;
+    let is_own_turn = table.active().is_some_and(|it| it.id == actor.id);
+    let goes_on = is_own_turn && !made.is_empty() && !actor.follows(Rule::Slowed);
+    match alone {
+        Ok(Payment::Nothing) => alone,
+        _ if goes_on && actor.routine_allows(made, spell) => Ok(Payment::LaterAttack),
+        Ok(Payment::Action) if actor.routine_allows(&[], spell) => Ok(Payment::FirstAttack),
+        _ => alone,
+    }
+}
+
 impl Payment {
     pub(super) fn is_attack(self) -> bool {
         matches!(self, Self::FirstAttack | Self::LaterAttack | Self::HasteAttack)
@@ -130,7 +203,7 @@ impl Payment {
     /// one rules out: any but a cantrip of one action.
     pub(super) fn is_for_major_spell(self, level: u8, is_own_turn: bool) -> bool {
         match self {
-            Self::Action | Self::Rebooked => level > 0,
+            Self::Action | Self::Rebooked | Self::FirstAttack | Self::LaterAttack => level > 0,
             Self::Reaction => is_own_turn,
             _ => false,
         }
@@ -153,6 +226,11 @@ impl Payment {
                 budget.swings.clear();
             }
             Payment::Bonus => budget.bonus_action = true,
+            Payment::OffHand { is_bonus } => {
+                budget.bonus_action |= is_bonus;
+                budget.once.push(Id::new(OFF_HAND));
+            }
+            Payment::Cleave => budget.once.push(Id::new(CLEAVE)),
             Payment::Reaction => budget.reaction = true,
             Payment::Legendary(count) => {
                 budget.legendary += count;
@@ -166,7 +244,18 @@ impl Payment {
 impl Combatant {
     /// Legendary actions left in this round.
     pub fn legendary_left(&self) -> u8 {
-        self.profile().legendary.saturating_sub(self.budget.legendary)
+        self.legendary().saturating_sub(self.budget.legendary)
+    }
+
+    /// Legendary actions in a round, where it is now.
+    pub fn legendary(&self) -> u8 {
+        let in_lair = self.profile().legendary_in_lair.filter(|_| self.follows(Rule::InLair));
+        in_lair.unwrap_or(self.profile().legendary)
+    }
+
+    /// The weapon with which it can still cleave on this turn, and whom that weapon hit.
+    pub fn cleave(&self) -> Option<&(Id, CombatantId)> {
+        self.budget.cleaves.as_ref().filter(|_| !self.budget.has_used(CLEAVE))
     }
 
     /// Attacks in one Attack action, with the weapon that gives the most. Multiattack is left aside.
@@ -203,17 +292,19 @@ impl Combatant {
             && self.ignores(Hindrance::Loading, &shot, None).is_none();
         let has_room = |id| made.len() < self.swings_with(Some(id)).into();
         !made.is_empty()
-            && (self.routine_allows(made, next)
+            && (self.routine_allows(made, &next.id)
                 || (next.cost == Cost::Attack
                     && made.iter().chain([&next.id]).all(has_room)
                     && !reloading))
     }
 
-    fn routine_allows(&self, made: &[Id], next: &Move) -> bool {
-        self.profile().multiattack.iter().any(|routine| {
-            let earlier = made.iter().map(|id| self.profile().moves.iter().find(|it| it.id == *id));
-            let places =
-                earlier.chain([Some(next)]).map(|it| it.map_or(0, |it| parts_for(routine, it)));
+    fn routine_allows(&self, made: &[Id], next: &Id) -> bool {
+        let profile = self.profile();
+        profile.multiattack.iter().any(|routine| {
+            let places = made
+                .iter()
+                .chain([next])
+                .map(|id| parts_for(routine, id, profile.moves.iter().find(|it| it.id == *id)));
             has_room(routine, &places.collect::<smallvec::SmallVec<[u32; 8]>>())
         })
     }
@@ -238,12 +329,13 @@ impl Move {
     }
 }
 
-/// The parts of a routine that a move can fill, as bits.
-fn parts_for(routine: &Routine, it: &Move) -> u32 {
+/// The parts of a routine that a move, or else the spell with this id, can fill, as bits.
+fn parts_for(routine: &Routine, id: &Id, it: Option<&Move>) -> u32 {
+    let fills = |option: &Id| it.map_or(option == id, |it| it.fills(option));
     routine
         .parts()
         .enumerate()
-        .map(|(index, (_, options))| u32::from(options.iter().any(|id| it.fills(id))) << index)
+        .map(|(index, (_, options))| u32::from(options.iter().any(fills)) << index)
         .sum()
 }
 

@@ -3,7 +3,7 @@
 use super::action_source::{ActionDefinition, MoveOrSpell};
 use super::compound::MULTIATTACK;
 use super::context::{ActionContext, StepTargets, Target};
-use super::economy::Payment;
+use super::economy::{Payment, SLOT_SPELL};
 use super::plan::ActionPlan;
 use super::request::ActionRequest;
 use crate::combatant::Concentration;
@@ -11,12 +11,12 @@ use crate::command::Command;
 use crate::content::{AttackKind, Cost, Due, Guarded, Modifier, Moment, Step, Tag};
 use crate::derived::Concern;
 use crate::event::{Event, Spared};
-use crate::play::effects::Cue;
+use crate::play::effects::{Cue, TriggerResult};
 use crate::play::unused::Setting;
 use crate::play::{At, Done, Play};
 use crate::refusal::Refusal;
 use crate::table::Table;
-use crate::words::{Property, Set, Span, Unit};
+use crate::words::{Id, Property, Set, Span, Unit};
 
 impl Play<'_> {
     pub(in crate::play) fn take_action(&mut self, command: &Command) -> Done {
@@ -57,6 +57,10 @@ impl Play<'_> {
     }
 
     pub(in crate::play) fn perform(&mut self, plan: &mut ActionPlan<'_>) -> Done {
+        let slots = plan.price.slot.map(|_| {
+            let spent = &self[plan.context.actor].spent;
+            (spent.slots, spent.pact)
+        });
         self.pay_for(plan);
         if self.listens {
             self.note_action(plan.context.actor, plan.definition.name, plan.source.chip());
@@ -66,7 +70,14 @@ impl Play<'_> {
         }
         let (context, definition, is_spell) =
             (&mut plan.context, &plan.definition, plan.source.is_spell());
-        if is_spell && self.is_countered(context)? {
+        if is_spell && let Some(answer) = self.countered(context)? {
+            if let Some((slots, pact)) = slots.filter(|_| answer.spares_slot) {
+                let mut caster = self.change(context.actor);
+                (caster.spent.slots, caster.spent.pact) = (slots, pact);
+                caster.budget.once.retain(|mark| mark.as_str() != SLOT_SPELL);
+                drop(caster);
+self.note(context.actor, context.name, "its slot is not spent");
+            }
             return self.after_casting(context, &[]);
         }
         if let Some(duration) = plan.concentration {
@@ -117,9 +128,17 @@ impl Play<'_> {
         self.fire(context.actor, &cue).map(drop)
     }
 
-    fn pay_for(&mut self, plan: &ActionPlan<'_>) {
+    fn pay_for(&mut self, plan: &mut ActionPlan<'_>) {
+        if let (Some(triggered), MoveOrSpell::Move(it)) =
+            (&mut plan.context.triggered, plan.source.kind())
+            && it.action().refunds
+        {
+            let own = it.action().is_limited().then_some((&it.id, 1));
+            triggered.refund = plan.price.pool.or(own).map(|(pool, amount)| (pool.clone(), amount));
+        }
         let (at, price) = (plan.context.actor, &plan.price);
         let in_fight = self.table.fight().is_some();
+        let procedures = self.table.procedures();
         let (active, named) = (self.table.active().map(|it| it.id), &plan.context.named);
         let is_on_active = named.is_empty() || named.iter().any(|at| Some(self[*at].id) == active);
         self.change_budget(at, |budget| {
@@ -131,6 +150,12 @@ impl Play<'_> {
                     plan.context.arms.is_none_or(|it| it.properties.contains(Property::Light));
                 budget.attacked_lightly |= is_light && attack.kind != AttackKind::Ranged;
                 budget.attacked_with |= attack.tags;
+                if is_light
+                    && procedures.off_hand_needs_second_weapon
+                    && !budget.light_weapons.contains(plan.definition.id)
+                {
+                    budget.light_weapons.push(plan.definition.id.clone());
+                }
             }
         });
         let is_own_turn = active == Some(self[at].id);
@@ -144,6 +169,12 @@ impl Play<'_> {
         match plan.source.kind() {
             MoveOrSpell::Spell(known) => self.change_budget(at, |budget| {
                 budget.bonus_spell |= price.turn == Payment::Bonus;
+                if procedures.one_slot_a_turn
+                    && price.slot.is_some()
+                    && price.turn != Payment::Nothing
+                {
+                    budget.once.push(Id::new(SLOT_SPELL));
+                }
                 budget.levelled_spell |=
                     price.turn.is_for_major_spell(known.spell.level, is_own_turn);
             }),
@@ -230,25 +261,23 @@ impl Play<'_> {
         Ok(())
     }
 
-    fn is_countered(&mut self, context: &ActionContext<'_>) -> Done<bool> {
+    /// The answer that stops a spell, if anyone has one.
+    fn countered(&mut self, context: &ActionContext<'_>) -> Done<Option<TriggerResult>> {
         if context.changes.unseen {
-            return Ok(false);
+            return Ok(None);
         }
         for watcher in self.table.watchers(context.actor, Moment::SeesCast) {
-            if self
-                .fire(watcher, &context.cue(Moment::SeesCast, Some(context.actor)))?
-                .cancelled
-                .is_some()
-            {
+            let answer = self.fire(watcher, &context.cue(Moment::SeesCast, Some(context.actor)))?;
+            if answer.cancelled.is_some() {
                 self.tell(|play| Event::Countered {
                     who: play.who(context.actor),
                     spell: context.name.clone(),
                     by: play.who(watcher),
                 });
-                return Ok(true);
+                return Ok(Some(answer));
             }
         }
-        Ok(false)
+        Ok(None)
     }
 
     /// Whether the action gets to a target, who may first answer a harmful spell. An attack is

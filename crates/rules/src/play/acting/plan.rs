@@ -15,7 +15,7 @@ use crate::derived::Situation;
 use crate::play::At;
 use crate::play::effects::Cue;
 use crate::play::vitals::heal_barred;
-use crate::profile::Move;
+use crate::profile::{Arms, Move};
 use crate::refusal::Refusal;
 use crate::table::Table;
 use crate::words::{Id, Property, Set, Span, Unknown};
@@ -246,7 +246,7 @@ impl<'a> ActionPlan<'a> {
         if actor.follows(Rule::NoAttacks) && (it.is_attack() || it.cost == Cost::Attack) {
             return Err(cannot(actor, Rule::NoAttacks));
         }
-        if options.two_handed || options.thrown || options.off_hand {
+        if options.two_handed || options.thrown || options.off_hand || options.cleave {
             ensure_grip(it, options)?;
         }
         if action.once_per_turn && !options.free && actor.budget.once.contains(&it.id) {
@@ -267,6 +267,10 @@ impl<'a> ActionPlan<'a> {
             self.ready_spend(actor, spend)?;
         }
         self.context.arms = it.arms.as_ref();
+        if matches!(action.steps.first(), Some(Guarded { what: Step::Save(save), .. }) if save.tags.contains(Tag::Unarmed))
+        {
+            self.context.use_best_grip(actor);
+        }
         self.context.situation.weapon = it.arms.as_ref().map(|arms| &arms.base);
         self.context.situation.tags.extend(action.magical.then_some(Tag::Magical));
         self.context
@@ -423,6 +427,10 @@ impl<'a> ActionPlan<'a> {
 
 /// A carried weapon is used only in the ways that its properties allow.
 fn ensure_grip(it: &Move, options: &Options) -> Result<(), Refusal> {
+    let cleaves = |arms: &Arms| arms.mastery_tags(&options.ticks).contains(Tag::Cleaves);
+    if options.cleave && !options.free && !it.arms.as_ref().is_some_and(cleaves) {
+        return Err(Refusal::rule(&it.name, "has no Cleave for this wielder"));
+    }
     let Some(arms) = &it.arms else { return Ok(()) };
     let has = |property| arms.properties.contains(property);
     if options.two_handed && !has(Property::Versatile) && !has(Property::TwoHanded) {

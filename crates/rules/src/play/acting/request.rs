@@ -41,6 +41,7 @@ impl<'a> ActionRequest<'a> {
         };
         let Some(at) = table.index_of(*who) else { return Err(Refusal::Gone) };
         let actor = &table.combatants[at];
+        let shelves = shelves.for_edition(actor.edition());
         let target = || table.combatant(*targets.first()?);
         let source = match command {
             Command::Drink { .. } => ActionSource::of_consumable(actor, shelves.find(id)?)?,
@@ -62,6 +63,7 @@ impl<'a> ActionRequest<'a> {
                 .ok_or_else(|| missing(shelves, actor, Kind::Spell, id))?,
             Command::Attack { .. } if id.is_empty() => ActionSource::of_called_attack(),
             _ => ActionSource::of_move(actor, id)
+                .or_else(|| ActionSource::of_named_cast(actor, id))
                 .or_else(|| ActionSource::of_loose_name(shelves, actor, id))
                 .ok_or_else(|| missing(shelves, actor, Kind::Item, id))?,
         };

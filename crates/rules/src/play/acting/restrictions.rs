@@ -53,6 +53,15 @@ impl ActionPlan<'_> {
                 )));
             }
         }
+        if context.options.cleave
+            && let Some((_, first)) = actor.cleave()
+            && context.named.iter().any(|at| table.combatants[*at].id == *first)
+        {
+            return Err(Refusal::NotNow {
+                who: actor.name.clone(),
+                rule: "must cleave into a second creature",
+            });
+        }
         let it = match self.source.kind() {
             MoveOrSpell::Move(it) => it,
             MoveOrSpell::Spell(known) if known.spell.sight => return self.ensure_seen(table),

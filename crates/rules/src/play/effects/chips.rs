@@ -31,17 +31,14 @@ impl Play<'_> {
         check.require(lasts != Some(Lasts::Rounds(0)), "rounds", "must be at least 1");
         Refusal::unless_sound(check.problems)?;
         let id = Id::new(name);
-        let mut effect = self.shelves().condition(&id).cloned().unwrap_or_default();
+
         let rounds = match lasts {
             None => None,
             Some(Lasts::Rounds(rounds)) => Some(rounds),
             Some(_) if [CONCENTRATING, Condition::Exhaustion.key()].contains(&id.as_str()) => {
                 return Err(Refusal::rule(&id.title(), "does not end with a turn or a rest").into());
             }
-            Some(lasts) => {
-                lasts.set_on(Arc::make_mut(&mut effect));
-                None
-            }
+            Some(_) => None,
         };
         if id.as_str() == CONCENTRATING {
             return all
@@ -57,8 +54,11 @@ impl Play<'_> {
                 }
                 continue;
             }
-            let shown = id.title_for(name);
-            let mut chip = Chip::new(self.table.issue(), shown, Arc::clone(&effect));
+            let mut effect = self.shelves_of(at).condition(&id).cloned().unwrap_or_default();
+            if let Some(lasts) = lasts.filter(|_| rounds.is_none()) {
+                lasts.set_on(Arc::make_mut(&mut effect));
+            }
+            let mut chip = Chip::new(self.table.issue(), id.title_for(name), effect);
             chip.secrecy = self.secrecy(None, Secrecy::Open);
             self.time_chip(&mut chip, at, lasts)?;
             self.add_chip(at, chip)?;
@@ -142,7 +142,8 @@ impl Play<'_> {
         chip.rounds_left = chip.until.is_none().then_some(1);
     }
 
-    /// Puts a chip on, unless an immunity blocks it. It takes the place of a like chip from the
+    /// Puts a chip on, unless an immunity blocks it or it is a second Inspiration.
+    /// It takes the place of a like chip from the
     /// same source that is no stronger and no better known.
     pub(in crate::play) fn add_chip(&mut self, at: At, chip: Chip) -> Done {
         if let Some(why) = self.table.bars(at, &chip) {
@@ -152,6 +153,9 @@ impl Play<'_> {
         }
         if chip.effect.moves {
             self.make_room(at, &chip)?;
+        }
+        if chip.is_inspiration() && self[at].is_inspired() {
+            return Ok(());
         }
         let holder = &self[at];
         let max_before = holder.whole_max_hp(false).total;
@@ -280,12 +284,12 @@ impl Play<'_> {
     }
 
     /// The effect that a name in an `apply` step stands for.
-    pub(in crate::play) fn condition_named(&self, id: &Id) -> Done<Arc<Effect>> {
+    pub(in crate::play) fn condition_named(&self, by: At, id: &Id) -> Done<Arc<Effect>> {
         let missing = || {
             Refusal::Invalid(vec![Problem::new("apply", format!("unknown condition \"{id}\""))])
                 .into()
         };
-        self.shelves().condition(id).cloned().ok_or_else(missing)
+        self.shelves_of(by).condition(id).cloned().ok_or_else(missing)
     }
 }
 

@@ -117,12 +117,10 @@ impl Play<'_> {
             else {
                 return Ok(());
             };
-            let forced = SaveOrCheck::new(
-                play.table,
-                Purpose::Concentration,
-                Some((hurt.taken / 2).max(10)),
-                &spell,
-            );
+            let dc = (hurt.taken / 2).clamp(10, play.table.procedures().highest_concentration_dc);
+            let id = Id::new(&spell);
+            let mut forced = SaveOrCheck::new(play.table, Purpose::Concentration, Some(dc), &spell);
+            forced.situation.named = Some(&id);
             if play.make(hurt.at, &forced)?.outcome.is_success() {
                 return Ok(());
             }

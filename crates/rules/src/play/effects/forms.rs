@@ -3,14 +3,15 @@
 use std::sync::Arc;
 
 use crate::combatant::{Bond, Combatant, Form, Life, Serial, Sheet};
-use crate::content::{Creature, Effect, Forms, Shelves};
+use crate::content::{Creature, Effect, Forms, Kind, Shelves};
 use crate::event::{Ending, Event};
 use crate::limits;
 use crate::play::acting::ActionContext;
+use crate::play::rolls::RollFor;
 use crate::play::{At, Done, Play};
 use crate::refusal::Refusal;
 use crate::table::Table;
-use crate::words::Unit;
+use crate::words::{Id, Unit};
 
 /// A creature of rating 0 takes as large a share of a summoning as one of 1/4.
 const LEAST_SHARE: i32 = 2;
@@ -52,22 +53,23 @@ impl Play<'_> {
         forms: &Forms,
         target: Option<At>,
     ) -> Done<Arc<Creature>> {
-        let offered =
-            forms_offered(self.table, self.shelves(), context, forms, target.map(|at| &self[at]));
-        let picked = match &context.options.summon {
-            Some(id) => self.shelves().find::<Creature>(id)?,
-            None => offered
-                .first()
-                .ok_or_else(|| Refusal::rule(context.name, "has no creature to offer"))?,
+        let own = self.shelves_of(context.actor);
+        let offered = |shelves| {
+            forms_offered(self.table, shelves, context, forms, target.map(|at| &self[at]))
         };
-        if !offered.iter().any(|it| Arc::ptr_eq(it, picked)) {
+        let first = || offered(own).first().map(|it| Id::new(&it.name));
+        let id = context.options.summon.clone().or_else(first);
+        let id = id.ok_or_else(|| Refusal::rule(context.name, "has no creature to offer"))?;
+        let picked = own.stat_block(&id)?;
+        let shelves = own.for_edition(own.edition_of(Kind::Creature, &id).unwrap_or(own.edition()));
+        if !offered(shelves).iter().any(|it| it.name == picked.name) {
             return Err(Refusal::rule(
                 &picked.name,
                 "is too strong for that, or of the wrong kind",
             )
             .into());
         }
-        Ok(Arc::clone(picked))
+        Ok(picked)
     }
 
     pub(in crate::play) fn summon(
@@ -145,16 +147,25 @@ impl Play<'_> {
             who: play.who(at),
             form: Some(creature.name.clone()),
         });
-        let own_hp = (!forms.keeps_hp).then_some(self[at].hp());
+        let own_hp = (!forms.keeps_hp && !forms.lends_hp).then_some(self[at].hp());
+        let lent = Some(creature.hp).filter(|_| forms.lends_hp);
         self.change(at).form = Some(Form {
             creature,
             own_hp,
             keeps_mind: forms.keeps_mind,
             keeps_spells: forms.keeps_spells,
+            keeps_type: forms.keeps_type,
+            lends_hp: forms.lends_hp,
             cast,
         });
         if own_hp.is_some() {
             self.set_life(at, Life::with_hp(self[at].max_hp()));
+        }
+        if let Some(hp) = lent {
+            let hp = context.plain(self.table, &hp.into(), self.listens);
+            let amount =
+                self.roll_plain(RollFor::number(context.credit, context.name), hp, false)?;
+            self.grant_temp_hp(at, context.name, &amount, Some(cast));
         }
         Ok(())
     }

@@ -58,7 +58,9 @@ impl Play<'_> {
         }
         (0..self[at].chips.len()).for_each(|index| self.bring_up_to_date(at, index));
         let holds = |cast| self[at].chips.iter().any(|chip| chip.cast == cast);
-        let form_ends = self[at].form.as_ref().is_some_and(|form| !holds(form.cast));
+        let form_ends = self[at].form.as_ref().is_some_and(|form| {
+            !holds(form.cast) || (form.lends_hp && self[at].temp_hp.amount == 0)
+        });
         if self[at].temp_hp.cast.is_some_and(|cast| !holds(cast)) {
             self.change(at).temp_hp = TempHp::default();
         }

@@ -16,7 +16,7 @@ use crate::play::{At, Done, Play};
 use crate::profile::Move;
 use crate::refusal::Halt;
 use crate::table::Table;
-use crate::words::{Condition, DamageType, Name, Side};
+use crate::words::{Condition, DamageType, Id, Name, Side};
 
 /// A moment as it comes up, with what is known about it.
 #[derive(Clone, Copy)]
@@ -45,7 +45,10 @@ impl<'a> Cue<'a> {
     /// A turn's moments for the source reach only the chips that it gave.
     fn reaches(&self, play: &Play<'_>, chip: &Chip) -> bool {
         let of_source = matches!(self.moment, Moment::SourceTurnStart | Moment::SourceTurnEnd);
-        let of_attack = matches!(self.moment, Moment::Hitting | Moment::HasHit | Moment::Attacks);
+        let of_attack = matches!(
+            self.moment,
+            Moment::Hitting | Moment::HasHit | Moment::Misses | Moment::Attacks
+        );
         self.cast != Some(chip.cast)
             && !(chip.suspended && chip.effect.repeat_save.contains(self.moment))
             && chip.weapon.as_ref().is_none_or(|it| !of_attack || self.situation.is_with(it))
@@ -65,7 +68,12 @@ pub(in crate::play) struct TriggerResult {
     /// Whether that new roll has the advantage or disadvantage of the first.
     pub(in crate::play) keeps_mode: bool,
     pub(in crate::play) critical: bool,
-    pub(in crate::play) survives: bool,
+    /// The hit points that its holder is left at.
+    pub(in crate::play) survives: Option<i32>,
+    /// Whether a spell that is stopped keeps its slot.
+    pub(in crate::play) spares_slot: bool,
+    /// What comes back of a pool if the roll still fails.
+    pub(in crate::play) refund: Option<(Id, u16)>,
     pub(in crate::play) halved: u8,
     pub(in crate::play) reduced: i32,
     /// What draws the attack away, and its AC.
@@ -102,6 +110,20 @@ impl Table {
         }
         watchers
     }
+
+    /// The allies of `actor` who could help with its roll.
+    pub(in crate::play) fn helpers(&self, actor: At, moment: Moment) -> SmallVec<[At; 2]> {
+        let helped = &self.combatants[actor];
+        let can_help = |(at, it): &(At, &Combatant)| {
+            it.derived.status.moments.contains(moment)
+                && *at != actor
+                && it.side == helped.side
+                && !it.away
+                && it.can_act()
+                && it.barrier_to(helped).is_none()
+        };
+        self.combatants.iter().enumerate().filter(can_help).map(|(at, _)| at).collect()
+    }
 }
 
 impl Combatant {
@@ -131,7 +153,10 @@ impl Combatant {
         let spells = self.profile().spells.iter().enumerate();
         all.extend(
             spells
-                .filter(|(_, it)| it.spell.on.contains(moment))
+                .filter(|(index, it)| {
+                    it.spell.on.contains(moment)
+                        && self.way_to_cast(&it.id, None, None) == Some(*index)
+                })
                 .map(|(index, _)| Trigger::Spell(index)),
         );
         all
@@ -183,7 +208,7 @@ impl Play<'_> {
         let chips: SmallVec<[Serial; 4]> = chips.map(|chip| chip.id).collect();
         let mut triggered = TriggerResult::default();
         for trigger in self[at].triggers(cue.moment) {
-            if triggered.cancelled.is_none() && !triggered.survives {
+            if triggered.cancelled.is_none() && triggered.survives.is_none() {
                 self.offer(at, trigger, cue, &mut triggered)?;
             }
         }
@@ -273,6 +298,8 @@ impl Play<'_> {
         triggered: &mut TriggerResult,
     ) -> Done {
         let Some(options) = self.agreed(at, source, cue, false)? else { return Ok(()) };
+        let with_slot = options.level.and_then(|_| source.with_slot(&self[at]));
+        let source = with_slot.as_ref().unwrap_or(source);
         let mut plan = ActionPlan::answering(self.table, at, source, cue, &options)?;
         plan.context.triggered = Some(triggered);
         // Those hurt by what set it off save afterwards, and not in the middle of it.
@@ -305,16 +332,23 @@ impl Play<'_> {
             return Ok(None);
         }
         let succeeds = definition.steps.iter().any(|step| step.what == Step::Do(Deed::Succeed));
-        if cue.moment == Moment::Fails && cue.total.or(cue.situation.margin).is_none() && !succeeds
+        if cue.moment.answers_failure() && cue.total.or(cue.situation.margin).is_none() && !succeeds
         {
             return Ok(None);
         }
-        let levels: SmallVec<[u8; 9]> =
+        let mut levels: SmallVec<[u8; 9]> =
             definition.slot_from.into_iter().flat_map(|it| self[at].open_slots(it)).collect();
         let mut options = Options { level: levels.first().copied(), ..Options::default() };
         // One that cannot be paid for is not offered.
         if ActionPlan::answering(self.table, at, source, cue, &options).is_err() {
             return Ok(None);
+        }
+        if let Some(with_slot) = source.with_slot(&self[at]) {
+            let can_pay = |level: &u8| {
+                let options = Options { level: Some(*level), ..Options::default() };
+                ActionPlan::answering(self.table, at, &with_slot, cue, &options).is_ok()
+            };
+            levels.extend(self[at].open_slots(1).filter(can_pay));
         }
         if definition.asks || definition.cost == Cost::Reaction {
             let offer = Offer {

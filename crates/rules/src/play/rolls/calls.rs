@@ -108,7 +108,8 @@ impl Play<'_> {
             return if what.need == Need::Call { Err(uncalled(what.about)) } else { Ok(None) };
         }
         let dice = roll.groups.iter().flat_map(|group| &group.dice);
-        let dice: Vec<_> = dice.map(|dice| (dice.count, dice.sides)).collect();
+        let dice: Vec<_> =
+            dice.map(|dice| (dice.count << u8::from(dice.twice), dice.sides)).collect();
         let bonus =
             roll.groups.iter().fold(0, |sum: i32, group| sum.saturating_add(group.bonus.total));
         let first = roll.groups.first().and_then(|group| group.kind);

@@ -51,7 +51,7 @@ pub(in crate::play) struct CalledTest {
 pub(in crate::play) struct D20Result {
     pub(in crate::play) outcome: Outcome,
     pub(in crate::play) natural: u16,
-    /// Whether the die shows a 20, or a critical hit was called that nothing else could explain.
+    /// Whether the die counts as a 20, or a critical hit was called that nothing else could explain.
     pub(in crate::play) is_twenty: bool,
     pub(in crate::play) total: i32,
     /// The least change to the total that would turn the outcome, if any could.
@@ -118,7 +118,7 @@ impl Play<'_> {
     fn call_test(&mut self, d20: &D20Roll<'_>, test: &Test) -> Done<Option<CalledTest>> {
         let kind = RollKind::Test(d20.purpose);
         let need = match d20.must_be_called {
-            _ if test.fails.is_some() => Need::Nothing,
+            _ if test.is_settled() => Need::Nothing,
             true => Need::Call,
             false => Need::Dice,
         };
@@ -137,7 +137,7 @@ impl Play<'_> {
         let dice: Vec<_> =
             [d20s].into_iter().chain(test.riders.iter().map(|it| (it.count, it.sides))).collect();
         let call = self.begin_roll(what, &dice, test.bonus.total)?;
-        let (total, outcome) = (call.total.filter(|_| test.fails.is_none()), call.outcome);
+        let (total, outcome) = (call.total.filter(|_| !test.is_settled()), call.outcome);
         if d20.is_own && !call.settles_test() {
             self.heed(Setting::Mode | Setting::Plus);
         }
@@ -169,7 +169,7 @@ impl Play<'_> {
             let roll = Box::new(play.test_roll(d20, test, &roll, result));
             Event::Tested { who: play.who(d20.roller), roll }
         });
-        for &(holder, chip) in if test.fails.is_none() { &test.spends[..] } else { &[] } {
+        for &(holder, chip) in if !test.is_settled() { &test.spends[..] } else { &[] } {
             self.end_chip(self.at(holder)?, chip, Ending::Used)?;
         }
         Ok(result)
@@ -199,7 +199,9 @@ impl Play<'_> {
             d20s: Vec::new(),
             rider_faces: Vec::new(),
         };
-        if test.fails.is_none() && called.is_none() {
+        if let (Some(name), None, None) = (&test.succeeds, &test.fails, called) {
+            roll.overruled = Some((name.clone(), true));
+        } else if test.fails.is_none() && called.is_none() {
             self.throw_d20s(d20, test, test.mode, &mut roll)?;
             test.riders.iter().try_for_each(|it| self.throw_rider(d20.roller, it, &mut roll))?;
         }
@@ -283,8 +285,7 @@ impl Play<'_> {
     fn judge(&self, d20: &D20Roll<'_>, test: &Test, roll: &RolledDice) -> D20Result {
         let (called, purpose) = (roll.called, d20.purpose);
         let natural = called.map_or(roll.natural, |called| called.natural(purpose, test));
-        let rolled =
-            test.counted(natural).saturating_add(test.bonus.total).saturating_add(roll.riders);
+        let rolled = test.total(natural, test.bonus.total.saturating_add(roll.riders));
         let total =
             called.and_then(|it| it.total).unwrap_or(rolled).saturating_add(roll.adjusted.total);
         let dc = (d20.dc)(self.table, false).map(|dc| dc.total);
@@ -317,11 +318,12 @@ impl Play<'_> {
             };
         let needs_twenty = test.crit_on == 20 && d20.critical != Some(true);
         let is_called_critical = called.is_some_and(|it| it.outcome == Some(Outcome::Critical));
-        let is_twenty = natural == 20 || (is_called_critical && needs_twenty);
+        let rises = purpose == Purpose::DeathSave && natural >= test.crit_on.into();
+        let is_twenty = natural == 20 || rises || (is_called_critical && needs_twenty);
         D20Result { outcome, natural, is_twenty, total, margin }
     }
 
-    /// The roller may save a failure; then its foes, and last the target, may spoil a success.
+    /// The roller and its allies may save a failure; then its foes, and last the target, may spoil a success.
     #[inline(always)]
     fn let_others_react(
         &mut self,
@@ -333,6 +335,12 @@ impl Play<'_> {
         let roller = d20.roller;
         if !result.outcome.is_success() && self.awaits(roller, Moment::Fails) && !d20.is_harmless {
             result = self.react(d20, test, roll, result, roller, Moment::Fails)?;
+        }
+        if self.is_watched(Moment::AllyFails) && d20.purpose != Purpose::Attack && !d20.is_harmless
+        {
+            for ally in self.table.helpers(roller, Moment::AllyFails) {
+                result = self.react(d20, test, roll, result, ally, Moment::AllyFails)?;
+            }
         }
         if self.is_watched(Moment::SeesSuccess)
             && result.outcome.is_success()
@@ -364,7 +372,7 @@ impl Play<'_> {
         moment: Moment,
     ) -> Done<D20Result> {
         for trigger in self[holder].triggers(moment) {
-            if moment != Moment::Rolls && result.outcome.is_success() == (moment == Moment::Fails) {
+            if moment != Moment::Rolls && result.outcome.is_success() == moment.answers_failure() {
                 break;
             }
             // A bonus to the AC has to make up for a floor before it counts.
@@ -399,6 +407,10 @@ impl Play<'_> {
                 .or(triggered.cancelled.map(|name| (name, false)));
             roll.overruled = overruled.or(roll.overruled.take());
             result = self.judge(d20, test, roll);
+            if let Some((pool, amount)) = triggered.refund.filter(|_| !result.outcome.is_success())
+            {
+                self.restore_uses(holder, &pool, amount);
+            }
         }
         Ok(result)
     }

@@ -50,7 +50,7 @@ impl Play<'_> {
 
     pub(in crate::play) fn die(&mut self, roller: At, sides: u16, about: &str) -> Done<u16> {
         let mut roll = DamageRoll::new(false);
-        roll.group(None).dice.push(DamageDice { count: 1, sides, reroll: 0 });
+        roll.group(None).dice.push(DamageDice::new(1, sides));
         let total = self.roll_plain(RollFor::number(roller, about), roll, false)?.total;
         Ok(u16::try_from(total.max(1)).map_or(sides, |face| face.min(sides)))
     }
@@ -161,29 +161,58 @@ impl Play<'_> {
     ) -> Done<Amount> {
         let (mut total, mut shown) = (group.bonus.total, Vec::new());
         for dice in &group.dice {
-            let sides = dice.sides;
-            let mut faces = faces_of(sides, dice.count.unsigned_abs() as usize);
-            if !most {
-                self.throw(roller, sides, about, &mut faces)?;
+            let first = shown.len();
+            let mut sum = self.roll_dice_of(roller, dice, about, most, &mut shown)?;
+            if dice.twice && !most {
+                let second = shown.len();
+                let again = self.roll_dice_of(roller, dice, about, most, &mut shown)?;
+                let lost = if again > sum { first..second } else { second..shown.len() };
+                shown[lost].iter_mut().for_each(|face| face.kept = false);
+                sum = sum.max(again);
             }
-            if !most && (dice.reroll > 0 || self.rolling.rerolls > 0) {
-                let (low, highest) = self.take_low_faces(dice, &mut faces);
-                let standing = faces.len();
-                if !low.is_empty() {
-                    faces.resize(standing + low.len(), 0);
-                    self.throw_again(roller, sides, about, highest, &mut faces[standing..])?;
-                }
-                if self.listens {
-                    shown.extend(low.into_iter().map(|value| Face { sides, value, kept: false }));
-                }
-            }
-            if self.listens {
-                shown.extend(faces.iter().map(|&value| Face { sides, value, kept: true }));
-            }
-            let sum: i32 = faces.iter().map(|face| i32::from(*face)).sum();
             total = total.saturating_add(sum * dice.count.signum());
         }
         Ok(Amount::new(group, shown, total.clamp(-limits::AMOUNT, limits::AMOUNT), is_called))
+    }
+
+    /// Rolls dice of one size and gives their sum. Every face joins those that are `shown`.
+    #[inline(always)]
+    fn roll_dice_of(
+        &mut self,
+        roller: Option<At>,
+        dice: &DamageDice,
+        about: &str,
+        most: bool,
+        shown: &mut Vec<Face>,
+    ) -> Done<i32> {
+        let sides = dice.sides;
+        let lost = |value| Face { sides, value, kept: false };
+        let mut faces = faces_of(sides, dice.count.unsigned_abs() as usize);
+        if !most {
+            self.throw(roller, sides, about, &mut faces)?;
+        }
+        if !most && (dice.reroll > 0 || self.rolling.rerolls > 0) {
+            let (low, highest) = self.take_low_faces(dice, &mut faces);
+            let standing = faces.len();
+            if !low.is_empty() {
+                faces.resize(standing + low.len(), 0);
+                self.throw_again(roller, sides, about, highest, &mut faces[standing..])?;
+            }
+            if self.listens {
+                shown.extend(low.into_iter().map(lost));
+            }
+        }
+        if dice.floor > 0 {
+            let floor = sides.min(dice.floor.into());
+            for face in faces.iter_mut().filter(|face| **face < floor) {
+                shown.extend(self.listens.then_some(lost(*face)));
+                *face = floor;
+            }
+        }
+        if self.listens {
+            shown.extend(faces.iter().map(|&value| Face { sides, value, kept: true }));
+        }
+        Ok(faces.iter().map(|face| i32::from(*face)).sum())
     }
 
     /// Takes out the faces that are rolled again, and says the highest that could be: all those

@@ -62,9 +62,7 @@ impl<'a> SaveOrCheck<'a> {
             Purpose::Concentration => (TestKind::Save(Ability::Con), Some(Tag::Concentration)),
             Purpose::DeathSave => (TestKind::DeathSave, Some(Tag::DeathSave)),
             Purpose::Check(check) => (TestKind::Check(check), None),
-            Purpose::Initiative | Purpose::Attack => {
-                (TestKind::Check(Check::Ability(Ability::Dex)), Some(Tag::Initiative))
-            }
+            Purpose::Initiative | Purpose::Attack => (TestKind::Initiative, Some(Tag::Initiative)),
         };
         situation.tags.extend(tag);
         let (roller, by) = (&table.combatants[roller], self.by.map(|at| &table.combatants[at]));
@@ -152,7 +150,7 @@ impl Play<'_> {
             is_at_decoy: false,
         };
         let called = self.begin_test(&d20, test)?;
-        let is_rolled = called.is_none() && test.fails.is_none();
+        let is_rolled = called.is_none() && !test.is_settled();
         if is_rolled
             && forced.purpose == Purpose::Save(Ability::Dex)
             && !situation.tags.contains(Tag::IgnoresCover)

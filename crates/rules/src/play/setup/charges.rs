@@ -83,7 +83,7 @@ impl Play<'_> {
     }
 
     pub(in crate::play) fn destroy(&mut self, at: At, item: &Id) -> Done {
-        let item = Id::new(&self.shelves().find::<Item>(item)?.name);
+        let item = Id::new(&self.shelves_of(at).find::<Item>(item)?.name);
         if self[at].inventory.count(&item) > 0 {
             let rest = self[at].charges(&item).into_iter().skip(1).collect();
             self.change(at).set_charges(&item, rest);
@@ -94,6 +94,11 @@ impl Play<'_> {
 
     /// Spends uses of a pool, and notes if they were the last.
     pub(in crate::play) fn spend_uses(&mut self, at: At, pool: &Id, amount: u16) {
+        let lasts_a_turn =
+            self[at].profile().pool(pool).is_some_and(|it| it.recovers == Recovery::Turn);
+        if lasts_a_turn && self.table.fight().is_none() {
+            return;
+        }
         let left = self[at].uses(pool).left.saturating_sub(amount);
         self.change(at).set_uses_left(pool, left);
         if left == 0 && amount > 0 {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::combatant::{Character, Life, Policy, Sheet, TempHp};
 use crate::command::Edit;
-use crate::content::{Class, Creature, Entry, Spell, Validator};
+use crate::content::{Creature, Entry, Spell, Validator};
 use crate::event::Event;
 use crate::limits;
 use crate::play::{At, Done, Play};
@@ -32,6 +32,10 @@ impl Play<'_> {
         // One who is being hidden is hidden already in the line that says so.
         if let Edit::Hidden(hidden) = edit {
             self.set_hidden(at, *hidden);
+        }
+        // The chip tells of itself.
+        if let Edit::Inspiration(on) = edit {
+            return self.set_inspiration(at, *on);
         }
         self.tell(|play| Event::Edited { who: play.who(at), edit: edit.clone() });
         match edit {
@@ -126,7 +130,11 @@ impl Play<'_> {
             Edit::Score(ability, score) => sheet.scores[*ability] = *score,
             Edit::Skills(skills) => sheet.training.skills = *skills,
             Edit::Expertise(skills) => sheet.expertise = *skills,
-            Edit::Sheet(whole) => sheet = Character::clone(whole),
+            Edit::Sheet(whole) => {
+                sheet =
+                    Character { edition: whole.edition.or(old.edition), ..Character::clone(whole) }
+            }
+            Edit::Masteries(weapons) => sheet.masteries.clone_from(weapons),
             Edit::Prepared(id, prepared) => {
                 let spell = self.spell_on(at, old, id)?;
                 sheet.unprepared.retain(|it| *it != spell);
@@ -136,8 +144,7 @@ impl Play<'_> {
                 sheet.spell_classes.remove(&self.spell_on(at, old, id)?);
             }
             Edit::SpellClass(id, Some(class)) => {
-                let class = Id::new(&self.shelves().find::<Class>(class)?.name);
-                sheet.spell_classes.insert(self.spell_on(at, old, id)?, class);
+                sheet.spell_classes.insert(self.spell_on(at, old, id)?, class.clone());
             }
             _ => {
                 return Err(
@@ -145,34 +152,18 @@ impl Play<'_> {
                 );
             }
         }
-        self.checked_sheet(&Arc::new(sheet), Some(old))
+        self.checked_sheet(&sheet, Some(old))
     }
 
     /// The id of a spell that is on a sheet.
     fn spell_on(&self, at: At, sheet: &Character, id: &Id) -> Done<Id> {
-        let what = self.shelves().find::<Spell>(id)?.name.clone();
+        let what = self.shelves_of(at).find::<Spell>(id)?.name.clone();
         let id = Id::new(&what);
         if sheet.spells.contains(&id) {
             Ok(id)
         } else {
             Err(Refusal::Lacks { who: self[at].name.clone(), what }.into())
         }
-    }
-
-    /// Refuses a spell that is newly put down to a class that the sheet lacks, or that casts none.
-    pub(super) fn ensure_casters(&self, sheet: &Character, old: Option<&Character>) -> Done {
-        for (spell, id) in &sheet.spell_classes {
-            if old.is_some_and(|old| old.spell_classes.get(spell) == Some(id)) {
-                continue;
-            }
-            let class = self.shelves().find::<Class>(id)?;
-            let is_taken = sheet.classes.iter().any(|taken| taken.class.is_of(&class.name));
-            if !is_taken || class.casting.is_none() {
-                let rule = "is not one of that character's spellcasting classes";
-                return Err(Refusal::rule(&class.name, rule).into());
-            }
-        }
-        Ok(())
     }
 
     fn edited_block(&self, at: At, old: &Creature, edit: &Edit) -> Done<Arc<Creature>> {
@@ -185,7 +176,10 @@ impl Play<'_> {
                 block.training.skills = *skills;
                 block.skills.retain(|skill, _| skills.contains(*skill));
             }
-            Edit::StatBlock(whole) => block = Creature::clone(whole),
+            Edit::StatBlock(whole) => {
+                block =
+                    Creature { edition: whole.edition.or(old.edition), ..Creature::clone(whole) }
+            }
             Edit::Expertise(_) => {
                 return Err(
                     Refusal::rule(&self[at].name, "is a creature, and has no expertise").into()

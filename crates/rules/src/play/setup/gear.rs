@@ -15,7 +15,7 @@ impl Play<'_> {
     fn item_named(&self, at: At, id: &Id) -> Done<(Id, Name)> {
         let name = match self[at].inventory.stack(id) {
             Some(stack) => &stack.name,
-            None => &self.shelves().find::<Item>(id)?.name,
+            None => &self.shelves_of(at).find::<Item>(id)?.name,
         };
         Ok((Id::new(name), name.clone()))
     }
@@ -85,8 +85,10 @@ impl Play<'_> {
             return self.change(at).inventory.take(id, 1);
         }
         self.tell(|play| {
-            let ammunition =
-                play.shelves().get::<Item>(id).map_or_else(|| id.title(), |item| item.name.clone());
+            let ammunition = play
+                .shelves_of(at)
+                .get::<Item>(id)
+                .map_or_else(|| id.title(), |item| item.name.clone());
             Event::NoAmmunition { who: play.who(at), ammunition }
         });
     }
@@ -102,7 +104,7 @@ impl Play<'_> {
     ) -> Done {
         let mut filled = Vec::new();
         for id in items.iter().take(limits::LIST) {
-            let item = Arc::clone(self.shelves().find::<Item>(id)?);
+            let item = Arc::clone(self.shelves_of(at).find::<Item>(id)?);
             let (id, slots, inventory) = (Id::new(&item.name), item.slots(), &self[at].inventory);
             let is_again = filled.iter().any(|(_, earlier)| *earlier == id);
             let open = || {
@@ -170,7 +172,7 @@ impl Play<'_> {
 
     pub(super) fn set_attuned(&mut self, at: At, id: &Id, on: bool) -> Done {
         let (id, name) = self.carried(at, id, 1)?;
-        if on && !self.shelves().get::<Item>(&id).is_some_and(|item| item.attunement) {
+        if on && !self.shelves_of(at).get::<Item>(&id).is_some_and(|item| item.attunement) {
             return Err(Refusal::rule(&name, "needs no attunement").into());
         }
         if !self.attune(at, &id, on) {

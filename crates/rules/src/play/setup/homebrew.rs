@@ -21,11 +21,14 @@ impl Play<'_> {
     /// problem's field starts with its entry's name. Gives those that they replace.
     pub(super) fn shelve(&mut self, entries: &[&Entry], by_name: bool) -> Done<Vec<Replaced>> {
         let (library, mut replaced) = (self.library, Vec::new());
+        let edition = self.table.edition();
         self.unsettled = true;
         self.table.change_homebrew(library, |homebrew| {
             for &entry in entries {
-                let (kind, shelves) = (entry.kind(), Shelves::new(library, homebrew));
-                let old = shelves.entry(kind, &entry.id()).filter(|old| *old != entry);
+                let (kind, shelves) =
+                    (entry.kind(), Shelves::new(library, homebrew).in_campaign(edition));
+                let old =
+                    shelves.without_others().entry(kind, &entry.id()).filter(|old| *old != entry);
                 replaced.extend(old.map(|old| Replaced {
                     kind,
                     name: old.name().clone(),
@@ -35,7 +38,8 @@ impl Play<'_> {
                 homebrew.insert(entry.clone());
             }
             for entry in entries {
-                let mut problems = Shelves::new(library, homebrew).problems(entry);
+                let mut problems =
+                    Shelves::new(library, homebrew).in_campaign(edition).problems(entry);
                 if by_name {
                     problems
                         .iter_mut()
@@ -84,6 +88,7 @@ impl Play<'_> {
                     Sheet::Character(sheet) => {
                         sheet.references().any(|it| it == (kind, id))
                             || (kind == Kind::Race && id.is_of(&sheet.race))
+                            || (kind == Kind::Background && id.is_of(&sheet.background))
                     }
                     Sheet::Creature(block) => is_broken(&Entry::Creature(Arc::clone(block))),
                 }

@@ -70,14 +70,17 @@ impl Play<'_> {
         self.take_scene(scene, &seated, was_empty)
     }
 
-    /// The clock and the table rules are taken only by an empty table.
+    /// The clock, the edition and the table rules are taken only by an empty table.
     fn take_scene(&mut self, scene: Option<Scene>, seated: &[At], was_empty: bool) -> Done {
-        let Scene { fight, clock, flipped, mut in_passing } = scene.clone().unwrap_or_default();
+        let Scene { fight, clock, edition, flipped, mut in_passing } =
+            scene.clone().unwrap_or_default();
         if was_empty && scene.is_some() {
             (self.table.scene.clock, self.table.scene.flipped) = (clock, flipped);
             in_passing.truncate(limits::LIST);
             self.table.scene.in_passing = in_passing;
+            self.table.change_edition(self.library, edition);
         }
+        seated.iter().for_each(|at| self.renew_standard_chips(*at));
         if let Some(fight) =
             fight.and_then(|fight| self.sound_fight(fight)).filter(|_| self.table.fight().is_none())
         {
@@ -126,6 +129,7 @@ impl Combatant {
             );
             serials.extend([&mut chip.id, &mut chip.cast]);
         }
+        ids.extend(self.budget.cleaves.iter_mut().map(|(_, hit)| hit));
         if let Some(bond) = &mut self.bond {
             ids.push(&mut bond.summoner);
             serials.extend(&mut bond.sustained_by);

@@ -1,9 +1,11 @@
 //! Setting the table: who sits at it, what they carry, the GM's overrides, homebrew and imports.
 
 mod charges;
+mod edition;
 mod edits;
 mod gear;
 mod homebrew;
 mod import;
 mod progression;
 mod roster;
+mod sheets;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::combatant::{Character, ClassLevel, Combatant, Life, Sheet};
-use crate::content::Class;
+use crate::content::{Class, Rule};
 use crate::event::Event;
 use crate::limits;
 use crate::play::{At, Done, Play};
@@ -15,7 +15,11 @@ impl Combatant {
     pub(in crate::play) fn xp_owed(&self) -> u32 {
         let is_beaten = self.side == Side::Foes && self.life.is_dead() && !self.away;
         match &self.sheet {
-            Sheet::Creature(it) if is_beaten && self.bond.is_none() && !self.is_awarded => it.xp(),
+            Sheet::Creature(it) if is_beaten && self.bond.is_none() && !self.is_awarded => it
+                .lair
+                .filter(|_| self.follows(Rule::InLair))
+                .and_then(|lair| lair.xp)
+                .unwrap_or(it.xp()),
             _ => 0,
         }
     }
@@ -24,7 +28,7 @@ impl Combatant {
 impl Play<'_> {
     /// The level's average hit points go onto both the maximum and current hit points.
     pub(in crate::play) fn level_up(&mut self, at: At, class: &Id) -> Done {
-        let name = self.shelves().find::<Class>(class)?.name.clone();
+        let name = self.shelves_of(at).find::<Class>(class)?.name.clone();
         let (id, it) = (Id::new(&name), &self[at]);
         let old = it
             .character()

@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use crate::combatant::{Character, Combatant, CombatantId, Inventory, Life, Sheet};
 use crate::command::Edit;
-use crate::content::{Band, Creature, Encounter, Entry, Race, Validator};
+use crate::content::{Band, Creature, Encounter, Entry, Kind, Shelves, Validator};
 use crate::event::Event;
 use crate::limits;
 use crate::play::{At, Done, Play};
 use crate::refusal::Refusal;
-use crate::words::{Id, Name, Side, Word};
+use crate::words::{Edition, Id, Name, Side, Unknown};
 
 impl Play<'_> {
     pub(in crate::play) fn seat_character(
@@ -21,7 +21,8 @@ impl Play<'_> {
         calls: bool,
     ) -> Done {
         self.ensure_free(name)?;
-        let sheet = self.checked_sheet(sheet, None)?;
+        let edition = sheet.edition.unwrap_or(self.table.edition()).as_stored();
+        let sheet = self.checked_sheet(&Character { edition, ..Character::clone(sheet) }, None)?;
         let mut character = self.new_combatant(name.clone(), Sheet::Character(sheet));
         (character.inventory, character.calls) = (inventory.clone(), calls);
         Refusal::unless_sound(character.problems(self.shelves()))?;
@@ -29,44 +30,6 @@ impl Play<'_> {
         character.life = Life::with_hp(character.max_hp());
         let at = self.seat(character)?;
         self.join_fight(&[at], false)
-    }
-
-    /// A sheet with sound values, whose new names the library knows, spelled as the library does.
-    pub(super) fn checked_sheet(
-        &self,
-        sheet: &Arc<Character>,
-        old: Option<&Character>,
-    ) -> Done<Arc<Character>> {
-        let shelves = self.shelves();
-        Refusal::unless_sound(sheet.problems(shelves))?;
-        for (kind, id) in sheet.references() {
-            if shelves.entry(kind, id).is_none()
-                && !old.is_some_and(|old| old.references().any(|it| it == (kind, id)))
-            {
-                return Err(shelves.unknown(kind, id).into());
-            }
-        }
-        self.ensure_casters(sheet, old)?;
-        let mut sheet = Character::clone(sheet);
-        sheet.respell(shelves);
-        if let Some(race) = shelves.get::<Race>(&Id::new(&sheet.race)) {
-            sheet.race = race.name.clone();
-        }
-        let trial = Combatant::new(
-            shelves,
-            CombatantId::default(),
-            "",
-            Sheet::Character(Arc::new(sheet.clone())),
-        );
-        let new_expertise = sheet.expertise - old.map(|old| old.expertise).unwrap_or_default();
-        if let Some(skill) = new_expertise.iter().find(|skill| !trial.is_trained_in(*skill)) {
-            return Err(
-                Refusal::rule(&skill.label().into(), "needs training before expertise").into()
-            );
-        }
-        sheet.expertise =
-            sheet.expertise.iter().filter(|skill| trial.is_trained_in(*skill)).collect();
-        Ok(Arc::new(sheet))
     }
 
     pub(in crate::play) fn seat_creature(
@@ -77,8 +40,10 @@ impl Play<'_> {
     ) -> Done {
         Refusal::unless_sound(self.shelves().problems(&Entry::Creature(Arc::clone(creature))))?;
         self.ensure_free(&creature.name)?;
-        let mut new =
-            self.new_combatant(creature.name.clone(), Sheet::Creature(Arc::clone(creature)));
+        let mut new = self.new_combatant(
+            creature.name.clone(),
+            Sheet::Creature(in_edition(creature, self.table.edition())),
+        );
         (new.side, new.hidden) = (side, hidden);
         let at = self.seat(new)?;
         self.join_fight(&[at], false)
@@ -91,7 +56,8 @@ impl Play<'_> {
 
     pub(in crate::play) fn seat_bands(&mut self, bands: &[Band]) -> Done {
         for band in bands {
-            let creature = Arc::clone(self.shelves().find::<Creature>(&band.creature)?);
+            let shelves = self.shelves().for_edition(band.edition.unwrap_or(self.table.edition()));
+            let creature = shelves.stat_block(&band.creature)?;
             let name = band.name.as_ref().unwrap_or(&creature.name);
             let mut check = Validator::new(self.shelves());
             check.name("name", name);
@@ -171,6 +137,23 @@ impl Play<'_> {
         }
         Ok(names)
     }
+}
+
+impl Shelves<'_> {
+    /// A stat block of the library as it is seated, which says the edition that it was found in.
+    pub(in crate::play) fn stat_block(self, id: &Id) -> Result<Arc<Creature>, Unknown> {
+        let found_in = self.edition_of(Kind::Creature, id).unwrap_or(self.edition());
+        Ok(in_edition(self.find(id)?, found_in))
+    }
+}
+
+/// A stat block that names no edition takes this one.
+fn in_edition(block: &Arc<Creature>, edition: Edition) -> Arc<Creature> {
+    let mut block = Arc::clone(block);
+    if block.edition.is_none() && edition.as_stored().is_some() {
+        Arc::make_mut(&mut block).edition = Some(edition);
+    }
+    block
 }
 
 /// One alone keeps the plain name if nobody has it, numbered or not; otherwise the numbers go on

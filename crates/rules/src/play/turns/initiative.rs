@@ -5,14 +5,14 @@ use std::sync::{Arc, LazyLock};
 
 use crate::combatant::{Budget, Chip, Sheet};
 use crate::command::FightStart;
-use crate::content::{Boundary, Cost, Effect, Modifier, Moment, Rule};
+use crate::content::{Boundary, Cost, Effect, Modifier, Moment, Recovery, Rule};
 use crate::event::{Ending, Event, Purpose};
 use crate::play::effects::Cue;
 use crate::play::rolls::SaveOrCheck;
 use crate::play::{At, Done, Play};
 use crate::refusal::Refusal;
 use crate::table::{Fight, Place};
-use crate::words::{Ability, Check, Name, Side, Skill};
+use crate::words::{Ability, Check, Mode, Name, Side, Skill};
 
 const LAIR_INITIATIVE: i32 = 20;
 
@@ -39,6 +39,8 @@ impl Play<'_> {
         if let Some(side) = start.sneaking {
             surprised.extend(self.caught_unawares(side)?);
         }
+        surprised.retain(|at| !self[*at].follows(Rule::NeverSurprised));
+        let costs_turn = self.table.procedures().surprise_costs_a_turn;
         let mut totals = vec![None; self.everyone().len()];
         for (id, total) in &start.totals {
             let at = self.at(*id)?;
@@ -50,12 +52,15 @@ impl Play<'_> {
         // Like creatures follow the first of them, and summons the first of their summoning.
         let leader = |play: &Self, at: At| {
             let may_follow = start.grouped || play[at].bond.is_some();
+            let is_alike =
+                |it: &At| costs_turn || surprised.contains(it) == surprised.contains(&at);
             (0..if may_follow { at } else { 0 })
-                .find(|it| play.roll_together(*it, at, start.grouped))
+                .find(|it| play.roll_together(*it, at, start.grouped) && is_alike(it))
         };
         self.together(present.iter().copied(), |play, at| {
             if totals[at].is_none() && leader(play, at).is_none() {
-                totals[at] = Some(play.roll_initiative(at)?);
+                totals[at] =
+                    Some(play.roll_initiative(at, !costs_turn && surprised.contains(&at))?);
             }
             Ok(())
         })?;
@@ -79,7 +84,7 @@ impl Play<'_> {
             Event::FightStarted { order: order.collect() }
         });
         for at in present {
-            if surprised.contains(&at) && !self[at].follows(Rule::NeverSurprised) {
+            if costs_turn && surprised.contains(&at) {
                 let mut chip = Chip::new(self.table.issue(), "", Arc::clone(&SURPRISED));
                 self.bind_to_turn(&mut chip, at);
                 self.add_chip(at, chip)?;
@@ -118,8 +123,13 @@ impl Play<'_> {
         Ok(others.into_iter().filter(misses).collect())
     }
 
-    fn roll_initiative(&mut self, at: At) -> Done<i32> {
-        Ok(self.make(at, &SaveOrCheck::new(self.table, Purpose::Initiative, None, ""))?.total)
+    fn roll_initiative(&mut self, at: At, is_slanted: bool) -> Done<i32> {
+        let roll = SaveOrCheck::new(self.table, Purpose::Initiative, None, "");
+        let (mut test, situation) = roll.plan(self.table, at, self.listens);
+        if is_slanted {
+            test.slant(&SURPRISED.name, Mode::Disadvantage, false);
+        }
+        Ok(self.make_planned(at, &roll, &mut test, &situation)?.total)
     }
 
     /// Newcomers to a running fight roll initiative: once for all of them, if `as_one`.
@@ -134,7 +144,7 @@ impl Play<'_> {
             }
             let total = match shared {
                 Some(total) => total,
-                None => self.roll_initiative(at)?,
+                None => self.roll_initiative(at, false)?,
             };
             shared = as_one.then_some(total);
             self.take_place(at, total);
@@ -187,6 +197,7 @@ impl Play<'_> {
         let award = award && self.earners().next().is_some();
         for at in self.everyone() {
             self.change_budget(at, |budget| *budget = Budget::default());
+            self.refill(at, |recovers| recovers == Recovery::Turn);
             self.end_chips(at, Ending::Expired, |chip| chip.until.is_some())?;
             if matches!(self[at].sheet, Sheet::Creature(_))
                 && self[at].side == Side::Foes

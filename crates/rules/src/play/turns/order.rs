@@ -77,11 +77,13 @@ impl Play<'_> {
             let (budget, is_reactive) =
                 (&self[anyone].budget, self[anyone].follows(Rule::Reactive));
             // What is due at a death is due once, however many turns pass.
-            let clears = !budget.once.is_empty() && !self[anyone].life.is_dead();
+            let clears = (!budget.once.is_empty() || budget.cleaves.is_some())
+                && !self[anyone].life.is_dead();
             if clears || is_reactive {
                 self.change_budget(anyone, |budget| {
                     if clears {
                         budget.once.clear();
+                        budget.cleaves = None;
                     }
                     budget.reaction &= !is_reactive;
                 });
@@ -203,6 +205,9 @@ impl Play<'_> {
         }
         let profile = std::sync::Arc::clone(&self[at].derived.profile);
         for pool in &profile.pools {
+            if pool.recovers == Recovery::Turn && self[at].spent.pools.contains_key(&pool.id) {
+                self.change(at).set_uses_left(&pool.id, pool.most);
+            }
             if let Recovery::Recharge(needs) = pool.recovers
                 && self[at].uses(&pool.id).left < pool.most
             {

@@ -1,6 +1,7 @@
 //! Changing the order of a running fight, and going to a turn.
 
 use crate::combatant::CombatantId;
+use crate::command::Edit;
 use crate::event::Event;
 use crate::play::{At, Done, Play};
 use crate::refusal::Refusal;
@@ -57,6 +58,42 @@ impl Play<'_> {
             let ranked = Place::new(who, total);
             fight.shift(who, |order| Some((play.index_by_rank(order, &ranked), (total, who))));
             *play.fight_mut()? = fight;
+            Ok(())
+        })
+    }
+
+    /// Two trade their totals and their places, so long as neither has had a turn.
+    pub(in crate::play) fn swap_initiative(&mut self, one: At, other: At) -> Done {
+        let places = [self.position_of(one)?, self.position_of(other)?];
+        let (fight, first) = (self.fight_mut()?, places[0].min(places[1]));
+        let is_early = fight.round == 1 && first >= fight.turn;
+        let totals = places.map(|index| fight.order[index].initiative);
+        let has_begun = |at: At| self[at].budget.actions > 0 || self[at].budget.bonus_action;
+        if one == other || !is_early || has_begun(one) || has_begun(other) {
+            return Err(Refusal::Table(
+                "initiative is swapped with another, before either has acted",
+            )
+            .into());
+        }
+        self.rearrange(|play| {
+            let ids = [play[one].id, play[other].id];
+            let fight = play.fight_mut()?;
+            for order in [&mut fight.order, &mut fight.next_order] {
+                if let [Some(a), Some(b)] = ids.map(|id| own_place(order, id)) {
+                    order.swap(a, b);
+                    for (index, total) in [(a, totals[0]), (b, totals[1])] {
+                        let place = &mut order[index];
+                        place.initiative = total;
+                        place.stand_on((total, place.who));
+                    }
+                }
+            }
+            for (at, total) in [(one, totals[1]), (other, totals[0])] {
+                play.tell(|play| Event::Edited {
+                    who: play.who(at),
+                    edit: Edit::Initiative(total),
+                });
+            }
             Ok(())
         })
     }

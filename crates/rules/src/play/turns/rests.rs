@@ -1,5 +1,7 @@
 //! Short and long rests, and hit dice.
 
+use std::sync::Arc;
+
 use crate::combatant::{CombatantId, Life, TempHp};
 use crate::content::{Moment, Recovery};
 use crate::derived::{Breakdown, DamageDice, DamageRoll};
@@ -29,9 +31,10 @@ impl Play<'_> {
         for at in self.present() {
             let comes_back = |it| matches!(it, Recovery::ShortRest | Recovery::Recharge(_));
             self.recharge_items(at, comes_back)?;
-            if !self[at].life.is_dead() {
+            if self.can_rest_briefly(at) {
                 let slots = std::mem::take(&mut self.change(at).spent.pact).into();
-                let pools = self.refill(at, comes_back);
+                let mut pools = self.refill(at, comes_back);
+                pools.extend(self.regain_one_each(at));
                 self.end_rest(at, (0, 0, slots, pools))?;
             }
         }
@@ -40,6 +43,7 @@ impl Play<'_> {
 
     /// Exhaustion eases first, so that hit points fill to a maximum that is whole again.
     pub(in crate::play) fn long_rest(&mut self) -> Done {
+        let regained = self.table.procedures().hit_dice_regained;
         // One who wakes in the course of it has not rested.
         let were_up: Vec<_> = self.everyone().filter(|at| self[*at].life.is_up()).collect();
         self.begin_rest(true)?;
@@ -75,7 +79,8 @@ impl Play<'_> {
                 .into_iter()
                 .chain([std::mem::take(&mut it.spent.pact)]);
             let slots = spent.map(u16::from).sum();
-            let allowed = (it.hit_dice().map(|(_, dice)| dice.most).sum::<u16>() / 2).max(1);
+            let all = it.hit_dice().map(|(_, dice)| dice.most).sum::<u16>();
+            let allowed = (all.saturating_mul(regained) / 100).max(1);
             let mut hit_dice = 0;
             for spent in it.spent.hit_dice.values_mut().rev() {
                 let back = (*spent).min(u8::try_from(allowed).unwrap_or(u8::MAX) - hit_dice);
@@ -89,7 +94,7 @@ impl Play<'_> {
     }
 
     /// Refills the pools that `comes_back` picks, and names those that were drawn from.
-    fn refill(&mut self, at: At, comes_back: impl Fn(Recovery) -> bool) -> Vec<Name> {
+    pub(super) fn refill(&mut self, at: At, comes_back: impl Fn(Recovery) -> bool) -> Vec<Name> {
         let it = &mut *self.change(at);
         let (pools, spent) = (&it.derived.profile.pools, &mut it.spent.pools);
         let refilled = pools.iter().filter(|pool| {
@@ -99,6 +104,28 @@ impl Play<'_> {
         if comes_back(Recovery::LongRest) {
             // What was spent of a form or an item that it no longer has comes back too.
             spent.retain(|id, _| pools.iter().any(|pool| pool.id == *id));
+        }
+        names
+    }
+
+    fn can_rest_briefly(&self, at: At) -> bool {
+        let life = self[at].life;
+        life.is_up() || !(life.is_dead() || self.table.procedures().short_rest_needs_hp)
+    }
+
+    /// Gives back one use of each pool that a short rest only tops up, and names them.
+    fn regain_one_each(&mut self, at: At) -> Vec<Name> {
+        let (profile, mut names) = (Arc::clone(&self[at].derived.profile), Vec::new());
+        for pool in profile.pools.iter().filter(|pool| pool.recovers == Recovery::OnePerShortRest) {
+            let left = self[at].uses(&pool.id).left;
+            if left < pool.most {
+                self.change(at).set_uses_left(&pool.id, left + 1);
+                names.push(if left + 1 < pool.most {
+                    format!("one use of {}", pool.name).into()
+                } else {
+                    pool.name.clone()
+                });
+            }
         }
         names
     }
@@ -122,8 +149,12 @@ impl Play<'_> {
                 Refusal::Table("hit dice are spent in a rest, and not during a fight").into()
             );
         }
-        if count > 0 && self[at].life.is_dead() {
-            return Err(Refusal::rule(&self[at].name, "is dead, and cannot spend hit dice").into());
+        if count > 0 && !self.can_rest_briefly(at) {
+            let rule = match self[at].life.is_dead() {
+                true => "is dead, and cannot spend hit dice",
+                false => "needs a hit point to spend hit dice",
+            };
+            return Err(Refusal::rule(&self[at].name, rule).into());
         }
         if self[at].hit_dice().map(|(_, dice)| dice.left).sum::<u16>() < count.into() {
             return Err(
@@ -136,11 +167,16 @@ impl Play<'_> {
             };
             *self.change(at).spent.hit_dice.entry(sides).or_default() += 1;
             let mut roll = DamageRoll::new(self.listens);
-            roll.group(None).dice.push(DamageDice { count: 1, sides, reroll: 0 });
+            roll.group(None).dice.push(DamageDice::new(1, sides));
             roll.group(None)
                 .bonus
                 .add(Ability::Con.short(), self[at].scores().modifier(Ability::Con));
-            let amount = self.roll_plain(RollFor::number(at, "hit die"), roll, false)?;
+            let mut amount = self.roll_plain(RollFor::number(at, "hit die"), roll, false)?;
+            let short = self.table.procedures().least_hit_die - amount.total;
+            if short > 0 && self.table.procedures().least_hit_die > 0 {
+                amount.bonus.add("the least that it heals", short);
+                amount.total += short;
+            }
             match heal_barred(&self[at]) {
                 Some(why) => self.spare(at, "A hit die", why),
                 None => {

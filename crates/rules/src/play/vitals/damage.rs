@@ -43,10 +43,8 @@ impl DamageSource<'_> {
     ) -> Defense {
         let by = self.by.map(|by| &table.combatants[by]);
         let mut situation = *self.situation;
-        // The GM's weapon damage meets the defenses against attacks, and sets off no reaction to one.
-        situation
-            .tags
-            .extend((by.is_none() && situation.tags.contains(Tag::Weapon)).then_some(Tag::Attack));
+        // A weapon's damage with no hit meets the defenses against attacks, and sets off no reaction.
+        situation.tags.extend(situation.tags.contains(Tag::Weapon).then_some(Tag::Attack));
         Defense { halved: self.halved, ..table.combatants[at].defense(kind, &situation, by) }
     }
 }
@@ -234,10 +232,15 @@ impl Play<'_> {
             }
             Life::Up { .. } => {
                 if self.awaits(at, Moment::Drops)
-                    && self.fire_on_damage(at, Moment::Drops, source, dealt)?.survives
+                    && let Some(hp) =
+                        self.fire_on_damage(at, Moment::Drops, source, dealt)?.survives
                 {
-                    self.set_life(at, Life::with_hp(1));
-                    self.tell_life(at, LifeChange::Survives);
+                    let hp = hp.clamp(1, self[at].max_hp());
+                    self.set_life(at, Life::with_hp(hp));
+                    self.tell_life(
+                        at,
+                        if hp > 1 { LifeChange::SurvivesWith(hp) } else { LifeChange::Survives },
+                    );
                     return Ok(());
                 }
                 self.fall(at)?;

@@ -106,7 +106,7 @@ impl Play<'_> {
         self.change_budget(at, |budget| budget.death_save = in_fight);
         match (result.natural, result.outcome.is_success()) {
             _ if !self[at].life.is_dying() => Ok(()),
-            (20, _) => self.rise(at, 1, false),
+            _ if result.is_twenty => self.rise(at, 1, false),
             (_, true) => self.mark_death_saves(at, 1, 0),
             (natural, false) => self.mark_death_saves(at, 0, 1 + u8::from(natural == 1)),
         }

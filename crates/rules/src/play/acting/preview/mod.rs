@@ -76,6 +76,7 @@ pub fn preview(library: &Library, table: &Table, command: &Command) -> Result<Pr
                 Node::Step(Guarded { what: Step::Transform(forms), .. }) => (forms, target),
                 _ => return,
             };
+            let shelves = shelves.for_edition(table.combatants[request.actor].edition());
             preview.forms = forms_offered(table, shelves, &plan.context, forms, target)
                 .into_iter()
                 .cloned()

@@ -155,6 +155,8 @@ impl<'a> Previewer<'a> {
             | Clause::Tick(_)
             | Clause::TableRule(_)
             | Clause::Tally(_)
+            | Clause::Chosen(_)
+            | Clause::Joined(_)
             | Clause::Any(_)
             | Clause::Not(_) => None,
         }

@@ -78,19 +78,17 @@ impl Previewer<'_> {
         let mut attack = context.plan_attack(table, step, self.at, None, &mut test);
         let (dc, critical) =
             (Some(context.armor_class(table, &attack, true)), attack.critical(table));
-        let missed = context.situation;
-        let grazing = if step.half {
-            context.own_damage(table, step, &attack, true)
-        } else {
-            DamageRoll::default()
-        };
-        let avoided = self.blow(context, grazing, &context.damage_source(&missed, 1), &step.miss);
+        context.heed_mastery(&attack);
+        let (missed, halved) = (context.on_miss(&attack), attack.halvings_on_miss(table, step));
+        let grazing = halved.map(|_| context.own_damage(table, step, &attack, true));
+        let source = context.damage_source(&missed, halved.unwrap_or(0));
+        let avoided = self.blow(context, grazing.unwrap_or_default(), &source, &step.miss);
         // The odds tell a critical hit from a plain one, and no face from another.
         let is_only_twenty = test.crit_on == 20 && critical.is_none();
         if !is_only_twenty && reads_twenty(step, &table.combatants[context.actor]) {
             self.leave_out("what a natural 20 adds");
         }
-        attack.situation.tags |= Tag::Landed;
+        attack.situation.tags |= Tag::Landed | Tag::Hurt;
         let mut extras = SpentOnHit::default();
         let [lands, critical_blow] = [false, critical != Some(false)].map(|is_critical| {
             attack.situation.tags.extend(is_critical.then_some(Tag::Critical));
@@ -120,10 +118,10 @@ impl Previewer<'_> {
     pub(super) fn save(&mut self, context: &mut ActionContext<'_>, step: &SaveStep) {
         let (table, at) = (self.table, self.at);
         [&step.dc, &step.damage].into_iter().for_each(|amount| self.mind_amount(amount));
-        let slants = step.advantage.iter().chain(&step.disadvantage);
-        slants.for_each(|when| self.mind_guard(context, when));
+        let guards = [&step.advantage, &step.disadvantage, &step.succeeds, &step.fails];
+        guards.into_iter().flatten().for_each(|when| self.mind_guard(context, when));
         self.mind_chips();
-        let forced = context.force(table, step);
+        let forced = context.force(table, step).with_better(table, step, at);
         let test = (!context.is_welcome(table, step, at)).then(|| {
             let (test, situation) = context.save_test(table, step, &forced, at, true);
             self.prospect.leave_out(triggers::after_save_or_check(table, &forced, at, situation));

@@ -46,7 +46,9 @@ impl Previewer<'_> {
         match step {
             Step::Attack(attack) => self.attacks(context, attack),
             Step::Save(save) => self.save(context, save),
-            Step::Damage(damage) => self.certain_damage(context, damage, 1),
+            Step::Damage(damage) | Step::ExtraDamage(damage) => {
+                self.certain_damage(context, damage, 1)
+            }
             Step::Darts(darts) => {
                 let count = context.scope(table).count(&darts.count);
                 let darts_here = context.deal_out(count, &[at.into()]).len();
@@ -63,7 +65,11 @@ impl Previewer<'_> {
             Step::Exhaust(..0) if target.exhaustion > 0 => self.effect("Exhaustion eases"),
             Step::Exhaust(..=0) => {}
             Step::Apply(EffectRef::Inline(effect)) => self.apply(context, effect),
-            Step::Apply(EffectRef::Named(id)) => match table.shelves(self.library).condition(id) {
+            Step::Apply(EffectRef::Named(id)) => match table
+                .shelves(self.library)
+                .for_edition(table.combatants[context.credit].edition())
+                .condition(id)
+            {
                 Some(effect) => self.apply(context, effect),
                 None => self.leave_out(id.title()),
             },
@@ -123,7 +129,7 @@ impl Previewer<'_> {
             }
             Step::ToOther(_)
             | Step::Adjust(_)
-            | Step::ExtraDamage(_)
+            | Step::Survive(_)
             | Step::Reduce(_)
             | Step::Decoy(_) => {}
         }
@@ -149,6 +155,7 @@ impl Previewer<'_> {
             }
             Deed::ExtraAction => self.effect("Another action"),
             Deed::RegainPactSlots => self.leave_out("the uses that come back"),
+            Deed::SwapInitiative => self.effect("Swaps initiative"),
             Deed::Dismiss => self.effect("Leaves the table"),
 
             Deed::End | Deed::EndSpell => self.leave_out(format!("the end of {}", context.origin)),
@@ -157,6 +164,7 @@ impl Previewer<'_> {
 
             // These do something only in a trigger.
             Deed::Counter
+            | Deed::Foil
             | Deed::Cancel
             | Deed::Succeed
             | Deed::Reroll

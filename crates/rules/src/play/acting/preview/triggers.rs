@@ -59,6 +59,7 @@ pub(super) fn around_attack(table: &Table, attacker: At, attack: &AttackPlan<'_>
         (target, Moment::Hit, attacker),
         (attacker, Moment::Hitting, target),
         (attacker, Moment::HasHit, target),
+        (attacker, Moment::Misses, target),
     ] {
         all.extend(answering(table, holder, &Cue::new(moment, Some(other), situation)));
     }
@@ -75,6 +76,9 @@ pub(super) fn after_save_or_check(
     let situation = narrowly(situation);
     let own = |moment| answering(table, roller, &Cue::new(moment, forced.by, situation));
     let mut all = [Moment::Rolls, Moment::Fails].map(own).concat();
+    for ally in table.helpers(roller, Moment::AllyFails) {
+        all.extend(answering(table, ally, &Cue::new(Moment::AllyFails, Some(roller), situation)));
+    }
     if !situation.tags.contains(Tag::Save) {
         all.extend(watching(table, roller, Moment::SeesSuccess, situation));
     }

@@ -11,7 +11,7 @@ use crate::play::unused::Setting;
 use crate::play::vitals::{DamageSource, Dealt};
 use crate::play::{At, Done, Play};
 use crate::table::Table;
-use crate::words::{DamageType, Name, Set};
+use crate::words::{DamageType, Id, Name, Set};
 
 impl Play<'_> {
     /// Rays go one by one, each with its own damage and concentration save.
@@ -50,6 +50,7 @@ impl Play<'_> {
         let mut test = Test::new(self.listens);
         let mut attack =
             context.plan_attack(self.table, step, target, hindered.as_ref(), &mut test);
+        context.heed_mastery(&attack);
         if let Some(decoy) = decoy {
             return self.attack_decoy(context, &attack, &test, decoy);
         }
@@ -58,7 +59,7 @@ impl Play<'_> {
             self.roll_test(&context.attack_roll(self.table, &attack, &dc), &test)?;
         self.heed(Setting::Long | Setting::Near);
         if attack.situation.tags.contains(Tag::Weapon) && !context.must_be_called {
-            self.heed(Setting::TwoHanded | Setting::OffHand | Setting::Thrown);
+            self.heed(Setting::TwoHanded | Setting::OffHand | Setting::Thrown | Setting::Cleave);
         }
         context.is_first_test = false;
         if outcome == Outcome::Critical {
@@ -68,18 +69,13 @@ impl Play<'_> {
             attack.situation.tags |= Tag::Landed;
             attack.situation.tags.extend(is_twenty.then_some(Tag::NaturalTwenty));
             self.land(context, step, &mut attack)?;
-        } else if step.half || !step.miss.is_empty() {
-            if step.half {
-                let roll = context.own_damage(self.table, step, &attack, self.listens);
-                let source = DamageSource {
-                    by: Some(attacker),
-                    cause: context.name,
-                    situation: &{ context.situation },
-                    halved: 1,
-                };
-                self.deal(context, &roll, &[(target, source)])?;
+        } else {
+            let halved = attack.halvings_on_miss(self.table, step);
+            if halved.is_some() || !step.miss.is_empty() {
+                self.miss(context, step, &attack, halved)?;
             }
-            self.branch(context, &step.miss, &[target.into()])?;
+            self.after_attack(context, &attack, attacker, Moment::Misses)?;
+            self.after_attack(context, &attack, target, Moment::Missed)?;
         }
         self.after_attack(context, &attack, attacker, Moment::Attacks)?;
         self.settle()
@@ -137,6 +133,31 @@ impl Play<'_> {
         self.settle()
     }
 
+    /// What a miss still does.
+    fn miss(
+        &mut self,
+        context: &mut ActionContext<'_>,
+        step: &AttackStep,
+        attack: &AttackPlan<'_>,
+        halved: Option<u8>,
+    ) -> Done {
+        let (outer, missed) = (context.situation, context.on_miss(attack));
+        if let Some(halved) = halved {
+            let roll = context.own_damage(self.table, step, attack, self.listens);
+            let source = DamageSource {
+                by: Some(context.actor),
+                cause: context.name,
+                situation: &missed,
+                halved,
+            };
+            self.deal(context, &roll, &[(attack.target, source)])?;
+        }
+        context.situation = missed;
+        self.branch(context, &step.miss, &[attack.target.into()])?;
+        context.situation = outer;
+        Ok(())
+    }
+
     /// The damage, then whatever else the hit does, then what it sets off on either side.
     fn land<'a>(
         &mut self,
@@ -183,6 +204,16 @@ impl Play<'_> {
             )],
         )?;
         context.has_hit = !roll.groups.is_empty();
+        attack
+            .situation
+            .tags
+            .extend(context.dealt.iter().any(|(.., part)| *part > 0).then_some(Tag::Hurt));
+        if attack.situation.tags.is_superset(Tag::Cleaves | Tag::Melee)
+            && self.table.fight().is_some()
+        {
+            let first = attack.situation.named.cloned().map(|weapon| (weapon, self[target].id));
+            self.change_budget(attacker, |budget| budget.cleaves = first);
+        }
         if context.called_on.is_empty() {
             self.heed(Setting::Extra);
         } else {
@@ -198,8 +229,8 @@ impl Play<'_> {
             self.run(context, &step.hit, &[target.into()])?;
             context.situation = outer;
         }
-        if !self[target].life.is_dead() {
-            self.after_attack(context, attack, attacker, Moment::HasHit)?;
+        if self.awaits(attacker, Moment::HasHit) && !self[target].life.is_dead() {
+            self.answer_attack(context, attack, attacker, Moment::HasHit, &extras.marks)?;
         }
         self.after_attack(context, attack, target, Moment::Struck)
     }
@@ -213,7 +244,7 @@ impl Play<'_> {
         moment: Moment,
     ) -> Done {
         if self.awaits(holder, moment) {
-            self.answer_attack(context, attack, holder, moment)
+            self.answer_attack(context, attack, holder, moment, &[])
         } else {
             Ok(())
         }
@@ -225,13 +256,14 @@ impl Play<'_> {
         attack: &AttackPlan<'_>,
         holder: At,
         moment: Moment,
+        joined: &[Id],
     ) -> Done {
-        let landed = context
-            .dealt
-            .iter()
-            .filter(|(at, ..)| *at == attack.target && moment != Moment::Attacks);
+        let landed = context.dealt.iter().filter(|(at, ..)| {
+            *at == attack.target
+                && !matches!(moment, Moment::Attacks | Moment::Misses | Moment::Missed)
+        });
         let dealt: Dealt = landed.map(|&(_, kind, part)| (kind, part)).collect();
-        let mut situation = attack.situation;
+        let mut situation = Situation { joined, ..attack.situation };
         situation.damage = dealt.iter().filter_map(|(kind, _)| *kind).collect();
         let other = if holder == context.actor { attack.target } else { context.actor };
         // A chip that this very attack gave, or whose action this is, does not answer it.

@@ -98,7 +98,7 @@ impl Play<'_> {
                 each().try_for_each(|at| self.apply(context, effect, at))
             }
             Step::Apply(EffectRef::Named(id)) => {
-                let effect = self.condition_named(id)?;
+                let effect = self.condition_named(context.credit, id)?;
                 each().try_for_each(|at| self.apply(context, &effect, at))
             }
             Step::Remove(ids) | Step::RemoveMine(ids) => {
@@ -152,14 +152,21 @@ impl Play<'_> {
                 }
                 Ok(())
             }
-            Step::ExtraDamage(damage) => {
-                if let Some(triggered) = &mut context.triggered {
+            Step::ExtraDamage(damage) => match &mut context.triggered {
+                Some(triggered) => {
                     triggered.extra_damage.push((
                         context.name.clone(),
                         damage.clone(),
                         context.power,
                     ));
+                    Ok(())
                 }
+                // Used by hand after the hit, it is damage of its own.
+                None => self.damage_step(context, damage, targets),
+            },
+            Step::Survive(hp) => {
+                let hp = context.scope(self.table).fixed(hp);
+                context.triggered.iter_mut().for_each(|it| it.survives = Some(hp));
                 Ok(())
             }
             Step::Do(deed) => self.simple_step(context, *deed, targets),
@@ -210,7 +217,7 @@ impl Play<'_> {
         let Some(source) = context.used(self.table, id).filter(|_| !targets.is_empty()) else {
             return Ok(());
         };
-        let options = Options { off_hand: false, ..context.options.clone() };
+        let options = Options { off_hand: false, cleave: false, ..context.options.clone() };
         // One that has no use left, or whose user has fallen or may not aim it so, is passed over.
         let Ok(mut plan) = ActionPlan::borrowed(
             self.table,

@@ -8,6 +8,7 @@ use crate::content::{
 use crate::derived::{Concern, Situation, Test};
 use crate::event::Purpose;
 use crate::play::acting::context::{ActionContext, StepTargets, Target};
+use crate::play::effects::Cue;
 use crate::play::rolls::SaveOrCheck;
 use crate::play::vitals::DamageSource;
 use crate::play::{At, Done, Play};
@@ -23,6 +24,7 @@ impl Play<'_> {
         targets: &[Target],
     ) -> Done {
         let forced = context.force(self.table, step);
+        let situation = &forced.situation;
         let (mut failed, mut saved) = (StepTargets::new(), StepTargets::new());
         let mut hits: SmallVec<[(At, DamageSource<'_>); 4]> = SmallVec::new();
         self.together(targets, |play, &Target { at, .. }| {
@@ -30,6 +32,7 @@ impl Play<'_> {
             if play[at].life.is_dead() && at != context.actor {
                 return Ok(());
             }
+            let forced = forced.with_better(play.table, step, at);
             let (mut succeeds, mut failed_by) = (false, None);
             if !context.is_welcome(play.table, step, at) {
                 let (mut test, situation) =
@@ -48,9 +51,7 @@ impl Play<'_> {
             if succeeds { &mut saved } else { &mut failed }
                 .push(Target { at, failed_by: failed_by.filter(|_| !succeeds) });
             let halved = forced.halvings(play.table, at, step.half, succeeds);
-            hits.extend(
-                halved.map(|halved| (at, context.damage_source(&forced.situation, halved))),
-            );
+            hits.extend(halved.map(|halved| (at, context.damage_source(situation, halved))));
             Ok(())
         })?;
         context.is_first_test = false;
@@ -65,6 +66,14 @@ impl Play<'_> {
         self.branch(context, &step.fail, &failed)?;
         self.branch(context, &step.success, &saved)?;
         (context.situation, context.save) = outer;
+        if self.awaits(context.credit, Moment::ForcesSave) {
+            for target in failed.iter().chain(&saved).filter(|target| target.at != context.credit) {
+                self.fire(
+                    context.credit,
+                    &Cue { cast: context.cast, ..context.cue(Moment::ForcesSave, Some(target.at)) },
+                )?;
+            }
+        }
         Ok(())
     }
 
@@ -81,7 +90,7 @@ impl Play<'_> {
             [] => None,
             [Guarded { what: Step::Apply(EffectRef::Inline(effect)), .. }] => Some(effect),
             [Guarded { what: Step::Apply(EffectRef::Named(id)), .. }] => {
-                self.shelves().condition(id)
+                self.shelves_of(context.credit).condition(id)
             }
             _ => return false,
         };
@@ -134,6 +143,13 @@ impl<'a> ActionContext<'a> {
                 test.slant(self.name, mode, false);
             }
         }
+        for (guard, settled) in
+            [(&step.succeeds, &mut test.succeeds), (&step.fails, &mut test.fails)]
+        {
+            if guard.as_ref().is_some_and(|when| self.admits(table, when, Some(at.into()))) {
+                *settled = Some(self.name.clone());
+            }
+        }
         (test, situation)
     }
 
@@ -144,6 +160,24 @@ impl<'a> ActionContext<'a> {
 }
 
 impl SaveOrCheck<'_> {
+    /// The same save with the step's second ability, if the target is better at that.
+    #[inline]
+    pub(in crate::play) fn with_better(self, table: &Table, step: &SaveStep, at: At) -> Self {
+        let Some(second) = step.or.map(|it| Self { purpose: Purpose::Save(it), ..self }) else {
+            return self;
+        };
+        let worth = |save: &Self| {
+            let (test, _) = save.plan(table, at, false);
+            let slant = match test.mode {
+                Mode::Advantage => 5,
+                Mode::Normal => 0,
+                Mode::Disadvantage => -5,
+            };
+            (test.fails.is_none(), test.bonus.total + slant)
+        };
+        if worth(&second) > worth(&self) { second } else { self }
+    }
+
     /// How often a save's outcome halves its damage, or `None` if the target takes none. `half`
     /// says whether a success is printed to take half.
     #[inline]
@@ -179,11 +213,7 @@ impl SaveOrCheck<'_> {
                 }
             });
         }
-        match if succeeds { success } else { fail } {
-            Share::None => None,
-            Share::Half => Some(1),
-            Share::Full => Some(0),
-        }
+        if succeeds { success } else { fail }.halvings()
     }
 }
 

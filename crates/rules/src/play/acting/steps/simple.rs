@@ -34,7 +34,10 @@ impl Play<'_> {
                 (triggered.rerolls, triggered.keeps_mode) = (true, deed == Deed::Retry)
             }
             (Deed::Critical, Some(triggered)) => triggered.critical = true,
-            (Deed::Survive, Some(triggered)) => triggered.survives = true,
+            (Deed::Survive, Some(triggered)) => triggered.survives = Some(1),
+            (Deed::Foil, Some(triggered)) => {
+                (triggered.cancelled, triggered.spares_slot) = (name(), true)
+            }
             (Deed::Halve, Some(triggered)) => triggered.halved = triggered.halved.saturating_add(1),
             _ => {
                 return targets
@@ -66,6 +69,7 @@ impl Play<'_> {
                 });
             }
             Deed::RegainPactSlots => self.restore(context, &Restore::all_pact_slots(), at)?,
+            Deed::SwapInitiative => self.swap_initiative(context.actor, at)?,
             Deed::Dismiss => self.dismiss(at),
             _ => {}
         }
