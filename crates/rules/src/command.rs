@@ -165,8 +165,10 @@ pub struct Options {
     pub cover: Option<Cover>,
     /// Spends the reaction, as for an opportunity attack or a readied action.
     pub reaction: bool,
-    /// Spends nothing of the turn. Slots, uses and ammunition are still spent.
+    /// Spends nothing of the turn, and goes ahead `anyway`. Slots, uses and ammunition are still spent.
     pub free: bool,
+    /// Lifts the limits on what an action is for and whom it reaches. It costs what it always does.
+    pub anyway: bool,
     /// The level of the slot.
     pub level: Option<u8>,
     /// Casts as a ritual, with no slot.
@@ -195,6 +197,13 @@ pub struct Options {
     pub magical: bool,
     /// Also gives the verdict of the group, which succeeds if at least half do.
     pub group: bool,
+}
+
+impl Options {
+    #[inline]
+    pub(crate) fn lifts_limits(&self) -> bool {
+        self.free || self.anyway
+    }
 }
 
 /// How a fight starts.

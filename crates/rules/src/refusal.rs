@@ -52,8 +52,8 @@ pub enum Refusal {
     /// Something that the state of the table does not allow.
     #[error("{0}")]
     Table(&'static str),
-    /// A limit on what an action is for or whom it reaches, which `free` lifts.
-    #[error("{0}; add `free`")]
+    /// A limit on what an action is for or whom it reaches, which `anyway` lifts.
+    #[error("{0}; add `anyway`")]
     Limited(String),
 }
 
@@ -69,6 +69,8 @@ pub enum Override {
     IgnoreComponents,
     /// [`Options::level`](crate::Options::level).
     Level(u8),
+    /// [`Options::anyway`](crate::Options::anyway).
+    Anyway,
 }
 
 impl Refusal {
@@ -100,10 +102,10 @@ impl Refusal {
     /// The option that would get the command past this.
     pub fn overridden_by(&self) -> Option<Override> {
         match self {
-            Self::OutOfTurn { .. }
-            | Self::Spent { .. }
-            | Self::NotNow { .. }
-            | Self::Limited(_) => Some(Override::Free),
+            Self::OutOfTurn { .. } | Self::Spent { .. } | Self::NotNow { .. } => {
+                Some(Override::Free)
+            }
+            Self::Limited(_) => Some(Override::Anyway),
             Self::UntrainedArmor { .. } => Some(Override::IgnoreArmor),
             Self::NoComponent { .. } => Some(Override::IgnoreComponents),
             Self::NoSlot { higher, .. } => higher.map(Override::Level),
@@ -157,6 +159,7 @@ mod tests {
             (Refusal::OutOfTurn { who: who() }, "; add `reaction` or `free`"),
             (Refusal::Spent { who: who(), cost: Cost::Action }, "; add `free`"),
             (Refusal::NotNow { who: who(), rule: "has moved" }, "; add `free`"),
+            (Refusal::Limited(who().into()), "; add `anyway`"),
             (Refusal::NoSlot { who: who(), level: 1, higher: Some(2) }, "; add `level=2`"),
             (Refusal::NoSlot { who: who(), level: 1, higher: None }, ""),
             (Refusal::UntrainedArmor { who: who() }, "; add `ignore-armor`"),

@@ -28,9 +28,9 @@ const ROLL: &str = "dc= adv dis normal plus= total= saved= failed= group bonus= 
 /// Every command, the most used first.
 #[rustfmt::skip]
 pub const VERBS: &[Verb] = &[
-    verb("attack", "WHO TARGET WEAPON", "One swing with a weapon or a stat block's attack, or one by each of a mob", "adv dis normal two-handed off-hand thrown long near far cover= sneak pack charge reaction free plus= extra= magical total= hit crit miss damage= saved= failed="),
-    verb("cast", "WHO SPELL [TARGETS]", "Casts a spell", "level= adv dis normal ignore-armor ignore-components ritual summon= choice= weapon= bonus= free dc= plus= extra= total= hit crit miss damage= healing= saved= failed="),
-    verb("use", "WHO FEATURE [TARGETS]", "Uses a feature, a standard action or a creature's action", "level= amount= choice= summon= weapon= bonus= adv dis normal reaction free dc= plus= extra= total= hit crit miss damage= healing= saved= failed="),
+    verb("attack", "WHO TARGET WEAPON", "One swing with a weapon or a stat block's attack, or one by each of a mob", "adv dis normal two-handed off-hand thrown long near far cover= sneak pack charge reaction free anyway plus= extra= magical total= hit crit miss damage= saved= failed="),
+    verb("cast", "WHO SPELL [TARGETS]", "Casts a spell", "level= adv dis normal ignore-armor ignore-components ritual summon= choice= weapon= bonus= free anyway dc= plus= extra= total= hit crit miss damage= healing= saved= failed="),
+    verb("use", "WHO FEATURE [TARGETS]", "Uses a feature, a standard action or a creature's action", "level= amount= choice= summon= weapon= bonus= adv dis normal reaction free anyway dc= plus= extra= total= hit crit miss damage= healing= saved= failed="),
     verb("drink", "WHO ITEM", "Uses one consumable", "to= weapon= free healing="),
     verb("damage", "TARGETS AMOUNT [TYPE]", "Deals damage", "half crit magical"),
     verb("improvise", "TARGETS", "A trap, a hazard, or a spell that the library lacks", "name= by= save= dc= damage= half condition= rounds= until= of= repeat-save concentration magical keep keep= from= total= saved= failed="),

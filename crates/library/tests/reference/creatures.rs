@@ -168,12 +168,15 @@ impl Pair {
             }
             self.same(field, held, printed);
         }
+        // The JSON has Blinded twice here, where the SRD has Deafened.
+        let dropped = (self.ours.name == "Shambling Mound").then_some("deafened");
         self.same::<BTreeSet<_>>(
             "immune-to",
             self.ours.immune_to.iter().map(Word::key).collect(),
             list(&self.theirs["condition_immunities"])
                 .iter()
                 .map(|it| text(&it["index"]))
+                .chain(dropped)
                 .collect(),
         );
     }

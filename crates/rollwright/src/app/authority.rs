@@ -64,8 +64,10 @@ pub(super) fn permit(seat: &Seat, view: &View, command: &mut Command) -> Result<
     let own = |who: &CombatantId| view.viewer.controls(*who).then_some(()).ok_or(NOT_YOURS);
     let act = |who: &[CombatantId], targets: &[CombatantId], options: &Options| {
         who.iter().try_for_each(own)?;
-        if options.free || options.ignore_armor || options.ignore_components {
-            return Err(Denial::Forbidden("only the GM can use `free` and the `ignore-` options"));
+        if options.free || options.anyway || options.ignore_armor || options.ignore_components {
+            return Err(Denial::Forbidden(
+                "only the GM can use `free`, `anyway` and the `ignore-` options",
+            ));
         }
         if options.bonus.is_some() {
             return Err(Denial::Forbidden("only the GM can give a save's `bonus`"));

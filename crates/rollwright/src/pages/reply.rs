@@ -96,6 +96,7 @@ pub(super) fn override_field(by: Override) -> Option<[String; 3]> {
     let flag = |label: &str, flag: &str| Some([label, "flag", flag].map(str::to_owned));
     match by {
         Override::Free => flag("Do it anyway", "free"),
+        Override::Anyway => flag("Do it anyway", "anyway"),
         Override::IgnoreArmor => flag("Ignore armor", "ignore-armor"),
         Override::IgnoreComponents => flag("Ignore components", "ignore-components"),
         Override::Level(level) => {

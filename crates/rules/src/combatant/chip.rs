@@ -131,6 +131,8 @@ pub struct Power {
     pub dealt: i32,
     /// The amount that was spent from a pool.
     pub spent: u16,
+    /// The count of the chip that it comes from.
+    pub(crate) tally: u8,
 }
 
 impl Power {
@@ -145,6 +147,7 @@ impl Power {
         upcast: 0,
         dealt: 0,
         spent: 0,
+        tally: 0,
     };
 }
 

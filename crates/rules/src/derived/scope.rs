@@ -81,6 +81,7 @@ impl<'a> Scope<'a> {
             Stat::Upcast => return power.upcast.into(),
             Stat::Dealt => return power.dealt.clamp(0, limits::AMOUNT),
             Stat::Spent => return power.spent.into(),
+            Stat::Tally => return power.tally.into(),
             Stat::Hp => return self.body.map_or(0, Combatant::hp),
             Stat::Maximum => return self.body.map_or(0, Combatant::max_hp),
         };

@@ -402,7 +402,7 @@ words! {
         ItemGone = "item-gone" "its item is no longer at hand",
         Empty = "empty" "nothing is left of it",
         /// By its `while`.
-        Lapsed = "lapsed" "what it rested on is over",
+        Lapsed = "lapsed" "it no longer applies",
         Moved = "moved" "moved to another",
     }
 }

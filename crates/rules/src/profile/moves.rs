@@ -163,7 +163,9 @@ impl Move {
         } else {
             &chip.name
         };
-        Self { chip: Some(chip.id), ..Self::new(&chip.effect, index, name, chip.power) }
+        let tally = chip.effect.tallies.keys().next().map_or(0, |name| chip.tally(name));
+        let power = Power { tally, ..chip.power };
+        Self { chip: Some(chip.id), ..Self::new(&chip.effect, index, name, power) }
     }
 }
 

@@ -181,7 +181,10 @@ impl Viewer {
                 rounds.take_if(|_| !is_known);
                 Some(who)
             }
-            Event::Tallied { who, chip, name: _, count: _ } => (!veils.chip(chip)?).then_some(who),
+            Event::Tallied { who, chip, name: _, count: _ } => {
+                (!veils.chip(chip)?).then_some(())?;
+                Some(who)
+            }
             Event::ChipEnded { who, chip, why: _ }
             | Event::ChipSuspended { who, chip, suspended: _ } => {
                 veils.chip(chip)?;

@@ -154,7 +154,9 @@ impl Wording<'_> {
             (Stat::Prof, _) => "proficiency bonus".to_owned(),
             (Stat::Hp, _) => "its current hit points".to_owned(),
             (Stat::Level | Stat::Maximum, _) => format!("its {}", stat.label()),
-            (Stat::Slot | Stat::Dealt | Stat::Spent, _) => format!("the {}", stat.label()),
+            (Stat::Slot | Stat::Dealt | Stat::Spent | Stat::Tally, _) => {
+                format!("the {}", stat.label())
+            }
             _ => stat.label().to_owned(),
         }
     }

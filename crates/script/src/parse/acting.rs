@@ -101,6 +101,7 @@ pub(super) fn options(words: &mut Words, context: &Context<'_>) -> Result<Option
     options.long = words.flag("long");
     options.reaction = words.flag("reaction");
     options.free = words.flag("free");
+    options.anyway = words.flag("anyway");
     options.ritual = words.flag("ritual");
     options.ignore_armor = words.flag("ignore-armor");
     options.ignore_components = words.flag("ignore-components");

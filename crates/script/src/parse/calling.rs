@@ -14,7 +14,9 @@ const OF_SAVES: [(&str, Outcome); 2] = [("saved", Outcome::Success), ("failed", 
 /// Takes the outcome that a command calls with a bare word. It never stands for a required word.
 pub(super) fn outcome(verb: &Verb, words: &mut Words) -> Result<Option<Outcome>, Error> {
     let (after, outcomes) = match verb.name {
-        "attack" | "cast" | "use" => (2, OF_ATTACKS.to_vec()),
+        "attack" => (2, OF_ATTACKS.to_vec()),
+        "cast" | "use" => (2, [&OF_ATTACKS[..], &OF_SAVES].concat()),
+        "improvise" => (1, OF_SAVES.to_vec()),
         "deathsave" => (1, [&OF_SAVES[..], &OF_ATTACKS[1..2]].concat()),
         "save" | "check" => (2, OF_SAVES.to_vec()),
         "answer" | "amend" => (0, [&OF_ATTACKS[..], &OF_SAVES].concat()),

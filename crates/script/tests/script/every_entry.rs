@@ -199,7 +199,9 @@ fn lead_ups<'a>(game: &'a Game, moves: &'a [Move]) -> impl Iterator<Item = Game>
 /// Whether a spell only ends other effects, and so needs one on the table.
 fn needs_magic(spell: &Spell) -> bool {
     use rollwright_rules::content::{Deed, Step};
-    spell.steps.iter().all(|step| matches!(step.what, Step::Remove(_) | Step::Do(Deed::Dispel)))
+    let mut unguarded = spell.steps.iter().filter(|step| step.when.is_empty()).peekable();
+    unguarded.peek().is_some()
+        && unguarded.all(|step| matches!(step.what, Step::Remove(_) | Step::Do(Deed::Dispel)))
 }
 
 /// Sets off whatever waits for a hit, a turn, a fall or a rest.

@@ -131,6 +131,7 @@ impl<'a> Picked<'a> {
             {
                 match by {
                     Some(Override::Free) => options.free = true,
+                    Some(Override::Anyway) => options.anyway = true,
                     Some(Override::IgnoreArmor) => options.ignore_armor = true,
                     Some(Override::IgnoreComponents) => options.ignore_components = true,
                     _ => return,

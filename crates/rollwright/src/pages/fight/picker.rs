@@ -6,7 +6,7 @@ use icondata_lu as lu;
 use maud::{Markup, html};
 use rollwright_rules::content::{AttackKind, Cost, Step, Tag};
 use rollwright_rules::words::{Cover, Id, Property, Word};
-use rollwright_rules::{Override, SpellCost};
+use rollwright_rules::{Override, Refusal, SpellCost};
 use rollwright_script::describe;
 
 use super::picked::{Picked, SUBJECT, Source};
@@ -173,8 +173,11 @@ pub(super) fn circumstances(visit: &Visit, picked: &Picked<'_>) -> Markup {
     let is_own_turn = !visit.waits_its_turn(picked.who);
     let covers = Cover::ALL.iter().map(|it| (it.key().to_owned(), it.label().to_owned()));
     let is_saved_against = picked.steps().any(|step| matches!(step, Step::Save(_)));
-    let may_force =
-        visit.table().fight().is_some() && (picked.refusal.is_some() || picked.has_flag("free"));
+    let advised = picked.refusal.as_ref().and_then(Refusal::overridden_by);
+    let frees = advised == Some(Override::Free) || picked.has_flag("free");
+    let lifts = advised == Some(Override::Anyway)
+        || picked.has_flag("anyway")
+        || picked.on_weapon().is_some();
     let takes_turn =
         picked.action().is_none_or(|action| matches!(action.cost(), Cost::Action | Cost::Attack));
     html! {
@@ -202,8 +205,8 @@ pub(super) fn circumstances(visit: &Visit, picked: &Picked<'_>) -> Markup {
                 @if visit.is_gm() && known.spell.material.is_some() { (flag("ignore-components", "Ignore components")) }
             }
             @if picked.has_flag("secret") { (flag("secret", "Secret")) }
-            @if visit.is_gm() && (may_force || picked.on_weapon().is_some()) {
-                (flag("free", "Do it anyway"))
+            @if visit.is_gm() && (frees || lifts) {
+                (flag(if frees { "free" } else { "anyway" }, "Do it anyway"))
             }
         }
     }

@@ -129,6 +129,10 @@ fn changes(before: &Combatant, [worst, best]: &Preview) -> Changes {
     let (mut gains, mut others) = (Vec::new(), Vec::new());
     match (after.hp() - before.hp(), at_best.hp() - before.hp()) {
         (0, 0) => {}
+        (least @ ..0, most) | (least, most @ ..0) if least != most => {
+            let (lowest, highest) = (kit::signed(least.min(most)), kit::signed(least.max(most)));
+            others.push(format!("{lowest} to {highest} HP"));
+        }
         (least, most) if least != most => gains.push(format!("{}–{most} HP", kit::signed(least))),
         (hp @ 1.., _) => gains.push(format!("+{hp} HP")),
         (hp, _) => others.push(format!("{} HP", kit::signed(hp))),

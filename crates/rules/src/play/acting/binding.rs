@@ -29,7 +29,7 @@ impl ActionPlan<'_> {
 }
 
 impl ActionContext<'_> {
-    /// The weapon that was asked for, or else the first that fits. `free` takes one that does not
+    /// The weapon that was asked for, or else the first that fits. `anyway` takes one that does not
     /// fit. With it, or for one who calls, a holder with no weapon gets a chip that is on them all.
     pub(super) fn weapon_for(
         &self,
@@ -55,12 +55,12 @@ impl ActionContext<'_> {
         let who = holder.name.clone();
         match (any, asked) {
             (None, Some(id)) => Err(Refusal::Lacks { who, what: id.title() }),
-            (any, _) if self.options.free || (any.is_none() && holder.calls) => Ok(any),
-            (_, Some(_)) => Err(Refusal::NotNow { who, rule: "cannot have it on that weapon" }),
+            (any, _) if self.options.lifts_limits() || (any.is_none() && holder.calls) => Ok(any),
+            (_, Some(_)) => Err(Refusal::Limited(format!("{who} cannot have it on that weapon"))),
             _ if wanted.nonmagical => {
-                Err(Refusal::NotNow { who, rule: "has no nonmagical weapon for it" })
+                Err(Refusal::Limited(format!("{who} has no nonmagical weapon for it")))
             }
-            _ => Err(Refusal::NotNow { who, rule: "has no weapon that can hold it" }),
+            _ => Err(Refusal::Limited(format!("{who} has no weapon that can hold it"))),
         }
     }
 }

@@ -68,7 +68,9 @@ impl ActionPlan<'_> {
             }
         });
         match price {
-            Some((pool, owed)) if caster.uses(pool).left < *owed && !context.options.free => {
+            Some((pool, owed))
+                if caster.uses(pool).left < *owed && !context.options.lifts_limits() =>
+            {
                 let (spell, pool) = (context.name, pool.title());
                 Err(Refusal::Limited(format!(
                     "a second target for {spell} takes {owed} more {pool}"

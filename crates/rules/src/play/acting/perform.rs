@@ -1,6 +1,6 @@
 //! Paying for an action, announcing it, and letting others answer it before its steps run.
 
-use super::action_source::{ActionDefinition, MoveOrSpell};
+use super::action_source::{ActionDefinition, ActionSource, MoveOrSpell};
 use super::compound::MULTIATTACK;
 use super::context::{ActionContext, StepTargets, Target};
 use super::economy::Payment;
@@ -99,11 +99,26 @@ impl Play<'_> {
             }
         }
         self.run(context, definition.steps, &targets)?;
+        if self.listens && plan.is_trigger {
+            self.explain_ending(context, plan.source);
+        }
         if plan.concentration.is_some_and(|duration| duration.rounds() == Some(1)) {
             self.await_next_turn(context.actor);
         }
         self.settle()?;
         if is_spell { self.after_casting(context, &targets) } else { Ok(()) }
+    }
+
+    /// A trigger that has just ended its own chip gives its summary as the reason.
+    #[cold]
+    fn explain_ending(&mut self, context: &ActionContext<'_>, source: &ActionSource) {
+        if let (MoveOrSpell::Move(it), Some(chip)) = (source.kind(), context.chip)
+            && !it.action().summary.is_empty()
+            && it.action().on.is_disjoint(Moment::Ends | Moment::Expires)
+            && self[context.actor].chip(Some(chip)).is_none()
+        {
+            self.note(context.actor, context.name, &it.action().summary);
+        }
     }
 
     /// A spell that is countered has still been cast.

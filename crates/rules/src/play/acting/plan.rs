@@ -186,7 +186,7 @@ impl<'a> ActionPlan<'a> {
             answers_level: 0,
             borrows_slot: false,
             changes: SpellChanges::default(),
-            minds_barriers: !options.free,
+            minds_barriers: !options.lifts_limits(),
             triggered: None,
         };
         let price = Price {

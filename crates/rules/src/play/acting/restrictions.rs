@@ -1,9 +1,9 @@
-//! Limits on which actions someone may take, and on whom. `free` lifts them all.
+//! Limits on which actions someone may take, and on whom. `anyway` lifts them all.
 
 use super::action_source::MoveOrSpell;
 use super::plan::ActionPlan;
 use crate::combatant::{Combatant, CombatantId};
-use crate::content::{Clause, Cost, Guarded, Modifier, Step};
+use crate::content::{Clause, Cost, Guarded, Modifier, Step, When};
 use crate::derived::{Concern, Viewpoint};
 use crate::play::At;
 use crate::profile::Move;
@@ -15,7 +15,9 @@ impl ActionPlan<'_> {
     #[inline(always)]
     pub(super) fn ensure_allowed(&self, actor: &Combatant, cost: Cost) -> Result<(), Refusal> {
         let (context, mut refusal) = (&self.context, None);
-        if matches!(cost, Cost::Action | Cost::Attack | Cost::Long(_)) && !context.options.free {
+        if matches!(cost, Cost::Action | Cost::Attack | Cost::Long(_))
+            && !context.options.lifts_limits()
+        {
             actor.fold(Concern::Actions, &context.situation, None, |held, modifier| {
                 if let Modifier::OnlyActions(allowed) = modifier
                     && !allowed.contains(self.definition.id)
@@ -32,7 +34,16 @@ impl ActionPlan<'_> {
     /// Whether its guard cannot be judged until a target is `given`.
     pub(super) fn awaits_target(&self, table: &Table, given: &[CombatantId]) -> bool {
         let mut reads_target = false;
-        self.definition.when.each_clause(&mut |it| reads_target |= matches!(it, Clause::Other(_)));
+        let mut read = |when: &When| {
+            when.each_clause(&mut |it| reads_target |= matches!(it, Clause::Other(_)))
+        };
+        read(self.definition.when);
+        if let [Guarded { what: Step::Use(id), .. }] = self.definition.steps
+            && let Some(used) = self.context.used(table, id)
+        {
+            read(used.definition().when);
+            reads_target |= matches!(used.kind(), MoveOrSpell::Move(it) if it.action().holds > 0);
+        }
         given.is_empty() && self.most_targets(table) != Some(0) && reads_target
     }
 
@@ -40,7 +51,7 @@ impl ActionPlan<'_> {
     #[inline(always)]
     pub(super) fn ensure_aim(&self, table: &Table, is_borrowed: bool) -> Result<(), Refusal> {
         let (context, actor) = (&self.context, &table.combatants[self.context.actor]);
-        if context.options.free {
+        if context.options.lifts_limits() {
             return Ok(());
         }
         for target in context.named.iter().map(|at| &table.combatants[*at]) {
@@ -102,10 +113,10 @@ impl ActionPlan<'_> {
             || (context.named.is_empty() && !suits(None))
         {
             return Err(match action.needs.as_str() {
-                "" => Refusal::NotNow {
-                    who: actor.name.clone(),
-                    rule: "does not meet that action's requirements",
-                },
+                "" => Refusal::Limited(format!(
+                    "{} does not meet that action's requirements",
+                    actor.name
+                )),
                 needs => Refusal::Limited(format!("{} needs {needs}", it.name)),
             });
         }
@@ -118,8 +129,12 @@ impl ActionPlan<'_> {
         let is_full = action.holds > 0
             && table.combatants.iter().filter(is_held).count() >= action.holds.into();
         if is_full && !context.named.iter().all(|at| is_held(&&table.combatants[*at])) {
-            let (who, what) = (&actor.name, &it.name);
-            return Err(Refusal::Limited(format!("{who}'s {what} is taken up with what it holds")));
+            let held: Vec<_> =
+                table.combatants.iter().filter(is_held).map(|it| &*it.name).collect();
+            let (who, what, held) = (&actor.name, &it.name, held.join(" and "));
+            return Err(Refusal::Limited(format!(
+                "{who}'s {what} is taken up with {held}, until it lets go"
+            )));
         }
         Ok(())
     }

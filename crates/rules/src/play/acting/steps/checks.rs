@@ -1,5 +1,6 @@
 //! Ability checks inside an action: against a DC, in a contest, or to escape.
 
+use crate::combatant::Chip;
 use crate::content::{CheckStep, Moment, Tag};
 use crate::derived::Situation;
 use crate::event::{Ending, Purpose};
@@ -119,10 +120,16 @@ impl Play<'_> {
         let is_own = at == context.actor;
         let holds =
             self[at].chips.iter().filter_map(|chip| Some((chip, chip.effect.escape.as_ref()?)));
-        let holds: Vec<_> = holds.filter(|(_, escape)| is_own || escape.helpers).collect();
+        let holds = holds.filter(|(_, escape)| is_own || escape.helpers);
+        let holds: Vec<Chip> = holds.map(|(chip, _)| chip.clone()).collect();
         let choice = context.options.choice.as_ref();
-        let hold = holds.iter().find(|(chip, _)| choice.is_none_or(|id| chip.answers_to(id)));
-        let Some((chip, escape)) = hold.map(|&(chip, escape)| (chip.clone(), escape.clone()))
+        let named: Vec<_> = holds
+            .iter()
+            .filter(|chip| choice.is_none_or(|id| chip.answers_to(id)))
+            .cloned()
+            .collect();
+        let hold = self.pick_chip(context, at, &named, "tries only one hold", "Is it")?;
+        let Some((chip, escape)) = hold.and_then(|chip| Some((chip, chip.effect.escape.as_ref()?)))
         else {
             let rule = match (holds.is_empty(), is_own) {
                 (false, _) => "is held by nothing of that name",
@@ -131,13 +138,6 @@ impl Play<'_> {
             };
             return Err(Refusal::rule(&self[at].name, rule).into());
         };
-        if holds.len() > 1 && choice.is_none() {
-            self.note(
-                context.actor,
-                context.name,
-                "it tries one hold, and `choice=` names another",
-            );
-        }
         self.heed(Setting::Choice);
         let usual = [ATHLETICS, Check::Skill(Skill::Acrobatics)];
         let checks = if escape.with.is_empty() { &usual[..] } else { &escape.with };

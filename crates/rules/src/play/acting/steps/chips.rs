@@ -94,30 +94,51 @@ impl Play<'_> {
         }
     }
 
-    /// A page asks the GM which of several afflictions ends, and a line ends the first.
     pub(super) fn cure(&mut self, context: &ActionContext<'_>, names: &[Id], at: At) -> Done {
         let afflictions: Vec<Chip> =
             context.curable(&self[at], names).into_iter().cloned().collect();
-        let Some(mut cured) = afflictions.first() else {
-            self.spare(at, context.name, Spared::NothingToEnd);
-            return Ok(());
-        };
-        let asks = self.listens && self.host.is_guided();
-        for next in afflictions.iter().skip(1).filter(|_| asks) {
-            let from = if cured.origin.is_empty() { "" } else { " from " };
-            let question =
-                format!("It ends only one. Does it end {}{from}{}?", cured.name, cured.origin);
-            let offer = Offer::ruling(&self.table.combatants[at], context.name, &question);
-            if self.host.decide(self.table, &offer).ok_or(Halt::Waiting)? != Decision::No {
-                break;
-            }
-            cured = next;
-        }
-        self.end_chips(at, Ending::Removed, |chip| chip.is_like(cured))?;
-        if afflictions.len() > 1 && !asks {
-            self.note(context.actor, context.name, "it ends only one, and `choice=` names another");
+        match self.pick_chip(context, at, &afflictions, "ends only one", "Does it end")? {
+            Some(cured) => drop(self.end_chips(at, Ending::Removed, |chip| chip.is_like(cured))?),
+            None => self.spare(at, context.name, Spared::NothingToEnd),
         }
         Ok(())
+    }
+
+    /// One of several chips, where a step has this `limit`. A page asks the GM which, and a line takes
+    /// the first.
+    pub(super) fn pick_chip<'c>(
+        &mut self,
+        context: &ActionContext<'_>,
+        at: At,
+        chips: &'c [Chip],
+        limit: &str,
+        asking: &str,
+    ) -> Done<Option<&'c Chip>> {
+        let [others @ .., last] = chips else { return Ok(None) };
+        if !(self.listens && self.host.is_guided()) {
+            if !others.is_empty() {
+                self.note(
+                    context.actor,
+                    context.name,
+                    &format!("it {limit}, and `choice=` names another"),
+                );
+            }
+            return Ok(chips.first());
+        }
+        let titled = |chip: &Chip| match &chip.origin {
+            origin if origin.is_empty() || *origin == chip.name => chip.name.to_string(),
+            origin => format!("{} from {origin}", chip.name),
+        };
+        for (index, chip) in others.iter().enumerate() {
+            let rest: Vec<_> = chips[index + 1..].iter().map(titled).collect();
+            let question =
+                format!("It {limit}. {asking} {}, and not {}?", titled(chip), rest.join(" or "));
+            let offer = Offer::ruling(&self.table.combatants[at], context.name, &question);
+            if self.host.decide(self.table, &offer).ok_or(Halt::Waiting)? != Decision::No {
+                return Ok(Some(chip));
+            }
+        }
+        Ok(Some(last))
     }
 
     /// A chip rolls the dice of a change to the maximum once, and keeps the number.

@@ -171,7 +171,7 @@ impl Play<'_> {
         Ok(Some(called))
     }
 
-    pub(super) fn note(&mut self, at: At, about: &Name, text: &str) {
+    pub(in crate::play) fn note(&mut self, at: At, about: &Name, text: &str) {
         self.tell(|play| Event::Note {
             who: play.who(at),
             about: about.clone(),

@@ -12,6 +12,8 @@ impl Play<'_> {
             self.spare(at, cause, Spared::Immune(Name::default()));
         } else if levels > 0 || self[at].exhaustion > 0 {
             self.set_exhaustion(at, i32::from(self[at].exhaustion) + i32::from(levels))?;
+        } else {
+            self.spare(at, cause, Spared::NothingToEnd);
         }
         Ok(())
     }
