@@ -186,7 +186,7 @@ impl<'a> ActionPlan<'a> {
             answers_level: 0,
             borrows_slot: false,
             changes: SpellChanges::default(),
-            minds_barriers: !options.free,
+            minds_barriers: !options.lifts_limits(),
             triggered: None,
         };
         let price = Price {
@@ -428,7 +428,7 @@ impl<'a> ActionPlan<'a> {
 /// A carried weapon is used only in the ways that its properties allow.
 fn ensure_grip(it: &Move, options: &Options) -> Result<(), Refusal> {
     let cleaves = |arms: &Arms| arms.mastery_tags(&options.ticks).contains(Tag::Cleaves);
-    if options.cleave && !options.free && !it.arms.as_ref().is_some_and(cleaves) {
+    if options.cleave && !options.lifts_limits() && !it.arms.as_ref().is_some_and(cleaves) {
         return Err(Refusal::rule(&it.name, "has no Cleave for this wielder"));
     }
     let Some(arms) = &it.arms else { return Ok(()) };
