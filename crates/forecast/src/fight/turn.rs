@@ -71,11 +71,12 @@ impl<'a> Arena<'a> {
         if let Some(action) = self.prepare_action(actor) {
             self.take_action(actor, action);
         }
+        self.play_best(actor, Phase::Nick, |_| true);
         self.swing_in_haste(actor);
         self.surge(actor);
         let &Budget { bonus_action, levelled_spell, .. } = self.budget(actor)?;
         if !bonus_action && self.play_best(actor, Phase::LateBonus, |_| true).is_none() {
-            self.play_best(actor, Phase::EarlyBonus, |it| !levelled_spell || it.spell.is_none());
+            self.play_best(actor, Phase::EarlyBonus, |it| !(levelled_spell && it.takes_spell_turn));
         }
         self.play_best(actor, Phase::Closing, |_| true)
     }
@@ -103,22 +104,22 @@ impl<'a> Arena<'a> {
             return Some(self.choose_targets(actor, actor.book.mainstay()?));
         }
         let action =
-            self.best(actor, Phase::Action, |it| has_action && (any_spell || !it.is_levelled()));
+            self.best(actor, Phase::Action, |it| has_action && (any_spell || !it.takes_spell_turn));
         let Some(early) = self.best(actor, Phase::EarlyBonus, |_| has_bonus) else { return action };
         let gain = |choice: &Option<Choice<'_>>| choice.as_ref().map_or(0.0, |it| it.gain);
         let mut lost = gain(&self.best(actor, Phase::LateBonus, |_| true));
         let mut then = action.as_ref().map(|it| it.play);
-        if early.play.spell.is_some() && then.is_some_and(Play::is_levelled) {
-            let lesser = self.best(actor, Phase::Action, |it| !it.is_levelled());
+        if early.play.takes_spell_turn && then.is_some_and(|it| it.takes_spell_turn) {
+            let lesser = self.best(actor, Phase::Action, |it| !it.takes_spell_turn);
             (lost, then) = (lost + gain(&action) - gain(&lesser), lesser.map(|it| it.play));
         }
         if early.gain <= lost || !self.play(actor, early.play, &early.targets) {
             return action;
         }
         // The bonus action may have woken the ally or felled the foe that the action was for.
-        let is_cantrip_only = early.play.spell.is_some();
+        let is_cantrip_only = early.play.takes_spell_turn;
         then.and_then(|_| {
-            self.best(actor, Phase::Action, |it| !(is_cantrip_only && it.is_levelled()))
+            self.best(actor, Phase::Action, |it| !(is_cantrip_only && it.takes_spell_turn))
         })
     }
 
@@ -196,7 +197,22 @@ impl<'a> Arena<'a> {
         }
         let allowed = execute(self.library, &mut self.table, command, &mut self.host).is_ok();
         self.used[play.number] |= allowed;
+        if allowed && thinks && play.melee {
+            self.cleave(actor, play);
+        }
         allowed
+    }
+
+    /// Foes of the front rank are taken to stand side by side.
+    fn cleave(&mut self, actor: Actor<'a>, play: &Play) -> Option<()> {
+        let (weapon, first) = self.table.combatant(actor.id)?.cleave()?.clone();
+        let is_beside = |(it, other): &(&Combatant, Actor<'_>)| {
+            it.side != actor.side && it.id != first && it.life.is_up() && other.book.in_front
+        };
+        let target = self.everyone().filter(is_beside).min_by_key(|(it, _)| it.hp())?.0.id;
+        let mut options = play.point(&mut self.commands[play.number], actor.id, &[target])?.clone();
+        options.cleave = true;
+        self.execute(&Command::Attack { who: actor.id, target, weapon, options }).then_some(())
     }
 
     pub(super) fn everyone(&self) -> impl Iterator<Item = (&Combatant, Actor<'a>)> {

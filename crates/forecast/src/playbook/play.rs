@@ -26,6 +26,8 @@ pub(crate) struct Play {
     pub(crate) melee: bool,
     /// The level of the spell, if it is one.
     pub(crate) spell: Option<u8>,
+    /// Whether a turn's limit on spells counts it: as a bonus action, or else as an action.
+    pub(crate) takes_spell_turn: bool,
     pub(crate) concentration: bool,
     /// Whether whom it works on changes during a fight, so that the engine is asked each time.
     pub(crate) conditional: bool,
@@ -53,6 +55,8 @@ pub(crate) enum Phase {
     /// A bonus action that can go before the action: a spell, Rage, Second Wind.
     EarlyBonus,
     Action,
+    /// An off-hand attack that is part of the action.
+    Nick,
     /// What gives another action.
     Surge,
     /// A bonus action attack.
@@ -146,11 +150,6 @@ impl Play {
             Need::Item(item) => user.inventory.count(item) > 0,
             Need::Chip(origin) => user.chips.iter().any(|chip| chip.origin == *origin),
         })
-    }
-
-    /// Whether it is a spell other than a cantrip.
-    pub(crate) fn is_levelled(&self) -> bool {
-        self.spell.is_some_and(|level| level > 0)
     }
 
     pub(crate) fn hurts(&self) -> bool {

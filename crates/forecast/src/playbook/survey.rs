@@ -35,7 +35,13 @@ impl Survey<'_> {
             .flat_map(|it| [self.of_move(it, false), self.off_hand(it)])
             .flatten()
             .chain(self.granted())
-            .chain(profile.spells.iter().flat_map(|known| self.of_spell(known)))
+            .chain(
+                profile
+                    .spells
+                    .iter()
+                    .filter(|it| it.spell.on.is_empty())
+                    .flat_map(|it| self.of_spell(it)),
+            )
             .chain(stacks.iter().filter_map(|stack| self.of_item(&stack.item)))
             .collect()
     }
@@ -137,13 +143,19 @@ impl Survey<'_> {
         self.user
             .profile()
             .pool(pool)
-            .is_none_or(|it| !matches!(it.recovers, Recovery::Recharge(_)))
+            .is_none_or(|it| !matches!(it.recovers, Recovery::Recharge(_) | Recovery::Turn))
     }
 
     fn off_hand(&self, it: &Move) -> Option<(Play, Shape)> {
-        let is_light = it.arms.as_ref()?.properties.contains(Property::Light);
+        let arms = it.arms.as_ref().filter(|arms| arms.properties.contains(Property::Light))?;
         let is_held = self.user.inventory.in_slot(Slot::OffHand) == Some(&it.id);
-        if is_light && is_held { self.of_move(it, true) } else { None }
+        let (mut play, shape) = self.of_move(it, true).filter(|_| is_held)?;
+        if arms.mastery_tags(&[]).contains(Tag::Nicks)
+            && self.table.edition().procedures().off_hand_needs_second_weapon
+        {
+            play.phase = Phase::Nick;
+        }
+        Some((play, shape))
     }
 
     /// One play for each level of slot that could cast it.
@@ -176,7 +188,13 @@ impl Survey<'_> {
             if play.phase == Phase::LateBonus {
                 play.phase = Phase::EarlyBonus;
             }
-            play.price = if need.is_some() { slot.max(1).into() } else { 0.0 };
+            let is_spent =
+                |need: &Need| matches!(need, Need::Slot(_)) || self.is_gone_for_good(need);
+            play.price = if need.iter().any(is_spent) { slot.max(1).into() } else { 0.0 };
+            play.takes_spell_turn = match self.table.edition().procedures().one_slot_a_turn {
+                true => level.is_some(),
+                false => spell.level > 0 || spell.time == Cost::Bonus,
+            };
             let (needs, concentration) = (need.into_iter().collect(), spell.concentration);
             Some((Play { needs, spell: Some(spell.level), concentration, ..play }, shape))
         };
@@ -184,7 +202,7 @@ impl Survey<'_> {
     }
 
     fn of_item(&self, id: &Id) -> Option<(Play, Shape)> {
-        let shelves = self.table.shelves(self.library);
+        let shelves = self.table.shelves(self.library).for_edition(self.user.edition());
         let item = shelves.get::<Item>(id).filter(|it| it.kind == ItemType::Consumable)?;
         let (who, action) = (self.user.id, item.consumed.as_deref());
         let shape = Shape::of(action.map_or(&[], |it| &it.steps), 0);
@@ -196,7 +214,7 @@ impl Survey<'_> {
                 to: None,
                 options: Options::default(),
             },
-            cost: action.and_then(|it| it.cost).unwrap_or(Cost::Action),
+            cost: item.cost_in(self.table.edition()),
             shape,
             area: "",
             affects: None,
@@ -242,6 +260,7 @@ impl Survey<'_> {
             },
             melee: shape.melee,
             spell: None,
+            takes_spell_turn: false,
             concentration: false,
             conditional: shape.guarded || affects.is_some_and(changes_in_a_fight),
             follows_up: false,

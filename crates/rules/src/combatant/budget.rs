@@ -37,7 +37,8 @@ pub struct Budget {
     pub(crate) cleaves: Option<(Id, CombatantId)>,
     /// The tags of the weapons that it has done so with.
     pub(crate) attacked_with: Set<Tag>,
-    /// Whether it has cast a spell with its bonus action.
+    /// Whether it has cast a spell with its bonus action. Where a turn allows one slot, only a spell
+    /// with a slot counts for this and the next.
     pub bonus_spell: bool,
     /// Whether it has cast a spell other than a cantrip of one action.
     pub levelled_spell: bool,

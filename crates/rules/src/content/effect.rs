@@ -85,7 +85,7 @@ pub struct Effect {
     #[serde(rename = "while")]
     pub so_long_as: When,
     /// Whether the chip follows its source: `mod` is the source's present modifier, and the chip
-    /// is suspended while the source is unconscious.
+    /// is suspended while the source is unconscious or, with `held`, cannot act.
     pub aura: bool,
     /// How many can bear the chip from one source at once. 0 is any number.
     pub room: u8,

@@ -7,9 +7,9 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use serde_with::SerializeDisplay;
 
-use super::{Action, AttackKind, Effect, Formula, Steps, Tag};
+use super::{Action, AttackKind, Cost, Effect, Formula, Steps, Tag};
 use crate::notation::{is_default, text_or_number};
-use crate::words::{ArmorKind, BadText, Category, Id, Name, Property, Set, Slot, words};
+use crate::words::{ArmorKind, BadText, Category, Edition, Id, Name, Property, Set, Slot, words};
 
 /// Something that can be carried.
 #[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
@@ -57,6 +57,13 @@ impl Item {
     /// What the item adds to AC while equipped.
     pub fn ac_bonus(&self) -> i32 {
         self.ac.unwrap_or(if self.kind == ItemType::Shield { Self::SHIELD_AC } else { 0 })
+    }
+
+    /// What using a consumable takes in a campaign. One that does not say, and heals or is magical, is a potion.
+    pub fn cost_in(&self, campaign: Edition) -> Cost {
+        let is_potion = self.rarity.is_some() || !self.heals.is_empty();
+        let usual = if is_potion { campaign.procedures().potion } else { Cost::Action };
+        self.consumed.as_ref().and_then(|action| action.cost).unwrap_or(usual)
     }
 
     /// The slots that take the item, its usual one first.

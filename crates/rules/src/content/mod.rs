@@ -45,8 +45,8 @@ pub use guarded::Guarded;
 pub use item::{Armor, Item, ItemType, Range, Rarity, Weapon};
 pub use library::Library;
 pub use modifier::{
-    Apart, Bonus, FewerDice, Hindrance, Modifier, Roll, Rule, SaveDamage, ScoreChange, Share,
-    SpellChange, Training, Way, Wield,
+    Activity, Apart, Bonus, FewerDice, Hindrance, Modifier, Roll, Rule, SaveDamage, ScoreChange,
+    Share, SpellChange, Training, Way, Wield,
 };
 pub use procedures::Procedures;
 pub use shelves::Shelves;

@@ -210,6 +210,10 @@ pub enum Modifier {
     Succeed(Set<Roll>),
     /// A death save counts as a 20 from this natural roll up.
     RisesOn(u8),
+    /// Cannot do these.
+    Cannot(Set<Activity>),
+    /// Joins each of the holder's damage rolls, with or without an attack. No critical hit doubles it.
+    AllDamage(Formula),
 }
 
 impl Modifier {
@@ -249,6 +253,22 @@ impl Share {
             Self::Half => Some(1),
             Self::Full => Some(0),
         }
+    }
+}
+
+words! {
+    /// Something that an effect can keep its holder from.
+    Activity: "activity" {
+        BonusAction = "bonus-action" "take a bonus action",
+        BothActions = "both-actions" "take both an action and a bonus action in a turn",
+        /// An attack that is made with `reaction`.
+        OpportunityAttack = "opportunity-attack" "make opportunity attacks",
+        /// Concentration goes on. A guard can narrow this to some spells.
+        Cast = "cast" "cast spells",
+        ShortRest = "short-rest" "gain anything from a short rest",
+        LongRest = "long-rest" "gain anything from a long rest",
+        /// A chip that would lower the maximum is not given.
+        BeDrained = "be-drained" "have its hit point maximum lowered",
     }
 }
 

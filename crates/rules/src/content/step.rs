@@ -308,10 +308,13 @@ pub struct Forms {
     pub keeps_spells: bool,
     /// Whether it keeps its own hit points, as a shapechanger does.
     pub keeps_hp: bool,
-    /// Whether it keeps them and gains the form's as temporary ones, until those run out.
+    /// Whether it keeps them and gains the form's as temporary ones. Without `keeps_hp`, the form ends
+    /// when those run out.
     pub lends_hp: bool,
     /// Whether it keeps its creature type.
     pub keeps_type: bool,
+    /// Whether the summoned take their turns right after their summoner's, with no roll.
+    pub follows: bool,
     /// Ways of moving that the creature must not have.
     pub without: Set<Movement>,
     /// How many hours a transformation lasts, if not the action's duration.
@@ -342,6 +345,8 @@ pub struct Restore {
     pub creates: bool,
     /// Whether it is pact magic slots that come back: this many, or all without an amount.
     pub pact: bool,
+    /// Whether the amount is what the pool is raised to, and not what is added.
+    pub up_to: bool,
 }
 
 impl Restore {

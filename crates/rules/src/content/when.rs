@@ -86,6 +86,8 @@ Hurt = "hurt" "dealing damage",
 Cleaves = "cleaves" "able to cleave",
 /// As the off-hand attack, it is part of the Attack action.
 Nicks = "nicks" "part of the Attack action in the off hand",
+/// With no die to roll, the weapon adds no ability modifier to its damage.
+Fixed = "fixed" "of fixed damage",
     }
 }
 
@@ -157,6 +159,8 @@ pub enum Clause {
     Chosen(bool),
     /// After a hit, the once-a-turn damage of one of these features was in it.
     Joined(Vec<Id>),
+    /// The spell is cast as a spell of one of these classes.
+    CastAs(Vec<Id>),
 }
 
 /// What a combatant is like. Every key that is given must hold.
@@ -195,6 +199,8 @@ pub struct Traits {
     pub int_at_least: Option<u8>,
     /// Has no use left of this pool.
     pub lacks_uses: Option<Id>,
+    /// Has spent a use of this pool.
+    pub has_spent: Option<Id>,
     /// Is below the hit point maximum.
     pub hurt: Option<bool>,
     /// Is at half the maximum or less.
@@ -288,6 +294,7 @@ impl Serialize for When {
                 Clause::Tally(value) => map.serialize_entry("tally", value),
                 Clause::Chosen(value) => map.serialize_entry("chosen", value),
                 Clause::Joined(value) => map.serialize_entry("joined", value),
+                Clause::CastAs(value) => map.serialize_entry("cast-as", value),
             }?;
         }
         map.end()

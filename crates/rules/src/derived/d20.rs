@@ -47,7 +47,8 @@ pub struct Test {
     pub crit_on: u8,
     #[serde(skip)]
     pub(crate) pulls: (bool, bool),
-    #[serde(skip)] pub(crate) bars_advantage: bool,
+    #[serde(skip)]
+    pub(crate) bars_advantage: bool,
     /// The one-shot chips that the roll uses up, each with its holder.
     #[serde(skip)]
     pub(crate) spends: SmallVec<[(CombatantId, Serial); 1]>,

@@ -4,7 +4,7 @@ use enumset::{EnumSetType, enum_set as set};
 
 use super::{Situation, Viewpoint};
 use crate::combatant::{Chip, Combatant, Power};
-use crate::content::{Effect, Guarded, Hindrance, Modifier, Roll, Rule, longhands};
+use crate::content::{Activity, Effect, Guarded, Hindrance, Modifier, Roll, Rule, longhands};
 use crate::words::{Name, Set};
 
 /// The number that a modifier bears on. A fold skips a combatant with nothing that concerns it.
@@ -42,6 +42,8 @@ pub(crate) enum Concern {
     SaveDamage,
     MissDamage,
     FewerDice,
+    Cannot,
+    AllDamage,
     Ignores,
     /// Not a number: a rule or an immunity has a guard, which may read anything about its holder.
     GuardedStatus,
@@ -95,6 +97,8 @@ impl Concern {
             M::RisesOn(_) => Self::Save,
             M::MissDamage(_) => Self::MissDamage,
             M::FewerDice(_) => Self::FewerDice,
+            M::Cannot(_) => Self::Cannot,
+            M::AllDamage(_) => Self::AllDamage,
             M::Toughness(_) | M::Training(_) => return Set::empty(),
             M::CritOn(_) => Self::Attack,
             M::Ac(_) | M::BaseAc(_) | M::MinAc(_) => Self::Ac,
@@ -200,6 +204,18 @@ impl Combatant {
         let mut reason = None;
         self.fold(Concern::Ignores, situation, other, |held, modifier| {
             if matches!(modifier, Modifier::Ignores(all) if all.contains(hindrance)) {
+                reason.get_or_insert(held.name);
+            }
+        });
+        reason
+    }
+
+    /// The effect that keeps it from an activity here.
+    #[inline]
+    pub(crate) fn kept_from(&self, activity: Activity, situation: &Situation<'_>) -> Option<&Name> {
+        let mut reason = None;
+        self.fold(Concern::Cannot, situation, None, |held, modifier| {
+            if matches!(modifier, Modifier::Cannot(all) if all.contains(activity)) {
                 reason.get_or_insert(held.name);
             }
         });

@@ -17,6 +17,8 @@ pub(crate) struct Situation<'a> {
     /// The plain weapon that the attack's weapon counts as.
     pub(crate) weapon: Option<&'a Id>,
     pub(crate) school: Option<School>,
+    /// The class that the spell is cast as.
+    pub(crate) class: Option<&'a Id>,
     pub(crate) slot: u8,
     pub(crate) ticks: &'a [Id],
     /// The features whose once-a-turn damage was in the hit.
@@ -121,6 +123,7 @@ impl<'a> Viewpoint<'a> {
             Clause::Choice(id) => self.choice == Some(id),
             Clause::TableRule(rule) => rule.is_on_by_default() != situation.flipped.contains(*rule),
             Clause::Tick(id) => situation.ticks.contains(id),
+            Clause::CastAs(classes) => among(classes, situation.class),
             Clause::Joined(ids) => ids.iter().any(|id| situation.joined.contains(id)),
             Clause::Chosen(wanted) => {
                 *wanted == self.choice.is_some_and(|choice| situation.is_about(choice))
@@ -189,6 +192,7 @@ impl<'a> Viewpoint<'a> {
             && traits.hp_at_most.is_none_or(|most| it.hp() <= most)
             && traits.int_at_least.is_none_or(|least| it.scores()[Ability::Int] >= least)
             && traits.lacks_uses.as_ref().is_none_or(|pool| it.uses(pool).left == 0)
+            && traits.has_spent.as_ref().is_none_or(|pool| it.spent.pools.contains_key(pool))
             && is(traits.hurt, &|| it.hp() < it.max_hp())
             && is(traits.bloodied, &|| it.is_bloodied())
             && is(traits.down, &|| !it.life.is_up())

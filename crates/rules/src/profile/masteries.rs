@@ -45,7 +45,7 @@ impl Arms {
 
     /// The tags that its own mastery property gives an attack with these ticks.
     #[inline]
-    pub(crate) fn mastery_tags(&self, ticks: &[Id]) -> Set<Tag> {
+    pub fn mastery_tags(&self, ticks: &[Id]) -> Set<Tag> {
         let is_used = |_: &&Arc<Effect>| !self.mastery_ticks().any(|tick| ticks.contains(&tick));
         let modifiers = self.mastery.iter().filter(is_used).flat_map(|it| &it.modifiers);
         modifiers.fold(Set::empty(), |all, modifier| match modifier.what {

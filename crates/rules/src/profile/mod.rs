@@ -212,7 +212,9 @@ impl Profile {
             self.add_moves(&effect, power);
             for innate in &effect.innate {
                 // An item casts with its holder's numbers.
+                let is_inborn = self.challenge.is_none() && from != gear::FROM;
                 let ability = power.ability.or_else(|| self.best_casting_ability());
+                let ability = ability.or_else(|| is_inborn.then(|| self.best_mental_ability()));
                 self.add_innate(shelves, innate, self.power(ability, self.level));
             }
             let concerns = Concern::of(&effect);

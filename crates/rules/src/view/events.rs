@@ -161,7 +161,9 @@ impl Viewer {
             Event::Life { who, change } => {
                 match change {
                     LifeChange::Tracker(..) => if_known?,
-                    LifeChange::Wakes(hp) | LifeChange::Revives(hp) | LifeChange::SurvivesWith(hp) => {
+                    LifeChange::Wakes(hp)
+                    | LifeChange::Revives(hp)
+                    | LifeChange::SurvivesWith(hp) => {
                         *hp = if is_known { *hp } else { 0 };
                     }
                     LifeChange::Falls
@@ -317,7 +319,11 @@ impl Viewer {
             bonus,
             riders,
             slants,
-            fails, succeeds, min_total: _, bars_advantage: _, mode: _,
+            fails,
+            succeeds,
+            min_total: _,
+            bars_advantage: _,
+            mode: _,
             picked: _,
             min_roll: _,
             rerolls_ones: _,
@@ -332,7 +338,10 @@ impl Viewer {
         for veils in [own, &theirs] {
             [&mut *bonus, adjusted].into_iter().chain(dc.as_mut()).for_each(|it| veils.parts(it));
             riders.iter_mut().for_each(|rider| veils.label(&mut rider.name));
-            [&mut *fails, succeeds, overruled].into_iter().flatten().for_each(|name| veils.label(name));
+            [&mut *fails, succeeds, overruled]
+                .into_iter()
+                .flatten()
+                .for_each(|name| veils.label(name));
         }
         Some(())
     }

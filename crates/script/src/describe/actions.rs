@@ -95,6 +95,7 @@ impl Wording<'_> {
             maybe(action.spend.as_ref(), spend),
             given(action.once_per_turn, "once per turn"),
             given(action.ask, "optional"),
+            given(action.refunds, "spent only if it works"),
             given(action.magical, "magical"),
         ];
         join(parts, ", ")
@@ -116,6 +117,10 @@ impl Wording<'_> {
                 join([given(count != "1", around("", count, " uses")), faces], ", ")
             }
             Recovery::Never => given(!uses.is_empty(), self.parts_of(uses).of("use")),
+            Recovery::OnePerShortRest => {
+                around("", count, " per long rest, and a short rest gives one back")
+            }
+            Recovery::Turn => around("", count, " until its next turn"),
             Recovery::ShortRestFrom(level) => {
                 around("", count, &format!(" per long rest, or per short rest from level {level}"))
             }
@@ -167,11 +172,17 @@ fn moment(moment: Moment) -> (&'static str, &'static str, &'static str) {
         Moment::Struck => ("after it is hit", "by", "the attacker"),
         Moment::Targeted => (label, "by", "the attacker"),
         Moment::TakingDamage | Moment::Damaged | Moment::Drops => (label, "from", "the attacker"),
-        Moment::Hitting | Moment::HasHit | Moment::Attacks | Moment::Fells | Moment::Heals => {
-            (label, "with", "the target")
-        }
+        Moment::Misses
+        | Moment::ForcesSave
+        | Moment::Hitting
+        | Moment::HasHit
+        | Moment::Attacks
+        | Moment::Fells
+        | Moment::Heals => (label, "with", "the target"),
         Moment::SeesCast | Moment::SeesAttack | Moment::SeesSuccess => (label, "with", "the foe"),
         Moment::Healed | Moment::Slain => (label, "by", "the other creature"),
+        Moment::Missed => ("after it is missed", "by", "the attacker"),
+        Moment::AllyFails => (label, "with", "the ally"),
         Moment::Ends => ("when this ends", "with", "the other creature"),
         _ => (label, "with", "the other creature"),
     }

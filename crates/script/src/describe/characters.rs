@@ -1,11 +1,12 @@
 //! Classes, subclasses, races, features and encounters.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rollwright_rules::content::{
-    Band, Class, Effect, Encounter, Entry, Kind, Node, Race, Subclass,
+    Background, Band, Class, Effect, Encounter, Entry, Kind, Node, Race, Subclass,
 };
-use rollwright_rules::words::{Side, Word};
+use rollwright_rules::words::{Ability, Id, Side, Word};
 
 use super::description::{Description, Paragraph};
 use super::phrase::{around, capital, counted, given, join, maybe};
@@ -32,16 +33,17 @@ impl Wording<'_> {
             let terms = [
                 casting.progression.label(),
                 casting.ability.label(),
-                &given(casting.rituals, "rituals"),
+                &given(
+                    casting.rituals,
+                    if casting.prepared_rituals { "prepared rituals" } else { "rituals" },
+                ),
             ];
             card.fact("Spellcasting", join(terms, ", "));
             card.fact("Cantrips", wording.amount(&casting.cantrips));
             card.fact("Spells known", wording.amount(&casting.known));
             card.fact("Spells prepared", capital(&wording.amount(&casting.prepared)));
         }
-        let carried = class.kit.carried.iter().map(|(id, count)| {
-            given(*count > 1, format!("{count} × ")) + &self.name(Kind::Item, id)
-        });
+        let carried = self.counted_items(&class.kit.carried);
         let gear = self.names(Kind::Item, &class.kit.equipped).into_iter().chain(carried);
         card.fact("Starting gear", join(gear, ", "));
         wording.features(&class.features, &mut card);
@@ -64,6 +66,23 @@ impl Wording<'_> {
         card.fact("Ability scores", join(scores, ", "));
         self.features(&race.features, &mut card);
         card
+    }
+
+    pub fn background(self, background: &Background) -> Description {
+        let subtitle = Kind::Background.label().into();
+        let mut card = Description::new(&background.name, subtitle, &background.summary);
+        card.fact("Ability scores", join(background.abilities.iter().map(Ability::short), ", "));
+        card.fact("Feat", maybe(background.feat.as_ref(), |id| self.name(Kind::Feature, id)));
+        card.fact("Skills", join(background.skills.iter().map(Word::label), ", "));
+        card.fact("Tool", &background.tool);
+        card.fact("Starting gear", join(self.counted_items(&background.carried), ", "));
+        card
+    }
+
+    fn counted_items(self, items: &BTreeMap<Id, u32>) -> impl Iterator<Item = String> {
+        items.iter().map(move |(id, count)| {
+            given(*count > 1, format!("{count} × ")) + &self.name(Kind::Item, id)
+        })
     }
 
     /// A feature or a condition of the library.

@@ -1,7 +1,7 @@
 //! Stat blocks.
 
 use rollwright_rules::content::{
-    Action, Casting, Cost, Creature, Effect, EffectRef, Kind, Modifier, Node, Routine, Spell,
+    Casting, Cost, Creature, Effect, EffectRef, Innate, Kind, Modifier, Node, Routine, Spell,
 };
 use rollwright_rules::words::{Ability, Id, Skill, Word};
 
@@ -20,6 +20,11 @@ pub(super) fn subtitle(creature: &Creature) -> String {
 
 impl Wording<'_> {
     pub fn creature(self, creature: &Creature) -> Description {
+        let edition = creature.edition.unwrap_or(self.shelves.edition());
+        Self { shelves: self.shelves.for_edition(edition), ..self }.stat_block(creature)
+    }
+
+    fn stat_block(self, creature: &Creature) -> Description {
         let mut block = Description::new(&creature.name, subtitle(creature), &creature.summary);
         let dice = maybe(creature.hit_dice.as_ref(), |dice| format!(" ({dice})"));
         let speeds = creature.speeds.iter().map(|(way, feet)| format!(", {way} {feet} ft."));
@@ -27,6 +32,7 @@ impl Wording<'_> {
             "Armor class",
             format!("{}{}", creature.ac, around(" (", &creature.ac_from, ")")),
         );
+        block.fact("Initiative", maybe(creature.initiative, |bonus| format!("{bonus:+}")));
         block.fact("Hit points", format!("{}{dice}", creature.hp));
         block.fact("Speed", format!("{} ft.{}", creature.speed.unwrap_or(30), join(speeds, "")));
         block.scores = creature.scores;
@@ -53,22 +59,40 @@ impl Wording<'_> {
                 LEGENDARY => Paragraph::plain(given(
                     creature.legendary > 0,
                     format!(
-                        "{} a round, each at the end of another creature's turn.",
-                        counted(creature.legendary, "legendary action")
+                        "{} a round{}, each at the end of another creature's turn.",
+                        counted(creature.legendary, "legendary action"),
+                        maybe(creature.lair.and_then(|lair| lair.legendary), |count| format!(
+                            " ({count} in its lair)"
+                        ))
                     ),
                 )),
                 _ => Paragraph::plain(""),
             };
-            let actions = creature.actions.iter().filter(|action| heading_of(action) == heading);
+            let actions =
+                creature.actions.iter().filter(|action| heading_of(action.cost()) == heading);
             let actions = actions.map(|action| {
                 let usage = around(" (", self.usage(action, true), ")");
                 Paragraph::new(format!("{}{usage}", action.name), self.action(action))
             });
-            block.section(heading, [lead].into_iter().chain(actions));
+            let casts =
+                creature.casting.iter().flat_map(|it| &it.innate).filter(|it| !it.name.is_empty());
+            let casts = casts.filter(|it| heading_of(self.cost_of(it)) == heading).map(|it| {
+                let uses = Some(self.innate_uses(it)).filter(|_| it.uses > 0 || it.pool.is_some());
+                Paragraph::new(
+                    format!("{}{}", it.name, maybe(uses, |uses| format!(" ({uses})"))),
+                    format!("Casts {}.", self.innate_spell(it)),
+                )
+            });
+            block.section(heading, [lead].into_iter().chain(actions).chain(casts));
         }
         block.long_text(&creature.description);
         creature.actions.iter().for_each(|it| block.notes_of(&it.name, Node::Action(it)));
         block
+    }
+
+    fn cost_of(self, innate: &Innate) -> Cost {
+        let own = || Some(self.shelves.get::<Spell>(&innate.spell)?.time);
+        innate.time.or_else(own).unwrap_or_default()
     }
 
     /// Saves, skills, defenses, senses and the rating.
@@ -110,9 +134,12 @@ impl Wording<'_> {
 
         let perception = skill(Skill::Perception).unwrap_or(scores.modifier(Ability::Wis));
         let passive = format!("passive Perception {}", perception.saturating_add(10));
+        block.detail("Gear", &creature.gear);
         block.detail("Senses", join([&creature.senses, &passive], ", "));
         block.detail("Languages", &creature.languages);
-        block.detail("Challenge", format!("{} ({} XP)", creature.cr, creature.xp()));
+        let in_lair =
+            maybe(creature.lair.and_then(|lair| lair.xp), |xp| format!(", or {xp} in its lair"));
+        block.detail("Challenge", format!("{} ({} XP{in_lair})", creature.cr, creature.xp()));
     }
 
     /// A heading paragraph, then one for each spell level and each number of innate uses.
@@ -144,7 +171,7 @@ impl Wording<'_> {
             }
         }
         let mut groups: Vec<(String, Vec<String>)> = Vec::new();
-        for innate in &casting.innate {
+        for innate in casting.innate.iter().filter(|it| it.name.is_empty()) {
             let (uses, spell) = (self.innate_uses(innate), self.innate_spell(innate));
             match groups.iter_mut().find(|(same, _)| *same == uses) {
                 Some((_, spells)) => spells.push(spell),
@@ -163,8 +190,8 @@ const ACTIONS: &str = "Actions";
 const LEGENDARY: &str = "Legendary actions";
 const HEADINGS: [&str; 5] = [ACTIONS, "Bonus actions", "Reactions", LEGENDARY, "Lair actions"];
 
-fn heading_of(action: &Action) -> &'static str {
-    HEADINGS[match action.cost() {
+fn heading_of(cost: Cost) -> &'static str {
+    HEADINGS[match cost {
         Cost::Bonus => 1,
         Cost::Reaction => 2,
         Cost::Legendary(_) => 3,

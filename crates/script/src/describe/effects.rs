@@ -8,7 +8,8 @@ use rollwright_rules::words::{Condition, Span, Word};
 
 use super::guards::GuardWords;
 use super::phrase::{
-    all, around, clause, either, given, join, maybe, ordinal, sentence, sentences, title, words,
+    all, around, clause, counted, either, given, join, maybe, ordinal, sentence, sentences, title,
+    words,
 };
 use super::rolls::checks;
 use super::wording::Wording;
@@ -112,13 +113,27 @@ impl Wording<'_> {
             ..Self::new(self.shelves)
         };
         let modifiers = effect.modifiers.iter().map(|modifier| wording.modifier(modifier));
-        let limits = [given(effect.once_per_turn, "the extra damage counts once per turn")];
+        let limits = [
+            given(effect.once_per_turn, "the extra damage counts once per turn"),
+            around("on a hit: ", wording.inside().steps(&effect.hit), ""),
+            around("on a miss: ", wording.inside().steps(&effect.miss), ""),
+            around(
+                "can use ",
+                either(wording.names(Kind::Feature, &effect.masteries)),
+                " in place of a weapon's mastery",
+            ),
+        ];
         let actions = effect.triggers.iter().chain(&effect.actions);
         let spells = all(wording.names(Kind::Spell, &effect.spells));
-        let innate = effect
-            .innate
-            .iter()
-            .map(|it| format!("casts {} {}", wording.innate_spell(it), wording.innate_uses(it)));
+        let innate = effect.innate.iter().map(|it| {
+            join(
+                [
+                    it.name.to_string(),
+                    format!("casts {} {}", wording.innate_spell(it), wording.innate_uses(it)),
+                ],
+                ": ",
+            )
+        });
         let weapon = maybe(effect.weapon.as_deref(), |it| wording.on_weapon(it));
         ([weapon].into_iter().chain(modifiers).chain(limits))
             .chain(effect.pools.iter().map(|pool| wording.pool(pool)))
@@ -167,6 +182,7 @@ impl Wording<'_> {
     pub fn innate_spell(self, innate: &Innate) -> String {
         let level = given(innate.level > 0, format!(" ({} level)", ordinal(innate.level)));
         let limits = [
+            maybe(innate.time.filter(|_| innate.name.is_empty()), |time| time.to_string()),
             given(innate.targets == Some(Targets::Own), "self only"),
             self.target_count(innate.targets.as_ref()),
             self.affects(innate.affects.as_deref()),
@@ -198,7 +214,8 @@ impl Wording<'_> {
     pub fn choice(self, choice: &Choice) -> String {
         let spells = self.names(Kind::Spell, &choice.spells);
         if choice.count.is_empty() {
-            return around("adds ", all(spells), " to its spell list");
+            let lists = around("the spells of the ", all(choice.lists.iter().map(words)), "");
+            return around("adds ", all(spells.into_iter().chain([lists])), " to its spell list");
         }
         let count = self.parts_of(&choice.count);
         let what = match choice.pick {
@@ -206,13 +223,30 @@ impl Wording<'_> {
             ChoiceKind::Expertise => format!("{} for expertise", count.of("skill")),
             ChoiceKind::Scores => count.of("ability score point"),
             ChoiceKind::Cantrips => count.of("cantrip"),
+            ChoiceKind::Spells if choice.level > 0 => {
+                count.of(&format!("{}-level spell", ordinal(choice.level)))
+            }
             ChoiceKind::Spells => count.of("spell"),
+            ChoiceKind::Masteries => format!(
+                "{} to master",
+                count.of(if choice.melee { "melee weapon" } else { "weapon" })
+            ),
             _ => count.of("option"),
         };
         let skills = choice.skills.iter().map(|skill| skill.label().to_owned());
+        let groups =
+            choice.groups.iter().map(|group| format!("any {}", group.label().to_lowercase()));
+        let lists = choice.lists.iter().map(|list| format!("the {} list", words(list)));
+        let scores = choice.abilities.iter().map(|ability| ability.short().to_owned());
         let options = skills.chain(self.names(Kind::Feature, &choice.features)).chain(spells);
+        let options = options.chain(groups).chain(lists).chain(scores);
+        let most = maybe(choice.up_to, |most| format!(", up to {most}"));
+        let free = given(
+            choice.free > 0,
+            format!(", cast with no slot {} per long rest", counted(choice.free, "time")),
+        );
         let any_list = given(choice.any_list, " from any class's list");
-        format!("picks {what}{any_list}{}", around(" from ", all(options), ""))
+        format!("picks {what}{any_list}{}{most}{free}", around(" from ", all(options), ""))
     }
 
     /// How long a chip lasts, if it says. `lead` goes before a counted time.
@@ -234,13 +268,20 @@ impl Wording<'_> {
             around("ends ", self.moments(effect.ends_on), ""),
             maybe(effect.escape.as_deref(), escape),
             given(effect.once, "ends after one roll"),
-            given(effect.held, format!("ends if {} cannot act", self.source())),
+            given(effect.held && !effect.aura, format!("ends if {} cannot act", self.source())),
             around("holds only ", self.guard(&effect.so_long_as, source), "").replacen(
                 "only if",
                 "only while",
                 1,
             ),
-            given(effect.aura, format!("works only while {} is conscious", self.source())),
+            given(
+                effect.aura,
+                format!(
+                    "works only while {} {}",
+                    self.source(),
+                    if effect.held { "can act" } else { "is conscious" }
+                ),
+            ),
             match (effect.room, effect.moves) {
                 (0, moves) => given(moves, "ends when it is moved to another"),
                 (room, true) => format!("on at most {room} at once, and the oldest ends"),

@@ -124,6 +124,8 @@ impl Wording<'_> {
             }
             Clause::Other(traits) => format!("{} {}", link.other, self.traits(traits, self.actor)),
             Clause::Anyone(traits) => format!("anyone else {}", self.traits(traits, self.actor)),
+            Clause::Chosen(is) => format!("it is {}what was chosen", given(!is, "not ")),
+            Clause::Joined(ids) => format!("the hit had {}", either(self.titles(ids))),
             Clause::Tally(counts) => all(counts
                 .iter()
                 .map(|(name, least)| format!("“{}” is {least} or more", words(name)))),
@@ -153,6 +155,7 @@ impl Wording<'_> {
             Clause::Weapon(ids) => format!("with the {}", either(self.names(Kind::Item, ids))),
             Clause::WeaponHolds(id) => format!("with the weapon that holds {}", id.title()),
             Clause::School(schools) => format!("{word} {} spells", either(*schools)),
+            Clause::CastAs(ids) => format!("{word} its {} spells", either(ids.iter().map(words))),
             Clause::LevelAtLeast(level) => format!("from level {level}"),
             Clause::Choice(choice) => format!("for “{}”", option(choice)),
             _ => UNKNOWN.to_owned(),

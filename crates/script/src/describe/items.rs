@@ -1,6 +1,6 @@
 //! Item cards.
 
-use rollwright_rules::content::{Armor, AttackKind, Item, Kind, Node, Weapon};
+use rollwright_rules::content::{Armor, AttackKind, Effect, Item, Kind, Node, Weapon};
 use rollwright_rules::words::{ArmorKind, Word};
 
 use super::description::{Description, Paragraph};
@@ -25,6 +25,13 @@ impl Wording<'_> {
     pub fn item(self, item: &Item) -> Description {
         let mut card = Description::new(&item.name, subtitle(item), &item.summary);
         item.weapon.iter().for_each(|weapon| self.weapon(weapon, &mut card));
+        let mastery = item.weapon.iter().find_map(|weapon| {
+            let base = || {
+                self.shelves.get::<Item>(weapon.base.as_ref()?)?.weapon.as_ref()?.mastery.as_ref()
+            };
+            self.shelves.get::<Effect>(weapon.mastery.as_ref().or_else(base)?)
+        });
+        card.fact("Mastery", maybe(mastery, |it| format!("{}. {}", it.name, it.summary)));
         item.armor.iter().for_each(|worn| armor(worn, &mut card));
         card.fact("AC bonus", given(item.ac_bonus() != 0, format!("{:+}", item.ac_bonus())));
         card.fact("Heals", self.amount(&item.heals));

@@ -85,6 +85,7 @@ pub fn entry(entry: &Entry, shelves: Shelves<'_>) -> Description {
         Entry::Subclass(subclass) => wording.subclass(subclass),
         Entry::Race(race) => wording.race(race),
         Entry::Feature(effect) | Entry::Condition(effect) => wording.feature(effect, entry),
+        Entry::Background(background) => wording.background(background),
         Entry::Encounter(encounter) => wording.encounter(encounter),
         _ => Description::new(entry.name(), subtitle(entry), entry.summary()),
     }

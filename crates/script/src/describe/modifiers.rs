@@ -125,6 +125,28 @@ impl Wording<'_> {
             Modifier::Ignores(hindrances) => {
                 format!("ignores {}", all(hindrances.iter().map(Word::label)))
             }
+            Modifier::MinDie(face) => format!("a damage die below {face} counts as {face}"),
+            Modifier::BestDamage(true) => {
+                "rolls a weapon's damage dice twice, and keeps the better".to_owned()
+            }
+            Modifier::BestDamage(false) => String::new(),
+            Modifier::MissDamage(share) => format!("a miss deals {}", share.label()),
+            Modifier::NoAdvantage(on) => format!("no advantage on {}", rolls(*on, when)),
+            Modifier::FewerDice(fewer) => {
+                let dice = if fewer.count == 1 { "die" } else { "dice" };
+                format!("gives up {} {dice} of {}", fewer.count, title(&fewer.of))
+            }
+            Modifier::MinTotal(score) => {
+                format!("a save or check totals at least its {} score", score.short())
+            }
+            Modifier::Succeed(on) => format!("succeeds on {}", rolls(*on, when)),
+            Modifier::RisesOn(face) => format!("a death save of {face} or more counts as a 20"),
+            Modifier::Cannot(activities) => {
+                format!("cannot {}", either(activities.iter().map(Word::label)))
+            }
+            Modifier::AllDamage(amount) => {
+                format!("{} to each of its damage rolls", self.signed(amount))
+            }
             Modifier::Rule(rules) => all(rules.iter().map(Word::label)),
             _ => UNKNOWN.to_owned(),
         }
@@ -137,6 +159,7 @@ impl Wording<'_> {
             around("", all(training.armor - ArmorKind::Shield), " armor"),
             given(training.armor.contains(ArmorKind::Shield), "shields"),
             around("", all(training.categories), " weapons"),
+            around("martial weapons that are ", either(training.martial_with), ""),
         ];
         let skills = training.skills.iter().map(|skill| skill.label().to_owned());
         let weapons = self.names(Kind::Item, &training.weapons);
@@ -167,7 +190,12 @@ impl Wording<'_> {
         let ability = wield.ability.or(self.ability);
         let ability = ability.map_or("its spellcasting ability", Ability::short);
         let die = around("a damage die of ", self.amount(&wield.die), "");
-        format!("can use {}{}", all([ability, &die]), given(wield.magical, " (magical)"))
+        let verb = if wield.forced { "uses" } else { "can use" };
+        let has_ability =
+            wield.ability.or(self.ability).is_some() || wield.kind.is_none() || wield.forced;
+        let uses = around(&format!("{verb} "), all([given(has_ability, ability), die]), "");
+        let deals = maybe(wield.kind, |kind| format!("its weapon deals {kind} damage"));
+        all([uses, deals]) + &given(wield.magical, " (magical)")
     }
 }
 
@@ -197,7 +225,7 @@ fn save_damage(shares: SaveDamage, when: &mut When) -> String {
 fn link(modifier: &Modifier) -> GuardWords {
     let on = match modifier {
         Modifier::Advantage(on) | Modifier::Disadvantage(on) | Modifier::Fail(on) => *on,
-        Modifier::Critical(on) => *on,
+        Modifier::Critical(on) | Modifier::NoAdvantage(on) | Modifier::Succeed(on) => *on,
         Modifier::Bonus(bonus) => bonus.to,
         _ => Set::empty(),
     };
@@ -207,6 +235,7 @@ fn link(modifier: &Modifier) -> GuardWords {
         }
         Modifier::DamageTaken(_) => ("by", "the attacker"),
         Modifier::Ac(_) => ("against", "the attacker"),
+        Modifier::Cannot(_) => ("such as", "the other creature"),
         Modifier::Blocks(_) => ("such as", "the caster"),
         Modifier::ImmuneTo(_) | Modifier::Suspends(_) | Modifier::ProofAgainst(_) => {
             ("by", "the other creature")

@@ -3,7 +3,7 @@
 use rollwright_rules::content::{
     AttackKind, AttackStep, CheckStep, Range, SaveStep, Step, Steps, Tag, When,
 };
-use rollwright_rules::words::{Check, Set, Word};
+use rollwright_rules::words::{Ability, Check, Set, Word};
 
 use super::phrase::{around, capital, either, given, join, maybe, sentences};
 use super::wording::Wording;
@@ -57,12 +57,14 @@ impl Wording<'_> {
             tags(save.tags),
             self.slant("advantage", save.advantage.as_ref()),
             self.slant("disadvantage", save.disadvantage.as_ref()),
+            self.slant("succeeds with no roll", save.succeeds.as_ref()),
+            self.slant("fails with no roll", save.fails.as_ref()),
         ];
         let head = format!(
             "{}{}{} save{}",
             given(self.names_target, format!("{} makes a ", self.target)),
             given(is_number, format!("DC {dc} ")),
-            save.ability.short(),
+            either([save.ability].into_iter().chain(save.or).map(Ability::short)),
             around(" (", join(terms, "; "), ")"),
         );
         let failure = self.outcome(self.amount(&save.damage), &save.fail);

@@ -139,6 +139,7 @@ impl Wording<'_> {
             },
             Step::ExtraDamage(amount) => format!("adds {} to the damage", self.amount(amount)),
             Step::Reduce(amount) => format!("reduces the damage by {}", self.amount(amount)),
+            Step::Survive(amount) => format!("it is left at {}", self.points(amount, "hit point")),
             Step::Do(deed) => self.deed(*deed),
             Step::Note(note) => clause(note),
             _ => UNKNOWN.to_owned(),
@@ -203,6 +204,7 @@ impl Wording<'_> {
         match &restore.pool {
             None if restore.pact && restore.amount.is_empty() => "its pact magic slots".to_owned(),
             None if restore.pact => format!("{amount} of its pact magic slots"),
+            Some(pool) if restore.up_to => format!("{} until it has {amount}", title(pool)),
             Some(pool) if amount.starts_with(char::is_alphabetic) => {
                 format!("{} equal to {amount}", title(pool))
             }
@@ -235,7 +237,11 @@ impl Wording<'_> {
             count if self.parts_of(count).is_one() => String::new(),
             count => around(", ", self.amount(count), " in all"),
         };
-        format!("summons {}{how_many}", self.forms(forms))
+        format!(
+            "summons {}{how_many}{}",
+            self.forms(forms),
+            given(forms.follows, ", to act right after it")
+        )
     }
 
     fn transform(self, forms: &Forms) -> String {
@@ -243,11 +249,14 @@ impl Wording<'_> {
         let keeps = [
             given(forms.keeps_mind, "mind"),
             given(forms.keeps_spells, "spells"),
-            given(forms.keeps_hp, "hit points"),
+            given(forms.keeps_type, "creature type"),
+            given(forms.keeps_hp || forms.lends_hp, "hit points"),
         ];
         let form = [
             self.forms(forms) + &given(own_limit, " of its own challenge or level at most"),
             around("keeping its ", all(keeps), ""),
+            given(forms.lends_hp, "with the form's as temporary hit points"),
+            given(forms.lends_hp && !forms.keeps_hp, "until those run out"),
             around("for hours equal to ", self.amount(&forms.hours), ""),
         ];
         self.does("becomes", join(form, ", "))

@@ -1,4 +1,5 @@
 use rollwright_library::{builtin, text};
+use rollwright_rules::words::{Edition, Word};
 
 use super::phrase::UNKNOWN;
 use super::*;
@@ -18,10 +19,17 @@ fn spell_text(keys: &str) -> String {
     card.sections[0].paragraphs[0].text.clone()
 }
 
+fn built_in_entries() -> impl Iterator<Item = (&'static Entry, Shelves<'static>)> {
+    Edition::ALL.iter().flat_map(|edition| {
+        let shelves = builtin().shelves().in_campaign(*edition);
+        builtin().of_edition(*edition).entries().map(move |entry| (entry, shelves))
+    })
+}
+
 #[test]
 fn every_built_in_entry_reads_as_english() {
-    for built_in in builtin().entries() {
-        let text = entry(built_in, builtin().shelves()).to_string();
+    for (built_in, shelves) in built_in_entries() {
+        let text = entry(built_in, shelves).to_string();
         assert!(text.starts_with(built_in.name().as_str()), "{text}");
         for flaw in [UNKNOWN, "{", "Some(", "()", "..", " ,", ": .", ";;", " * ", "upcast"] {
             assert!(!text.contains(flaw), "{flaw:?} in {text}");
@@ -32,8 +40,7 @@ fn every_built_in_entry_reads_as_english() {
 
 #[test]
 fn no_note_is_dropped() {
-    let shelves = builtin().shelves();
-    for built_in in builtin().entries() {
+    for (built_in, shelves) in built_in_entries() {
         let card = entry(built_in, shelves);
         let paragraphs = card.sections.iter().flat_map(|section| &section.paragraphs);
         let text: String = paragraphs.map(|it| it.text.to_lowercase()).collect();

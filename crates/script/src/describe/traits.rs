@@ -31,6 +31,9 @@ impl Wording<'_> {
             maybe(traits.hp_at_most, |hp| format!("has {hp} hit points or fewer")),
             maybe(traits.int_at_least, |score| format!("has an Intelligence of {score} or more")),
             maybe(traits.lacks_uses.as_ref(), |pool| format!("has no {} left", title(pool))),
+            maybe(traits.has_spent.as_ref(), |pool| {
+                format!("has spent some of its {}", title(pool))
+            }),
             flag(traits.hurt, "is missing hit points", "has all its hit points"),
             flag(
                 traits.bloodied,

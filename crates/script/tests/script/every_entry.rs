@@ -6,7 +6,7 @@ use rollwright_rules::content::{
     Class, Creature, Due, Effect, Encounter, Group, Item, ItemType, Race, Shelves, Spell, Subclass,
     Targets,
 };
-use rollwright_rules::words::Id;
+use rollwright_rules::words::{Edition, Id};
 use rollwright_rules::{Asking, Combatant, Event, Input, Move};
 use rollwright_script::{Error, Game, Statement, parse};
 
@@ -34,8 +34,8 @@ const STAGE: &str = "
 const TARGETS: [&str; 11] =
     ["Mark", "Rat", "Patient", "Shape", "Beast", "Fiend", "Husk", "Ghoul", "Dying", "Corpse", ""];
 
-fn shelves() -> Shelves<'static> {
-    rollwright_library::builtin().shelves()
+fn shelves(edition: Edition) -> Shelves<'static> {
+    rollwright_library::builtin().shelves().in_campaign(edition)
 }
 
 /// Plays a line to its end, with a yes to every question.
@@ -58,8 +58,8 @@ fn after(game: &Game, lines: &str) -> Game {
     game
 }
 
-fn stage() -> Game {
-    after(&Game::seeded(1), STAGE)
+fn stage(edition: Edition) -> Game {
+    after(&Game::seeded(1), &format!("edition {edition}{STAGE}"))
 }
 
 fn actor(game: &Game) -> &Combatant {
@@ -223,10 +223,9 @@ fn require_none(idle: &[String]) {
     assert!(idle.is_empty(), "these do nothing:\n{}", idle.join("\n"));
 }
 
-#[test]
-fn every_action_and_spell_of_every_creature() {
-    let (stage, mut idle) = (stage(), Vec::new());
-    for creature in shelves().all::<Creature>() {
+fn every_action_and_spell_of_every_creature(edition: Edition) {
+    let (stage, mut idle) = (stage(edition), Vec::new());
+    for creature in shelves(edition).all::<Creature>() {
         let game = after(&stage, &format!("add \"{}\" as=Actor side=party", creature.name));
         idle.extend(
             idle_means(&game, &mut Vec::new()).iter().map(|it| format!("{}: {it}", creature.name)),
@@ -239,13 +238,12 @@ fn every_action_and_spell_of_every_creature() {
     require_none(&idle);
 }
 
-#[test]
-fn every_spell_with_each_choice_and_at_its_lowest_and_highest_level() {
+fn every_spell_with_each_choice_and_at_its_lowest_and_highest_level(edition: Edition) {
     let enchanted = "creature Witch caster=cleric:20 spells=bestow-curse,bless\ncast Witch bestow-curse Patient d20=1";
     let ailments = ["charmed", "deafened", "diseased", "drained", "paralyzed", "petrified"];
     let ailing = ailments.map(|chip| format!("condition Dying +{chip}")).join("\n");
-    let (stage, mut idle) = (after(&after(&stage(), enchanted), &ailing), Vec::new());
-    for spell in shelves().all::<Spell>() {
+    let (stage, mut idle) = (after(&after(&stage(edition), enchanted), &ailing), Vec::new());
+    for spell in shelves(edition).all::<Spell>() {
         let id = Id::new(&spell.name);
         let game = after(
             &stage,
@@ -263,6 +261,7 @@ fn every_spell_with_each_choice_and_at_its_lowest_and_highest_level() {
                     "cast Witch bless",
                     "attack Witch Actor unarmed-strike d20=8",
                     "attack Witch Actor unarmed-strike d20=19",
+                    "attack Actor Mark club d20=19",
                 ];
                 let casts = |event: &Event| matches!(event, Event::Cast { spell: name, .. } if *name == spell.name);
                 provocations.iter().any(|line| {
@@ -282,16 +281,15 @@ fn every_spell_with_each_choice_and_at_its_lowest_and_highest_level() {
     require_none(&idle);
 }
 
-#[test]
-fn every_class_at_every_level() {
-    let (stage, mut idle) = (stage(), Vec::new());
-    for class in shelves().all::<Class>() {
+fn every_class_at_every_level(edition: Edition) {
+    let (stage, mut idle) = (stage(edition), Vec::new());
+    for class in shelves(edition).all::<Class>() {
         let (id, mut proven) = (Id::new(&class.name), Vec::new());
         for level in 1..=20 {
             let game = after(&stage, &format!("build Actor {id}:{level}"));
             let held = &actor(&game).profile().features;
             let subclass =
-                shelves().all::<Subclass>().find(|it| it.class == id).expect("a subclass");
+                shelves(edition).all::<Subclass>().find(|it| it.class == id).expect("a subclass");
             for feature in
                 class.features.iter().chain(&subclass.features).filter(|it| it.level == level)
             {
@@ -310,12 +308,13 @@ fn every_class_at_every_level() {
     require_none(&idle);
 }
 
-#[test]
-fn every_race_and_every_feature_that_can_be_picked() {
-    let (stage, mut idle) = (stage(), Vec::new());
-    let races = shelves().all::<Race>().map(|race| format!("fighter:5 race=\"{}\"", race.name));
-    let picked =
-        shelves().all::<Effect>().filter(|it| !matches!(it.group, Group::Standard | Group::Trait));
+fn every_race_and_every_feature_that_can_be_picked(edition: Edition) {
+    let (stage, mut idle) = (stage(edition), Vec::new());
+    let races =
+        shelves(edition).all::<Race>().map(|race| format!("fighter:5 race=\"{}\"", race.name));
+    let picked = shelves(edition)
+        .all::<Effect>()
+        .filter(|it| !matches!(it.group, Group::Standard | Group::Trait | Group::Mastery));
     let features = picked.map(|it| format!("warlock:13,sorcerer:7 feats=\"{}\"", it.name));
     let mut proven = Vec::new();
     for sheet in races.chain(features) {
@@ -326,11 +325,10 @@ fn every_race_and_every_feature_that_can_be_picked() {
     require_none(&idle);
 }
 
-#[test]
-fn every_item() {
-    let stage = after(&stage(), "character Actor fighter:5,wizard:5 hp=90\ndamage Actor 50");
+fn every_item(edition: Edition) {
+    let stage = after(&stage(edition), "character Actor fighter:5,wizard:5 hp=90\ndamage Actor 50");
     let (plain, mut idle) = (actor(&stage), Vec::new());
-    for item in shelves().all::<Item>() {
+    for item in shelves(edition).all::<Item>() {
         let (id, verb) =
             (Id::new(&item.name), if item.slots().is_empty() { "give" } else { "equip" });
         let mut game = after(&stage, &format!("{verb} Actor {id}"));
@@ -363,9 +361,8 @@ fn every_item() {
     require_none(&idle);
 }
 
-#[test]
-fn every_encounter_of_the_example() {
-    let example = after(&Game::seeded(1), "example");
+fn every_encounter_of_the_example(edition: Edition) {
+    let example = after(&Game::seeded(1), &format!("edition {edition}\nexample"));
     let encounters: Vec<_> = example.session().shelves().all::<Encounter>().collect();
     assert!(!encounters.is_empty());
     for encounter in encounters {
@@ -373,3 +370,30 @@ fn every_encounter_of_the_example() {
         assert!(game.session().table().combatants().len() > 4, "{} seats nobody", encounter.name);
     }
 }
+
+macro_rules! in_each_edition {
+    ($($test:ident),+) => {$(
+        mod $test {
+            use super::Edition;
+
+            #[test]
+            fn of_2014() {
+                super::$test(Edition::Of2014);
+            }
+
+            #[test]
+            fn of_2024() {
+                super::$test(Edition::Of2024);
+            }
+        }
+    )+};
+}
+
+in_each_edition!(
+    every_action_and_spell_of_every_creature,
+    every_spell_with_each_choice_and_at_its_lowest_and_highest_level,
+    every_class_at_every_level,
+    every_race_and_every_feature_that_can_be_picked,
+    every_item,
+    every_encounter_of_the_example
+);

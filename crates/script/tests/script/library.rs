@@ -1,32 +1,81 @@
-//! How much of the built-in library is automatic, and the counts that the manual gives.
+//! The built-in library as a whole: that each edition stands by itself, how much of it is automatic,
+//! and the counts that the manual gives.
 
 use rollwright_library::builtin;
-use rollwright_rules::content::{Automation, Kind};
+use rollwright_rules::content::{Automation, Kind, Library, Shelves};
+use rollwright_rules::words::{Edition, Word};
+
+fn shelves(edition: Edition) -> Shelves<'static> {
+    builtin().shelves().in_campaign(edition).without_others()
+}
 
 /// How many entries of a kind are full, partial and manual.
-fn automated(kind: Kind) -> [usize; 3] {
-    let shelves = builtin().shelves();
+fn automated(edition: Edition, kind: Kind) -> [usize; 3] {
+    let shelves = shelves(edition);
     [Automation::Full, Automation::Partial, Automation::Manual]
         .map(|level| shelves.entries(kind).filter(|it| shelves.automation(it) == level).count())
 }
 
 #[test]
+fn every_entry_is_sound_with_nothing_of_another_edition() {
+    for &edition in Edition::ALL {
+        for entry in builtin().of_edition(edition).entries() {
+            let problems = [shelves(edition).problems(entry), entry.idle_guards()].concat();
+            assert_eq!(problems, [], "{} of {edition}", entry.name());
+        }
+    }
+}
+
+#[test]
 fn most_creatures_and_spells_play_by_themselves() {
-    let ([creatures, ..], [full, partial, _]) = (automated(Kind::Creature), automated(Kind::Spell));
-    assert!(creatures >= 240 && full >= 140 && full + partial >= 200);
+    for (edition, creatures, spells) in [(Edition::Of2014, 240, 140), (Edition::Of2024, 280, 160)] {
+        let [full, partial, _] = automated(edition, Kind::Spell);
+        assert!(automated(edition, Kind::Creature)[0] >= creatures, "{edition}");
+        assert!(full >= spells && full + partial >= 200, "{edition}");
+    }
+}
+
+#[test]
+fn a_2014_evening_reads_nothing_of_2024() {
+    static UNREAD: std::sync::LazyLock<Library> =
+        std::sync::LazyLock::new(|| panic!("2024 was read"));
+    let library = Library::clone(builtin()).with_edition(Edition::Of2024, &UNREAD);
+    let mut session = rollwright_rules::Session::new(library.into());
+    let lines = "example\ncharacter Pip\nencounter the-toll-bridge\nfight start Wren=30\n\
+                 cast Wren fire-bolt Ogre\nnext\ndamage Ogre 5\ncondition Ogre +prone\nfight end\nrest long";
+    for line in lines.lines() {
+        let context = rollwright_script::Context::new(session.table(), session.shelves());
+        let Ok(rollwright_script::Statement::Request(request)) =
+            rollwright_script::parse(line, &context)
+        else {
+            panic!("{line}")
+        };
+        session.submit(request, &mut |_| Some(1)).unwrap_or_else(|error| panic!("{line}: {error}"));
+        }
 }
 
 #[test]
 fn the_manual_has_the_true_counts() {
     let manual = std::fs::read_to_string("../../docs/library.md").expect("the manual");
-    for (label, kind) in [("Creatures", Kind::Creature), ("Spells", Kind::Spell)] {
-        let [full, partial, manual_only] = automated(kind);
-        let all = full + partial + manual_only;
-        let row = format!("| {label} | {all} | {full} | {partial} | {manual_only} |");
-        assert!(manual.contains(&row), "docs/library.md should have {row}");
-    }
-    for (label, kind) in [("Items", Kind::Item), ("Classes", Kind::Class), ("Races", Kind::Race)] {
-        let row = format!("| {label} | {} |", builtin().shelves().entries(kind).count());
+    let in_each = |count: &dyn Fn(Edition) -> String| {
+        Edition::ALL.iter().map(|it| count(*it)).collect::<Vec<_>>().join(" | ")
+    };
+    for (label, kind) in [
+        ("Creatures", Kind::Creature),
+        ("Spells", Kind::Spell),
+        ("Items", Kind::Item),
+        ("Classes", Kind::Class),
+        ("Races and species", Kind::Race),
+        ("Backgrounds", Kind::Background),
+    ] {
+        let counts = in_each(&|edition| match (kind, automated(edition, kind)) {
+            (Kind::Creature | Kind::Spell, [full, partial, manual]) => format!(
+                "{}: {full} full, {partial} partial, {manual} manual",
+                full + partial + manual
+            ),
+            (_, counts) => counts.iter().sum::<usize>().to_string(),
+        });
+        let row = format!("| {label} | {counts} |");
         assert!(manual.contains(&row), "docs/library.md should have {row}");
     }
 }

@@ -107,6 +107,7 @@ impl Validator<'_> {
                     && let Step::Use(id) = &step.what
                     && !has(id)
                     && !matches!(id.as_str(), "weapon" | "ranged-weapon")
+                    && !self.shelves.standard_actions().any(|it| id.is_of(&it.name))
                 {
                     self.require(false, "actions", &lacks(id));
                 }

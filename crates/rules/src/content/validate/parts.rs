@@ -207,6 +207,7 @@ impl Validator<'_> {
             Modifier::Wield(wield) => self.untyped("wield.die", &wield.die),
             Modifier::Damage(damage)
             | Modifier::DamageTaken(damage)
+            | Modifier::AllDamage(damage)
             | Modifier::SpellDamage(damage) => {
                 self.amount("damage", damage);
             }

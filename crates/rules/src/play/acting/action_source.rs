@@ -247,7 +247,6 @@ impl ActionSource {
         Self::Called(Box::new(Move::new(&effect, 0, &Name::new_static("a weapon"), Power::NONE)))
     }
 
-    /// A potion, which is whatever heals or is magical, takes what the campaign's edition says.
     pub(super) fn of_consumable(actor: &Combatant, item: &Item) -> Result<Self, Refusal> {
         if item.kind != ItemType::Consumable {
             return Err(Refusal::rule(&item.name, "is not a consumable"));
@@ -256,10 +255,8 @@ impl ActionSource {
             return Err(Refusal::Lacks { who: actor.name.clone(), what: item.name.clone() });
         }
         let mut action = item.consumed.as_deref().cloned().unwrap_or_default();
-        let is_potion = item.rarity.is_some() || !item.heals.is_empty();
-        let usual =
-            if is_potion { actor.profile().campaign.procedures().potion } else { Cost::Action };
-        (action.name, action.cost) = (item.name.clone(), action.cost.or(Some(usual)));
+        (action.name, action.cost) =
+            (item.name.clone(), Some(item.cost_in(actor.profile().campaign)));
         action.magical |= item.rarity.is_some();
         if !item.heals.is_empty() {
             action.steps.insert(0, Step::Heal(item.heals.clone()).into());

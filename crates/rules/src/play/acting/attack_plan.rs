@@ -299,6 +299,9 @@ impl<'a> ActionContext<'a> {
         match (is_off_hand, self.options.cleave) {
             (true, _) if modifier >= 0 => group.bonus.pass_over("off hand", modifier),
             (_, true) if modifier >= 0 => group.bonus.pass_over("cleave", modifier),
+            _ if tags.contains(Tag::Fixed) && group.dice.is_empty() => {
+                group.bonus.pass_over("fixed damage", modifier)
+            }
             _ => group.bonus.add(ability.short(), modifier),
         }
         if arms.bonus != 0 {
@@ -375,7 +378,26 @@ impl<'a> ActionContext<'a> {
                 dice.count += crit_dice;
             }
         }
+        self.add_to_any_damage(table, &mut roll, &attack.situation);
         (roll, extras)
+    }
+
+    /// Adds what joins every damage roll of whoever deals it.
+    #[inline(always)]
+    pub(super) fn add_to_any_damage(
+        &self,
+        table: &Table,
+        roll: &mut DamageRoll,
+        situation: &Situation<'_>,
+    ) {
+        let dealer = &table.combatants[self.dealer];
+        dealer.fold(Concern::AllDamage, situation, None, |held, modifier| {
+            if let Modifier::AllDamage(extra) = modifier
+                && roll.groups.iter().any(|group| !group.dice.is_empty())
+            {
+                roll.add(&dealer.scope(held.power), extra, Some(held.name));
+            }
+        });
     }
 
     /// Adds what the caster's features give to one damage roll of a spell.

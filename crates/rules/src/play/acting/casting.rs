@@ -26,6 +26,7 @@ impl<'a> ActionPlan<'a> {
         let situation = &mut self.context.situation;
         (situation.school, situation.slot) =
             (Some(spell.school), options.level.unwrap_or(spell.level));
+        situation.class = known.class.as_ref();
         situation.tags |= Tag::Spell | Tag::Magical;
         situation.tags.extend((spell.level == 0).then_some(Tag::Cantrip));
         situation.tags.extend(spell.components.contains(Component::Verbal).then_some(Tag::Verbal));

@@ -19,6 +19,8 @@ pub(in crate::play) struct ActionContext<'a> {
     pub(in crate::play) actor: At,
     /// Whose effect it is: the source of the chip that grants it, or else the actor.
     pub(in crate::play) credit: At,
+    /// Who deals its damage: whoever aims an area with it, or else the one whose effect it is.
+    pub(super) dealer: At,
     /// In a trigger, the other party.
     pub(in crate::play) other: Option<At>,
     pub(in crate::play) name: &'a Name,

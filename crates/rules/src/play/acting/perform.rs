@@ -76,7 +76,7 @@ impl Play<'_> {
                 (caster.spent.slots, caster.spent.pact) = (slots, pact);
                 caster.budget.once.retain(|mark| mark.as_str() != SLOT_SPELL);
                 drop(caster);
-self.note(context.actor, context.name, "its slot is not spent");
+                self.note(context.actor, context.name, "its slot is not spent");
             }
             return self.after_casting(context, &[]);
         }
@@ -183,7 +183,8 @@ self.note(context.actor, context.name, "its slot is not spent");
         }
         match plan.source.kind() {
             MoveOrSpell::Spell(known) => self.change_budget(at, |budget| {
-                budget.bonus_spell |= price.turn == Payment::Bonus;
+                let counts = price.slot.is_some() || !procedures.one_slot_a_turn;
+                budget.bonus_spell |= counts && price.turn == Payment::Bonus;
                 if procedures.one_slot_a_turn
                     && price.slot.is_some()
                     && price.turn != Payment::Nothing
@@ -191,7 +192,7 @@ self.note(context.actor, context.name, "its slot is not spent");
                     budget.once.push(Id::new(SLOT_SPELL));
                 }
                 budget.levelled_spell |=
-                    price.turn.is_for_major_spell(known.spell.level, is_own_turn);
+                    counts && price.turn.is_for_major_spell(known.spell.level, is_own_turn);
             }),
             MoveOrSpell::Move(it) => {
                 let action = it.action();

@@ -151,9 +151,17 @@ impl<'a> ActionPlan<'a> {
         situation.tags.extend(definition.has_area.then_some(Tag::Area));
         situation.tags.extend(options.magical.then_some(Tag::Magical));
         situation.tags |= chip.map(|chip| chip.tags).unwrap_or_default();
+        let credit = chip.and_then(|chip| table.index_of(chip.source?)).unwrap_or(at);
         let context = ActionContext {
             actor: at,
-            credit: chip.and_then(|chip| table.index_of(chip.source?)).unwrap_or(at),
+            credit,
+            dealer: if matches!(definition.cost, Cost::Action | Cost::Attack | Cost::Bonus)
+                && definition.has_area
+            {
+                at
+            } else {
+                credit
+            },
             other: None,
             name: definition.name,
             origin: chip

@@ -3,18 +3,24 @@
 use super::action_source::MoveOrSpell;
 use super::plan::ActionPlan;
 use crate::combatant::{Combatant, CombatantId};
-use crate::content::{Clause, Cost, Guarded, Modifier, Step, When};
+use crate::content::{Activity, Clause, Cost, Guarded, Modifier, Step, When};
 use crate::derived::{Concern, Viewpoint};
 use crate::play::At;
 use crate::profile::Move;
 use crate::refusal::Refusal;
 use crate::table::Table;
+use crate::words::Word;
 
 impl ActionPlan<'_> {
     /// Refuses an action to one who is held to a few others, as the turned are.
     #[inline(always)]
     pub(super) fn ensure_allowed(&self, actor: &Combatant, cost: Cost) -> Result<(), Refusal> {
         let (context, mut refusal) = (&self.context, None);
+        if actor.derived.status.concerns.contains(Concern::Cannot)
+            && !context.options.lifts_limits()
+        {
+            self.ensure_unhindered(actor, cost)?;
+        }
         if matches!(cost, Cost::Action | Cost::Attack | Cost::Long(_))
             && !context.options.lifts_limits()
         {
@@ -29,6 +35,35 @@ impl ActionPlan<'_> {
             });
         }
         refusal.map_or(Ok(()), |reason| Err(Refusal::Limited(reason)))
+    }
+
+    /// Refuses what an effect says that its holder cannot do.
+    #[cold]
+    fn ensure_unhindered(&self, actor: &Combatant, cost: Cost) -> Result<(), Refusal> {
+        let (budget, is_action) =
+            (&actor.budget, matches!(cost, Cost::Action | Cost::Attack | Cost::Long(_)));
+        let tried = [
+            (Activity::BonusAction, cost == Cost::Bonus),
+            (
+                Activity::BothActions,
+                (is_action && budget.bonus_action) || (cost == Cost::Bonus && budget.actions > 0),
+            ),
+            (
+                Activity::OpportunityAttack,
+                cost == Cost::Reaction && self.definition.cost == Cost::Attack,
+            ),
+            (Activity::Cast, self.source.is_spell()),
+        ];
+        for (activity, _) in tried.into_iter().filter(|(_, is_tried)| *is_tried) {
+            if let Some(why) = actor.kept_from(activity, &self.context.situation) {
+                return Err(Refusal::Limited(format!(
+                    "{} cannot {} ({why})",
+                    actor.name,
+                    activity.label()
+                )));
+            }
+        }
+        Ok(())
     }
 
     /// Whether its guard cannot be judged until a target is `given`.

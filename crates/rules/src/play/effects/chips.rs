@@ -6,7 +6,9 @@ use smallvec::SmallVec;
 
 use super::Cue;
 use crate::combatant::{Chip, Life, Secrecy, Serial, Until};
-use crate::content::{Boundary, Cost, Effect, Modifier, Moment, Problem, Validator};
+use crate::content::{
+    Activity, Boundary, Cost, Effect, Guarded, Modifier, Moment, Problem, Validator,
+};
 use crate::derived::{Concern, Situation};
 use crate::event::{Death, Ending, Event, Spared, Who};
 use crate::limits;
@@ -313,6 +315,11 @@ impl Table {
                     blocker.get_or_insert_with(|| Spared::Immune(held.name.clone()));
                 }
             });
+        }
+        let drains = |it: &Guarded<Modifier>| matches!(&it.what, Modifier::MaxHp(amount) if amount.all_terms().any(|term| term.count < 0));
+        if chip.effect.modifiers.iter().any(drains) {
+            blocker = blocker
+                .or(holder.kept_from(Activity::BeDrained, &situation).cloned().map(Spared::Immune));
         }
         let room = if chip.effect.moves { 0 } else { chip.effect.room.into() };
         let living = self.bearers(at, chip).filter(|(at, _)| !self.combatants[*at].life.is_dead());

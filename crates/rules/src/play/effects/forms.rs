@@ -40,7 +40,8 @@ pub(in crate::play) fn forms_offered<'s>(
     if !forms.creatures.is_empty() {
         return forms.creatures.iter().filter_map(|id| shelves.get(id)).filter(fits).collect();
     }
-    let is_open = |it: &&Arc<Creature>| !it.kin.iter().any(|kin| forms.passes_over(kin));
+    let is_open =
+        |it: &&Arc<Creature>| !it.unrated && !it.kin.iter().any(|kin| forms.passes_over(kin));
     let mut all: Vec<_> = shelves.all::<Creature>().filter(fits).filter(is_open).collect();
     all.sort_by_key(|it| std::cmp::Reverse(it.cr));
     all
@@ -112,7 +113,12 @@ impl Play<'_> {
             self.start_timer(Serial(summoned.id.0));
             group.push(self.seat(summoned)?);
         }
-        self.join_fight(&group, true)
+        if forms.follows {
+            self.join_behind(&group, context.credit);
+            Ok(())
+        } else {
+            self.join_fight(&group, true)
+        }
     }
 
     pub(in crate::play) fn transform(
@@ -155,7 +161,7 @@ impl Play<'_> {
             keeps_mind: forms.keeps_mind,
             keeps_spells: forms.keeps_spells,
             keeps_type: forms.keeps_type,
-            lends_hp: forms.lends_hp,
+            lends_hp: forms.lends_hp && !forms.keeps_hp,
             cast,
         });
         if own_hp.is_some() {

@@ -90,7 +90,8 @@ impl Play<'_> {
     /// Why a chip can no longer stand.
     fn orphaned(&self, at: At, chip: &Chip) -> Option<Ending> {
         let condition = chip.effect.conditions.first();
-        let is_held = chip.effect.held || condition.is_some_and(|it| self[at].rules_of(*it).held);
+        let is_held = (chip.effect.held && !chip.effect.aura)
+            || condition.is_some_and(|it| self[at].rules_of(*it).held);
         let holds = |id| {
             !self.is_leaving(id) && self.table.combatant(id).is_some_and(|source| source.can_act())
         };
@@ -132,7 +133,11 @@ impl Play<'_> {
             .map_or(chip.power.modifier, |(source, ability)| source.scores().modifier(ability));
         let suspends = self[at].derived.status.suspends;
         let suspended = chip.effect.conditions.first().is_some_and(|it| suspends.contains(*it))
-            || source.is_some_and(|it| it.away || it.conditions().contains(Condition::Unconscious));
+            || source.is_some_and(|it| {
+                it.away
+                    || it.conditions().contains(Condition::Unconscious)
+                    || (chip.effect.held && !it.can_act())
+            });
         if (modifier, suspended) == (chip.power.modifier, chip.suspended) {
             return;
         }

@@ -11,7 +11,7 @@ use crate::play::effects::Cue;
 use crate::play::rolls::SaveOrCheck;
 use crate::play::{At, Done, Play};
 use crate::refusal::Refusal;
-use crate::table::{Fight, Place};
+use crate::table::{Fight, Place, own_place};
 use crate::words::{Ability, Check, Mode, Name, Side, Skill};
 
 const LAIR_INITIATIVE: i32 = 20;
@@ -150,6 +150,24 @@ impl Play<'_> {
             self.take_place(at, total);
         }
         Ok(())
+    }
+
+    /// Newcomers take a combatant's count, and their turns come right after its own.
+    pub(in crate::play) fn join_behind(&mut self, newcomers: &[At], leader: At) {
+        let leader = self[leader].id;
+        for &at in newcomers.iter().rev() {
+            let who = self[at].id;
+            let Some(fight) = &mut self.table.scene.fight else { return };
+            let Some(ahead) = fight.position(leader).map(|index| fight.order[index].standing())
+            else {
+                return;
+            };
+            let mut place = Place::new(who, ahead.0);
+            place.stand_on(ahead);
+            fight.insert(place, |order| {
+                own_place(order, leader).map_or(order.len(), |index| index + 1)
+            });
+        }
     }
 
     /// Whether its stat block or a chip gives it a lair action.

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use crate::combatant::{CombatantId, Life, TempHp};
-use crate::content::{Moment, Recovery};
+use crate::content::{Activity, Moment, Recovery};
 use crate::derived::{Breakdown, DamageDice, DamageRoll};
-use crate::event::Event;
+use crate::event::{Event, Spared};
 use crate::play::effects::Cue;
 use crate::play::rolls::RollFor;
 use crate::play::vitals::heal_barred;
@@ -36,6 +36,10 @@ impl Play<'_> {
                 let mut pools = self.refill(at, comes_back);
                 pools.extend(self.regain_one_each(at));
                 self.end_rest(at, (0, 0, slots, pools))?;
+            } else if let Some(why) =
+                self[at].kept_from(Activity::ShortRest, &self.table.situation()).cloned()
+            {
+                self.spare(at, "The short rest", Spared::Blocked(why));
             }
         }
         Ok(())
@@ -52,6 +56,12 @@ impl Play<'_> {
             play.recharge_items(at, |it| it != Recovery::Never)
         })?;
         for at in self.present() {
+            if let Some(why) =
+                self[at].kept_from(Activity::LongRest, &self.table.situation()).cloned()
+            {
+                self.spare(at, "The long rest", Spared::Blocked(why));
+                continue;
+            }
             if !self[at].life.is_up() || !were_up.contains(&at) {
                 if self[at].side == Side::Party || self[at].death_saves {
                     self.tell(|play| Event::GainsNothing { who: play.who(at) });
@@ -110,7 +120,8 @@ impl Play<'_> {
 
     fn can_rest_briefly(&self, at: At) -> bool {
         let life = self[at].life;
-        life.is_up() || !(life.is_dead() || self.table.procedures().short_rest_needs_hp)
+        (life.is_up() || !(life.is_dead() || self.table.procedures().short_rest_needs_hp))
+            && self[at].kept_from(Activity::ShortRest, &self.table.situation()).is_none()
     }
 
     /// Gives back one use of each pool that a short rest only tops up, and names them.
@@ -150,9 +161,10 @@ impl Play<'_> {
             );
         }
         if count > 0 && !self.can_rest_briefly(at) {
-            let rule = match self[at].life.is_dead() {
-                true => "is dead, and cannot spend hit dice",
-                false => "needs a hit point to spend hit dice",
+            let rule = match self[at].life {
+                Life::Dead { .. } => "is dead, and cannot spend hit dice",
+                Life::Up { .. } => "gains nothing from a short rest",
+                _ => "needs a hit point to spend hit dice",
             };
             return Err(Refusal::rule(&self[at].name, rule).into());
         }

@@ -155,6 +155,7 @@ impl<'a> Previewer<'a> {
             | Clause::Tick(_)
             | Clause::TableRule(_)
             | Clause::Tally(_)
+            | Clause::CastAs(_)
             | Clause::Chosen(_)
             | Clause::Joined(_)
             | Clause::Any(_)

@@ -230,7 +230,7 @@ impl<'a> ActionContext<'a> {
     where
         'a: 's,
     {
-        DamageSource { by: Some(self.credit), cause: self.name, situation, halved }
+        DamageSource { by: Some(self.dealer), cause: self.name, situation, halved }
     }
 
     /// Damage that no attack roll carries. Inside a critical hit its dice double too.
@@ -245,6 +245,9 @@ impl<'a> ActionContext<'a> {
         self.empower(table, &mut roll, situation);
         if situation.tags.contains(Tag::Critical) {
             roll.multiply_dice(2);
+        }
+        if !self.has_hit {
+            self.add_to_any_damage(table, &mut roll, situation);
         }
         roll
     }

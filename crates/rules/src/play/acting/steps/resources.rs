@@ -27,7 +27,8 @@ impl Play<'_> {
         let amount =
             u16::try_from(self.roll_for(context, &restore.amount)?.max(0)).unwrap_or(u16::MAX);
         if let Some(pool) = &restore.pool {
-            self.restore_uses(at, pool, amount);
+            let held = if restore.up_to { self[at].uses(pool).left } else { 0 };
+            self.restore_uses(at, pool, amount.saturating_sub(held));
             return Ok(());
         }
         let mut holder = self.change(at);
