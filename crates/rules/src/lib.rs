@@ -1,5 +1,5 @@
-//! A D&D 5e (2014) rules engine: dice, combatants, spells, conditions and turns. It reads no file
-//! or clock, starts no thread, and has no randomness of its own.
+//! A D&D 5e rules engine, for 2014 and 2024: dice, combatants, spells, conditions and turns.
+//! It reads no file or clock, starts no thread, and has no randomness of its own.
 //!
 //! # A fight
 //!

@@ -39,6 +39,10 @@ const HAND: &str = "
     first('pointerdown', ({ clientX: x, clientY: y }) => (hand.at = { x, y }));
     first('click', () => (hand.clicks += 1));
 
+    // A message stays until the next one, however long the machine takes to look at it.
+    const later = setTimeout;
+    window.setTimeout = (...how) => (new Error().stack.includes('/toast.js') ? 0 : later(...how));
+
     window.EventSource = class extends EventSource { number = ++hand.streams; };
     const send = fetch;
     window.fetch = async (url, how) => {

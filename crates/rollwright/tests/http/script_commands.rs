@@ -79,11 +79,8 @@ fn library_ends_with_the_manuals_counts() {
         let mut manual = include_str!("../../../../docs/library.md").lines();
         let row = manual.find(|line| line.starts_with(&format!("| {kind} |"))).unwrap();
         let cells: Vec<_> = row.split('|').map(str::trim).collect();
-        let [_, _, all, full, partial, manual, _] = cells[..] else { panic!("{row}") };
-        let counts = format!(
-            "{all} {}: {full} full, {partial} partial, {manual} manual",
-            kind.to_lowercase()
-        );
+        let (all, levels) = cells[2].split_once(':').unwrap();
+        let counts = format!("{all} {}:{levels}", kind.to_lowercase());
         assert!(listing.lines().any(|line| line == counts), "{counts}");
     }
 }

@@ -240,7 +240,8 @@ fn every_action_and_spell_of_every_creature(edition: Edition) {
 
 fn every_spell_with_each_choice_and_at_its_lowest_and_highest_level(edition: Edition) {
     let enchanted = "creature Witch caster=cleric:20 spells=bestow-curse,bless\ncast Witch bestow-curse Patient d20=1";
-    let ailments = ["charmed", "deafened", "diseased", "drained", "paralyzed", "petrified"];
+    let ailments =
+        ["charmed", "deafened", "diseased", "drained", "mind-broken", "paralyzed", "petrified"];
     let ailing = ailments.map(|chip| format!("condition Dying +{chip}")).join("\n");
     let (stage, mut idle) = (after(&after(&stage(edition), enchanted), &ailing), Vec::new());
     for spell in shelves(edition).all::<Spell>() {

@@ -11,6 +11,8 @@ use serde_json::{Value, json};
 /// Brings about each kind of event. A new kind needs a line here.
 const SCRIPT: &str = "
     import guarded.toml
+    edition 2024
+    edition 2014
     item Charm type=worn ac=1
     rule spell-crits-count-twice on
     character Rook fighter:1 hp=40

@@ -26,7 +26,7 @@ fn every_verb_and_option_is_in_the_reference() {
 
 #[test]
 fn the_examples_pass() {
-    let page = page("commands");
+    let page = page("commands") + &page("editions");
     let examples: Vec<_> =
         page.split("```rw\n").skip(1).filter_map(|it| it.split("```").next()).collect();
     assert!(examples.len() > 5);

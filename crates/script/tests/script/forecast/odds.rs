@@ -285,3 +285,22 @@ fn too_many_dice_are_refused() {
     let refusal = odds(builtin(), &table, &command(&table, "attack Hero goblin maul2"));
     assert!(matches!(refusal, Err(Refusal::Limit { most: MOST_PIPS, .. })), "{refusal:?}");
 }
+
+#[test]
+fn the_2024_ways_of_rolling_damage_are_counted() {
+    for (sheet, weapon) in [
+        ("style=great-weapon-fighting", "greatsword"),
+        ("feats=savage-attacker", "dagger"),
+        ("masteries=greatsword", "greatsword"),
+        ("masteries=quarterstaff", "quarterstaff"),
+        ("masteries=mace", "mace"),
+    ] {
+        for hp in [3, 8, 100] {
+            let table = table(&format!(
+                "edition 2024; character Hero fighter:1 str=16 {sheet}; equip Hero {weapon}
+                creature Foe ac=14 hp={hp}"
+            ));
+            compare(&table, &format!("attack Hero Foe {weapon}"), false);
+        }
+    }
+}

@@ -191,3 +191,25 @@ fn a_kiss_waits_for_the_charm_that_allows_it() {
     always_opens(fight, Ruthless, "Charm");
     assert!(ever(fight, Ruthless, "Draining Kiss"));
 }
+
+#[test]
+fn masteries_are_played() {
+    let fighter = |weapons: &str| {
+        format!(
+            "edition 2024; character Rook fighter:5 str=18 dex=18 masteries={weapons}
+            equip Rook {weapons}; add ogre count=2"
+        )
+    };
+    assert!(ever(&fighter("longsword"), Sensible, "Sap"));
+    let cleaves = forecast(&table(&fighter("greataxe")), 400, Sensible);
+    let plain = fighter("greataxe") + "; set Rook masteries=none";
+    assert!(cleaves.wins.value > forecast(&table(&plain), 400, Sensible).wins.value);
+}
+
+#[test]
+fn each_editions_example_party_beats_its_first_encounter() {
+    for edition in ["2014", "2024"] {
+        let table = table(&format!("edition {edition}; example; encounter the-toll-bridge"));
+        assert!(forecast(&table, 100, Sensible).wins.value > 0.8, "{edition}");
+    }
+}

@@ -4,7 +4,7 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rollwright_rules::content::{Creature, Item, Spell};
-use rollwright_rules::words::{Ability, Condition, DamageType, Skill, Word};
+use rollwright_rules::words::{Ability, Condition, DamageType, Edition, Skill, Word};
 use rollwright_rules::{Asking, Combatant, Question};
 use rollwright_script::Game;
 
@@ -18,11 +18,14 @@ const LASTING: &str = "aid bless haste heroism false-life hold-person conjure-an
 pub struct Dealer {
     random: Xoshiro256PlusPlus,
     seated: u32,
+    edition: Edition,
 }
 
 impl Dealer {
+    /// Every third game is of a 2024 campaign, which seats some of 2014.
     pub fn new(seed: u64) -> Self {
-        Self { random: Xoshiro256PlusPlus::seed_from_u64(seed), seated: 0 }
+        let edition = if seed % 3 == 2 { Edition::Of2024 } else { Edition::Of2014 };
+        Self { random: Xoshiro256PlusPlus::seed_from_u64(seed), seated: 0, edition }
     }
 
     pub fn line(&mut self, game: &Game) -> String {
@@ -32,6 +35,9 @@ impl Dealer {
         let table = game.session().table();
         if table.homebrew().entries().next().is_none() {
             return "import guarded.toml".to_owned();
+        }
+        if table.edition() != self.edition {
+            return format!("edition {}", self.edition);
         }
         let all: Vec<&Combatant> = table.combatants().iter().collect();
         let able: Vec<&Combatant> = all.iter().copied().filter(|it| it.can_act()).collect();
@@ -101,6 +107,9 @@ impl Dealer {
         let lasting = LASTING.split_whitespace().collect::<Vec<_>>().join(",");
         match self.number(0, 10) {
             10 => "add wounded-bear".to_owned(),
+            0 if self.edition != Edition::Of2014 => {
+                format!("build Elder{number} {}:{level} edition=2014", self.word(CLASSES))
+            }
             0..3 => format!(
                 "build Hero{number} {}:{level} race={}",
                 self.word(CLASSES),

@@ -16,7 +16,7 @@ use rollwright_rules::{
 };
 use rollwright_script::{Audience, Game, Statement, lines, parse};
 
-const GAMES: u64 = 12;
+const GAMES: u64 = 18;
 const LINES: usize = 250;
 const FILES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/scenarios/files");
 

@@ -26,7 +26,7 @@ pub(super) fn answering(table: &Table, holder: At, cue: &Cue<'_>) -> Vec<LeftOut
     fitting.map(|source| named(&table.combatants[holder], &source)).collect()
 }
 
-/// What could stop a spell before its steps run.
+/// What could stop a spell before its steps run, or do more to others after them.
 pub(super) fn against_spell(
     table: &Table,
     context: &ActionContext<'_>,
@@ -42,6 +42,15 @@ pub(super) fn against_spell(
     }
     if definition.steps.iter().any(|step| step.what.is_harmful()) {
         all.extend(answering(table, target, &context.cue(Moment::Targeted, Some(caster))));
+    }
+    let cue = context.cue(Moment::Casts, Some(target));
+    let reaches_out = |step: &Guarded<Step>| matches!(step.what, Step::ToOther(_) | Step::ToAll(_));
+    for source in ready(table, caster, &cue) {
+        if source.definition().steps.iter().any(reaches_out)
+            && guard_holds(table, caster, &source, &cue)
+        {
+            all.push(named(&table.combatants[caster], &source));
+        }
     }
     all
 }
