@@ -1,10 +1,12 @@
 //! The built-in library against the SRD's data, which is not part of the repository.
 //!
-//! `ROLLWRIGHT_REFERENCE` names a folder that holds the 2014 JSON files of `5e-database` in `srd/`.
+//! `ROLLWRIGHT_REFERENCE` names a folder that holds the 2014 JSON files of `5e-database` in `srd/`,
+//! and SRD 5.2.1 as Markdown in `srd-2024/`.
 
 mod classes;
 mod creatures;
 mod items;
+mod of_2024;
 mod pasted;
 mod prose;
 mod samples;
