@@ -1,6 +1,7 @@
 //! A campaign or a library as versioned JSON, which [`import::read`](crate::import::read) takes.
 
 use rollwright_rules::content::Library;
+use rollwright_rules::words::Edition;
 use rollwright_rules::{Record, Table};
 use serde::Serialize;
 
@@ -19,25 +20,39 @@ struct File {
     version: u32,
     ids: u32,
     holds: &'static str,
+    /// The edition of a library's creatures that name none. A campaign has it in its scene.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    edition: Option<Edition>,
     records: Vec<Record>,
 }
 
 /// Everything at a table: its combatants, its fight, its clock, its rules and its homebrew.
 pub fn campaign(table: &Table) -> String {
-    write("campaign", table.records().filter(|record| !matches!(record, Record::Issued(_))))
+    write("campaign", None, table.records().filter(|record| !matches!(record, Record::Issued(_))))
 }
 
-/// Every entry of a library, such as a campaign's [`homebrew`](Table::homebrew).
+/// Every entry of a library. Its creatures read back as 2014 ones, unless they name an edition.
 pub fn library(library: &Library) -> String {
-    write("library", library.entries().cloned().map(Record::Entry))
+    write("library", None, library.entries().cloned().map(Record::Entry))
 }
 
-fn write(holds: &'static str, records: impl Iterator<Item = Record>) -> String {
+/// A campaign's own entries, whose creatures keep its edition wherever they are imported.
+pub fn homebrew(table: &Table) -> String {
+    let entries = table.homebrew().entries().cloned().map(Record::Entry);
+    write("library", table.edition().as_stored(), entries)
+}
+
+fn write(
+    holds: &'static str,
+    edition: Option<Edition>,
+    records: impl Iterator<Item = Record>,
+) -> String {
     let file = File {
         format: FORMAT,
         version: VERSION,
         ids: PRESENT_IDS,
         holds,
+        edition,
         records: records.collect(),
     };
     serde_json::to_string_pretty(&file).expect("every record has only text and numbers for keys")

@@ -135,6 +135,7 @@ impl Renewal {
 
     fn id(&self, key: &str, id: &str, own: &Ids) -> Option<String> {
         let entry = |kind| self.entries.get(&kind)?.0.get(id);
+        // Former ids were only ever written beside the 2014 library.
         let is_built_in = || crate::builtin().entry(Kind::Item, &id.into()).is_some();
         let was_broken = |new: &&Id| id.split('-').count() > new.as_str().split('-').count();
         let new = match refers(key)? {

@@ -113,7 +113,8 @@ impl Game {
                         file.take(import::MOST_BYTES as u64 + 1).read_to_end(&mut bytes)
                     })
                     .map_err(|cause| failed(&cause))?;
-                let import = import::read(&bytes, table).map_err(|cause| failed(&cause))?;
+                let import =
+                    import::read_with(&bytes, table, library).map_err(|cause| failed(&cause))?;
                 let events = self.submit(import.command(replace).into())?.events;
                 Told { events, ..saying(import.report(replace)) }
             }

@@ -6,9 +6,10 @@ use std::sync::Arc;
 use rollwright_rules::content::{
     Band, Class, Encounter, Entry, Kind, Library, Problem, Shelves, Spell, Step, Targets,
 };
-use rollwright_rules::words::{Id, Name};
+use rollwright_rules::words::{Edition, Id, Name, Word};
 use rollwright_rules::{Character, Combatant, CombatantId, Life, Scene, Sheet, Table, limits};
 
+use super::editions;
 use super::error::{ImportError, MOST_ENTRIES, Remark};
 use super::format::Format;
 use super::pattern::{self, build, capture, pattern};
@@ -25,6 +26,10 @@ const MOST_PASSES: usize = 16;
 
 pub(super) struct Imported<'a> {
     table: &'a Table,
+    /// The built-in entries alone, in the campaign's edition.
+    library: Shelves<'a>,
+    /// The edition of what is being read.
+    edition: Edition,
     /// The campaign's homebrew with the imported entries over it.
     staged: Library,
     /// The imported entries, in the order of the file.
@@ -40,9 +45,11 @@ pub(super) struct Imported<'a> {
 }
 
 impl<'a> Imported<'a> {
-    pub fn new(table: &'a Table) -> Self {
+    pub fn new(table: &'a Table, library: &'a Library) -> Self {
         Self {
             table,
+            library: library.shelves().in_campaign(table.edition()),
+            edition: table.edition(),
             staged: table.homebrew().clone(),
             order: Vec::new(),
             namesakes: BTreeMap::new(),
@@ -54,9 +61,43 @@ impl<'a> Imported<'a> {
         }
     }
 
-    /// The library as it will be once the import is stored.
+    /// The edition of the campaign that the import goes into.
+    pub fn campaign(&self) -> Edition {
+        self.library.campaign()
+    }
+
+    /// The edition of what is being read.
+    pub fn edition(&self) -> Edition {
+        self.edition
+    }
+
+    /// What follows is of this edition.
+    pub fn read_as(&mut self, edition: Edition) {
+        self.edition = edition;
+    }
+
+    /// The file is a campaign of this edition, which an empty table takes as its own.
+    pub fn bring_campaign_of(&mut self, edition: Edition) {
+        if self.table.combatants().is_empty() {
+            self.library = self.library.in_campaign(edition);
+        }
+    }
+
+    /// The built-in entries of the edition that is being read, with no homebrew over them.
+    pub fn built_in(&self) -> Shelves<'a> {
+        self.library.for_edition(self.edition).without_others()
+    }
+
+    /// Where the file's names are looked up. A 2014 file in a 2014 campaign never means a later
+    /// entry. In a later campaign it may, since a stand-in would hide that entry from everyone.
     pub fn shelves(&self) -> Shelves<'_> {
-        Shelves::new(crate::builtin(), &self.staged)
+        let shelves = self.at_table().for_edition(self.edition);
+        if shelves.stated_edition().is_some() { shelves } else { shelves.without_others() }
+    }
+
+    /// The library as it will be once the import is stored.
+    fn at_table(&self) -> Shelves<'_> {
+        self.library.with_homebrew(&self.staged)
     }
 
     /// Counts entries before any of them is read, so that too many are refused at once.
@@ -81,6 +122,9 @@ impl<'a> Imported<'a> {
     /// Takes an entry and gives its id. A second, different entry of one name gets a number.
     pub fn add(&mut self, entry: impl Into<Entry>) -> Id {
         let mut entry = entry.into();
+        if self.edition != self.campaign() {
+            editions::mark_entry(&mut entry, self.edition);
+        }
         let (kind, name, first) = (entry.kind(), entry.name().clone(), entry.id());
         let mut tries = 0;
         while let Some(earlier) = self.entry(kind, &entry.id()).filter(|it| !is_only_named(it)) {
@@ -150,23 +194,25 @@ impl<'a> Imported<'a> {
         Some(self.add(build!(Spell { name, level: level.unwrap_or(1).min(9), targets, steps })))
     }
 
-    /// Reports each subclass, feat and class of a sheet that the library lacks.
+    /// Reports each subclass, feat and class of a sheet that its edition lacks.
     pub fn note_lacking(&mut self, name: &str, sheet: &Character) {
         for (kind, id) in sheet.references() {
-            if self.shelves().entry(kind, id).is_none() {
-                self.repair(
-                    name,
-                    format!(
-                        "the library lacks the {kind} {}, so it is kept by name",
-                        pattern::name(&id.title().to_lowercase())
-                    ),
-                );
-            }
+            let title = pattern::name(&id.title().to_lowercase());
+            let message = match self.at_table().for_edition(self.edition).edition_of(kind, id) {
+                Some(edition) if edition == self.edition => continue,
+                Some(other) => format!(
+                    "the library has only the {} {kind} {title}, so that one is played",
+                    other.key()
+                ),
+                None => format!("the library lacks the {kind} {title}, so it is kept by name"),
+            };
+            self.repair(name, message);
         }
     }
 
     /// A combatant at full health, with the next id of the import.
-    pub fn combatant(&self, name: Name, sheet: Sheet) -> Combatant {
+    pub fn combatant(&self, name: Name, mut sheet: Sheet) -> Combatant {
+        editions::mark_sheet(&mut sheet, self.edition);
         Combatant::new(self.shelves(), CombatantId(self.combatants.len() as u64 + 1), name, sheet)
     }
 
@@ -207,6 +253,15 @@ impl<'a> Imported<'a> {
         {
             return Err(ImportError::Nothing(self.skipped.swap_remove(0)));
         }
+        let namesake = |entry: &Entry| {
+            self.library.built_in(entry.kind(), &entry.id()).filter(|known| *known != entry)
+        };
+        let built_in = entries.iter().filter_map(namesake).cloned().collect();
+        // Nothing but the report tells a player which rules a sheet of D&D Beyond was found to be on.
+        let editions = editions::remarks(&entries, &self.combatants, |edition| {
+            edition == self.campaign()
+                && (format != Format::DndBeyond || edition == Edition::default())
+        });
         let Self { combatants, scene, repairs, skipped, .. } = self;
         Ok(Import {
             format,
@@ -217,6 +272,8 @@ impl<'a> Imported<'a> {
             repairs,
             skipped,
             clashes,
+            built_in,
+            editions,
         })
     }
 
@@ -227,7 +284,7 @@ impl<'a> Imported<'a> {
             let before = self.order.len();
             for (kind, id) in std::mem::take(&mut self.order) {
                 let Some(entry) = self.staged.entry(kind, &id) else { continue };
-                let (name, problems) = (entry.name().clone(), self.shelves().problems(entry));
+                let (name, problems) = (entry.name().clone(), self.at_table().problems(entry));
                 if problems.is_empty() {
                     self.order.push((kind, id));
                     continue;
@@ -250,12 +307,12 @@ impl<'a> Imported<'a> {
 
     fn settle_combatants(&mut self) {
         for mut combatant in std::mem::take(&mut self.combatants) {
-            let problems = combatant.problems(self.shelves());
+            let problems = combatant.problems(self.at_table());
             if !problems.is_empty() {
                 self.skip(&combatant.name, listed(&problems));
                 continue;
             }
-            combatant.derive(self.shelves());
+            combatant.derive(self.at_table());
             if combatant.life.is_up() && combatant.hp() > combatant.max_hp() {
                 self.repair(
                     &combatant.name,
@@ -309,6 +366,7 @@ fn rename(entry: &mut Entry, name: Name) {
         Entry::Class(it) => &mut Arc::make_mut(it).name,
         Entry::Subclass(it) => &mut Arc::make_mut(it).name,
         Entry::Race(it) => &mut Arc::make_mut(it).name,
+        Entry::Background(it) => &mut Arc::make_mut(it).name,
         Entry::Feature(it) | Entry::Condition(it) => &mut Arc::make_mut(it).name,
         Entry::Encounter(it) => &mut Arc::make_mut(it).name,
         _ => return,

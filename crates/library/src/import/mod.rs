@@ -22,6 +22,7 @@
 
 mod campaign_builder;
 mod dndbeyond;
+mod editions;
 mod error;
 mod format;
 mod imported;
@@ -43,6 +44,7 @@ mod stat_text;
 use std::borrow::Cow;
 
 use rollwright_rules::Table;
+use rollwright_rules::content::Library;
 
 pub use self::error::{ImportError, MOST_BYTES, MOST_ENTRIES, Remark};
 pub use self::format::Format;
@@ -50,10 +52,17 @@ pub use self::preview::Import;
 
 /// Reads a file or pasted text of any known format, for this table and the built-in library.
 pub fn read(bytes: &[u8], table: &Table) -> Result<Import, ImportError> {
+    read_with(bytes, table, crate::builtin())
+}
+
+/// As [`read`], with the library that the table is played with.
+///
+/// A file is read by the campaign's edition, unless its format or its contents name another.
+pub fn read_with(bytes: &[u8], table: &Table, library: &Library) -> Result<Import, ImportError> {
     if bytes.len() > MOST_BYTES {
         return Err(ImportError::TooLarge);
     }
-    let mut imported = imported::Imported::new(table);
+    let mut imported = imported::Imported::new(table, library);
     let format = recognize::read(&decode(bytes)?, &mut imported)?;
     imported.finish(format)
 }

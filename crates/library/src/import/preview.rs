@@ -28,6 +28,10 @@ pub struct Import {
     pub skipped: Vec<Remark>,
     /// The GM's own entries that differ from an imported one of the same name.
     pub clashes: Vec<Entry>,
+    /// The built-in entries that differ from an imported one of the same name.
+    pub built_in: Vec<Entry>,
+    /// Who plays by which rules, where that does not go without saying.
+    pub editions: Vec<Remark>,
 }
 
 impl Import {

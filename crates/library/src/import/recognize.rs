@@ -1,5 +1,6 @@
 //! Telling the formats apart. File names are never looked at.
 
+use rollwright_rules::words::Edition;
 use serde_json::Value;
 
 use super::error::{ImportError, MOST_ENTRIES};
@@ -94,7 +95,10 @@ fn read_json(file: Json<'_>, imported: &mut Imported<'_>) -> Result<Format, Impo
             Some((format, _)) if format != Format::DndBeyond && record.text().is_empty() => {
                 imported.skip(&format!("entry {}", index + 1), "it has no name");
             }
-            Some((_, read)) => read(*record, imported),
+            Some((format, read)) => {
+                imported.read_as(edition(format, *record).unwrap_or(imported.campaign()));
+                read(*record, imported);
+            }
             None => imported.skip(
                 format!("entry {} {}", index + 1, record.text()).trim(),
                 "it is no creature, spell, item or character",
@@ -103,6 +107,18 @@ fn read_json(file: Json<'_>, imported: &mut Imported<'_>) -> Result<Format, Impo
     }
     open5e::note_other_pages(file, records.len(), imported);
     Ok(format)
+}
+
+/// The edition of a record, unless it is to follow the campaign's. The databases mark their later
+/// records in an address or in the name of their book.
+fn edition(format: Format, record: Json<'_>) -> Option<Edition> {
+    let marks = ["url", "document", "document.key", "document.gamesystem.key", "document__slug"];
+    let is_later = || marks.iter().any(|key| record.at(key).text().contains("2024"));
+    match format {
+        Format::DndBeyond => dndbeyond::character(record).map(dndbeyond::edition),
+        Format::SrdDatabase | Format::Open5e if !is_later() => Some(Edition::Of2014),
+        _ => None,
+    }
 }
 
 type Reader = fn(Json<'_>, &mut Imported<'_>);

@@ -1,7 +1,9 @@
 //! An import in words, and as a list.
 
+use std::collections::BTreeSet;
+
 use rollwright_rules::Combatant;
-use rollwright_rules::content::{Entry, Kind};
+use rollwright_rules::content::{Entry, Kind, Library, Shelves};
 use rollwright_rules::words::Word;
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -44,6 +46,7 @@ impl Import {
             ),
         };
         std::iter::once(format!("Imported {brought} from {}.", self.format))
+            .chain(self.editions.iter().map(|edition| format!("{edition}.")))
             .chain(self.repairs.iter().map(|repair| format!("Repaired {repair}.")))
             .chain(self.skipped.iter().map(|skipped| format!("Skipped {skipped}.")))
             .chain(self.clashes.iter().map(clash))
@@ -52,8 +55,11 @@ impl Import {
     }
 
     fn in_place_of_built_in(&self, kind: Kind, replace: bool) -> Option<String> {
-        let entries = self.taken(replace).filter(|entry| entry.kind() == kind);
-        let names: Vec<_> = entries.filter_map(built_in_namesake).collect();
+        let taken: BTreeSet<_> =
+            self.taken(replace).filter(|it| it.kind() == kind).map(Entry::id).collect();
+        let replaced =
+            self.built_in.iter().filter(|it| it.kind() == kind && taken.contains(&it.id()));
+        let names: Vec<_> = replaced.map(|it| it.name().as_str()).collect();
         let names = (!names.is_empty()).then(|| names.join(", "))?;
         Some(format!("Replaced the built-in {kind} in this campaign: {names}."))
     }
@@ -62,10 +68,18 @@ impl Import {
     ///
     /// `creatures` are those of the library, and `combatants` those that come to the table.
     pub fn listing(&self) -> impl Serialize + use<> {
-        let shelves = crate::builtin().shelves();
+        self.listing_in(crate::builtin().shelves())
+    }
+
+    /// As [`listing`](Self::listing), for the campaign with these shelves.
+    pub fn listing_in(&self, shelves: Shelves<'_>) -> impl Serialize + use<> {
+        let none = Library::new();
+        let shelves = shelves.with_homebrew(&none);
         let row = |entry: &Entry| match entry {
             Entry::Creature(it) => {
-                json!({ "name": it.name, "ac": it.ac, "hp": it.hp, "cr": it.cr, "automation": shelves.automation(entry) })
+                let edition = it.edition.unwrap_or(shelves.edition());
+                let automation = shelves.for_edition(edition).automation(entry);
+                json!({ "name": it.name, "ac": it.ac, "hp": it.hp, "cr": it.cr, "automation": automation, "edition": edition })
             }
             Entry::Spell(it) => {
                 json!({ "name": it.name, "level": it.level, "automation": shelves.automation(entry) })
@@ -77,7 +91,7 @@ impl Import {
             self.entries.iter().filter(|it| fits(it.kind())).map(row).collect()
         };
         let combatants = |characters: bool| -> Value {
-            let row = |it: &Combatant| json!({ "name": it.name, "ac": it.armor_class().total, "hp": it.max_hp(), "current_hp": it.hp() });
+            let row = |it: &Combatant| json!({ "name": it.name, "ac": it.armor_class().total, "hp": it.max_hp(), "current_hp": it.hp(), "edition": it.edition() });
             self.combatants.iter().filter(|it| is_character(it) == characters).map(row).collect()
         };
         json!({
@@ -91,16 +105,10 @@ impl Import {
             "combatants": combatants(false),
             "repairs": self.repairs.iter().map(ToString::to_string).collect::<Value>(),
             "skipped": self.skipped.iter().map(ToString::to_string).collect::<Value>(),
-            "replaces_built_in": self.entries.iter().filter_map(built_in_namesake).collect::<Value>(),
+            "replaces_built_in": self.built_in.iter().map(|it| it.name().as_str()).collect::<Value>(),
             "clashes": self.clashes.iter().map(|it| it.name().as_str()).collect::<Value>(),
         })
     }
-}
-
-/// The name of the different built-in entry whose place this one takes.
-fn built_in_namesake(entry: &Entry) -> Option<&'static str> {
-    let built_in = crate::builtin().shelves().built_in(entry.kind(), &entry.id());
-    built_in.filter(|built_in| *built_in != entry).map(|built_in| built_in.name().as_str())
 }
 
 /// A player's character that came as a stat block still rolls death saves.

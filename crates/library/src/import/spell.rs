@@ -81,7 +81,7 @@ impl SpellText {
         } else if spell.steps.is_empty() || lower.contains("each creature") {
             spell.targets = Some(Targets::Any);
         }
-        let shelves = crate::builtin().shelves();
+        let shelves = imported.built_in();
         let known =
             shelves.entry(Kind::Spell, &Id::new(&spell.name)).filter(|it| !is_only_named(it));
         if let Some(entry @ Entry::Spell(known)) = known

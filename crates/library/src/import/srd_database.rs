@@ -35,7 +35,7 @@ pub(super) fn creature(record: Json<'_>, imported: &mut Imported<'_>) {
         ),
     ]);
     let Some(mut creature) = block.creature(imported) else { return };
-    if let Some(known) = crate::builtin().shelves().get::<Creature>(&Id::new(&creature.name))
+    if let Some(known) = imported.built_in().get::<Creature>(&Id::new(&creature.name))
         && is_same(known, &creature)
     {
         let name = std::mem::replace(&mut creature, Creature::clone(known)).name;
@@ -120,7 +120,7 @@ pub(super) fn item(record: Json<'_>, imported: &mut Imported<'_>) {
     let texts = [record.at("desc").or(record.at("description")), record.at("special")]
         .map(|it| it.joined("\n"));
     let description = clip(&texts.join("\n"));
-    let known = crate::builtin().shelves().get::<Item>(&Id::new(&name));
+    let known = imported.built_in().get::<Item>(&Id::new(&name));
     let mut item = known.map_or_else(|| new_item(record, &description), |known| Item::clone(known));
     // Several of the file's names can stand for one entry, as the sizes of a potion do.
     if known.is_none() || imported.entry(Kind::Item, &Id::new(&item.name)).is_some() {

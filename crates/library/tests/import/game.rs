@@ -2,7 +2,7 @@
 
 use rollwright_library::{builtin, export, import};
 use rollwright_rules::content::{Band, Content, Cost, Creature};
-use rollwright_rules::words::Id;
+use rollwright_rules::words::{Edition, Id};
 use rollwright_rules::{
     Combatant, Command, Event, FightStart, Halt, Host, Options, Table, Throw, execute,
 };
@@ -32,9 +32,22 @@ pub fn run(table: &mut Table, command: Command, d20: u16) -> Result<Vec<Event>, 
 #[track_caller]
 pub fn table_with(file: impl AsRef<[u8]>) -> Table {
     let mut table = Table::new();
-    let import = import::read(file.as_ref(), &table).expect("the file is read");
-    run(&mut table, import.command(false), 10).expect("the import is stored");
+    store(&mut table, file);
     table
+}
+
+/// An empty campaign of an edition.
+pub fn table_of(edition: Edition) -> Table {
+    let mut table = Table::new();
+    run(&mut table, Command::Edition(edition), 10).expect("the edition is set");
+    table
+}
+
+#[track_caller]
+pub fn store(table: &mut Table, file: impl AsRef<[u8]>) -> import::Import {
+    let import = import::read_with(file.as_ref(), table, builtin()).expect("the file is read");
+    run(table, import.command(false), 10).expect("the import is stored");
+    import
 }
 
 #[track_caller]

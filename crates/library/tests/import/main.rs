@@ -3,6 +3,7 @@
 mod campaign_builder;
 mod databases;
 mod dndbeyond;
+mod editions;
 mod export;
 mod game;
 mod pasted;

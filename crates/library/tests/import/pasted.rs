@@ -81,6 +81,18 @@ fn headers_read_however_a_book_arranges_them() {
 }
 
 #[test]
+fn a_printed_initiative_is_kept_wherever_it_stands() {
+    for (lines, wanted) in [
+        ("AC 11 Initiative +4 (14)", json!(4)),
+        ("AC 11\nInitiative −2 (8)", json!(-2)),
+        ("AC 11", json!(null)),
+    ] {
+        let import = read(format!("Toad\nSmall beast\n{lines}\nHP 9\n{SCORES}CR 0"));
+        assert_has(&entry(&import, "Toad"), json!({ "ac": 11, "initiative": wanted }));
+    }
+}
+
+#[test]
 fn headings_are_told_from_wrapped_sentences() {
     let body = "Actions\nThe Long Tongue. It tastes the air for\nDanger. Then it waits.\n12\n\
         Croak! It is loud.\nSpit (Recharges after a Short or\nLong Rest). It spits.\n\
@@ -100,8 +112,7 @@ fn gear_and_a_bare_list_of_spells_are_kept() {
     let import = read(format!(
         "{HEAD}{SCORES}Equipment: a bell\nSpells:\nCantrips (at will): light, mending"
     ));
-    let wanted =
-        json!({ "description": "Gear: a bell", "casting": [{ "spells": ["light", "mending"] }] });
+    let wanted = json!({ "gear": "a bell", "casting": [{ "spells": ["light", "mending"] }] });
     assert_has(&entry(&import, "Toad"), wanted);
 }
 

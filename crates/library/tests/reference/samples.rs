@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use rollwright_library::{builtin, import};
 use rollwright_rules::content::{Content, Creature, Item, Spell};
-use rollwright_rules::words::Id;
+use rollwright_rules::words::{Edition, Id};
 use rollwright_rules::{Life, Table};
 use serde_json::json;
 
@@ -117,4 +117,32 @@ fn importing_the_reference_keeps_every_built_in_rule() {
     rules::<Spell>("Spells");
     rules::<Item>("Equipment");
     rules::<Item>("Magic-Items");
+}
+
+#[test]
+fn the_2024_sheet_comes_in_on_its_own_rules_in_either_campaign() {
+    for campaign in [Edition::Of2014, Edition::Of2024] {
+        let mut table = game::table_of(campaign);
+        let import = game::store(&mut table, sample("dndbeyond/2024-sorcerer.json"));
+        let report = import.report(false).join("\n");
+        println!("{report}");
+        assert!(report.contains(": a 2024 character."), "{report}");
+        let seated = &table.combatants()[0];
+        assert_eq!((seated.armor_class().total, seated.max_hp()), (16, 38));
+        let sheet = seated.character().expect("a character");
+        assert_eq!(
+            json!([sheet.edition, sheet.race, sheet.background, sheet.features, sheet.unprepared]),
+            json!([
+                Edition::Of2024,
+                "Infernal Tiefling",
+                "Charlatan",
+                ["careful-spell", "empowered-spell", "fire-affinity", "medium-size", "skilled"],
+                [],
+            ])
+        );
+        let shelves = table.shelves(builtin()).for_edition(Edition::Of2024);
+        let open = rollwright_library::builder::pending(shelves, sheet);
+        assert!(open.is_empty(), "{open:?}");
+        assert_reads_back(&table);
+    }
 }

@@ -2,20 +2,29 @@
 
 use rollwright_library::import::{self, Import, ImportError};
 use rollwright_rules::Table;
+use rollwright_rules::content::Library;
 
 use super::{App, Denial, Gm};
 
 /// Reads a file for this table or, if it is a whole campaign, for the empty one that it will fill.
 pub fn read_for(bytes: &[u8], table: &Table) -> Result<Import, ImportError> {
-    let import = import::read(bytes, table)?;
-    if import.is_campaign { import::read(bytes, &Table::new()) } else { Ok(import) }
+    read_with(bytes, table, rollwright_library::builtin())
+}
+
+/// As [`read_for`], with the library that the table is played with.
+pub fn read_with(bytes: &[u8], table: &Table, library: &Library) -> Result<Import, ImportError> {
+    let import = import::read_with(bytes, table, library)?;
+    if import.is_campaign { import::read_with(bytes, &Table::new(), library) } else { Ok(import) }
 }
 
 impl App {
     /// Reads a file, and changes nothing. Play goes on meanwhile.
     pub async fn read_import(&self, _: &Gm, bytes: Vec<u8>) -> Result<Import, Denial> {
         let snapshot = self.snapshot();
-        let read = tokio::task::spawn_blocking(move || read_for(&bytes, &snapshot.table)).await;
+        let read = tokio::task::spawn_blocking(move || {
+            read_with(&bytes, &snapshot.table, &snapshot.library)
+        })
+        .await;
         read.map_err(|_| Denial::Fault)?.map_err(|error| Denial::Mistake(error.to_string()))
     }
 

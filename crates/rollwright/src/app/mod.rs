@@ -25,7 +25,7 @@ use tokio::sync::watch;
 
 pub use crate::store::{Backup, CampaignInfo, Role, SeatId, Status, Trouble};
 pub use denial::{Denial, Reason};
-pub use importing::read_for;
+pub use importing::{read_for, read_with};
 pub use made_for::MadeFor;
 pub use seat::{Gm, Seat};
 pub use seating::{Presence, SeatInfo};

@@ -9,10 +9,10 @@ use anyhow::{Context, bail};
 use clap::Args;
 use rollwright_library::builtin;
 use rollwright_library::import::{self as formats, MOST_BYTES};
-use rollwright_rules::{Memory, Session, Table, limits};
+use rollwright_rules::{Memory, Session, limits};
 
 use super::Data;
-use crate::app::{App, Gm, Network, read_for};
+use crate::app::{App, Gm, Network, read_with};
 use crate::store::{self, Folder, StoreError};
 
 /// Add creatures, spells, items and characters from files, or a whole campaign as a new one
@@ -41,7 +41,9 @@ pub(super) struct Import {
 impl Import {
     pub(super) fn run(self) -> anyhow::Result<ExitCode> {
         let root = self.data.path()?;
-        let imports = self.rehearse(store::peek(&root, None)?)?;
+        let table = store::peek(&root, None)?;
+        let mut session = Session::resume(Arc::clone(builtin()), table, None, Memory::default());
+        let imports = self.rehearse(&mut session)?;
         if !self.dry_run {
             tokio::runtime::Builder::new_current_thread()
                 .build()?
@@ -50,7 +52,7 @@ impl Import {
         let mut out = std::io::stdout().lock();
         if self.json {
             let all = imports.into_iter().reduce(join).context("no file was named")?;
-            writeln!(out, "{}", serde_json::to_string_pretty(&all.listing())?)?;
+            writeln!(out, "{}", serde_json::to_string_pretty(&all.listing_in(session.shelves()))?)?;
             return Ok(ExitCode::SUCCESS);
         }
         for (file, import) in self.files.iter().zip(&imports) {
@@ -66,12 +68,11 @@ impl Import {
     }
 
     /// Plays every import in memory, so that one bad file stores none of them.
-    fn rehearse(&self, table: Table) -> anyhow::Result<Vec<formats::Import>> {
-        let mut session = Session::resume(Arc::clone(builtin()), table, None, Memory::default());
+    fn rehearse(&self, session: &mut Session) -> anyhow::Result<Vec<formats::Import>> {
         let mut play = |file: &Path| -> anyhow::Result<_> {
-            let import = read_for(&contents(file)?, session.table())?;
+            let import = read_with(&contents(file)?, session.table(), session.library())?;
             if import.is_campaign {
-                session = Session::new(Arc::clone(builtin()));
+                *session = Session::new(Arc::clone(session.library()));
             }
             session.submit(import.command(self.replace), &mut |_| None)?;
             Ok(import)
@@ -119,5 +120,7 @@ fn join(mut all: formats::Import, next: formats::Import) -> formats::Import {
     all.repairs.extend(next.repairs);
     all.skipped.extend(next.skipped);
     all.clashes.extend(next.clashes);
+    all.built_in.extend(next.built_in);
+    all.editions.extend(next.editions);
     all
 }

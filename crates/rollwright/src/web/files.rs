@@ -61,7 +61,9 @@ pub(super) async fn import(
         app.store_import(&gm, &import, name.as_deref().unwrap_or("Imported campaign"), replace)
             .await?;
     }
-    let contents = serde_json::to_value(import.listing()).map_err(|_| Denial::Fault)?;
+    let view = app.view(gm.seat());
+    let contents = serde_json::to_value(import.listing_in(view.table.shelves(&view.library)))
+        .map_err(|_| Denial::Fault)?;
     Ok(Json(Imported { stored: !dry_run, log: import.report(replace), contents }))
 }
 
@@ -82,11 +84,7 @@ pub(super) async fn campaign(State(app): State<App>, gm: Gm) -> impl IntoRespons
     (status = 403, description = "Only the GM may", body = Reason),
 ))]
 pub(super) async fn library(State(app): State<App>, gm: Gm) -> impl IntoResponse {
-    download(
-        "library.json",
-        "application/json",
-        export::library(app.view(gm.seat()).table.homebrew()),
-    )
+    download("library.json", "application/json", export::homebrew(&app.view(gm.seat()).table))
 }
 
 /// Export the GM's whole log

@@ -51,7 +51,7 @@ fn a_2014_evening_reads_nothing_of_2024() {
             panic!("{line}")
         };
         session.submit(request, &mut |_| Some(1)).unwrap_or_else(|error| panic!("{line}: {error}"));
-        }
+    }
 }
 
 #[test]

@@ -13,8 +13,8 @@ use crate::import::imported::Imported;
 use crate::import::json::Json;
 use crate::import::pattern::{build, clip, word};
 
-fn preset(name: &str) -> Option<&'static Item> {
-    crate::builtin().shelves().get(&Id::new(name)).map(Arc::as_ref)
+fn preset<'a>(name: &str, imported: &Imported<'a>) -> Option<&'a Item> {
+    imported.built_in().get(&Id::new(name)).map(Arc::as_ref)
 }
 
 pub(super) fn read(name: Name, record: Json<'_>, imported: &mut Imported<'_>) -> Item {
@@ -29,7 +29,7 @@ pub(super) fn read(name: Name, record: Json<'_>, imported: &mut Imported<'_>) ->
             ItemType::Gear
         }),
     };
-    let preset = preset(&name);
+    let preset = preset(&name, imported);
     let mut item = build!(Item {
         name: name.clone(),
         kind,
@@ -108,7 +108,7 @@ pub(super) fn has_rules(item: &Item) -> bool {
 /// A weapon with a `kind` keeps its own fields. An older one takes those of its namesake, or
 /// else is simple and reads its `handling`. Each keeps its own dice.
 pub(super) fn weapon(name: &str, record: Json<'_>, imported: &mut Imported<'_>) -> Weapon {
-    let preset = preset(name).and_then(|item| item.weapon.as_ref());
+    let preset = preset(name, imported).and_then(|item| item.weapon.as_ref());
     let mut weapon = Weapon::default();
     if record.has("kind") {
         weapon.kind = if record.at("kind").lower() == "ranged" {

@@ -14,7 +14,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rollwright_rules::content::{Band, Content, Creature, Effect, Encounter, Group, Kind};
-use rollwright_rules::words::{Id, Name, Side};
+use rollwright_rules::words::{Edition, Id, Name, Side};
 use rollwright_rules::{Budget, CombatantId, Fight, Place, Scene, Sheet, limits};
 
 use self::lists::named;
@@ -44,6 +44,7 @@ pub(super) fn read(file: Json<'_>, imported: &mut Imported<'_>) -> Result<(), Im
     if let Some(found) = file.at("version").whole::<u64>().filter(|found| *found > VERSION.into()) {
         return Err(ImportError::Newer { format: Format::CampaignBuilder, found, newest: VERSION });
     }
+    imported.read_as(Edition::Of2014);
     let lists = [file, file.at("library")].into_iter().flat_map(|part| part.fields());
     let is_read = |key: &str| {
         LIBRARY
@@ -166,6 +167,7 @@ fn campaign(file: Json<'_>, imported: &mut Imported<'_>) {
         u64::from(file.at("clock").at(key).within(least, 100_000).unwrap_or(least) - least)
     };
     imported.scene = Some(build!(Scene {
+        edition: imported.campaign(),
         fight,
         clock: part("day", 1) * 14_400 + part("watch", 0) * 2_400 + part("minutes", 0) * 10
     }));

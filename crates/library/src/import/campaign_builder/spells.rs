@@ -40,7 +40,7 @@ pub(super) fn read(
         description: record.at("description").text(),
     };
     let mut spell = text.heading(imported);
-    let known = crate::builtin().shelves().get::<Spell>(&Id::new(&name));
+    let known = imported.built_in().get::<Spell>(&Id::new(&name));
     spell.steps = steps(&spell, record, listed, imported);
     if let Some(known) = known.filter(|_| spell.steps.is_empty()) {
         let mut kept = Spell::clone(known);
@@ -185,8 +185,7 @@ fn steps(
             let temporary: Formula = dice.chain(flat).collect();
             steps.extend((!temporary.is_empty()).then(|| Step::TempHp(temporary).into()));
             // A buff with no rules is still a chip that counts its rounds, unless the library knows better.
-            if steps.is_empty() && crate::builtin().shelves().get::<Spell>(&Id::new(name)).is_none()
-            {
+            if steps.is_empty() && imported.built_in().get::<Spell>(&Id::new(name)).is_none() {
                 steps.push(
                     Step::Apply(
                         build!(Effect { name: pattern::name(&effect.at("condition").text()) })

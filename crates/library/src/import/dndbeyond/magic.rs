@@ -1,6 +1,6 @@
 //! A character's spells.
 
-use rollwright_rules::content::Class;
+use rollwright_rules::content::{Class, Effect};
 use rollwright_rules::words::Id;
 use rollwright_rules::{Character, limits};
 
@@ -9,7 +9,12 @@ use crate::import::json::Json;
 use crate::import::pattern::{pattern, tidy, unescaped};
 use crate::import::spell::SpellText;
 
-pub(super) fn spells(record: Json<'_>, sheet: &mut Character, imported: &mut Imported<'_>) {
+pub(super) fn spells(
+    record: Json<'_>,
+    is_revised: bool,
+    sheet: &mut Character,
+    imported: &mut Imported<'_>,
+) {
     // The class of a list of spells, and whether it prepares them.
     let class_of = |list: Json<'_>| {
         let class = record
@@ -17,7 +22,12 @@ pub(super) fn spells(record: Json<'_>, sheet: &mut Character, imported: &mut Imp
             .items()
             .find(|class| class.at("id").text() == list.at("characterClassId").text())?;
         let class = imported.shelves().get::<Class>(&Id::new(&class.at("definition").text()))?;
-        Some((Id::new(&class.name), !class.casting.as_ref()?.prepared.is_empty()))
+        let casting = class.casting.as_ref()?;
+        // Every 2024 class prepares, but the file marks nothing for one that swaps only at a level-up.
+        let is_unmarked = is_revised
+            && casting.known.is_empty()
+            && !list.at("spells").items().any(|it| it.at("prepared").is_true());
+        Some((Id::new(&class.name), !casting.prepared.is_empty() && !is_unmarked))
     };
     let of_classes = record
         .at("classSpells")
@@ -51,6 +61,13 @@ pub(super) fn spells(record: Json<'_>, sheet: &mut Character, imported: &mut Imp
         // Of two classes that have it, the one that has it ready casts it.
         if let Some((class, _)) = class.as_ref().filter(|_| sheet.unprepared.contains(&id)) {
             sheet.spell_classes.insert(id.clone(), class.clone());
+        }
+        let feat = super::revised::feat_behind(record, taken).map(|name| Id::new(&name));
+        let feat = feat.and_then(|id| imported.shelves().get::<Effect>(&id));
+        if let Some(feat) =
+            feat.filter(|it| is_revised && class.is_none() && !it.choices.is_empty())
+        {
+            sheet.spell_classes.insert(id.clone(), Id::new(&feat.name));
         }
         sheet.unprepared.retain(|other| !is_ready || *other != id);
     }

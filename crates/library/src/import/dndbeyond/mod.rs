@@ -4,6 +4,7 @@
 mod gear;
 mod grant;
 mod magic;
+mod revised;
 mod state;
 
 use std::sync::Arc;
@@ -12,11 +13,13 @@ use rollwright_rules::content::{
     Class, ClassCasting, Effect, Group, Item, Modifier, Progression, Race, Subclass, Training,
 };
 use rollwright_rules::words::{
-    Ability, ArmorKind, Category, DamageType, Id, Name, Scores, Set, Size, Skill, Slot, Word,
+    Ability, ArmorKind, Category, DamageType, Edition, Id, Name, Scores, Set, Size, Skill, Slot,
+    Word,
 };
 use rollwright_rules::{Character, ClassLevel, Sheet, limits};
 
 use self::grant::{Grant, grants};
+pub(super) use self::revised::edition;
 use super::imported::Imported;
 use super::json::Json;
 use super::pattern::{self, build, clip, pattern, word};
@@ -51,10 +54,12 @@ pub(super) fn read(file: Json<'_>, imported: &mut Imported<'_>) {
     classes.sort_by_key(|class| !class.at("isStartingClass").is_true());
     let typed_ac =
         record.at("characterValues").items().find(|it| it.at("typeId").whole() == Some(1));
+    let is_revised = imported.edition() == Edition::Of2024;
     let mut sheet = build!(Character {
+        edition: imported.edition().as_stored(),
         race: race(record.at("race"), &grants, imported),
         classes: classes.iter().map(|class| class_level(*class, imported)).collect(),
-        scores: scores(record, &grants),
+        scores: scores(record, &grants, is_revised),
         ac: typed_ac.and_then(|it| it.at("value").within(0, 1000)),
         training: training(&grants, classes.len() > 1, imported),
         expertise: grants
@@ -62,17 +67,17 @@ pub(super) fn read(file: Json<'_>, imported: &mut Imported<'_>) {
             .filter(|it| it.kind == "expertise")
             .filter_map(|it| word::<Skill>(&it.what))
             .collect(),
-        features: features(record, imported),
         xp: record.at("currentXp").within(0, u32::MAX).unwrap_or(0),
-        notes: notes(record, &grants),
+        notes: notes(record, &grants, !is_revised),
     });
-    let raised =
-        grants.iter().filter(|it| it.from == "class" && it.kind == "bonus" && it.score().is_some());
-    sheet.improvements = (raised.map(Grant::value).sum::<i32>()
-        + 2 * record.at("feats").items().take(20).count() as i32)
-        .clamp(0, 40) as u8;
+    if is_revised {
+        revised::choices(record, &grants, &name, &mut sheet, imported);
+    } else {
+        sheet.features = features(record, imported);
+        sheet.improvements = improvements(record, &grants);
+    }
     sheet.features.extend(typed_ac_bonus(record, imported).filter(|_| sheet.ac.is_none()));
-    magic::spells(record, &mut sheet, imported);
+    magic::spells(record, is_revised, &mut sheet, imported);
     imported.note_lacking(&name, &sheet);
 
     let inventory = gear::inventory(record, &name, imported);
@@ -98,7 +103,18 @@ pub(super) fn read(file: Json<'_>, imported: &mut Imported<'_>) {
     }
     combatant.sheet = Sheet::Character(Arc::new(sheet));
     state::read(record, &classes, &mut combatant, imported);
+    if is_revised {
+        revised::state(record, &mut combatant, imported);
+    }
     imported.combatants.push(combatant);
+}
+
+/// The points that went into scores, and two for each feat.
+fn improvements(record: Json<'_>, grants: &[Grant<'_>]) -> u8 {
+    let raised =
+        grants.iter().filter(|it| it.from == "class" && it.kind == "bonus" && it.score().is_some());
+    let feats = record.at("feats").items().take(20).count() as i32;
+    (raised.map(Grant::value).sum::<i32>() + 2 * feats).clamp(0, 40) as u8
 }
 
 /// What the player typed as a magic bonus and as another bonus to AC becomes a feature.
@@ -112,7 +128,7 @@ fn typed_ac_bonus(record: Json<'_>, imported: &mut Imported<'_>) -> Option<Id> {
     (bonus != 0).then(|| imported.add(build!(Effect { name, group: Group::Feat, modifiers })))
 }
 
-fn scores(record: Json<'_>, grants: &[Grant<'_>]) -> Scores {
+fn scores(record: Json<'_>, grants: &[Grant<'_>], is_revised: bool) -> Scores {
     let mut scores = Scores::default();
     for &wanted in Ability::ALL {
         let stored = |key| {
@@ -125,9 +141,12 @@ fn scores(record: Json<'_>, grants: &[Grant<'_>]) -> Scores {
         };
         let own = || grants.iter().filter(|it| it.score() == Some(wanted));
         let base: i32 = stored("stats").unwrap_or(10);
-        let raised = base + own().filter(|it| it.kind == "bonus").map(Grant::value).sum::<i32>();
-        // Only a class's capstone lifts a score past 20.
-        let most = if own().any(|it| it.from == "class" && it.value() >= 4) { 24 } else { 20 };
+        let bonuses = || own().filter(|it| it.kind == "bonus");
+        let raised = base + bonuses().map(Grant::value).sum::<i32>();
+        // Only a class's capstone or an epic boon lifts a score past 20.
+        let has_capstone = own().any(|it| it.from == "class" && it.value() >= 4);
+        let boons = bonuses().filter(|it| is_revised && revised::is_of_boon(record, it));
+        let most = if has_capstone { 24 } else { 20 } + boons.map(Grant::value).sum::<i32>();
         let set = own().filter(|it| it.kind == "set").map(Grant::value);
         let score =
             set.fold(raised.min(most.max(base)) + stored("bonusStats").unwrap_or(0), i32::max);
@@ -270,7 +289,7 @@ fn features(record: Json<'_>, imported: &Imported<'_>) -> Vec<Id> {
     features
 }
 
-fn notes(record: Json<'_>, grants: &[Grant<'_>]) -> String {
+fn notes(record: Json<'_>, grants: &[Grant<'_>], with_background: bool) -> String {
     let languages = grants
         .iter()
         .filter(|it| it.kind == "language")
@@ -295,6 +314,7 @@ fn notes(record: Json<'_>, grants: &[Grant<'_>]) -> String {
     clip(
         &lines
             .iter()
+            .skip(usize::from(!with_background))
             .filter(|(_, text)| !text.is_empty())
             .map(|(label, text)| format!("{label}: {text}\n"))
             .collect::<String>(),

@@ -91,7 +91,8 @@ pub(super) fn read(
         let pool = Id::new(
             action.text().split(':').next().unwrap_or_default().trim_end_matches(" Points"),
         );
-        let pool = [pool, Id::new(&action.text())]
+        let last = Id::new(action.text().rsplit(':').next().unwrap_or_default());
+        let pool = [pool, Id::new(&action.text()), last]
             .into_iter()
             .find(|pool| combatant.profile().pool(pool).is_some());
         combatant

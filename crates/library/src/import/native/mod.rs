@@ -33,6 +33,13 @@ pub(super) fn export(file: Json<'_>, imported: &mut Imported<'_>) -> Result<(), 
     let renewal = if file.has(IDS) { Renewal::default() } else { Renewal::of(records) };
     let is_campaign = file.at("holds").lower() == "campaign";
     imported.scene = is_campaign.then(Scene::default);
+    let mut scenes = records.iter().map(|record| Json(record).at("scene"));
+    let named = if is_campaign { scenes.rfind(|it| it.is_given()) } else { Some(file) };
+    let edition = named.and_then(|it| it.at("edition").word()).unwrap_or_default();
+    imported.read_as(edition);
+    if is_campaign {
+        imported.bring_campaign_of(edition);
+    }
     for (index, record) in records.iter().enumerate() {
         match lenient::read(&renewal.record(record)) {
             Ok(Record::Entry(entry)) => drop(imported.add(entry)),

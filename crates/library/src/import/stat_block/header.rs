@@ -28,6 +28,10 @@ pub(super) fn read(
         r"\b(?:padded|leather|hide armor|chain|mail|breastplate|plate|splint|scraps|barding)\b"
     );
     creature.wears_armor = worn.is_match(&creature.ac_from);
+    // The bonus stands beside the AC, or on a line of its own.
+    let initiative = ac.split_once("initiative").map_or(lower(Label::Initiative), |it| it.1.into());
+    creature.initiative = capture(pattern!(r"^:? ?([-+]? ?\d\d?)\b"), &initiative).and_then(number);
+    creature.gear = short(block.line(Label::Gear));
     hit_points(&lower(Label::HitPoints), creature).ok_or("hit points")?;
     if creature.hp < 1 {
         imported.repair(&creature.name, format!("{} hit points read as 1", creature.hp));

@@ -28,10 +28,6 @@ impl StatBlock {
             return None;
         }
         passages::read(&self.passages, &mut creature, imported);
-        if !self.line(Label::Gear).is_empty() {
-            let gear = format!("Gear: {}\n{}", self.line(Label::Gear), creature.description);
-            creature.description = pattern::clip(&gear);
-        }
         unplayable::keep_as_text(&mut creature, &self.passages, imported);
         Some(creature)
     }

@@ -8,6 +8,7 @@ pub(in crate::import) enum Label {
     /// `Small humanoid (goblinoid), neutral evil`.
     Kind,
     ArmorClass,
+    Initiative,
     HitPoints,
     Speed,
     Saves,

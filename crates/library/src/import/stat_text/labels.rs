@@ -11,9 +11,9 @@ pub(super) fn labelled(line: &str) -> Option<(Label, &str)> {
         r"(?i)^(?:(armou?r class|ac\b)|(hit points|hp\b)|(speed)|(saving throws|saves\b)|(skills?\b)"
         r"|((?:damage )?vulnerabilit(?:y|ies))|((?:damage )?resistances?)|((?:damage )?immunit(?:y|ies))"
         r"|(condition immunit(?:y|ies))|(senses)|(languages?)|(challenge(?: rating)?|cr\b)"
-        r"|(proficiency(?: bonus)?|initiative|hit dice|xp)|(gear|equipment|possessions))(?: ?:+ ?|\.? |$)"
+        r"|(proficiency(?: bonus)?|hit dice|xp)|(gear|equipment|possessions)|(initiative))(?: ?:+ ?|\.? |$)"
     );
-    const LABELS: [Label; 14] = [
+    const LABELS: [Label; 15] = [
         Label::ArmorClass,
         Label::HitPoints,
         Label::Speed,
@@ -28,12 +28,19 @@ pub(super) fn labelled(line: &str) -> Option<(Label, &str)> {
         Label::Challenge,
         Label::Derived,
         Label::Gear,
+        Label::Initiative,
     ];
     let found = labels.is_match(line).then(|| labels.captures(line))??;
     let label = LABELS[found.iter().skip(1).position(|group| group.is_some())?];
     let value = &line[found[0].len()..];
-    let is_number =
-        matches!(label, Label::ArmorClass | Label::HitPoints | Label::Challenge | Label::Derived);
+    let is_number = matches!(
+        label,
+        Label::ArmorClass
+            | Label::HitPoints
+            | Label::Challenge
+            | Label::Derived
+            | Label::Initiative
+    );
     (!is_number || !value.starts_with(|first: char| first.is_ascii_alphabetic()))
         .then_some((label, value))
 }

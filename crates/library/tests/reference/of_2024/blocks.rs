@@ -95,7 +95,9 @@ impl Passage {
             r"^(?: The target takes| plus)? (\d+)(?: \(([^)]+)\))? (\w+)(?: or \w+)? damage( if)?"
         );
         let (mut rest, mut terms) = (rest, Vec::new());
-        while let Some(it) = amounts.captures(rest).filter(|it| terms.is_empty() || it.get(4).is_none()) {
+        while let Some(it) =
+            amounts.captures(rest).filter(|it| terms.is_empty() || it.get(4).is_none())
+        {
             let dice = it.get(2).map_or(&it[1], |dice| dice.as_str());
             terms.push(format!("{} {}", dice.replace(['−', '–'], "-"), it[3].to_lowercase()));
             rest = &rest[it[0].len()..];

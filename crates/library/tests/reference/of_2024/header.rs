@@ -7,12 +7,27 @@ use rollwright_rules::words::{Ability, Condition, DamageType, Id, Word};
 
 use super::blocks::Block;
 use super::faults::Faults;
-use super::source::{number, numbers, plain, tables};
+use super::source::{number, numbers, open5e, plain, tables};
 
 /// Those of a kind of word that a line has.
 fn named<W: Word>(line: &str) -> BTreeSet<&'static str> {
     let words = line.split(|letter: char| !letter.is_alphabetic());
     words.filter_map(|word| W::ALL.iter().map(|it| it.key()).find(|key| *key == word)).collect()
+}
+
+/// Blocks whose table of scores is garbled in the Markdown, so that Open5e's stands in for it.
+const GARBLED: [&str; 4] = ["Ancient Red Dragon", "Remorhaz", "Will-o'-Wisp", "Young White Dragon"];
+
+fn scores_and_saves(block: &Block) -> Vec<[i32; 2]> {
+    if GARBLED.contains(&block.name.as_str()) {
+        let record = open5e("Creature").into_iter().find(|it| it["name"] == block.name).expect("a record");
+        let cell = |key: String| record[key.to_lowercase()].as_i64().expect("a number") as i32;
+        let pair = |it: &Ability| ["ability_score", "saving_throw"].map(|key| cell(format!("{key}_{}", it.label())));
+        return Ability::ALL.iter().map(pair).collect();
+    }
+    let cells = numbers(&tables(&block.header)[0].concat().join(" "));
+    assert_eq!(cells.len(), 18, "{}", block.name);
+    cells.chunks(3).map(|it| [it[0], it[2]]).collect()
 }
 
 /// AC, hit points and their dice, speeds, scores, saves, skills, challenge rating and XP.
@@ -34,16 +49,14 @@ pub fn compare_numbers(ours: &Creature, block: &Block, faults: &mut Faults) {
     });
     faults.same("speeds", speeds, printed.collect());
 
-    let cells = numbers(&tables(&block.header)[0].concat().join(" "));
-    faults.same("cells of the scores", cells.len(), 18);
     let scores = ours.scores.unwrap_or_default();
-    for (&ability, printed) in Ability::ALL.iter().zip(cells.chunks_exact(3)) {
+    for (&ability, printed) in Ability::ALL.iter().zip(scores_and_saves(block)) {
         faults.same(ability.key(), i32::from(scores[ability]), printed[0]);
         let save = ours.saves.get(&ability).copied().unwrap_or(scores.modifier(ability));
-        faults.same(&format!("{} save", ability.key()), save, printed[2]);
+        faults.same(&format!("{} save", ability.key()), save, printed[1]);
     }
     let line = block.line("Skills");
-    let printed = pattern!(r"([a-z][a-z ]+) ([+−]\d+)").captures_iter(&line);
+    let printed = pattern!(r"([a-z][a-z ]+) ([-+−]\d+)").captures_iter(&line);
     faults.same::<BTreeMap<_, _>>(
         "skills",
         ours.skills.iter().map(|(skill, bonus)| (Id::new(skill.key()), *bonus)).collect(),

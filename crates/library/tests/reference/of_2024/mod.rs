@@ -9,10 +9,15 @@ macro_rules! pattern {
 }
 
 mod blocks;
+mod classes;
+mod creatures;
 mod faults;
 mod header;
+mod items;
+mod origins;
 mod reader;
-mod source;
+pub mod source;
+mod spells;
 
 use rollwright_library::builtin;
 use rollwright_rules::content::Shelves;

@@ -28,7 +28,8 @@ fn measure(form: &str, prepare: fn(&str) -> String) -> [usize; 5] {
     let [mut blocks, mut headers, mut lines, mut attacks, mut forced] = <[Tally; 5]>::default();
     let unread = Creature::named("Unread");
     for block in BLOCKS.iter() {
-        let found = entries.iter().filter_map(Creature::of).find(|it| it.name == block.name.as_str());
+        let found =
+            entries.iter().filter_map(Creature::of).find(|it| it.name == block.name.as_str());
         blocks.count(found.is_some(), block.name.clone());
         let ours = found.map_or(&unread, |it| it);
         let compared = |tally: &mut Tally, compare: fn(&Creature, &_, &mut Faults)| {
@@ -43,7 +44,8 @@ fn measure(form: &str, prepare: fn(&str) -> String) -> [usize; 5] {
             let steps = action.map(|it| steps(Node::Action(it))).unwrap_or_default();
             let label = format!("{}: {}", block.name, printed.name);
             if let Some(bonus) = printed.bonus() {
-                let aims = matches!(steps.first(), Some(Step::Attack(it)) if it.bonus == Some(bonus));
+                let aims =
+                    matches!(steps.first(), Some(Step::Attack(it)) if it.bonus == Some(bonus));
                 attacks.count(aims && rolls(&steps, &printed.damage("Hit:")), label);
             } else if let Some(save) = printed.save() {
                 let calls = saves(&steps).contains(&save);

@@ -3,11 +3,22 @@
 use std::path::Path;
 
 use regex::Regex;
+use serde_json::Value;
 
 /// One file of the source, such as `spells`.
 pub fn document(name: &str) -> String {
+    file(&format!("{name}.md"))
+}
+
+/// The fields of each record in a file of Open5e's, which is a second source with faults of its own.
+pub fn open5e(name: &str) -> Vec<Value> {
+    let records: Vec<Value> = serde_json::from_str(&file(&format!("open5e/{name}.json"))).expect(name);
+    records.into_iter().map(|mut record| record["fields"].take()).collect()
+}
+
+fn file(name: &str) -> String {
     let folder = std::env::var("ROLLWRIGHT_REFERENCE").expect("ROLLWRIGHT_REFERENCE is set");
-    let path = Path::new(&folder).join(format!("srd-2024/{name}.md"));
+    let path = Path::new(&folder).join(format!("srd-2024/{name}"));
     std::fs::read_to_string(&path).unwrap_or_else(|error| panic!("{}: {error}", path.display()))
 }
 
@@ -58,7 +69,7 @@ pub fn field(text: &str, label: &str) -> String {
 
 /// Every whole number of a text, with its sign.
 pub fn numbers(text: &str) -> Vec<i32> {
-    let all = pattern!(r"−?\d+(?:,\d{3})*").find_iter(text);
+    let all = pattern!(r"(?:\B[−-])?\d+(?:,\d{3})*").find_iter(text);
     all.filter_map(|it| it.as_str().replace('−', "-").replace(',', "").parse().ok()).collect()
 }
 

@@ -95,6 +95,7 @@ fn in_full(visit: &Visit, entry: &Entry) -> Markup {
 
 fn changes(import: &Import) -> Markup {
     html! {
+        (remarks("Editions", &import.editions))
         (remarks("Left out", &import.skipped))
         (remarks("Repaired", &import.repairs))
         @if import.skipped.is_empty() && import.repairs.is_empty() {
