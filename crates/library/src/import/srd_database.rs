@@ -35,9 +35,16 @@ pub(super) fn creature(record: Json<'_>, imported: &mut Imported<'_>) {
         ),
     ]);
     let Some(mut creature) = block.creature(imported) else { return };
-    if let Some(known) = imported.built_in().get::<Creature>(&Id::new(&creature.name))
-        && is_same(known, &creature)
+    let known = imported.built_in().get::<Creature>(&Id::new(&creature.name));
+    // The shambling mound's record has one of its immunities twice, in place of another.
+    if let Some(known) = known
+        && record.at("condition_immunities").items().count() == known.immune_to.len()
+        && record.at("condition_immunities").set() == creature.immune_to
+        && creature.immune_to.is_subset(known.immune_to)
     {
+        creature.immune_to = known.immune_to;
+    }
+    if let Some(known) = known.filter(|known| is_same(known, &creature)) {
         let name = std::mem::replace(&mut creature, Creature::clone(known)).name;
         // A shapechanger's true form has a longer name there, which is an alias here.
         if !Id::new(&name).is_of(&known.name) {

@@ -36,7 +36,9 @@ fn a_2014_format_stays_2014_in_a_2024_campaign() {
 #[test]
 fn text_and_the_databases_2024_records_follow_the_campaign() {
     let rat = json!({ "index": "x", "url": "/api/2024/x", "name": "X", "armor_class": 9, "hit_points": 1 });
-    for (file, edition) in [TEXT, &rat.to_string()].into_iter().flat_map(|it| [(it, Of2014), (it, Of2024)]) {
+    for (file, edition) in
+        [TEXT, &rat.to_string()].into_iter().flat_map(|it| [(it, Of2014), (it, Of2024)])
+    {
         let mut table = table_of(edition);
         assert_eq!(store(&mut table, file).editions, []);
         assert_eq!(editions(&table), [edition]);

@@ -8,7 +8,7 @@ use serde_json::Value;
 use crate::reference;
 
 fn item(name: &str) -> Option<&'static Item> {
-    builtin().shelves().get::<Item>(&Id::new(name)).map(|item| &**item)
+    builtin().shelves().without_others().get::<Item>(&Id::new(name)).map(|item| &**item)
 }
 
 fn text(value: &Value) -> &str {

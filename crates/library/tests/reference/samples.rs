@@ -107,7 +107,7 @@ fn importing_the_reference_keeps_every_built_in_rule() {
             fields
         };
         let changed = table.homebrew().entries().filter(|entry| {
-            let known = builtin().shelves().get::<T>(&Id::new(entry.name()));
+            let known = builtin().shelves().without_others().get::<T>(&Id::new(entry.name()));
             known.is_some_and(|known| T::of(entry).map(|it| bare(it)) != Some(bare(known)))
         });
         assert_eq!(changed.map(|it| it.name().as_str()).collect::<Vec<_>>(), [""; 0]);
@@ -125,7 +125,6 @@ fn the_2024_sheet_comes_in_on_its_own_rules_in_either_campaign() {
         let mut table = game::table_of(campaign);
         let import = game::store(&mut table, sample("dndbeyond/2024-sorcerer.json"));
         let report = import.report(false).join("\n");
-        println!("{report}");
         assert!(report.contains(": a 2024 character."), "{report}");
         let seated = &table.combatants()[0];
         assert_eq!((seated.armor_class().total, seated.max_hp()), (16, 38));

@@ -48,7 +48,9 @@ pub(super) fn spells(
                 &spell.text(),
                 "the library lacks this spell, so it is kept with its description",
             );
-            text(spell).add(imported)
+            // On its class's list, it counts among the spells that the class prepares.
+            let classes = class.iter().filter(|_| is_revised).map(|it| it.0.to_string()).collect();
+            SpellText { classes, ..text(spell) }.add(imported)
         });
         let is_ready = class.as_ref().is_none_or(|(_, prepares)| !prepares)
             || spell.at("level").whole() == Some(0)

@@ -91,10 +91,11 @@ impl Passage {
     /// The damage that comes first after `Hit:` or `Failure:`, with any that "plus" always adds.
     pub fn damage(&self, label: &str) -> Formula {
         let rest = self.text.split_once(label).unwrap_or_default().1;
+        let rest = pattern!("—or [^—]*—").replace(rest, " ");
         let amounts = pattern!(
             r"^(?: The target takes| plus)? (\d+)(?: \(([^)]+)\))? (\w+)(?: or \w+)? damage( if)?"
         );
-        let (mut rest, mut terms) = (rest, Vec::new());
+        let (mut rest, mut terms) = (&*rest, Vec::new());
         while let Some(it) =
             amounts.captures(rest).filter(|it| terms.is_empty() || it.get(4).is_none())
         {

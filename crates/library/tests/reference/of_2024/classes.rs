@@ -8,11 +8,9 @@ use rollwright_rules::content::{Class, Effect, Group, Modifier, Node, Subclass};
 use rollwright_rules::words::{Edition, Id, Word};
 use rollwright_rules::{Character, ClassLevel, Combatant, CombatantId, Sheet};
 
-use super::faults::{Exception, Faults};
+use super::faults::Faults;
 use super::shelves;
 use super::source::{document, numbers, sections, tables};
-
-const FEATURES: &[Exception] = &[];
 
 /// Each class's name, with its part of the source.
 fn classes() -> Vec<(String, String)> {
@@ -25,7 +23,13 @@ fn classes() -> Vec<(String, String)> {
 
 /// A dwarf soldier gets no spell, pool or speed from its origin.
 fn built(class: &str, level: u8) -> Combatant {
-    let built = builder::build_with(shelves(), &Id::new(class), level, &"dwarf".into(), Some(&"soldier".into()));
+    let built = builder::build_with(
+        shelves(),
+        &Id::new(class),
+        level,
+        &"dwarf".into(),
+        Some(&"soldier".into()),
+    );
     let sheet = Sheet::Character(Arc::new(built.expect("it builds").sheet));
     Combatant::new(shelves(), CombatantId(1), "Ash", sheet)
 }
@@ -47,7 +51,8 @@ fn column(character: &Combatant, column: &str) -> i32 {
     let level = sheet.level();
     let pool = |name: &str| character.uses(&Id::new(name)).most.into();
     let feature = || {
-        let name = column.replace("Bardic Die", "Bardic Inspiration").replace("Rage Damage", "Rage");
+        let name =
+            column.replace("Bardic Die", "Bardic Inspiration").replace("Rage Damage", "Rage");
         &profile.features.iter().find(|it| it.id.is_of(&name)).expect(column).effect
     };
     // With no subclass and no picks, what is open on a sheet is what the class's own table gives.
@@ -59,21 +64,29 @@ fn column(character: &Combatant, column: &str) -> i32 {
         "Level" => level.into(),
         "Proficiency Bonus" => profile.proficiency.into(),
         "Rages" => pool("rage"),
-        "Channel Divinity" | "Wild Shape" | "Second Wind" | "Focus Points" | "Favored Enemy" | "Sorcery Points" => pool(column),
+        "Channel Divinity" | "Wild Shape" | "Second Wind" | "Focus Points" | "Favored Enemy"
+        | "Sorcery Points" => pool(column),
         "Weapon Mastery" => sheet.masteries.len() as i32,
-        "Eldritch Invocations" => profile.features.iter().filter(|it| it.effect.group == Group::Invocation).count() as i32,
+        "Eldritch Invocations" => {
+            profile.features.iter().filter(|it| it.effect.group == Group::Invocation).count() as i32
+        }
         "Unarmored Movement" => character.speed().total - 30,
         "Cantrips" => {
             let open = builder::pending(shelves(), &blank);
-            open.iter().filter(|it| it.kind == PickKind::Cantrips).map(|it| i32::from(it.count)).sum()
+            open.iter()
+                .filter(|it| it.kind == PickKind::Cantrips)
+                .map(|it| i32::from(it.count))
+                .sum()
         }
         "Prepared Spells" => builder::preparation(shelves(), sheet)[0].most as i32,
         "Spell Slots" => pact.map_or(0, |it| it.1.into()),
         "Slot Level" => pact.map_or(0, |it| it.0.into()),
-        "Rage Damage" => highest(shelves().condition(&"rage".into()).expect("the chip"), |it| match it {
-            Modifier::Damage(it) => Some(it.at_level(level)),
-            _ => None,
-        }),
+        "Rage Damage" => {
+            highest(shelves().condition(&"rage".into()).expect("the chip"), |it| match it {
+                Modifier::Damage(it) => Some(it.at_level(level)),
+                _ => None,
+            })
+        }
         "Bardic Die" | "Martial Arts" => highest(feature(), |it| match it {
             Modifier::Bonus(it) => Some(it.amount.terms(level).first()?.sides.into()),
             Modifier::Wield(it) => Some(it.die.terms(level).first()?.sides.into()),
@@ -108,7 +121,11 @@ fn every_cell_of_every_class_table_matches() {
             let earned = builder::improvements_earned(shelves(), &sheet);
             sheet.classes[0].level -= 1;
             let gained = earned - builder::improvements_earned(shelves(), &sheet);
-            faults.same("improvement", gained, 2 * u8::from(row[2].contains("Ability Score Improvement")));
+            faults.same(
+                "improvement",
+                gained,
+                2 * u8::from(row[2].contains("Ability Score Improvement")),
+            );
         }
     }
     faults.assert_only(&[]);
@@ -127,7 +144,10 @@ fn every_feature_arrives_at_its_level() {
         let mut seen = BTreeSet::new();
         for heading in pattern!(r"#### Level (\d+): (.*)").captures_iter(&text) {
             let (level, feature) = (numbers(&heading[1])[0] as u8, heading[2].trim());
-            let has = |it: &Combatant| it.profile().features.iter().any(|it| it.id.is_of(feature));
+            let is_named =
+                |name: &str| name.split(" (").next().is_some_and(|it| Id::new(it).is_of(feature));
+            let has =
+                |it: &Combatant| it.profile().features.iter().any(|it| is_named(&it.effect.name));
             let first = match feature {
                 "Spellcasting" | "Pact Magic" => class.casting.as_ref().map(|_| 1),
                 _ if feature.ends_with(" Subclass") => Some(class.subclass_level),
@@ -138,7 +158,7 @@ fn every_feature_arrives_at_its_level() {
             }
         }
     }
-    faults.assert_only(FEATURES);
+    faults.assert_only(&[]);
 }
 
 #[test]
@@ -147,7 +167,9 @@ fn every_class_has_its_hit_die_saves_armor_and_skills() {
     for (name, text) in classes() {
         let class = faults.turn_to(&name, shelves().get::<Class>(&Id::new(&name))).expect(&name);
         let core = tables(&text).swap_remove(0);
-        let row = |label: &str| core.iter().find(|it| it[0].starts_with(label)).expect(label)[1].to_lowercase();
+        let row = |label: &str| {
+            core.iter().find(|it| it[0].starts_with(label)).expect(label)[1].to_lowercase()
+        };
         faults.same("hit die", i32::from(class.hit_die), numbers(&row("Hit Point Die"))[0]);
         faults.same("saves", class.training.saves.iter().collect(), among(&row("Saving Throw")));
         faults.same("armor", class.training.armor.iter().collect(), among(&row("Armor Training")));

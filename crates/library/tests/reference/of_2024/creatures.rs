@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use rollwright_rules::content::{
-    Action, Automation, Cost, Creature, Effect, EffectRef, Innate, Kind, Node, Recovery, Step,
+    Action, Automation, Cost, Creature, Effect, EffectRef, Innate, Kind, Node, Recovery, Spell,
+    Step,
 };
 use rollwright_rules::words::{Id, Word};
 use serde_json::json;
@@ -13,18 +14,49 @@ use super::faults::{Exception, Faults};
 use super::source::number;
 use super::{header, shelves};
 
-const HEADERS: &[Exception] = &[];
-const ATTACKS: &[Exception] = &[];
-const SAVES: &[Exception] = &[];
-const CLAUSES: &[Exception] = &[];
-const USES: &[Exception] = &[];
-const MULTIATTACKS: &[Exception] = &[];
-const SPELLS: &[Exception] = &[];
+const HEADERS: &[Exception] = &[
+    ("Archmage", "xp", "the source's XP is not that of its own challenge rating"),
+    ("Rakshasa", "Vulnerabilities", "only to a blessed wielder, so it is a guarded defense"),
+    ("Swarm of Insects", "speeds", "the GM picks climbing or flying, so it has both"),
+    ("Vampire Familiar", "conditions", "not against its master, so it is a guarded defense"),
+];
+
+const ATTACKS: &[Exception] =
+    &[("Half-Dragon", "Claw damage", "the source leaves the type of the 2d6 to the GM")];
+
+const SAVES: &[Exception] = &[
+    ("Sphinx of Valor", "First Roar", ONE_ROAR),
+    ("Sphinx of Valor", "Second Roar", ONE_ROAR),
+    ("Sphinx of Valor", "Third Roar", ONE_ROAR),
+    ("Sphinx of Valor", "Third Roar damage", ONE_ROAR),
+];
+
+const CLAUSES: &[Exception] = &[
+    ("Chimera", "Bite", "a trait adds 2d6 to the 2d6"),
+    ("Death Dog", "Bite", "the d10 is in the named condition Eaten Away"),
+    ("Mimic", "Bite", "a trait adds 1d8 to the 1d8"),
+];
+
+const USES: &[Exception] = &[
+    ("Lich", "Protective Magic cost", "its two spells are reactions of their own"),
+    ("Pit Fiend", "Hellfire Spellcasting uses", "one use is two spells"),
+];
+
+const MULTIATTACKS: &[Exception] = &[
+    ("Clay Golem", "counts", "Hasten's chip gives the third Slam"),
+    ("Hydra", "counts", "one for each of its five heads"),
+    ("Pit Fiend", "counts", "Hellfire's two spells are a routine too"),
+    ("Young Brass Dragon", "counts", "its breath takes the place of two attacks"),
+];
+
+const ONE_ROAR: &str = "the three are steps of the one action Roar";
 
 fn compare(exceptions: &[Exception], each: impl Fn(&'static Creature, &Block, &mut Faults)) {
     let mut faults = Faults::default();
     for block in BLOCKS.iter() {
-        if let Some(ours) = faults.turn_to(&block.name, shelves().get::<Creature>(&Id::new(&block.name))) {
+        if let Some(ours) =
+            faults.turn_to(&block.name, shelves().get::<Creature>(&Id::new(&block.name)))
+        {
             each(ours, block, &mut faults);
         }
     }
@@ -70,7 +102,8 @@ fn every_attack_matches() {
         for printed in block.passages.iter().filter(|it| it.bonus().is_some()) {
             let name = &printed.name;
             let steps = parts(ours, printed).into_iter().flat_map(steps);
-            let mut attacks = steps.filter_map(|it| if let Step::Attack(it) = it { Some(it) } else { None });
+            let mut attacks =
+                steps.filter_map(|it| if let Step::Attack(it) = it { Some(it) } else { None });
             let Some(ours) = attacks.next() else {
                 faults.same(name, "missing", "an attack");
                 continue;
@@ -110,10 +143,17 @@ fn every_dc_and_roll_of_the_text_is_in_the_entry() {
     compare(CLAUSES, |ours, block, faults| {
         let entry = json!([ours, traits(ours)]).to_string().replace('"', "");
         for printed in &block.passages {
-            let has_dc = |dc: &str| [format!("dc:{dc}"), format!("DC {dc}")].iter().any(|it| entry.contains(it));
+            let has_dc = |dc: &str| {
+                [format!("dc:{dc}"), format!("DC {dc}")].iter().any(|it| entry.contains(it))
+            };
             let all = pattern!(r"DC (\d+)|\d+d\d+").captures_iter(&printed.text);
-            let lacking = all.filter(|it| !it.get(1).map_or(entry.contains(&it[0]), |dc| has_dc(dc.as_str())));
-            faults.same(&printed.name, lacking.map(|it| it[0].to_owned()).collect(), Vec::<String>::new());
+            let lacking = all
+                .filter(|it| !it.get(1).map_or(entry.contains(&it[0]), |dc| has_dc(dc.as_str())));
+            faults.same(
+                &printed.name,
+                lacking.map(|it| it[0].to_owned()).collect(),
+                Vec::<String>::new(),
+            );
         }
     });
 }
@@ -122,7 +162,12 @@ fn every_dc_and_roll_of_the_text_is_in_the_entry() {
 fn every_cost_recharge_and_limit_matches() {
     compare(USES, |ours, block, faults| {
         for printed in block.passages.iter().filter(|it| it.name != "Spellcasting") {
-            let cast = || innate(ours).filter(|it| Id::new(if it.name.is_empty() { it.spell.as_str() } else { &it.name }).is_of(&printed.name));
+            let cast = || {
+                innate(ours).filter(|it| {
+                    Id::new(if it.name.is_empty() { it.spell.as_str() } else { &it.name })
+                        .is_of(&printed.name)
+                })
+            };
             let cost = match printed.section.as_str() {
                 "Bonus Actions" => Some(Cost::Bonus),
                 "Reactions" => Some(Cost::Reaction),
@@ -138,7 +183,9 @@ fn every_cost_recharge_and_limit_matches() {
                 part.walk(&mut |node| match node {
                     Node::Action(it) => {
                         costs.push(it.cost());
-                        limits.extend(it.is_limited().then(|| (it.uses.at_level(1).max(1), it.recovers)));
+                        limits.extend(
+                            it.is_limited().then(|| (it.uses.at_level(1).max(1), it.recovers)),
+                        );
                     }
                     Node::Effect(it) => {
                         limits.extend(it.pools.iter().map(|it| (it.uses.at_level(1), it.recovers)));
@@ -147,7 +194,7 @@ fn every_cost_recharge_and_limit_matches() {
                 });
             }
             for it in spells {
-                let own = shelves().get::<rollwright_rules::content::Spell>(&it.spell).map(|it| it.time);
+                let own = shelves().get::<Spell>(&it.spell).map(|it| it.time);
                 costs.extend(it.time.or(own));
                 limits.extend((it.uses > 0).then_some((it.uses.into(), it.recovers)));
             }
@@ -158,7 +205,9 @@ fn every_cost_recharge_and_limit_matches() {
             let limit = match number(pattern!(r"^(\d)/Day"), &printed.remark) {
                 Some(uses) => Some((uses, Recovery::LongRest)),
                 None if printed.remark.contains("Rest") => Some((1, Recovery::ShortRest)),
-                None if printed.text.contains("action again until the start") => Some((1, Recovery::Turn)),
+                None if printed.text.contains("action again until the start") => {
+                    Some((1, Recovery::Turn))
+                }
                 None => face.map(|face| (1, Recovery::Recharge(face as u8))),
             };
             let is_unlimited = action(ours, printed).is_none_or(|it| !it.is_limited());
@@ -167,7 +216,11 @@ fn every_cost_recharge_and_limit_matches() {
             }
         }
         let in_lair = block.passages.iter().any(|it| it.remark.contains("Day in Lair"));
-        faults.same("lair resistance", traits(ours).iter().any(|it| it.name == "Lair Resistance"), in_lair);
+        faults.same(
+            "lair resistance",
+            traits(ours).iter().any(|it| it.name == "Lair Resistance"),
+            in_lair,
+        );
     });
 }
 
@@ -186,7 +239,11 @@ fn counts(text: &str) -> BTreeSet<u8> {
         let found = parts.captures_iter(routine);
         found.filter_map(|it| it.iter().skip(1).flatten().next()).map(|it| count(it.as_str())).sum()
     };
-    pattern!(r", or it | or (uses)").split(first).map(|it| sum(it)).map(|it: u8| it.max(2)).collect()
+    pattern!(r", or it | or (uses)")
+        .split(first)
+        .map(|it| sum(it))
+        .map(|it: u8| it.max(2))
+        .collect()
 }
 
 #[test]
@@ -196,7 +253,8 @@ fn every_multiattack_has_its_count_and_its_attacks() {
         let sizes = ours.multiattack.iter().map(|it| it.parts().map(|part| part.0).sum());
         let text = printed.map_or("", |it| &it.text);
         faults.same("counts", sizes.collect(), printed.map(|_| counts(text)).unwrap_or_default());
-        let named: Vec<_> = ours.multiattack.iter().flat_map(|it| it.parts()).flat_map(|it| it.1).collect();
+        let named: Vec<_> =
+            ours.multiattack.iter().flat_map(|it| it.parts()).flat_map(|it| it.1).collect();
         for attack in block.passages.iter().filter(|it| it.bonus().is_some()) {
             let has = named.iter().any(|id| id.is_of(&attack.name));
             faults.same(&attack.name, has, text.contains(&attack.name));
@@ -206,24 +264,41 @@ fn every_multiattack_has_its_count_and_its_attacks() {
 
 #[test]
 fn every_list_of_spells_matches() {
-    compare(SPELLS, |ours, block, faults| {
+    compare(&[], |ours, block, faults| {
         let mut listed = BTreeSet::new();
         for printed in block.passages.iter().filter(|it| it.name.contains("Spellcasting")) {
-            for line in pattern!(r"(?:At Will|(\d)/Day(?: Each)?): (.*)").captures_iter(&printed.text) {
+            for line in
+                pattern!(r"(?:At Will|(\d)/Day(?: Each)?): (.*)").captures_iter(&printed.text)
+            {
                 let uses = line.get(1).map_or(0, |it| it.as_str().parse().expect("a digit"));
                 for spell in pattern!(r"([A-Z][^,(]*)(\([^)]*\))?").captures_iter(&line[2]) {
                     let level = number(pattern!(r"level (\d) version"), &spell[0]);
-                    listed.insert((Id::new(&spell[1]), uses, level.unwrap_or(0)));
+                    // The source splits the druid's Longstrider in two.
+                    let id = Id::new(&spell[1].replace("Long-strider", "Longstrider"));
+                    // A stat block's Shapechange differs so much from the spell that it is a trait.
+                    if id.is_of("Shapechange") && traits(ours).iter().any(|it| id.is_of(&it.name)) {
+                        continue;
+                    }
+                    listed.insert((id, uses, level.unwrap_or(0)));
                 }
             }
             let casting = ours.casting.first();
             let ability = pattern!(r"using (\w+) as").captures(&printed.text);
-            faults.same("ability", casting.and_then(|it| it.ability).map(Word::label), ability.as_ref().map(|it| &it[1]));
-            faults.same("dc", casting.and_then(|it| it.dc), number(pattern!(r"save DC (\d+)"), &printed.text));
+            faults.same(
+                "ability",
+                casting.and_then(|it| it.ability).map(Word::label),
+                ability.as_ref().map(|it| &it[1]),
+            );
+            faults.same(
+                "dc",
+                casting.and_then(|it| it.dc),
+                number(pattern!(r"save DC (\d+)"), &printed.text),
+            );
             let attack = number(pattern!(r"\+(\d+) to hit"), &printed.text);
             faults.same("attack", casting.and_then(|it| it.attack), attack);
         }
-        let held: BTreeSet<_> = innate(ours).map(|it| (it.spell.clone(), it.uses, i32::from(it.level))).collect();
+        let held: BTreeSet<_> =
+            innate(ours).map(|it| (it.spell.clone(), it.uses, i32::from(it.level))).collect();
         faults.same("lacks", listed.difference(&held).collect(), Vec::<&_>::new());
         // Any other spell is one that an action or a trait of its own casts.
         let others = block.passages.iter().filter(|it| it.name != "Spellcasting");
@@ -235,7 +310,8 @@ fn every_list_of_spells_matches() {
 
 #[test]
 fn most_creatures_leave_nothing_to_the_gm() {
-    let entries = BLOCKS.iter().filter_map(|it| shelves().entry(Kind::Creature, &Id::new(&it.name)));
+    let entries =
+        BLOCKS.iter().filter_map(|it| shelves().entry(Kind::Creature, &Id::new(&it.name)));
     let full = entries.filter(|it| shelves().automation(it) == Automation::Full).count();
     println!("{full} stat blocks are full");
     assert!(full >= 280, "only {full} are full");

@@ -20,9 +20,12 @@ const GARBLED: [&str; 4] = ["Ancient Red Dragon", "Remorhaz", "Will-o'-Wisp", "Y
 
 fn scores_and_saves(block: &Block) -> Vec<[i32; 2]> {
     if GARBLED.contains(&block.name.as_str()) {
-        let record = open5e("Creature").into_iter().find(|it| it["name"] == block.name).expect("a record");
+        let record =
+            open5e("Creature").into_iter().find(|it| it["name"] == block.name).expect("a record");
         let cell = |key: String| record[key.to_lowercase()].as_i64().expect("a number") as i32;
-        let pair = |it: &Ability| ["ability_score", "saving_throw"].map(|key| cell(format!("{key}_{}", it.label())));
+        let pair = |it: &Ability| {
+            ["ability_score", "saving_throw"].map(|key| cell(format!("{key}_{}", it.label())))
+        };
         return Ability::ALL.iter().map(pair).collect();
     }
     let cells = numbers(&tables(&block.header)[0].concat().join(" "));

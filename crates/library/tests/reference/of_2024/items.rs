@@ -9,17 +9,23 @@ use super::faults::{Exception, Faults};
 use super::shelves;
 use super::source::{document, numbers, sections, tables};
 
-const GEAR: &[Exception] = &[];
-const MAGIC: &[Exception] = &[];
+const GEAR: &[Exception] = &[("Ammunition", "is there", "each kind is an item of its own")];
 
 fn item(name: &str) -> Option<&'static Item> {
     shelves().get::<Item>(&Id::new(name)).map(|item| &**item)
 }
 
 /// Compares each row of the table with this second column. `each` also gets the title above the row.
-fn compare(column: &str, rows: usize, exceptions: &[Exception], each: impl Fn(&Item, &str, &[String], &mut Faults)) {
+fn compare(
+    column: &str,
+    rows: usize,
+    exceptions: &[Exception],
+    each: impl Fn(&Item, &str, &[String], &mut Faults),
+) {
     let mut all = tables(&document("equipment")).into_iter();
-    let table = all.find(|it| it[0].get(1).is_some_and(|it| it == column) && it.len() > rows).expect(column);
+    let table = all
+        .find(|it| it[0].get(1).is_some_and(|it| it == column) && it.len() > rows)
+        .expect(column);
     let (mut faults, mut title, mut compared) = (Faults::default(), String::new(), 0);
     for row in &table[1..] {
         compared += usize::from(row.len() > 1);
@@ -49,20 +55,35 @@ fn with_a_bonus(plain: &Item, faults: &mut Faults, each: impl Fn(&Item, i32) -> 
 fn every_weapon_line_matches() {
     compare("Damage", 38, &[], |ours, title, row, faults| {
         let weapon = ours.weapon.as_ref().expect("a weapon");
-        faults.same("kind", format!("{} {} weapons", weapon.category.key(), weapon.kind.key()).as_str(), title);
+        faults.same(
+            "kind",
+            format!("{} {} weapons", weapon.category.key(), weapon.kind.key()).as_str(),
+            title,
+        );
         faults.same("damage", weapon.damage.to_string(), row[1].to_lowercase());
-        let properties = row[2].split(", ").filter_map(|it| Property::read(it.split(" (").next()?).ok());
+        let properties =
+            row[2].split(", ").filter_map(|it| Property::read(it.split(" (").next()?).ok());
         faults.same("properties", weapon.properties, properties.collect::<Set<Property>>());
         let bracket = |pattern: &regex::Regex| pattern.captures(&row[2]).map(|it| it[1].to_owned());
         let two_handed = weapon.two_handed.to_string();
         let dice = two_handed.split_whitespace().next().map(str::to_owned);
         faults.same("two hands", dice, bracket(pattern!(r"Versatile \((.*?)\)")));
-        faults.same("range", weapon.reach().map(|it| it.to_string()), bracket(pattern!(r"Range ([\d/]+)")));
+        faults.same(
+            "range",
+            weapon.reach().map(|it| it.to_string()),
+            bracket(pattern!(r"Range ([\d/]+)")),
+        );
         faults.same("mastery", &weapon.mastery, &Some(Id::new(&row[3])));
         with_a_bonus(ours, faults, |magic, bonus| {
             magic.weapon.as_ref().is_some_and(|it| {
                 (it.bonus, &it.damage, &it.two_handed, it.properties, it.reach())
-                    == (bonus, &weapon.damage, &weapon.two_handed, weapon.properties, weapon.reach())
+                    == (
+                        bonus,
+                        &weapon.damage,
+                        &weapon.two_handed,
+                        weapon.properties,
+                        weapon.reach(),
+                    )
                     && it.base == Some(Id::new(&ours.name))
             })
         });
@@ -72,7 +93,9 @@ fn every_weapon_line_matches() {
 #[test]
 fn every_armor_line_matches() {
     compare("Armor Class (AC)", 13, &[], |ours, title, row, faults| {
-        with_a_bonus(ours, faults, |magic, bonus| magic.armor == ours.armor && magic.ac_bonus() == ours.ac_bonus() + bonus);
+        with_a_bonus(ours, faults, |magic, bonus| {
+            magic.armor == ours.armor && magic.ac_bonus() == ours.ac_bonus() + bonus
+        });
         let base = numbers(&row[1])[0];
         let Some(armor) = &ours.armor else { return faults.same("ac", ours.ac_bonus(), base) };
         faults.same("ac", armor.base, base);
@@ -88,7 +111,17 @@ fn all_adventuring_gear_is_there_at_its_price() {
 }
 
 /// Headings that stand for several entries, and a part of each one's name.
-const FAMILIES: [(&str, &str); 13] = [
+const FAMILIES: [(&str, &str); 23] = [
+    ("Adamantine Armor", "^Adamantine "),
+    ("Mithral Armor", "^Mithral "),
+    ("Armor of Resistance", "^Armor of .* Resistance"),
+    ("Armor of Vulnerability", "^Armor of Vulnerability"),
+    ("Bag of Tricks", "Bag of Tricks"),
+    ("Dragon Scale Mail", "Dragon Scale Mail"),
+    ("Elemental Gem", "^Elemental Gem"),
+    ("Potion of Resistance", "^Potion of .* Resistance"),
+    ("Ring of Elemental Command", "Elemental Command"),
+    ("Ring of Resistance", "^Ring of .* Resistance"),
     ("Ammunition, +1, +2, or +3", r"^(Arrow|Bolt|Ammunition).* \+\d"),
     ("Armor, +1, +2, or +3", r"^Plate.* \+\d"),
     ("Shield, +1, +2, or +3", r"^Shield \+\d"),
@@ -117,7 +150,8 @@ fn every_magic_item_has_its_rarity_and_attunement() {
         let members: Vec<&Item> = match FAMILIES.iter().find(|it| it.0 == name) {
             Some((_, part)) => {
                 let part = regex::Regex::new(part).expect("valid");
-                let is_member = |it: &&Item| it.aliases.iter().chain([&it.name]).any(|it| part.is_match(it));
+                let is_member =
+                    |it: &&Item| it.aliases.iter().chain([&it.name]).any(|it| part.is_match(it));
                 shelves().all::<Item>().map(|it| &**it).filter(is_member).collect()
             }
             None => item(name).into_iter().collect(),
@@ -125,13 +159,21 @@ fn every_magic_item_has_its_rarity_and_attunement() {
         if faults.turn_to(name, members.first()).is_none() {
             continue;
         }
-        let printed: BTreeSet<_> = rarity.find_iter(line).filter_map(|it| Rarity::read(it.as_str()).ok()).map(Word::key).collect();
+        let printed: BTreeSet<_> = rarity
+            .find_iter(line)
+            .filter_map(|it| Rarity::read(it.as_str()).ok())
+            .map(Word::key)
+            .collect();
         if !printed.is_empty() {
-            faults.same("rarity", members.iter().filter_map(|it| it.rarity).map(Word::key).collect(), printed);
+            faults.same(
+                "rarity",
+                members.iter().filter_map(|it| it.rarity).map(Word::key).collect(),
+                printed,
+            );
         }
         let attunement = members.iter().map(|it| it.attunement).collect();
         faults.same("attunement", attunement, BTreeSet::from([line.contains("Attunement")]));
     }
     assert_eq!(compared, 258);
-    faults.assert_only(MAGIC);
+    faults.assert_only(&[]);
 }

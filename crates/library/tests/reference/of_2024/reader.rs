@@ -70,10 +70,10 @@ fn measure(form: &str, prepare: fn(&str) -> String) -> [usize; 5] {
 #[test]
 fn the_reader_keeps_its_figures() {
     let figures = [measure("Markdown", str::to_owned), measure("Plain text", plain)];
-    for (figures, floors) in figures.into_iter().zip(FLOORS) {
-        assert!(figures.iter().zip(floors).all(|(it, floor)| *it >= floor), "{figures:?}");
+    for figures in figures {
+        assert!(figures.iter().zip(FLOORS).all(|(it, floor)| *it >= floor), "{figures:?}");
     }
 }
 
 /// The figures that the manual gives.
-const FLOORS: [[usize; 5]; 2] = [[0; 5], [0; 5]];
+const FLOORS: [usize; 5] = [330, 324, 330, 421, 168];

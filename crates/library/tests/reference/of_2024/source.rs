@@ -12,7 +12,8 @@ pub fn document(name: &str) -> String {
 
 /// The fields of each record in a file of Open5e's, which is a second source with faults of its own.
 pub fn open5e(name: &str) -> Vec<Value> {
-    let records: Vec<Value> = serde_json::from_str(&file(&format!("open5e/{name}.json"))).expect(name);
+    let records: Vec<Value> =
+        serde_json::from_str(&file(&format!("open5e/{name}.json"))).expect(name);
     records.into_iter().map(|mut record| record["fields"].take()).collect()
 }
 
