@@ -35,9 +35,16 @@ pub(super) fn creature(record: Json<'_>, imported: &mut Imported<'_>) {
         ),
     ]);
     let Some(mut creature) = block.creature(imported) else { return };
-    if let Some(known) = crate::builtin().shelves().get::<Creature>(&Id::new(&creature.name))
-        && is_same(known, &creature)
+    let known = imported.built_in().get::<Creature>(&Id::new(&creature.name));
+    // The shambling mound's record has one of its immunities twice, in place of another.
+    if let Some(known) = known
+        && record.at("condition_immunities").items().count() == known.immune_to.len()
+        && record.at("condition_immunities").set() == creature.immune_to
+        && creature.immune_to.is_subset(known.immune_to)
     {
+        creature.immune_to = known.immune_to;
+    }
+    if let Some(known) = known.filter(|known| is_same(known, &creature)) {
         let name = std::mem::replace(&mut creature, Creature::clone(known)).name;
         // A shapechanger's true form has a longer name there, which is an alias here.
         if !Id::new(&name).is_of(&known.name) {
@@ -120,7 +127,7 @@ pub(super) fn item(record: Json<'_>, imported: &mut Imported<'_>) {
     let texts = [record.at("desc").or(record.at("description")), record.at("special")]
         .map(|it| it.joined("\n"));
     let description = clip(&texts.join("\n"));
-    let known = crate::builtin().shelves().get::<Item>(&Id::new(&name));
+    let known = imported.built_in().get::<Item>(&Id::new(&name));
     let mut item = known.map_or_else(|| new_item(record, &description), |known| Item::clone(known));
     // Several of the file's names can stand for one entry, as the sizes of a potion do.
     if known.is_none() || imported.entry(Kind::Item, &Id::new(&item.name)).is_some() {
