@@ -118,7 +118,9 @@ fn homebrew() -> Library {
             fields(value, found);
         }
     }
-    let mut entries: Vec<_> = builtin().entries().map(|it| (it, json!(it))).collect();
+    let backgrounds = builtin().shelves().borrowed(Kind::Background).map(|(entry, _)| entry);
+    let entries = builtin().entries().chain(backgrounds);
+    let mut entries: Vec<_> = entries.map(|it| (it, json!(it))).collect();
     entries.sort_by_cached_key(|(_, value)| value.to_string().len());
     let (mut library, mut found) = (Library::default(), BTreeSet::new());
     for (entry, value) in entries {

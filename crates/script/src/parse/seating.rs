@@ -21,10 +21,9 @@ pub(super) fn character(words: &mut Words, context: &Context<'_>) -> Result<Comm
     if sheet.classes.is_empty() {
         sheet.level = words.number("level")?.unwrap_or(1);
     }
-    let spelled = |kind, name: String| {
-        context.shelves.entry(kind, &Id::new(&name)).map_or(name.into(), |it| it.name().clone())
-    };
-    sheet.race = spelled(Kind::Race, race(words)?);
+    let race = race(words)?;
+    let known = context.shelves.entry(Kind::Race, &Id::new(&race));
+    sheet.race = known.map_or(race.into(), |it| it.name().clone());
     if let Some(background) = words.option("background")? {
         sheet.background = context.find::<Background>(&background.text())?.name.clone();
     }

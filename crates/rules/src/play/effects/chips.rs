@@ -308,6 +308,12 @@ impl Table {
                     Modifier::ImmuneTo(all) | Modifier::Suspends(all) => {
                         condition.is_some_and(|it| all.contains(*it))
                     }
+                    // What it casts and keeps up, such as a zone, is not done to it.
+                    Modifier::ProofAgainst(_)
+                        if chip.source == Some(holder.id) && condition.is_none() =>
+                    {
+                        false
+                    }
                     Modifier::ProofAgainst(ids) => ids.iter().any(|id| chip.answers_to(id)),
                     _ => false,
                 };

@@ -74,7 +74,8 @@ fn ensure_givers(
     compiled: &Combatant,
 ) -> Done {
     for (spell, id) in &sheet.spell_classes {
-        let feature = shelves.entry(Kind::Feature, id).map_or(id.clone(), |entry| entry.id());
+        let feature = shelves.without_others().entry(Kind::Feature, id);
+        let feature = feature.map_or(id.clone(), |entry| entry.id());
         let mut features = compiled.profile().features.iter();
         if features.any(|it| it.id == feature && it.effect.offers_spells())
             || old.is_some_and(|old| old.spell_classes.get(spell) == Some(id))

@@ -292,7 +292,7 @@ fn the_2024_ways_of_rolling_damage_are_counted() {
         ("style=great-weapon-fighting", "greatsword"),
         ("feats=savage-attacker", "dagger"),
         ("masteries=greatsword", "greatsword"),
-        ("masteries=quarterstaff", "quarterstaff"),
+        ("masteries=rapier", "rapier"),
         ("masteries=mace", "mace"),
     ] {
         for hp in [3, 8, 100] {

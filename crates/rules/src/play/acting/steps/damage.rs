@@ -246,7 +246,8 @@ impl<'a> ActionContext<'a> {
         if situation.tags.contains(Tag::Critical) {
             roll.multiply_dice(2);
         }
-        if !self.has_hit {
+        // What merely follows a hit is part of the hit's roll.
+        if !self.has_hit || situation.tags.contains(Tag::Save) {
             self.add_to_any_damage(table, &mut roll, situation);
         }
         roll
