@@ -8,11 +8,18 @@
 //! assert_eq!((rating.xp, rating.adjusted_xp), (2750, 4125));
 //! assert_eq!(rating.difficulty, Difficulty::Hard);
 //! ```
+//!
+//! The 2024 rules hold the plain XP against a [`Budget`]. An [`Assessment`] is whichever of the two
+//! a campaign's edition uses.
+
+mod budget;
 
 use std::fmt;
 
 use rollwright_rules::content::{Creature, Encounter, Shelves};
-use rollwright_rules::words::Side;
+use rollwright_rules::words::{Edition, Side};
+
+pub use budget::{Budget, Grade};
 
 /// What one character of each level can take: easy, medium, hard and deadly.
 const THRESHOLDS: [[u32; 4]; 20] = [
@@ -105,13 +112,72 @@ impl Rating {
         encounter: &Encounter,
         levels: impl IntoIterator<Item = u8>,
     ) -> Self {
-        let bands = encounter.creatures.iter().filter(|band| band.side == Side::Foes);
-        let foes = bands.filter_map(|band| {
-            let creature = shelves.get::<Creature>(&band.creature)?;
-            Some((0..band.count).map(|_| creature.xp()))
-        });
-        Self::new(levels, foes.flatten())
+        Self::new(levels, foes_of(shelves, encounter))
     }
+}
+
+/// An encounter as a campaign's edition rates it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Assessment {
+    /// By adjusted XP and thresholds.
+    Rating(Rating),
+    /// By plain XP and a budget.
+    Budget(Budget),
+}
+
+impl Assessment {
+    /// Rates foes, given as the XP of each, against a party, given as the level of each character.
+    pub fn new(
+        edition: Edition,
+        levels: impl IntoIterator<Item = u8>,
+        foes: impl IntoIterator<Item = u32>,
+    ) -> Self {
+        if edition.procedures().rates_by_budget {
+            Self::Budget(Budget::new(levels, foes))
+        } else {
+            Self::Rating(Rating::new(levels, foes))
+        }
+    }
+
+    /// Rates a saved encounter in the shelves' campaign. Allies, and creatures that the shelves
+    /// lack, count for nothing.
+    pub fn of_encounter(
+        shelves: Shelves<'_>,
+        encounter: &Encounter,
+        levels: impl IntoIterator<Item = u8>,
+    ) -> Self {
+        Self::new(shelves.campaign(), levels, foes_of(shelves, encounter))
+    }
+
+    /// What the foes are worth, which is what the party earns.
+    pub fn xp(&self) -> u64 {
+        match self {
+            Self::Rating(it) => it.xp,
+            Self::Budget(it) => it.xp,
+        }
+    }
+}
+
+/// The difficulty's name.
+impl fmt::Display for Assessment {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Rating(it) => it.difficulty.fmt(f),
+            Self::Budget(it) => it.grade.fmt(f),
+        }
+    }
+}
+
+/// The XP of each foe, from its band's edition.
+fn foes_of(shelves: Shelves<'_>, encounter: &Encounter) -> impl Iterator<Item = u32> {
+    let bands = encounter.creatures.iter().filter(|band| band.side == Side::Foes);
+    let foes = bands.filter_map(move |band| {
+        let shelves = shelves.for_edition(band.edition.unwrap_or(shelves.edition()));
+        let xp = shelves.get::<Creature>(&band.creature)?.xp();
+        Some((0..band.count).map(move |_| xp))
+    });
+    foes.flatten()
 }
 
 /// More foes are harder than their sum. A party under three moves a step up, and one over five a
@@ -148,6 +214,20 @@ mod tests {
         let names = [274, 275, 550, 1399, 1400].map(|xp| rate(xp).difficulty.to_string());
         assert_eq!(names, ["Trivial", "Easy", "Medium", "Hard", "Deadly"]);
         assert_eq!(Rating::new([], []).difficulty, Difficulty::Trivial);
+    }
+
+    #[test]
+    fn the_campaign_picks_the_method_and_a_band_its_stat_block() {
+        let mut encounter = Encounter::default();
+        encounter.creatures = vec![Band::new("aboleth", 1), Band::new("flying-sword", 2)];
+        encounter.creatures[1].edition = Some(Edition::Of2014);
+        let rate = |edition| {
+            let shelves = crate::builtin().shelves().in_campaign(edition);
+            let rated = Assessment::of_encounter(shelves, &encounter, [10; 4]);
+            (rated.xp(), rated.to_string())
+        };
+        assert_eq!(rate(Edition::Of2014), (6000, "Deadly".into()));
+        assert_eq!(rate(Edition::Of2024), (6000, "Low".into()));
     }
 
     #[test]

@@ -112,10 +112,13 @@ pub(super) fn permit(seat: &Seat, view: &View, command: &mut Command) -> Result<
         | Command::Concentrate { who, .. }
         | Command::Unequip { who, .. }
         | Command::HitDice { who, .. } => own(who),
-        Command::Set { who, edits }
-            if edits.iter().all(|edit| matches!(edit, Edit::Policy(..) | Edit::OwnDice(_))) =>
-        {
-            own(who)
+        Command::Set { who, edits } if edits.iter().all(is_a_players_edit) => {
+            own(who)?;
+            let objection = edits.iter().find_map(|edit| match edit {
+                Edit::Masteries(weapons) => view.objection_to(table.combatant(*who)?, weapons),
+                _ => None,
+            });
+            objection.map_or(Ok(()), |why| Err(Denial::Barred(why)))
         }
         Command::Next => match table.active() {
             Some(active) if own(&active.id).is_ok() => Ok(()),
@@ -137,6 +140,10 @@ pub(super) fn permit(seat: &Seat, view: &View, command: &mut Command) -> Result<
         }
         _ => Err(Denial::GM_ONLY),
     }
+}
+
+fn is_a_players_edit(edit: &Edit) -> bool {
+    matches!(edit, Edit::Policy(..) | Edit::OwnDice(_) | Edit::Masteries(_))
 }
 
 /// A refusal from a seat's own table, without advice that only the GM can follow.

@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use rollwright_rules::words::Edition;
 use rollwright_rules::{Command, Played, Record, SessionError, limits};
 
 use super::writer::Writer;
@@ -18,6 +19,7 @@ impl App {
     pub async fn new_campaign(
         &self,
         name: String,
+        edition: Edition,
         homebrew_from: Option<String>,
         as_printed: bool,
     ) -> Result<(), Denial> {
@@ -28,7 +30,9 @@ impl App {
                 entries.extend(other.table().homebrew().entries().cloned().map(Record::Entry));
             }
             let homebrew = (!entries.is_empty()).then_some(Command::Import(entries));
-            let first = homebrew.into_iter().chain(as_printed.then(|| Command::as_printed(true)));
+            let printed = as_printed.then(|| Command::as_printed_in(edition, true));
+            let first = [edition.as_stored().map(Command::Edition), homebrew, printed];
+            let first = first.into_iter().flatten();
             writer.switch(&found(&writer.folder, &name, first)?)
         })
         .await

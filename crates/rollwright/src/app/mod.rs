@@ -6,6 +6,7 @@ mod campaigns;
 mod denial;
 mod importing;
 mod made_for;
+mod masteries;
 mod reading;
 mod seat;
 mod seating;

@@ -156,7 +156,14 @@ async fn only_the_last_ten_backups_are_kept_and_none_twice() {
 async fn each_campaign_has_its_own_table_and_seats() {
     let (_dir, app) = example().await;
     let (first, screen) = (app.snapshot(), app.add_seat(&GM, Role::Spectator).await.unwrap());
-    app.new_campaign("../Second: CON".into(), Some("My campaign".into()), false).await.unwrap();
+    app.new_campaign(
+        "../Second: CON".into(),
+        Default::default(),
+        Some("My campaign".into()),
+        false,
+    )
+    .await
+    .unwrap();
     let second = app.snapshot();
     assert_eq!(
         (second.table.combatants().len(), second.table.homebrew()),

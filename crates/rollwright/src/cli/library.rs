@@ -8,7 +8,7 @@ use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use rollwright_library::builtin;
 use rollwright_rules::content::{Automation, Entry, Kind, Shelves};
-use rollwright_rules::words::{Id, Word};
+use rollwright_rules::words::{Edition, Id, Word};
 use serde_json::{Value, json};
 
 use super::Data;
@@ -19,14 +19,18 @@ use crate::store;
 #[command(after_help = "Examples:
   rollwright library red dragon
   rollwright library --kind spell fire
+  rollwright library --edition 2024 goblin
   rollwright library --json")]
 pub(super) struct Library {
     /// Words that the name must hold
     #[arg(value_name = "WORD")]
     words: Vec<String>,
     /// Only this kind of entry
-    #[arg(long, value_parser = kinds())]
+    #[arg(long, value_parser = words::<Kind>())]
     kind: Option<Kind>,
+    /// The edition to list [default: the open campaign's]
+    #[arg(long, value_parser = words::<Edition>())]
+    edition: Option<Edition>,
     #[command(flatten)]
     data: Data,
     /// Print JSON, with one list for each kind
@@ -34,16 +38,14 @@ pub(super) struct Library {
     json: bool,
 }
 
-fn kinds() -> impl TypedValueParser<Value = Kind> {
-    let find =
-        |key: String| Kind::ALL.iter().copied().find(|it| it.key() == key).ok_or("no such kind");
-    PossibleValuesParser::new(Kind::ALL.iter().map(|kind| kind.key())).try_map(find)
+fn words<T: Word + Send + Sync>() -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(T::ALL.iter().map(|word| word.key())).try_map(|key| T::read(&key))
 }
 
 impl Library {
     pub(super) fn run(self) -> anyhow::Result<ExitCode> {
         let table = store::peek(&self.data.path()?, None)?;
-        let shelves = table.shelves(builtin());
+        let shelves = table.shelves(builtin()).for_edition(self.edition.unwrap_or(table.edition()));
         let found = self.search(shelves);
         let mut out = std::io::BufWriter::new(std::io::stdout().lock());
         if self.json {
@@ -58,9 +60,10 @@ impl Library {
             bail!("nothing in the library fits {:?}", self.words.join(" "));
         } else {
             let width = found.iter().map(|it| it.name().chars().count()).max().unwrap_or(0);
+            let kinds = found.iter().map(|it| it.kind().key().len()).fold(9, usize::max);
             for entry in &found {
                 let (name, kind) = (entry.name().as_str(), entry.kind().key());
-                let line = format!("{name:width$}  {kind:9}  {}", facts(entry, shelves));
+                let line = format!("{name:width$}  {kind:kinds$}  {}", facts(entry, shelves));
                 writeln!(out, "{}", line.trim_end())?;
             }
             if self.words.is_empty() {
@@ -126,6 +129,10 @@ fn row(entry: &Entry, shelves: Shelves<'_>) -> Value {
         _ => json!({ "name": entry.name() }),
     };
     row["automation"] = json!(shelves.automation(entry));
+    row["edition"] = json!(match entry {
+        Entry::Creature(it) => it.edition.unwrap_or(shelves.edition()),
+        _ => shelves.edition(),
+    });
     row["homebrew"] = json!(shelves.is_homebrew(entry.kind(), &entry.id()));
     row
 }

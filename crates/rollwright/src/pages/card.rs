@@ -3,16 +3,16 @@
 
 use icondata_lu as lu;
 use maud::{Markup, html};
-use rollwright_rules::content::Kind;
+use rollwright_rules::content::{Kind, Tag};
 use rollwright_rules::dice::Dice;
-use rollwright_rules::words::{Condition, Side, Word};
-use rollwright_rules::{Chip, Combatant, Command, Lasts, Life, Options, Secrecy, Uses};
+use rollwright_rules::words::{Condition, Id, Side, Word};
+use rollwright_rules::{Chip, Combatant, Command, Edit, Lasts, Life, Options, Secrecy, Uses};
 use rollwright_script::{chip_state, describe, duration};
 
 use super::Visit;
 use super::control::Control;
 use super::kit::{self, at, button, icon};
-use super::results;
+use super::{edition, results, ticks};
 
 /// Hit points as a bar with figures, or only a band where they are secret.
 pub(super) fn health(visit: &Visit, it: &Combatant) -> Markup {
@@ -50,6 +50,7 @@ pub(super) fn each_tag(visit: &Visit, it: &Combatant) -> impl Iterator<Item = Ma
     }
     let states = [
         html! { @if visit.knows(it) { (state(it)) } },
+        edition::mark_of(visit, it),
         html! { @if it.away { span.tag { "Away" } } },
         html! { @if it.side == Side::Neutral { span.tag { "Neutral" } } },
         html! { @if it.hidden { span.tag { (icon(lu::LuEyeOff)) "Hidden" } } },
@@ -129,6 +130,19 @@ pub(super) fn vitals(visit: &Visit, it: &Combatant) -> Markup {
     }
 }
 
+/// The GM's button that gives a character Inspiration, or takes it away.
+pub(super) fn inspiration(visit: &Visit, it: &Combatant, is_worded: bool) -> Markup {
+    let chip = visit.shelves().condition(&Id::new("inspiration"));
+    html! {
+        @if let Some(chip) = chip.filter(|_| visit.is_gm() && it.character().is_some()) {
+            @let content = html! { (icon(lu::LuStar)) span.unseen[!is_worded] { (chip.name) } };
+            (kit::edit_button(visit, it, Edit::Inspiration(!it.is_inspired()), content)
+                .class(if is_worded { "inspiration" } else { "inspiration symbol" }).pressed(it.is_inspired())
+                .title(format!("{} {}", if it.is_inspired() { "Take away" } else { "Give" }, chip.name)))
+        }
+    }
+}
+
 /// The tracker of someone at 0 hit points, with the death save when it can be rolled.
 pub(super) fn death_saves(visit: &Visit, it: &Combatant) -> Markup {
     let (who, prompt) = (it.id, visit.table().death_save_due(it));
@@ -142,6 +156,7 @@ pub(super) fn death_saves(visit: &Visit, it: &Combatant) -> Markup {
                 (state(it))
                 @if it.life.is_dying() && visit.controls(it) && (is_due || visit.is_gm()) {
                     span.row {
+                        @if ticks::can_inspire(it, Tag::Save) { (ticks::in_tray(it, &Id::new(ticks::INSPIRED))) }
                         @if is_due { (roll("Roll a death save").class("primary").prompted(prompt)) }
                         @if visit.is_gm() { (button(visit, Command::Stabilize { who }, "Stabilize")) }
                         @if !is_due {
@@ -215,7 +230,8 @@ fn chip(visit: &Visit, holder: &Combatant, chip: &Chip) -> Markup {
     });
     // Of any other chip the seat has only an outline.
     let does = if visit.view.viewer.knows_chip(visit.table(), chip) {
-        describe::effect(&chip.effect, visit.shelves())
+        let source = chip.source.and_then(seen).filter(|it| visit.knows(it));
+        describe::effect(&chip.effect, visit.shelves_of(source.unwrap_or(holder)))
     } else {
         chip.effect.conditions.iter().map(|it| describe::condition(*it, visit.shelves())).collect()
     };

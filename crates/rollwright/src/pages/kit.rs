@@ -71,6 +71,7 @@ pub(super) struct Button {
     rolls: bool,
     repeats: bool,
     disabled: bool,
+    pressed: Option<bool>,
 }
 
 pub(super) fn button(visit: &Visit, control: impl Into<Control>, content: impl Render) -> Button {
@@ -85,6 +86,7 @@ pub(super) fn button(visit: &Visit, control: impl Into<Control>, content: impl R
         rolls: false,
         repeats: false,
         disabled: false,
+        pressed: None,
     }
 }
 
@@ -138,6 +140,11 @@ impl Button {
         Self { repeats: true, ..self }
     }
 
+    /// Makes it a toggle, which is on or off.
+    pub(super) fn pressed(self, is_on: bool) -> Self {
+        Self { pressed: Some(is_on), ..self }
+    }
+
     pub(super) fn disabled(self, disabled: bool) -> Self {
         Self { disabled, ..self }
     }
@@ -149,7 +156,7 @@ impl Render for Button {
             button form="do" name="control" value=(self.control)
                 class=[Some(self.class).filter(|class| !class.is_empty())]
                 title=[self.title.as_ref().or(self.label.as_ref())] aria-label=[&self.label] data-key=[self.key] data-confirm=[&self.question]
-                data-dice[self.rolls] data-repeat[self.repeats] disabled[self.disabled]
+                data-dice[self.rolls] data-repeat[self.repeats] aria-pressed=[self.pressed] disabled[self.disabled]
             { (self.content) }
         }
     }

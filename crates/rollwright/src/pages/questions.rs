@@ -4,7 +4,7 @@ use icondata_lu as lu;
 use maud::{Markup, html};
 use rollwright_rules::words::Word;
 use rollwright_rules::{
-    Answer, AskedRoll, Asking, CombatantId, Input, Outcome, Purpose, Question, RollKind,
+    Answer, AskedRoll, Asking, CombatantId, Input, Outcome, Purpose, Question, RollKind, SpellCost,
 };
 use rollwright_script::{Line, Tone, ask};
 
@@ -121,6 +121,11 @@ fn one(visit: &Visit, question: &Question) -> Markup {
     html! {
         p { (ask(question)) (dc(question)) }
         @match &question.asking {
+            Asking::Choice { levels, .. } if !levels.is_empty() && is_free(visit, question) => div.row {
+                (answer(Answer::Yes(None), &format!("Use {} with no slot", question.about)).class("primary"))
+                @for level in levels { (answer(Answer::Yes(Some(*level)), &format!("Level {level} slot"))) }
+                (answer(Answer::No, "No"))
+            },
             Asking::Choice { levels, .. } => div.row {
                 (answer(Answer::Yes(None), &format!("Use {}", question.about)).class("primary"))
                 @for level in levels.iter().skip(1) { (answer(Answer::Yes(Some(*level)), &format!("At level {level}"))) }
@@ -167,6 +172,17 @@ fn one(visit: &Visit, question: &Question) -> Markup {
             _ => div.row { (answer(Answer::Yes(None), "Yes").class("primary")) (answer(Answer::No, "No")) },
         }
     }
+}
+
+/// Whether a plain yes casts the offered spell with no slot, so that its levels are the other way.
+fn is_free(visit: &Visit, question: &Question) -> bool {
+    let is_limited = matches!(question.asking, Asking::Choice { uses: Some(_), .. });
+    let caster = whose(question).and_then(|id| visit.table().combatant(id));
+    let mut spells = caster.into_iter().flat_map(|it| &it.profile().spells);
+    spells.any(|known| {
+        known.spell.name == question.about
+            && (known.cost == SpellCost::Nothing || (is_limited && known.cost != SpellCost::Slot))
+    })
 }
 
 fn total(roll: &AskedRoll, label: &str) -> Markup {
@@ -218,8 +234,10 @@ fn several<'a>(visit: &Visit, offers: impl Iterator<Item = &'a Question> + Clone
                     (results::tick("pick", &offer.about, &offer.about, false))
                     @if let Asking::Choice { levels, uses, .. } = &offer.asking {
                         @if let Some((left, most)) = uses { span.muted { (left) " of " (most) " left" } }
-                        @if levels.len() > 1 {
+                        @let is_free = is_free(visit, offer);
+                        @if levels.len() + usize::from(is_free) > 1 {
                             select name={ "level-" (offer.about) } aria-label={ "Slot for " (offer.about) } {
+                                @if is_free { option value="" { "No slot" } }
                                 @for level in levels { option value=(level) { "Level " (level) } }
                             }
                         }

@@ -54,6 +54,16 @@ impl Visit {
         self.view.shelves()
     }
 
+    /// The shelves that a combatant's classes, spells and items are read from.
+    pub(super) fn shelves_of(&self, combatant: &Combatant) -> Shelves<'_> {
+        self.shelves().for_edition(combatant.edition())
+    }
+
+    /// The shelves of the edition that a query or a form names, or else the campaign's.
+    pub(super) fn shelves_named(&self, edition: &str) -> Shelves<'_> {
+        self.shelves().for_edition(edition.parse().unwrap_or(self.table().edition()))
+    }
+
     pub(super) fn is_gm(&self) -> bool {
         self.seat.is_gm()
     }

@@ -15,6 +15,8 @@ const LOG: usize = 20;
 pub(super) struct TableView {
     /// The campaign's name.
     campaign: String,
+    /// The campaign's rules: `2014` or `2024`.
+    edition: &'static str,
     stamps: Stamps,
     /// In turn order during a fight.
     combatants: Vec<CombatantView>,
@@ -71,6 +73,9 @@ struct CombatantView {
     health: &'static str,
     /// Its conditions and effects.
     chips: Vec<String>,
+    /// Its own rules: `2014` or `2024`. Absent where its numbers are secret.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    edition: Option<&'static str>,
     /// Absent where they are secret.
     #[serde(flatten)]
     numbers: Option<Numbers>,
@@ -123,6 +128,7 @@ impl TableView {
         let pending = pending.iter().flat_map(|lines| lines.iter()).map(ToString::to_string);
         Self {
             campaign: view.campaign.clone(),
+            edition: table.edition().key(),
             stamps: Stamps {
                 campaign: view.campaign_stamp.clone(),
                 turn: view.turn_stamp.clone(),
@@ -157,6 +163,7 @@ impl CombatantView {
             yours: view.viewer.controls(it.id),
             health: it.health().key(),
             chips: it.chips.iter().map(|chip| chip.name.to_string()).collect(),
+            edition: view.knows(it).then(|| it.edition().key()),
             numbers: view.knows(it).then(|| Numbers::of(it, &view.table)),
         }
     }

@@ -9,6 +9,7 @@ mod desk;
 mod dock;
 mod double_taps;
 mod drafts;
+mod editions;
 mod encounters;
 mod evening;
 mod fight;

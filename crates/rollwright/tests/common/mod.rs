@@ -160,6 +160,15 @@ impl Client {
         self.get(&format!("{}{path}", self.base))
     }
 
+    /// The words of a page's main part, with one space between them.
+    #[track_caller]
+    pub fn words(&self, path: &str) -> String {
+        let page = self.page(path).ok().text;
+        let main = page.split_once("<main").unwrap().1.split_once("</main>").unwrap().0;
+        let texts = main.split('<').filter_map(|part| Some(part.split_once('>')?.1));
+        texts.flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ")
+    }
+
     /// Posts JSON.
     pub fn post(&self, path: &str, body: &Value) -> Reply {
         self.send("POST", path, &[("content-type", "application/json")], &body.to_string())

@@ -8,6 +8,8 @@ mod common;
 mod amending;
 mod authority;
 mod desk;
+mod editions;
+mod editions_fight;
 mod files;
 mod forecast_command;
 mod format;

@@ -49,12 +49,13 @@ impl Viewer {
         if let Sheet::Character(sheet) = &it.sheet {
             sheet.references().for_each(|(kind, id)| references.note(kind, id));
             references.note(Kind::Race, &Id::new(&sheet.race));
+            references.note(Kind::Background, &Id::new(&sheet.background));
         }
         if let Some(block) = it.stat_block() {
             references.entry(&Entry::Creature(Arc::clone(block)));
         }
         it.inventory.stacks.iter().for_each(|stack| references.note(Kind::Item, &stack.item));
-        it.profile().spells.iter().for_each(|known| references.note(Kind::Spell, &known.id));
+        it.profile().spells.iter().for_each(|known| references.note(Kind::Spell, &known.spell_id));
         for chip in it.chips.iter().filter(|chip| self.knows_chip(table, chip)) {
             references.node(Node::Effect(&chip.effect), 0);
         }

@@ -64,9 +64,11 @@ pub(super) enum Control {
     Set(CombatantId),
     /// `left`.
     Uses(CombatantId, Id),
+    /// Each `weapon`.
+    Masteries(CombatantId),
     /// `who`, `item` and `count`.
     Give,
-    /// `creature`, `count`, `name`, `side`, `hidden` and `rolled-hp`.
+    /// `creature`, `count`, `name`, `side`, `edition`, `hidden` and `rolled-hp`.
     Add,
     /// `name`, `hp`, `ac` and `side`.
     Creature,

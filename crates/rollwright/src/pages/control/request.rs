@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use rollwright_rules::content::Creature;
-use rollwright_rules::words::{Mode, Name, Side, Span};
+use rollwright_rules::words::{Edition, Id, Mode, Name, Side, Span};
 use rollwright_rules::{
     Answer, CombatantId, Command, Edit, FightStart, Input, Options, Request, limits,
 };
@@ -124,6 +124,10 @@ fn input(visit: &Visit, control: Control, form: &mut Form) -> Read<Input> {
             let left = form.number("left")?.ok_or_else(|| mistake("type how many are left"))?;
             Command::Set { who, edits: vec![Edit::Uses(pool, left)] }
         }
+        Control::Masteries(who) => {
+            let weapons = form.all("weapon").into_iter().map(Id::from).collect();
+            Command::Set { who, edits: vec![Edit::Masteries(weapons)] }
+        }
         Control::Give => Command::Give {
             who: *who.first().ok_or_else(|| mistake("pick who gets it"))?,
             item: form.needed::<String>("item", "an item")?.into(),
@@ -138,7 +142,7 @@ fn input(visit: &Visit, control: Control, form: &mut Form) -> Read<Input> {
             let rounds = rounds.filter(|rounds| (1..=limits::WAIT).contains(rounds));
             Command::Wait(rounds.ok_or_else(|| mistake("wait from one round to 100 years"))?)
         }
-        Control::Example => rollwright_library::example(),
+        Control::Example => rollwright_library::example_for(visit.shelves()),
         Control::AwardXp => {
             Command::AwardXp(form.number("xp")?.ok_or_else(|| mistake("type the XP first"))?)
         }
@@ -195,8 +199,18 @@ fn edits(form: &mut Form) -> Read<Vec<Edit>> {
 
 fn add(visit: &Visit, form: &mut Form) -> Read<Command> {
     let said: String = form.needed("creature", "a creature")?;
-    let band = visit.reading(|context| rollwright_script::parse_band(&said, context));
-    let mut band = band.map_err(mistake)?;
+    let own = visit.table().edition();
+    let read = |said: &str, edition: Edition| {
+        let band = rollwright_script::parse_band(said, &visit.view.context().for_edition(edition));
+        band.map(|band| (band, edition))
+    };
+    // A suggestion from another edition reads `Ogre (2024)`.
+    let marked = said.strip_suffix(')').and_then(|said| said.rsplit_once(" ("));
+    let marked = marked.and_then(|(name, edition)| Some((name, edition.parse().ok()?)));
+    let plain = read(&said, form.value("edition")?.unwrap_or(own));
+    let found = plain.or_else(|why| marked.map_or(Err(why), |(name, edition)| read(name, edition)));
+    let (mut band, edition) = found.map_err(mistake)?;
+    band.edition = (edition != own).then_some(edition);
     band.count = form.number("count")?.unwrap_or(band.count);
     band.name = form.take("name").map(Name::from);
     band.side = form.value("side")?.unwrap_or(Side::Foes);

@@ -5,18 +5,18 @@ use axum::extract::{Path, Query};
 use axum::response::{IntoResponse, Response};
 use icondata_lu as lu;
 use maud::{Markup, html};
-use rollwright_rules::content::{Band, Creature, Encounter};
+use rollwright_rules::content::{Band, Content, Creature, Encounter};
 use rollwright_rules::limits;
-use rollwright_rules::words::{Challenge, Id, Side};
+use rollwright_rules::words::{Challenge, Id, Side, Word};
 
-use super::parts::{band_name, bring, likeness, rating, url};
+use super::parts::{band_entry, band_mark, band_name, bring, likeness, rating, url};
 use super::search::find;
 use crate::app::Gm;
 use crate::pages::fields::{Fields, field};
 use crate::pages::forecast::{self, Forecasts};
 use crate::pages::kit::{self, grouped, icon};
 use crate::pages::shell::{self, Tab};
-use crate::pages::{Visit, difficulty};
+use crate::pages::{Visit, difficulty, edition};
 
 /// Creatures that a search lists.
 const FOUND: usize = 60;
@@ -66,6 +66,7 @@ pub(super) async fn page(
 
 fn search(visit: &Visit, encounter: &Encounter, query: &Fields) -> Markup {
     let (text, cr) = (field(query, "find"), field(query, "cr").parse::<Challenge>().ok());
+    let shelves = visit.shelves_named(field(query, "edition"));
     html! {
         form #search.row role="search" data-auto data-keep data-repeat {
             input.grow type="search" name="find" value=(text) placeholder="Add: goblin, undead…" aria-label="Find a creature"
@@ -74,15 +75,18 @@ fn search(visit: &Visit, encounter: &Encounter, query: &Fields) -> Markup {
                 option value="" { "Any CR" }
                 @for it in Challenge::all() { option value=(it) selected[cr == Some(it)] { "CR " (it) } }
             }
+            (edition::select(visit, shelves.edition()))
             // Enter presses this button, whether or not the list has caught up with the typing.
             button formmethod="post" formaction=(url(visit, encounter, "/creatures")) title="Add the best match" { "Add" }
             @for side in ["party", "foes"] { (kit::hidden(side, field(query, side))) }
         }
-        @if let Some(found) = find(visit, text, cr) {
+        @if let Some((found_in, found)) = find(shelves, text, cr) {
             form #found method="post" action=(url(visit, encounter, "/creatures")) data-repeat {
+                (kit::hidden("edition", found_in.key()))
                 @for it in found.iter().take(FOUND) {
                     button.quiet name="creature" value=(Id::new(&it.name)) data-id=(Id::new(&it.name)) {
                         (icon(lu::LuPlus)) span.unseen { "Add " } span.name.grow { (it.name) }
+                        @if !shelves.is_homebrew(Creature::KIND, &Id::new(&it.name)) { (edition::mark(visit, found_in)) }
                         span.muted { "CR " (it.cr) " · " (grouped(it.xp().into())) " XP" }
                     }
                 }
@@ -94,8 +98,9 @@ fn search(visit: &Visit, encounter: &Encounter, query: &Fields) -> Markup {
 }
 
 fn band(visit: &Visit, encounter: &Encounter, place: usize, band: &Band) -> Markup {
-    let (name, creature) =
-        (band_name(visit, band), visit.shelves().get::<Creature>(&band.creature));
+    let name = band_name(visit, band);
+    let creature = band_entry(visit, band).and_then(|(entry, _)| Creature::of(entry));
+    let query = [("edition", band.edition.map_or("", Word::key))];
     let action = |what: &str| url(visit, encounter, &format!("/creatures/{place}/{what}"));
     // A tap that comes late must not reach the band that has moved into this place.
     let meant = kit::hidden("band", &likeness(band));
@@ -120,7 +125,8 @@ fn band(visit: &Visit, encounter: &Encounter, place: usize, band: &Band) -> Mark
     html! {
         li.spread.band data-id={ (place) " " (likeness(band)) } {
             div.grow {
-                a.name href=(visit.url(&format!("/library/creature/{}", band.creature), &[])) { (name) }
+                a.name href=(visit.url(&format!("/library/creature/{}", band.creature), &query)) { (name) }
+                (band_mark(visit, band))
                 @if band.side == Side::Party { " " span.tag { "Ally" } }
                 @if band.side == Side::Neutral { " " span.tag { "Neutral" } }
                 @if band.hidden { " " span.tag { (icon(lu::LuEyeOff)) "Hidden" } }

@@ -7,7 +7,7 @@ use axum::extract::Path;
 use axum::routing::post;
 use axum::{Extension, Form, Router};
 use rollwright_rules::content::{Band, Creature, Encounter, Entry, Kind};
-use rollwright_rules::words::{Id, Name};
+use rollwright_rules::words::{Edition, Id, Name};
 use rollwright_rules::{Command, limits};
 use serde::Deserialize;
 use tokio::sync::Mutex;
@@ -51,9 +51,15 @@ pub(super) fn bands_at_the_table(visit: &Visit) -> Vec<Band> {
         let called = numbered.filter(|_| it.name != block.name).map_or(&*it.name, |it| it.0);
         let mut band = Band::new(Id::new(&block.name), 1);
         (band.name, band.hidden) = ((called != block.name).then(|| called.into()), it.hidden);
+        band.edition = block_edition(visit, block);
         join(&mut bands, band);
     }
     bands
+}
+
+/// The edition that a seated stat block is looked for in, if not the campaign's.
+fn block_edition(visit: &Visit, block: &Creature) -> Option<Edition> {
+    Some(block.edition.unwrap_or_default()).filter(|it| *it != visit.table().edition())
 }
 
 /// Adds creatures to those that are just like them, or else as a band of their own.
@@ -69,7 +75,7 @@ fn save(encounter: Encounter) -> Command {
 }
 
 fn is_taken(visit: &Visit, name: &str) -> bool {
-    visit.view_now().shelves().get::<Encounter>(&Id::new(name)).is_some()
+    visit.view_now().shelves().without_others().get::<Encounter>(&Id::new(name)).is_some()
 }
 
 fn taken(name: &str) -> FormReply {
@@ -98,8 +104,11 @@ async fn create(visit: Visit, _: Gm, lock: EditLock, Form(fields): Form<Fields>)
         // A foe that was made on the spot needs a place in the library to be brought back from.
         let blocks =
             visit.foes().filter_map(|it| it.stat_block()).map(|it| (Id::new(&it.name), it));
-        let new: BTreeMap<_, _> =
-            blocks.filter(|(id, _)| visit.shelves().get::<Creature>(id).is_none()).collect();
+        let is_new = |(id, block): &(Id, &Arc<Creature>)| {
+            let shelves = visit.shelves().for_edition(block.edition.unwrap_or_default());
+            shelves.without_others().get::<Creature>(id).is_none()
+        };
+        let new: BTreeMap<_, _> = blocks.filter(is_new).collect();
         commands.extend(new.into_values().cloned().map(Entry::Creature).map(Command::SaveEntry));
     }
     let page = url(&visit, &encounter, "");
@@ -198,18 +207,22 @@ async fn add(
     Path(id): Path<String>,
     Form(fields): Form<Fields>,
 ) -> FormReply {
-    let creature = match field(&fields, "creature") {
+    let shelves = visit.shelves_named(field(&fields, "edition"));
+    let (edition, creature) = match field(&fields, "creature") {
         "" => {
-            let found = find(&visit, field(&fields, "find"), field(&fields, "cr").parse().ok());
-            match found.unwrap_or_default().first() {
-                Some(best) => Id::new(&best.name),
+            let found = find(shelves, field(&fields, "find"), field(&fields, "cr").parse().ok());
+            match found.and_then(|(edition, found)| Some((edition, *found.first()?))) {
+                Some((edition, best)) => (edition, Id::new(&best.name)),
                 None => return FormReply::error("no creature fits that search"),
             }
         }
-        picked => Id::new(picked),
+        picked => (shelves.edition(), Id::new(picked)),
     };
+    let mut band = Band::new(creature, 1);
+    let is_homebrew = shelves.is_homebrew(Kind::Creature, &band.creature);
+    band.edition = (edition != shelves.campaign() && !is_homebrew).then_some(edition);
     let change = |it: &mut Encounter| {
-        join(&mut it.creatures, Band::new(creature, 1));
+        join(&mut it.creatures, band);
         Some("Add to an encounter")
     };
     edit(&visit, lock, &id, change).await

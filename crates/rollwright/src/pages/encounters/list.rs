@@ -7,7 +7,7 @@ use rollwright_rules::limits;
 use rollwright_rules::words::{Id, Side};
 
 use super::edits;
-use super::parts::{band_name, bring, rating, url};
+use super::parts::{band_mark, band_name, bring, rating, url};
 use crate::app::Gm;
 use crate::pages::kit::{self, grouped, icon};
 use crate::pages::shell::{self, Tab};
@@ -69,7 +69,7 @@ fn roll_call(visit: &Visit, bands: &[Band]) -> Markup {
         ul.roll-call {
             @for band in bands {
                 li {
-                    (band_name(visit, band))
+                    (band_name(visit, band)) (band_mark(visit, band))
                     @if band.count > 1 { " " b { "×" (band.count) } }
                     @if band.side == Side::Party { " " span.muted { "(ally)" } }
                     @if band.side == Side::Neutral { " " span.muted { "(neutral)" } }
@@ -87,7 +87,7 @@ fn card(visit: &Visit, encounter: &Encounter) -> Markup {
         article.panel.encounter data-id=(Id::new(&encounter.name)) {
             header.spread {
                 h2.grow { a href=(page) { (encounter.name) } }
-                span.muted { (grouped(rating.xp)) " XP" }
+                span.muted { (grouped(rating.xp())) " XP" }
                 (difficulty::tag(visit, &rating))
             }
             (roll_call(visit, &encounter.creatures))

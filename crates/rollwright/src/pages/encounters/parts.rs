@@ -2,32 +2,45 @@
 
 use icondata_lu as lu;
 use maud::{Markup, html};
-use rollwright_library::difficulty::Rating;
+use rollwright_library::difficulty::Assessment;
 use rollwright_rules::Command;
-use rollwright_rules::content::{Band, Creature, Encounter};
-use rollwright_rules::words::{Id, Name, Word};
+use rollwright_rules::content::{Band, Encounter, Entry, Kind};
+use rollwright_rules::words::{Edition, Id, Name, Word};
 
 use crate::pages::kit::{self, icon};
-use crate::pages::{Visit, difficulty};
+use crate::pages::{Visit, difficulty, edition};
 
 /// An encounter's page or, with `below`, one of its forms.
 pub(super) fn url(visit: &Visit, encounter: &Encounter, below: &str) -> String {
     visit.url(&format!("/encounters/{}{below}", Id::new(&encounter.name)), &[])
 }
 
-pub(super) fn rating(visit: &Visit, encounter: &Encounter) -> Rating {
-    Rating::of_encounter(visit.shelves(), encounter, difficulty::levels(visit))
+pub(super) fn rating(visit: &Visit, encounter: &Encounter) -> Assessment {
+    Assessment::of_encounter(visit.shelves(), encounter, difficulty::levels(visit))
+}
+
+/// A band's stat block, and the edition that it is of.
+pub(super) fn band_entry<'a>(visit: &'a Visit, band: &Band) -> Option<(&'a Entry, Edition)> {
+    let shelves = visit.shelves().for_edition(band.edition.unwrap_or(visit.table().edition()));
+    let entry = shelves.entry(Kind::Creature, &band.creature)?;
+    Some((entry, edition::of_entry(shelves, entry)))
+}
+
+/// The mark of a band from another edition.
+pub(super) fn band_mark(visit: &Visit, band: &Band) -> Markup {
+    html! { @if let Some((_, of)) = band_entry(visit, band) { " " (edition::mark(visit, of)) } }
 }
 
 pub(super) fn band_name(visit: &Visit, band: &Band) -> Name {
-    let creature = || Some(visit.shelves().get::<Creature>(&band.creature)?.name.clone());
+    let creature = || Some(band_entry(visit, band)?.0.name().clone());
     band.name.clone().or_else(creature).unwrap_or_else(|| band.creature.title())
 }
 
 /// What tells a band from the others, whatever its count and its place.
 pub(super) fn likeness(band: &Band) -> String {
     let name = band.name.as_deref().unwrap_or_default();
-    format!("{} {} {} {name}", band.creature, band.side.key(), band.hidden)
+    let edition = band.edition.map(|it| format!("@{}", it.key())).unwrap_or_default();
+    format!("{}{edition} {} {} {name}", band.creature, band.side.key(), band.hidden)
 }
 
 /// The button that seats an encounter's creatures and goes to the fight.

@@ -1,7 +1,8 @@
 //! The dialog for a save or a check that the GM calls for.
 
 use maud::{Markup, html};
-use rollwright_rules::words::{Ability, Check, Mode};
+use rollwright_rules::content::Tag;
+use rollwright_rules::words::{Ability, Check, Id, Mode};
 use rollwright_rules::{Combatant, Command, Options, preview};
 
 use super::target::{self, Pick, Target};
@@ -12,7 +13,7 @@ use crate::pages::control::Control;
 use crate::pages::fields::{Fields, field};
 use crate::pages::focus::turn;
 use crate::pages::tray;
-use crate::pages::{kit, results};
+use crate::pages::{kit, results, ticks};
 
 /// Where a `save` of an ability, or a `check` of an ability or a skill, is called for.
 pub(super) fn url(visit: &Visit, verb: &str, with: &str) -> String {
@@ -33,11 +34,14 @@ pub(super) fn render(visit: &Visit, query: &Fields) -> Option<Markup> {
     let (dc, mut options) = (field(query, "dc").parse().ok(), Options::default());
     options.mode = modes.into_iter().find(|(flag, _)| has_flag(flag)).map(|(_, mode)| mode);
     options.plus = field(query, "plus").trim_start_matches('+').parse().unwrap_or_default();
+    let is_inspired = query.iter().any(|(name, value)| name == "tick" && value == ticks::INSPIRED);
+    options.ticks.extend(is_inspired.then(|| Id::new(ticks::INSPIRED)));
     let command = |it: &Combatant| match (save, vec![it.id], options.clone()) {
         (Some(ability), who, options) => Command::Save { who, ability, dc, options },
         (None, who, options) => Command::Check { who, check, dc, options },
     };
     let living = visit.combatants().filter(|it| !it.life.is_dead() && !it.away);
+    let inspiring = ticks::inspiring(living.clone(), save.map_or(Tag::Check, |_| Tag::Save));
     let mut targets: Vec<_> = living
         .map(|it| Target::new(it, preview(&visit.view.library, visit.table(), &command(it))))
         .collect();
@@ -50,6 +54,7 @@ pub(super) fn render(visit: &Visit, query: &Fields) -> Option<Markup> {
                 input.number type="number" name="dc" value=(field(query, "dc")) aria-label="DC" placeholder="DC" data-digits;
                 (tray::modes(has_flag))
                 input.faces name="plus" value=(field(query, "plus")) aria-label="Bonus to each roll" placeholder="Bonus" autocomplete="off";
+                @if let Some(label) = &inspiring { (results::tick("tick", ticks::INSPIRED, label, is_inspired)) }
                 (results::tick("flag", "group", "As a group", has_flag("group")))
                 label.check { input type="checkbox" name="flag" value="secret" checked[has_flag("secret")]; "Secret" }
             }

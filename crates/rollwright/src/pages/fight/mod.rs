@@ -3,6 +3,7 @@
 mod amend;
 mod called;
 mod improvise;
+mod mastery;
 mod mob;
 mod multiattack;
 mod panel;
@@ -96,8 +97,9 @@ async fn page(visit: Visit, gm: Result<Gm, Denial>, Query(mut query): Query<Fiel
 /// The picker that the query asks for. A spell that the library lacks is the GM's to improvise.
 fn aiming(visit: &Visit, who: &Combatant, query: &Fields) -> Option<Markup> {
     let (name, is_cast) = (field(query, "with"), who.calls && field(query, "do") == "cast");
-    let spell = match visit.shelves().entry(Kind::Spell, &Id::new(name)) {
-        Some(Entry::Spell(spell)) if is_cast => Some(who.any_spell(spell, None)),
+    let shelves = visit.shelves_of(who);
+    let spell = match is_cast.then(|| shelves.entry(Kind::Spell, &Id::new(name))).flatten() {
+        Some(Entry::Spell(spell)) => Some(who.any_spell(spell, None)),
         _ => None,
     };
     if let Some(picked) = Picked::read(visit, who, spell.as_ref(), query) {
@@ -108,7 +110,7 @@ fn aiming(visit: &Visit, who: &Combatant, query: &Fields) -> Option<Markup> {
         html! {
             p.notice.warning role="alert" {
                 "The library has no spell named “" (name) "”. "
-                @for near in visit.shelves().unknown(Kind::Spell, &Id::new(name)).nearest {
+                @for near in shelves.unknown(Kind::Spell, &Id::new(name)).nearest {
                     a.button.small href=(aim_url(visit, who, Verb::Cast, &Id::new(&near))) data-replace { (near) "?" } " "
                 }
                 @if visit.is_gm() { "Say what it does below." } @else { "Tell the GM what it does." }

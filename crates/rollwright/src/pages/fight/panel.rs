@@ -2,7 +2,7 @@
 
 use icondata_lu as lu;
 use maud::{Markup, html};
-use rollwright_rules::content::{Entry, Kind};
+use rollwright_rules::content::{Entry, Kind, Rule};
 use rollwright_rules::words::{Side, Word};
 use rollwright_rules::{Combatant, Command, Edit};
 use rollwright_script::describe;
@@ -10,13 +10,14 @@ use rollwright_script::describe;
 use super::turns;
 use crate::pages::control::Control;
 use crate::pages::kit::{self, button, edit_button, icon};
-use crate::pages::{Visit, card, moves, stat_block};
+use crate::pages::{Visit, card, edition, moves, stat_block};
 
 pub(super) fn render(visit: &Visit, it: &Combatant) -> Markup {
     html! {
         article.actor id={ "actor-" (it.id.0) } {
             header.spread {
-                div.grow { h2 { (it.name) } p.muted { (subtitle(visit, it)) } }
+                div.grow { h2 { (it.name) } p.muted { (subtitle(visit, it)) " " (edition::mark_of(visit, it)) } }
+                (card::inspiration(visit, it, false))
                 @if it.character().is_some() {
                     a.button.quiet href=(visit.url(&format!("/party/{}", it.id.0), &[])) { (icon(lu::LuScrollText)) "Sheet" }
                 }
@@ -37,7 +38,7 @@ pub(super) fn render(visit: &Visit, it: &Combatant) -> Markup {
                 (moves::list(visit, it))
             }
             @if let Some(creature) = it.stat_block() {
-                (stat_block::render(&describe::creature(creature, visit.shelves())))
+                (stat_block::render(&describe::creature(creature, visit.shelves().for_edition(creature.edition.unwrap_or_default()))))
             }
         }
     }
@@ -49,7 +50,10 @@ fn subtitle(visit: &Visit, it: &Combatant) -> String {
         (Some(creature), _) => describe::subtitle(&Entry::Creature(creature.clone())),
         (None, Some(sheet)) => {
             let name = |id| {
-                visit.shelves().entry(Kind::Class, id).map_or(id.title(), |it| it.name().clone())
+                visit
+                    .shelves_of(it)
+                    .entry(Kind::Class, id)
+                    .map_or(id.title(), |it| it.name().clone())
             };
             let classes: Vec<_> = sheet
                 .classes
@@ -73,7 +77,7 @@ fn budget(visit: &Visit, it: &Combatant) -> Markup {
             li.spent[!is_left] { (name) @if !is_left { span.unseen { " (spent)" } } }
         }
     };
-    let (budget, legendary) = (visit.table().budget(it), it.profile().legendary);
+    let (budget, legendary) = (visit.table().budget(it), it.legendary());
     let swings_on = !budget.swings.is_empty()
         && it.profile().moves.iter().any(|next| next.is_attack() && it.can_go_on_with(next));
     html! {
@@ -81,7 +85,7 @@ fn budget(visit: &Visit, it: &Combatant) -> Markup {
             @if is_active {
                 (part("Action", budget.actions_left() > 0))
                 @if swings_on { (part("Another attack", true)) }
-                @if it.follows(rollwright_rules::content::Rule::ExtraSwing) { (part("Added attack", !budget.extra_swing)) }
+                @if it.follows(Rule::ExtraSwing) { (part("Added attack", !budget.extra_swing)) }
                 (part("Bonus action", !budget.bonus_action))
             }
             (part("Reaction", !budget.reaction))
@@ -98,6 +102,9 @@ fn limited_uses(it: &Combatant) -> Markup {
         .pools
         .iter()
         .filter(|pool| pool.most > 0 && moves.iter().all(|it| it.id != pool.id))
+        .filter(|pool| {
+            !it.profile().spells.iter().any(|it| moves::is_named(it) && it.id == pool.id)
+        })
         .collect();
     html! {
         @if !pools.is_empty() {
@@ -133,6 +140,9 @@ fn edits(visit: &Visit, it: &Combatant) -> Markup {
             @for side in Side::ALL.iter().filter(|side| **side != it.side) { (set(Edit::Side(*side), &moving(*side))) }
             (set(Edit::Away(!it.away), if it.away { "Bring back" } else { "Sit out" }))
             (set(Edit::DeathSaves(!it.death_saves), if it.death_saves { "Defeated at 0 HP" } else { "Death saves at 0 HP" }))
+            @if it.stat_block().is_some_and(|block| block.lair.is_some()) && !it.follows(Rule::InLair) {
+                (button(visit, Command::AddChip { who: vec![it.id], name: "In Its Lair".into(), rounds: None }, "Put in its lair"))
+            }
             (button(visit, Command::Remove(vec![it.id]), "Remove from the table"))
         }
     }

@@ -3,7 +3,7 @@
 use rollwright_rules::content::{Action, EffectRef, Item, OnWeapon, Step};
 use rollwright_rules::words::Id;
 use rollwright_rules::{
-    Combatant, CombatantId, Command, KnownSpell, Move, Override, Preview, Prospect, Refusal,
+    Arms, Combatant, CombatantId, Command, KnownSpell, Move, Override, Preview, Prospect, Refusal,
     SpellCost, preview,
 };
 
@@ -76,10 +76,11 @@ impl<'a> Picked<'a> {
             Verb::Attack => Source::Attack(action()?),
             Verb::Use => Source::Use(action()?),
             Verb::Cast => {
-                Source::Cast(who.profile().spells.iter().find(|it| it.id == id).or(unlisted)?)
+                let has_level = !field(query, "level").is_empty();
+                Source::Cast(moves::Ways::of(who, &id).taken(has_level).or(unlisted)?)
             }
             Verb::Drink => {
-                Source::Drink(visit.shelves().get::<Item>(&who.inventory.stack(&id)?.item)?)
+                Source::Drink(visit.shelves_of(who).get::<Item>(&who.inventory.stack(&id)?.item)?)
             }
         };
         let query = source.with_defaults(who, query.clone());
@@ -169,7 +170,7 @@ impl<'a> Picked<'a> {
         match &self.source {
             _ if self.is_multiattack => "Multiattack",
             Source::Attack(it) | Source::Use(it) => &it.name,
-            Source::Cast(known) => &known.spell.name,
+            Source::Cast(known) => &known.name,
             Source::Drink(item) => &item.name,
         }
     }
@@ -231,6 +232,14 @@ impl<'a> Picked<'a> {
             Some(1)
         } else {
             self.scope.most_targets
+        }
+    }
+
+    /// The weapon that it is an attack with.
+    pub(super) fn arms(&self) -> Option<&Arms> {
+        match &self.source {
+            Source::Attack(it) => it.arms.as_ref(),
+            _ => None,
         }
     }
 

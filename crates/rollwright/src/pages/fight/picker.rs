@@ -4,19 +4,21 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use icondata_lu as lu;
 use maud::{Markup, html};
-use rollwright_rules::content::{AttackKind, Cost, Step, Tag};
+use rollwright_rules::content::{AttackKind, Cost, Group, Step, Tag};
 use rollwright_rules::words::{Cover, Id, Property, Word};
-use rollwright_rules::{Override, Refusal, SpellCost};
+use rollwright_rules::{Arms, Override, Refusal, SpellCost};
 use rollwright_script::describe;
 
 use super::picked::{Picked, SUBJECT, Source};
-use super::targets;
+use super::{mastery, targets};
 use crate::pages::fields::field;
 use crate::pages::focus::show_url;
 use crate::pages::kit::{self, icon};
 use crate::pages::reply::override_field;
-use crate::pages::tray;
-use crate::pages::{Visit, moves, stat_block};
+use crate::pages::{Visit, moves, stat_block, ticks, tray};
+
+/// More ticks than this from an attacker's own features are folded away.
+const MOST_OWN_TICKS: usize = 3;
 
 pub(super) fn render(visit: &Visit, picked: &Picked<'_>) -> Markup {
     html! {
@@ -26,12 +28,12 @@ pub(super) fn render(visit: &Visit, picked: &Picked<'_>) -> Markup {
                     h2 { (picked.name()) " " span.muted { "by " (picked.who.name) } }
                     p.muted {
                         @match (&picked.source, picked.action()) {
-                            (Source::Cast(known), _) => (known.spell.summary),
+                            (Source::Cast(known), _) => { @if moves::is_named(known) { "Casts " (known.spell.name) ". " } (known.spell.summary) }
                             (Source::Drink(item), _) => (item.summary),
                             (Source::Attack(it), _) if picked.is_multiattack => { "Every attack goes to the target that you pick, unless you split them. The odds are those of one " (it.name) "." }
                             (Source::Attack(it), _) if it.arms.is_some() => {}
                             (_, Some(action)) if !action.summary.is_empty() && !picked.scope.forms.is_empty() => (action.summary),
-                            (_, Some(action)) => (describe::action(action, visit.shelves())),
+                            (_, Some(action)) => (describe::action(action, visit.shelves_of(picked.who))),
                             _ => {}
                         }
                     }
@@ -42,6 +44,7 @@ pub(super) fn render(visit: &Visit, picked: &Picked<'_>) -> Markup {
                 @for name in SUBJECT { (kit::hidden(name, field(&picked.query, name))) }
                 (warnings(visit, picked))
                 div.row { (choices(picked)) (weapons(visit, picked)) }
+                (mastery::render(picked))
                 (circumstances(visit, picked))
                 (rulings(picked))
             }
@@ -49,7 +52,7 @@ pub(super) fn render(visit: &Visit, picked: &Picked<'_>) -> Markup {
             @if let Source::Cast(known) = picked.source {
                 details.fold #spell-text {
                     summary { "The whole spell" }
-                    (stat_block::render(&describe::spell(&known.spell, visit.shelves())))
+                    (stat_block::render(&describe::spell(&known.spell, visit.shelves_of(picked.who))))
                 }
             }
         }
@@ -96,9 +99,13 @@ pub(super) fn warnings(visit: &Visit, picked: &Picked<'_>) -> Markup {
 /// What must be settled before the dice fall: the slot, the option, the creature, the amount.
 fn choices(picked: &Picked<'_>) -> Markup {
     let spend = picked.action().and_then(|action| action.spend.as_ref());
+    let mut free = None;
     let (lowest, choices) = match picked.source {
         Source::Cast(known) => {
-            ((known.cost == SpellCost::Slot).then_some(known.spell.level), &known.spell.choices[..])
+            let ways = moves::Ways::of(picked.who, &known.id);
+            let takes_slot = known.cost == SpellCost::Slot || ways.with_slot.is_some();
+            free = ways.free_label(picked.who).map(|label| (String::new(), label));
+            (takes_slot.then_some(known.spell.level), &known.spell.choices[..])
         }
         _ => (
             spend.filter(|it| it.pool.is_none()).map(|_| 1),
@@ -116,12 +123,14 @@ fn choices(picked: &Picked<'_>) -> Markup {
         Source::Cast(known) if lowest.is_none() && !is_listed(&known.id) => {
             Some(known.spell.level..=9).filter(|_| known.spell.level > 0)
         }
-        Source::Cast(known) if known.up_to > 0 => Some(known.spell.level..=known.up_to),
+        Source::Cast(known) if lowest.is_none() && known.up_to > 0 => {
+            Some(known.spell.level..=known.up_to)
+        }
         _ => None,
     };
     html! {
         @if let Some(lowest) = lowest.filter(|lowest| picked.who.open_slots(*lowest).next().is_some() && !picked.has_flag("ritual")) {
-            (select(picked, "level", "Slot", picked.who.open_slots(lowest).map(slot)))
+            (select(picked, "level", "Slot", free.into_iter().chain(picked.who.open_slots(lowest).map(slot))))
         }
         @if let Some(levels) = slotless {
             (select(picked, "level", "Level", levels.map(|level| (level.to_string(), format!("At level {level}")))))
@@ -154,7 +163,7 @@ fn weapons(visit: &Visit, picked: &Picked<'_>) -> Markup {
     let holders = visit
         .combatants()
         .filter(|it| it.id == picked.who.id || (for_others && it.side == picked.who.side));
-    let all = holders.flat_map(|it| it.weapons_for(visit.shelves(), wanted, picked.name()));
+    let all = holders.flat_map(|it| it.weapons_for(visit.shelves_of(it), wanted, picked.name()));
     let all: BTreeMap<_, _> =
         all.map(|it| (it.id.to_string(), format!("On the {}", it.name))).collect();
     let usual = (String::new(), "On the weapon in hand".to_owned());
@@ -167,9 +176,19 @@ pub(super) fn circumstances(visit: &Visit, picked: &Picked<'_>) -> Markup {
     let attack = picked
         .steps()
         .find_map(|step| if let Step::Attack(attack) = step { Some(attack) } else { None });
-    let is_light = matches!(&picked.source, Source::Attack(it) if it.arms.as_ref().is_some_and(|arms| arms.properties.contains(Property::Light)));
+    let is_light = picked.arms().is_some_and(|arms| arms.properties.contains(Property::Light));
+    let off_hand = match mastery::gives(picked, Tag::Nicks) {
+        true => "Off hand (Nick: keeps the bonus action)",
+        false => "Off hand",
+    };
+    let can_cleave = matches!((&picked.source, picked.who.cleave()), (Source::Attack(it), Some((weapon, _))) if it.id == *weapon);
     let spell_ticks =
         if let Source::Cast(known) = picked.source { known.spell.ticks() } else { BTreeSet::new() };
+    let (open, folded) = attack.map(|_| attack_ticks(picked, &spell_ticks)).unwrap_or_default();
+    // The GM speaks for those who save. One tick would serve an attack roll too.
+    let savers = visit.combatants().filter(|it| it.id != picked.who.id && !it.away);
+    let inspiring = (visit.is_gm() && picked.has_save() && !picked.has_attack())
+        .then(|| ticks::inspiring(savers, Tag::Save));
     let is_own_turn = !visit.waits_its_turn(picked.who);
     let covers = Cover::ALL.iter().map(|it| (it.key().to_owned(), it.label().to_owned()));
     let is_saved_against = picked.steps().any(|step| matches!(step, Step::Save(_)));
@@ -183,9 +202,10 @@ pub(super) fn circumstances(visit: &Visit, picked: &Picked<'_>) -> Markup {
     html! {
         div.row {
             @if let Some(attack) = attack {
-                @for id in picked.who.ticks(Tag::Attack).difference(&spell_ticks) { (tick(picked, "tick", id.as_str(), &tick_label(picked, id))) }
+                @for id in &open { (own_tick(picked, id)) }
+                @if can_cleave || picked.has_flag("cleave") { (flag("cleave", "Cleave: the second attack")) }
                 @if !attack.two_handed.is_empty() { (flag("two-handed", "Two hands")) }
-                @if is_light { (flag("off-hand", "Off hand")) }
+                @if is_light { (flag("off-hand", off_hand)) }
                 @if attack.kind == AttackKind::Either { (flag("thrown", "Thrown")) }
                 @if attack.range.is_some() { (flag("long", "Long range")) }
                 @if attack.kind == AttackKind::Melee || (attack.kind == AttackKind::Either && !picked.has_flag("thrown")) {
@@ -198,7 +218,12 @@ pub(super) fn circumstances(visit: &Visit, picked: &Picked<'_>) -> Markup {
                 (select(picked, "cover", "Cover", std::iter::once((String::new(), "No cover".to_owned())).chain(covers)))
             }
             @if !is_own_turn && takes_turn { (flag("reaction", "As a reaction")) }
-            @for id in &spell_ticks { (tick(picked, "tick", id.as_str(), &tick_label(picked, id))) }
+            @for id in &spell_ticks { (own_tick(picked, id)) }
+            @if let Some(label) = inspiring.flatten() {
+                (tick(picked, "tick", ticks::INSPIRED, &label))
+            } @else if attack.is_none() && picked.has_step(|step| matches!(step, Step::Check(_) | Step::Use(_))) && ticks::can_inspire(picked.who, Tag::Check) {
+                (own_tick(picked, &Id::new(ticks::INSPIRED)))
+            }
             @if let Source::Cast(known) = picked.source {
                 @if known.ritual && known.spell.ritual { (flag("ritual", "As a ritual")) }
                 @if visit.is_gm() && !picked.who.profile().untrained.is_empty() { (flag("ignore-armor", "Ignore armor")) }
@@ -208,6 +233,46 @@ pub(super) fn circumstances(visit: &Visit, picked: &Picked<'_>) -> Markup {
             @if visit.is_gm() && (frees || lifts) {
                 (flag(if frees { "free" } else { "anyway" }, "Do it anyway"))
             }
+        }
+        @if !folded.is_empty() { (folded_ticks(picked, &folded)) }
+    }
+}
+
+/// The ticks of an attack: those that stand in the open, and those that are folded away. A mastery's
+/// belong to its weapon alone.
+fn attack_ticks(picked: &Picked<'_>, but: &BTreeSet<Id>) -> (Vec<Id>, Vec<Id>) {
+    let arms = picked.who.profile().moves.iter().filter_map(|it| it.arms.as_ref());
+    let of_masteries: BTreeSet<_> = arms.flat_map(Arms::mastery_ticks).collect();
+    let all = &(&picked.who.ticks(Tag::Attack) - but) - &of_masteries;
+    let (own, mut open): (Vec<_>, Vec<_>) =
+        all.into_iter().partition(|id| declaring(picked, id).is_some());
+    if own.len() > MOST_OWN_TICKS {
+        return (open, own);
+    }
+    open.extend(own);
+    (open, Vec::new())
+}
+
+/// The attacker's own feature that declares a tick, with the tick's place in it.
+fn declaring<'a>(picked: &Picked<'a>, id: &Id) -> Option<(&'a str, usize)> {
+    let features = picked.who.profile().features.iter().map(|it| &it.effect);
+    features
+        .filter(|it| it.group != Group::Standard)
+        .find_map(|it| Some((it.name.as_str(), it.ticks.iter().position(|tick| tick.name == *id)?)))
+}
+
+/// Closed, it names the features, or what is ticked.
+fn folded_ticks(picked: &Picked<'_>, ids: &[Id]) -> Markup {
+    let mut ids: Vec<_> = ids.iter().filter_map(|id| Some((declaring(picked, id)?, id))).collect();
+    ids.sort();
+    let mut features: Vec<_> = ids.iter().map(|((feature, _), _)| *feature).collect();
+    features.dedup();
+    let ticked = ids.iter().filter(|(_, id)| picked.has_flag(id.as_str()));
+    let ticked: Vec<_> = ticked.map(|(_, id)| ticks::label(picked.who, id)).collect();
+    html! {
+        details.fold #more-ticks {
+            summary { @if ticked.is_empty() { (features.join(", ")) } @else { b { (ticked.join(", ")) } } }
+            div.row { @for (_, id) in ids { (own_tick(picked, id)) } }
         }
     }
 }
@@ -231,7 +296,6 @@ pub(super) fn rulings(picked: &Picked<'_>) -> Markup {
     }
 }
 
-fn tick_label(picked: &Picked<'_>, id: &Id) -> String {
-    let declared = picked.who.tick(id).filter(|tick| !tick.label.is_empty());
-    declared.map_or_else(|| id.title().to_string(), |tick| tick.label.clone())
+fn own_tick(picked: &Picked<'_>, id: &Id) -> Markup {
+    tick(picked, "tick", id.as_str(), &ticks::label(picked.who, id))
 }

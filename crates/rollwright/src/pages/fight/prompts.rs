@@ -87,9 +87,15 @@ fn actions(visit: &Visit, it: &Combatant, prompts: &[Prompt]) -> Markup {
         Some((prompt, moves.iter().find(|known| known.id == *action)?, foe))
     });
     let due: Vec<_> = due.collect();
-    let is_legendary = due.iter().any(|(_, action, _)| matches!(action.cost, Cost::Legendary(_)));
+    let spells = prompts.iter().filter_map(|prompt| {
+        let Prompt::Action { action, .. } = prompt else { return None };
+        it.profile().spells.iter().find(|known| known.id == *action && moves::is_legendary(known))
+    });
+    let spells: Vec<_> = spells.collect();
+    let is_legendary = !spells.is_empty()
+        || due.iter().any(|(_, action, _)| matches!(action.cost, Cost::Legendary(_)));
     html! {
-        @if !due.is_empty() {
+        @if !due.is_empty() || !spells.is_empty() {
             div.prompt.due.ready id={ "due-" (it.id.0) } {
                 span { strong { (it.name) } @if is_legendary { span.muted { ", " (it.legendary_left()) " left" } } }
                 @for (prompt, action, foe) in due {
@@ -102,6 +108,7 @@ fn actions(visit: &Visit, it: &Combatant, prompts: &[Prompt]) -> Markup {
                         (MoveButton::of_move(visit, it, action).prompted(prompt).render(visit, it))
                     }
                 }
+                @for known in spells { (MoveButton::of_spell(visit, it, known).render(visit, it)) }
             }
         }
     }

@@ -4,9 +4,9 @@ use axum::Json;
 use axum::extract::Query;
 use icondata_lu as lu;
 use maud::{Markup, html};
-use rollwright_library::difficulty::Rating;
-use rollwright_rules::content::{Encounter, Kind};
-use rollwright_rules::words::{Id, Side};
+use rollwright_library::difficulty::Assessment;
+use rollwright_rules::content::{Encounter, Entry, Kind};
+use rollwright_rules::words::{Id, Side, Word};
 use rollwright_rules::{Command, FightStart};
 
 use super::turns;
@@ -14,7 +14,7 @@ use crate::app::Gm;
 use crate::pages::control::{Control, Stamped};
 use crate::pages::fields::{Fields, field};
 use crate::pages::kit::{self, at, button, icon};
-use crate::pages::{Visit, difficulty};
+use crate::pages::{Visit, difficulty, edition};
 
 pub(super) fn welcome(visit: &Visit) -> Markup {
     html! {
@@ -22,6 +22,11 @@ pub(super) fn welcome(visit: &Visit) -> Markup {
             img src="/assets/icon.svg" alt="";
             h2 { "The table is set" }
             p { "Bring a party to it, add some monsters, and roll initiative. Everything can be undone." }
+            div #which-rules {
+                h3 { "Which rules do you play?" }
+                (edition::switch(visit))
+                p.muted { (edition::gist(visit.table().edition())) " A table can mix the two." }
+            }
             div.ways {
                 div.panel {
                     h3 { "Try it out" }
@@ -30,7 +35,7 @@ pub(super) fn welcome(visit: &Visit) -> Markup {
                 }
                 div.panel {
                     h3 { "Make your party" }
-                    p { "Pick a class, a level and a race, or type a few numbers from a paper sheet." }
+                    p { "Pick a class, a level and a " (edition::race(visit.table().edition()).to_lowercase()) ", or type a few numbers from a paper sheet." }
                     a.button href=(visit.url("/party", &[])) { "Add a character" }
                 }
                 div.panel {
@@ -107,6 +112,7 @@ fn more(visit: &Visit) -> Markup {
             label.field.grow { span { "Creature" } input name="creature" list="creatures" required autocomplete="off" data-suggest=(visit.url("/creatures", &[])); }
             label.field { span { "How many" } input.number name="count" type="number" min="1" placeholder="1"; }
             label.field { span { "Called" } input name="name" size="10" autocomplete="off"; }
+            label.field { span { "Stat block" } (edition::select(visit, visit.table().edition())) }
             (side()) (flag("hidden", "Hidden from the players")) (flag("rolled-hp", "Roll HP"))
             button.primary { "Add" }
         }))
@@ -132,7 +138,7 @@ pub(super) fn encounters(visit: &Visit, form: Option<&str>) -> Markup {
             @for encounter in visit.shelves().all::<Encounter>().take(24) {
                 button.move form=[form] name="control" value=(Stamped::new(visit, Command::Encounter(Id::new(&encounter.name)))) title=(encounter.summary) {
                     span.name { (encounter.name) } " "
-                    span.cost { (Rating::of_encounter(visit.shelves(), encounter, difficulty::levels(visit)).difficulty) }
+                    span.cost { (Assessment::of_encounter(visit.shelves(), encounter, difficulty::levels(visit))) }
                 }
             }
         }
@@ -149,7 +155,8 @@ fn starting(visit: &Visit) -> Markup {
             ul.settings {
                 @for it in visit.combatants().filter(|it| !it.away) {
                     li.spread id={ "start-" (it.id.0) } {
-                        span.grow { (it.name) }
+                        span.grow { (it.name) " " (edition::mark_of(visit, it)) }
+                        @if !it.rolls_from_paper() { span.muted title="Initiative bonus" { (kit::signed(it.initiative().bonus.total)) } }
                         label.check { input type="checkbox" name="surprised" value=(at(it)); "Surprised" span.unseen { ": " (it.name) } }
                         input.number type="number" name=(at(it)) placeholder="Roll" aria-label={ "Initiative of " (it.name) };
                     }
@@ -184,7 +191,8 @@ fn ending(visit: &Visit) -> Markup {
     }
 }
 
-/// The creatures whose names hold what has been typed, after any count.
+/// The creatures whose names hold what has been typed, after any count. Those of another edition
+/// follow, as `Ogre (2024)`, once no name of the campaign's starts that way.
 pub(super) async fn creatures(
     visit: Visit,
     _: Gm,
@@ -193,11 +201,20 @@ pub(super) async fn creatures(
     let typed = field(&query, "text").trim_start();
     let name = typed.trim_start_matches(|letter: char| letter.is_ascii_digit() || letter == ' ');
     let (count, wanted) = (&typed[..typed.len() - name.len()], Id::new(name));
-    let mut found: Vec<_> = visit
-        .shelves()
-        .entries(Kind::Creature)
-        .filter_map(|it| Some((it.id().as_str().find(wanted.as_str())?, it.name())))
-        .collect();
+    let shelves = visit.shelves();
+    let fit = |name: String| Some((Id::new(&name).as_str().find(wanted.as_str())?, name));
+    let names = shelves.entries(Kind::Creature).map(|it| it.name().to_string());
+    let mut found: Vec<_> = names.filter_map(fit).collect();
+    if found.iter().all(|(at, _)| *at > 0) {
+        for other in shelves.edition().others() {
+            let is_built_in = |it: &&Entry| !shelves.is_homebrew(Kind::Creature, &it.id());
+            let entries = shelves.for_edition(other).entries(Kind::Creature).filter(is_built_in);
+            let names = entries.map(|it| format!("{} ({})", it.name(), other.key()));
+            let is_new = |(at, _): &(usize, String)| *at == 0 || found.is_empty();
+            let more: Vec<_> = names.filter_map(fit).filter(is_new).collect();
+            found.extend(more);
+        }
+    }
     found.sort();
     Json(found.iter().take(12).map(|(_, name)| format!("{count}{name}")).collect())
 }

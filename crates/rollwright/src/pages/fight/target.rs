@@ -10,7 +10,7 @@ use rollwright_script::{duration, left_out, percent, slants, spared};
 
 use crate::pages::control::COUNT;
 use crate::pages::kit::{self, at, signed};
-use crate::pages::{Visit, moves, results};
+use crate::pages::{Visit, edition, moves, results};
 
 /// How a row is picked.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -136,6 +136,7 @@ impl<'a> Target<'a> {
         };
         html! {
             @if let Some(number) = number { " " span.muted { "(" (number) ")" } }
+            " " (edition::mark_of(visit, it))
             span.why {
                 @match &self.prospect {
                     Err(refusal) if knows && told != Some(refusal) => (refusal.reason()),

@@ -32,6 +32,7 @@ impl Matchup {
         let homebrew = [one, other].map(|table| table.homebrew().entries().filter(is_played));
         let [own, others] = homebrew;
         (one.combatants(), one.fight()) == (other.combatants(), other.fight())
+            && one.edition() == other.edition()
             && TableRule::ALL.iter().all(|rule| one.rule(*rule) == other.rule(*rule))
             && self.bands(a) == self.bands(b)
             && own.eq(others)

@@ -10,13 +10,14 @@ use axum::routing::{get, post};
 use axum::{Extension, Form, Router};
 use maud::{Markup, html};
 use rollwright_forecast::Tactics;
-use rollwright_library::difficulty::Rating;
+use rollwright_library::difficulty::Assessment;
+use rollwright_rules::Combatant;
 use rollwright_rules::words::{Id, Side};
 
 use super::fields::{Fields, field};
 use super::reply::FormReply;
 use super::shell::{self, Tab};
-use super::{Visit, difficulty};
+use super::{Visit, difficulty, edition};
 use crate::app::{App, Gm};
 use matchup::Matchup;
 pub(super) use runs::Forecasts;
@@ -57,7 +58,7 @@ async fn page(
 ) -> Markup {
     let visit = &visit;
     let table = visit.table();
-    let foes = visit.foes().filter_map(|it| Some(it.stat_block()?.xp()));
+    let foes = visit.foes().filter(|it| it.character().is_none()).map(Combatant::worth);
     let main = html! {
         div.wide.workbench {
             header.spread.wrap {
@@ -73,7 +74,7 @@ async fn page(
                 a.button href=(visit.url("/", &[])) { "Back to the fight" }
             }
             div {
-                (difficulty::panel(visit, &Rating::new(difficulty::levels(visit), foes)))
+                (difficulty::panel(visit, &Assessment::new(table.edition(), difficulty::levels(visit), foes)))
                 (side(visit, Side::Party, "The party"))
                 (side(visit, Side::Foes, "The foes"))
             }
@@ -91,7 +92,7 @@ fn side(visit: &Visit, side: Side, title: &str) -> Markup {
                 h2 { (title) }
                 ul.settings {
                     @for it in living {
-                        li.spread { span.name { (it.name) } span.muted { (it.hp()) "/" (it.max_hp()) " HP" } }
+                        li.spread { span { span.name { (it.name) } " " (edition::mark_of(visit, it)) } span.muted { (it.hp()) "/" (it.max_hp()) " HP" } }
                     }
                 }
             }

@@ -6,10 +6,10 @@ use maud::{Markup, html};
 use rollwright_library::import::{Import, Remark};
 use rollwright_rules::content::{Entry, Kind};
 use rollwright_rules::limits;
-use rollwright_rules::words::Word;
+use rollwright_rules::words::{Edition, Word};
 use rollwright_script::describe;
 
-use crate::pages::{Visit, kit, stat_block};
+use crate::pages::{Visit, edition, kit, stat_block};
 
 /// The most entries that are shown whole, to be held against their source.
 const IN_FULL: usize = 3;
@@ -90,7 +90,7 @@ fn clashes(own: &[Entry]) -> Markup {
 }
 
 fn in_full(visit: &Visit, entry: &Entry) -> Markup {
-    html! { section.panel { (stat_block::render(&describe::entry(entry, visit.shelves()))) } }
+    html! { section.panel { (stat_block::render(&describe::entry(entry, edition::shelves_for(visit.shelves(), entry)))) } }
 }
 
 fn changes(import: &Import) -> Markup {
@@ -106,13 +106,20 @@ fn changes(import: &Import) -> Markup {
 
 fn arrivals(visit: &Visit, import: &Import) -> Markup {
     let fight = import.scene.iter().flat_map(|scene| &scene.fight).next();
-    let row = |entry: &Entry| match visit.shelves().built_in(entry.kind(), &entry.id()) {
-        Some(_) => format!("In place of the built-in · {}", numbers(entry)),
-        None => numbers(entry),
+    let marked = |numbers: String, of: Edition| match of == visit.table().edition() {
+        true => numbers,
+        false => format!("{numbers} · {}", of.label()),
+    };
+    let row = |entry: &Entry| {
+        let row = match visit.shelves().built_in(entry.kind(), &entry.id()) {
+            Some(_) => format!("In place of the built-in · {}", numbers(entry)),
+            None => numbers(entry),
+        };
+        marked(row, edition::shelves_for(visit.shelves(), entry).edition())
     };
     let seated = import.combatants.iter().map(|it| {
         let numbers = format!("AC {} · {}/{} HP", it.armor_class().total, it.hp(), it.max_hp());
-        (it.name.as_str(), numbers)
+        (it.name.as_str(), marked(numbers, it.edition()))
     });
     html! {
         section.panel {
@@ -121,7 +128,7 @@ fn arrivals(visit: &Visit, import: &Import) -> Markup {
             (group("At the table", seated.collect()))
             @for kind in Kind::ALL {
                 @let entries = import.entries.iter().filter(|it| it.kind() == *kind);
-                (group(&kit::plural(*kind), entries.map(|it| (it.name().as_str(), row(it))).collect()))
+                (group(&edition::kinds(visit.table().edition(), *kind), entries.map(|it| (it.name().as_str(), row(it))).collect()))
             }
         }
     }

@@ -12,29 +12,34 @@ use super::address::{find, key};
 use super::entry;
 use super::form::{Choices, choices};
 use super::search::Search;
-use crate::pages::Visit;
 use crate::pages::kit::{self, icon};
 use crate::pages::shell::{self, Tab};
+use crate::pages::{Visit, edition};
 
 /// The results that are listed until all are asked for.
 const FIRST_RESULTS: usize = 100;
 
 pub(super) async fn page(visit: Visit, Query(search): Query<Search>) -> Markup {
-    let open = search.open.split_once('/').and_then(|(kind, id)| find(&visit, kind, id));
+    let shelves = visit.shelves_named(&search.edition);
+    let open = search.open.split_once('/').and_then(|(kind, id)| find(shelves, kind, id));
     library(&visit, &search, open)
 }
 
-pub(super) async fn entry(visit: Visit, Path((kind, id)): Path<(String, String)>) -> Response {
-    match find(&visit, &kind, &id) {
-        Some(open) => {
-            library(&visit, &Search { kind, ..Search::default() }, Some(open)).into_response()
-        }
+pub(super) async fn entry(
+    visit: Visit,
+    Path((kind, id)): Path<(String, String)>,
+    Query(Search { edition, .. }): Query<Search>,
+) -> Response {
+    match find(visit.shelves_named(&edition), &kind, &id) {
+        Some(open) => library(&visit, &Search { kind, edition, ..Search::default() }, Some(open))
+            .into_response(),
         None => shell::not_found(visit).await.into_response(),
     }
 }
 
 fn library(visit: &Visit, search: &Search, open: Option<&Entry>) -> Markup {
-    let found = search.run(visit.shelves());
+    let shelves = visit.shelves_named(&search.edition);
+    let found = search.run(shelves);
     let shown = open.or(found.first().copied());
     let main = html! {
         div.library.wide.opened[open.is_some()] {
@@ -52,7 +57,7 @@ fn library(visit: &Visit, search: &Search, open: Option<&Entry>) -> Markup {
                     a.button.quiet.library-back href=(url(visit, search, &[])) data-reveal[open.is_some()] {
                         (icon(lu::LuArrowLeft)) "Back to the list"
                     }
-                    (entry::render(visit, shown))
+                    (entry::render(visit, shelves, shown))
                 }
             }
         }
@@ -66,11 +71,16 @@ fn url(visit: &Visit, search: &Search, more: &[(&str, &str)]) -> String {
 }
 
 fn kinds(visit: &Visit, search: &Search) -> Markup {
+    let listed = visit.shelves_named(&search.edition).edition();
     let tab = |kind: Option<Kind>| {
-        let query = [("q", search.q.as_str()), ("kind", kind.map_or("", Word::key))];
+        let query = [
+            ("q", search.q.as_str()),
+            ("kind", kind.map_or("", Word::key)),
+            ("edition", edition::in_query(visit, listed)),
+        ];
         html! {
             a href=(visit.url("/library", &query)) aria-current=[(search.kind() == kind).then_some("true")] {
-                (kind.map_or("All".to_owned(), kit::plural))
+                (kind.map_or("All".to_owned(), |kind| edition::kinds(listed, kind)))
             }
         }
     };
@@ -86,7 +96,7 @@ fn new_menu(visit: &Visit) -> Markup {
     let links = html! {
         div.library-new {
             @for kind in Kind::ALL.iter().filter(|kind| **kind != Kind::Encounter) {
-                a.button.quiet href=(visit.url(&format!("/library/new/{kind}"), &[])) { (kind.label()) }
+                a.button.quiet href=(visit.url(&format!("/library/new/{kind}"), &[])) { (edition::kind(visit.table().edition(), *kind)) }
             }
         }
     };
@@ -106,8 +116,9 @@ fn filters(visit: &Visit, search: &Search) -> Markup {
         |word: &str| Challenge::all().map(|cr| (cr.to_string(), format!("{word} {cr}"))).collect();
     let level =
         |level: u8| if level == 0 { "Cantrip".to_owned() } else { format!("Level {level}") };
+    let shelves = visit.shelves_named(&search.edition);
     let classes =
-        visit.shelves().entries(Kind::Class).map(|it| (it.id().to_string(), it.name().to_string()));
+        shelves.entries(Kind::Class).map(|it| (it.id().to_string(), it.name().to_string()));
     let sources = [("homebrew", "Homebrew"), ("built-in", "Built in")];
     html! {
         form.library-filters role="search" action=(visit.url("/library", &[])) data-auto {
@@ -115,6 +126,7 @@ fn filters(visit: &Visit, search: &Search) -> Markup {
                 autocomplete="off" autofocus[search.open.is_empty()];
             (kit::hidden("kind", &search.kind))
             div.row data-id=(search.kind) {
+                (edition::select(visit, shelves.edition()))
                 @match search.kind() {
                     Some(Kind::Creature) => {
                         (select("type", "Any type", &search.sort, choices::<CreatureType>()))
@@ -158,11 +170,13 @@ fn results(visit: &Visit, search: &Search, found: &[&Entry], shown: Option<&Entr
 
 fn row(visit: &Visit, search: &Search, entry: &Entry, is_shown: bool) -> Markup {
     let href = url(visit, search, &[("all", &search.all), ("open", &key(entry))]);
+    let shelves = visit.shelves_named(&search.edition);
     html! {
         li {
             a href=(href) aria-current=[is_shown.then_some("true")] {
                 span.name { (entry.name()) }
-                @if visit.shelves().is_homebrew(entry.kind(), &entry.id()) { span.tag { "Homebrew" } }
+                (edition::mark(visit, edition::of_entry(shelves, entry)))
+                @if shelves.is_homebrew(entry.kind(), &entry.id()) { span.tag { "Homebrew" } }
                 @if let Entry::Creature(creature) = entry { span.tag { "CR " (creature.cr) } }
                 small { (describe::subtitle(entry)) }
             }
@@ -171,16 +185,23 @@ fn row(visit: &Visit, search: &Search, entry: &Entry, is_shown: bool) -> Markup 
 }
 
 fn nothing_found(visit: &Visit, search: &Search) -> Markup {
+    let shelves = visit.shelves_named(&search.edition);
+    let elsewhere = shelves.edition().others().map(|it| (it, search.run(shelves.for_edition(it))));
     let named = |name: String| {
         let mut kinds =
             Kind::ALL.iter().filter(|kind| search.kind().is_none_or(|only| only == **kind));
-        kinds.find_map(|kind| visit.shelves().entry(*kind, &Id::new(&name)))
+        kinds.find_map(|kind| shelves.entry(*kind, &Id::new(&name)))
     };
-    let near: Vec<_> = search.suggestions(visit.shelves()).into_iter().filter_map(named).collect();
+    let near: Vec<_> = search.suggestions(shelves).into_iter().filter_map(named).collect();
     html! {
         div.empty role="status" {
             h2 { "Nothing fits" }
             p { "Try fewer words or filters, or make your own entry with New." }
+        }
+        @for (other, found) in elsewhere.filter(|(_, found)| !found.is_empty()) {
+            @let search = Search { edition: other.key().into(), ..search.clone() };
+            p.caption { "In the " (other.label()) }
+            ul.library-list { @for entry in found.iter().take(FIRST_RESULTS) { (row(visit, &search, entry, false)) } }
         }
         @if !near.is_empty() {
             p.caption { "Nearest names" }

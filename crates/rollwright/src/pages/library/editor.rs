@@ -3,26 +3,28 @@
 //! The server keeps nothing between posts. `assets/js/editor.js` sends the whole form with the
 //! button that was pressed, and is told what to draw next.
 
-use axum::extract::Path;
+use std::sync::Arc;
+
 use axum::extract::rejection::FormRejection;
+use axum::extract::{Path, Query};
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use axum::{Form, Json};
 use maud::{Markup, html};
 use rollwright_library::text;
 use rollwright_rules::Key;
-use rollwright_rules::content::{Entry, Kind};
+use rollwright_rules::content::{Entry, Kind, Shelves};
 use rollwright_rules::words::{Id, Word};
 use rollwright_script::describe;
 use serde::Serialize;
 
-use super::address::{find, key};
+use super::address::{self, find};
 use super::form::{self, Draft, FieldErrors, Posted};
 use super::saving::{LineFault, Saving};
 use crate::app::{Denial, MadeFor};
-use crate::pages::fields::Fields;
+use crate::pages::fields::{Fields, field};
 use crate::pages::shell::{self, Tab};
-use crate::pages::{Visit, kit, stat_block};
+use crate::pages::{Visit, edition, kit, stat_block};
 
 /// The most bytes that the editor can post.
 pub(super) const BODY: usize = 1 << 20;
@@ -63,26 +65,41 @@ pub(super) async fn new(visit: Visit, Path(kind): Path<String>) -> Response {
         false => Work::Text(format!("[[{kind}]]\nname = \"\"\n")),
     };
     let cancel = visit.url("/library", &[("kind", kind.key())]);
-    Editor::new(&visit, kind, None, work).page(&format!("New {kind}"), &cancel).into_response()
+    let title = format!("New {}", edition::kind(visit.table().edition(), kind).to_lowercase());
+    Editor::new(&visit, kind, None, work).page(&title, &cancel).into_response()
 }
 
-pub(super) async fn edit(visit: Visit, Path((kind, id)): Path<(String, String)>) -> Response {
-    let Some(entry) = find(&visit, &kind, &id) else {
+pub(super) async fn edit(
+    visit: Visit,
+    Path((kind, id)): Path<(String, String)>,
+    Query(query): Query<Fields>,
+) -> Response {
+    let shelves = visit.shelves_named(field(&query, "edition"));
+    let Some(entry) = &find(shelves, &kind, &id).map(|it| as_homebrew(shelves, it)) else {
         return shell::not_found(visit).await.into_response();
     };
     let editor = Editor::new(&visit, entry.kind(), Some(entry.id()), Work::of(entry));
-    editor.page(&format!("Edit {}", entry.name()), &address(&visit, entry)).into_response()
+    editor
+        .page(&format!("Edit {}", entry.name()), &address::url(&visit, shelves, entry, ""))
+        .into_response()
 }
 
-pub(super) async fn copy(visit: Visit, Path((kind, id)): Path<(String, String)>) -> Response {
-    let Some(entry) = find(&visit, &kind, &id) else {
+pub(super) async fn copy(
+    visit: Visit,
+    Path((kind, id)): Path<(String, String)>,
+    Query(query): Query<Fields>,
+) -> Response {
+    let shelves = visit.shelves_named(field(&query, "edition"));
+    let Some(entry) = &find(shelves, &kind, &id).map(|it| as_homebrew(shelves, it)) else {
         return shell::not_found(visit).await.into_response();
     };
     let mut draft = Draft::of(entry);
     draft.make_copy();
     let editor =
         Editor::new(&visit, entry.kind(), None, Work::of(&draft.entry().unwrap_or(entry.clone())));
-    editor.page(&format!("Copy {}", entry.name()), &address(&visit, entry)).into_response()
+    editor
+        .page(&format!("Copy {}", entry.name()), &address::url(&visit, shelves, entry, ""))
+        .into_response()
 }
 
 /// Answers a button: `save`, `overwrite` to save whatever has become of the original, `text` or
@@ -125,7 +142,18 @@ pub(super) async fn post(
 }
 
 fn address(visit: &Visit, entry: &Entry) -> String {
-    visit.url(&format!("/library/{}", key(entry)), &[])
+    address::url(visit, visit.shelves(), entry, "")
+}
+
+/// A stat block from another edition says so, and so keeps that edition's spells and traits.
+fn as_homebrew(shelves: Shelves<'_>, entry: &Entry) -> Entry {
+    let (of, mut entry) = (edition::of_entry(shelves, entry), entry.clone());
+    if let Entry::Creature(block) = &mut entry
+        && of != shelves.campaign()
+    {
+        Arc::make_mut(block).edition = Some(of);
+    }
+    entry
 }
 
 impl Work {
@@ -153,7 +181,7 @@ impl<'a> Editor<'a> {
 
     fn saving(&self) -> Saving<'_> {
         Saving {
-            builtin: &self.visit.view.library,
+            shelves: self.visit.shelves(),
             homebrew: self.visit.table().homebrew(),
             kind: self.kind,
             original: self.original.as_ref(),
@@ -222,7 +250,8 @@ impl<'a> Editor<'a> {
     }
 
     fn preview(&self) -> Option<Markup> {
-        let mut description = describe::entry(&self.entry()?, self.visit.shelves());
+        let (entry, shelves) = (self.entry()?, self.visit.shelves());
+        let mut description = describe::entry(&entry, edition::shelves_for(shelves, &entry));
         if description.title.is_empty() {
             description.title = format!("Unnamed {}", self.kind);
         }

@@ -3,27 +3,28 @@
 use icondata_lu as lu;
 use maud::{Markup, html};
 use rollwright_rules::Command;
-use rollwright_rules::content::{Automation, Entry, Node};
-use rollwright_rules::words::Side;
+use rollwright_rules::content::{Automation, Entry, Node, Shelves};
+use rollwright_rules::words::{Side, Word};
 use rollwright_script::describe::{self, Description};
 
-use super::address::key;
+use super::address::{self, key};
 use crate::pages::control::Control;
 use crate::pages::kit::{self, icon};
-use crate::pages::{Visit, stat_block};
+use crate::pages::{Visit, edition, stat_block};
 
-pub(super) fn render(visit: &Visit, entry: &Entry) -> Markup {
-    let mut description = describe::entry(entry, visit.shelves());
-    let automation = automation(visit.shelves().automation(entry), &description);
+pub(super) fn render(visit: &Visit, shelves: Shelves<'_>, entry: &Entry) -> Markup {
+    let own = shelves.for_edition(edition::of_entry(shelves, entry));
+    let mut description = describe::entry(entry, own);
+    let automation = automation(own.automation(entry), &description);
     description.notes.clear();
     html! {
         div.library-tools {
             @match entry {
-                Entry::Creature(_) => (add_form(visit, entry)),
+                Entry::Creature(_) => (add_form(visit, shelves, entry)),
                 Entry::Item(_) => (give_form(visit, entry)),
                 _ => {}
             }
-            (changes(visit, entry))
+            (changes(visit, shelves, entry))
         }
         (stat_block::render(&description))
         @if !is_inert(entry) { (automation) }
@@ -73,9 +74,10 @@ fn count() -> Markup {
     html! { input.number type="number" name="count" min="1" placeholder="1" aria-label="How many"; }
 }
 
-fn add_form(visit: &Visit, entry: &Entry) -> Markup {
+fn add_form(visit: &Visit, shelves: Shelves<'_>, entry: &Entry) -> Markup {
     let fields = html! {
         (kit::hidden("creature", entry.id().as_str()))
+        (kit::hidden("edition", edition::of_entry(shelves, entry).key()))
         (count())
         button.primary { "Add to the table" }
         (kit::sides(Side::Foes))
@@ -103,18 +105,19 @@ fn give_form(visit: &Visit, entry: &Entry) -> Markup {
     kit::form(visit, "row", Control::Give, fields)
 }
 
-fn changes(visit: &Visit, entry: &Entry) -> Markup {
+fn changes(visit: &Visit, shelves: Shelves<'_>, entry: &Entry) -> Markup {
     let (kind, id) = (entry.kind(), entry.id());
-    let link = |verb: &str| visit.url(&format!("/library/{}/{verb}", key(entry)), &[]);
-    let replaces = visit.shelves().built_in(kind, &id).is_some();
-    let is_homebrew = visit.shelves().is_homebrew(kind, &id);
+    let link = |verb: &str| address::url(visit, shelves, entry, &format!("/{verb}"));
+    let replaces = shelves.built_in(kind, &id).is_some();
+    let is_homebrew = shelves.is_homebrew(kind, &id);
     let then =
         if replaces { format!("/library/{}", key(entry)) } else { format!("/library?kind={kind}") };
     let delete = Command::DeleteEntry { kind, id };
     html! {
         div.row {
+            (edition::mark(visit, edition::of_entry(shelves, entry)))
             @if !is_inert(entry) {
-                span.tag { "Automation: " (visit.shelves().automation(entry)) }
+                span.tag { "Automation: " (shelves.automation(entry)) }
             }
             a.button href=(link("edit")) { (icon(lu::LuPencil)) "Edit" }
             a.button href=(link("copy")) { (icon(lu::LuCopy)) "Copy" }

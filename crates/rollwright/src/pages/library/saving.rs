@@ -5,10 +5,13 @@ use rollwright_rules::Command;
 use rollwright_rules::content::{Entry, Kind, Library, Problem, Shelves};
 use rollwright_rules::words::Id;
 
+use crate::pages::edition::shelves_for;
+
 /// An entry on its way into a campaign's library.
 #[derive(Clone, Copy)]
 pub struct Saving<'a> {
-    pub builtin: &'a Library,
+    /// The campaign's.
+    pub shelves: Shelves<'a>,
     pub homebrew: &'a Library,
     pub kind: Kind,
     /// The entry that is being edited. A new one or a copy has none.
@@ -28,11 +31,12 @@ impl Saving<'_> {
     /// name that belongs to another entry is a problem too, since saving would replace that one.
     pub fn problems(self, entry: &Entry) -> Vec<Problem> {
         let id = entry.id();
-        let built_in = self.builtin.shelves().built_in(self.kind, &id);
+        let built_in = self.shelves.built_in(self.kind, &id);
         let holder = self.homebrew.entry(self.kind, &id).or(built_in);
         let mut homebrew = self.homebrew.clone();
         homebrew.insert(entry.clone());
-        let mut problems = Shelves::new(self.builtin, &homebrew).problems(entry);
+        let mut problems =
+            shelves_for(self.shelves.with_homebrew(&homebrew), entry).problems(entry);
         problems.extend(entry.idle_guards());
         if let Some(holder) = holder.filter(|_| self.original != Some(&id)) {
             let message = format!(
@@ -112,7 +116,7 @@ mod tests {
     static NONE: Library = Library::new();
 
     fn saving<'a>(original: Option<&'a Id>) -> Saving<'a> {
-        Saving { builtin: builtin(), homebrew: &NONE, kind: Kind::Creature, original }
+        Saving { shelves: builtin().shelves(), homebrew: &NONE, kind: Kind::Creature, original }
     }
 
     fn lines(file: &str) -> Vec<usize> {

@@ -21,6 +21,8 @@ pub struct Search {
     /// `homebrew` or `built-in`.
     pub source: String,
     pub automation: String,
+    /// The edition to list, if not the campaign's.
+    pub edition: String,
     /// Lists every result, unless it is blank.
     pub all: String,
     /// The entry that is open beside the results.
@@ -29,7 +31,7 @@ pub struct Search {
 
 impl Search {
     /// The words and the filters, as the query of an address.
-    pub fn query(&self) -> [(&str, &str); 9] {
+    pub fn query(&self) -> [(&str, &str); 10] {
         [
             ("q", &self.q),
             ("kind", &self.kind),
@@ -40,6 +42,7 @@ impl Search {
             ("class", &self.class),
             ("source", &self.source),
             ("automation", &self.automation),
+            ("edition", &self.edition),
         ]
     }
 

@@ -1,15 +1,15 @@
 //! One thing that a combatant can do, as a button with its numbers.
 
 use maud::{Markup, html};
-use rollwright_rules::content::{Action, Cost, Deed, Guarded, Item, ItemType, Step};
-use rollwright_rules::words::{Id, Name};
+use rollwright_rules::content::{Action, Cost, Deed, Guarded, Item, ItemType, Step, Tag};
+use rollwright_rules::words::{Id, Name, Property};
 use rollwright_rules::{
     Combatant, DamageRoll, KnownSpell, Move, Options, Preview, Prompt, Purpose, Refusal, SpellCost,
     Stack, Uses, preview,
 };
 use rollwright_script::describe;
 
-use super::{MULTIATTACK, is_swing, multiattack_swings};
+use super::{MULTIATTACK, Ways, is_swing, multiattack_swings};
 use crate::pages::control::Verb;
 use crate::pages::kit::{self, at};
 use crate::pages::{Visit, focus};
@@ -28,6 +28,10 @@ pub(in crate::pages) struct MoveButton {
     barred: Option<Refusal>,
     is_one_click: bool,
     prompt: Option<Prompt>,
+    /// The mastery property of a weapon.
+    mastery: Option<Name>,
+    /// The option that its picker opens with.
+    flag: Option<&'static str>,
 }
 
 impl MoveButton {
@@ -35,7 +39,8 @@ impl MoveButton {
         let verb = if is_swing(action) { Verb::Attack } else { Verb::Use };
         let mut offer = Self::new(visit, it, verb, &action.id, &action.name, action.cost);
         (offer.uses, offer.summary) =
-            (it.uses_of(action), describe::action(action.action(), visit.shelves()));
+            (it.uses_of(action), describe::action(action.action(), visit.shelves_of(it)));
+        offer.mastery = action.arms.as_ref().and_then(|it| Some(it.mastery.as_ref()?.name.clone()));
         // What it comes to depends on what is spent.
         if action.action().spend.as_ref().is_some_and(|spend| spend.any) {
             offer.gist.clear();
@@ -43,6 +48,43 @@ impl MoveButton {
         offer.is_one_click &= !needs_choices(action.action());
         offer.is_one_click |= offer.barred.is_none() && is_own_escape(visit, it, action.action());
         offer
+    }
+
+    /// The attacks that this turn's attacks have opened: Cleave's second, and the off hand's.
+    pub(super) fn follow_ups(visit: &Visit, it: &Combatant) -> Vec<Self> {
+        let follow_up = |action: &Move, flag, what: &str, cost, options: Options| {
+            let look = |targets| {
+                let command = Verb::Use.command(it.id, &action.id, targets, options.clone());
+                preview(&visit.view.library, visit.table(), &command)
+            };
+            look(Vec::new()).ok()?;
+            Some(Self {
+                name: format!("{what}: {}", action.name).into(),
+                gist: gist(&look(vec![it.id]).unwrap_or_default()),
+                cost,
+                barred: None,
+                flag: Some(flag),
+                ..Self::of_move(visit, it, action)
+            })
+        };
+        let mut offers = Vec::new();
+        for action in it.profile().moves.iter().filter(|it| is_swing(it)) {
+            let Some(arms) = &action.arms else { continue };
+            if it.cleave().is_some_and(|(weapon, _)| *weapon == action.id) {
+                let mut options = Options::default();
+                options.cleave = true;
+                let offer = follow_up(action, "cleave", "Cleave", Cost::Free, options);
+                offers.extend(offer.map(|offer| Self { mastery: None, ..offer }));
+            }
+            if arms.properties.contains(Property::Light) && visit.table().budget(it).attacked {
+                let mut options = Options::default();
+                options.off_hand = true;
+                let nicks = arms.mastery_tags(&[]).contains(Tag::Nicks);
+                let cost = if nicks { Cost::Free } else { Cost::Bonus };
+                offers.extend(follow_up(action, "off-hand", "Off hand", cost, options));
+            }
+        }
+        offers
     }
 
     pub(super) fn of_multiattack(visit: &Visit, it: &Combatant) -> Option<Self> {
@@ -62,9 +104,9 @@ impl MoveButton {
         })
     }
 
-    pub(super) fn of_spell(visit: &Visit, it: &Combatant, known: &KnownSpell) -> Self {
-        let mut offer =
-            Self::new(visit, it, Verb::Cast, &known.id, &known.spell.name, known.spell.time);
+    pub(in crate::pages) fn of_spell(visit: &Visit, it: &Combatant, known: &KnownSpell) -> Self {
+        let known = Ways::of(it, &known.id).taken(false).unwrap_or(known);
+        let mut offer = Self::new(visit, it, Verb::Cast, &known.id, &known.name, known.spell.time);
         if let SpellCost::Pool(pool, _) = &known.cost {
             offer.uses = Some(it.uses(pool));
         }
@@ -74,14 +116,15 @@ impl MoveButton {
 
     pub(super) fn of_stack(visit: &Visit, it: &Combatant, stack: &Stack) -> Option<Self> {
         let item = visit
-            .shelves()
+            .shelves_of(it)
             .get::<Item>(&stack.item)
             .filter(|it| it.kind == ItemType::Consumable)?;
+        let cost = item.cost_in(visit.table().edition());
         Some(Self {
             name: format!("{} × {}", item.name, stack.count).into(),
             summary: item.summary.clone(),
             is_one_click: false,
-            ..Self::new(visit, it, Verb::Drink, &stack.item, &item.name, Cost::Action)
+            ..Self::new(visit, it, Verb::Drink, &stack.item, &item.name, cost)
         })
     }
 
@@ -104,6 +147,8 @@ impl MoveButton {
             gist: gist(&freely),
             summary: String::new(),
             prompt: None,
+            mastery: None,
+            flag: None,
             is_one_click: now
                 .as_ref()
                 .is_ok_and(|it| it.most_targets == Some(0) && it.forms.is_empty()),
@@ -121,6 +166,7 @@ impl MoveButton {
         let content = html! {
             span.name { (self.name) }
             @if !self.gist.is_empty() { " " span.gist { (self.gist) } }
+            @if let Some(mastery) = &self.mastery { " " span.cost { (mastery) } }
             @if !cost.is_empty() { " " span.cost { (cost) } }
             @if let Some(uses) = self.uses { " " (kit::pips(uses)) }
         };
@@ -128,8 +174,9 @@ impl MoveButton {
         let is_opportunity = self.verb == Verb::Attack
             && matches!(self.barred, Some(Refusal::OutOfTurn { .. }))
             && self.id.as_str() != MULTIATTACK;
+        let flag = self.flag.or(is_opportunity.then_some("reaction"));
         let url = focus::aim_url(visit, it, self.verb, &self.id)
-            + if is_opportunity { "&flag=reaction" } else { "" };
+            + &flag.map(|flag| format!("&flag={flag}")).unwrap_or_default();
         let title = self.barred.as_ref().map_or(self.summary.clone(), Refusal::reason);
         html! {
             @if self.is_one_click {

@@ -69,7 +69,7 @@ fn spell(visit: &Visit, it: &Combatant) -> Markup {
             (kit::hidden("who", &it.id.0.to_string())) (kit::hidden("turn", &turn(visit))) (kit::hidden("do", "cast"))
             label.field.grow { span { "Any spell" } input name="with" list="all-spells" required autocomplete="off"; }
             button { "Cast…" }
-            datalist #all-spells { @for spell in visit.shelves().all::<Spell>() { option value=(spell.name) {} } }
+            datalist #all-spells { @for spell in visit.shelves_of(it).all::<Spell>() { option value=(spell.name) {} } }
         }
     }
 }

@@ -3,6 +3,7 @@
 mod button;
 mod calling;
 mod reactions;
+mod ways;
 
 use maud::{Markup, html};
 use rollwright_rules::content::{Cost, Deed, Group, Step, Targets};
@@ -11,6 +12,7 @@ use rollwright_rules::{Combatant, KnownSpell, Move};
 use super::{Visit, kit};
 pub(super) use button::{MoveButton, dice, dice_counts};
 pub(super) use reactions::reactions;
+pub(super) use ways::{Ways, is_legendary, is_named};
 
 /// What `attack` calls a whole Multiattack.
 pub(super) const MULTIATTACK: &str = "multiattack";
@@ -55,11 +57,12 @@ pub(super) fn list(visit: &Visit, it: &Combatant) -> Markup {
 /// The [`list`] without its reactions.
 pub(super) fn offers(visit: &Visit, it: &Combatant) -> Markup {
     let moves = all(it);
-    let group = |heading: &str, fits: &dyn Fn(&Move) -> bool| {
+    let group = |heading: &str, fits: &dyn Fn(&Move) -> bool, casts: fn(&KnownSpell) -> bool| {
         let offers: Vec<_> = moves
             .iter()
             .filter(|action| fits(action))
             .map(|action| MoveButton::of_move(visit, it, action))
+            .chain(spell_buttons(visit, it, casts))
             .collect();
         shelf(visit, it, html! { (heading) }, &offers)
     };
@@ -68,13 +71,14 @@ pub(super) fn offers(visit: &Visit, it: &Combatant) -> Markup {
         div.moves {
             @if it.calls && it.can_act() { (calling::calling(visit, it)) }
             div.attacks { (shelf(visit, it, html! { "Attacks" }, &attacks(visit, it))) }
-            (group("Actions", &|action| !is_swing(action) && !is_standard(action) && !is_interlude(action)))
-            (group("Legendary", &is_interlude))
+            (shelf(visit, it, html! { "Follow up" }, &MoveButton::follow_ups(visit, it)))
+            (group("Actions", &|action| !is_swing(action) && !is_standard(action) && !is_interlude(action), |known| is_named(known) && !is_legendary(known)))
+            (group("Legendary", &is_interlude, is_legendary))
             (spells(visit, it))
             (shelf(visit, it, html! { "Items" }, &consumables(visit, it)))
             details.fold id={ "standard-" (it.id.0) } {
                 summary { "Dodge, Dash, Grapple and other actions" }
-                (group("Standard", &is_standard))
+                (group("Standard", &is_standard, |_| false))
             }
             @if !it.calls && it.can_act() { (calling::calling(visit, it)) }
         }
@@ -124,19 +128,26 @@ fn shelf(visit: &Visit, it: &Combatant, heading: Markup, offers: &[MoveButton]) 
     }
 }
 
-fn spells(visit: &Visit, it: &Combatant) -> Markup {
+/// One button for each spell that fits, however many ways it has to cast it.
+fn spell_buttons(
+    visit: &Visit,
+    it: &Combatant,
+    fits: impl Fn(&KnownSpell) -> bool,
+) -> Vec<MoveButton> {
     let is_offered = |known: &&KnownSpell| known.prepared || (known.ritual && known.spell.ritual);
-    let of_level = |level| {
-        let mut offers: Vec<MoveButton> = Vec::new();
-        for known in
-            it.profile().spells.iter().filter(is_offered).filter(|known| known.spell.level == level)
-        {
-            if !offers.iter().any(|earlier| earlier.id == known.id) {
-                offers.push(MoveButton::of_spell(visit, it, known));
-            }
+    let mut offers: Vec<MoveButton> = Vec::new();
+    for known in it.profile().spells.iter().filter(is_offered).filter(|known| fits(known)) {
+        if !offers.iter().any(|earlier| earlier.id == known.id) {
+            offers.push(MoveButton::of_spell(visit, it, known));
         }
-        offers
-    };
+    }
+    offers
+}
+
+fn spells(visit: &Visit, it: &Combatant) -> Markup {
+    let is_plain = |known: &KnownSpell| !is_named(known) && !is_legendary(known);
+    let of_level =
+        |level| spell_buttons(visit, it, |known| known.spell.level == level && is_plain(known));
     html! {
         (shelf(visit, it, html! { "Cantrips" }, &of_level(0)))
         @for level in 1..=9 {

@@ -19,9 +19,8 @@ pub(in crate::pages) fn reactions(visit: &Visit, it: &Combatant) -> Markup {
         .map(|it| (&it.id, &it.name, it.action().on));
     let spells =
         it.profile().spells.iter().filter(|known| known.prepared && !known.spell.on.is_empty());
-    let mut asked: Vec<_> = features
-        .chain(spells.map(|known| (&known.id, &known.spell.name, known.spell.on)))
-        .collect();
+    let mut asked: Vec<_> =
+        features.chain(spells.map(|known| (&known.id, &known.name, known.spell.on))).collect();
     asked.sort_by_key(|(id, ..)| *id);
     asked.dedup_by_key(|(id, ..)| *id);
     let pressed = |is: bool| if is { "small pressed" } else { "small" };

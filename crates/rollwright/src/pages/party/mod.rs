@@ -3,12 +3,14 @@
 mod making;
 
 use axum::Router;
+use axum::extract::Query;
 use axum::routing::{get, post};
 use maud::{Markup, html};
 use rollwright_rules::words::Skill;
 use rollwright_rules::{Combatant, Edit};
 
 use super::control::Control;
+use super::fields::{Fields, field};
 use super::kit::{self, button};
 use super::shell::{self, Tab};
 use super::{Visit, card, sheet};
@@ -21,7 +23,7 @@ pub(super) fn routes() -> Router<App> {
         .route("/party/paper", post(making::paper))
 }
 
-async fn page(visit: Visit) -> Markup {
+async fn page(visit: Visit, Query(query): Query<Fields>) -> Markup {
     let visit = &visit;
     let members: Vec<_> = visit.companions().collect();
     let main = html! {
@@ -45,7 +47,7 @@ async fn page(visit: Visit) -> Markup {
         } @else {
             ul.members #party { @for it in members { (member(visit, it)) } }
         }
-        @if visit.is_gm() { (making::forms(visit)) }
+        @if visit.is_gm() { (making::forms(visit, visit.shelves_named(field(&query, "edition")))) }
     };
     shell::page(visit, Tab::Party, "Party", main)
 }

@@ -5,12 +5,13 @@ use axum::{Form, Router};
 use icondata_lu as lu;
 use maud::{Markup, html};
 use rollwright_rules::limits;
+use rollwright_rules::words::Edition;
 
 use crate::app::{App, CampaignInfo, Denial, Gm};
-use crate::pages::Visit;
 use crate::pages::fields::{Fields, field};
 use crate::pages::kit::{self, icon};
 use crate::pages::reply::FormReply;
+use crate::pages::{Visit, edition};
 
 pub(super) fn routes() -> Router<App> {
     Router::new()
@@ -37,6 +38,7 @@ fn founding(visit: &Visit, all: &[CampaignInfo]) -> Markup {
     html! {
         form.stack method="post" action=(visit.url("/settings/campaigns", &[])) {
             label.field { span { "Name" } input name="name" required maxlength=(limits::NAME) autocomplete="off"; }
+            label.field { span { "Which rules" } (edition::select(visit, visit.table().edition())) }
             label.field {
                 span { "Start with the homebrew of" }
                 select name="homebrew" {
@@ -80,8 +82,13 @@ fn opened(visit: &Visit, result: Result<(), Denial>) -> FormReply {
 async fn found(visit: Visit, _: Gm, Form(fields): Form<Fields>) -> FormReply {
     let homebrew = Some(field(&fields, "homebrew").to_owned()).filter(|id| !id.is_empty());
     let as_printed = field(&fields, "rules") == "as-printed";
-    let result =
-        visit.app.new_campaign(field(&fields, "name").to_owned(), homebrew, as_printed).await;
+    let (name, edition) = (field(&fields, "name").to_owned(), field(&fields, "edition"));
+    let edition = match edition.parse() {
+        Ok(edition) => edition,
+        Err(_) if edition.is_empty() => Edition::default(),
+        Err(unknown) => return FormReply::error(unknown),
+    };
+    let result = visit.app.new_campaign(name, edition, homebrew, as_printed).await;
     opened(&visit, result).then(visit.url("/", &[]))
 }
 

@@ -9,9 +9,9 @@ use axum::routing::get;
 use icondata_lu as lu;
 use maud::{Markup, html};
 
-use super::Visit;
 use super::kit::icon;
 use super::shell::{self, Tab};
+use super::{Visit, edition};
 use crate::app::{App, Gm};
 
 pub(super) fn routes() -> Router<App> {
@@ -25,11 +25,28 @@ async fn page(visit: Visit, gm: Gm) -> Markup {
         h1 { "Settings" }
         (backups::trouble(visit))
         div.halves {
-            div { (campaigns::panel(visit, campaigns)) (rules::panel(visit)) (keys(visit)) }
+            div { (campaigns::panel(visit, campaigns)) (edition_panel(visit)) (rules::panel(visit)) (keys(visit)) }
             div { (files(visit)) (backups::panel(visit, backups)) (about()) }
         }
     };
     shell::page(visit, Tab::Settings, "Settings", main)
+}
+
+fn edition_panel(visit: &Visit) -> Markup {
+    html! {
+        section #edition.panel {
+            header.spread.wrap { h2 { "Edition" } (edition::switch(visit)) }
+            p { (edition::gist(visit.table().edition())) }
+            p.muted {
+                @if visit.table().fight().is_some() {
+                    "It can change once the fight is over."
+                } @else {
+                    "It decides conditions, rests and encounter ratings, and the rules of whoever is added. "
+                    "Those who are at the table keep their own classes, spells and stat blocks."
+                }
+            }
+        }
+    }
 }
 
 fn files(visit: &Visit) -> Markup {
@@ -73,6 +90,12 @@ fn about() -> Markup {
                 "This work includes material taken from the System Reference Document 5.1 (“SRD 5.1”) by Wizards of the Coast LLC and available at "
                 (link("https://dnd.wizards.com/resources/systems-reference-document", "dnd.wizards.com/resources/systems-reference-document"))
                 ". The SRD 5.1 is licensed under the "
+                (link("https://creativecommons.org/licenses/by/4.0/legalcode", "Creative Commons Attribution 4.0 International License")) "."
+            }
+            p.muted {
+                "This work includes material from the System Reference Document 5.2.1 (“SRD 5.2.1”) by Wizards of the Coast LLC, available at "
+                (link("https://www.dndbeyond.com/srd", "dndbeyond.com/srd"))
+                ". The SRD 5.2.1 is licensed under the "
                 (link("https://creativecommons.org/licenses/by/4.0/legalcode", "Creative Commons Attribution 4.0 International License")) "."
             }
             p.muted { "The icons are from " (link("https://lucide.dev/license", "Lucide")) ", under the ISC license." }

@@ -16,14 +16,16 @@ pub(super) fn panel(visit: &Visit) -> Markup {
     };
     let (printed, others): (Vec<_>, Vec<_>) =
         TableRule::ALL.iter().copied().partition(|rule| rule.printed().is_some());
+    let edition = visit.table().edition();
+    let differing = printed.iter().filter(|it| it.printed() != Some(it.is_on_in(edition))).count();
     html! {
         section #rules.panel {
             h2 { "Table rules" }
-            p.muted { "The defaults differ from the printed rules in " (printed.len()) " ways. Each campaign has its own." }
+            p.muted { "The defaults for the " (edition.label()) " differ from the printed rules in " (differing) " ways. Each campaign has its own." }
             div #as-printed.row {
                 b.grow { (state) }
-                @if is_as_printed != Some(true) { (button(visit, Command::as_printed(true), "Play as printed")) }
-                @if is_as_printed != Some(false) { (button(visit, Command::as_printed(false), "Use the defaults")) }
+                @if is_as_printed != Some(true) { (button(visit, Command::as_printed_in(edition, true), "Play as printed")) }
+                @if is_as_printed != Some(false) { (button(visit, Command::as_printed_in(edition, false), "Use the defaults")) }
             }
             ul.settings { @for rule in printed.into_iter().chain(others) { (row(visit, rule)) } }
         }
@@ -39,7 +41,7 @@ fn row(visit: &Visit, rule: TableRule) -> Markup {
                 @for ((on, word), meaning) in [(true, "On"), (false, "Off")].into_iter().zip(meaning(rule)) {
                     p.muted[on != is_on] {
                         (word)
-                        @if on == rule.is_on_by_default() { " (the default)" }
+                        @if on == rule.is_on_in(visit.table().edition()) { " (the default)" }
                         @if Some(on) == rule.printed() { " (as printed)" }
                         ": " (meaning)
                     }

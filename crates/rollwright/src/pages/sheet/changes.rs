@@ -25,7 +25,7 @@ pub(super) async fn change(
     let Some((it, sheet)) = find(&visit, &id).and_then(|it| Some((it, it.character()?))) else {
         return Denial::from(Refusal::Gone).into();
     };
-    match changed(visit.shelves(), sheet.clone(), &change, &fields) {
+    match changed(visit.shelves_of(it), sheet.clone(), &change, &fields) {
         Ok((does, edit)) => submit(&visit, it, &does, vec![edit], version(&visit, it)).await,
         Err(denial) => denial.into(),
     }
@@ -78,7 +78,11 @@ fn changed(
             format!("forget {}", remove(Kind::Spell, &mut sheet.spells))
         }
         "grant" => format!("add {}", add(Kind::Feature, &mut sheet.features)?),
-        "revoke" => format!("remove {}", remove(Kind::Feature, &mut sheet.features)),
+        "revoke" => {
+            sheet.traded.retain(|id| *id != entry);
+            forget_spells_of(&mut sheet, &entry);
+            format!("remove {}", remove(Kind::Feature, &mut sheet.features))
+        }
         "expertise" => return Ok(("expertise".into(), Edit::Expertise(ticked(fields, "skills")))),
         "complete" => {
             sheet = builder::complete(shelves, &sheet);
@@ -96,6 +100,14 @@ fn changed(
         _ => return Err(Denial::NotFound),
     };
     Ok((does, Edit::Sheet(Arc::new(sheet))))
+}
+
+/// The spells that were picked for a feat go with it.
+pub(super) fn forget_spells_of(sheet: &mut Character, feat: &Id) {
+    for (spell, _) in sheet.spell_classes.extract_if(.., |_, giver| giver == feat) {
+        sheet.spells.retain(|id| *id != spell);
+        sheet.unprepared.retain(|id| *id != spell);
+    }
 }
 
 /// Each `pick`, and each `raise` as often as it says: `str:2` is two picks of Strength.

@@ -9,7 +9,7 @@ use super::action;
 use crate::pages::{Visit, kit};
 
 pub(super) fn render(visit: &Visit, it: &Combatant, sheet: &Character) -> Markup {
-    let open = builder::pending(visit.shelves(), sheet);
+    let open = builder::pending(visit.shelves_of(it), sheet);
     html! {
         @if !open.is_empty() {
             div.spread {

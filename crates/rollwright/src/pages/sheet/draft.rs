@@ -3,10 +3,11 @@
 //! Each field is put on the sheet by itself and handed to the sheet's validator, so that whatever is
 //! wrong can be named beside the field that caused it. A field that the form lacks changes nothing.
 
-use rollwright_rules::content::{Kind, Subclass};
+use rollwright_rules::content::{Background, Kind, Shelves, Subclass};
 use rollwright_rules::words::{Ability, Id, Name, Skill, Word};
 use rollwright_rules::{Character, ClassLevel, Combatant, CombatantId, Sheet};
 
+use super::changes::forget_spells_of;
 use crate::pages::Visit;
 use crate::pages::fields::{Fields, field};
 
@@ -26,6 +27,10 @@ fn narrowed(number: i32) -> u8 {
 impl<'a> Draft<'a> {
     pub(in crate::pages) fn new(visit: &'a Visit, fields: &'a Fields, sheet: Character) -> Self {
         Self { visit, fields, sheet, faults: Vec::new() }
+    }
+
+    fn shelves(&self) -> Shelves<'a> {
+        self.visit.shelves().for_edition(self.sheet.edition.unwrap_or_default())
     }
 
     pub(in crate::pages) fn fault(&mut self, name: &str, message: impl ToString) {
@@ -87,9 +92,36 @@ impl<'a> Draft<'a> {
         if let Some(race) = self.text("race") {
             self.change("race", |sheet| sheet.race = race.into());
         }
+        if let Some(background) = self.text("background") {
+            self.background(background);
+        }
         if let Some(notes) = self.text("notes") {
             self.change("notes", |sheet| sheet.notes = notes.replace("\r\n", "\n"));
         }
+    }
+
+    /// The spells of an origin feat go with the background that gave it.
+    fn background(&mut self, name: &str) {
+        let shelves = self.shelves();
+        let feat = |name: &str| shelves.get::<Background>(&Id::new(name))?.feat.clone();
+        let lost = feat(&self.sheet.background).filter(|old| Some(old) != feat(name).as_ref());
+        let lost = lost.filter(|feat| !self.sheet.features.contains(feat));
+        self.change("background", |sheet| {
+            sheet.background = name.into();
+            lost.iter().for_each(|feat| forget_spells_of(sheet, feat));
+        });
+    }
+
+    /// The ticked weapons, if the form has their boxes. Those that stay keep their order.
+    pub(super) fn masteries(&mut self) {
+        if self.text("masteries").is_none() {
+            return;
+        }
+        let boxes = self.fields.iter().filter(|(name, _)| name == "weapon");
+        let mut ticked: Vec<_> = boxes.map(|(_, weapon)| Id::new(weapon)).collect();
+        let held = &self.sheet.masteries;
+        ticked.sort_by_key(|id| held.iter().position(|it| it == id).unwrap_or(usize::MAX));
+        self.change("masteries", |sheet| sheet.masteries = ticked);
     }
 
     /// The ticked boxes. A box that is not ticked is not sent, so these are always replaced.
@@ -117,20 +149,17 @@ impl<'a> Draft<'a> {
             let level = field(self.fields, &last).trim().parse().map_or(0, narrowed);
             let mut alone = Character::default();
             alone.classes.push(ClassLevel::new(class, level));
-            match alone.problems(self.visit.shelves()).first() {
+            match alone.problems(self.shelves()).first() {
                 Some(problem) => self.fault(&last, &problem.message),
                 None => taken.level = level,
             }
             // The subclass of a class that was changed goes with it.
             let subclass = Id::new(field(self.fields, &format!("subclass-{row}")));
-            let fits = self
-                .visit
-                .shelves()
-                .get::<Subclass>(&subclass)
-                .is_none_or(|it| it.class == taken.class);
+            let fits =
+                self.shelves().get::<Subclass>(&subclass).is_none_or(|it| it.class == taken.class);
             taken.subclass = (fits && !subclass.is_empty()).then_some(subclass);
             if classes.iter().any(|it: &ClassLevel| it.class == taken.class) {
-                let name = super::name_of(self.visit, Kind::Class, &taken.class);
+                let name = super::name_of(self.shelves(), Kind::Class, &taken.class);
                 self.fault(&format!("class-{row}"), format!("{name} is already listed"));
             } else {
                 classes.push(taken);
@@ -179,7 +208,7 @@ impl<'a> Draft<'a> {
     fn change(&mut self, name: &str, put: impl FnOnce(&mut Character)) {
         let mut changed = self.sheet.clone();
         put(&mut changed);
-        match changed.problems(self.visit.shelves()).first() {
+        match changed.problems(self.shelves()).first() {
             Some(problem) => self.fault(name, &problem.message),
             None => self.sheet = changed,
         }

@@ -7,18 +7,17 @@ use axum::Form;
 use axum::extract::Path;
 use axum::response::{IntoResponse, Response};
 use maud::{Markup, html};
-use rollwright_rules::content::{Class, Kind, Race, Subclass, Training};
+use rollwright_rules::content::{Background, Class, Kind, Race, Shelves, Subclass, Training};
 use rollwright_rules::words::{Ability, ArmorKind, Category, Check, Id, Name, Skill, Word};
 use rollwright_rules::{Character, ClassLevel, Combatant, Command, Edit, Refusal, Sheet, Test};
 
 use super::changes::{submit, version};
-use super::{Draft, action, find, name_of, url};
+use super::{Draft, action, find, masteries, name_of, url};
 use crate::app::{Denial, Gm};
-use crate::pages::Visit;
 use crate::pages::fields::{Fields, field};
-use crate::pages::kit;
 use crate::pages::reply::FormReply;
 use crate::pages::shell::{self, Tab};
+use crate::pages::{Visit, edition, kit};
 
 pub(super) async fn page(_: Gm, visit: Visit, Path(id): Path<String>) -> Response {
     match find(&visit, &id).and_then(|it| Some((it, it.character()?))) {
@@ -45,6 +44,7 @@ pub(super) async fn save(
     draft.numbers();
     draft.classes();
     draft.training();
+    draft.masteries();
     let sheet = match draft.finish() {
         Ok(sheet) => sheet,
         Err(faults) => return FormReply::invalid(faults),
@@ -84,7 +84,7 @@ fn form(visit: &Visit, it: &Combatant, sheet: &Character) -> Markup {
                 (kit::error_slot())
             }
             div.halves {
-                div.stack { (identity(visit, it, sheet)) (numbers(it, sheet, &plain)) (notes(sheet)) }
+                div.stack { (identity(visit, it, sheet)) (numbers(it, sheet, &plain)) (mastered(visit.shelves_of(it), sheet)) (notes(sheet)) }
                 (training(it, sheet, &plain.profile().training))
             }
         }
@@ -106,31 +106,52 @@ fn number(label: &str, name: &str, value: Option<impl Display>, usual: impl Disp
 }
 
 fn identity(visit: &Visit, it: &Combatant, sheet: &Character) -> Markup {
+    let shelves = visit.shelves_of(it);
+    let backgrounds: Vec<_> = shelves.all::<Background>().collect();
     html! {
         section.panel {
-            h2 { "Who they are" }
+            header.spread { h2 { "Who they are" } (edition::mark_of(visit, it)) }
             div.row.top {
                 label.field.grow { span { "Name" } input name="name" value=(it.name) autocomplete="off"; }
-                label.field.grow { span { "Race" } input name="race" value=(sheet.race) list="races" autocomplete="off"; }
-                datalist #races { @for race in visit.shelves().all::<Race>() { option value=(race.name) {} } }
+                label.field.grow { span { (edition::race(it.edition())) } input name="race" value=(sheet.race) list="races" autocomplete="off"; }
+                datalist #races { @for race in shelves.all::<Race>() { option value=(race.name) {} } }
                 @if sheet.classes.is_empty() { (number("Level", "level", Some(sheet.level()), 1)) }
                 (number("XP", "xp", Some(sheet.xp), 0))
             }
-            @for (row, taken) in sheet.classes.iter().enumerate() { (class_row(visit, row, Some(taken))) }
-            (class_row(visit, sheet.classes.len(), None))
+            @if !backgrounds.is_empty() || !sheet.background.is_empty() {
+                label.field {
+                    span { "Background, which gives its skills and its origin feat" }
+                    input name="background" value=(sheet.background) list="backgrounds" autocomplete="off";
+                }
+                datalist #backgrounds { @for it in backgrounds { option value=(it.name) {} } }
+            }
+            @for (row, taken) in sheet.classes.iter().enumerate() { (class_row(shelves, row, Some(taken))) }
+            (class_row(shelves, sheet.classes.len(), None))
         }
     }
 }
 
-fn class_row(visit: &Visit, row: usize, taken: Option<&ClassLevel>) -> Markup {
-    let shelves = visit.shelves();
-    // What the library has lost stays an option, so that saving does not drop it.
+/// The GM can tick any weapon, whatever the class allows.
+fn mastered(shelves: Shelves<'_>, sheet: &Character) -> Markup {
+    html! {
+        @if masteries::all(shelves).next().is_some() || !sheet.masteries.is_empty() {
+            section.panel {
+                (kit::hidden("masteries", "listed"))
+                details.fold #mastered {
+                    summary { "Weapon masteries" }
+                    (masteries::boxes(shelves, sheet, masteries::all(shelves)))
+                }
+            }
+        }
+    }
+}
+
+fn class_row(shelves: Shelves<'_>, row: usize, taken: Option<&ClassLevel>) -> Markup {
+    // What the library has lost, or only another edition has, stays an option, so that saving does
+    // not drop it.
     let options = |kind, mut names: Vec<Name>, picked: Option<&Id>| {
-        names.extend(
-            picked
-                .filter(|id| shelves.entry(kind, id).is_none())
-                .map(|id| name_of(visit, kind, id)),
-        );
+        let unlisted = picked.filter(|id| !names.iter().any(|name| id.is_of(name)));
+        names.extend(unlisted.map(|id| name_of(shelves, kind, id)));
         html! {
             option value="" { "None" }
             @for name in names { option value=(Id::new(&name)) selected[picked.is_some_and(|id| id.is_of(&name))] { (name) } }
@@ -169,7 +190,7 @@ fn numbers(it: &Combatant, sheet: &Character, plain: &Combatant) -> Markup {
                 (number("Speed", "speed", sheet.speed, plain.profile().base_speed))
             }
             p.muted {
-                "An empty field follows the class, race and gear. With every effect counted, the maximum is now "
+                "An empty field follows the class, " (edition::race(it.edition()).to_lowercase()) " and gear. With every effect counted, the maximum is now "
                 b { (it.max_hp()) " HP" } ", the AC " b { (it.armor_class().total) } " and the speed " b { (it.speed().total) " ft" } "."
             }
         }
@@ -187,7 +208,7 @@ fn notes(sheet: &Character) -> Markup {
 /// A box for training. What a class or a race gives is ticked for good, and not stored.
 fn tick(name: &str, word: impl Word, is_added: bool, is_given: bool) -> Markup {
     html! {
-        label.check.grow title=[is_given.then_some("From a class, a race or a feature")] {
+        label.check.grow title=[is_given.then_some("From a class, an origin or a feature")] {
             input type="checkbox" name=(name) value=(word.key()) checked[is_added || is_given] disabled[is_given && !is_added];
             (word.label())
         }

@@ -1,26 +1,47 @@
 //! Features and traits as text, training, and notes.
 
 use maud::{Markup, html};
-use rollwright_rules::content::{Effect, Group, Kind};
+use rollwright_rules::content::{Background, Effect, Group, Kind};
 use rollwright_rules::words::{Id, Word};
 use rollwright_rules::{Character, Combatant, Feature};
 use rollwright_script::describe;
 
 use super::{action, change_button, library_field, name_of};
-use crate::pages::{Visit, kit, stat_block};
+use crate::pages::{Visit, edition, kit, stat_block};
 
 pub(super) fn render(visit: &Visit, it: &Combatant) -> Markup {
     html! {
         @if let Some(block) = it.stat_block() {
-            (stat_block::render(&describe::creature(block, visit.shelves())))
+            (stat_block::render(&describe::creature(block, visit.shelves().for_edition(block.edition.unwrap_or_default()))))
         }
         @if let Some(sheet) = it.character() {
             @if !sheet.notes.is_empty() && visit.controls(it) {
                 div { h3.caption.rubric { "Notes" } p.notes { (sheet.notes) } }
             }
+            (background(visit, it, sheet))
             @if it.form.is_none() { (features(visit, it, sheet)) }
             (training(visit, it))
             @if visit.is_gm() { (granting(visit, it, sheet)) }
+        }
+    }
+}
+
+fn background(visit: &Visit, it: &Combatant, sheet: &Character) -> Markup {
+    let shelves = visit.shelves_of(it);
+    let Some(known) = shelves.get::<Background>(&Id::new(&sheet.background)) else {
+        return html! {};
+    };
+    let skills = known.skills.iter().map(|skill| skill.label().to_owned());
+    let feat = known.feat.iter().map(|id| name_of(shelves, Kind::Feature, id).to_string());
+    let tool = Some(known.tool.clone()).filter(|tool| !tool.is_empty());
+    let gives: Vec<_> = skills.chain(tool).chain(feat).collect();
+    html! {
+        div #background {
+            h3.caption.rubric { "Background" }
+            p {
+                span.name { (known.name) "." } " "
+                span.muted { (known.summary) @if !gives.is_empty() { " Gives " (gives.join(", ")) "." } }
+            }
         }
     }
 }
@@ -41,8 +62,10 @@ fn features(visit: &Visit, it: &Combatant, sheet: &Character) -> Markup {
                     @for feature in group {
                         li data-id=(feature.id) {
                             p.grow {
-                                span.name { (feature.effect.name) "." } " "
-                                span.muted { (describe::effect(&feature.effect, visit.shelves()).join(" ")) }
+                                span.name { (feature.effect.name) "." }
+                                @if sheet.features.contains(&feature.id) { (edition::mark_borrowed(visit.shelves_of(it), Kind::Feature, &feature.id)) }
+                                " "
+                                span.muted { (describe::effect(&feature.effect, visit.shelves_of(it)).join(" ")) }
                             }
                             @if visit.is_gm() && sheet.features.contains(&feature.id) {
                                 (change_button(visit, it, "revoke", &feature.id, "Remove"))
@@ -59,9 +82,12 @@ fn training(visit: &Visit, it: &Combatant) -> Markup {
     let training = &it.profile().training;
     let armor = training.armor.iter().map(|kind| kind.label().into());
     let categories = training.categories.iter().map(|category| category.label().into());
-    let weapons = training.weapons.iter().map(|id| name_of(visit, Kind::Item, id));
-    let lists: [(_, Vec<_>); 2] =
-        [("Armor", armor.collect()), ("Weapons", categories.chain(weapons).collect())];
+    let weapons = training.weapons.iter().map(|id| name_of(visit.shelves_of(it), Kind::Item, id));
+    let martial = training.martial_with.iter().map(|it| format!("Martial ({})", it.key()).into());
+    let lists: [(_, Vec<_>); 2] = [
+        ("Armor", armor.collect()),
+        ("Weapons", categories.chain(martial).chain(weapons).collect()),
+    ];
     html! {
         div {
             h3.caption.rubric { "Training" }
@@ -75,12 +101,18 @@ fn training(visit: &Visit, it: &Combatant) -> Markup {
 }
 
 fn granting(visit: &Visit, it: &Combatant, sheet: &Character) -> Markup {
-    let shelves = visit.shelves();
+    let shelves = visit.shelves_of(it);
     let is_new = |effect: &&std::sync::Arc<Effect>| {
-        effect.group != Group::Standard && !sheet.features.contains(&Id::new(&effect.name))
+        !matches!(effect.group, Group::Standard | Group::Mastery)
+            && !sheet.features.contains(&Id::new(&effect.name))
     };
     let mut new: Vec<_> = shelves.all::<Effect>().filter(is_new).collect();
-    new.sort_by_key(|effect| (effect.group != Group::Feat, effect.group == Group::Trait));
+    new.sort_by_key(|effect| {
+        (
+            !matches!(effect.group, Group::Feat | Group::Origin | Group::Boon),
+            effect.group == Group::Trait,
+        )
+    });
     html! {
         @for lost in sheet.features.iter().filter(|id| shelves.entry(Kind::Feature, id).is_none()) {
             p.notice.spread { (lost.title()) " is not in the library." (change_button(visit, it, "revoke", lost, "Remove it")) }

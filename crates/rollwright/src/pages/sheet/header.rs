@@ -9,7 +9,7 @@ use rollwright_script::describe;
 use super::{action, name_of, progress_tags};
 use crate::pages::control::Control;
 use crate::pages::kit::{self, at, icon};
-use crate::pages::{Visit, card};
+use crate::pages::{Visit, card, edition};
 
 /// Tells a player who is away from the fight that it waits for them.
 pub(in crate::pages) fn your_turn(visit: &Visit) -> Markup {
@@ -30,13 +30,14 @@ pub(in crate::pages) fn calling(visit: &Visit, it: &Combatant) -> String {
         Sheet::Creature(block) => return describe::subtitle(&Entry::Creature(block.clone())),
     };
     let class = |taken: &ClassLevel| {
-        format!("{} {}", name_of(visit, Kind::Class, &taken.class), taken.level)
+        format!("{} {}", name_of(visit.shelves_of(it), Kind::Class, &taken.class), taken.level)
     };
     let classes = match &character.classes[..] {
         [] => format!("Level {}, on paper", character.level()),
         classes => classes.iter().map(class).collect::<Vec<_>>().join(" / "),
     };
-    if character.race.is_empty() { classes } else { format!("{} · {classes}", character.race) }
+    let parts = [&*character.race, &classes, &character.background];
+    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" · ")
 }
 
 pub(super) fn render(visit: &Visit, it: &Combatant) -> Markup {
@@ -47,6 +48,7 @@ pub(super) fn render(visit: &Visit, it: &Combatant) -> Markup {
                     h1 { (it.name) }
                     p.row {
                         span.muted { (calling(visit, it)) }
+                        (edition::mark_of(visit, it))
                         @if it.hidden { span.tag { (icon(lu::LuEyeOff)) "Hidden" } }
                         @if let Some(form) = &it.form { span.tag { "As " (form.creature.name) } }
                         (progress_tags(visit, it))
@@ -57,6 +59,7 @@ pub(super) fn render(visit: &Visit, it: &Combatant) -> Markup {
                     div.row {
                         (kit::menu("hit-points", html! { (icon(lu::LuHeart)) "Hit points" }, hit_points(visit, it)))
                         (kit::menu("add-condition", html! { (icon(lu::LuTag)) "Condition" }, card::condition_form(visit, Some(it))))
+                        (card::inspiration(visit, it, true))
                         @if it.character().is_some() {
                             a.button href=(action(visit, it, "edit")) { (icon(lu::LuPencil)) "Edit" }
                         }

@@ -11,7 +11,7 @@ use super::{library_field, name_of};
 use crate::pages::control::{Control, Verb};
 use crate::pages::kit::{self, at, button, edit_button, icon};
 use crate::pages::moves::MoveButton;
-use crate::pages::{Visit, focus, stat_block};
+use crate::pages::{Visit, edition, focus, stat_block};
 
 /// The slots that are shown even when they are empty.
 const MAIN_SLOTS: [Slot; 4] = [Slot::MainHand, Slot::OffHand, Slot::Ranged, Slot::Chest];
@@ -20,7 +20,7 @@ pub(super) fn render(visit: &Visit, it: &Combatant) -> Markup {
     let stacks = &it.inventory.stacks;
     let mut rows: Vec<_> = stacks
         .iter()
-        .map(|stack| (stack, visit.shelves().get::<Item>(&stack.item).map(|item| &**item)))
+        .map(|stack| (stack, visit.shelves_of(it).get::<Item>(&stack.item).map(|item| &**item)))
         .collect();
     rows.sort_by_key(|(_, item)| heading(*item));
     let attuned = stacks.iter().filter(|stack| stack.attuned).count();
@@ -30,7 +30,7 @@ pub(super) fn render(visit: &Visit, it: &Combatant) -> Markup {
         @if visit.is_gm() {
             (kit::form(visit, "row bottom", Control::Give, html! {
                 (kit::hidden("who", &at(it)))
-                (library_field("item", "Give an item", visit.shelves().all::<Item>().map(|item| &item.name)))
+                (library_field("item", "Give an item", visit.shelves_of(it).all::<Item>().map(|item| &item.name)))
                 label.field { span { "How many" } input.number name="count" type="number" min="1" placeholder="1"; }
                 button { "Give" }
             }))
@@ -59,7 +59,10 @@ fn slots(visit: &Visit, it: &Combatant) -> Markup {
     let others = Slot::ALL.iter().filter(|slot| !MAIN_SLOTS.contains(slot));
     let held = |slot: Slot| {
         let filled = it.inventory.equipped.iter().filter(|(filled, _)| *filled == slot);
-        filled.map(|(_, item)| name_of(visit, Kind::Item, item)).collect::<Vec<_>>().join(", ")
+        filled
+            .map(|(_, item)| name_of(visit.shelves_of(it), Kind::Item, item))
+            .collect::<Vec<_>>()
+            .join(", ")
     };
     html! {
         dl.slots #equipment {
@@ -81,12 +84,12 @@ fn row(visit: &Visit, it: &Combatant, stack: &Stack, item: Option<&Item>) -> Mar
         li data-id=(stack.item) {
             details.unfolds {
                 summary {
-                    span.name { (stack.name) } @if stack.count > 1 { " × " (stack.count) } " "
+                    span.name { (stack.name) } (edition::mark_borrowed(visit.shelves_of(it), Kind::Item, &stack.item)) @if stack.count > 1 { " × " (stack.count) } " "
                     @if stack.attuned { span.tag.focus { "Attuned" } " " }
                     span.muted { (item.map(|item| gist(visit, it, stack, item)).unwrap_or_default()) }
                 }
                 @match item {
-                    Some(item) => (stat_block::render(&describe::item(item, visit.shelves()))),
+                    Some(item) => (stat_block::render(&describe::item(item, visit.shelves_of(it)))),
                     None => p.muted { "The library has no such item, so it does nothing by itself." },
                 }
                 @if visit.is_gm() { (handling(visit, it, stack, item)) }
@@ -114,10 +117,14 @@ fn gist(visit: &Visit, it: &Combatant, stack: &Stack, item: &Item) -> String {
                 None => format!("{} · {}", weapon.damage, weapon.ability_label()),
             },
         );
+        let swing = it.profile().moves.iter().find(|swing| swing.id == stack.item);
+        facts.extend(
+            swing.and_then(|it| Some(it.arms.as_ref()?.mastery.as_ref()?.name.to_string())),
+        );
         facts.extend(weapon.ammunition.iter().map(|ammunition| {
             format!(
                 "{} × {}",
-                name_of(visit, Kind::Item, ammunition),
+                name_of(visit.shelves_of(it), Kind::Item, ammunition),
                 it.inventory.count(ammunition)
             )
         }));
@@ -158,7 +165,7 @@ fn using(visit: &Visit, it: &Combatant, stack: &Stack, item: &Item) -> Markup {
             (button(visit, Command::Unequip { who: it.id, item: id.clone() }, "Unequip").class("small quiet").label(format!("Unequip {name}")))
         }
         @if !item.heals.is_empty() {
-            (kit::menu(&format!("drink-{id}"), html! { "Drink" span.unseen { " " (name) } }, drinkers(visit, it, stack)))
+            (kit::menu(&format!("drink-{id}"), html! { "Drink" span.unseen { " " (name) } }, drinkers(visit, it, stack, item)))
         } @else if item.kind == ItemType::Consumable {
             a.button.small href=(focus::aim_url(visit, it, Verb::Drink, id)) aria-label={ "Use " (name) } data-dice { "Use" }
         }
@@ -171,11 +178,11 @@ fn allies<'a>(visit: &'a Visit, it: &'a Combatant) -> impl Iterator<Item = &'a C
     visit.combatants().filter(is_ally).filter(|other| other.side == Side::Party || visit.is_gm())
 }
 
-fn drinkers(visit: &Visit, it: &Combatant, stack: &Stack) -> Markup {
+fn drinkers(visit: &Visit, it: &Combatant, stack: &Stack, item: &Item) -> Markup {
     html! {
         form.stack.drinkers method="post" action=(visit.url("/do", &[])) data-dice {
             (kit::control(visit, Control::Act { verb: Verb::Drink, who: it.id, with: stack.item.clone(), asks: true }))
-            p.name { "Who drinks it?" }
+            p { span.name { "Who drinks it?" } @if visit.table().fight().is_some() { " " span.muted { "(" (item.cost_in(visit.table().edition())) ")" } } }
             @for drinker in [it].into_iter().chain(allies(visit, it)) {
                 button name="target" value=(at(drinker)) {
                     span.name { (drinker.name) } " " span.muted { (drinker.hp()) "/" (drinker.max_hp()) " HP" }

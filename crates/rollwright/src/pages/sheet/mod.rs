@@ -8,6 +8,7 @@ mod edit;
 mod features;
 mod header;
 mod inventory;
+mod masteries;
 mod progression;
 mod resources;
 mod rolls;
@@ -19,7 +20,7 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use maud::{Markup, html};
 use rollwright_rules::Combatant;
-use rollwright_rules::content::Kind;
+use rollwright_rules::content::{Kind, Shelves};
 use rollwright_rules::words::{Id, Name};
 
 use super::fields::{Fields, field};
@@ -129,6 +130,7 @@ fn render(visit: &Visit, it: &Combatant, asked: &str) -> Markup {
             div.stack.aside {
                 @if visit.controls(it) { section.panel.dice aria-label="Dice" { (tray::render(visit)) } }
                 (resources::render(visit, it))
+                (masteries::render(visit, it))
                 (companions(visit, it))
             }
         }
@@ -149,8 +151,8 @@ fn companions(visit: &Visit, it: &Combatant) -> Markup {
 }
 
 /// An entry's name, or a readable one if the library no longer has it.
-fn name_of(visit: &Visit, kind: Kind, id: &Id) -> Name {
-    visit.shelves().entry(kind, id).map_or_else(|| id.title(), |entry| entry.name().clone())
+fn name_of(shelves: Shelves<'_>, kind: Kind, id: &Id) -> Name {
+    shelves.entry(kind, id).map_or_else(|| id.title(), |entry| entry.name().clone())
 }
 
 /// A button that posts one entry's id to a [change](changes::change).

@@ -33,7 +33,7 @@ pub(in crate::pages) fn experience(sheet: &Character) -> Markup {
 /// Links the GM to a level that has been earned, or to choices that are still open.
 pub(in crate::pages) fn progress_tags(visit: &Visit, it: &Combatant) -> Markup {
     let Some(sheet) = it.character().filter(|_| visit.controls(it)) else { return html! {} };
-    let says = match builder::pending(visit.shelves(), sheet).len() {
+    let says = match builder::pending(visit.shelves_of(it), sheet).len() {
         _ if next_level_xp(sheet).is_some_and(|next| sheet.xp >= next) => "Can level up".to_owned(),
         0 => return html! {},
         1 => "1 choice to make".to_owned(),
@@ -55,11 +55,11 @@ pub(super) fn render(visit: &Visit, it: &Combatant) -> Markup {
         } @else {
             ul.lines {
                 @for taken in &sheet.classes {
-                    @let class = name_of(visit, Kind::Class, &taken.class);
+                    @let class = name_of(visit.shelves_of(it), Kind::Class, &taken.class);
                     li {
                         span.grow {
                             span.name { (class) " " (taken.level) }
-                            @if let Some(subclass) = &taken.subclass { " " span.muted { (name_of(visit, Kind::Subclass, subclass)) } }
+                            @if let Some(subclass) = &taken.subclass { " " span.muted { (name_of(visit.shelves_of(it), Kind::Subclass, subclass)) } }
                         }
                         @if can_level {
                             (button(visit, Command::LevelUp { who: it.id, class: taken.class.clone() }, format!("Level up to {class} {}", taken.level + 1)))
@@ -82,7 +82,7 @@ fn multiclass(visit: &Visit, it: &Combatant, sheet: &Character) -> Markup {
     let is_taken = |class: &Class| sheet.classes.iter().any(|taken| taken.class.is_of(&class.name));
     let classes = html! {
         div.choices {
-            @for class in visit.shelves().all::<Class>().filter(|class| !is_taken(class)) {
+            @for class in visit.shelves_of(it).all::<Class>().filter(|class| !is_taken(class)) {
                 (button(visit, Command::LevelUp { who: it.id, class: Id::new(&class.name) }, class.name.as_str()))
             }
         }

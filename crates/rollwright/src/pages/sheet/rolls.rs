@@ -5,8 +5,8 @@ use maud::{Markup, html};
 use rollwright_rules::words::{Ability, Check, Mode, Skill, Word};
 use rollwright_rules::{Combatant, Command, Options, Test};
 
-use crate::pages::Visit;
 use crate::pages::kit::{self, icon, signed};
+use crate::pages::{Visit, ticks};
 
 pub(super) fn render(visit: &Visit, it: &Combatant) -> Markup {
     let (who, options) = (|| vec![it.id], Options::default);
@@ -23,6 +23,7 @@ pub(super) fn render(visit: &Visit, it: &Combatant) -> Markup {
     };
     html! {
         section.panel.rolls aria-label="Abilities, saves and skills" {
+            @if visit.controls(it) { (ticks::for_tests(it)) }
             div.abilities {
                 @for &ability in Ability::ALL {
                     @let test = it.check(Check::Ability(ability));
@@ -50,6 +51,10 @@ pub(super) fn render(visit: &Visit, it: &Combatant) -> Markup {
             }
             div.senses {
                 (kit::explained("passive-perception", "Passive Perception", &it.passive(Skill::Perception)))
+                @let initiative = it.initiative();
+                span.stat #initiative title=(reasons(&initiative)) {
+                    span.caption { "Initiative" } " " b { (signed(initiative.bonus.total)) (marker(&initiative)) }
+                }
                 span.stat { span.caption { "Proficiency" } " " b { (signed(it.profile().proficiency)) } }
             }
         }

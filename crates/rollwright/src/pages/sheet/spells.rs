@@ -10,11 +10,11 @@ use rollwright_script::describe;
 use super::{action, change_button, library_field};
 use crate::pages::control::Verb;
 use crate::pages::kit::{self, edit_button, signed};
-use crate::pages::{Visit, focus, stat_block};
+use crate::pages::{Visit, edition, focus, moves, stat_block};
 
 pub(super) fn render(visit: &Visit, it: &Combatant) -> Markup {
     let mut spells: Vec<&KnownSpell> = it.profile().spells.iter().collect();
-    spells.sort_by_key(|known| (known.spell.level, &known.id));
+    spells.sort_by_key(|known| (known.spell.level, &known.id, known.cost != SpellCost::Slot));
     spells.dedup_by_key(|known| known.id.clone());
     html! {
         @if spells.is_empty() {
@@ -44,7 +44,7 @@ fn casting(visit: &Visit, it: &Combatant) -> Markup {
     let mut powers: Vec<_> = powers.collect();
     powers.sort();
     powers.dedup();
-    let prepared = it.character().map(|sheet| builder::preparation(visit.shelves(), sheet));
+    let prepared = it.character().map(|sheet| builder::preparation(visit.shelves_of(it), sheet));
     html! {
         div.row.casting {
             @for (ability, dc, attack) in powers {
@@ -65,16 +65,23 @@ fn spell(visit: &Visit, it: &Combatant, known: &KnownSpell) -> Markup {
     let (spell, id) = (&known.spell, &known.id);
     let is_learned = it.character().is_some_and(|sheet| sheet.spells.contains(id));
     let is_given = it.profile().features.iter().any(|feature| feature.effect.spells.contains(id));
-    let can_prepare = visit.is_gm() && is_learned && spell.level > 0 && !is_given;
+    let giver = it.character().and_then(|sheet| sheet.spell_classes.get(id));
+    let feat = it.profile().features.iter().find(|feature| Some(&feature.id) == giver);
+    let can_prepare = visit.is_gm() && is_learned && spell.level > 0 && !is_given && feat.is_none();
+    let pools = it.profile().spells.iter().filter(|way| way.id == *id).filter_map(|way| {
+        if let SpellCost::Pool(pool, _) = &way.cost { Some(pool) } else { way.limit.as_ref() }
+    });
     let is_ritual = known.ritual && spell.ritual;
     let classes = it.character().into_iter().flat_map(|sheet| &sheet.classes);
     let classes = classes
-        .filter_map(|taken| Some((&taken.class, visit.shelves().get::<Class>(&taken.class)?)));
+        .filter_map(|taken| Some((&taken.class, visit.shelves_of(it).get::<Class>(&taken.class)?)));
     let (own, others): (Vec<_>, Vec<_>) = classes
         .filter(|(_, class)| class.casting.is_some() && known.class.is_some())
         .partition(|(id, _)| known.class.as_ref() == Some(id));
     let facts = [
         own.first().filter(|_| !others.is_empty()).map(|(_, class)| class.name.to_lowercase()),
+        moves::is_named(known).then(|| spell.name.to_string()),
+        feat.map(|feat| feat.effect.name.to_string()),
         (spell.time != Cost::Action).then(|| spell.time.to_string()),
         Some(spell.range.to_lowercase()).filter(|range| !range.is_empty()),
         spell.concentration.then(|| "concentration".to_owned()),
@@ -87,12 +94,11 @@ fn spell(visit: &Visit, it: &Combatant, known: &KnownSpell) -> Markup {
         li.idle[!known.prepared] data-id=(id) {
             details.unfolds {
                 summary {
-                    span.name { (spell.name) } " "
+                    span.name { (known.name) } (edition::mark_borrowed(visit.shelves_of(it), Kind::Spell, &Id::new(&spell.name))) " "
                     span.muted { (facts.into_iter().flatten().collect::<Vec<_>>().join(" · ")) }
-                    @if let SpellCost::Pool(pool, _) = &known.cost { " " (kit::pips(it.uses(pool))) }
-                    @if let Some(pool) = &known.limit { " " (kit::pips(it.uses(pool))) }
+                    @for pool in pools { " " (kit::pips(it.uses(pool))) }
                 }
-                (stat_block::render(&describe::spell(spell, visit.shelves())))
+                (stat_block::render(&describe::spell(spell, visit.shelves_of(it))))
                 @if visit.is_gm() && is_learned {
                     div.row {
                         @for (class, entry) in others {
@@ -107,8 +113,8 @@ fn spell(visit: &Visit, it: &Combatant, known: &KnownSpell) -> Markup {
                 @let does = if known.prepared { "Unprepare" } else { "Prepare" };
                 (edit_button(visit, it, Edit::Prepared(id.clone(), !known.prepared), does).class("small quiet").label(format!("{does} {}", spell.name)))
             }
-            @if visit.controls(it) && (known.prepared || is_ritual) {
-                a.button.small.cast href=(focus::aim_url(visit, it, Verb::Cast, id)) aria-label={ "Cast " (spell.name) } data-dice { "Cast" }
+            @if visit.controls(it) && (known.prepared || is_ritual || moves::Ways::of(it, id).free.is_some()) {
+                a.button.small.cast href=(focus::aim_url(visit, it, Verb::Cast, id)) aria-label={ "Cast " (known.name) } data-dice { "Cast" }
             } @else if can_prepare {
                 span.cast {}
             }
@@ -118,7 +124,7 @@ fn spell(visit: &Visit, it: &Combatant, known: &KnownSpell) -> Markup {
 
 /// Any spell of the library can be learned, with those of the character's classes offered first.
 fn learning(visit: &Visit, it: &Combatant, sheet: &Character) -> Markup {
-    let shelves = visit.shelves();
+    let shelves = visit.shelves_of(it);
     let mut new: Vec<_> = shelves
         .all::<Spell>()
         .filter(|spell| !sheet.spells.contains(&Id::new(&spell.name)))

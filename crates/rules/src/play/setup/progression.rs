@@ -14,14 +14,14 @@ impl Combatant {
     /// The experience that its defeat is still worth. Summons are part of their summoner's.
     pub(in crate::play) fn xp_owed(&self) -> u32 {
         let is_beaten = self.side == Side::Foes && self.life.is_dead() && !self.away;
-        match &self.sheet {
-            Sheet::Creature(it) if is_beaten && self.bond.is_none() && !self.is_awarded => it
-                .lair
-                .filter(|_| self.follows(Rule::InLair))
-                .and_then(|lair| lair.xp)
-                .unwrap_or(it.xp()),
-            _ => 0,
-        }
+        if is_beaten && self.bond.is_none() && !self.is_awarded { self.worth() } else { 0 }
+    }
+
+    /// The experience that defeating it earns, where it is now. A character is worth none.
+    pub fn worth(&self) -> u32 {
+        let Sheet::Creature(it) = &self.sheet else { return 0 };
+        let lair = it.lair.filter(|_| self.follows(Rule::InLair));
+        lair.and_then(|lair| lair.xp).unwrap_or(it.xp())
     }
 }
 

@@ -24,7 +24,7 @@ pub enum Prompt {
     #[non_exhaustive]
     Recharge { who: CombatantId, action: Name, face: u16, needs: u8 },
     /// `who` may now take a legendary or lair action, or has an aura or a zone to apply. A zone is
-    /// `on` the one whose turn it is.
+    /// `on` the one whose turn it is. A legendary `action` may be one of its spells.
     #[non_exhaustive]
     Action { who: CombatantId, action: Id, on: Option<CombatantId> },
 }
@@ -53,6 +53,13 @@ pub fn prompts(library: &Library, table: &Table) -> Vec<Prompt> {
             if !seen.contains(&action.id) {
                 prompts.extend(due(library, table, place, it, &action));
                 seen.push(action.id);
+            }
+        }
+        let spells = it.profile().spells.iter();
+        for known in spells.filter(|known| matches!(known.spell.time, Cost::Legendary(_))) {
+            if !seen.contains(&known.id) {
+                prompts.extend(due_spell(library, table, it, &known.id));
+                seen.push(known.id.clone());
             }
         }
     }
@@ -84,6 +91,14 @@ fn recharges(it: &Combatant) -> impl Iterator<Item = Prompt> {
             needs,
         })
     })
+}
+
+/// A spell that is cast as a legendary action is due whenever it is allowed.
+fn due_spell(library: &Library, table: &Table, it: &Combatant, spell: &Id) -> Option<Prompt> {
+    let (who, targets, options) = (it.id, Vec::new(), Options::default());
+    let cast = Command::Cast { who, spell: spell.clone(), targets, options };
+    let is_due = it.life.is_up() && preview(library, table, &cast).is_ok();
+    is_due.then(|| Prompt::Action { who, action: spell.clone(), on: None })
 }
 
 fn due(

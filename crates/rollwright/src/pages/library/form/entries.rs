@@ -1,12 +1,12 @@
 //! The layout of each kind of entry that has a form.
 
 use rollwright_rules::content::{
-    AttackKind, Component, Cost, Group, ItemType, Kind, Multiattack, Range, Rarity, Tag,
+    AttackKind, Component, Cost, Effect, Group, ItemType, Kind, Multiattack, Range, Rarity, Tag,
 };
 use rollwright_rules::dice::Dice;
 use rollwright_rules::words::{
-    Ability, ArmorKind, Category, Challenge, Condition, CreatureType, DamageType, Id, Movement,
-    Property, School, Size, Skill, Span, Word,
+    Ability, ArmorKind, Category, Challenge, Condition, CreatureType, DamageType, Edition, Id,
+    Movement, Property, School, Size, Skill, Span, Word,
 };
 use serde_json::json;
 
@@ -19,6 +19,7 @@ impl Layout<'_> {
             Kind::Creature => self.creature(),
             Kind::Spell => self.spell(),
             Kind::Item => self.item(),
+            Kind::Background => self.background(),
             _ => self.effect(kind),
         }
         self.fold("Other names and long text", |it| {
@@ -52,11 +53,27 @@ impl Layout<'_> {
             }),
             None => {
                 self.group("What it does", Self::workings);
+                if self.get("group") == Group::Mastery.key() {
+                    self.group("With a mastered weapon", |it| {
+                        it.outcome("hit", "On a hit");
+                        it.outcome("miss", "On a miss");
+                    });
+                }
                 if kind == Kind::Condition {
                     self.group("How it ends", Self::endings);
                 }
             }
         }
+    }
+
+    fn background(&mut self) {
+        self.group("", |it| {
+            it.heading();
+            it.picks::<Ability>("abilities", "Scores that it raises");
+            it.picks::<Skill>("skills", "Skills");
+            it.field("feat", "Origin feat", Control::Name(Kind::Feature)).example("Alert").double();
+            it.text("tool", "Tool").example("thieves' tools").double();
+        });
     }
 
     fn item(&mut self) {
@@ -89,6 +106,12 @@ impl Layout<'_> {
         self.damage("damage", "Damage");
         self.damage("two-handed", "Versatile damage");
         self.picks::<Property>("properties", "Properties");
+        let masteries = self.shelves.all::<Effect>().filter(|it| it.group == Group::Mastery);
+        let masteries: Vec<_> =
+            masteries.map(|it| (Id::new(&it.name).to_string(), it.name.to_string())).collect();
+        if !masteries.is_empty() {
+            self.field("mastery", "Mastery", Control::Select("Its base's, or none", masteries));
+        }
         let materials = some([Tag::Magical, Tag::Silvered, Tag::Adamantine, Tag::MonkWeapon]);
         self.field("tags", "Its hits count as", Control::Picks(materials));
         self.field("base", "Proficiency of", Control::Name(Kind::Item)).example("Longsword");
@@ -144,6 +167,8 @@ impl Layout<'_> {
             it.number::<i32>("hp", "Hit points");
             it.typed::<Dice>("hit-dice", "Hit dice", Control::Text).example("2d8+2");
             it.number::<u16>("speed", "Speed (ft)").unset("30");
+            it.number::<i32>("initiative", "Initiative bonus").unset("by DEX");
+            it.select::<Edition>("edition", "Edition", "The campaign's");
             it.flag("wears-armor", "Wears body armor");
             it.field("scores", "Ability scores", Control::Scores);
         });
@@ -169,6 +194,10 @@ impl Layout<'_> {
             .double();
             it.number::<u8>("legendary", "Legendary actions").unset("0");
         });
+        self.fold("In its lair", |it| {
+            it.number::<u8>("lair/legendary", "Legendary actions there").unset("the same");
+            it.number::<u32>("lair/xp", "XP there").unset("the same");
+        });
         self.fold("Spellcasting", |it| {
             let menu = vec![("Spellcasting", json!({ "ability": "int" }))];
             it.list("casting", ["", "spellcasting"], menu, |it| {
@@ -178,9 +207,10 @@ impl Layout<'_> {
     }
 
     fn creature_details(&mut self) {
-        self.fold("Senses, languages and other speeds", |it| {
+        self.fold("Senses, languages, gear and other speeds", |it| {
             it.text("senses", "Senses").example("darkvision 60 ft.").wide();
             it.text("languages", "Languages").wide();
+            it.text("gear", "Gear").example("Leather Armor, Shortbow").wide();
             for way in Movement::ALL {
                 it.number::<u16>(&format!("speeds/{way}"), &format!("{} (ft)", way.label()));
             }
@@ -233,6 +263,9 @@ impl Layout<'_> {
             |it| {
                 it.field("spell", "Spell", Control::Name(Kind::Spell));
                 it.number::<u8>("uses", "Uses a day").unset("at will");
+                it.number::<u8>("level", "Cast at level").unset("its own");
+                it.text("name", "Called").unset("as the spell");
+                it.typed::<Cost>("time", "Takes", Control::Text).example("legendary");
                 Some("Innate spell".to_owned())
             },
         );

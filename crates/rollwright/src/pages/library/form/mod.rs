@@ -20,5 +20,5 @@ pub use field_errors::FieldErrors;
 pub use view::render;
 
 /// The kinds of entry that have a form. The rest are edited as text.
-pub const KINDS: [Kind; 5] =
-    [Kind::Creature, Kind::Spell, Kind::Item, Kind::Condition, Kind::Feature];
+pub const KINDS: [Kind; 6] =
+    [Kind::Creature, Kind::Spell, Kind::Item, Kind::Condition, Kind::Feature, Kind::Background];

@@ -1,5 +1,6 @@
 use rollwright_library::{builtin, text};
 use rollwright_rules::content::{Creature, Entry, Shelves, Spell};
+use rollwright_rules::words::Edition;
 use serde_json::{Value, json};
 
 use super::control::{ADDS_MODIFIER, Control, REVIVES};
@@ -21,8 +22,12 @@ fn written(file: &str) -> Entry {
 impl Draft {
     /// Posts the form as a browser would, with these inputs changed.
     fn post(&self, changes: &[(&str, &[&str])]) -> Self {
+        self.post_in(shelves(), changes)
+    }
+
+    fn post_in(&self, shelves: Shelves<'_>, changes: &[(&str, &[&str])]) -> Self {
         let mut posted = Posted::new([("draft".to_owned(), self.fields.to_string())]);
-        for field in Part::fields(&self.layout(shelves()), &self.fields) {
+        for field in Part::fields(&self.layout(shelves), &self.fields) {
             posted
                 .0
                 .insert(field.at.clone(), field.control.show(field.value(&self.fields)).unwrap());
@@ -31,7 +36,7 @@ impl Draft {
             assert!(posted.0.contains_key(*name) || !name.starts_with('/'), "no input {name}");
             posted.0.insert((*name).to_owned(), values.iter().map(|it| (*it).to_owned()).collect());
         }
-        Self::read(self.kind, &posted, shelves()).unwrap().0
+        Self::read(self.kind, &posted, shelves).unwrap().0
     }
 
     /// Presses the button of a list's menu.
@@ -66,14 +71,39 @@ impl Draft {
 }
 
 fn with_forms() -> impl Iterator<Item = &'static Entry> {
-    KINDS.into_iter().flat_map(|kind| shelves().entries(kind))
+    let both = [shelves(), shelves().in_campaign(Edition::Of2024)].into_iter();
+    both.flat_map(|shelves| KINDS.into_iter().flat_map(move |kind| shelves.entries(kind)))
 }
 
 #[test]
 fn every_built_in_entry_comes_through_its_form_unchanged() {
     for entry in with_forms() {
-        assert_eq!(Draft::of(entry).post(&[]).checked().as_ref(), Ok(entry), "{}", entry.name());
+        let is_old = shelves().entries(entry.kind()).any(|it| std::ptr::eq(it, entry));
+        let own = if is_old { shelves() } else { shelves().in_campaign(Edition::Of2024) };
+        let checked = Draft::of(entry).post_in(own, &[]).check(own, |it| own.problems(it));
+        assert_eq!(checked.as_ref(), Ok(entry), "{}", entry.name());
     }
+}
+
+#[test]
+fn the_keys_of_2024_have_inputs() {
+    let shelves = shelves().in_campaign(Edition::Of2024);
+    let typed: [(&str, &[&str]); 6] = [
+        ("/name", &["Wyrm"]),
+        ("/initiative", &["12"]),
+        ("/gear", &["Wand"]),
+        ("/lair/legendary", &["4"]),
+        ("/lair/xp", &["900"]),
+        ("/edition", &["2014"]),
+    ];
+    let Ok(Entry::Creature(it)) = Draft::new(Kind::Creature).post_in(shelves, &typed).entry()
+    else {
+        panic!("no creature");
+    };
+    assert_eq!((it.initiative, &*it.gear, it.edition), (Some(12), "Wand", Some(Edition::Of2014)));
+    assert_eq!(it.lair.map(|lair| (lair.legendary, lair.xp)), Some((Some(4), Some(900))));
+    let club = built_in(Kind::Item, "club").post_in(shelves, &[("/weapon/mastery", &["vex"])]);
+    assert_eq!(json!(club.entry().unwrap())["item"]["weapon"]["mastery"], "vex");
 }
 
 /// An input that is left alone is not read at all, so this reads each one regardless.
