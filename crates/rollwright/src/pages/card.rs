@@ -3,7 +3,7 @@
 
 use icondata_lu as lu;
 use maud::{Markup, html};
-use rollwright_rules::content::{Kind, Tag};
+use rollwright_rules::content::Kind;
 use rollwright_rules::dice::Dice;
 use rollwright_rules::words::{Condition, Id, Side, Word};
 use rollwright_rules::{Chip, Combatant, Command, Edit, Lasts, Life, Options, Secrecy, Uses};
@@ -156,7 +156,7 @@ pub(super) fn death_saves(visit: &Visit, it: &Combatant) -> Markup {
                 (state(it))
                 @if it.life.is_dying() && visit.controls(it) && (is_due || visit.is_gm()) {
                     span.row {
-                        @if ticks::can_inspire(it, Tag::Save) { (ticks::in_tray(it, &Id::new(ticks::INSPIRED))) }
+                        (ticks::inspiration(it))
                         @if is_due { (roll("Roll a death save").class("primary").prompted(prompt)) }
                         @if visit.is_gm() { (button(visit, Command::Stabilize { who }, "Stabilize")) }
                         @if !is_due {

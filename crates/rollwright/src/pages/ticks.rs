@@ -29,18 +29,22 @@ pub(super) fn inspiring<'a>(
 }
 
 /// A box that belongs to the dice tray, so that the next roll takes it.
-pub(super) fn in_tray(holder: &Combatant, id: &Id) -> Markup {
+fn in_tray(holder: &Combatant, id: &Id) -> Markup {
     html! {
         label.check data-id={ "tick-" (id) } { input type="checkbox" form="tray" name="tick" value=(id); (label(holder, id)) }
     }
 }
 
-/// The ticks of someone's saves and checks. All but Inspiration are folded away.
+/// The box that spends Inspiration on someone's next save or check, if it can be.
+pub(super) fn inspiration(it: &Combatant) -> Markup {
+    html! { @if can_inspire(it, Tag::Save) { (in_tray(it, &Id::new(INSPIRED))) } }
+}
+
+/// The other ticks of someone's saves and checks, folded away.
 pub(super) fn for_tests(it: &Combatant) -> Markup {
     let mut all = &it.ticks(Tag::Save) | &it.ticks(Tag::Check);
-    let inspired = all.take(&Id::new(INSPIRED));
+    all.remove(&Id::new(INSPIRED));
     html! {
-        @if let Some(id) = inspired { (in_tray(it, &id)) }
         @if !all.is_empty() {
             details.fold #test-ticks {
                 summary { "Tools and circumstances for the next roll" }

@@ -3,10 +3,6 @@
 use crate::common::Server;
 use crate::page::Page;
 
-fn shot(page: &Page, name: &str) {
-    std::fs::write(format!("/tmp/pg/{name}.png"), page.screenshot()).unwrap();
-}
-
 #[test]
 fn a_2024_evening_from_a_first_start() {
     let server = Server::start();
@@ -14,7 +10,6 @@ fn a_2024_evening_from_a_first_start() {
     page.click("#which-rules button", "2024 rules");
     page.sees("#which-rules", "weapon masteries");
     page.audit();
-    shot(&page, "1");
     page.click("button", "Load the example");
     page.sees("#roster", "Wren");
     assert_eq!(page.actions(), 2);
@@ -24,15 +19,12 @@ fn a_2024_evening_from_a_first_start() {
     page.pick("#build [name=class]", "Barbarian");
     page.pick("#build [name=race]", "Orc");
     page.pick("#build [name=background]", "Soldier: Savage Attacker");
-    shot(&page, "2");
     page.click("button", "Make the character");
     page.sees(".masthead", "Orc · Barbarian 5 · Soldier");
     page.sees("#masteries", "Cleave");
     page.click(".masthead button", "Heroic Inspiration");
     page.sees(".masthead .chips", "Heroic Inspiration");
     page.audit();
-    page.ask("scrollTo(0,0)");
-    shot(&page, "3");
 
     let phone = Page::phone(&server.seat(&["Brun"]).link());
     phone.click(".actor a", "Sheet");
@@ -41,7 +33,6 @@ fn a_2024_evening_from_a_first_start() {
     phone.click("button", "Save masteries");
     phone.sees("#masteries .error", "3 can be picked");
     phone.audit_touch();
-    shot(&phone, "p1");
     phone.click("#masteries label", "Handaxe");
     phone.click("button", "Save masteries");
     phone.sees("#masteries li", "Maul Topple");
@@ -53,7 +44,6 @@ fn a_2024_evening_from_a_first_start() {
     page.fill("#search input", "duergar");
     page.click("#found button", "Duergar");
     page.sees(".band .edition", "2014");
-    shot(&page, "4");
     page.click("button", "Bring to the table");
     page.sees("#roster .edition", "2014");
     server.gm.play("fight start Brun=40 Ogre=39 \n set Ogre max-hp=200 \n set Ogre hp=200");
@@ -64,15 +54,12 @@ fn a_2024_evening_from_a_first_start() {
     phone.enter("#face-d20", "1");
     phone.audit();
     phone.audit_touch();
-    shot(&phone, "p2");
     phone.click(".target", "Ogre");
     phone.click("#questions button", "No");
     phone.click(".move", "Greataxe");
     phone.enter("#face-d20", "18");
     phone.click(".target", "Ogre");
     phone.sees(".move", "Cleave: Greataxe");
-    shot(&phone, "p3");
-    shot(&page, "5");
     phone.click(".move", "Cleave: Greataxe");
     phone.enter("#face-d20", "18");
     phone.click(".target", "Duergar");
@@ -110,11 +97,6 @@ fn a_mastery_can_be_swapped_and_folded_ticks_count() {
     page.click("#more-ticks label", "Withdraw");
     page.sees("#more-ticks summary", "Withdraw");
     page.audit();
-    shot(&page, "6");
-    page.go(&server.gm.url("/settings"));
-    shot(&page, "7");
-    page.go(&server.gm.url("/library?kind=creature&edition=2014"));
-    shot(&page, "8");
 }
 
 #[test]
@@ -127,11 +109,6 @@ fn inspiration_is_spent_from_the_sheet_in_2014() {
     page.sees(".inspiration[aria-pressed=true]", "");
     page.audit();
     page.audit_touch();
-    page.ask("scrollTo(0,0)");
-    shot(&page, "p4");
-    page.go(&server.gm.url("/"));
-    page.click(".actor h2", "");
-    shot(&page, "p5");
     phone.click(".actor a", "Sheet");
     phone.click("label", "Spend Inspiration");
     phone.click("#skills button", "Athletics");

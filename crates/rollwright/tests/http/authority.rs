@@ -40,6 +40,7 @@ const OWN: &[&str] = &[
 
 /// What is the GM's, even for the player's own character.
 const GMS: &[&str] = &[
+    "edition 2014",
     "damage Ogre 5",
     "heal Ann 5",
     "temp Ann 5",

@@ -126,10 +126,8 @@ fn a_player_cannot_tell_a_foes_edition() {
                 fight start Ann=20 Ogre=10 \n condition Ogre +prone"
             ));
             assert_eq!(server.gm.combatant("Ogre")["edition"], edition);
-            assert_eq!(
-                server.gm.words("/").contains(&format!("{edition} rules")),
-                edition != campaign
-            );
+            let is_marked = server.gm.words("/").contains(&format!("(foes) {edition} rules"));
+            assert_eq!(is_marked, edition != campaign);
             let ann = server.seat(&["Ann"]);
             let turn = ann.table()["stamps"]["turn"].as_str().unwrap().to_owned();
             let picker = format!("/?who=1&turn={turn}&do=attack&with=unarmed-strike");

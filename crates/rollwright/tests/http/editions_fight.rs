@@ -93,12 +93,24 @@ fn a_free_cast_comes_first_and_the_slots_stay_on_offer() {
     let gm = &server.gm;
     let mark = aiming(gm, "cast", "hunters-mark").replace("who=1", "who=2");
     shows(gm, &mark, "No slot (3 left) Level 1 slot (4 left) Level 2 slot");
-    let swing = aiming(gm, "attack", "unarmed-strike");
-    gm.control(&swing, r#""act""#).send(&[("target", "@3"), ("d20", "19")]).ok();
-    let asked = gm.page("/").text;
-    assert!(asked.contains("with no slot") && asked.contains("Level 1 slot"), "{asked}");
-    gm.control("/", r#""yes":1"#).send(&[]).ok();
-    shows(gm, &aiming(gm, "cast", "divine-smite"), "No slot (1 left) Level 1 slot (3 left)");
+    let swing = || {
+        let picker = aiming(gm, "attack", "longsword");
+        gm.control(&picker, r#""act""#).send(&[("target", "@3"), ("d20", "19")]).ok();
+    };
+    let smite = || aiming(gm, "cast", "divine-smite");
+    swing();
+    assert!(gm.page("/").text.contains(r#"<option value="">No slot</option><option value="1">"#));
+    let picks = [("pick", "Divine Smite"), ("level-Divine Smite", "1")];
+    gm.control("/", r#""pick""#).send(&picks).ok();
+    shows(gm, &smite(), "No slot (1 left) Level 1 slot (3 left)");
+
+    gm.play("undo");
+    gm.form("/party/1/forget", &[], &[("entry", "shining-smite")]).ok();
+    swing();
+    assert!(gm.page("/").text.contains("Level 1 slot</button>"));
+    gm.control("/", r#""yes":null"#).send(&[]).ok();
+    shows(gm, &smite(), "Level 1 slot (4 left)");
+    lacks(gm, &smite(), "No slot");
 }
 
 #[test]

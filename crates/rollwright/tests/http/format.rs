@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use rollwright_library::{builtin, export};
 use rollwright_rules::content::{Kind, Library};
-use rollwright_rules::words::{Id, Word};
+use rollwright_rules::words::{Edition, Id, Word};
 use rusqlite::Connection;
 use serde_json::{Value, json};
 use tempfile::TempDir;
@@ -118,7 +118,9 @@ fn homebrew() -> Library {
             fields(value, found);
         }
     }
-    let mut entries: Vec<_> = builtin().entries().map(|it| (it, json!(it))).collect();
+    // Only the 2024 rules have backgrounds.
+    let later = builtin().shelves().for_edition(Edition::Of2024).entries(Kind::Background);
+    let mut entries: Vec<_> = builtin().entries().chain(later).map(|it| (it, json!(it))).collect();
     entries.sort_by_cached_key(|(_, value)| value.to_string().len());
     let (mut library, mut found) = (Library::default(), BTreeSet::new());
     for (entry, value) in entries {

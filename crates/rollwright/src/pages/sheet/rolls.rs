@@ -23,7 +23,7 @@ pub(super) fn render(visit: &Visit, it: &Combatant) -> Markup {
     };
     html! {
         section.panel.rolls aria-label="Abilities, saves and skills" {
-            @if visit.controls(it) { (ticks::for_tests(it)) }
+            @if visit.controls(it) { (ticks::inspiration(it)) }
             div.abilities {
                 @for &ability in Ability::ALL {
                     @let test = it.check(Check::Ability(ability));
@@ -49,6 +49,7 @@ pub(super) fn render(visit: &Visit, it: &Combatant) -> Markup {
                     (roll("test", check(Check::Skill(skill)), &test, row(skill.label(), it.is_trained_in(skill), is_expert, &test)))
                 }
             }
+            @if visit.controls(it) { (ticks::for_tests(it)) }
             div.senses {
                 (kit::explained("passive-perception", "Passive Perception", &it.passive(Skill::Perception)))
                 @let initiative = it.initiative();

@@ -120,6 +120,10 @@ impl Draft {
     }
 
     pub(super) fn set(&mut self, at: &str, value: Value) {
+        // An empty table can mean something, as an escape with no DC of its own does.
+        if (value.is_null() || value == false) && self.fields.pointer(at).is_none() {
+            return;
+        }
         put(&mut self.fields, &at.split('/').skip(1).collect::<Vec<_>>(), value);
     }
 
