@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{CombatantId, Serial};
-use crate::content::{Creature, Effect, Group, Tag};
+use crate::content::{Creature, Effect, Group, Origin, Tag};
 use crate::notation::is_default;
 use crate::words::{Ability, Condition, Id, Name, Set, Word};
 
@@ -206,6 +206,8 @@ pub struct Form {
     pub own_hp: Option<i32>,
     /// Whether the combatant keeps its mental scores, features and skills.
     pub keeps_mind: bool,
+    /// Those of its features that it does not keep all the same.
+    pub loses: Set<Origin>,
     /// Whether it can still cast its own spells.
     pub keeps_spells: bool,
     /// Whether it keeps its creature type.
@@ -228,4 +230,6 @@ pub struct Bond {
     pub sustained_by: Option<Serial>,
     /// Rounds until the creature leaves, if it counts them itself.
     pub rounds_left: Option<u32>,
+    /// Whether its turn comes right after its summoner's.
+    pub follows: bool,
 }

@@ -304,6 +304,8 @@ pub struct Forms {
     pub times: Formula,
     /// Whether a transformed target keeps its mental scores, features and skills.
     pub keeps_mind: bool,
+    /// Those of its features that it does not keep all the same.
+    pub loses: Set<Origin>,
     /// Whether it can still cast its own spells.
     pub keeps_spells: bool,
     /// Whether it keeps its own hit points, as a shapechanger does.
@@ -418,4 +420,14 @@ pub struct Tally {
     pub set: Option<u8>,
     /// What is added.
     pub add: Formula,
+}
+
+words! {
+    /// Where a combatant's feature comes from.
+    Origin: "origin" {
+        Race = "race" "species traits",
+        Class = "class" "class features",
+        Feat = "feats" "feats",
+        StatBlock = "traits" "traits",
+    }
 }

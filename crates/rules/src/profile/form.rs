@@ -3,16 +3,27 @@
 use std::collections::BTreeMap;
 
 use super::{Feature, Profile, gear};
+use crate::combatant::Form;
+use crate::content::Origin;
 use crate::words::{Ability, Skill, Word};
 
 impl Profile {
     /// A form hides its bearer's spells and gear, but not what the bearer has left of them.
-    pub(super) fn wear_over(&mut self, own: Self, keeps_mind: bool) {
-        if keeps_mind {
+    pub(super) fn wear_over(&mut self, own: Self, form: &Form) {
+        if form.keeps_mind {
             self.keep_mind_of(&own);
-            let from_gear =
-                |feature: &Feature| feature.from.is_empty() || feature.from == gear::FROM;
-            for feature in own.features.into_iter().filter(|feature| !from_gear(feature)) {
+            let origin = |feature: &Feature| match feature.class {
+                _ if own.challenge.is_some() => Origin::StatBlock,
+                Some(_) => Origin::Class,
+                None if own.kin.iter().any(|race| race.is_of(&feature.from)) => Origin::Race,
+                None => Origin::Feat,
+            };
+            let is_kept = |feature: &Feature| {
+                !feature.from.is_empty()
+                    && feature.from != gear::FROM
+                    && !form.loses.contains(origin(feature))
+            };
+            for feature in own.features.into_iter().filter(is_kept) {
                 self.add_moves(&feature.effect, feature.power);
                 self.concerns |= feature.concerns;
                 self.features.push(feature);

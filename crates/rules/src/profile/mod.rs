@@ -174,7 +174,7 @@ impl Profile {
                     profile.moments.extend(own.spells.iter().flat_map(|known| known.spell.on));
                     profile.spells.append(&mut own.spells);
                 }
-                profile.wear_over(own, form.keeps_mind);
+                profile.wear_over(own, form);
             }
         }
         profile.bind_features(shelves, &sources.inventory);

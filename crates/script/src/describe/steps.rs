@@ -255,6 +255,7 @@ impl Wording<'_> {
         let form = [
             self.forms(forms) + &given(own_limit, " of its own challenge or level at most"),
             around("keeping its ", all(keeps), ""),
+            around("but not its ", all(forms.loses.iter().map(|it| it.label().to_owned())), ""),
             given(forms.lends_hp, "with the form's as temporary hit points"),
             given(forms.lends_hp && !forms.keeps_hp, "until those run out"),
             around("for hours equal to ", self.amount(&forms.hours), ""),

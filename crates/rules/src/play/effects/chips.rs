@@ -308,9 +308,10 @@ impl Table {
                     Modifier::ImmuneTo(all) | Modifier::Suspends(all) => {
                         condition.is_some_and(|it| all.contains(*it))
                     }
-                    // What it casts and keeps up, such as a zone, is not done to it.
+                    // A zone that it keeps up is not done to it.
                     Modifier::ProofAgainst(_)
-                        if chip.source == Some(holder.id) && condition.is_none() =>
+                        if chip.effect.actions.iter().any(|it| it.due.is_some())
+                            && chip.source == Some(holder.id) =>
                     {
                         false
                     }

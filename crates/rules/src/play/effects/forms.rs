@@ -104,6 +104,7 @@ impl Play<'_> {
             summoner: summoner.id,
             sustained_by: context.sustained.then(|| context.cast(self.table)),
             rounds_left: context.rounds.filter(|_| !context.sustained),
+            follows: forms.follows,
         };
         let mut group = Vec::new();
         for name in self.name_newcomers(&creature.name, count, hidden)? {
@@ -159,6 +160,7 @@ impl Play<'_> {
             creature,
             own_hp,
             keeps_mind: forms.keeps_mind,
+            loses: forms.loses,
             keeps_spells: forms.keeps_spells,
             keeps_type: forms.keeps_type,
             lends_hp: forms.lends_hp && !forms.keeps_hp,

@@ -57,7 +57,14 @@ impl Play<'_> {
             (0..if may_follow { at } else { 0 })
                 .find(|it| play.roll_together(*it, at, start.grouped) && is_alike(it))
         };
-        self.together(present.iter().copied(), |play, at| {
+        let followed = |at: &At| {
+            let bond =
+                self[*at].bond.as_ref().filter(|bond| bond.follows && totals[*at].is_none())?;
+            Some((*at, self.table.index_of(bond.summoner).filter(|by| !self[*by].away)?))
+        };
+        let followers: Vec<(At, At)> = present.iter().filter_map(followed).collect();
+        let ranked = || present.iter().copied().filter(|at| followers.iter().all(|it| it.0 != *at));
+        self.together(ranked(), |play, at| {
             if totals[at].is_none() && leader(play, at).is_none() {
                 totals[at] =
                     Some(play.roll_initiative(at, !costs_turn && surprised.contains(&at))?);
@@ -66,11 +73,12 @@ impl Play<'_> {
         })?;
         let total = |at: At| totals[at].or_else(|| totals[leader(self, at)?]).unwrap_or(0);
         let mut order = Vec::with_capacity(totals.len());
-        present.iter().for_each(|&at| order.extend(self.places(at, total(at))));
+        ranked().for_each(|at| order.extend(self.places(at, total(at))));
         order.sort_by(|a, b| {
             b.initiative.cmp(&a.initiative).then_with(|| self.rank(a).cmp(&self.rank(b)))
         });
         self.table.scene.fight = Some(Fight { round: 1, order, ..Fight::default() });
+        followers.iter().rev().for_each(|&(at, summoner)| self.join_behind(&[at], summoner));
         self.tell(|play| {
             let places = play
                 .table
