@@ -146,7 +146,7 @@ fn settings_change_rules_restore_a_backup_and_switch_campaigns() {
     page.click("summary", "Rename");
     page.enter("#renaming input", " of old");
     page.click("summary", "New campaign");
-    page.pick("#founding select", "My campaign of old");
+    page.pick("#founding [name=homebrew]", "My campaign of old");
     page.pick("#founding select[name=rules]", "As printed");
     page.enter("#founding input", "Second");
     page.sees(".toast", "Second is open");
