@@ -19,7 +19,7 @@ fn a_creature_is_found_and_brought_to_the_table() {
     page.sees(".stat-block h2", "Ogre Zombie");
     page.audit();
     page.enter(&input("count"), "2");
-    page.sees("#toasts", "Ogre Zombie 2");
+    page.sees("#toasts", "2 Ogre Zombies join");
     assert_eq!(server.gm.combatant("Ogre Zombie 2")["hp"], 85);
 }
 
