@@ -94,11 +94,35 @@ fn arms_with_a_bonus_are_the_plain_ones_but_for_it() {
     }
 }
 
+/// Headings of the reference whose kinds are each an item. So are those with a bonus in the name.
+const FAMILIES: &[&str] = &[
+    "Adamantine Armor",
+    "Armor of Resistance",
+    "Armor of Vulnerability",
+    "Bag of Tricks",
+    "Belt of Giant Strength",
+    "Dragon Scale Mail",
+    "Elemental Gem",
+    "Feather Token",
+    "Figurine of Wondrous Power",
+    "Horn of Valhalla",
+    "Ioun Stone",
+    "Mithral Armor",
+    "Potion of Giant Strength",
+    "Potion of Resistance",
+    "Ring of Elemental Command",
+    "Ring of Resistance",
+];
+
 #[test]
-fn magic_items_have_their_rarity_and_attunement() {
+fn every_magic_item_has_its_rarity_and_attunement() {
     let (mut compared, mut faults) = (0, Vec::new());
     for theirs in reference("Magic-Items") {
-        let Some(ours) = item(text(&theirs["name"])) else { continue };
+        let name = text(&theirs["name"]);
+        let Some(ours) = item(name) else {
+            assert!(FAMILIES.contains(&name) || name.contains(", +"), "{name} is missing");
+            continue;
+        };
         let rarity = text(&theirs["rarity"]["name"]);
         let attunement = text(&theirs["desc"][0]).to_lowercase().contains("attunement");
         let is_as_rare = rarity == "Varies" || ours.rarity == Word::read(rarity).ok();
@@ -108,5 +132,5 @@ fn magic_items_have_their_rarity_and_attunement() {
         compared += 1;
     }
     assert_eq!(faults, [""; 0]);
-    assert!(compared > 140, "{compared}");
+    assert!(compared > 330, "{compared}");
 }
