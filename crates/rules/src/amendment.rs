@@ -202,7 +202,7 @@ impl Options {
         each!(
             mode two_handed off_hand thrown long near cover reaction free anyway level ritual ignore_armor
             ignore_components summon choice weapon amount bonus dc plus extra magical group
-            cleave
+            cleave tool
         );
     }
 }

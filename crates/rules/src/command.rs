@@ -6,13 +6,13 @@ use serde::{Deserialize, Serialize};
 
 use crate::amendment::Amendment;
 use crate::combatant::{Character, CombatantId, Inventory, Policy, Serial};
-use crate::content::{Band, Creature, Entry, Formula, Kind};
+use crate::content::{Band, Creature, Entry, Formula, Kind, Pool};
 use crate::dice::Dice;
 use crate::notation::is_default;
 use crate::ruling::{Lasts, Ruling};
 use crate::table::{Record, TableRule};
 use crate::words::{
-    Ability, Check, Cover, DamageType, Edition, Id, Mode, Name, Set, Side, Skill, Slot,
+    Ability, Check, Coins, Cover, DamageType, Edition, Id, Mode, Name, Set, Side, Skill, Slot,
 };
 
 /// One thing done at the table. Lines, buttons and forms all build these.
@@ -144,6 +144,41 @@ pub enum Command {
     /// Sets the campaign's edition, and puts the table rules in which the editions differ at its
     /// defaults. Whoever is seated keeps their own.
     Edition(Edition),
+    /// A short rest in which each spends up to that many hit dice, and none once they are unhurt.
+    ShortRestAsNeeded { hit_dice: Vec<(CombatantId, u8)> },
+
+    /// Puts coins in a purse, and then pays from it, making change where it must.
+    Coins { holder: Holder, gained: Coins, paid: Coins },
+    /// Adds `count` of an item to the party's stash.
+    GiveToStash { item: Id, count: u32 },
+    /// Takes `count` of an item from the stash.
+    TakeFromStash { item: Id, count: u32 },
+    /// Hands `count` of an item over, with its charges.
+    Pass { from: Holder, to: Holder, item: Id, count: u32 },
+    /// Hands coins over.
+    PassCoins { from: Holder, to: Holder, coins: Coins },
+    /// Shares the stash's coins among the party's living characters, each kind by itself.
+    Split,
+}
+
+/// Who has a purse and an inventory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Holder {
+    /// Someone at the table.
+    Combatant(CombatantId),
+    /// The party as a whole.
+    Stash,
+}
+
+impl Holder {
+    /// The combatant, unless it is the stash.
+    pub fn combatant(self) -> Option<CombatantId> {
+        match self {
+            Self::Combatant(id) => Some(id),
+            Self::Stash => None,
+        }
+    }
 }
 
 /// How an attack, a cast or a roll is made. The default is the plain way.
@@ -204,6 +239,8 @@ pub struct Options {
     pub group: bool,
     /// Makes the second attack of Cleave.
     pub cleave: bool,
+    /// The name of the tool that a plain ability check is made with.
+    pub tool: Option<Name>,
 }
 
 impl Options {
@@ -285,4 +322,24 @@ pub enum Edit {
     Masteries(Vec<Id>),
     /// Whether it has Inspiration.
     Inspiration(bool),
+    /// Whether a feat or another feature is on the sheet.
+    Feature(Id, bool),
+    /// Whether a spell is.
+    Spell(Id, bool),
+    /// The subclass of one of its classes.
+    Subclass(Id),
+    /// Its [rolled maximum](Character::set_rolled_max_hp).
+    RolledHp(i32),
+    /// The tools that it is trained with.
+    Tools(Vec<Id>),
+    /// Hit dice left, of all sizes together. The largest come back first.
+    HitDice(u16),
+    /// One of its [`counters`](crate::Combatant::counters), in place of any of that name.
+    Counter(Pool),
+    /// Takes a counter away.
+    NoCounter(Id),
+    /// The player's notes on the sheet.
+    Notes(String),
+    /// The GM's [`note`](crate::Combatant::note).
+    GmNote(String),
 }

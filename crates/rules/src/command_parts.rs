@@ -1,8 +1,8 @@
 //! What commands have in common: who acts, on whom, and how.
 
 use crate::combatant::CombatantId;
-use crate::command::{Command, Options};
-use crate::words::{Edition, TableRule};
+use crate::command::{Command, Holder, Options};
+use crate::words::{Edition, Id, TableRule};
 
 impl Command {
     /// Sets every table rule that has a printed value to that value, or else back to its default.
@@ -18,6 +18,22 @@ impl Command {
         };
         let label = if on { "Rules as printed" } else { "Default rules" };
         Self::Batch { label: label.into(), commands: TableRule::all_printed().map(set).collect() }
+    }
+
+    /// Adds to what a combatant or the stash holds.
+    pub fn give(to: Holder, item: Id, count: u32) -> Self {
+        match to {
+            Holder::Combatant(who) => Self::Give { who, item, count },
+            Holder::Stash => Self::GiveToStash { item, count },
+        }
+    }
+
+    /// Takes from what a combatant or the stash holds.
+    pub fn take(from: Holder, item: Id, count: u32) -> Self {
+        match from {
+            Holder::Combatant(who) => Self::Take { who, item, count },
+            Holder::Stash => Self::TakeFromStash { item, count },
+        }
     }
 
     /// The one who acts.
@@ -111,6 +127,10 @@ impl Command {
             Self::Batch { commands, .. } => commands.iter().flat_map(Self::combatants).collect(),
             Self::MobAttack { who, targets, .. } => [&who[..], targets].concat(),
             Self::Order { who, .. } => who.clone(),
+            Self::Coins { holder, .. } => holder.combatant().into_iter().collect(),
+            Self::Pass { from, to, .. } | Self::PassCoins { from, to, .. } => {
+                from.combatant().into_iter().chain(to.combatant()).collect()
+            }
             Self::Give { who, .. }
             | Self::Take { who, .. }
             | Self::Equip { who, .. }
@@ -136,6 +156,7 @@ impl Command {
             | Self::StartFight(_)
             | Self::EndFight { .. }
             | Self::ShortRest { .. }
+            | Self::ShortRestAsNeeded { .. }
             | Self::LongRest
             | Self::Wait(_)
             | Self::Edition(_)

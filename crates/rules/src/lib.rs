@@ -86,7 +86,7 @@ pub use combatant::{
     Bond, Budget, Character, Chip, ClassLevel, Combatant, CombatantId, Concentration, Form, Health,
     Inventory, Life, Policy, Power, Secrecy, Serial, Sheet, Spent, Stack, TempHp, Until, Uses,
 };
-pub use command::{Command, Edit, FightStart, Options};
+pub use command::{Command, Edit, FightStart, Holder, Options};
 pub use derived::{
     Breakdown, DamageDice, DamageGroup, DamageRoll, Defense, Part, Rider, Slant, Test,
 };

@@ -76,7 +76,7 @@ const RESTS: Set<Moment> = enumset::enum_set!(Moment::ShortRest | Moment::LongRe
 
 impl Lasts {
     /// The one whose turn it names.
-    pub(crate) fn turn_of(self) -> Option<CombatantId> {
+    pub fn turn_of(self) -> Option<CombatantId> {
         match self {
             Self::TurnStart(of) | Self::TurnEnd(of) => of,
             Self::Rounds(_) | Self::ShortRest | Self::LongRest => None,

@@ -4,6 +4,7 @@ use rollwright_rules::content::{Kind, Shelves};
 use rollwright_rules::words::{Ability, Condition, DamageType, Id, Side, Skill, Word};
 use rollwright_rules::{Combatant, TableRule};
 
+use crate::parse::STASH;
 use crate::{Context, VERBS, Verb, Words, plural};
 
 /// How many completions are offered at once.
@@ -95,7 +96,12 @@ fn next_words(verb: &Verb, said: &[String], context: &Context<'_>) -> Vec<String
     };
     let shelved = |kind| if context.is_gm() { entries(context.shelves, kind) } else { Vec::new() };
     let place = verb.usage.split_whitespace().nth(said.len()).unwrap_or_default();
+    let has_stash = matches!(verb.name, "give" | "take" | "pass" | "coins");
     let mut words: Vec<String> = match place.trim_matches(['[', ']']) {
+        "WHO" if has_stash => [names(verb, context), vec![STASH.to_owned()]].concat(),
+        "ITEM" if has_stash && actor.is_none() && said[0].eq_ignore_ascii_case(STASH) => {
+            context.table.stash().stacks.iter().map(|stack| stack.item.to_string()).collect()
+        }
         "WHO" | "TARGET" if verb.name != "attack" || !said.is_empty() => names(verb, context),
         "WHO" | "TARGETS" => [names(verb, context), mobs(context)].concat(),
         "WEAPON" => moves(true),

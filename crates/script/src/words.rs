@@ -5,7 +5,7 @@ use std::iter::Peekable;
 use std::str::{Chars, FromStr};
 
 use rollwright_rules::limits;
-use rollwright_rules::words::{Id, Unknown, Word};
+use rollwright_rules::words::{Id, Unknown, Word, whole_number};
 
 use crate::Error;
 
@@ -224,12 +224,12 @@ impl Words {
 }
 
 pub(crate) fn number<T: TryFrom<i64>>(what: &str, text: &str) -> Result<T, Error> {
-    let text = text.trim().replace('−', "-");
-    let digits = text.strip_prefix(['-', '+']).unwrap_or(&text);
-    if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
+    let (text, whole) = (text.trim(), whole_number(text));
+    let digits = text.strip_prefix(['-', '−', '+']).unwrap_or(text);
+    if whole.is_none() && (digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit())) {
         return Err(Error::new(format!("{what} needs a whole number, not \"{text:.40}\"")));
     }
-    let fitting = text.parse::<i64>().ok().and_then(|number| T::try_from(number).ok());
+    let fitting = whole.and_then(|number| T::try_from(number).ok());
     fitting.ok_or_else(|| Error::new(format!("{what} is out of range: {text:.40}")))
 }
 

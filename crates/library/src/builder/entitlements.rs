@@ -5,9 +5,9 @@ use std::sync::Arc;
 use rollwright_rules::Character;
 use rollwright_rules::content::{
     AttackKind, Background, Choice, ChoiceKind, Class, ClassCasting, Effect, Formula, Group, Item,
-    Kind, Modifier, Race, Shelves, Spell, Stat, Subclass,
+    Kind, Modifier, Shelves, Spell, Stat, Subclass,
 };
-use rollwright_rules::words::{Id, Name, Set, Skill, Word};
+use rollwright_rules::words::{Id, Name, Scores, Set, Skill, Word};
 
 use super::{PickKind, SCORE_CAP, matching};
 
@@ -53,6 +53,8 @@ pub(super) struct Entitlement<'a> {
 pub(super) struct Entitlements<'a> {
     pub(super) shelves: Shelves<'a>,
     pub(super) sheet: &'a Character,
+    /// The scores with gear counted.
+    raised: Scores,
     pub(super) all: Vec<Entitlement<'a>>,
     /// The skills of the sheet, its classes and its features.
     pub(super) trained: Set<Skill>,
@@ -60,24 +62,21 @@ pub(super) struct Entitlements<'a> {
     widened: Vec<(usize, &'a Choice)>,
 }
 
-/// The sheet's race, and then its parent.
-pub(super) fn lineage<'a>(shelves: Shelves<'a>, sheet: &Character) -> Vec<&'a Race> {
-    let race = shelves.get::<Race>(&Id::new(&sheet.race));
-    let parent = race.and_then(|race| shelves.get::<Race>(race.parent.as_ref()?));
-    race.into_iter().chain(parent).map(|race| &**race).collect()
-}
-
 impl<'a> Entitlements<'a> {
-    /// A paper sheet has none.
     pub(super) fn of(shelves: Shelves<'a>, sheet: &'a Character) -> Self {
+        Self::with(shelves, sheet, sheet.scores)
+    }
+
+    /// A paper sheet has none.
+    pub(super) fn with(shelves: Shelves<'a>, sheet: &'a Character, raised: Scores) -> Self {
         let shelves = shelves.for_edition(sheet.edition.unwrap_or_default());
         let trained = sheet.training.skills;
         let mut entitlements =
-            Self { shelves, sheet, all: Vec::new(), trained, widened: Vec::new() };
+            Self { shelves, sheet, raised, all: Vec::new(), trained, widened: Vec::new() };
         if sheet.classes.is_empty() {
             return entitlements;
         }
-        for race in lineage(shelves, sheet) {
+        for race in shelves.lineage(&sheet.race) {
             entitlements.add_features(&race.features, &race.name, None);
         }
         for (index, taken) in sheet.classes.iter().enumerate() {
@@ -173,7 +172,8 @@ impl<'a> Entitlements<'a> {
     }
 
     fn add_casting(&mut self, casting: &ClassCasting, taken: SheetClass<'a>) {
-        let modifier = self.sheet.scores.modifier(casting.ability);
+        let modifier =
+            self.sheet.scores.modifier(casting.ability).max(self.raised.modifier(casting.ability));
         let prepares = !casting.prepared.is_empty() && taken.highest_spell > 0;
         for (kind, title, formula, least) in [
             (PickKind::Cantrips, "Cantrips", &casting.cantrips, 0),

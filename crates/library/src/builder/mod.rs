@@ -17,20 +17,24 @@
 //! # Ok::<(), builder::BuildError>(())
 //! ```
 
+mod choices;
 mod entitlements;
 mod gear;
 mod matching;
 mod options;
+mod shedding;
 #[cfg(test)]
 mod tests;
 
 use std::sync::Arc;
 
 use rollwright_rules::content::{Background, Class, Race, Shelves};
-use rollwright_rules::words::{Ability, Id, Name, Skill, Unknown, Word};
+use rollwright_rules::words::{Id, Name, Unknown};
 use rollwright_rules::{Character, ClassLevel, Command, Inventory, limits};
 
-use entitlements::{Entitlement, Entitlements};
+pub use choices::Choices;
+use entitlements::Entitlements;
+pub use shedding::shed;
 
 /// The scores that a new character deals out, best first.
 const STANDARD_ARRAY: [u8; 6] = [15, 14, 13, 12, 10, 8];
@@ -186,7 +190,7 @@ pub fn build_with(
     for (ability, score) in options::abilities(Some(class)).into_iter().zip(STANDARD_ARRAY) {
         sheet.scores[ability] = score;
     }
-    let lineage = entitlements::lineage(shelves, &sheet);
+    let lineage = shelves.lineage(&sheet.race).collect::<Vec<_>>();
     let mut raises: Vec<_> = lineage.iter().flat_map(|race| race.scores.clone()).collect();
     // Scores are raised by the race or by the background, and never by both.
     if let Some(background) = background.filter(|_| raises.is_empty()) {
@@ -201,7 +205,8 @@ pub fn build_with(
     for reached in 1..=level {
         sheet.classes[0].level = reached;
         // Spells are prepared last, so that the newest have their share.
-        settle(shelves, &mut sheet, |kind| kind != PickKind::Prepared || reached == level);
+        sheet = Choices::of_sheet(shelves, &sheet)
+            .settled(|kind| kind != PickKind::Prepared || reached == level);
     }
     let size = lineage.iter().find_map(|race| race.size).unwrap_or_default();
     let mut inventory = gear::outfit(shelves, &class.kit, level, size);
@@ -223,8 +228,7 @@ pub fn xp_for(level: u8) -> Option<u32> {
 /// The choices that a sheet has open, in the order in which they are best made. A pick can open
 /// more, as a subclass does.
 pub fn pending(shelves: Shelves<'_>, sheet: &Character) -> Vec<Pending> {
-    let entitlements = Entitlements::of(shelves, sheet);
-    entitlements.all.iter().filter_map(|entitlement| entitlements.pending(entitlement)).collect()
+    Choices::of_sheet(shelves, sheet).pending()
 }
 
 /// The sheet with `picks` taken for the open choice that has this key.
@@ -234,48 +238,17 @@ pub fn pick(
     key: &Id,
     picks: &[Id],
 ) -> Result<Character, BuildError> {
-    let entitlements = Entitlements::of(shelves, sheet);
-    let mut open = entitlements
-        .all
-        .iter()
-        .filter_map(|entitlement| Some((entitlement, entitlements.pending(entitlement)?)));
-    let (entitlement, choice) =
-        open.find(|(_, it)| it.key == *key).ok_or(BuildError::NotPending)?;
-    let (mut picked, mut left) = (sheet.clone(), choice.count);
-    for (index, id) in picks.iter().enumerate() {
-        let is_fresh = match Ability::read(id.as_str()) {
-            Ok(ability) if entitlement.kind == PickKind::Scores && entitlement.class.is_some() => {
-                picked.scores[ability] < entitlement.cap()
-            }
-            _ => !picks[..index].contains(id),
-        };
-        let offer = choice.offers.iter().find(|offer| offer.id == *id && is_fresh);
-        let offer = offer.ok_or_else(|| BuildError::NotOffered(id.title()))?;
-        left = left.checked_sub(offer.cost).ok_or(BuildError::TooMany(choice.count))?;
-        take(&mut picked, entitlement, id);
-    }
-    Ok(picked)
+    Choices::of_sheet(shelves, sheet).pick(key, picks)
 }
 
 /// The sheet with the suggested picks taken for every open choice.
 pub fn complete(shelves: Shelves<'_>, sheet: &Character) -> Character {
-    let mut sheet = sheet.clone();
-    settle(shelves, &mut sheet, |_| true);
-    sheet
+    Choices::of_sheet(shelves, sheet).complete()
 }
 
 /// The count of prepared spells for each class that prepares them.
 pub fn preparation(shelves: Shelves<'_>, sheet: &Character) -> Vec<Preparation> {
-    let entitlements = Entitlements::of(shelves, sheet);
-    let preparing =
-        entitlements.all.iter().filter(|entitlement| entitlement.kind == PickKind::Prepared);
-    preparing
-        .map(|entitlement| Preparation {
-            class: entitlement.from.clone(),
-            prepared: entitlement.filled,
-            most: entitlement.count,
-        })
-        .collect()
+    Choices::of_sheet(shelves, sheet).preparation()
 }
 
 /// The points of ability score improvement that a sheet has earned. One whose scores are already
@@ -293,64 +266,4 @@ pub fn take_scores_as_final(shelves: Shelves<'_>, sheet: &mut Character) {
     sheet.raised_by =
         all.filter(|it| it.kind == PickKind::Scores).filter_map(|it| it.giver).collect();
     sheet.improvements = improvements_earned(shelves, sheet);
-}
-
-/// Takes suggestions until no choice of a wanted kind has any.
-fn settle(shelves: Shelves<'_>, sheet: &mut Character, wanted: impl Fn(PickKind) -> bool) {
-    for _ in 0..limits::LIST {
-        let before = sheet.clone();
-        let entitlements = Entitlements::of(shelves, &before);
-        let open = entitlements.all.iter().filter(|entitlement| wanted(entitlement.kind)).find_map(
-            |entitlement| {
-                let picks = entitlements.pending(entitlement)?.suggested;
-                (!picks.is_empty()).then_some((entitlement, picks))
-            },
-        );
-        let Some((entitlement, picks)) = open else { return };
-        picks.iter().for_each(|id| take(sheet, entitlement, id));
-    }
-}
-
-fn take(sheet: &mut Character, entitlement: &Entitlement<'_>, id: &Id) {
-    match entitlement.kind {
-        PickKind::Subclass => {
-            if let Some(class) = entitlement.class {
-                sheet.classes[class.index].subclass = Some(id.clone());
-            }
-        }
-        PickKind::Scores => {
-            let points = if let Ok(ability) = Ability::read(id.as_str()) {
-                sheet.scores[ability] += 1;
-                1
-            } else {
-                sheet.features.push(id.clone());
-                sheet.traded.push(id.clone());
-                FEAT_POINTS
-            };
-            match &entitlement.giver {
-                Some(feat) => sheet.raised_by.push(feat.clone()),
-                None => sheet.improvements = sheet.improvements.saturating_add(points),
-            }
-        }
-        PickKind::Skills => sheet.training.skills.extend(Skill::read(id.as_str()).ok()),
-        PickKind::Expertise => sheet.expertise.extend(Skill::read(id.as_str()).ok()),
-        PickKind::Features => sheet.features.push(id.clone()),
-        PickKind::Masteries => sheet.masteries.push(id.clone()),
-        PickKind::Background => sheet.background = id.title(),
-        PickKind::Granted | PickKind::Cantrips | PickKind::Spells | PickKind::Prepared => {
-            sheet.unprepared.retain(|spell| spell != id);
-            if !sheet.spells.contains(id) {
-                sheet.spells.push(id.clone());
-                let caster = entitlement.class.filter(|it| it.class.casting.is_some());
-                let giver = entitlement.giver.as_ref().or(caster.map(|it| it.id));
-                sheet.spell_classes.extend(giver.map(|giver| (id.clone(), giver.clone())));
-            }
-            if entitlement.kind == PickKind::Spells
-                && entitlement.giver.is_none()
-                && entitlement.class.is_some_and(|class| class.has_book())
-            {
-                sheet.unprepared.push(id.clone());
-            }
-        }
-    }
 }

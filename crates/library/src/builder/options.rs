@@ -7,7 +7,7 @@ use rollwright_rules::content::{Background, Class, Effect, Group, Item, Kit, Spe
 use rollwright_rules::words::{Ability, Id, Name, Set, Skill, Word};
 use rollwright_rules::{Combatant, CombatantId, Sheet};
 
-use super::entitlements::{Entitlement, Entitlements, SheetClass, lineage};
+use super::entitlements::{Entitlement, Entitlements, SheetClass};
 use super::{FEAT_POINTS, Offer, Pending, PickKind};
 
 /// The six abilities, those that the class values most first.
@@ -111,8 +111,11 @@ impl Entitlements<'_> {
 
     /// A race's free points go to scores that it does not raise by itself.
     fn raisable(&self, entitlement: &Entitlement<'_>) -> Set<Ability> {
-        let races =
-            if entitlement.class.is_none() { lineage(self.shelves, self.sheet) } else { vec![] };
+        let races = if entitlement.class.is_none() {
+            self.shelves.lineage(&self.sheet.race).collect()
+        } else {
+            vec![]
+        };
         let is_raised = |ability| races.iter().any(|race| race.scores.contains_key(&ability));
         let listed = entitlement.choice.map(|choice| choice.abilities).filter(|it| !it.is_empty());
         let all = listed.unwrap_or(Set::all()).into_iter();

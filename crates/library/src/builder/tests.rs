@@ -1,5 +1,5 @@
 use rollwright_rules::content::{Effect, Library, Spell};
-use rollwright_rules::words::{Property, Size, Slot};
+use rollwright_rules::words::{Ability, Property, Size, Slot};
 use rollwright_rules::{Combatant, CombatantId, Sheet};
 
 use super::*;

@@ -2,7 +2,7 @@
 
 use rollwright_rules::{CombatantId, Command, Edit, Input, Options, Override, Refusal, Request};
 
-use super::{Denial, Role, Seat, View};
+use super::{Denial, Role, Seat, View, keeping};
 
 pub(super) const WATCHES: Denial = Denial::Forbidden("a spectator only watches");
 pub(super) const NOT_YOURS: Denial = Denial::Forbidden("that is not one of your characters");
@@ -51,6 +51,8 @@ pub(super) fn authorize(seat: &Seat, view: &View, mut request: Request) -> Resul
             }
             *who = Some(first.ok_or(Denial::Forbidden("no such question is open for you"))?);
         }
+        // The writer knows whose the last command was.
+        Input::Undo if view.players_keep_sheets() => {}
         _ => return Err(Denial::GM_ONLY),
     }
     let everyone = || view.table.combatants().iter().map(|it| it.id).collect();
@@ -138,7 +140,7 @@ pub(super) fn permit(seat: &Seat, view: &View, command: &mut Command) -> Result<
                 "you can only delay your own turn, until after someone who has yet to act",
             ))
         }
-        _ => Err(Denial::GM_ONLY),
+        _ => keeping::permit(view, command),
     }
 }
 

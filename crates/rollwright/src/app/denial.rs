@@ -56,7 +56,7 @@ pub struct Reason {
 }
 
 impl Denial {
-    pub(super) const GM_ONLY: Self = Self::Forbidden("only the GM can do that");
+    pub(crate) const GM_ONLY: Self = Self::Forbidden("only the GM can do that");
 
     /// The HTTP status that stands for it.
     pub fn status(&self) -> StatusCode {

@@ -2,9 +2,11 @@
 //! and a view for each seat to read.
 
 mod authority;
+mod authors;
 mod campaigns;
 mod denial;
 mod importing;
+mod keeping;
 mod made_for;
 mod masteries;
 mod reading;

@@ -6,6 +6,7 @@ use rollwright_rules::{Command, Refusal};
 use rollwright_script::{Error, Statement, Verb, Words};
 
 use super::authority::{self, PLAYERS_VERBS, WATCHES};
+use super::keeping::KEEPERS_VERBS;
 use super::writer::Writer;
 use super::{Denial, Receipt, Role, Seat, Status, View};
 
@@ -18,7 +19,7 @@ impl Writer {
         view: &View,
         words: Words,
     ) -> Result<Receipt, Denial> {
-        screen(seat, &words)?;
+        screen(seat, view, &words)?;
         let statement = rollwright_script::parse_words(words, &view.context()).map_err(
             |error| match error {
                 Error::Refused(refusal) => authority::explain(seat, refusal),
@@ -45,12 +46,13 @@ impl Writer {
 }
 
 /// Turns away the GM's commands unread, so that a player is not helped to spell them.
-fn screen(seat: &Seat, words: &Words) -> Result<(), Denial> {
+fn screen(seat: &Seat, view: &View, words: &Words) -> Result<(), Denial> {
     let Some(first) = words.first().filter(|_| !seat.is_gm()) else { return Ok(()) };
     match Verb::named(first).map(|verb| verb.name) {
         Some("show") => Ok(()),
         _ if seat.role == Role::Spectator => Err(WATCHES),
         Some(verb) if PLAYERS_VERBS.contains(&verb) => Ok(()),
+        Some(verb) if view.players_keep_sheets() && KEEPERS_VERBS.contains(&verb) => Ok(()),
         Some(_) => Err(Denial::GM_ONLY),
         None => Err(Refusal::from(Unknown::among("command", first, PLAYERS_VERBS)).into()),
     }

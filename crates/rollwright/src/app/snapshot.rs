@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use rollwright_rules::content::Library;
-use rollwright_rules::{Paused, Table, Viewer};
+use rollwright_rules::{Combatant, Paused, Table, Viewer};
 use subtle::ConstantTimeEq;
 
-use super::made_for::Tally;
+use super::authors::Authors;
+use super::made_for::{Tally, stamp};
 use super::{Seat, Trouble, View, lock};
 use crate::store::{Recent, Settings};
 
@@ -24,6 +25,7 @@ pub struct Snapshot {
     pub(super) trouble: Option<Trouble>,
     pub(super) recent: Recent,
     pub(super) tally: Tally,
+    pub(super) authors: Authors,
     pub(super) settings: Arc<Settings>,
     pub(super) views: Views,
 }
@@ -46,12 +48,25 @@ impl Snapshot {
         Arc::clone(view)
     }
 
+    /// The label of a player's command that is the last as far as they know, and a stamp for it.
+    pub(super) fn undo_of(&self, viewer: &Viewer) -> Option<(String, String)> {
+        let own: Vec<_> = self.authors.standing_of(viewer, self.recent.head).collect();
+        let is_last = |step: i64| self.recent.last_told_to(viewer).is_none_or(|last| last <= step);
+        let waiting = self.authors.waiting_of(viewer);
+        let last = waiting.or(own.first().filter(|it| is_last(it.0)).map(|it| it.1))?;
+        Some((last.label.clone(), stamp((own.len(), waiting.is_some(), &last.label))))
+    }
+
     fn table_for(&self, viewer: &Viewer) -> Arc<Table> {
         let redacted = |viewer: &Viewer| Arc::new(viewer.table(&self.library, &self.table));
         let mut everyone = self.table.combatants().iter();
+        let knows_more = |it: &Combatant| {
+            let has_notes = it.character().is_some_and(|sheet| !sheet.notes.is_empty());
+            viewer.knows(it) != Viewer::SPECTATOR.knows(it) || (has_notes && viewer.controls(it.id))
+        };
         if viewer.is_gm() {
             Arc::clone(&self.table)
-        } else if everyone.any(|it| viewer.knows(it) != Viewer::SPECTATOR.knows(it)) {
+        } else if everyone.any(|it| knows_more(it)) {
             redacted(viewer)
         } else {
             Arc::clone(self.views.common_table.get_or_init(|| redacted(&Viewer::SPECTATOR)))

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rollwright_rules::content::{Library, Shelves};
 use rollwright_rules::dice::Face;
 use rollwright_rules::words::Name;
-use rollwright_rules::{Combatant, Event, Paused, Purpose, Question, Table, Viewer};
+use rollwright_rules::{Combatant, Event, Paused, Purpose, Question, Table, TableRule, Viewer};
 use rollwright_script::{Context, Line};
 
 use super::made_for::turn_stamp;
@@ -37,11 +37,11 @@ pub struct View {
     pub questions: Vec<(Question, String)>,
     /// Who is being waited for.
     pub awaited: Vec<Name>,
-    /// For the GM, the label of the command that undo takes back, or cancels.
+    /// The label of the command that undo takes back, or cancels. A player has only their own.
     pub undo: Option<String>,
     /// For the GM, the label of the command that redo repeats.
     pub redo: Option<String>,
-    /// For the GM, a stamp that stands for what undo and redo would do.
+    /// A stamp that stands for what undo and redo would do.
     pub history_stamp: Option<String>,
     /// For the GM, what is wrong with the campaign's file.
     pub trouble: Option<Trouble>,
@@ -62,6 +62,11 @@ impl View {
             let stamp = snapshot.question_stamp(&question, &turn_stamp);
             (question, stamp)
         });
+        let (undo, history_stamp) = match for_gm {
+            Some(all) => (all.undo.clone(), Some(all.history_stamp())),
+            None if table.rule(TableRule::PlayersKeepSheets) => snapshot.undo_of(&viewer).unzip(),
+            None => (None, None),
+        };
         Self {
             library: Arc::clone(&snapshot.library),
             campaign: snapshot.campaign.clone(),
@@ -71,9 +76,9 @@ impl View {
             pending: pending.into_iter().rev().map(|entry| entry.lines).collect(),
             questions: questions.collect(),
             awaited: paused.map(|paused| viewer.awaited(paused)).unwrap_or_default(),
-            undo: for_gm.and_then(|all| all.undo.clone()),
+            undo,
             redo: for_gm.and_then(|all| all.redo.clone()),
-            history_stamp: for_gm.map(Snapshot::history_stamp),
+            history_stamp,
             trouble: for_gm.and_then(|all| all.trouble.clone()),
             turn_stamp,
             viewer,

@@ -7,9 +7,11 @@ use std::thread::JoinHandle;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rollwright_rules::{Event, Input, Paused, Reply, Request, SessionError};
+use rollwright_script::{Line, Tone};
 
+use super::authors::{Authored, Authors};
 use super::made_for::{Tally, stamp};
-use super::{Denial, Seat, SeatId, Snapshot, Status, View, authority};
+use super::{Denial, Seat, SeatId, Snapshot, Status, View, authority, keeping};
 use crate::store::{Campaign, Folder, LogEntry, StoreError};
 
 /// Characters in a request's id.
@@ -50,6 +52,7 @@ pub(super) struct Writer {
     backup: Option<JoinHandle<Result<(), StoreError>>>,
     news: bool,
     tally: Tally,
+    authors: Authors,
 }
 
 impl Writer {
@@ -58,7 +61,16 @@ impl Writer {
         let seed = seed.unwrap_or_else(|| getrandom::u64().expect("the system has randomness"));
         let (name, dice) = (campaign.journal().name()?, Xoshiro256PlusPlus::seed_from_u64(seed));
         let (backup, tally) = (None, Tally::default());
-        let mut writer = Self { campaign, folder, name, dice, backup, news: false, tally };
+        let mut writer = Self {
+            campaign,
+            folder,
+            name,
+            dice,
+            backup,
+            news: false,
+            tally,
+            authors: Authors::default(),
+        };
         writer.start_backup()?;
         Ok(writer)
     }
@@ -78,7 +90,7 @@ impl Writer {
 
     /// Notes that something other than a command has changed the campaign or the settings.
     pub(super) fn changed(&mut self) -> Result<(), StoreError> {
-        self.news = true;
+        (self.news, self.authors) = (true, Authors::default());
         self.name = self.campaign.journal().name()?;
         Ok(())
     }
@@ -106,6 +118,7 @@ impl Writer {
             views: Default::default(),
             recent,
             tally: self.tally.clone(),
+            authors: self.authors.clone(),
             settings: Arc::clone(settings),
         })
     }
@@ -152,8 +165,15 @@ impl Writer {
         let mut request = asked.clone();
         if let (Input::Command(command), false) = (&mut request.input, seat.is_gm()) {
             let meant = view.viewer.command(self.campaign.table(), &view.table, command);
+            let meant =
+                meant.filter(|it| !keeping::names_a_secret(self.campaign.table(), view, it));
             *command = meant.ok_or_else(|| refused(&self.campaign))?;
         }
+        let taken_back = match (&asked.input, seat.is_gm()) {
+            (Input::Undo, false) => Some(self.last_of(view)?),
+            _ => None,
+        };
+        let was_paused = self.campaign.paused().is_some();
         let mut tally = self.tally.clone();
         tally.count(&request.input, self.campaign.paused());
         let mut roller = |sides: u16| Some(self.dice.random_range(1..=sides.max(1)));
@@ -164,6 +184,18 @@ impl Writer {
         })?;
         (self.news, self.tally) = (true, tally);
         let viewer = seat.viewer(self.campaign.table());
+        self.note_author(seat, &asked.input, was_paused, &reply);
+        if let Some(label) = taken_back {
+            let Reply::Undone(played) = &reply else {
+                return Ok(Receipt::saying(Status::Cancelled, vec![format!("Cancelled: {label}")]));
+            };
+            let players = seat.characters().iter().filter_map(|id| view.table.combatant(*id));
+            let player = players.map(|it| it.name.as_str()).collect::<Vec<_>>().join(" and ");
+            let text =
+                format!("The player of {player} takes back: {}", rollwright_script::label(played));
+            self.campaign.journal_mut().remark(Line::new(Tone::Note, text))?;
+            return Ok(Receipt::saying(Status::Undone, vec![format!("Undone: {label}")]));
+        }
         let told = |status, played| Receipt::of(status, LogEntry::of(played, &viewer), seat);
         let named = |status, verb, played| {
             Receipt::saying(status, vec![format!("{verb}: {}", rollwright_script::label(played))])
@@ -181,6 +213,49 @@ impl Writer {
             (Reply::Redone(played), _) => named(Status::Redone, "Redone", played),
             _ => Receipt::saying(Status::Done, Vec::new()),
         })
+    }
+
+    /// The label of what undo would take back, if that is this player's.
+    fn last_of(&self, view: &View) -> Result<String, Denial> {
+        let head = self.campaign.journal().recent().head;
+        let last = match self.campaign.paused() {
+            Some(_) => self.authors.waiting_of(&view.viewer),
+            None => self
+                .authors
+                .standing_of(&view.viewer, head)
+                .next()
+                .filter(|it| it.0 == head)
+                .map(|it| it.1),
+        };
+        let late = Denial::Forbidden(
+            "you can undo only your own command, while it is the last; ask the GM",
+        );
+        last.map(|it| it.label.clone()).ok_or(late)
+    }
+
+    fn note_author(&mut self, seat: &Seat, input: &Input, was_paused: bool, reply: &Reply) {
+        let (viewer, head) =
+            (seat.viewer(self.campaign.table()), self.campaign.journal().recent().head);
+        let played = match reply {
+            Reply::Done(played, _) => Some(played),
+            _ => self.campaign.paused().map(|paused| &paused.played),
+        };
+        let earlier = self.authors.waiting.take();
+        let author = match (input, played) {
+            (Input::Answer { .. }, _) => earlier,
+            (Input::Command(command), Some(played)) if !was_paused && !seat.is_gm() => {
+                let mut seen = played.clone();
+                (seen.command, seen.events) =
+                    (command.clone(), viewer.witness(played).into_iter().flatten().collect());
+                Authored::by(seat, rollwright_script::label(&seen))
+            }
+            _ => None,
+        };
+        match reply {
+            Reply::Waiting => self.authors.waiting = author,
+            Reply::Done(..) | Reply::Redone(_) => self.authors.note(head, author),
+            _ => {}
+        }
     }
 
     pub(super) fn start_backup(&mut self) -> Result<(), StoreError> {

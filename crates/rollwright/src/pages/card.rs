@@ -110,9 +110,9 @@ pub(super) fn vitals(visit: &Visit, it: &Combatant) -> Markup {
     html! {
         div.vitals {
             div.stepper {
-                @if visit.is_gm() { (step(damage, lu::LuMinus, "1 damage")) }
+                @if visit.keeps(it) { (step(damage, lu::LuMinus, "1 damage")) }
                 (health(visit, it))
-                @if visit.is_gm() { (step(Command::Heal { who: vec![who], amount: one() }, lu::LuPlus, "Heal 1")) }
+                @if visit.keeps(it) { (step(Command::Heal { who: vec![who], amount: one() }, lu::LuPlus, "Heal 1")) }
             }
             (kit::explained(&format!("ac-{id}"), "AC", &it.armor_class()))
             (kit::explained(&format!("speed-{id}"), "Speed", &it.speed()))
@@ -248,7 +248,7 @@ fn chip(visit: &Visit, holder: &Combatant, chip: &Chip) -> Markup {
                     p.does { (does.join(" ")) }
                 }
             }
-            @if visit.is_gm() {
+            @if visit.keeps(holder) {
                 (button(visit, remove, icon(lu::LuX)).class("quiet").label(format!("Remove {}", chip.name)))
             }
         }

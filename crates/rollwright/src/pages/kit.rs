@@ -3,7 +3,7 @@
 use icondata_core::Icon;
 use maud::{Markup, PreEscaped, Render, html};
 use rollwright_rules::content::Kind;
-use rollwright_rules::words::{Side, Word};
+use rollwright_rules::words::{Name, Side, Word};
 use rollwright_rules::{Breakdown, Combatant, Command, Edit, Prompt, Uses};
 
 use super::Visit;
@@ -256,5 +256,20 @@ pub(super) fn pips(uses: Uses) -> Markup {
                 (uses.left) "/" (uses.most)
             }
         }
+    }
+}
+
+/// A field that completes from the library's names.
+pub(super) fn library_field<'a>(
+    name: &str,
+    label: &str,
+    names: impl Iterator<Item = &'a Name>,
+) -> Markup {
+    html! {
+        label.field.grow {
+            span { (label) }
+            input name=(name) list="library-names" required autocomplete="off" placeholder="Type a name";
+        }
+        datalist #library-names { @for name in names { option value=(name) {} } }
     }
 }

@@ -6,8 +6,8 @@ use axum::{Form, Router};
 use icondata_lu as lu;
 use maud::{Markup, html};
 use qrcode::{Color, EcLevel, QrCode};
-use rollwright_rules::words::Side;
-use rollwright_rules::{Combatant, CombatantId};
+use rollwright_rules::words::{Side, Word};
+use rollwright_rules::{Combatant, CombatantId, Command, TableRule};
 
 use super::Visit;
 use super::fields::{Fields, field};
@@ -18,6 +18,9 @@ use crate::app::{App, Gm, Role, SeatId, SeatInfo};
 
 /// Light modules that a scanner needs around a QR code.
 const QUIET_ZONE: usize = 4;
+/// The field that turns the table rule on with the first seat.
+const KEEPING: &str = "keeping";
+const KEEPS: &str = "Players keep their own sheets: hit points, conditions, slots, coins and loot. Your log shows each change.";
 
 pub(super) fn routes() -> Router<App> {
     Router::new()
@@ -96,7 +99,7 @@ fn offers(visit: &Visit, seats: &[SeatInfo]) -> Markup {
             div.spread.wrap {
                 h2 { "Seats" }
                 div.row {
-                    form.row method="post" action=(action) {
+                    form.row #seating method="post" action=(action) {
                         @if waiting.len() > 1 {
                             button.primary formaction=(visit.url("/players/everyone", &[])) { "Seat everyone" }
                         }
@@ -108,6 +111,16 @@ fn offers(visit: &Visit, seats: &[SeatInfo]) -> Markup {
                     @if visit.party().nth(1).is_some() {
                         (kit::menu("several", "Several characters…", casting(visit, &action, &[], "Add the seat")))
                     }
+                }
+            }
+            @if seats.iter().all(|it| it.seat.characters().is_empty()) && !visit.view.players_keep_sheets() {
+                label.check #keeping { input type="checkbox" name=(KEEPING) form="seating" checked; (KEEPS) }
+            } @else {
+                @let on = visit.view.players_keep_sheets();
+                p.row #keeping {
+                    (kit::button(visit, Command::Rule { rule: TableRule::PlayersKeepSheets, on: !on }, if on { "On" } else { "Off" })
+                        .class("small").pressed(on).label(TableRule::PlayersKeepSheets.label()))
+                    (KEEPS)
                 }
             }
             @if seats.is_empty() {
@@ -215,16 +228,26 @@ async fn share(visit: Visit, _: Gm, Form(fields): Form<Fields>) -> FormReply {
 }
 
 async fn add(visit: Visit, gm: Gm, Form(fields): Form<Fields>) -> FormReply {
-    FormReply::of(visit.app.add_seat(&gm, role(&fields)).await)
+    match visit.app.add_seat(&gm, role(&fields)).await {
+        Ok(_) if !field(&fields, "who").is_empty() => let_them_keep(&visit, &fields).await,
+        added => FormReply::of(added),
+    }
 }
 
-async fn seat_everyone(visit: Visit, gm: Gm) -> FormReply {
+async fn let_them_keep(visit: &Visit, fields: &Fields) -> FormReply {
+    if field(fields, KEEPING).is_empty() {
+        return FormReply::default();
+    }
+    visit.submit(Command::Rule { rule: TableRule::PlayersKeepSheets, on: true }).await.quietly()
+}
+
+async fn seat_everyone(visit: Visit, gm: Gm, Form(fields): Form<Fields>) -> FormReply {
     for it in unseated(&visit, &visit.app.seats(&gm)) {
         if let Err(denial) = visit.app.add_seat(&gm, Role::Player(vec![it.id])).await {
             return denial.into();
         }
     }
-    FormReply::default()
+    let_them_keep(&visit, &fields).await
 }
 
 async fn assign(

@@ -55,7 +55,7 @@ pub(super) fn page(visit: &Visit, tab: Tab, title: &str, main: Markup) -> Markup
                     a.brand href=(visit.url("/", &[])) aria-label="Rollwright" { img src="/assets/icon.svg" alt=""; }
                     (tabs(visit, tab))
                     @if *visit.seat.role() != Role::Spectator { (command_bar(visit)) }
-                    @if visit.is_gm() { (history(visit)) }
+                    @if visit.is_gm() || (visit.view.players_keep_sheets() && *visit.seat.role() != Role::Spectator) { (history(visit)) }
                 }
                 @if visit.view.trouble.is_some() && tab != Tab::Settings {
                     p #trouble.notice.warning {
@@ -135,8 +135,10 @@ fn history(visit: &Visit) -> Markup {
         div #history {
             (button(visit, Input::Undo, html! { (icon(lu::LuUndo2)) span { (named("Undo", undo)) } })
                 .class("quiet undo").label(named("Undo", undo)).key("u").disabled(undo.is_none()))
-            (button(visit, Input::Redo, icon(lu::LuRedo2))
-                .class("quiet").label(named("Redo", redo)).key("U").disabled(redo.is_none()))
+            @if visit.is_gm() {
+                (button(visit, Input::Redo, icon(lu::LuRedo2))
+                    .class("quiet").label(named("Redo", redo)).key("U").disabled(redo.is_none()))
+            }
         }
     }
 }

@@ -73,6 +73,11 @@ impl Visit {
         self.view.viewer.controls(combatant.id)
     }
 
+    /// Whether the seat may change a combatant's hit points, conditions, uses and things.
+    pub(super) fn keeps(&self, combatant: &Combatant) -> bool {
+        self.view.keeps(combatant.id)
+    }
+
     /// Whether there is a fight, and the turn is outside its group: perhaps that of someone unseen.
     pub(super) fn waits_its_turn(&self, combatant: &Combatant) -> bool {
         let place = self.table().fight().and_then(|fight| fight.active());

@@ -125,6 +125,11 @@ impl Ledger {
         Ok(result)
     }
 
+    /// Tells the GM of something that is no command, under the last one.
+    pub(crate) fn remark(&mut self, line: rollwright_script::Line) -> Result<(), StoreError> {
+        self.recent.remark(&self.db, line)
+    }
+
     fn stored(&self, step: i64) -> Result<Option<(Played, Vec<Change>)>, StoreError> {
         let query = "SELECT command, events, secret, ifnull(replay, 'null'), changes FROM history WHERE step = ?1";
         let stored: Option<(String, String, bool, String, String)> =

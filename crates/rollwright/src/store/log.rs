@@ -72,6 +72,21 @@ impl Recent {
         amends::cut(entries, &amends, self.head, viewer.is_gm())
     }
 
+    /// The last step that a viewer was told of.
+    pub fn last_told_to(&self, viewer: &Viewer) -> Option<i64> {
+        self.told_to(viewer).into_keys().next_back()
+    }
+
+    /// Adds a line for the GM to the last step.
+    pub(super) fn remark(&mut self, db: &Connection, line: Line) -> Result<(), StoreError> {
+        let mut entry = self.gm.get(&self.head).cloned().unwrap_or_default();
+        entry.lines = entry.lines.iter().cloned().chain([line]).collect();
+        let lines = serde_json::to_string(&entry.lines)?;
+        db.execute("UPDATE log SET gm = ?2 WHERE step = ?1", params![self.head, lines])?;
+        self.gm.insert(self.head, entry);
+        Ok(())
+    }
+
     fn told_to(&self, viewer: &Viewer) -> Tail<Arc<[Line]>> {
         if viewer.is_gm() {
             return self.gm.clone();

@@ -13,6 +13,7 @@ mod editions;
 mod encounters;
 mod evening;
 mod fight;
+mod keeping;
 mod leftovers;
 mod library;
 mod network;

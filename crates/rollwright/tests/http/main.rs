@@ -16,6 +16,7 @@ mod format;
 mod former_ids;
 mod guards;
 mod hidden_actions;
+mod keeping;
 mod library;
 mod made_for;
 mod odds;

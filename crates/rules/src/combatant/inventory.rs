@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::limits;
 use crate::notation::is_default;
-use crate::words::{Id, Name, Slot};
+use crate::words::{Coins, Id, Name, Slot};
 
 /// Carried items, and the slots that some of them fill.
 #[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
@@ -18,6 +18,8 @@ pub struct Inventory {
     pub stacks: Vec<Stack>,
     /// What each filled slot holds.
     pub equipped: Vec<(Slot, Id)>,
+    /// The purse.
+    pub coins: Coins,
 }
 
 /// Some of one item.
@@ -35,7 +37,7 @@ pub struct Stack {
     /// Whether the carrier is attuned to it.
     pub attuned: bool,
     /// What is spent of those that are neither full nor the one in use, whose charges are among its
-    /// carrier's pools.
+    /// carrier's pools. In the stash none is in use.
     pub(crate) spares: Vec<Charges>,
 }
 

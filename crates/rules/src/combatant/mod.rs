@@ -22,7 +22,7 @@ pub use life::{Health, Life, TempHp};
 pub use resources::{Spent, Uses};
 pub use sheet::{Character, ClassLevel, Sheet};
 
-use crate::content::{Creature, Rule, Shelves};
+use crate::content::{Creature, Pool, Rule, Shelves};
 use crate::derived::Status;
 use crate::notation::is_default;
 use crate::profile::Profile;
@@ -111,6 +111,10 @@ pub struct Combatant {
     pub calls: bool,
     /// Reactions and optional features that are not set to ask.
     pub policies: BTreeMap<Id, Policy>,
+    /// Pools of its own, for whatever the library does not know. Each is also a free action.
+    pub counters: Vec<Pool>,
+    /// The GM's note, which no other [`Viewer`](crate::Viewer) is given.
+    pub note: String,
     #[serde_with(skip_apply)]
     #[serde(skip)]
     pub(crate) derived: Derived,
@@ -160,6 +164,8 @@ impl Combatant {
             own_dice: false,
             calls: false,
             policies: BTreeMap::new(),
+            counters: Vec::new(),
+            note: String::new(),
             derived: Derived::default(),
         };
         combatant.derive(shelves);
@@ -182,7 +188,7 @@ impl Combatant {
             && (self.id, self.side, self.death_saves) == (*id, *side, *death_saves)
             && (self.hidden, self.away, self.own_dice) == (*hidden, other.away, *own_dice)
             && (&self.name, &self.policies, &self.bond) == (name, policies, &other.bond);
-        if !is_same || self.calls != other.calls {
+        if !is_same || (self.calls, &self.note) != (other.calls, &other.note) {
             return *self = other.clone();
         }
         (self.life, self.temp_hp, self.exhaustion) =

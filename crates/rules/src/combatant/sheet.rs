@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::{Combatant, CombatantId};
 use crate::content::{Creature, Entry, Kind, Problem, Shelves, Training, Validator};
 use crate::limits;
 use crate::notation::is_default;
@@ -27,7 +28,7 @@ pub enum Sheet {
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 #[non_exhaustive]
 pub struct Character {
-    /// The race. One that the library lacks is kept as a name, and walks at 30 feet.
+    /// The race. One that the library lacks is kept as a name: see [`Shelves::lineage`].
     pub race: Name,
     /// The classes, the first one first.
     pub classes: Vec<ClassLevel>,
@@ -39,9 +40,11 @@ pub struct Character {
     pub improvements: u8,
     /// A typed base for the hit point maximum, in place of the classes' averages.
     pub max_hp: Option<i32>,
+    /// The sum of its hit dice as they were rolled, in place of the averages. CON is added to it.
+    pub rolled_hp: Option<i32>,
     /// The AC before DEX with no armor, if it is not 10.
     pub base_ac: Option<i32>,
-    /// A typed AC, in place of the one from armor and DEX.
+    /// A typed AC, in place of what armor, DEX, other gear and features come to. Chips add to it.
     pub ac: Option<i32>,
     /// A typed walking speed, in place of the race's.
     pub speed: Option<u16>,
@@ -49,6 +52,8 @@ pub struct Character {
     pub training: Training,
     /// Trained skills whose proficiency bonus is doubled.
     pub expertise: Set<Skill>,
+    /// The same for tools.
+    pub tool_expertise: Vec<Id>,
     /// Typed saving throw bonuses.
     pub saves: BTreeMap<Ability, i32>,
     /// Typed skill bonuses.
@@ -63,7 +68,7 @@ pub struct Character {
     pub spell_classes: BTreeMap<Id, Id>,
     /// Experience points.
     pub xp: u32,
-    /// Free text.
+    /// The player's own notes.
     pub notes: String,
     /// The background. One that the library lacks is kept as a name.
     pub background: Name,
@@ -118,6 +123,42 @@ impl Character {
         if self.classes.is_empty() { self.level } else { levels }.max(1)
     }
 
+    /// The base of its maximum with no gear, as its dice and its scores give it.
+    pub fn natural_max_hp(&self, shelves: Shelves<'_>) -> i32 {
+        let sheet = Sheet::Character(Arc::new(Self { max_hp: None, ..self.clone() }));
+        Combatant::new(shelves, CombatantId::default(), "", sheet).profile().base_hp
+    }
+
+    /// Takes a maximum as it was rolled, with CON and features in it, and keeps the dice's share, so
+    /// that it follows later changes to those.
+    pub fn set_rolled_max_hp(&mut self, shelves: Shelves<'_>, max_hp: i32) {
+        // High enough that no penalty runs into the least maximum.
+        const PROBE: i32 = 1000;
+        (self.max_hp, self.rolled_hp) = (None, Some(PROBE));
+        self.rolled_hp = Some(max_hp.saturating_sub(self.natural_max_hp(shelves) - PROBE));
+    }
+
+    /// Takes a spell off the sheet.
+    pub fn forget(&mut self, spell: &Id) {
+        self.spells.retain(|id| id != spell);
+        self.unprepared.retain(|id| id != spell);
+        self.spell_classes.remove(spell);
+    }
+
+    /// Takes off the spells that are put down to a class or a feature.
+    pub fn forget_spells_of(&mut self, giver: &Id) {
+        let given = self.spell_classes.iter().filter(|(_, by)| *by == giver);
+        let given: Vec<_> = given.map(|(spell, _)| spell.clone()).collect();
+        given.iter().for_each(|spell| self.forget(spell));
+    }
+
+    /// Takes a feature off the sheet, with the spells that were picked for it.
+    pub fn lose(&mut self, feature: &Id) {
+        self.features.retain(|id| id != feature);
+        self.traded.retain(|id| id != feature);
+        self.forget_spells_of(feature);
+    }
+
     /// The values that are out of range. A name that the library lacks is no problem: it is kept,
     /// and gives nothing.
     pub fn problems(&self, shelves: Shelves<'_>) -> Vec<Problem> {
@@ -137,6 +178,8 @@ impl Character {
             check.within("scores", score, 1..=limits::SCORE.into());
         }
         check.within("max-hp", self.max_hp.unwrap_or(1), 1..=limits::AMOUNT);
+        check.within("rolled-hp", self.rolled_hp.unwrap_or(1), 1..=limits::AMOUNT);
+        check.list("tools", self.training.tools.len().max(self.tool_expertise.len()));
         check.within("base-ac", self.base_ac.unwrap_or(0), 0..=1000);
         check.within("ac", self.ac.unwrap_or(0), 0..=1000);
         self.saves.values().for_each(|bonus| check.small("saves", Some(*bonus)));
@@ -161,6 +204,8 @@ impl Character {
             (Kind::Spell, &mut self.spells),
             (Kind::Spell, &mut self.unprepared),
             (Kind::Item, &mut self.masteries),
+            (Kind::Item, &mut self.training.tools),
+            (Kind::Item, &mut self.tool_expertise),
         ] {
             let mut seen = BTreeSet::new();
             ids.iter_mut().for_each(|id| respell(kind, id));

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{Combatant, Life, Sheet};
-use crate::content::{Entry, Node, Problem, Shelves, Validator};
+use super::{Combatant, Inventory, Life, Sheet};
+use crate::content::{Effect, Entry, Node, Pool, Problem, Shelves, Validator};
 use crate::limits;
 use crate::words::Condition;
 
@@ -40,21 +40,32 @@ impl Combatant {
                 .into_iter()
                 .for_each(|it| check.small("chips.power", Some(it)));
         }
-        check.list("inventory", self.inventory.stacks.len().max(self.inventory.equipped.len()));
-        for stack in self.inventory.stacks.iter().take(limits::LIST) {
+        self.inventory.check(&mut check);
+        check.text("note", &self.note, limits::TEXT);
+        check.list("counters", self.counters.len());
+        self.counters.iter().take(limits::LIST).for_each(|counter| check.counter(counter));
+        check.list("budget", self.budget.swings.len().max(self.budget.once.len()));
+        check.list("budget", self.budget.recharges.len().max(self.budget.light_weapons.len()));
+        check.problems
+    }
+}
+
+impl Inventory {
+    pub(crate) fn check(&self, check: &mut Validator<'_>) {
+        check.list("inventory", self.stacks.len().max(self.equipped.len()));
+        for stack in self.stacks.iter().take(limits::LIST) {
             check.name("inventory.name", &stack.name);
             check.list("inventory.spares", stack.spares.len());
             check.within("inventory.count", stack.count, 1..=limits::AMOUNT);
         }
-        let carried = self
-            .inventory
-            .equipped
-            .iter()
-            .take(limits::LIST)
-            .all(|(_, item)| self.inventory.count(item) > 0);
+        let carried = self.equipped.iter().take(limits::LIST).all(|(_, item)| self.count(item) > 0);
         check.require(carried, "inventory.equipped", "names an item that is not carried");
-        check.list("budget", self.budget.swings.len().max(self.budget.once.len()));
-        check.list("budget", self.budget.recharges.len().max(self.budget.light_weapons.len()));
-        check.problems
+    }
+}
+
+impl Validator<'_> {
+    pub(crate) fn counter(&mut self, counter: &Pool) {
+        self.name("counter", &counter.name);
+        self.node(Node::Effect(&Effect { pools: vec![counter.clone()], ..Effect::default() }), 0);
     }
 }

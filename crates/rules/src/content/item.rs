@@ -9,7 +9,9 @@ use serde_with::SerializeDisplay;
 
 use super::{Action, AttackKind, Cost, Effect, Formula, Steps, Tag};
 use crate::notation::{is_default, text_or_number};
-use crate::words::{ArmorKind, BadText, Category, Edition, Id, Name, Property, Set, Slot, words};
+use crate::words::{
+    Ability, ArmorKind, BadText, Category, Edition, Id, Name, Property, Set, Slot, words,
+};
 
 /// Something that can be carried.
 #[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
@@ -36,6 +38,8 @@ pub struct Item {
     pub rarity: Option<Rarity>,
     /// Whether its `ac`, its `effect` and its weapon's `bonus` and `hit` need attunement.
     pub attunement: bool,
+    /// For a tool, the ability that its checks usually take.
+    pub tool: Option<Ability>,
     /// How it attacks.
     pub weapon: Option<Weapon>,
     /// How it protects, if it is body armor.

@@ -21,6 +21,7 @@ mod guarded;
 mod item;
 mod library;
 mod modifier;
+mod only_named;
 mod procedures;
 mod shelves;
 mod shorthands;

@@ -393,6 +393,8 @@ pub struct Training {
     pub weapons: Vec<Id>,
     /// The martial weapons that have one of these properties.
     pub martial_with: Set<Property>,
+    /// Tools, by their items.
+    pub tools: Vec<Id>,
 }
 
 impl Training {
@@ -420,6 +422,9 @@ impl Training {
         self.martial_with |= other.martial_with;
         for weapon in &other.weapons {
             self.weapons.extend((!self.weapons.contains(weapon)).then(|| weapon.clone()));
+        }
+        for tool in &other.tools {
+            self.tools.extend((!self.tools.contains(tool)).then(|| tool.clone()));
         }
     }
 }

@@ -23,6 +23,8 @@ pub struct Spell {
     /// The level. A cantrip's is 0.
     #[serde_with(skip_apply)]
     pub level: u8,
+    /// Whether its level and school are not known. It then takes a slot only if a cast names one.
+    pub unlevelled: bool,
     /// The school.
     #[serde_with(skip_apply)]
     pub school: School,

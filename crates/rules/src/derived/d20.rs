@@ -87,6 +87,11 @@ pub(crate) enum TestKind {
     /// A death save names no ability, so it has no bonus and never fails by itself.
     DeathSave,
     Check(Check),
+    Tool {
+        ability: Ability,
+        trained: bool,
+        expert: bool,
+    },
     /// A DEX check, unless a stat block prints its bonus.
     Initiative,
 }
@@ -268,6 +273,18 @@ impl Combatant {
         self.test(TestKind::Check(check), &mut Situation::default(), None, true)
     }
 
+    /// A check with a tool as it stands now.
+    pub fn tool_check(&self, tool: &Id, ability: Ability) -> Test {
+        self.test(self.with_tool(tool, ability), &mut Situation::default(), None, true)
+    }
+
+    pub(crate) fn with_tool(&self, tool: &Id, ability: Ability) -> TestKind {
+        let profile = self.profile();
+        let (trained, expert) =
+            (profile.training.tools.contains(tool), profile.tool_expertise.contains(tool));
+        TestKind::Tool { ability, trained, expert }
+    }
+
     /// Its initiative roll as it stands now.
     pub fn initiative(&self) -> Test {
         let mut situation = Situation { tags: Tag::Initiative.into(), ..Situation::default() };
@@ -329,6 +346,7 @@ impl Combatant {
             TestKind::Initiative => {
                 (Roll::Check, Some(Ability::Dex), profile.printed_initiative.as_ref(), false)
             }
+            TestKind::Tool { ability, trained, .. } => (Roll::Check, Some(ability), None, trained),
             TestKind::Check(check) => {
                 situation.skill = check.skill();
                 let printed = check.skill().and_then(|skill| profile.printed_skills.get(&skill));
@@ -346,7 +364,9 @@ impl Combatant {
             test.bonus.add(ability.short(), self.scores().modifier(ability));
             if trained {
                 test.bonus.add("proficiency", profile.proficiency);
-                if situation.skill.is_some_and(|skill| profile.expertise.contains(skill)) {
+                if situation.skill.is_some_and(|skill| profile.expertise.contains(skill))
+                    || matches!(kind, TestKind::Tool { expert: true, .. })
+                {
                     test.bonus.add("expertise", profile.proficiency);
                     situation.tags |= Tag::Expertise;
                 }

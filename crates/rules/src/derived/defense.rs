@@ -28,6 +28,10 @@ impl Combatant {
         let worn =
             self.profile().body_armor.as_ref().and_then(|item| Some((item, item.armor.as_ref()?)));
         let (armored, cursed) = match (worn, self.profile().natural_ac) {
+            (_, NaturalAc::Typed(typed)) => {
+                ac.add("typed", typed);
+                (worn.is_some(), false)
+            }
             (Some((item, armor)), _) => {
                 ac.add(&item.name, armor.base);
                 match armor.weight {
@@ -60,9 +64,16 @@ impl Combatant {
                 }
             }
         });
+        let is_typed = self.profile().natural_ac == NaturalAc::Typed(ac.total);
         self.fold(Concern::Ac, situation, attacker, |held, modifier| {
             if let Modifier::Ac(formula) = modifier {
-                ac.add(held.name, self.scope(held.power).fixed(formula));
+                let bonus = self.scope(held.power).fixed(formula);
+                if is_typed && held.chip.is_none() && self.profile().in_typed_ac.contains(held.name)
+                {
+                    ac.pass_over(&format!("{} (in the typed AC)", held.name), bonus);
+                } else {
+                    ac.add(held.name, bonus);
+                }
             }
         });
         if let Some(cover) = cover {

@@ -6,16 +6,18 @@ mod veil;
 
 pub use given::{Standing, Unused};
 pub use rolls::{Amount, Outcome, Purpose, TestRoll, Wound};
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 pub(crate) use veil::{Veil, Veiled, plain_name};
 
-use crate::combatant::{Combatant, CombatantId};
+use crate::combatant::{Character, Combatant, CombatantId};
 use crate::command::Edit;
 use crate::content::{Boundary, Kind, Moment};
 use crate::derived::Breakdown;
 use crate::dice::Rolled;
 use crate::table::TableRule;
-use crate::words::{Edition, Id, Name, Side, Slot, words};
+use crate::words::{Coins, Edition, Id, Name, Side, Slot, words};
 
 /// A combatant as it was when something happened, so that a log can be written for any seat
 /// without the table.
@@ -72,9 +74,20 @@ pub enum Event {
     /// Left the table.
     #[non_exhaustive]
     Left { who: Who },
-    /// The GM overrode something.
+    /// Something was overridden. For a whole sheet, it `was` this one before.
     #[non_exhaustive]
-    Edited { who: Who, edit: Edit },
+    Edited {
+        who: Who,
+        edit: Edit,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        was: Option<Arc<Character>>,
+    },
+    /// A purse, or with nobody the stash, `gained` and `paid` coins, and has `left`.
+    #[non_exhaustive]
+    Coins { who: Option<Who>, gained: Coins, paid: Coins, left: Coins },
+    /// The stash gained an item, or lost it if `change` is negative, and has `left`.
+    #[non_exhaustive]
+    Stashed { item: Name, change: i32, left: u32 },
     /// Reached `level` in a class, and gained `hp` hit points.
     #[non_exhaustive]
     LevelledUp { who: Who, class: Name, level: u8, hp: i32 },
@@ -317,10 +330,12 @@ impl Event {
             | Self::HeldBack { who, .. }
             | Self::Rested { who, .. }
             | Self::GainsNothing { who, .. } => Some(who),
-            Self::Rolled { who, .. } | Self::AppRolled { who, .. } | Self::Unused { who, .. } => {
-                who.as_ref()
-            }
-            Self::EntrySaved { .. }
+            Self::Rolled { who, .. }
+            | Self::AppRolled { who, .. }
+            | Self::Unused { who, .. }
+            | Self::Coins { who, .. } => who.as_ref(),
+            Self::Stashed { .. }
+            | Self::EntrySaved { .. }
             | Self::EntryDeleted { .. }
             | Self::EntriesImported { .. }
             | Self::RuleSet { .. }

@@ -155,7 +155,7 @@ impl Play<'_> {
                 self.deeper(|play| commands.iter().try_for_each(|it| play.command(it)))
             }
             C::Give { who, item, count } => self.give(self.at(*who)?, item, *count).map(drop),
-            C::Take { who, item, count } => self.take(self.at(*who)?, item, *count),
+            C::Take { who, item, count } => self.take(self.at(*who)?, item, *count).map(drop),
             C::Equip { who, items, slot, give } => self.equip(self.at(*who)?, items, *slot, *give),
             C::Unequip { who, item } => self.unequip(self.at(*who)?, item),
             C::Set { who, edits } => {
@@ -198,11 +198,18 @@ impl Play<'_> {
             C::StartFight(start) => self.start_fight(start),
             C::EndFight { award, clear } => self.end_fight(*award, *clear),
             C::AwardXp(xp) => self.award_xp(*xp),
-            C::ShortRest { hit_dice } => self.short_rest(hit_dice),
+            C::ShortRest { hit_dice } => self.short_rest(hit_dice, false),
+            C::ShortRestAsNeeded { hit_dice } => self.short_rest(hit_dice, true),
             C::LongRest => self.long_rest(),
-            C::HitDice { who, count } => self.spend_hit_dice(self.at(*who)?, *count),
+            C::HitDice { who, count } => self.spend_hit_dice(self.at(*who)?, *count, false),
             C::Wait(rounds) => self.wait(*rounds),
             C::Edition(edition) => self.set_edition(*edition),
+            C::Coins { holder, gained, paid } => self.change_coins(*holder, *gained, *paid),
+            C::GiveToStash { item, count } => self.give_to_stash(item, *count),
+            C::TakeFromStash { item, count } => self.take_from_stash(item, *count).map(drop),
+            C::Pass { from, to, item, count } => self.pass(*from, *to, item, *count),
+            C::PassCoins { from, to, coins } => self.pass_coins(*from, *to, *coins),
+            C::Split => self.split(),
         }
     }
 

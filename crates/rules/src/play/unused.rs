@@ -35,6 +35,7 @@ pub(super) enum Setting {
     Magical,
     Group,
     Cleave,
+    Tool,
 }
 
 impl Options {
@@ -67,6 +68,7 @@ impl Options {
             magical,
             group,
             cleave,
+            tool,
         } = self;
         let all = [
             (Setting::Mode, mode.map(Word::key)),
@@ -93,6 +95,7 @@ impl Options {
             (Setting::Extra, (!extra.is_empty()).then_some("extra damage")),
             (Setting::Magical, magical.then_some("magical")),
             (Setting::Group, group.then_some("group")),
+            (Setting::Tool, tool.is_some().then_some("tool")),
             (Setting::Cleave, cleave.then_some("cleave")),
         ];
         all.into_iter().filter_map(|(setting, name)| Some((setting, name?)))

@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use super::{Grant, NaturalAc, Profile, Sources};
 use crate::combatant::{Character, ClassLevel};
-use crate::content::{Background, Class, Effect, Modifier, Race, Shelves, Subclass};
+use crate::content::{
+    Background, Class, Clause, Effect, Entry, Guarded, Kind, Modifier, Shelves, Subclass,
+};
 use crate::words::{Ability, CreatureType, Id, Name, Set, Word};
 
 /// The speed of a race that does not say, or that the library lacks.
@@ -26,7 +28,7 @@ impl Profile {
             (sheet.scores, sheet.expertise, sheet.training.clone());
         (self.printed_saves, self.printed_skills) = (sheet.saves.clone(), sheet.skills.clone());
         self.natural_ac = match sheet.ac {
-            Some(ac) => NaturalAc::Printed { ac, armored: false },
+            Some(ac) => NaturalAc::Typed(ac),
             None => NaturalAc::Base(sheet.base_ac.unwrap_or(10)),
         };
 
@@ -39,6 +41,11 @@ impl Profile {
         grants.extend(self.add_classes(shelves, &classes));
         let background = shelves.get::<Background>(&Id::new(&sheet.background));
         self.training.skills.extend(background.iter().flat_map(|it| it.skills));
+        let tool = background
+            .and_then(|it| shelves.without_others().entry(Kind::Item, &Id::new(&it.tool)));
+        self.training
+            .tools
+            .extend(tool.map(Entry::id).filter(|id| !sheet.training.tools.contains(id)));
         let origin = background.and_then(|it| shelves.get::<Effect>(it.feat.as_ref()?));
         let origin = origin.filter(|feat| !sheet.features.iter().any(|id| id.is_of(&feat.name)));
         for feature in
@@ -62,20 +69,26 @@ impl Profile {
             (self.training.armor, self.training.categories) = (Set::all(), Set::all());
         }
         self.add_gear(shelves, sources, grants);
-        self.base_hp = sheet.max_hp.unwrap_or_else(|| self.average_hp(&classes));
+        self.base_hp =
+            sheet.max_hp.unwrap_or_else(|| self.hp_from_levels(&classes, sheet.rolled_hp));
+        self.tool_expertise.clone_from(&sheet.tool_expertise);
+        if sheet.ac.is_some() {
+            let lasting =
+                self.features.iter().filter(|it| it.effect.modifiers.iter().any(is_lasting_ac));
+            self.in_typed_ac = lasting.map(|it| it.effect.name.clone()).collect();
+        }
         self.add_known_spells(shelves, sheet, &classes);
     }
 
     fn add_race(&mut self, shelves: Shelves<'_>, sheet: &Character) -> Vec<Grant> {
-        let race = shelves.get::<Race>(&Id::new(&sheet.race));
-        let parent = race.and_then(|race| shelves.get::<Race>(race.parent.as_ref()?));
-        let lineage = || race.into_iter().chain(parent);
+        let lineage = shelves.lineage(&sheet.race);
+        let lineage = || lineage.clone();
         self.kin = lineage().map(|race| Id::new(&race.name)).collect();
         self.size = lineage().find_map(|race| race.size).unwrap_or_default();
         let speed = sheet.speed.or_else(|| lineage().find_map(|race| race.speed));
         self.base_speed = speed.unwrap_or(DEFAULT_SPEED).into();
         let mut grants = Vec::new();
-        for race in lineage().rev() {
+        for race in lineage().collect::<Vec<_>>().into_iter().rev() {
             gain(&mut grants, &race.features, &race.name, self.level, None);
         }
         grants
@@ -107,8 +120,8 @@ impl Profile {
         all
     }
 
-    /// The first level gives the whole hit die, and each later one its average rounded up.
-    fn average_hp(&self, classes: &Classes<'_>) -> i32 {
+    /// Unless they were rolled, the first hit die is whole, and each later one its average rounded up.
+    fn hp_from_levels(&self, classes: &Classes<'_>, rolled: Option<i32>) -> i32 {
         let con = self.scores.modifier(Ability::Con);
         let dice = classes
             .iter()
@@ -123,8 +136,19 @@ impl Profile {
             })
         });
         let classless = if classes.is_empty() { 10 } else { 0 };
-        levels.chain(toughness).fold(classless, i32::saturating_add).clamp(1, crate::limits::AMOUNT)
+        let dice = match rolled {
+            Some(rolled) => rolled.saturating_add(con * i32::from(self.level)),
+            None => levels.fold(classless, i32::saturating_add),
+        };
+        toughness.fold(dice, i32::saturating_add).clamp(1, crate::limits::AMOUNT)
     }
+}
+
+/// Whether it is a bonus to AC that a sheet would print: one that rests on nothing, or on what is worn.
+fn is_lasting_ac(modifier: &Guarded<Modifier>) -> bool {
+    let is_of_gear =
+        |clause: &Clause| matches!(clause, Clause::Own(it) if !(it.wears | it.wears_no).is_empty());
+    matches!(modifier.what, Modifier::Ac(_)) && modifier.when.0.iter().all(is_of_gear)
 }
 
 /// Adds the features that `level` has reached. A later one replaces an earlier one of its name.

@@ -18,7 +18,9 @@ pub use moves::{Arms, KnownSpell, Move, PoolSize, SpellCost};
 use sources::Sources;
 
 use crate::combatant::{Combatant, Power, Sheet};
-use crate::content::{Effect, Item, Modifier, Moment, Routine, Shelves, Training};
+use crate::content::{
+    Action, Cost, Effect, Item, Modifier, Moment, Pool, Routine, Shelves, Targets, Training,
+};
 use crate::derived::{Concern, ConditionRules, Scope};
 use crate::words::{
     Ability, ArmorKind, Challenge, Condition, CreatureType, Edition, Id, Name, Scores, Set, Size,
@@ -78,6 +80,9 @@ pub struct Profile {
     /// The edition of the campaign that it was compiled for.
     pub(crate) campaign: Edition,
     pub(crate) natural_ac: NaturalAc,
+    /// The features and gear whose bonus a typed AC has in it already.
+    pub(crate) in_typed_ac: Vec<Name>,
+    pub(crate) tool_expertise: Vec<Id>,
     pub(crate) printed_saves: BTreeMap<Ability, i32>,
     pub(crate) printed_skills: BTreeMap<Skill, i32>,
     /// The spellcasting abilities of its classes or its stat block.
@@ -96,10 +101,12 @@ pub struct Profile {
     sources: Option<Sources>,
 }
 
-/// Where AC starts for someone with no equipped body armor.
+/// Where AC starts, apart from equipped body armor.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum NaturalAc {
-    /// A number from a stat block or a paper sheet, which may include armor.
+    /// A number from a paper sheet, which holds whatever is worn.
+    Typed(i32),
+    /// A number from a stat block, which may include armor.
     Printed { ac: i32, armored: bool },
     /// A base that DEX is added to.
     Base(i32),
@@ -177,6 +184,7 @@ impl Profile {
                 profile.wear_over(own, form);
             }
         }
+        sources.counters.iter().for_each(|counter| profile.add_counter(counter));
         profile.bind_features(shelves, &sources.inventory);
         for standard in shelves.standard_actions() {
             profile.add_moves(standard, profile.power(standard.ability, profile.level));
@@ -230,6 +238,24 @@ impl Profile {
                 concerns,
             });
         }
+    }
+
+    /// A counter gives way to a pool of its name, which a feature has once its rules are written.
+    fn add_counter(&mut self, counter: &Pool) {
+        if self.pool(&Id::new(&counter.name)).is_some() {
+            return;
+        }
+        let action = Action {
+            cost: Some(Cost::Free),
+            passive: true,
+            targets: Some(Targets::Own),
+            uses: counter.uses.clone(),
+            recovers: counter.recovers,
+            ..Action::default()
+        };
+        let effect =
+            Effect { name: counter.name.clone(), actions: vec![action], ..Effect::default() };
+        self.add_moves(&Arc::new(effect), self.power(None, self.level));
     }
 
     fn add_training(&mut self, grants: &[Grant]) {

@@ -15,7 +15,7 @@ pub use records::{Change, Key, Record};
 pub(crate) use roster::CombatantMut;
 use roster::Roster;
 
-use crate::combatant::{Charges, Chip, Combatant, CombatantId, Serial};
+use crate::combatant::{Charges, Chip, Combatant, CombatantId, Inventory, Serial};
 use crate::content::{Library, Procedures, Shelves, Tag};
 use crate::derived::Situation;
 use crate::notation::is_default;
@@ -51,6 +51,8 @@ pub struct Scene {
     pub edition: Edition,
     /// The table rules that are not at their [usual default](TableRule::is_on_by_default).
     pub flipped: Set<TableRule>,
+    /// The party's common purse and inventory.
+    pub stash: Inventory,
     /// The charges of items that were taken from someone, until they are given on or a night passes.
     pub(crate) in_passing: Vec<(Id, Charges)>,
 }
@@ -100,6 +102,11 @@ impl Table {
     /// Game time in rounds of six seconds.
     pub fn clock(&self) -> u64 {
         self.scene.clock
+    }
+
+    /// The party's common purse and inventory.
+    pub fn stash(&self) -> &Inventory {
+        &self.scene.stash
     }
 
     /// The edition that the campaign plays.

@@ -224,6 +224,7 @@ impl Viewer {
             }
             Event::Rolled { who, rolled: _ } => if_known.map(|()| who.as_mut())?,
 
+            Event::Coins { who, gained: _, paid: _, left: _ } => if_known.map(|()| who.as_mut())?,
             Event::AppRolled { who, about, faces: _ } => {
                 if_known.filter(|()| !veils.cause(about))?;
                 Some(who.as_mut()?)
@@ -236,7 +237,8 @@ impl Viewer {
             }
 
             // For the GM alone.
-            Event::GroupTested { succeeded: _, of: _, succeeds: _ }
+            Event::Edited { who: _, edit: Edit::GmNote(_), was: _ }
+            | Event::GroupTested { succeeded: _, of: _, succeeds: _ }
             | Event::Untyped { who: _ }
             | Event::Differs { who: _, before: _, after: _ }
             | Event::EntrySaved { kind: _, name: _, replaced: _ }
@@ -245,14 +247,21 @@ impl Viewer {
 
             // For whoever sees the subject.
             Event::Left { who }
-            | Event::Edited { who, edit: Edit::Hidden(false) }
+            | Event::Edited { who, edit: Edit::Hidden(false), was: _ }
             | Event::Transformed { who, form: _ }
             | Event::TurnStarted { who, lair: _ }
             | Event::TurnResumed { who, lair: _ } => Some(who),
 
+            // A player's notes are for that player.
+            Event::Edited { who, edit, was } => {
+                if_known.filter(|()| !matches!(edit, Edit::Notes(_)) || self.controls(who.id))?;
+                let now = if let Edit::Sheet(sheet) = edit { Some(sheet) } else { None };
+                now.into_iter().chain(was).for_each(|sheet| self.keep_notes(who.id, sheet));
+                Some(who)
+            }
+
             // For whoever knows the subject.
-            Event::Edited { who, edit: _ }
-            | Event::LevelledUp { who, class: _, level: _, hp: _ }
+            Event::LevelledUp { who, class: _, level: _, hp: _ }
             | Event::GainedXp { who, xp: _, total: _ }
             | Event::Items { who, item: _, change: _, left: _ }
             | Event::Equipped { who, item: _, slot: _ }
@@ -267,6 +276,7 @@ impl Viewer {
             // For everyone.
             Event::RuleSet { rule: _, on: _ }
             | Event::EditionSet { edition: _ }
+            | Event::Stashed { item: _, change: _, left: _ }
             | Event::RoundStarted { round: _ }
             | Event::FightEnded { rounds: _ }
             | Event::TimePassed { rounds: _ }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Viewer;
 use crate::combatant::{Combatant, Sheet};
-use crate::content::{Entry, Group, Kind, Library, Node, Validator};
+use crate::content::{Entry, Group, Kind, Library, Node, Shelves, Validator};
 use crate::table::Table;
 use crate::words::Id;
 
@@ -18,7 +18,8 @@ impl Viewer {
         }
         let known = || table.combatants.iter().filter(|it| self.knows(*it));
         let mut references = Validator::noting_references(shelves);
-        known().for_each(|it| self.note_held(table, it, &mut references));
+        known().for_each(|it| self.note_held(table, shelves, it, &mut references));
+        table.stash().stacks.iter().for_each(|stack| references.note(Kind::Item, &stack.item));
         let mut wanted = references.take_references();
 
         let sheets = known().filter_map(Combatant::character);
@@ -45,10 +46,19 @@ impl Viewer {
         shown
     }
 
-    fn note_held(&self, table: &Table, it: &Combatant, references: &mut Validator<'_>) {
+    fn note_held(
+        &self,
+        table: &Table,
+        shelves: Shelves<'_>,
+        it: &Combatant,
+        references: &mut Validator<'_>,
+    ) {
         if let Sheet::Character(sheet) = &it.sheet {
             sheet.references().for_each(|(kind, id)| references.note(kind, id));
-            references.note(Kind::Race, &Id::new(&sheet.race));
+            shelves
+                .for_edition(it.edition())
+                .lineage(&sheet.race)
+                .for_each(|race| references.note(Kind::Race, &Id::new(&race.name)));
             references.note(Kind::Background, &Id::new(&sheet.background));
         }
         if let Some(block) = it.stat_block() {

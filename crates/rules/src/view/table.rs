@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{NOBODY, Viewer};
-use crate::combatant::{Combatant, Form, Health, Life, Sheet};
+use crate::combatant::{Character, Combatant, CombatantId, Form, Health, Life, Sheet};
 use crate::content::{Creature, Library, Shelves};
 use crate::table::{Fight, Place, Scene, Table};
 use crate::words::Name;
@@ -18,6 +18,7 @@ impl Viewer {
     /// - Those whom it does not [see](Self::sees) are gone, and their turns are nobody's.
     /// - Those whom it does not [know](Self::knows) are stand-ins with a blank stat block. Only
     ///   their name, side, absence, [`health`](Combatant::health), form's name and chips are true.
+    /// - The GM's notes are gone, and so are those of other players.
     /// - Secret chips are gone, and the rest hold no name or number of someone who is not known.
     /// - The homebrew is the standard conditions, what the known combatants hold, and what their
     ///   classes offer.
@@ -36,6 +37,7 @@ impl Viewer {
             clock: table.scene.clock,
             edition: table.scene.edition,
             flipped: table.scene.flipped,
+            stash: table.scene.stash.clone(),
             ..Scene::default()
         };
         let mut shown = Table::with_homebrew(self.homebrew(library, table));
@@ -47,7 +49,10 @@ impl Viewer {
     }
 
     fn known(&self, table: &Table, it: &Combatant) -> Combatant {
-        let mut copy = it.clone();
+        let mut copy = Combatant { note: String::new(), ..it.clone() };
+        if let Sheet::Character(sheet) = &mut copy.sheet {
+            self.keep_notes(it.id, sheet);
+        }
         self.copy_chips(table, it, &mut copy);
         copy.bond.take_if(|bond| table.combatant(bond.summoner).is_none_or(|by| !self.sees(by)));
         copy.concentration.take_if(|held| held.secret);
@@ -57,6 +62,13 @@ impl Viewer {
             copy.life = Life::with_hp(copy.max_hp().max(1));
         }
         copy
+    }
+
+    /// Takes a player's notes off a sheet that is not this viewer's.
+    pub(super) fn keep_notes(&self, whose: CombatantId, sheet: &mut Arc<Character>) {
+        if !self.controls(whose) && !sheet.notes.is_empty() {
+            Arc::make_mut(sheet).notes.clear();
+        }
     }
 
     /// Built up from nothing, so that a new field of a combatant is secret until it is copied here.

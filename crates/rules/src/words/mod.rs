@@ -1,6 +1,7 @@
 //! The game's vocabulary: small values that are copied freely and read in any letter case.
 
 mod challenge;
+mod coins;
 mod edition;
 mod id;
 mod scores;
@@ -10,12 +11,13 @@ mod table_rule;
 mod terms;
 
 pub use challenge::Challenge;
+pub use coins::{Coin, Coins};
 pub use edition::Edition;
 pub use id::{Id, Name};
 pub use scores::{Check, Scores, modifier};
 pub use span::{Span, Unit};
 pub(crate) use spelling::words;
-pub use spelling::{BadText, Unknown, Word, nearest};
+pub use spelling::{BadText, Unknown, Word, nearest, whole_number};
 pub use table_rule::TableRule;
 pub use terms::*;
 

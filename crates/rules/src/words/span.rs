@@ -64,15 +64,32 @@ impl FromStr for Span {
             "until ended" | "until dispelled" => return Ok(Self::UntilEnded),
             _ => {}
         }
-        let (count, unit) = lower.split_at(lower.bytes().take_while(u8::is_ascii_digit).count());
-        let unit = unit.trim().trim_end_matches('s');
-        let unit = Unit::ALL.iter().find(|known| !unit.is_empty() && known.key().starts_with(unit));
-        match (count.parse(), unit) {
-            (Ok(count), Some(&unit)) => Ok(Self::Timed(count, unit)),
-            _ => Err(BadText(format!(
+        let bad = || {
+            BadText(format!(
                 "\"{text:.40}\" is no length of time: give rounds, minutes, hours or days, as in 10m"
-            ))),
+            ))
+        };
+        let (mut span, mut rest) = (None, lower.as_str());
+        while !rest.is_empty() {
+            let (count, named) = rest.split_at(rest.bytes().take_while(u8::is_ascii_digit).count());
+            let (unit, next) =
+                named.split_at(named.find(|it: char| it.is_ascii_digit()).unwrap_or(named.len()));
+            let unit = unit.trim_matches([' ', ',']).trim_end_matches(" and").trim_end_matches('s');
+            let unit = if unit == "hr" { "hour" } else { unit };
+            let unit =
+                Unit::ALL.iter().find(|known| !unit.is_empty() && known.key().starts_with(unit));
+            let (count, &unit) = count.parse::<u32>().ok().zip(unit).ok_or_else(bad)?;
+            // `1h30m` is counted in its smallest unit, which comes last.
+            let earlier = match span {
+                Some(Self::Timed(count, larger)) if larger.rounds() > unit.rounds() => {
+                    count.saturating_mul(larger.rounds() / unit.rounds())
+                }
+                Some(_) => return Err(bad()),
+                None => 0,
+            };
+            (span, rest) = (Some(Self::Timed(earlier.saturating_add(count), unit)), next);
         }
+        span.ok_or_else(bad)
     }
 }
 

@@ -79,6 +79,15 @@ impl fmt::Display for Unknown {
 
 impl std::error::Error for Unknown {}
 
+/// A whole number as people type it: `-3`, `+2`, `6,500`.
+pub fn whole_number(text: &str) -> Option<i64> {
+    let text = text.trim().replace('−', "-");
+    let mut groups = text.trim_start_matches(['-', '+']).split(',');
+    let leads = groups.next().is_some_and(|first| (1..=3).contains(&first.len()));
+    let is_grouped = leads && groups.all(|group| group.len() == 3);
+    if is_grouped { text.replace(',', "") } else { text }.parse().ok()
+}
+
 /// Up to three of the known names that look most like `name`, best first.
 pub fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Vec<String> {
     let wanted = Id::new(name);

@@ -23,6 +23,8 @@ words! {
         GuidanceAsksFirst = "guidance-asks-first" "The holder of Guidance or Resistance chooses the roll",
         /// Off by default: whoever is stable regains 1 hit point after 1d4 hours.
         StableCharactersWake = "stable-characters-wake" "The stable wake after 1d4 hours",
+        /// Off by default. Only a program with seats reads it, to let players change their own sheets.
+        PlayersKeepSheets = "players-keep-sheets" "Players keep their own sheets",
     }
 }
 
@@ -39,7 +41,8 @@ impl TableRule {
 
     /// Whether it is on in the printed rules, if they say.
     pub fn printed(self) -> Option<bool> {
-        (self != Self::GmConfirms).then_some(!self.is_on_by_default())
+        (!matches!(self, Self::GmConfirms | Self::PlayersKeepSheets))
+            .then_some(!self.is_on_by_default())
     }
 
     /// Each rule that has a printed value, with that value.

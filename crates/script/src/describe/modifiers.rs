@@ -163,7 +163,14 @@ impl Wording<'_> {
         ];
         let skills = training.skills.iter().map(|skill| skill.label().to_owned());
         let weapons = self.names(Kind::Item, &training.weapons);
-        join(others.into_iter().chain(weapons).chain(skills), ", ")
+        join(
+            others
+                .into_iter()
+                .chain(weapons)
+                .chain(self.names(Kind::Item, &training.tools))
+                .chain(skills),
+            ", ",
+        )
     }
 
     fn spell_change(self, change: &SpellChange) -> String {

@@ -10,6 +10,7 @@ use super::wording::Wording;
 
 pub(super) fn subtitle(spell: &Spell) -> String {
     let kind = match spell.level {
+        _ if spell.unlevelled => "Spell of unknown level".to_owned(),
         0 => format!("{} cantrip", spell.school.label()),
         level => format!("{}-level {}", ordinal(level), spell.school),
     };

@@ -1,7 +1,7 @@
 //! A command in a few words, for the undo button.
 
 use rollwright_rules::words::{Id, Name, Word};
-use rollwright_rules::{CombatantId, Command, Event, Played, Who};
+use rollwright_rules::{CombatantId, Command, Event, Holder, Played, Who};
 
 use super::table::edited;
 use super::{clause, listed};
@@ -16,6 +16,7 @@ pub fn label(played: &Played) -> String {
         0..=2 => listed(&ids.iter().map(name).filter(|it| !it.is_empty()).collect::<Vec<_>>()),
         count => format!("{count} combatants"),
     };
+    let holder = |holder: &Holder| holder.combatant().map_or("the stash", |id| name(&id));
     let by = |what: &str, who| format!("{what}{}", clause("by", name(who)));
     let on = |what: String, who: &[CombatantId]| what + &clause("on", &names(who));
     let title = |id: &Id| {
@@ -48,6 +49,15 @@ pub fn label(played: &Played) -> String {
         Command::Take { who, item, .. } => {
             format!("Take {}{}", title(item), clause("from", name(who)))
         }
+        Command::GiveToStash { item, .. } => format!("Give {} to the stash", title(item)),
+        Command::TakeFromStash { item, .. } => format!("Take {} from the stash", title(item)),
+        Command::Pass { to, item, .. } => format!("Pass {} to {}", title(item), holder(to)),
+        Command::PassCoins { to, coins, .. } => format!("Pass {coins} to {}", holder(to)),
+        Command::Coins { holder: who, gained, paid } if paid.is_empty() => {
+            format!("{gained} to {}", holder(who))
+        }
+        Command::Coins { holder: who, paid, .. } => format!("{paid} from {}", holder(who)),
+        Command::Split => "Share the coins".to_owned(),
         Command::Equip { who, .. } => format!("Equip {}", name(who)),
         Command::Unequip { item, .. } => format!("Put away {}", title(item)),
         Command::Set { who, edits } => match &edits[..] {
@@ -101,7 +111,7 @@ pub fn label(played: &Played) -> String {
         Command::Order { who, .. } => format!("Move {} in the order", names(who)),
         Command::EndFight { .. } => "End the fight".to_owned(),
         Command::AwardXp(xp) => format!("Award {xp} XP"),
-        Command::ShortRest { .. } => "Short rest".to_owned(),
+        Command::ShortRest { .. } | Command::ShortRestAsNeeded { .. } => "Short rest".to_owned(),
         Command::LongRest => "Long rest".to_owned(),
         Command::HitDice { who, .. } => by("Hit dice", who),
         Command::Wait(rounds) => format!("Wait {}", duration(*rounds)),
@@ -115,6 +125,7 @@ fn title_in(event: &Event) -> Option<&Name> {
         | Event::Used { action: name, .. }
         | Event::Drank { item: name, .. }
         | Event::Items { item: name, .. }
+        | Event::Stashed { item: name, .. }
         | Event::Equipped { item: name, .. } => Some(name),
         _ => None,
     }

@@ -6,6 +6,7 @@ mod label;
 mod mobs;
 mod question;
 mod rolls;
+mod sheets;
 mod states;
 mod table;
 mod wounds;

@@ -22,6 +22,27 @@ pub(super) fn line(event: &Event, viewer: &Viewer) -> Option<Line> {
         Event::Edited { who, edit: Edit::Hidden(false), .. } => {
             Line::plain(format!("{} comes into view", who.name))
         }
+        Event::Edited { who, edit: Edit::Sheet(now), was: Some(was), .. } => {
+            Line::plain(format!("{}: {}", who.name, super::sheets::changes(was, now).join("; ")))
+        }
+        Event::Coins { who, gained, paid, left, .. } => {
+            let does = [("gets", gained), ("pays", paid)]
+                .into_iter()
+                .filter(|(_, coins)| !coins.is_empty());
+            let does: Vec<_> = does.map(|(verb, coins)| format!("{verb} {coins}, ")).collect();
+            Line::plain(format!(
+                "{} {}and has {left}",
+                who.as_ref().map_or("The stash", |who| &who.name),
+                does.concat()
+            ))
+        }
+        Event::Stashed { item, change, left, .. } => {
+            let does = if *change > 0 { "gets" } else { "parts with" };
+            Line::plain(format!(
+                "The stash {does} {} × {item}, and has {left}",
+                change.unsigned_abs()
+            ))
+        }
         Event::Edited { who, edit, .. } => Line::plain(format!("{}: {}", who.name, edited(edit))),
         Event::LevelledUp { who, class, level, hp, .. } => Line::new(
             Tone::Healing,
@@ -153,7 +174,21 @@ pub(super) fn edited(edit: &Edit) -> String {
         Edit::Attuned(id, on) => {
             format!("{}attuned to {}", if *on { "" } else { "not " }, id.title())
         }
-        _ => "sheet changed".to_owned(),
+        Edit::Feature(id, on) => format!("{} {}", if *on { "gains" } else { "loses" }, id.title()),
+        Edit::Spell(id, on) => format!("{} {}", if *on { "learns" } else { "forgets" }, id.title()),
+        Edit::Subclass(id) => format!("takes the subclass {}", id.title()),
+        Edit::RolledHp(hp) => format!("rolled maximum set to {hp} HP"),
+        Edit::Tools(tools) if tools.is_empty() => "trained with no tool".to_owned(),
+        Edit::Tools(tools) => {
+            format!("trained with {}", listed(&tools.iter().map(Id::title).collect::<Vec<_>>()))
+        }
+        Edit::HitDice(left) => format!("hit dice set to {left}"),
+        Edit::Counter(it) => format!("counts {}, {} in all ({})", it.name, it.uses, it.recovers),
+        Edit::NoCounter(id) => format!("no longer counts {}", id.title()),
+        Edit::Notes(_) => "new notes".to_owned(),
+        Edit::GmNote(note) if note.is_empty() => "no note".to_owned(),
+        Edit::GmNote(note) => format!("noted \"{note:.200}\""),
+        _ => "edit the sheet".to_owned(),
     }
 }
 

@@ -1,8 +1,8 @@
 //! What a combatant does: attacks, spells, features and rolls.
 
-use rollwright_rules::content::{Formula, Tag};
+use rollwright_rules::content::{Formula, Item, Tag};
 use rollwright_rules::dice::Dice;
-use rollwright_rules::words::{Id, Mode};
+use rollwright_rules::words::{Check, Id, Mode};
 use rollwright_rules::{Combatant, CombatantId, Command, Options};
 
 use super::Context;
@@ -48,8 +48,22 @@ pub(super) fn save(words: &mut Words, context: &Context<'_>) -> Read {
 
 pub(super) fn check(words: &mut Words, context: &Context<'_>) -> Read {
     let who = context.many(words)?;
-    let check = words.word("a skill or an ability")?.parse()?;
-    Ok(Command::Check { who, check, dc: words.number("dc")?, options: options(words, context)? })
+    let said = words.word("a skill, an ability or a tool")?;
+    let (check, tool) = match said.parse() {
+        Ok(check) => (check, None),
+        Err(unknown) => {
+            let tool = context.find::<Item>(&said).map_err(|_| unknown)?;
+            let lacking =
+                || Error::new(format!("say which ability {} takes, as in ability=dex", tool.name));
+            (
+                Check::Ability(words.value("ability")?.or(tool.tool).ok_or_else(lacking)?),
+                Some(tool.name.clone()),
+            )
+        }
+    };
+    let (dc, mut options) = (words.number("dc")?, options(words, context)?);
+    options.tool = tool;
+    Ok(Command::Check { who, check, dc, options })
 }
 
 pub(super) fn death_save(words: &mut Words, context: &Context<'_>) -> Read {

@@ -4,7 +4,9 @@ mod acting;
 mod calling;
 mod context;
 mod homebrew;
+mod loot;
 mod names;
+mod new_names;
 mod overrides;
 mod ruling;
 mod seating;
@@ -17,6 +19,7 @@ use rollwright_rules::{CombatantId, Command, Input, Outcome, Request};
 pub use acting::parse_options;
 pub use calling::parse_damage;
 pub use context::Context;
+pub(crate) use loot::STASH;
 pub use seating::parse_band;
 pub(crate) use table::AS_PRINTED;
 
@@ -163,6 +166,12 @@ fn command(verb: &Verb, words: &mut Words, context: &Context<'_>) -> Result<Comm
         "add" => seating::add,
         "item" => homebrew::item,
         "set" => overrides::set,
+        "counter" => overrides::counter,
+        "note" => overrides::note,
+        "give" => loot::give,
+        "take" => loot::take,
+        "pass" => loot::pass,
+        "coins" => loot::coins,
         "damage" => overrides::damage,
         "condition" => overrides::condition,
         "fight" => table::fight,

@@ -49,9 +49,11 @@ pub(super) fn keep(verb: &Verb, words: &mut Words, context: &Context<'_>) {
                 || counted.is_some_and(|(_, name)| is_entry(Kind::Creature, name))
         }),
         "encounter" => words.keep_long_name(0, |name| is_entry(Kind::Encounter, name)),
-        "give" | "take" | "unequip" => words.keep_long_name(1, |name| {
+        "give" | "take" | "pass" | "unequip" => words.keep_long_name(1, |name| {
             let id = Id::new(name);
-            is_entry(Kind::Item, name) || context.seen().any(|one| one.inventory.count(&id) > 0)
+            context.table.stash().count(&id) > 0
+                || is_entry(Kind::Item, name)
+                || context.seen().any(|one| one.inventory.count(&id) > 0)
         }),
         "condition" => words.keep_long_name(1, |said| {
             let id = Id::new(said.strip_prefix(['-', '−', '–']).unwrap_or(said));

@@ -1,23 +1,42 @@
-//! The GM's own hand: `set`, `damage` and `condition`.
+//! Changes by hand: `set`, `counter`, `note`, `damage` and `condition`.
 
+use rollwright_rules::content::{Kind, Pool};
 use rollwright_rules::dice::Dice;
 use rollwright_rules::words::{Ability, DamageType, Id, Word};
 use rollwright_rules::{Command, Edit, Lasts, Policy};
 
 use super::Context;
-use crate::words::{number, switch};
+use super::new_names::{NewNames, spelled};
+use crate::words::{List, number, switch};
 use crate::{Error, Words};
 
 /// Scores and the maximum are set before current hit points, in whatever order they are written.
 pub(super) fn set(words: &mut Words, context: &Context<'_>) -> Result<Command, Error> {
-    let who = context.one(words)?.id;
-    let mut edits = Vec::new();
+    let it = context.one(words)?;
+    let (who, context) = (it.id, &context.for_edition(it.edition()));
+    let (mut edits, mut names) = (Vec::new(), NewNames::new(context, words.flag("new")));
+    let classes = it.character().map_or(&[][..], |sheet| &sheet.classes);
+    for said in words.option("subclass")?.unwrap_or_default().items() {
+        edits.push(Edit::Subclass(names.subclass(said, classes)?.0));
+    }
+    for name in words.option("feats")?.unwrap_or_default().items() {
+        edits.push(Edit::Feature(names.id(Kind::Feature, name)?, true));
+    }
+    for name in words.option("spells")?.unwrap_or_default().items() {
+        edits.push(Edit::Spell(names.id(Kind::Spell, name)?, true));
+    }
+    edits.extend(
+        words.option("tools")?.map(|list| tools(&list, &mut names)).transpose()?.map(Edit::Tools),
+    );
     for &ability in Ability::ALL {
         edits.extend(words.number(ability.key())?.map(|score| Edit::Score(ability, score)));
     }
+    edits.extend(words.number("rolled-hp")?.map(Edit::RolledHp));
     edits.extend(words.number("max-hp")?.map(Edit::MaxHp));
     edits.extend(words.number("hp")?.map(Edit::Hp));
     edits.extend(words.number("temp-hp")?.map(Edit::TempHp));
+    edits.extend(words.number("hit-dice")?.map(Edit::HitDice));
+    edits.extend(words.option("notes")?.map(|notes| Edit::Notes(notes.text())));
     edits.extend(words.number("base-ac")?.map(Edit::BaseAc));
     edits.extend(words.number("initiative")?.map(Edit::Initiative));
     edits.extend(words.option("skills")?.map(|list| list.read()).transpose()?.map(Edit::Skills));
@@ -45,6 +64,8 @@ pub(super) fn set(words: &mut Words, context: &Context<'_>) -> Result<Command, E
         edits.extend(words.option(key)?.unwrap_or_default().items().map(Id::new).map(edit));
         Ok::<_, Error>(())
     };
+    each("lose", &|feature| Edit::Feature(feature, false))?;
+    each("forget", &|spell| Edit::Spell(spell, false))?;
     each("prepare", &|spell| Edit::Prepared(spell, true))?;
     each("unprepare", &|spell| Edit::Prepared(spell, false))?;
     each("attune", &|item| Edit::Attuned(item, true))?;
@@ -70,7 +91,44 @@ pub(super) fn set(words: &mut Words, context: &Context<'_>) -> Result<Command, E
     if edits.is_empty() {
         return Err(Error::new("say what to set, as in hp=12"));
     }
-    Ok(Command::Set { who, edits })
+    Ok(names.before(Command::Set { who, edits }, format!("Edit {}", it.name)))
+}
+
+pub(super) fn tools(list: &List, names: &mut NewNames<'_>) -> Result<Vec<Id>, Error> {
+    let tools = list.items().filter(|name| !name.eq_ignore_ascii_case("none"));
+    tools.map(|name| names.id(Kind::Item, name)).collect()
+}
+
+/// What the line leaves out stays as the counter has it.
+pub(super) fn counter(words: &mut Words, context: &Context<'_>) -> Result<Command, Error> {
+    let (it, name) = (context.one(words)?, words.rest("a name")?);
+    let (id, most) = (Id::new(&name), words.number::<u16>("max")?);
+    let mut counter = match it.counters.iter().find(|held| id.is_of(&held.name)) {
+        Some(held) => held.clone(),
+        None if most.is_none() => return Err(Error::new("say how many it holds, as in max=3")),
+        None => {
+            let mut counter = Pool::default();
+            counter.name = spelled(&name);
+            counter
+        }
+    };
+    counter.uses = most.map_or(counter.uses, |most| i32::from(most).into());
+    counter.recovers = words.value("recovers")?.unwrap_or(counter.recovers);
+    let edit = if most == Some(0) { Edit::NoCounter(id) } else { Edit::Counter(counter) };
+    Ok(Command::Set { who: it.id, edits: vec![edit] })
+}
+
+/// An empty text takes the note away.
+pub(super) fn note(words: &mut Words, context: &Context<'_>) -> Result<Command, Error> {
+    let who = context.one(words)?.id;
+    let is_blank =
+        words.plain_count() == 1 && words.peek().is_some_and(|word| word.text().trim().is_empty());
+    let text = if is_blank {
+        words.take().map(|_| String::new()).unwrap_or_default()
+    } else {
+        words.rest("a text")?
+    };
+    Ok(Command::Set { who, edits: vec![Edit::GmNote(text)] })
 }
 
 pub(super) fn damage(words: &mut Words, context: &Context<'_>) -> Result<Command, Error> {

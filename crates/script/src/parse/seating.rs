@@ -3,18 +3,23 @@
 use std::sync::Arc;
 
 use rollwright_library::builder;
-use rollwright_rules::content::{Background, Band, Casting, Creature, Kind, Routine, Subclass};
-use rollwright_rules::words::{Ability, Condition, DamageType, Id, Scores, Side, Unknown, Word};
+use rollwright_rules::content::{Background, Band, Casting, Creature, Kind, Routine};
+use rollwright_rules::words::{
+    Ability, Condition, DamageType, Id, Name, Scores, Side, Unknown, Word,
+};
 use rollwright_rules::{Character, ClassLevel, Command, Inventory};
 
 use super::Context;
+use super::new_names::NewNames;
+use super::overrides::tools;
 use crate::words::number;
 use crate::{Error, Words};
 
 pub(super) fn character(words: &mut Words, context: &Context<'_>) -> Result<Command, Error> {
-    let name = words.word("a name")?.into();
+    let name: Name = words.word("a name")?.into();
     let mut sheet = Character::default();
     let context = &in_edition(words, context)?;
+    let mut names = NewNames::new(context, words.flag("new"));
     sheet.edition = context.shelves.stated_edition();
     let classes = words.take().unwrap_or_default();
     sheet.classes = classes.items().map(|it| class_level(it, context)).collect::<Result<_, _>>()?;
@@ -22,6 +27,7 @@ pub(super) fn character(words: &mut Words, context: &Context<'_>) -> Result<Comm
         sheet.level = words.number("level")?.unwrap_or(1);
     }
     let race = race(words)?;
+    names.race(&race)?;
     let known = context.shelves.entry(Kind::Race, &Id::new(&race));
     sheet.race = known.map_or(race.into(), |it| it.name().clone());
     if let Some(background) = words.option("background")? {
@@ -29,11 +35,10 @@ pub(super) fn character(words: &mut Words, context: &Context<'_>) -> Result<Comm
     }
     sheet.masteries = context.ids(Kind::Item, words.option("masteries")?)?;
     for name in words.option("subclass")?.unwrap_or_default().items() {
-        let subclass = context.find::<Subclass>(name)?;
-        let taken = sheet.classes.iter_mut().find(|taken| taken.class == subclass.class);
-        let lacking =
-            || Error::new(format!("{} is a subclass of {}", subclass.name, subclass.class));
-        taken.ok_or_else(lacking)?.subclass = Some(Id::new(&subclass.name));
+        let (subclass, class) = names.subclass(name, &sheet.classes)?;
+        let taken = sheet.classes.iter_mut().find(|taken| taken.class == class);
+        let lacking = || Error::new(format!("{} is a subclass of {class}", subclass.title()));
+        taken.ok_or_else(lacking)?.subclass = Some(subclass.clone());
     }
     sheet.scores = scores(words)?;
     sheet.max_hp = words.number("hp")?;
@@ -42,17 +47,31 @@ pub(super) fn character(words: &mut Words, context: &Context<'_>) -> Result<Comm
     sheet.training.saves = words.words("saves")?;
     sheet.training.skills = words.words("skills")?;
     sheet.expertise = words.words("expertise")?;
-    sheet.features = context.ids(Kind::Feature, words.option("feats")?)?;
-    sheet.features.extend(context.ids(Kind::Feature, words.option("style")?)?);
+    sheet.training.tools = tools(&words.option("tools")?.unwrap_or_default(), &mut names)?;
+    for key in ["feats", "style"] {
+        for name in words.option(key)?.unwrap_or_default().items() {
+            sheet.features.push(names.id(Kind::Feature, name)?);
+        }
+    }
     for said in words.option("spells")?.unwrap_or_default().items() {
         let split = said.rsplit_once(':').filter(|_| context.id(Kind::Spell, said).is_err());
-        let spell = context.id(Kind::Spell, split.map_or(said, |(spell, _)| spell))?;
+        let spell = names.id(Kind::Spell, split.map_or(said, |(spell, _)| spell))?;
         sheet.spell_classes.extend(split.map(|(_, giver)| (spell.clone(), Id::new(giver))));
         sheet.spells.push(spell);
     }
     // The scores on the line are final, so no improvement is left to take.
     builder::take_scores_as_final(context.shelves, &mut sheet);
-    Ok(Command::Character { name, sheet: Arc::new(sheet), inventory: Inventory::default() })
+    if let Some(rolled) = words.number("rolled-hp")? {
+        if sheet.max_hp.is_some() {
+            return Err(Error::new("give only one of hp= and rolled-hp="));
+        }
+        sheet.set_rolled_max_hp(context.shelves, rolled);
+    }
+    let label = format!("Add {name}");
+    Ok(names.before(
+        Command::Character { name, sheet: Arc::new(sheet), inventory: Inventory::default() },
+        label,
+    ))
 }
 
 pub(super) fn build(words: &mut Words, context: &Context<'_>) -> Result<Command, Error> {

@@ -56,6 +56,7 @@ pub(super) fn short(
     Ok(match verb {
         "next" if words.flag("group") => Command::NextGroup,
         "next" => Command::Next,
+        "split" => Command::Split,
         "example" => rollwright_library::example_for(context.shelves),
         "edition" => Command::Edition(words.word("an edition")?.parse()?),
         "xp" => Command::AwardXp(number("experience", &words.word("an amount")?)?),
@@ -98,14 +99,11 @@ fn of_one(
     words: &mut Words,
     context: &Context<'_>,
 ) -> Result<Command, Error> {
-    let mut item = || words.rest("an item").map(Id::from);
     Ok(match verb {
         "stabilize" => Command::Stabilize { who },
         "drop" => Command::Drop { who },
         "turn" => Command::Turn { who },
-        "give" => Command::Give { who, item: item()?, count: words.number("count")?.unwrap_or(1) },
-        "take" => Command::Take { who, item: item()?, count: words.number("count")?.unwrap_or(1) },
-        "unequip" => Command::Unequip { who, item: item()? },
+        "unequip" => Command::Unequip { who, item: words.rest("an item")?.into() },
         "equip" => {
             let items = words.list("an item")?.items().map(Id::new).collect();
             Command::Equip { who, items, slot: words.value("slot")?, give: true }

@@ -4,6 +4,7 @@ use rollwright_rules::Combatant;
 use rollwright_rules::words::{Id, Word};
 
 use super::facts::{self, Fact};
+use crate::parse::STASH;
 use crate::words::{List, number};
 use crate::{Error, Game, Told, Words};
 
@@ -51,6 +52,12 @@ fn of_game(
             let odds =
                 last.odds.get(place()?).ok_or(Error::new("the last command gave no such odds"))?;
             compare(subject, words, |key| facts::of_odds(odds, key))
+        }
+        "@stash" => {
+            compare(subject, words, |key| facts::of_inventory(table.stash(), &context, key))
+        }
+        STASH if context.exactly(STASH).is_none() => {
+            compare(subject, words, |key| facts::of_inventory(table.stash(), &context, key))
         }
         "fight" => compare(subject, words, |key| facts::of_fight(table, key)),
         "table" => compare(subject, words, |key| facts::of_table(table, key)),

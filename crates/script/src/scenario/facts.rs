@@ -5,8 +5,8 @@ use std::fmt;
 use rollwright_forecast::Odds;
 use rollwright_rules::content::{Formula, Item, Kind};
 use rollwright_rules::dice::{Face, Rolled};
-use rollwright_rules::words::{Id, Mode, Name, Skill, Unknown, Word};
-use rollwright_rules::{Combatant, CombatantId, Event, Table};
+use rollwright_rules::words::{Coin, Id, Mode, Name, Skill, Unknown, Word};
+use rollwright_rules::{Combatant, CombatantId, Event, Inventory, Table};
 
 use crate::words::number;
 use crate::{Context, Error, Game, Told};
@@ -102,12 +102,9 @@ pub(super) fn of_combatant(it: &Combatant, context: &Context<'_>, key: &str) -> 
         ("slots", level) => count(it.slots(number("a slot's level", level)?).left),
         ("save", ability) => count(it.save(ability.parse()?).bonus.total),
         ("check", check) => count(it.check(check.parse()?).bonus.total),
-        ("items", name) => match it.inventory.count(&Id::new(name)) {
-            0 => {
-                count(it.inventory.count(&context.for_edition(it.edition()).id(Kind::Item, name)?))
-            }
-            carried => count(carried),
-        },
+        (head, rest) if head == "items" || (rest.is_empty() && Coin::read(head).is_ok()) => {
+            return of_inventory(&it.inventory, &context.for_edition(it.edition()), key);
+        }
         ("uses", name) => {
             let (id, pools) = (Id::new(name), &it.profile().pools);
             let missing =
@@ -117,10 +114,21 @@ pub(super) fn of_combatant(it: &Combatant, context: &Context<'_>, key: &str) -> 
         _ => {
             return unknown(
                 key,
-                "hp max-hp temp-hp ac speed exhaustion state successes failures has lacks concentrating rounds-left hit-dice passive-perception initiative xp side away inspiration edition slots.N save.ABILITY check.SKILL items.NAME uses.NAME",
+                "hp max-hp temp-hp ac speed exhaustion state successes failures has lacks concentrating rounds-left hit-dice passive-perception initiative xp side away inspiration edition cp sp ep gp pp slots.N save.ABILITY check.SKILL items.NAME uses.NAME",
             );
         }
     })
+}
+
+pub(super) fn of_inventory(inventory: &Inventory, context: &Context<'_>, key: &str) -> Found {
+    match (key.strip_prefix("items."), Coin::read(key)) {
+        (Some(name), _) => match inventory.count(&Id::new(name)) {
+            0 => Ok(count(inventory.count(&context.id(Kind::Item, name)?))),
+            carried => Ok(count(carried)),
+        },
+        (_, Ok(coin)) => Ok(count(inventory.coins[coin])),
+        _ => unknown(key, "cp sp ep gp pp items.NAME"),
+    }
 }
 
 /// Free dice have no DC. Their natural is the first d20 that counts.

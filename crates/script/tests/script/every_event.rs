@@ -20,6 +20,8 @@ const SCRIPT: &str = "
     character Corpse fighter:1
     levelup Rook fighter
     xp 30
+    coins Rook +1gp
+    give stash dagger
     equip Rook longbow,ring-of-protection,ring-of-free-action,cloak-of-protection,amulet-of-health
     give Rook potion-of-healing
     give Wren wand-of-fireballs

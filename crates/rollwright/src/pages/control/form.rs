@@ -9,7 +9,7 @@ use rollwright_script::{Context, Words};
 use crate::pages::fields::Fields;
 use crate::pages::reply::FormReply;
 use rollwright_rules::content::{Formula, Term};
-use rollwright_rules::words::DamageType;
+use rollwright_rules::words::{DamageType, whole_number};
 
 /// Starts the name of a field that says how many faces another takes.
 pub(in crate::pages) const COUNT: &str = "count-";
@@ -163,13 +163,13 @@ impl Form {
     }
 }
 
-fn combatant(text: &str) -> Option<CombatantId> {
+pub(super) fn combatant(text: &str) -> Option<CombatantId> {
     text.strip_prefix('@')?.parse().ok().map(CombatantId)
 }
 
 fn number<T: TryFrom<i64>>(text: &str) -> Read<T> {
-    let whole = text.replace('−', "-").parse::<i64>();
-    let whole = whole.map_err(|_| mistake(format!("\"{text:.40}\" is not a whole number")))?;
+    let whole = whole_number(text)
+        .ok_or_else(|| mistake(format!("\"{text:.40}\" is not a whole number")))?;
     T::try_from(whole).map_err(|_| mistake(format!("{whole} is out of range")))
 }
 

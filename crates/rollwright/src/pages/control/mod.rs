@@ -4,13 +4,14 @@
 //! A form's other fields fill in what was left to type or tick. Only the command bar sends a line.
 
 mod form;
+mod keeping;
 mod request;
 mod route;
 mod ruling;
 mod shares;
 
 use rollwright_rules::words::{Ability, Check, Id};
-use rollwright_rules::{Amendment, CombatantId, Command, Input, Key, Options, Prompt};
+use rollwright_rules::{Amendment, CombatantId, Command, Holder, Input, Key, Options, Prompt};
 use serde::{Deserialize, Serialize};
 
 pub(super) use form::{COUNT, Form, SHARE, is_die};
@@ -66,8 +67,26 @@ pub(super) enum Control {
     Uses(CombatantId, Id),
     /// Each `weapon`.
     Masteries(CombatantId),
-    /// `who`, `item` and `count`.
+    /// `who`, and the fields of `GiveTo`.
     Give,
+    /// `item` and `count`, and `text` and `new` for one that the library lacks.
+    GiveTo(Holder),
+    /// `to` and `count`.
+    Pass(Holder, Id),
+    /// `coins`, which are gained.
+    Gain(Holder),
+    /// `coins`, which are paid.
+    Pay(Holder),
+    /// `coins` and `to`.
+    PassCoins(Holder),
+    /// `name`, `max` and `recovers`.
+    Counter(CombatantId),
+    /// `text`.
+    Notes(CombatantId),
+    /// `text`.
+    GmNote(CombatantId),
+    /// `tool`, and `ability` if not its usual one.
+    ToolCheck(CombatantId),
     /// `creature`, `count`, `name`, `side`, `edition`, `hidden` and `rolled-hp`.
     Add,
     /// `name`, `hp`, `ac` and `side`.

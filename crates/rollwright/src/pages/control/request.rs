@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use rollwright_rules::content::Creature;
-use rollwright_rules::words::{Edition, Id, Mode, Name, Side, Span};
+use rollwright_rules::words::{Coins, Edition, Id, Mode, Name, Side, Span};
 use rollwright_rules::{
-    Answer, CombatantId, Command, Edit, FightStart, Input, Options, Request, limits,
+    Answer, CombatantId, Command, Edit, FightStart, Holder, Input, Options, Request, limits,
 };
 
 use super::form::{Form, Read, SHARE, mistake};
-use super::{Control, Verb, ruling, shares};
+use super::{Control, Verb, keeping, ruling, shares};
 use crate::pages::Visit;
 use crate::pages::reply::FormReply;
 
@@ -128,15 +128,37 @@ fn input(visit: &Visit, control: Control, form: &mut Form) -> Read<Input> {
             let weapons = form.all("weapon").into_iter().map(Id::from).collect();
             Command::Set { who, edits: vec![Edit::Masteries(weapons)] }
         }
-        Control::Give => Command::Give {
-            who: *who.first().ok_or_else(|| mistake("pick who gets it"))?,
-            item: form.needed::<String>("item", "an item")?.into(),
+        Control::Give => {
+            let who = *who.first().ok_or_else(|| mistake("pick who gets it"))?;
+            keeping::give(visit, Holder::Combatant(who), form)?
+        }
+        Control::GiveTo(to) => keeping::give(visit, to, form)?,
+        Control::Pass(from, item) => Command::Pass {
+            from,
+            to: keeping::receiver(form)?,
+            item,
             count: form.number("count")?.unwrap_or(1),
         },
+        Control::Gain(holder) | Control::Pay(holder) => {
+            // Whom coins could be handed to stands in the same form.
+            let (coins, none, _) = (keeping::coins(form)?, Coins::default(), form.take("to"));
+            let (gained, paid) =
+                if matches!(control, Control::Gain(_)) { (coins, none) } else { (none, coins) };
+            Command::Coins { holder, gained, paid }
+        }
+        Control::PassCoins(from) => {
+            Command::PassCoins { from, coins: keeping::coins(form)?, to: keeping::receiver(form)? }
+        }
+        Control::Counter(who) => Command::Set { who, edits: vec![keeping::counter(form)?] },
+        Control::Notes(who) => Command::Set { who, edits: vec![Edit::Notes(keeping::text(form))] },
+        Control::GmNote(who) => {
+            Command::Set { who, edits: vec![Edit::GmNote(keeping::text(form))] }
+        }
+        Control::ToolCheck(who) => keeping::tool_check(visit, who, form)?,
         Control::Add => add(visit, form)?,
         Control::Creature => creature(form)?,
         Control::StartFight => start_fight(visit, form)?,
-        Control::ShortRest => Command::ShortRest { hit_dice: form.by_combatant("")? },
+        Control::ShortRest => Command::ShortRestAsNeeded { hit_dice: form.by_combatant("")? },
         Control::Wait => {
             let rounds = form.needed::<Span>("span", "a length of time")?.rounds();
             let rounds = rounds.filter(|rounds| (1..=limits::WAIT).contains(rounds));
@@ -156,7 +178,9 @@ fn take_options(input: &mut Input, given: Options) -> Read<()> {
     if let Input::Command(command) = input
         && let Some(options) = command.options_mut()
     {
+        let tool = options.tool.take();
         *options = given;
+        options.tool = tool;
         return Ok(());
     }
     match (input, mode) {

@@ -105,7 +105,13 @@ fn choices(picked: &Picked<'_>) -> Markup {
             let ways = moves::Ways::of(picked.who, &known.id);
             let takes_slot = known.cost == SpellCost::Slot || ways.with_slot.is_some();
             free = ways.free_label(picked.who).map(|label| (String::new(), label));
-            (takes_slot.then_some(known.spell.level), &known.spell.choices[..])
+            if known.spell.unlevelled {
+                free = Some((String::new(), "No slot".to_owned()));
+            }
+            (
+                (takes_slot || known.spell.unlevelled).then_some(known.spell.level),
+                &known.spell.choices[..],
+            )
         }
         _ => (
             spend.filter(|it| it.pool.is_none()).map(|_| 1),

@@ -1,6 +1,7 @@
 //! The party at a glance, and the ways in which someone joins it.
 
 mod making;
+pub(super) mod stash;
 
 use axum::Router;
 use axum::extract::Query;
@@ -19,6 +20,7 @@ use crate::app::App;
 pub(super) fn routes() -> Router<App> {
     Router::new()
         .route("/party", get(page))
+        .route("/party/stash", get(stash::page))
         .route("/party/build", post(making::build))
         .route("/party/paper", post(making::paper))
 }
@@ -30,8 +32,11 @@ async fn page(visit: Visit, Query(query): Query<Fields>) -> Markup {
         (sheet::your_turn(visit))
         header.spread.heading {
             h1 { "The party" }
-            @if visit.is_gm() && !members.is_empty() {
-                div.row { (award(visit)) a.button href=(visit.url("/time", &[])) { "Rest" } }
+            @if !members.is_empty() {
+                div.row {
+                    (stash::link(visit))
+                    @if visit.is_gm() { (award(visit)) a.button href=(visit.url("/time", &[])) { "Rest" } }
+                }
             }
         }
         @if members.is_empty() {
@@ -83,7 +88,7 @@ fn award(visit: &Visit) -> Markup {
     let fields = html! {
         label.field {
             span { "XP for the living to share" }
-            input name="xp" type="number" min="1" required;
+            input name="xp" inputmode="numeric" autocomplete="off" required;
         }
         button.primary { "Award" }
     };

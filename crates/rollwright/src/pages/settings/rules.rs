@@ -87,6 +87,10 @@ fn meaning(rule: TableRule) -> [&'static str; 2] {
             "it waits for you before a player is asked or shown anything.",
             "it is played at once.",
         ],
+        TableRule::PlayersKeepSheets => [
+            "they change their own hit points, conditions, slots, prepared spells, coins and loot, and your log shows each.",
+            "they act and roll, and you make every other change.",
+        ],
         _ => ["it applies.", "it does not apply."],
     }
 }

@@ -1,20 +1,20 @@
 //! The choices that a sheet has open, each with the suggested picks filled in.
 
 use maud::{Markup, html};
-use rollwright_library::builder::{self, Offer, Pending, PickKind};
+use rollwright_library::builder::{Choices, Offer, Pending, PickKind};
 use rollwright_rules::words::{Ability, Word};
 use rollwright_rules::{Character, Combatant};
 
-use super::action;
+use super::{action, choices_of};
 use crate::pages::{Visit, kit};
 
 pub(super) fn render(visit: &Visit, it: &Combatant, sheet: &Character) -> Markup {
-    let open = builder::pending(visit.shelves_of(it), sheet);
+    let open = pending(visit, it);
     html! {
         @if !open.is_empty() {
             div.spread {
                 h3 { "Choices to make" }
-                @if visit.is_gm() {
+                @if visit.keeps(it) {
                     button.primary form="do" formaction=(action(visit, it, "complete")) { "Take every suggestion" }
                 } @else {
                     span.muted { "The GM enters these." }
@@ -25,7 +25,24 @@ pub(super) fn render(visit: &Visit, it: &Combatant, sheet: &Character) -> Markup
             // A new count is a new form, so that no tick is left over from the last one.
             div.choice id={ "choice-" (choice.key) "-" (choice.count) } role="group" aria-label=(choice.title) {
                 p { span.name { (choice.title) } " " span.muted { (choice.from) " · " (asked(choice)) } }
-                @if visit.is_gm() { (forms(visit, it, sheet, choice)) } @else { (reading(choice)) }
+                @if visit.keeps(it) { (forms(visit, it, sheet, choice)) } @else { (reading(choice)) }
+            }
+        }
+    }
+}
+
+pub(super) fn pending(visit: &Visit, it: &Combatant) -> Vec<Pending> {
+    choices_of(visit, it).map(Choices::pending).unwrap_or_default()
+}
+
+/// The class's whole list, while there is room to prepare more of it.
+pub(super) fn to_prepare(visit: &Visit, it: &Combatant) -> Markup {
+    let open = pending(visit, it).into_iter().filter(|choice| choice.kind == PickKind::Prepared);
+    html! {
+        @for (choice, sheet) in open.filter_map(|choice| Some((choice, it.character()?))) {
+            details.fold.choice id={ "prepare-" (choice.key) } {
+                summary { "Prepare " (choice.count) " more as a " (choice.from.to_lowercase()) }
+                div data-id=(choice.count) { (forms(visit, it, sheet, &choice)) }
             }
         }
     }
@@ -77,6 +94,9 @@ fn forms(visit: &Visit, it: &Combatant, sheet: &Character, choice: &Pending) -> 
                     }
                 }
             }, "Raise the scores"))
+            @if visit.is_gm() {
+                div { button.quiet form="do" formaction=(action(visit, it, "final")) { "The scores include every increase already" } }
+            }
             @if !others.is_empty() {
                 details.fold { summary { "Or take a feat for two points" } (form(offers(choice, &others, true), "Take the feat")) }
             }

@@ -3,11 +3,11 @@
 //! Each field is put on the sheet by itself and handed to the sheet's validator, so that whatever is
 //! wrong can be named beside the field that caused it. A field that the form lacks changes nothing.
 
-use rollwright_rules::content::{Background, Kind, Shelves, Subclass};
-use rollwright_rules::words::{Ability, Id, Name, Skill, Word};
+use rollwright_library::builder;
+use rollwright_rules::content::{Class, Kind, Shelves, Subclass};
+use rollwright_rules::words::{Ability, Id, Name, Skill, Word, whole_number};
 use rollwright_rules::{Character, ClassLevel, Combatant, CombatantId, Sheet};
 
-use super::changes::forget_spells_of;
 use crate::pages::Visit;
 use crate::pages::fields::{Fields, field};
 
@@ -93,23 +93,39 @@ impl<'a> Draft<'a> {
             self.change("race", |sheet| sheet.race = race.into());
         }
         if let Some(background) = self.text("background") {
-            self.background(background);
-        }
-        if let Some(notes) = self.text("notes") {
-            self.change("notes", |sheet| sheet.notes = notes.replace("\r\n", "\n"));
+            self.change("background", |sheet| sheet.background = background.into());
         }
     }
 
-    /// The spells of an origin feat go with the background that gave it.
-    fn background(&mut self, name: &str) {
+    /// What follows from the other fields, once they are all read.
+    pub(super) fn follow_up(&mut self, old: &Character) {
         let shelves = self.shelves();
-        let feat = |name: &str| shelves.get::<Background>(&Id::new(name))?.feat.clone();
-        let lost = feat(&self.sheet.background).filter(|old| Some(old) != feat(name).as_ref());
-        let lost = lost.filter(|feat| !self.sheet.features.contains(feat));
-        self.change("background", |sheet| {
-            sheet.background = name.into();
-            lost.iter().for_each(|feat| forget_spells_of(sheet, feat));
-        });
+        builder::shed(shelves, old, &mut self.sheet);
+        if self.text("final").is_some() {
+            builder::take_scores_as_final(shelves, &mut self.sheet);
+        }
+        let shown = old.rolled_hp.map(|_| i64::from(old.natural_max_hp(shelves)));
+        match self.whole("rolled-hp") {
+            Some(None) => self.sheet.rolled_hp = None,
+            Some(typed @ Some(max_hp)) if typed != shown => {
+                if self.sheet.max_hp.is_some() && self.sheet.max_hp != old.max_hp {
+                    return self
+                        .fault("rolled-hp", "give a rolled maximum or a fixed one, and not both");
+                }
+                let max_hp = i32::try_from(max_hp).unwrap_or(i32::MAX);
+                self.change("rolled-hp", |sheet| sheet.set_rolled_max_hp(shelves, max_hp));
+            }
+            // Levels that come or go do so at their averages.
+            _ => {
+                let has_classes = !old.classes.is_empty() && !self.sheet.classes.is_empty();
+                let change = if has_classes {
+                    average_dice(shelves, &self.sheet) - average_dice(shelves, old)
+                } else {
+                    0
+                };
+                self.sheet.rolled_hp = self.sheet.rolled_hp.map(|rolled| (rolled + change).max(1));
+            }
+        }
     }
 
     /// The ticked weapons, if the form has their boxes. Those that stay keep their order.
@@ -131,6 +147,10 @@ impl<'a> Draft<'a> {
         training.skills = ticked(self.fields, "skills");
         training.armor = ticked(self.fields, "armor");
         training.categories = ticked(self.fields, "weapons");
+        let ids = |name: &str| {
+            self.fields.iter().filter(|it| it.0 == name).map(|it| Id::new(&it.1)).collect()
+        };
+        (training.tools, self.sheet.tool_expertise) = (ids("tools"), ids("tool-expertise"));
     }
 
     /// The rows of class, level and subclass. They are checked together, as their levels add up.
@@ -146,7 +166,9 @@ impl<'a> Draft<'a> {
             }
             last = format!("level-{row}");
             let mut taken = ClassLevel::new(class, 1);
-            let level = field(self.fields, &last).trim().parse().map_or(0, narrowed);
+            let level = self
+                .text(&last)
+                .map_or(self.sheet.level(), |text| text.parse().map_or(0, narrowed));
             let mut alone = Character::default();
             alone.classes.push(ClassLevel::new(class, level));
             match alone.problems(self.shelves()).first() {
@@ -179,13 +201,12 @@ impl<'a> Draft<'a> {
 
     /// `None` if the field is missing or bad, and `Some(None)` if it is empty.
     fn whole(&mut self, name: &str) -> Option<Option<i64>> {
-        match self.text(name)?.replace('−', "-").as_str() {
+        match self.text(name)? {
             "" => Some(None),
-            text => text
-                .parse()
-                .inspect_err(|_| self.fault(name, "must be a whole number"))
-                .ok()
-                .map(Some),
+            text => whole_number(text).map(Some).or_else(|| {
+                self.fault(name, "must be a whole number");
+                None
+            }),
         }
     }
 
@@ -213,6 +234,20 @@ impl<'a> Draft<'a> {
             None => self.sheet = changed,
         }
     }
+}
+
+/// What a sheet's hit dice come to at their averages.
+fn average_dice(shelves: Shelves<'_>, sheet: &Character) -> i32 {
+    let die = |taken: &ClassLevel| {
+        shelves.get::<Class>(&taken.class).map_or(0, |class| i32::from(class.hit_die))
+    };
+    let first = sheet.classes.first().map_or(0, |taken| die(taken) - die(taken) / 2 - 1);
+    first
+        + sheet
+            .classes
+            .iter()
+            .map(|taken| (die(taken) / 2 + 1) * i32::from(taken.level))
+            .sum::<i32>()
 }
 
 /// The words that a group of boxes has ticked.

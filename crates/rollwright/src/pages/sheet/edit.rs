@@ -11,8 +11,8 @@ use rollwright_rules::content::{Background, Class, Kind, Race, Shelves, Subclass
 use rollwright_rules::words::{Ability, ArmorKind, Category, Check, Id, Name, Skill, Word};
 use rollwright_rules::{Character, ClassLevel, Combatant, Command, Edit, Refusal, Sheet, Test};
 
-use super::changes::{submit, version};
-use super::{Draft, action, find, masteries, name_of, url};
+use super::changes::{Change, version};
+use super::{Draft, action, find, masteries, name_of, tools, url};
 use crate::app::{Denial, Gm};
 use crate::pages::fields::{Fields, field};
 use crate::pages::reply::FormReply;
@@ -45,6 +45,7 @@ pub(super) async fn save(
     draft.classes();
     draft.training();
     draft.masteries();
+    draft.follow_up(old);
     let sheet = match draft.finish() {
         Ok(sheet) => sheet,
         Err(faults) => return FormReply::invalid(faults),
@@ -59,7 +60,7 @@ pub(super) async fn save(
         FormReply::error("not saved: this sheet was changed somewhere else while you typed.")
             .unless("Save mine over it", "overwrite")
     } else {
-        submit(&visit, it, "edit the sheet", edits, now).await
+        Change::new("edit the sheet", edits).submit(&visit, it, now).await
     };
     outcome.then(url(&visit, it))
 }
@@ -84,8 +85,8 @@ fn form(visit: &Visit, it: &Combatant, sheet: &Character) -> Markup {
                 (kit::error_slot())
             }
             div.halves {
-                div.stack { (identity(visit, it, sheet)) (numbers(it, sheet, &plain)) (mastered(visit.shelves_of(it), sheet)) (notes(sheet)) }
-                (training(it, sheet, &plain.profile().training))
+                div.stack { (identity(visit, it, sheet)) (numbers(visit, it, sheet, &plain)) (mastered(visit.shelves_of(it), sheet)) }
+                (training(visit, it, sheet, &plain.profile().training))
             }
         }
         form.row method="post" action=(visit.url("/do", &[])) {
@@ -125,8 +126,8 @@ fn identity(visit: &Visit, it: &Combatant, sheet: &Character) -> Markup {
                 }
                 datalist #backgrounds { @for it in backgrounds { option value=(it.name) {} } }
             }
-            @for (row, taken) in sheet.classes.iter().enumerate() { (class_row(shelves, row, Some(taken))) }
-            (class_row(shelves, sheet.classes.len(), None))
+            @for (row, taken) in sheet.classes.iter().enumerate() { (class_row(shelves, row, Some(taken), taken.level)) }
+            (class_row(shelves, sheet.classes.len(), None, if sheet.classes.is_empty() { 0 } else { 1 }))
         }
     }
 }
@@ -146,7 +147,8 @@ fn mastered(shelves: Shelves<'_>, sheet: &Character) -> Markup {
     }
 }
 
-fn class_row(shelves: Shelves<'_>, row: usize, taken: Option<&ClassLevel>) -> Markup {
+/// With no `levels`, the class takes the level of the paper sheet.
+fn class_row(shelves: Shelves<'_>, row: usize, taken: Option<&ClassLevel>, levels: u8) -> Markup {
     // What the library has lost, or only another edition has, stays an option, so that saving does
     // not drop it.
     let options = |kind, mut names: Vec<Name>, picked: Option<&Id>| {
@@ -171,36 +173,32 @@ fn class_row(shelves: Shelves<'_>, row: usize, taken: Option<&ClassLevel>) -> Ma
                     select name={ "subclass-" (row) } { (options(Kind::Subclass, fitting.map(|it| it.name.clone()).collect(), taken.subclass.as_ref())) }
                 }
             }
-            (number("Levels", &format!("level-{row}"), Some(taken.map_or(1, |taken| taken.level)), 1))
+            @if levels > 0 { (number("Levels", &format!("level-{row}"), Some(levels), 1)) }
         }
     }
 }
 
-fn numbers(it: &Combatant, sheet: &Character, plain: &Combatant) -> Markup {
+fn numbers(visit: &Visit, it: &Combatant, sheet: &Character, plain: &Combatant) -> Markup {
+    let natural = sheet.natural_max_hp(visit.shelves_of(it));
     html! {
         section.panel {
             h2 { "Numbers" }
             div.scores {
                 @for &ability in Ability::ALL { (number(ability.short(), ability.key(), Some(sheet.scores[ability]), 10)) }
             }
+            label.check { input type="checkbox" name="final"; "These include every increase from levels and feats" }
             div.scores.four {
-                (number("Base max HP", "max-hp", sheet.max_hp, plain.profile().base_hp))
+                (number("Max HP as rolled", "rolled-hp", sheet.rolled_hp.map(|_| natural), natural))
+                (number("Fixed max HP", "max-hp", sheet.max_hp, plain.profile().base_hp))
                 (number("Unarmored AC", "base-ac", sheet.base_ac, 10))
                 (number("Fixed AC", "ac", sheet.ac, plain.armor_class().total))
                 (number("Speed", "speed", sheet.speed, plain.profile().base_speed))
             }
             p.muted {
-                "An empty field follows the class, " (edition::race(it.edition()).to_lowercase()) " and gear. With every effect counted, the maximum is now "
+                "An empty field follows the class, " (edition::race(it.edition()).to_lowercase()) " and gear. A rolled maximum follows CON and levels, and a fixed one does not. "
+                "A fixed AC includes all gear. With every effect counted, the maximum is now "
                 b { (it.max_hp()) " HP" } ", the AC " b { (it.armor_class().total) } " and the speed " b { (it.speed().total) " ft" } "."
             }
-        }
-    }
-}
-
-fn notes(sheet: &Character) -> Markup {
-    html! {
-        section.panel {
-            label.field { span { "Notes, which the character's player can read" } textarea name="notes" rows="4" { (sheet.notes) } }
         }
     }
 }
@@ -215,7 +213,7 @@ fn tick(name: &str, word: impl Word, is_added: bool, is_given: bool) -> Markup {
     }
 }
 
-fn training(holder: &Combatant, sheet: &Character, given: &Training) -> Markup {
+fn training(visit: &Visit, holder: &Combatant, sheet: &Character, given: &Training) -> Markup {
     let added = &sheet.training;
     let bonus = |key: &str, label: &str, typed: Option<&i32>, now: Test| {
         html! {
@@ -225,30 +223,31 @@ fn training(holder: &Combatant, sheet: &Character, given: &Training) -> Markup {
     // A paper sheet can use everything until something is ticked.
     let is_paper = sheet.classes.is_empty();
     html! {
-        section.panel {
-            h2 { "Training" }
-            p.muted { "Tick what is trained. A bonus typed beside it takes the place of the computed one." }
-            fieldset.boxes {
-                legend.caption { "Saving throws" }
-                @for &it in Ability::ALL {
-                    div.row { (tick("saves", it, added.saves.contains(it), given.saves.contains(it))) (bonus(it.key(), it.label(), sheet.saves.get(&it), holder.save(it))) }
+            section.panel {
+                h2 { "Training" }
+                p.muted { "Tick what is trained. A bonus typed beside it takes the place of the computed one." }
+                fieldset.boxes {
+                    legend.caption { "Saving throws" }
+                    @for &it in Ability::ALL {
+                        div.row { (tick("saves", it, added.saves.contains(it), given.saves.contains(it))) (bonus(it.key(), it.label(), sheet.saves.get(&it), holder.save(it))) }
+                    }
                 }
-            }
-            fieldset.boxes {
-                legend.caption { "Skills" }
-                @for &it in Skill::ALL {
-                    div.row { (tick("skills", it, added.skills.contains(it), given.skills.contains(it))) (bonus(it.key(), it.label(), sheet.skills.get(&it), holder.check(Check::Skill(it)))) }
+                fieldset.boxes {
+                    legend.caption { "Skills" }
+                    @for &it in Skill::ALL {
+                        div.row { (tick("skills", it, added.skills.contains(it), given.skills.contains(it))) (bonus(it.key(), it.label(), sheet.skills.get(&it), holder.check(Check::Skill(it)))) }
+                    }
                 }
+                fieldset.row {
+                    legend.caption { "Armor" }
+                    @for &it in ArmorKind::ALL { (tick("armor", it, added.armor.contains(it), !is_paper && given.armor.contains(it))) }
+                }
+                fieldset.row {
+                    legend.caption { "Weapons" }
+                    @for &it in Category::ALL { (tick("weapons", it, added.categories.contains(it), !is_paper && given.categories.contains(it))) }
+                }
+                (tools::boxes(visit.shelves_of(holder), sheet, &given.tools))
+    @if is_paper { p.muted { "With no armor or weapon ticked, a paper sheet is trained in all of them." } }
             }
-            fieldset.row {
-                legend.caption { "Armor" }
-                @for &it in ArmorKind::ALL { (tick("armor", it, added.armor.contains(it), !is_paper && given.armor.contains(it))) }
-            }
-            fieldset.row {
-                legend.caption { "Weapons" }
-                @for &it in Category::ALL { (tick("weapons", it, added.categories.contains(it), !is_paper && given.categories.contains(it))) }
-            }
-            @if is_paper { p.muted { "With no armor or weapon ticked, a paper sheet is trained in all of them." } }
         }
-    }
 }

@@ -6,8 +6,8 @@ use rollwright_rules::words::{Id, Word};
 use rollwright_rules::{Character, Combatant, Feature};
 use rollwright_script::describe;
 
-use super::{action, change_button, library_field, name_of};
-use crate::pages::{Visit, edition, kit, stat_block};
+use super::{action, change_button, name_of, own_books};
+use crate::pages::{Visit, edition, kit, own_entries, stat_block};
 
 pub(super) fn render(visit: &Visit, it: &Combatant) -> Markup {
     html! {
@@ -15,13 +15,11 @@ pub(super) fn render(visit: &Visit, it: &Combatant) -> Markup {
             (stat_block::render(&describe::creature(block, visit.shelves().for_edition(block.edition.unwrap_or_default()))))
         }
         @if let Some(sheet) = it.character() {
-            @if !sheet.notes.is_empty() && visit.controls(it) {
-                div { h3.caption.rubric { "Notes" } p.notes { (sheet.notes) } }
-            }
             (background(visit, it, sheet))
+            (own_books::cards(visit, it, sheet))
+            @if visit.is_gm() { (granting(visit, it, sheet)) }
             @if it.form.is_none() { (features(visit, it, sheet)) }
             (training(visit, it))
-            @if visit.is_gm() { (granting(visit, it, sheet)) }
         }
     }
 }
@@ -54,6 +52,10 @@ fn features(visit: &Visit, it: &Combatant, sheet: &Character) -> Markup {
             None => groups.push((&feature.from, vec![feature])),
         }
     }
+    let is_by_name = |feature: &Feature| {
+        sheet.features.contains(&feature.id)
+            && own_books::is_only_named(visit, it, Kind::Feature, &feature.id)
+    };
     html! {
         @for (from, group) in groups {
             div {
@@ -61,11 +63,16 @@ fn features(visit: &Visit, it: &Combatant, sheet: &Character) -> Markup {
                 ul.lines {
                     @for feature in group {
                         li data-id=(feature.id) {
-                            p.grow {
-                                span.name { (feature.effect.name) "." }
-                                @if sheet.features.contains(&feature.id) { (edition::mark_borrowed(visit.shelves_of(it), Kind::Feature, &feature.id)) }
-                                " "
-                                span.muted { (describe::effect(&feature.effect, visit.shelves_of(it)).join(" ")) }
+                            div.grow {
+                                p {
+                                    span.name { (feature.effect.name) "." }
+                                    @if sheet.features.contains(&feature.id) { (edition::mark_borrowed(visit.shelves_of(it), Kind::Feature, &feature.id)) }
+                                    @if it.counters.iter().any(|counter| feature.id.is_of(&counter.name)) { " " (kit::pips(it.uses(&feature.id))) }
+                                    " "
+                                    span.muted.notes { (describe::effect(&feature.effect, visit.shelves_of(it)).join(" ")) }
+                                    @if is_by_name(feature) { " " span.tag { "Kept by name" } }
+                                }
+                                @if is_by_name(feature) { (own_books::describing(visit, it, Kind::Feature, &feature.id)) }
                             }
                             @if visit.is_gm() && sheet.features.contains(&feature.id) {
                                 (change_button(visit, it, "revoke", &feature.id, "Remove"))
@@ -84,9 +91,11 @@ fn training(visit: &Visit, it: &Combatant) -> Markup {
     let categories = training.categories.iter().map(|category| category.label().into());
     let weapons = training.weapons.iter().map(|id| name_of(visit.shelves_of(it), Kind::Item, id));
     let martial = training.martial_with.iter().map(|it| format!("Martial ({})", it.key()).into());
-    let lists: [(_, Vec<_>); 2] = [
+    let tools = training.tools.iter().map(|id| name_of(visit.shelves_of(it), Kind::Item, id));
+    let lists: [(_, Vec<_>); 3] = [
         ("Armor", armor.collect()),
         ("Weapons", categories.chain(martial).chain(weapons).collect()),
+        ("Tools", tools.collect()),
     ];
     html! {
         div {
@@ -117,9 +126,15 @@ fn granting(visit: &Visit, it: &Combatant, sheet: &Character) -> Markup {
         @for lost in sheet.features.iter().filter(|id| shelves.entry(Kind::Feature, id).is_none()) {
             p.notice.spread { (lost.title()) " is not in the library." (change_button(visit, it, "revoke", lost, "Remove it")) }
         }
-        form.row.bottom #grant method="post" action=(action(visit, it, "grant")) {
-            (library_field("entry", "Add a feat or another feature", new.into_iter().map(|effect| &effect.name)))
-            button { "Add" }
+        form.stack #grant method="post" action=(action(visit, it, "grant")) {
+            div.row.bottom {
+                (kit::library_field("entry", "Add a feat or a feature, from any book", new.into_iter().map(|effect| &effect.name)))
+                (own_entries::counter_fields(None))
+                button { "Add" }
+            }
+            (own_entries::text_field(html! {
+                a href=(visit.url("/library/patterns", &[("for", &it.id.0.to_string())])) { "Or fill in a pattern, and the table plays it" }
+            }))
             (kit::error_slot())
         }
     }

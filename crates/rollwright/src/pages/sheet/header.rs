@@ -55,12 +55,12 @@ pub(super) fn render(visit: &Visit, it: &Combatant) -> Markup {
                     }
                 }
                 (card::vitals(visit, it))
-                @if visit.is_gm() {
+                @if visit.keeps(it) {
                     div.row {
                         (kit::menu("hit-points", html! { (icon(lu::LuHeart)) "Hit points" }, hit_points(visit, it)))
                         (kit::menu("add-condition", html! { (icon(lu::LuTag)) "Condition" }, card::condition_form(visit, Some(it))))
                         (card::inspiration(visit, it, true))
-                        @if it.character().is_some() {
+                        @if visit.is_gm() && it.character().is_some() {
                             a.button href=(action(visit, it, "edit")) { (icon(lu::LuPencil)) "Edit" }
                         }
                     }
@@ -84,10 +84,12 @@ fn hit_points(visit: &Visit, it: &Combatant) -> Markup {
             (kit::hidden("who", &at(it))) (card::amount_buttons(visit))
             (kit::error_slot())
         }
-        (kit::form(visit, "row bottom", Control::Set(it.id), html! {
-            (number("Current HP", "hp", it.hp()))
-            (number("Temporary HP", "temp-hp", it.temp_hp.amount))
-            button { "Set exactly" }
-        }))
+        @if visit.is_gm() {
+            (kit::form(visit, "row bottom", Control::Set(it.id), html! {
+                (number("Current HP", "hp", it.hp()))
+                (number("Temporary HP", "temp-hp", it.temp_hp.amount))
+                button { "Set exactly" }
+            }))
+        }
     }
 }

@@ -1,17 +1,17 @@
 //! What is worn, wielded and carried.
 
-use icondata_lu as lu;
 use maud::{Markup, html};
 use rollwright_rules::content::{Item, ItemType, Kind};
 use rollwright_rules::words::{Side, Slot, Word};
-use rollwright_rules::{Combatant, Command, Edit, Stack, limits};
+use rollwright_rules::{Combatant, Command, Edit, Holder, Stack, limits};
 use rollwright_script::describe;
 
-use super::{library_field, name_of};
+use super::{name_of, own_books};
 use crate::pages::control::{Control, Verb};
-use crate::pages::kit::{self, at, button, edit_button, icon};
+use crate::pages::kit::{self, at, button, edit_button};
 use crate::pages::moves::MoveButton;
-use crate::pages::{Visit, edition, focus, stat_block};
+use crate::pages::party::stash;
+use crate::pages::{Visit, edition, focus, loot, stat_block};
 
 /// The slots that are shown even when they are empty.
 const MAIN_SLOTS: [Slot; 4] = [Slot::MainHand, Slot::OffHand, Slot::Ranged, Slot::Chest];
@@ -27,14 +27,8 @@ pub(super) fn render(visit: &Visit, it: &Combatant) -> Markup {
     html! {
         (slots(visit, it))
         @if attuned > 0 { p.muted { "Attuned to " (attuned) " of " (limits::ATTUNED) " items." } }
-        @if visit.is_gm() {
-            (kit::form(visit, "row bottom", Control::Give, html! {
-                (kit::hidden("who", &at(it)))
-                (library_field("item", "Give an item", visit.shelves_of(it).all::<Item>().map(|item| &item.name)))
-                label.field { span { "How many" } input.number name="count" type="number" min="1" placeholder="1"; }
-                button { "Give" }
-            }))
-        }
+        (loot::purse(visit, Holder::Combatant(it.id), &it.inventory))
+        (loot::giving(visit, Holder::Combatant(it.id), visit.shelves_of(it)))
         @if stacks.is_empty() { p.muted { (it.name) " carries nothing." } }
         @for group in rows.chunk_by(|one, next| heading(one.1) == heading(next.1)) {
             div {
@@ -42,6 +36,7 @@ pub(super) fn render(visit: &Visit, it: &Combatant) -> Markup {
                 ul.lines { @for (stack, item) in group { (row(visit, it, stack, *item)) } }
             }
         }
+        @if it.side == Side::Party { div { (stash::link(visit)) } }
     }
 }
 
@@ -92,16 +87,11 @@ fn row(visit: &Visit, it: &Combatant, stack: &Stack, item: Option<&Item>) -> Mar
                     Some(item) => (stat_block::render(&describe::item(item, visit.shelves_of(it)))),
                     None => p.muted { "The library has no such item, so it does nothing by itself." },
                 }
-                @if visit.is_gm() { (handling(visit, it, stack, item)) }
+                (own_books::describing(visit, it, Kind::Item, &stack.item))
+                (loot::handing(visit, Holder::Combatant(it.id), stack))
             }
             @if let Some(item) = item.filter(|_| visit.controls(it)) { (using(visit, it, stack, item)) }
-            @if visit.is_gm() {
-                @let step = |command, symbol, does: &str| button(visit, command, icon(symbol)).class("step").label(format!("{}: {does} one", stack.name)).repeats();
-                span.stepper {
-                    (step(Command::Take { who: it.id, item: stack.item.clone(), count: 1 }, lu::LuMinus, "take"))
-                    (step(Command::Give { who: it.id, item: stack.item.clone(), count: 1 }, lu::LuPlus, "give"))
-                }
-            }
+            (loot::stepper(visit, Holder::Combatant(it.id), stack))
         }
     }
 }
@@ -138,6 +128,15 @@ fn gist(visit: &Visit, it: &Combatant, stack: &Stack, item: &Item) -> String {
         facts.push(format!("{} of {} left{whose}", it.uses(&pool.id).left, pool.most));
     }
     facts.extend((item.attunement && !stack.attuned).then(|| "needs attunement".to_owned()));
+    let is_put_away = item.weapon.is_none()
+        && !item.slots().is_empty()
+        && it.inventory.slots_of(&stack.item).next().is_none();
+    facts.extend(is_put_away.then(|| "gives nothing until it is equipped".to_owned()));
+    facts.extend(
+        it.counters.iter().filter(|counter| stack.item.is_of(&counter.name)).map(|_| {
+            format!("{} of {} left", it.uses(&stack.item).left, it.uses(&stack.item).most)
+        }),
+    );
     facts.join(" · ")
 }
 
@@ -164,6 +163,10 @@ fn using(visit: &Visit, it: &Combatant, stack: &Stack, item: &Item) -> Markup {
         @if !filled.is_empty() {
             (button(visit, Command::Unequip { who: it.id, item: id.clone() }, "Unequip").class("small quiet").label(format!("Unequip {name}")))
         }
+        @if item.attunement && visit.keeps(it) {
+            @let does = if stack.attuned { "End attunement" } else { "Attune" };
+            (edit_button(visit, it, Edit::Attuned(id.clone(), !stack.attuned), does).class("small quiet").label(format!("{does}: {name}")))
+        }
         @if !item.heals.is_empty() {
             (kit::menu(&format!("drink-{id}"), html! { "Drink" span.unseen { " " (name) } }, drinkers(visit, it, stack, item)))
         } @else if item.kind == ItemType::Consumable {
@@ -189,24 +192,6 @@ fn drinkers(visit: &Visit, it: &Combatant, stack: &Stack, item: &Item) -> Markup
                 }
             }
             (kit::error_slot())
-        }
-    }
-}
-
-/// The GM's attunement, and taking a stack away or handing one of it on.
-fn handling(visit: &Visit, it: &Combatant, stack: &Stack, item: Option<&Item>) -> Markup {
-    let take = |count| Command::Take { who: it.id, item: stack.item.clone(), count };
-    html! {
-        div.row {
-            @if item.is_some_and(|item| item.attunement) {
-                (edit_button(visit, it, Edit::Attuned(stack.item.clone(), !stack.attuned), if stack.attuned { "End attunement" } else { "Attune" }).class("small"))
-            }
-            (button(visit, take(stack.count), if stack.count > 1 { "Take all" } else { "Take away" }).class("small"))
-            @for ally in allies(visit, it).filter(|ally| item.is_some() && ally.character().is_some()) {
-                @let label = format!("Hand {} to {}", stack.name, ally.name).chars().take(limits::NAME).collect();
-                @let give = Command::Give { who: ally.id, item: stack.item.clone(), count: 1 };
-                (button(visit, Command::Batch { label, commands: vec![take(1), give] }, format!("Hand to {}", ally.name)).class("small"))
-            }
         }
     }
 }

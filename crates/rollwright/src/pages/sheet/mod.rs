@@ -9,16 +9,20 @@ mod features;
 mod header;
 mod inventory;
 mod masteries;
+mod notes;
+mod own_books;
 mod progression;
 mod resources;
 mod rolls;
 mod spells;
+mod tools;
 
 use axum::Router;
 use axum::extract::{Path, Query};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use maud::{Markup, html};
+use rollwright_library::builder::Choices;
 use rollwright_rules::Combatant;
 use rollwright_rules::content::{Kind, Shelves};
 use rollwright_rules::words::{Id, Name};
@@ -131,6 +135,7 @@ fn render(visit: &Visit, it: &Combatant, asked: &str) -> Markup {
                 @if visit.controls(it) { section.panel.dice aria-label="Dice" { (tray::render(visit)) } }
                 (resources::render(visit, it))
                 (masteries::render(visit, it))
+                (notes::render(visit, it))
                 (companions(visit, it))
             }
         }
@@ -155,18 +160,11 @@ fn name_of(shelves: Shelves<'_>, kind: Kind, id: &Id) -> Name {
     shelves.entry(kind, id).map_or_else(|| id.title(), |entry| entry.name().clone())
 }
 
+fn choices_of<'a>(visit: &'a Visit, it: &'a Combatant) -> Option<Choices<'a>> {
+    Choices::of(visit.shelves_of(it), it)
+}
+
 /// A button that posts one entry's id to a [change](changes::change).
 fn change_button(visit: &Visit, it: &Combatant, change: &str, id: &Id, label: &str) -> Markup {
     html! { button.small form="do" formaction=(action(visit, it, change)) name="entry" value=(id) { (label) } }
-}
-
-/// A field that completes from the library's names.
-fn library_field<'a>(name: &str, label: &str, names: impl Iterator<Item = &'a Name>) -> Markup {
-    html! {
-        label.field.grow {
-            span { (label) }
-            input name=(name) list="library-names" required autocomplete="off" placeholder="Type a name";
-        }
-        datalist #library-names { @for name in names { option value=(name) {} } }
-    }
 }

@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 use rollwright_library::builder;
-use rollwright_rules::content::{Class, Kind};
+use rollwright_rules::content::{Class, Kind, Subclass};
 use rollwright_rules::words::{Id, Skill, Word};
 use rollwright_rules::{Character, Combatant, Command, limits};
 
@@ -33,7 +33,7 @@ pub(in crate::pages) fn experience(sheet: &Character) -> Markup {
 /// Links the GM to a level that has been earned, or to choices that are still open.
 pub(in crate::pages) fn progress_tags(visit: &Visit, it: &Combatant) -> Markup {
     let Some(sheet) = it.character().filter(|_| visit.controls(it)) else { return html! {} };
-    let says = match builder::pending(visit.shelves_of(it), sheet).len() {
+    let says = match choices::pending(visit, it).len() {
         _ if next_level_xp(sheet).is_some_and(|next| sheet.xp >= next) => "Can level up".to_owned(),
         0 => return html! {},
         1 => "1 choice to make".to_owned(),
@@ -61,6 +61,7 @@ pub(super) fn render(visit: &Visit, it: &Combatant) -> Markup {
                             span.name { (class) " " (taken.level) }
                             @if let Some(subclass) = &taken.subclass { " " span.muted { (name_of(visit.shelves_of(it), Kind::Subclass, subclass)) } }
                         }
+                        @if visit.is_gm() { (subclass(visit, it, &taken.class)) }
                         @if can_level {
                             (button(visit, Command::LevelUp { who: it.id, class: taken.class.clone() }, format!("Level up to {class} {}", taken.level + 1)))
                         }
@@ -76,6 +77,24 @@ pub(super) fn render(visit: &Visit, it: &Combatant) -> Markup {
         }
         (choices::render(visit, it, sheet))
     }
+}
+
+fn subclass(visit: &Visit, it: &Combatant, class: &Id) -> Markup {
+    let (shelves, list) = (visit.shelves_of(it), format!("subclasses-{class}"));
+    let form = html! {
+        form.row.bottom method="post" action=(action(visit, it, "subclass")) {
+            (kit::hidden("class", class.as_str()))
+            label.field.grow { span { "Subclass, from any book" } input name="entry" list=(list) required autocomplete="off"; }
+            datalist id=(list) { @for it in shelves.all::<Subclass>().filter(|it| it.class == *class) { option value=(it.name) {} } }
+            button.primary { "Take it" }
+            (kit::error_slot())
+        }
+    };
+    kit::menu(
+        &format!("subclass-{class}"),
+        html! { "Subclass…" span.unseen { " for the " (class) } },
+        form,
+    )
 }
 
 fn multiclass(visit: &Visit, it: &Combatant, sheet: &Character) -> Markup {

@@ -2,9 +2,11 @@
 
 use icondata_lu as lu;
 use maud::{Markup, html};
+use rollwright_rules::content::Item;
 use rollwright_rules::words::{Ability, Check, Mode, Skill, Word};
 use rollwright_rules::{Combatant, Command, Options, Test};
 
+use super::tools;
 use crate::pages::kit::{self, icon, signed};
 use crate::pages::{Visit, ticks};
 
@@ -12,6 +14,12 @@ pub(super) fn render(visit: &Visit, it: &Combatant) -> Markup {
     let (who, options) = (|| vec![it.id], Options::default);
     let check = |check| Command::Check { who: who(), check, dc: None, options: options() };
     let save = |ability| Command::Save { who: who(), ability, dc: None, options: options() };
+    let tools = tools::at_hand(visit, it);
+    let with_tool = |tool: &Item, ability| {
+        let mut options = options();
+        options.tool = Some(tool.name.clone());
+        Command::Check { who: who(), check: Check::Ability(ability), dc: None, options }
+    };
     let roll = |class: &'static str, command: Command, test: &Test, content: Markup| {
         html! {
             @if visit.controls(it) {
@@ -22,44 +30,57 @@ pub(super) fn render(visit: &Visit, it: &Combatant) -> Markup {
         }
     };
     html! {
-        section.panel.rolls aria-label="Abilities, saves and skills" {
-            @if visit.controls(it) { (ticks::inspiration(it)) }
-            div.abilities {
-                @for &ability in Ability::ALL {
-                    @let test = it.check(Check::Ability(ability));
-                    (roll("ability", check(Check::Ability(ability)), &test, html! {
-                        span.caption { (ability.short()) } " "
-                        b { (signed(it.scores().modifier(ability))) } " "
-                        span.muted { (it.scores()[ability]) }
-                    }))
+            section.panel.rolls aria-label="Abilities, saves and skills" {
+                @if visit.controls(it) { (ticks::inspiration(it)) }
+                div.abilities {
+                    @for &ability in Ability::ALL {
+                        @let test = it.check(Check::Ability(ability));
+                        (roll("ability", check(Check::Ability(ability)), &test, html! {
+                            span.caption { (ability.short()) } " "
+                            b { (signed(it.scores().modifier(ability))) } " "
+                            span.muted { (it.scores()[ability]) }
+                        }))
+                    }
                 }
-            }
-            h2.caption { "Saving throws" }
-            div.tests #saves {
-                @for &ability in Ability::ALL {
-                    @let test = it.save(ability);
-                    (roll("test", save(ability), &test, row(ability.label(), it.is_trained_in_save(ability), false, &test)))
+                h2.caption { "Saving throws" }
+                div.tests #saves {
+                    @for &ability in Ability::ALL {
+                        @let test = it.save(ability);
+                        (roll("test", save(ability), &test, row(ability.label(), it.is_trained_in_save(ability), false, &test)))
+                    }
                 }
-            }
-            h2.caption { "Skills" }
-            div.tests #skills {
-                @for &skill in Skill::ALL {
-                    @let test = it.check(Check::Skill(skill));
-                    @let is_expert = it.profile().expertise.contains(skill);
-                    (roll("test", check(Check::Skill(skill)), &test, row(skill.label(), it.is_trained_in(skill), is_expert, &test)))
+                h2.caption { "Skills" }
+                div.tests #skills {
+                    @for &skill in Skill::ALL {
+                        @let test = it.check(Check::Skill(skill));
+                        @let is_expert = it.profile().expertise.contains(skill);
+                        (roll("test", check(Check::Skill(skill)), &test, row(skill.label(), it.is_trained_in(skill), is_expert, &test)))
+                    }
                 }
-            }
-            @if visit.controls(it) { (ticks::for_tests(it)) }
-            div.senses {
-                (kit::explained("passive-perception", "Passive Perception", &it.passive(Skill::Perception)))
-                @let initiative = it.initiative();
-                span.stat #initiative title=(reasons(&initiative)) {
-                    span.caption { "Initiative" } " " b { (signed(initiative.bonus.total)) (marker(&initiative)) }
+                @if !tools.is_empty() {
+                    h2.caption { "Tools" }
+                    div.tests #tool-checks {
+                        @for (id, tool, ability) in tools.iter().filter_map(|(id, tool)| Some((id, tool, tool.tool?))) {
+                            @let test = it.tool_check(id, ability);
+                            @let is_trained = it.profile().training.tools.contains(id);
+                            @let is_expert = it.character().is_some_and(|sheet| sheet.tool_expertise.contains(id));
+                            @let name = format!("{} ({})", tool.name, ability.short());
+                            (roll("test", with_tool(tool, ability), &test, row(&name, is_trained, is_expert, &test)))
+                        }
+                    }
+                    @if visit.controls(it) { (tools::with_any_ability(visit, it, &tools)) }
                 }
-                span.stat { span.caption { "Proficiency" } " " b { (signed(it.profile().proficiency)) } }
+    @if visit.controls(it) { (ticks::for_tests(it)) }
+                div.senses {
+                    (kit::explained("passive-perception", "Passive Perception", &it.passive(Skill::Perception)))
+                    @let initiative = it.initiative();
+                    span.stat #initiative title=(reasons(&initiative)) {
+                        span.caption { "Initiative" } " " b { (signed(initiative.bonus.total)) (marker(&initiative)) }
+                    }
+                    span.stat { span.caption { "Proficiency" } " " b { (signed(it.profile().proficiency)) } }
+                }
             }
         }
-    }
 }
 
 fn row(name: &str, is_trained: bool, is_expert: bool, test: &Test) -> Markup {

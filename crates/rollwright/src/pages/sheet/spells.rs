@@ -1,37 +1,45 @@
 //! Known spells by level, each opening to its text.
 
 use maud::{Markup, html};
-use rollwright_library::builder;
+
 use rollwright_rules::content::{Class, Cost, Kind, Spell};
 use rollwright_rules::words::Id;
 use rollwright_rules::{Character, Combatant, Edit, KnownSpell, SpellCost};
 use rollwright_script::describe;
 
-use super::{action, change_button, library_field};
+use super::{action, change_button, choices, choices_of, own_books};
 use crate::pages::control::Verb;
 use crate::pages::kit::{self, edit_button, signed};
-use crate::pages::{Visit, edition, focus, moves, stat_block};
+use crate::pages::{Visit, edition, focus, moves, own_entries, stat_block};
+
+/// Sorts after every level.
+const UNLEVELLED: u8 = u8::MAX;
+
+fn level_of(known: &KnownSpell) -> u8 {
+    if known.spell.unlevelled { UNLEVELLED } else { known.spell.level }
+}
 
 pub(super) fn render(visit: &Visit, it: &Combatant) -> Markup {
     let mut spells: Vec<&KnownSpell> = it.profile().spells.iter().collect();
-    spells.sort_by_key(|known| (known.spell.level, &known.id, known.cost != SpellCost::Slot));
+    spells.sort_by_key(|known| (level_of(known), &known.id, known.cost != SpellCost::Slot));
     spells.dedup_by_key(|known| known.id.clone());
     html! {
-        @if spells.is_empty() {
-            p.muted { (it.name) @if it.form.is_some() { " casts no spells in this form." } @else { " knows no spells." } }
-        } @else { (casting(visit, it)) }
-        @if let Some(character) = it.character().filter(|_| visit.is_gm()) { (learning(visit, it, character)) }
-        @for of_level in spells.chunk_by(|one, next| one.spell.level == next.spell.level) {
-            @let level = of_level.first().map_or(0, |known| known.spell.level);
-            div {
-                h3.caption.rubric {
-                    @if level == 0 { "Cantrips" } @else { "Level " (level) }
-                    @if it.slots(level).most > 0 { " " (kit::pips(it.slots(level))) }
+            @if spells.is_empty() {
+                p.muted { (it.name) @if it.form.is_some() { " casts no spells in this form." } @else { " knows no spells." } }
+            } @else { (casting(visit, it)) }
+            @if let Some(character) = it.character().filter(|_| visit.is_gm()) { (learning(visit, it, character)) }
+            @if visit.keeps(it) { (choices::to_prepare(visit, it)) }
+    @for of_level in spells.chunk_by(|one, next| level_of(one) == level_of(next)) {
+                @let level = of_level.first().map_or(0, |known| level_of(known));
+                div {
+                    h3.caption.rubric {
+                        @if level == 0 { "Cantrips" } @else if level == UNLEVELLED { "Level not known" } @else { "Level " (level) }
+                        @if it.slots(level).most > 0 { " " (kit::pips(it.slots(level))) }
+                    }
+                    ul.lines { @for known in of_level { (spell(visit, it, known)) } }
                 }
-                ul.lines { @for known in of_level { (spell(visit, it, known)) } }
             }
         }
-    }
 }
 
 /// The save DC and attack bonus for each ability that it casts with, and how many are prepared.
@@ -44,7 +52,7 @@ fn casting(visit: &Visit, it: &Combatant) -> Markup {
     let mut powers: Vec<_> = powers.collect();
     powers.sort();
     powers.dedup();
-    let prepared = it.character().map(|sheet| builder::preparation(visit.shelves_of(it), sheet));
+    let prepared = choices_of(visit, it).map(|choices| choices.preparation());
     html! {
         div.row.casting {
             @for (ability, dc, attack) in powers {
@@ -67,7 +75,8 @@ fn spell(visit: &Visit, it: &Combatant, known: &KnownSpell) -> Markup {
     let is_given = it.profile().features.iter().any(|feature| feature.effect.spells.contains(id));
     let giver = it.character().and_then(|sheet| sheet.spell_classes.get(id));
     let feat = it.profile().features.iter().find(|feature| Some(&feature.id) == giver);
-    let can_prepare = visit.is_gm() && is_learned && spell.level > 0 && !is_given && feat.is_none();
+    let can_prepare =
+        visit.keeps(it) && is_learned && spell.level > 0 && !is_given && feat.is_none();
     let pools = it.profile().spells.iter().filter(|way| way.id == *id).filter_map(|way| {
         if let SpellCost::Pool(pool, _) = &way.cost { Some(pool) } else { way.limit.as_ref() }
     });
@@ -99,6 +108,7 @@ fn spell(visit: &Visit, it: &Combatant, known: &KnownSpell) -> Markup {
                     @for pool in pools { " " (kit::pips(it.uses(pool))) }
                 }
                 (stat_block::render(&describe::spell(spell, visit.shelves_of(it))))
+                (own_books::describing(visit, it, Kind::Spell, &Id::new(&spell.name)))
                 @if visit.is_gm() && is_learned {
                     div.row {
                         @for (class, entry) in others {
@@ -136,9 +146,20 @@ fn learning(visit: &Visit, it: &Combatant, sheet: &Character) -> Markup {
         @for lost in sheet.spells.iter().filter(|id| shelves.entry(Kind::Spell, id).is_none()) {
             p.notice.spread { (lost.title()) " is not in the library." (change_button(visit, it, "forget", lost, "Forget it")) }
         }
-        form.row.bottom #learn method="post" action=(action(visit, it, "learn")) {
-            (library_field("entry", "Learn a spell", new.into_iter().map(|spell| &spell.name)))
-            button { "Learn" }
+        form.stack #learn method="post" action=(action(visit, it, "learn")) {
+            div.row.bottom {
+                (kit::library_field("entry", "Learn a spell, from any book", new.into_iter().map(|spell| &spell.name)))
+                button { "Learn" }
+            }
+            (own_entries::text_field(html! {
+                label.field {
+                    span { "Its level" }
+                    select name="level" {
+                        option value="" { "Not known" } option value="0" { "Cantrip" }
+                        @for level in 1..=9 { option { (level) } }
+                    }
+                }
+            }))
             (kit::error_slot())
         }
     }

@@ -15,7 +15,7 @@ type Preview = [Rehearsal; 2];
 
 pub(super) fn both(visit: &Visit, query: &Fields) -> Markup {
     let spent = hit_dice(visit, query);
-    let short = preview(visit, &Command::ShortRest { hit_dice: spent.clone() });
+    let short = preview(visit, &Command::ShortRestAsNeeded { hit_dice: spent.clone() });
     let (short, long) = match (short, preview(visit, &Command::LongRest)) {
         (Ok(short), Ok(long)) => (short, long),
         (Err(why), _) | (_, Err(why)) => {
@@ -64,11 +64,13 @@ fn hit_dice(visit: &Visit, fields: &Fields) -> Vec<(CombatantId, u8)> {
 fn dice_picker(it: &Combatant, spent: &[(CombatantId, u8)]) -> Markup {
     let picked = spent.iter().find(|(id, _)| *id == it.id).map_or(0, |(_, count)| *count);
     html! {
-        @if dice_left(it) > 0 {
+        @if dice_left(it) > 0 && it.hp() >= it.max_hp() {
+            span.muted { "Unhurt" }
+        } @else if dice_left(it) > 0 {
             select name=(kit::at(it)) aria-label={ "Hit dice for " (it.name) } {
                 option value="" { "Spend no hit dice" }
                 @for count in 1..=dice_left(it) {
-                    option value=(count) selected[count == picked] { "Spend " (count) " of " (dice_left(it)) }
+                    option value=(count) selected[count == picked] { "Spend " @if count > 1 { "up to " } (count) " of " (dice_left(it)) }
                 }
             }
         } @else if it.hit_dice().next().is_some() && !it.life.is_dead() {

@@ -28,7 +28,7 @@ impl<'a> ActionPlan<'a> {
             (Some(spell.school), options.level.unwrap_or(spell.level));
         situation.class = known.class.as_ref();
         situation.tags |= Tag::Spell | Tag::Magical;
-        situation.tags.extend((spell.level == 0).then_some(Tag::Cantrip));
+        situation.tags.extend((spell.level == 0 && !spell.unlevelled).then_some(Tag::Cantrip));
         situation.tags.extend(spell.components.contains(Component::Verbal).then_some(Tag::Verbal));
         let cost = match cost {
             Cost::Action => SpellChanges::of(actor, situation).time.unwrap_or(cost),
@@ -85,6 +85,12 @@ impl<'a> ActionPlan<'a> {
                 }
                 self.draw(actor, pool, amount.saturating_add((asked - level).into()))?;
                 level = asked;
+            }
+            SpellCost::Nothing
+                if let Some(asked @ 1..) = options.level.filter(|_| spell.unlevelled) =>
+            {
+                level = slot(actor, 1, Some(asked))?;
+                self.price.slot = Some(level);
             }
             SpellCost::Nothing => {}
         }

@@ -10,7 +10,7 @@ use crate::play::unused::Setting;
 use crate::play::{At, Done, Play};
 use crate::refusal::{Halt, Refusal};
 use crate::table::Table;
-use crate::words::{Ability, Check};
+use crate::words::{Ability, Check, Id};
 
 /// A save or a check that someone has to make.
 #[derive(Clone, Copy)]
@@ -61,6 +61,11 @@ impl<'a> SaveOrCheck<'a> {
             Purpose::Save(ability) => (TestKind::Save(ability), None),
             Purpose::Concentration => (TestKind::Save(Ability::Con), Some(Tag::Concentration)),
             Purpose::DeathSave => (TestKind::DeathSave, Some(Tag::DeathSave)),
+            Purpose::Check(Check::Ability(ability))
+                if let Some(tool) = self.options.and_then(|it| it.tool.as_ref()) =>
+            {
+                (table.combatants[roller].with_tool(&Id::new(tool), ability), None)
+            }
             Purpose::Check(check) => (TestKind::Check(check), None),
             Purpose::Initiative | Purpose::Attack => (TestKind::Initiative, Some(Tag::Initiative)),
         };
@@ -111,11 +116,13 @@ pub(in crate::play) fn called_test<'a>(
     options: &'a Options,
 ) -> SaveOrCheck<'a> {
     let situation = Situation { ticks: &options.ticks, ..table.situation() };
+    let tool =
+        options.tool.as_ref().filter(|_| matches!(purpose, Purpose::Check(Check::Ability(_))));
     SaveOrCheck {
         situation,
         options: Some(options),
         picks: true,
-        ..SaveOrCheck::new(table, purpose, dc, "")
+        ..SaveOrCheck::new(table, purpose, dc, tool.map_or("", |tool| tool.as_str()))
     }
 }
 
@@ -187,6 +194,9 @@ impl Play<'_> {
             succeeded += usize::from(play.make(*at, &forced)?.outcome.is_success());
             Ok(())
         })?;
+        if !forced.about.is_empty() {
+            self.heed(Setting::Tool);
+        }
         if options.group {
             self.heed(Setting::Group);
             self.tell(|_| Event::GroupTested {

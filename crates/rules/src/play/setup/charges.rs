@@ -48,6 +48,10 @@ impl Play<'_> {
         let left = self[at].inventory.count(item).saturating_sub(count) as usize;
         let taken = kept.split_off(left.min(kept.len()));
         self.change(at).set_charges(item, kept);
+        self.keep_in_passing(item, taken);
+    }
+
+    pub(super) fn keep_in_passing(&mut self, item: &Id, taken: Vec<Charges>) {
         let passing = &mut self.table.scene.in_passing;
         for spent in taken.into_iter().rev() {
             // A full one matters only if it could be mistaken for one that is not.

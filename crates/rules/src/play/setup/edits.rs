@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use crate::combatant::{Character, Life, Policy, Sheet, TempHp};
+use crate::combatant::{Life, Policy, Sheet, TempHp};
 use crate::command::Edit;
-use crate::content::{Creature, Entry, Spell, Validator};
+use crate::content::{Creature, Entry, Pool, Validator};
 use crate::event::Event;
 use crate::limits;
 use crate::play::{At, Done, Play};
@@ -37,7 +37,13 @@ impl Play<'_> {
         if let Edit::Inspiration(on) = edit {
             return self.set_inspiration(at, *on);
         }
-        self.tell(|play| Event::Edited { who: play.who(at), edit: edit.clone() });
+        self.tell(|play| {
+            let was = match (edit, &play[at].sheet) {
+                (Edit::Sheet(_), Sheet::Character(was)) => Some(Arc::clone(was)),
+                _ => None,
+            };
+            Event::Edited { who: play.who(at), edit: edit.clone(), was }
+        });
         match edit {
             Edit::Hp(hp) => self.set_hp(at, self.amount("hp", *hp)?)?,
             Edit::TempHp(amount) => {
@@ -65,7 +71,11 @@ impl Play<'_> {
             }
             Edit::Initiative(total) if self[at].away => {
                 self.change(at).away = false;
-                self.tell(|play| Event::Edited { who: play.who(at), edit: Edit::Away(false) });
+                self.tell(|play| Event::Edited {
+                    who: play.who(at),
+                    edit: Edit::Away(false),
+                    was: None,
+                });
                 self.take_place(at, *total);
             }
             Edit::Initiative(total) => self.set_initiative(at, *total)?,
@@ -83,6 +93,21 @@ impl Play<'_> {
                 self.change(at).set_uses_left(id, *left);
             }
             Edit::Attuned(item, on) => self.set_attuned(at, item, *on)?,
+            Edit::HitDice(left) => self.set_hit_dice(at, *left)?,
+            Edit::Counter(counter) => self.set_counter(at, counter)?,
+            Edit::NoCounter(id) => self.remove_counter(at, id)?,
+            Edit::GmNote(note) => {
+                let mut check = Validator::new(self.shelves());
+                check.text("note", note, limits::TEXT);
+                Refusal::unless_sound(check.problems)?;
+                self.change(at).note.clone_from(note);
+            }
+            Edit::Sheet(_) | Edit::Feature(..) | Edit::Subclass(_) | Edit::RolledHp(_)
+                if let Some(old) = self[at].character() =>
+            {
+                let sheet = self.edited_sheet(at, old, edit)?;
+                self.grow_into(at, sheet);
+            }
             _ => {
                 self.change(at).sheet = match &self[at].sheet {
                     Sheet::Character(old) => Sheet::Character(self.edited_sheet(at, old, edit)?),
@@ -111,6 +136,57 @@ impl Play<'_> {
         Ok(())
     }
 
+    fn set_hit_dice(&mut self, at: At, left: u16) -> Done {
+        let dice: Vec<_> = self[at].hit_dice().collect();
+        let most: u16 = dice.iter().map(|(_, dice)| dice.most).sum();
+        if left > most {
+            return Err(Refusal::rule(&self[at].name, "does not have that many hit dice").into());
+        }
+        let now: u16 = dice.iter().map(|(_, dice)| dice.left).sum();
+        let (mut regained, mut lost) = (left.saturating_sub(now), now.saturating_sub(left));
+        let spent = &mut self.change(at).spent.hit_dice;
+        for (sides, dice) in dice {
+            let (more, fewer) = (regained.min(dice.most - dice.left), lost.min(dice.left));
+            (regained, lost) = (regained - more, lost - fewer);
+            spent.insert(sides, (dice.most - dice.left - more + fewer) as u8);
+        }
+        spent.retain(|_, count| *count > 0);
+        Ok(())
+    }
+
+    fn set_counter(&mut self, at: At, counter: &Pool) -> Done {
+        let mut check = Validator::new(self.shelves());
+        check.counter(counter);
+        check.list("counters", self[at].counters.len() + 1);
+        Refusal::unless_sound(check.problems)?;
+        let id = Id::new(&counter.name);
+        let is_taken = self[at].profile().pool(&id).is_some()
+            || self[at].profile().moves.iter().any(|it| it.id == id);
+        match self[at].counters.iter().position(|held| id.is_of(&held.name)) {
+            Some(index) => self.change(at).counters[index] = counter.clone(),
+            None if is_taken => {
+                return Err(Refusal::rule(
+                    &counter.name,
+                    "is the name of an action or a pool already",
+                )
+                .into());
+            }
+            None => self.change(at).counters.push(counter.clone()),
+        }
+        Ok(())
+    }
+
+    fn remove_counter(&mut self, at: At, id: &Id) -> Done {
+        let names = || self[at].counters.iter().map(|counter| counter.name.as_str());
+        let index = names().position(|name| id.is_of(name));
+        let index = index.ok_or_else(|| Unknown::among("counter", id.as_str(), names()))?;
+        self.change(at).counters.remove(index);
+        if self[at].profile().pool(id).is_none() {
+            self.change(at).spent.pools.remove(id);
+        }
+        Ok(())
+    }
+
     fn set_policy(&mut self, at: At, id: &Id, policy: Policy) -> Done {
         let mut it = self.change(at);
         if policy == Policy::Ask {
@@ -119,51 +195,6 @@ impl Play<'_> {
             it.policies.insert(id.clone(), policy);
         }
         Ok(())
-    }
-
-    fn edited_sheet(&self, at: At, old: &Character, edit: &Edit) -> Done<Arc<Character>> {
-        let mut sheet = old.clone();
-        match edit {
-            Edit::MaxHp(hp) => sheet.max_hp = Some(*hp),
-            Edit::BaseAc(ac) if sheet.ac.is_some() => sheet.ac = Some(*ac),
-            Edit::BaseAc(ac) => sheet.base_ac = Some(*ac),
-            Edit::Score(ability, score) => sheet.scores[*ability] = *score,
-            Edit::Skills(skills) => sheet.training.skills = *skills,
-            Edit::Expertise(skills) => sheet.expertise = *skills,
-            Edit::Sheet(whole) => {
-                sheet =
-                    Character { edition: whole.edition.or(old.edition), ..Character::clone(whole) }
-            }
-            Edit::Masteries(weapons) => sheet.masteries.clone_from(weapons),
-            Edit::Prepared(id, prepared) => {
-                let spell = self.spell_on(at, old, id)?;
-                sheet.unprepared.retain(|it| *it != spell);
-                sheet.unprepared.extend((!prepared).then_some(spell));
-            }
-            Edit::SpellClass(id, None) => {
-                sheet.spell_classes.remove(&self.spell_on(at, old, id)?);
-            }
-            Edit::SpellClass(id, Some(class)) => {
-                sheet.spell_classes.insert(self.spell_on(at, old, id)?, class.clone());
-            }
-            _ => {
-                return Err(
-                    Refusal::rule(&self[at].name, "is a character, and has no stat block").into()
-                );
-            }
-        }
-        self.checked_sheet(&sheet, Some(old))
-    }
-
-    /// The id of a spell that is on a sheet.
-    fn spell_on(&self, at: At, sheet: &Character, id: &Id) -> Done<Id> {
-        let what = self.shelves_of(at).find::<Spell>(id)?.name.clone();
-        let id = Id::new(&what);
-        if sheet.spells.contains(&id) {
-            Ok(id)
-        } else {
-            Err(Refusal::Lacks { who: self[at].name.clone(), what }.into())
-        }
     }
 
     fn edited_block(&self, at: At, old: &Creature, edit: &Edit) -> Done<Arc<Creature>> {

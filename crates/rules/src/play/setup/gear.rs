@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::combatant::Chip;
+use crate::combatant::{Chip, Inventory};
 use crate::content::{Item, Problem};
 use crate::event::{Ending, Event};
 use crate::limits;
@@ -32,17 +32,13 @@ impl Play<'_> {
     }
 
     pub(in crate::play) fn give(&mut self, at: At, id: &Id, count: u32) -> Done<Id> {
-        let change = ensure_count(count)?;
         let (id, item) = self.item_named(at, id)?;
-        if self[at].inventory.stack(&id).is_none()
-            && self[at].inventory.stacks.len() >= limits::LIST
-        {
-            return Err(Refusal::Limit {
-                what: "kinds of item in one inventory",
-                most: limits::LIST,
-            }
-            .into());
-        }
+        self.receive(at, item, count).map(|()| id)
+    }
+
+    pub(super) fn receive(&mut self, at: At, item: Name, count: u32) -> Done {
+        let (change, id) = (ensure_count(count)?, Id::new(&item));
+        ensure_room(&self[at].inventory, &id, count)?;
         self.change(at).inventory.add(&item, count);
         self.tell(|play| Event::Items {
             who: play.who(at),
@@ -51,15 +47,16 @@ impl Play<'_> {
             left: play[at].inventory.count(&id),
         });
         self.receive_charges(at, &id, count);
-        Ok(id)
+        Ok(())
     }
 
-    pub(in crate::play) fn take(&mut self, at: At, id: &Id, count: u32) -> Done {
+    /// Gives the item's name.
+    pub(in crate::play) fn take(&mut self, at: At, id: &Id, count: u32) -> Done<Name> {
         ensure_count(count)?;
-        let (id, _) = self.carried(at, id, count)?;
+        let (id, name) = self.carried(at, id, count)?;
         self.pass_on_charges(at, &id, count);
         self.use_up(at, &id, count);
-        Ok(())
+        Ok(name)
     }
 
     pub(in crate::play) fn use_up(&mut self, at: At, id: &Id, count: u32) {
@@ -195,7 +192,20 @@ impl Play<'_> {
     }
 }
 
-fn ensure_count(count: u32) -> Result<i32, Refusal> {
+pub(super) fn ensure_room(inventory: &Inventory, id: &Id, count: u32) -> Result<(), Refusal> {
+    let most = limits::AMOUNT.unsigned_abs();
+    match inventory.stack(id) {
+        None if inventory.stacks.len() >= limits::LIST => {
+            Err(Refusal::Limit { what: "kinds of item in one inventory", most: limits::LIST })
+        }
+        Some(stack) if stack.count.saturating_add(count) > most => {
+            Err(Refusal::Limit { what: "items in a stack", most: most as usize })
+        }
+        _ => Ok(()),
+    }
+}
+
+pub(super) fn ensure_count(count: u32) -> Result<i32, Refusal> {
     let problem = || {
         Refusal::Invalid(vec![Problem::new(
             "count",

@@ -72,8 +72,9 @@ impl Play<'_> {
 
     /// The clock, the edition and the table rules are taken only by an empty table.
     fn take_scene(&mut self, scene: Option<Scene>, seated: &[At], was_empty: bool) -> Done {
-        let Scene { fight, clock, edition, flipped, mut in_passing } =
+        let Scene { fight, clock, edition, flipped, stash, mut in_passing } =
             scene.clone().unwrap_or_default();
+        self.join_stash(stash)?;
         if was_empty && scene.is_some() {
             (self.table.scene.clock, self.table.scene.flipped) = (clock, flipped);
             in_passing.truncate(limits::LIST);

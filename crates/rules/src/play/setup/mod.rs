@@ -6,6 +6,7 @@ mod edits;
 mod gear;
 mod homebrew;
 mod import;
+mod loot;
 mod progression;
 mod roster;
 mod sheets;

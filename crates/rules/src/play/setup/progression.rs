@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::combatant::{Character, ClassLevel, Combatant, Life, Sheet};
+use crate::combatant::{Character, ClassLevel, Combatant, Sheet};
 use crate::content::{Class, Rule};
 use crate::event::Event;
 use crate::limits;
@@ -28,7 +28,8 @@ impl Combatant {
 impl Play<'_> {
     /// The level's average hit points go onto both the maximum and current hit points.
     pub(in crate::play) fn level_up(&mut self, at: At, class: &Id) -> Done {
-        let name = self.shelves_of(at).find::<Class>(class)?.name.clone();
+        let class = self.shelves_of(at).find::<Class>(class)?;
+        let (name, die) = (class.name.clone(), i32::from(class.hit_die));
         let (id, it) = (Id::new(&name), &self[at]);
         let old = it
             .character()
@@ -47,22 +48,16 @@ impl Play<'_> {
         sheet.classes[index].level += 1;
         let level = sheet.classes[index].level;
         let average = |sheet: &Character| {
-            let sheet = Sheet::Character(Arc::new(Character { max_hp: None, ..sheet.clone() }));
-            let mut twin = Combatant { sheet, form: None, ..it.clone() };
+            let sheet = Character { max_hp: None, rolled_hp: None, ..sheet.clone() };
+            let mut twin =
+                Combatant { sheet: Sheet::Character(Arc::new(sheet)), form: None, ..it.clone() };
             twin.derive(self.shelves());
             twin.profile().base_hp
         };
-        let hp = average(&sheet) - average(old);
-        sheet.max_hp = sheet.max_hp.map(|typed| (typed + hp).clamp(1, limits::AMOUNT));
-        self.change(at).sheet = Sheet::Character(Arc::new(sheet));
-        let mut changing = self.change(at);
-        let it = &mut *changing;
-        match it.form.as_mut().and_then(|form| form.own_hp.as_mut()) {
-            Some(own_hp) => *own_hp += hp,
-            None if it.life.is_up() => it.life = Life::with_hp((it.life.hp() + hp).max(1)),
-            None => {}
-        }
-        drop(changing);
+        let gain = average(&sheet) - average(old);
+        sheet.max_hp = sheet.max_hp.map(|typed| (typed + gain).clamp(1, limits::AMOUNT));
+        sheet.rolled_hp = sheet.rolled_hp.map(|rolled| (rolled + die / 2 + 1).min(limits::AMOUNT));
+        let hp = self.grow_into(at, Arc::new(sheet));
         self.tell(|play| Event::LevelledUp { who: play.who(at), class: name, level, hp });
         Ok(())
     }

@@ -92,6 +92,7 @@ impl Play<'_> {
                 play.tell(|play| Event::Edited {
                     who: play.who(at),
                     edit: Edit::Initiative(total),
+                    was: None,
                 });
             }
             Ok(())

@@ -22,11 +22,15 @@ impl Play<'_> {
         self.pass_time(if long { 8 } else { 1 } * Unit::Hour.rounds())
     }
 
-    pub(in crate::play) fn short_rest(&mut self, hit_dice: &[(CombatantId, u8)]) -> Done {
+    pub(in crate::play) fn short_rest(
+        &mut self,
+        hit_dice: &[(CombatantId, u8)],
+        as_needed: bool,
+    ) -> Done {
         self.begin_rest(false)?;
         self.together(hit_dice, |play, (id, count)| match play.at(*id)? {
             at if play[at].away && *count > 0 => Err(Refusal::away(&play[at].name).into()),
-            at => play.spend_hit_dice(at, *count),
+            at => play.spend_hit_dice(at, *count, as_needed),
         })?;
         for at in self.present() {
             let comes_back = |it| matches!(it, Recovery::ShortRest | Recovery::Recharge(_));
@@ -154,7 +158,7 @@ impl Play<'_> {
     }
 
     /// The largest dice go first, and each adds CON.
-    pub(in crate::play) fn spend_hit_dice(&mut self, at: At, count: u8) -> Done {
+    pub(in crate::play) fn spend_hit_dice(&mut self, at: At, count: u8, as_needed: bool) -> Done {
         if self.table.fight().is_some() {
             return Err(
                 Refusal::Table("hit dice are spent in a rest, and not during a fight").into()
@@ -174,6 +178,9 @@ impl Play<'_> {
             );
         }
         for _ in 0..count {
+            if as_needed && self[at].hp() >= self[at].max_hp() {
+                break;
+            }
             let Some((sides, _)) = self[at].hit_dice().find(|(_, dice)| dice.left > 0) else {
                 break;
             };

@@ -168,8 +168,9 @@ impl Dealer {
     fn ruling(&mut self, it: &Combatant, game: &Game) -> String {
         let (who, amount) = (format!("@{}", it.id.0), self.number(0, it.max_hp().min(200)));
         let chips: Vec<_> = it.chips.iter().map(|chip| &chip.name).collect();
-        match self.number(0, 25) {
-            22.. => format!("condition {who} +{}", self.word("cornered poised")),
+        match self.number(0, 27) {
+26.. => self.words_of("coins WHO +7gp|pass WHO 3sp to=stash|split|counter WHO Luck max=2|give stash wand-of-web|pass stash wand-of-web to=WHO|note WHO Lurker").replace("WHO", &who),
+22.. => format!("condition {who} +{}", self.word("cornered poised")),
             0..10 if it.life.is_dying() => {
                 format!("{} {who}", self.word("deathsave deathsave deathsave stabilize"))
             }

@@ -1,0 +1,34 @@
+//! The player's notes, and the GM's.
+
+use maud::{Markup, html};
+use rollwright_rules::Combatant;
+
+use crate::pages::control::Control;
+use crate::pages::{Visit, kit};
+
+pub(super) fn render(visit: &Visit, it: &Combatant) -> Markup {
+    let own = it.character().map(|sheet| sheet.notes.as_str()).filter(|_| visit.controls(it));
+    let form = |id: &str, label: &str, control: Control, text: &str| {
+        html! {
+            form.stack id=(id) method="post" action=(visit.url("/do", &[])) data-draft {
+                (kit::control(visit, control))
+                label.field { span { (label) } textarea name="text" rows="3" { (text) } }
+                (kit::error_slot())
+                div { button.small aria-label={ "Save: " (label) } { "Save" } }
+            }
+        }
+    };
+    html! {
+        @if visit.keeps(it) || own.is_some_and(|notes| !notes.is_empty()) {
+            section.panel #notes aria-labelledby="notes-title" {
+                h2.caption #notes-title { "Notes" }
+                @match own {
+                    Some(notes) if visit.keeps(it) => (form("own-notes", "For the player and the GM", Control::Notes(it.id), notes)),
+                    Some(notes) => p.notes { (notes) },
+                    None => {}
+                }
+                @if visit.is_gm() { (form("gm-note", "For the GM alone", Control::GmNote(it.id), &it.note)) }
+            }
+        }
+    }
+}
