@@ -175,7 +175,7 @@ fn permit_edits(view: &View, it: &Combatant, edits: &mut Vec<Edit>) -> Result<()
     Ok(())
 }
 
-/// Whether a player's command would use, or replace, an entry that only the `whole` table has.
+/// Whether a player's command would use, or replace, an entry or a chip that only the `whole` table has.
 pub(super) fn names_a_secret(whole: &Table, view: &View, command: &Command) -> bool {
     let is_secret = |kind, id: &Id| {
         let find = |table: &Table| table.homebrew().shelves().entry(kind, id).is_some();
@@ -186,8 +186,14 @@ pub(super) fn names_a_secret(whole: &Table, view: &View, command: &Command) -> b
             commands.iter().any(|it| names_a_secret(whole, view, it))
         }
         Command::SaveEntry(entry) => is_secret(entry.kind(), &entry.id()),
-        Command::AddChip { name, .. } | Command::AddChipUntil { name, .. } => {
-            is_secret(Kind::Condition, &Id::new(name))
+        Command::AddChip { who, name, .. } | Command::AddChipUntil { who, name, .. } => {
+            let id = Id::new(name);
+            let held = |table: &Table| {
+                let chips =
+                    who.iter().filter_map(|who| table.combatant(*who)).flat_map(|it| &it.chips);
+                chips.filter(|chip| id.is_of(&chip.name)).count()
+            };
+            is_secret(Kind::Condition, &id) || held(whole) > held(&view.table)
         }
         _ => false,
     }

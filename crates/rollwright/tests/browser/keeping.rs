@@ -8,7 +8,7 @@ fn a_feat_that_the_library_lacks_is_added_with_a_counter_in_four_actions() {
     let server = Server::start();
     server.gm.play("character Kes fighter:7");
     let page = Page::laptop(&server.link);
-    page.go(&server.gm.url("/gm/party/1?part=features"));
+    page.go(&server.gm.url("/party/1?part=features"));
     page.fill("#grant [name=entry]", "Duel Dice");
     page.pick("#grant [name=recovers]", "A short rest");
     page.enter("#grant [name=max]", "4");

@@ -138,11 +138,12 @@ fn a_player_reaches_no_secret_entry_or_chip() {
     let (server, kes) = keeping();
     server.gm.play("item Doom type=worn ac=5 \n condition Kes +marked secret");
     let before = server.gm.table();
-    for line in ["give Kes doom", "give Kes doom new", "condition Kes -marked"] {
+    for line in
+        ["give Kes doom", "give Kes doom new", "condition Kes -marked", "condition Kes +marked"]
+    {
         assert_ne!(kes.say(line).status, 200, "{line}");
     }
-    kes.play("condition Kes +marked \n condition Kes -marked");
-    assert_eq!(server.gm.table()["combatants"], before["combatants"]);
+    assert_eq!(server.gm.table(), before);
 }
 
 #[test]

@@ -187,8 +187,8 @@ fn numbers(visit: &Visit, it: &Combatant, sheet: &Character, plain: &Combatant) 
                 @for &ability in Ability::ALL { (number(ability.short(), ability.key(), Some(sheet.scores[ability]), 10)) }
             }
             label.check { input type="checkbox" name="final"; "These include every increase from levels and feats" }
-            div.scores.four {
-                (number("Max HP as rolled", "rolled-hp", sheet.rolled_hp.map(|_| natural), natural))
+            div.scores.five {
+                (number("Rolled max HP", "rolled-hp", sheet.rolled_hp.map(|_| natural), natural))
                 (number("Fixed max HP", "max-hp", sheet.max_hp, plain.profile().base_hp))
                 (number("Unarmored AC", "base-ac", sheet.base_ac, 10))
                 (number("Fixed AC", "ac", sheet.ac, plain.armor_class().total))
