@@ -24,6 +24,8 @@ pub enum Format {
     ImprovedInitiative,
     /// A character of D&D Beyond.
     DndBeyond,
+    /// Spells, feats, features or magic items as text or markdown, with any stat blocks among them.
+    Entries,
 }
 
 impl fmt::Display for Format {
@@ -34,6 +36,7 @@ impl fmt::Display for Format {
             Self::CampaignBuilder => "Campaign Builder",
             Self::Text => "stat block text",
             Self::Markdown => "stat block markdown",
+            Self::Entries => "rules text",
             Self::Open5e => "Open5e",
             Self::SrdDatabase => "5e-database",
             Self::ImprovedInitiative => "Improved Initiative",

@@ -14,6 +14,7 @@ use super::error::{ImportError, MOST_ENTRIES, Remark};
 use super::format::Format;
 use super::pattern::{self, build, capture, pattern};
 use super::preview::Import;
+use super::reading::Reading;
 
 /// The only step of a spell that a file names and does not describe.
 const BY_NAME: &str = "This spell is known only by its name. Its effect is the GM's to apply.";
@@ -112,6 +113,31 @@ impl<'a> Imported<'a> {
 
     pub fn skip(&mut self, subject: &str, message: impl Into<String>) {
         self.skipped.push(remark(subject, message.into()));
+    }
+
+    /// As much of a text as an entry can hold. If that is not all, says so.
+    pub fn description(&mut self, name: &str, text: &str) -> String {
+        if text.trim().chars().nth(limits::TEXT).is_some() {
+            self.repair(
+                name,
+                format!("only the first {} characters of its text are kept", limits::TEXT),
+            );
+        }
+        pattern::clip(text)
+    }
+
+    /// Whether the rules accept what was read from an entry's text. If not, says so.
+    pub fn is_playable(&mut self, entry: &Entry) -> bool {
+        // A weapon's guards name the weapon, which is not on the shelves yet.
+        let problems = self.shelves().problems(entry);
+        let Some(problem) = problems.iter().find(|it| !it.field.ends_with("when.weapon")) else {
+            return true;
+        };
+        self.repair(
+            entry.name(),
+            format!("its text is left to the GM: a value {}", problem.message),
+        );
+        false
     }
 
     /// The imported entry with exactly this id.
@@ -262,6 +288,9 @@ impl<'a> Imported<'a> {
             edition == self.campaign()
                 && (format != Format::DndBeyond || edition == Edition::default())
         });
+        let is_read = !matches!(format, Format::Export | Format::ContentFile);
+        let reading = |entry| Reading::of(entry, self.built_in()).filter(|_| is_read);
+        let readings = entries.iter().filter_map(reading).collect();
         let Self { combatants, scene, repairs, skipped, .. } = self;
         Ok(Import {
             format,
@@ -274,6 +303,7 @@ impl<'a> Imported<'a> {
             clashes,
             built_in,
             editions,
+            readings,
         })
     }
 
@@ -352,9 +382,14 @@ fn listed(problems: &[Problem]) -> String {
     each.collect::<Vec<_>>().join("; ")
 }
 
-/// Such a spell is nobody's work: the real one takes its place without a question.
+/// Such an entry is nobody's work: the real one takes its place without a question.
 pub(super) fn is_only_named(entry: &Entry) -> bool {
-    let Entry::Spell(spell) = entry else { return false };
+    let Entry::Spell(spell) = entry else {
+        let is_label = |key: &str| ["name", "summary", "group", "class"].contains(&key);
+        let fields = serde_json::json!(entry)[entry.kind().key()].take();
+        return matches!(entry.kind(), Kind::Feature | Kind::Item | Kind::Subclass)
+            && fields.as_object().is_some_and(|it| it.keys().all(|key| is_label(key)));
+    };
     matches!(&spell.steps[..], [step] if matches!(&step.what, Step::Note(note) if note == BY_NAME))
 }
 

@@ -24,16 +24,20 @@ mod campaign_builder;
 mod dndbeyond;
 mod editions;
 mod error;
+mod feature;
 mod format;
 mod imported;
 mod improved_initiative;
+mod item;
 mod json;
 mod markdown;
 mod native;
 mod open5e;
+mod pasted;
 mod pattern;
 mod preview;
 mod prose;
+mod reading;
 mod recognize;
 mod report;
 mod spell;
@@ -49,6 +53,7 @@ use rollwright_rules::content::Library;
 pub use self::error::{ImportError, MOST_BYTES, MOST_ENTRIES, Remark};
 pub use self::format::Format;
 pub use self::preview::Import;
+pub use self::reading::Reading;
 
 /// Reads a file or pasted text of any known format, for this table and the built-in library.
 pub fn read(bytes: &[u8], table: &Table) -> Result<Import, ImportError> {

@@ -6,7 +6,18 @@ use rollwright_rules::limits;
 use rollwright_rules::words::{Name, Set, Word};
 
 /// Short names for what stat blocks say again and again. Each can use those below it.
-const PARTS: [(&str, &str); 10] = [
+const PARTS: [(&str, &str); 15] = [
+    (
+        "<whose>",
+        "(?:its|their|his or her|(?:the|that|each|a) (?:[a-z]+ed )?(?:target|creature|victim|attacker)'s)",
+    ),
+    ("<rest>", "(?:short(?: rest)? or (?:a )?long|long or short|short|long) rest"),
+    ("<types>", "<type>(?: damage)?(?:(?:,? and|,? or|,) (?:to )?<type>(?: damage)?)*"),
+    ("<conditions>", "<condition>(?:(?:,? and|,? or|,) <condition>)*"),
+    (
+        "<being>",
+        "(?:aberration|beast|celestial|construct|dragon|elemental|fey|fiend|giant|humanoid|monstrosit(?:y|ie)|ooze|plant|undead)s?",
+    ),
     ("<damage>", r"<amount> (?:points? of )?<type>(?: damage)?"),
     ("<amount>", r"(?:\d+ ?\( ?(?:<dice>|\d+) ?\)|<dice>(?: ?\(\d+\))?|\(<dice>\)|\d+)"),
     ("<dice>", r"\d* ?d ?\d+(?: ?[-+] ?\d+(?:d\d+)?)*"),
@@ -25,15 +36,22 @@ const PARTS: [(&str, &str); 10] = [
     ("<size>", "(?:tiny|small|medium|large|huge|gargantuan)"),
     ("<count>", r"(?:one|two|three|four|five|six|seven|eight|nine|ten|\d+)"),
     ("<save>", "(?:saving throw|save)"),
-    ("<victim>", r"(?:it|they|(?:the|a|that|each) (?:[a-z]+ed )?(?:target|creature))"),
+    (
+        "<victim>",
+        r"(?:it|they|(?:the|a|that|each) (?:[a-z]+ed )?(?:target|creature|victim|attacker))",
+    ),
 ];
 
 /// Patterns are written for lower-case text, and their classes are ASCII.
 pub(super) fn compile(pattern: &str) -> Regex {
+    Regex::new(&expanded(pattern)).expect("the patterns are part of the program")
+}
+
+/// A pattern with its short names written out.
+pub(super) fn expanded(pattern: &str) -> String {
     let classes = [(r"\b", r"(?-u:\b)"), (r"\d", "[0-9]"), (r"\w", "[a-z0-9]")];
     let expand = |pattern: String, (name, part): (&str, &str)| pattern.replace(name, part);
-    let pattern = PARTS.into_iter().chain(classes).fold(pattern.to_owned(), expand);
-    Regex::new(&pattern).expect("the patterns are part of the program")
+    PARTS.into_iter().chain(classes).fold(pattern.to_owned(), expand)
 }
 
 /// A pattern that is compiled on first use.

@@ -7,6 +7,7 @@ use rollwright_rules::{Combatant, Command, Record, Scene};
 
 use super::error::Remark;
 use super::format::Format;
+use super::reading::Reading;
 
 /// What a file holds, repaired and checked, and not yet stored.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -32,6 +33,8 @@ pub struct Import {
     pub built_in: Vec<Entry>,
     /// Who plays by which rules, where that does not go without saying.
     pub editions: Vec<Remark>,
+    /// What will be automatic and what stays a note, for each entry that was read from rules text.
+    pub readings: Vec<Reading>,
 }
 
 impl Import {

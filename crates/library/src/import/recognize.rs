@@ -9,8 +9,7 @@ use super::imported::Imported;
 use super::json::Json;
 use super::pattern::{pattern, straightened};
 use super::{
-    campaign_builder, dndbeyond, improved_initiative, markdown, native, open5e, srd_database,
-    stat_text,
+    campaign_builder, dndbeyond, improved_initiative, native, open5e, pasted, srd_database,
 };
 
 /// The most lines of a title above JSON.
@@ -41,11 +40,7 @@ pub(super) fn read(text: &str, imported: &mut Imported<'_>) -> Result<Format, Im
     if let Ok(value) = serde_json::from_str(text) {
         return Err(unknown(Json(&value)));
     }
-    if markdown::is_markdown(text) {
-        stat_text::read(&markdown::lines(text), imported).map(|()| Format::Markdown)
-    } else {
-        stat_text::read(&stat_text::lines(text), imported).map(|()| Format::Text)
-    }
+    pasted::read(text, imported)
 }
 
 fn parse(text: &str, lines_above: usize) -> Result<Value, ImportError> {

@@ -11,8 +11,8 @@ use serde_json::{Value, json};
 use super::preview::Import;
 
 impl Import {
-    /// Sentences for a log or a terminal: what comes in, then each repair, skip and clash,
-    /// and the built-in entries that give way.
+    /// Sentences for a log or a terminal: what comes in, then each repair, skip, reading and
+    /// clash, and the built-in entries that give way.
     pub fn report(&self, replace: bool) -> Vec<String> {
         let (characters, others): (Vec<_>, Vec<_>) =
             self.combatants.iter().partition(|it| is_character(it));
@@ -49,6 +49,7 @@ impl Import {
             .chain(self.editions.iter().map(|edition| format!("{edition}.")))
             .chain(self.repairs.iter().map(|repair| format!("Repaired {repair}.")))
             .chain(self.skipped.iter().map(|skipped| format!("Skipped {skipped}.")))
+            .chain(self.readings.iter().map(ToString::to_string))
             .chain(self.clashes.iter().map(clash))
             .chain(Kind::ALL.iter().filter_map(|kind| self.in_place_of_built_in(*kind, replace)))
             .collect()
@@ -105,6 +106,7 @@ impl Import {
             "combatants": combatants(false),
             "repairs": self.repairs.iter().map(ToString::to_string).collect::<Value>(),
             "skipped": self.skipped.iter().map(ToString::to_string).collect::<Value>(),
+            "readings": self.readings,
             "replaces_built_in": self.built_in.iter().map(|it| it.name().as_str()).collect::<Value>(),
             "clashes": self.clashes.iter().map(|it| it.name().as_str()).collect::<Value>(),
         })

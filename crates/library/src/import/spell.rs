@@ -1,14 +1,13 @@
 //! A spell as other programs store it: a few fields, and prose for what it does.
 
 use rollwright_rules::content::{
-    AttackKind, AttackStep, Automation, Component, Entry, Formula, Kind, SaveStep, Spell, Stat,
-    Step, Targets, Term,
+    Automation, Component, Entry, Guarded, Kind, Node, Spell, Stat, Step, Targets,
 };
-use rollwright_rules::words::{Id, Span};
+use rollwright_rules::words::{Id, School, Span};
 
 use super::imported::{Imported, is_only_named};
 use super::pattern::{self, build, capture, clip, pattern, word};
-use super::prose::{amount, typed};
+use super::prose::player;
 
 /// The texts of a spell's fields.
 #[derive(Default)]
@@ -36,7 +35,7 @@ impl SpellText {
             capture(pattern!(r"(\d+ ?(?:round|minute|hour|day))"), text)
                 .and_then(|it| it.parse::<Span>().ok())
         };
-        let cost = capture(pattern!(r"^(?:1 )?(bonus|reaction|action)"), &time).map(str::to_owned);
+        let cost = capture(pattern!(r"^(?:1 ?)?(bonus|reaction|action)"), &time).map(str::to_owned);
         let concentration = self.concentration || duration.contains("concentration");
         let is_instant = (duration.is_empty() || duration.starts_with("instant")) && !concentration;
         let letters = self.components.split('(').next().unwrap_or_default();
@@ -56,7 +55,7 @@ impl SpellText {
                 .and_then(|it| it.parse().ok())
                 .unwrap_or_default(),
             range: format!("{:.100}", self.range),
-            components: letters.split([',', ' ']).filter_map(word::<Component>).collect(),
+            components: letters.split([',', ' ', '*']).filter_map(word::<Component>).collect(),
             duration: length(&duration).unwrap_or(if is_instant {
                 Span::Instant
             } else {
@@ -67,95 +66,86 @@ impl SpellText {
         })
     }
 
-    /// Imports the spell. If the library plays one of this name, that one stays and gets the description.
+    /// Imports the spell. If the library plays one of this name with the same dice, that one stays
+    /// and gets the description.
     pub fn add(&self, imported: &mut Imported<'_>) -> Id {
-        let mut spell = self.heading(imported);
-        (spell.area, spell.steps) =
-            (String::new(), first_roll(&spell).into_iter().map(Into::into).collect());
-        let lower = spell.description.to_lowercase();
-        if let Some(found) =
-            pattern!(r"(\d+)[- ]foot[- ](?:radius )?(cone|cube|sphere|line|cylinder|radius)")
-                .captures(&lower)
-        {
-            spell.area = format!("{}-foot {}", &found[1], &found[2]);
-        } else if spell.steps.is_empty() || lower.contains("each creature") {
-            spell.targets = Some(Targets::Any);
-        }
+        let mut spell = self.read(imported);
         let shelves = imported.built_in();
         let known =
             shelves.entry(Kind::Spell, &Id::new(&spell.name)).filter(|it| !is_only_named(it));
-        if let Some(entry @ Entry::Spell(known)) = known
-            && (spell.steps.is_empty() || shelves.automation(entry) != Automation::Manual)
-        {
-            if known.level != spell.level {
-                imported.repair(
-                    &spell.name,
-                    format!(
-                        "the built-in rules are kept, so its level is {} and not {}",
-                        known.level, spell.level
-                    ),
-                );
+        if let Some(entry @ Entry::Spell(known)) = known {
+            let (read, built_in) = (dice(&spell.clone().into()), dice(entry));
+            let is_manual = shelves.automation(entry) == Automation::Manual;
+            if read.iter().all(|it| built_in.contains(it)) && (read.is_empty() || !is_manual) {
+                if known.level != spell.level {
+                    let levels = format!("its level is {} and not {}", known.level, spell.level);
+                    imported
+                        .repair(&spell.name, format!("the built-in rules are kept, so {levels}"));
+                }
+                let description = std::mem::take(&mut spell.description);
+                spell = Spell::clone(known);
+                spell.description = description;
+                return imported.add(spell);
             }
-            let mut known = Spell::clone(known);
-            known.description = spell.description;
-            return imported.add(known);
         }
-        let rest = if spell.steps.is_empty() {
-            "What the spell does is"
-        } else {
-            "Whatever else the spell does is"
-        };
-        spell.steps.push(Step::Note(format!("{rest} in its description.")).into());
+        if word::<School>(&self.school).is_none() {
+            imported.repair(
+                &spell.name,
+                format!("it names no known school, so it counts as {}", spell.school),
+            );
+        }
         imported.add(spell)
+    }
+
+    fn read(&self, imported: &mut Imported<'_>) -> Spell {
+        let mut plain = self.heading(imported);
+        plain.description = imported.description(&self.name, &self.description);
+        let mut spell = plain.clone();
+        let occasion = capture(
+            pattern!(r"(?i)(?:action|reaction),? ((?:which|when|in response|taken).*?)\.?$"),
+            &self.time,
+        );
+        player::spell(&mut spell, occasion.unwrap_or_default());
+        let note = |text: String| Guarded::from(Step::Note(clip(&text)));
+        if pattern!(r"(?i)\d ?[gs]p\b|consume").is_match(&self.components) {
+            spell.steps.push(note(format!("Components: {}", self.components)));
+        }
+        let known = pattern!(
+            r"(?i)^(?:$|(?:concentration,? ?)?(?:up to )?(?:instant\w*|until dispelled|permanent|\d+ ?(?:round|minute|hour|day)s?)?\.?$)"
+        );
+        if !known.is_match(&self.duration) {
+            spell.steps.push(note(format!("Duration: {}", self.duration)));
+        }
+        if !spell.steps.is_empty() && imported.is_playable(&spell.clone().into()) {
+            return spell;
+        }
+        let text = if plain.description.is_empty() {
+            "The spell has no description."
+        } else {
+            &plain.description
+        };
+        (plain.steps, plain.targets) = (vec![note(text.replace('\n', " "))], Some(Targets::Any));
+        plain
     }
 }
 
-/// The attack, save or healing that the description comes to first, with how it grows.
-fn first_roll(spell: &Spell) -> Option<Step> {
-    let text = spell.description.to_lowercase();
-    let growth = capture(
-        pattern!(r"increases by (\d+d\d+) for (?:each|every) (?:spell )?slot level"),
-        &text,
-    )
-    .and_then(amount);
-    let grown = |base: Formula| -> Formula {
-        let times = |stat| {
-            move |mut term: Term| {
-                term.times = (term.sides > 0).then_some(stat);
-                term
-            }
+/// The dice of an entry's attacks, saves and healing at its own level: how many, and their sides.
+fn dice(entry: &Entry) -> Vec<(i32, u16)> {
+    let mut all = Vec::new();
+    entry.walk(&mut |node| {
+        let amount = match node {
+            Node::Step(step) => match &step.what {
+                Step::Attack(it) => &it.damage,
+                Step::Save(it) => &it.damage,
+                Step::Darts(it) => &it.damage,
+                Step::Damage(it) | Step::ExtraDamage(it) | Step::Heal(it) | Step::TempHp(it) => it,
+                _ => return,
+            },
+            _ => return,
         };
-        if spell.level == 0 && text.contains("5th level") {
-            return base.all_terms().copied().map(times(Stat::Tier)).collect();
-        }
-        base.all_terms()
-            .copied()
-            .chain(growth.iter().flat_map(Formula::all_terms).copied().map(times(Stat::Upcast)))
-            .collect()
-    };
-    let damage = pattern!(r"(<dice>) (<type>) damage").captures(&text);
-    let damage = damage.and_then(|found| {
-        Some(typed(&grown(amount(&found[1])?), word(&found[2])?).collect::<Formula>())
+        let rolled =
+            amount.terms(1).iter().filter(|it| it.sides > 0 && it.times != Some(Stat::Upcast));
+        all.extend(rolled.map(|it| (it.count, it.sides)));
     });
-    let roll = pattern!(r"makes? an? (melee|ranged) spell attack|must (?:make|succeed on) an? (<ability>) saving throw").captures(&text);
-    let Some(roll) = roll else {
-        let heals = pattern!(
-            r"regains? (?:a number of )?hit points equal to (<dice>)( \+ your spellcasting)?"
-        )
-        .captures(&text)?;
-        let modifier = if heals.get(2).is_some() { " + mod" } else { "" };
-        return format!("{}{modifier}", grown(amount(&heals[1])?)).parse().ok().map(Step::Heal);
-    };
-    let damage = damage.unwrap_or_default();
-    Some(match roll.get(1).and_then(|kind| word::<AttackKind>(kind.as_str())) {
-        Some(kind) => Step::Attack(Box::new(build!(AttackStep { kind, damage }))),
-        None => {
-            let half = !damage.is_empty() && text.contains("half as much");
-            Step::Save(Box::new(build!(SaveStep {
-                ability: word(roll.get(2)?.as_str())?,
-                damage,
-                half
-            })))
-        }
-    })
+    all
 }

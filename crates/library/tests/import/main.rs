@@ -4,6 +4,7 @@ mod campaign_builder;
 mod databases;
 mod dndbeyond;
 mod editions;
+mod entries;
 mod export;
 mod game;
 mod pasted;

@@ -104,7 +104,7 @@ fn headings_are_told_from_wrapped_sentences() {
     assert_eq!(names(actions), wanted);
     assert_eq!(actions[0]["steps"][0]["note"], "It tastes the air for Danger. Then it waits.");
     assert_has(&actions[2], json!({ "uses": "1", "recovers": "short rest" }));
-    assert_eq!(import.report(false).len(), 1);
+    assert_eq!((import.repairs.len(), import.skipped.len()), (0, 0));
 }
 
 #[test]

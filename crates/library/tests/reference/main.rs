@@ -5,6 +5,7 @@
 
 mod classes;
 mod creatures;
+mod entries;
 mod items;
 mod of_2024;
 mod pasted;

@@ -30,6 +30,8 @@ pub struct Effect {
     pub aliases: Vec<Name>,
     /// One line on what it is, for whatever the data does not say.
     pub summary: String,
+    /// A longer text that came with an import.
+    pub description: String,
     /// For a feature of the library, what it is picked as.
     pub group: Group,
     /// The level from which a class, subclass or race gives it, or at which it can be picked.

@@ -216,12 +216,13 @@ impl Profile {
         self.scores =
             crate::derived::changed_scores(self.scores, grants.iter().map(|grant| &*grant.effect));
         for Grant { effect, from, level, ability, class } in grants {
-            let power = self.power(effect.ability.or(ability), level);
+            // A feat or an item that names no ability has its holder's spell save DC.
+            let ability = effect.ability.or(ability).or_else(|| self.best_casting_ability());
+            let power = self.power(ability, level);
             self.add_moves(&effect, power);
             for innate in &effect.innate {
                 // An item casts with its holder's numbers.
                 let is_inborn = self.challenge.is_none() && from != gear::FROM;
-                let ability = power.ability.or_else(|| self.best_casting_ability());
                 let ability = ability.or_else(|| is_inborn.then(|| self.best_mental_ability()));
                 self.add_innate(shelves, innate, self.power(ability, self.level));
             }

@@ -94,6 +94,7 @@ impl Wording<'_> {
         card.section("", lines.map(Paragraph::plain));
         let levels = self.levels(effect).into_iter();
         card.section("Levels", levels.map(|(level, does)| Paragraph::new(level, does)));
+        card.long_text(&effect.description);
         card.notes_of("", Node::Effect(effect));
         card
     }

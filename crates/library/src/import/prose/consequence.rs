@@ -1,98 +1,253 @@
 //! What befalls a target: `take 7 (2d6) fire damage and be stunned until the end of its next turn`.
 
 use rollwright_rules::content::{
-    Action, Boundary, Clause, Deed, Effect, Escape, Formula, Guarded, Modifier, Moment, Roll, Rule,
-    Step, Steps, Term, When,
+    Action, Bonus, Boundary, Clause, Deed, Effect, Escape, Guarded, Modifier, Moment, Roll, Step,
+    Steps, Term, Traits, When,
 };
-use rollwright_rules::words::{Ability, Condition, Set, Span};
+use rollwright_rules::words::{Condition, Id, Span, Word};
 
-use super::amount::Damage;
+use super::amount::{Damage, worth};
 use super::sentence::take;
-use crate::import::pattern::{build, count, number, pattern, word, word_set};
+use super::{ending, modifiers};
+use crate::import::pattern::{build, count, number, pattern, word, words};
 
-/// The result of a hit or of a failed save.
-#[derive(Default)]
+/// Whom a text is about.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Subject {
+    #[default]
+    Target,
+    /// "You", for a time.
+    User,
+    /// "You", for as long as a feature or an item is held.
+    Holder,
+}
+
+/// The result of a hit, of a save or of a spell.
+#[derive(Clone, Default, PartialEq)]
 pub(super) struct Consequence {
+    subject: Subject,
     pub damage: Vec<Term>,
-    /// Everything that lasts, as one chip with one end.
+    /// What lasts, which later sentences can add to.
     pub chip: Effect,
-    /// Steps that come after the damage and the chip.
+    /// What lasts for another time than that.
+    others: Vec<Effect>,
+    /// Steps that come after the damage and the chips.
     pub steps: Steps,
+    /// Whom all but the damage is for.
+    only: When,
+}
+
+/// What a clause turned out to be.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Read {
+    Damage,
+    /// A modifier, which any further word would narrow.
+    Modifier,
+    Other,
+}
+
+/// The words between two clauses.
+struct Joint {
+    is_and: bool,
+    is_bare: bool,
+    has_subject: bool,
+    has_verb: bool,
 }
 
 impl Consequence {
+    pub fn of(subject: Subject) -> Self {
+        Self { subject, ..Self::default() }
+    }
+
     pub fn has_chip(&self) -> bool {
-        let chip = &self.chip;
-        !(chip.conditions.is_empty() && chip.modifiers.is_empty() && chip.triggers.is_empty())
+        holds(&self.chip)
     }
 
     pub fn is_empty(&self) -> bool {
-        self.damage.is_empty() && self.steps.is_empty() && !self.has_chip()
+        self.steps.is_empty() && self.is_only_notes()
     }
 
-    /// Reads clauses until one is unknown, and says whether it read them all.
+    pub fn is_only_notes(&self) -> bool {
+        let is_note = |step: &Guarded<Step>| matches!(step.what, Step::Note(_));
+        self.damage.is_empty()
+            && self.others.is_empty()
+            && !self.has_chip()
+            && self.steps.iter().all(is_note)
+    }
+
+    /// Reads clauses until one is unknown, and says whether it read them all. What the unknown
+    /// words qualify is taken back.
     pub fn read(&mut self, mut rest: &str) -> bool {
-        let joint = pattern!(
-            r"^[,;]? ?(?:and )?(?:then )?(?:<victim> )?(?:(?:is|are|be|becomes?|falls?) )?(?:(?:also|magically) )*"
-        );
-        let mut whole = true;
+        let is_held = self.subject == Subject::Holder;
+        let mut after = rest;
+        let mut end = ending::read(&mut after).filter(|_| !is_held && after.starts_with(','));
+        if end.is_some() {
+            rest = after;
+        }
+        // What lasts and has no end yet, and all that is sure to stand.
+        let mut part = Effect::default();
+        let mut sure = (self.clone(), part.clone());
+        let (mut whole, mut last) = (true, None);
         // No real sentence has this many clauses.
         for _ in 0..20 {
-            take(&mut rest, joint);
+            let joint = self.joint(&mut rest);
             if rest.is_empty() {
-                return whole;
+                break;
+            }
+            if let Some(end) = (!is_held).then(|| ending::read(&mut rest)).flatten() {
+                whole &= self.close(std::mem::take(&mut part), end);
+                last = last.map(|_| Read::Other);
+                continue;
+            }
+            let sized = pattern!("^if <victim> is (?:an? )?(<size>) or smaller(?: creature)?");
+            if let Some(found) =
+                last.filter(|it| *it != Read::Damage).and_then(|_| take(&mut rest, sized))
+            {
+                self.only =
+                    Clause::Other(Box::new(build!(Traits { size_at_most: word(&found[1]) })))
+                        .into();
+                if rest.starts_with("and ") {
+                    break;
+                }
+                continue;
             }
             // Forced movement is the GM's, but what follows it is not.
-            if take(
-                &mut rest,
-                pattern!(r"^(?:pushed|pulled|flung|thrown|knocked back) [^,]*? and "),
-            )
-            .is_some()
+            let moved = pattern!(
+                r"^(?:pushed|pulled|flung|thrown|knocked back|drops? whatever) [^,]*? and "
+            );
+            if pattern!(r"^[^,]*\b(?:if|unless|or)\b").find(rest).is_none()
+                && take(&mut rest, moved).is_some()
             {
                 whole = false;
-            } else if !(self.harm(&mut rest)
-                || self.condition(&mut rest)
-                || self.end(&mut rest)
-                || self.hindrance(&mut rest))
-            {
-                return false;
+                continue;
             }
+            let before = (self.clone(), part.clone());
+            let Some(read) = self.clause(&mut rest, &mut part) else {
+                if last.is_some_and(|last| self.is_qualified(last, &joint, rest)) {
+                    (*self, part) = sure;
+                } else if holds(&part) && end.is_none() && !is_held && !is_conditional(rest) {
+                    end = ending::last(rest);
+                }
+                break;
+            };
+            if joint.has_subject || (!is_held && (joint.has_verb || last == Some(Read::Damage))) {
+                sure = before;
+            }
+            last = Some(read);
         }
-        false
+        match end {
+            Some(end) => whole &= self.close(part, end),
+            None => merge(&mut self.chip, part),
+        }
+        whole && rest.is_empty()
     }
 
-    fn harm(&mut self, rest: &mut &str) -> bool {
+    fn joint(&self, rest: &mut &str) -> Joint {
+        let link = take(rest, pattern!("^([,;])? ?(and )?(then )?"));
+        let has = |at| link.as_ref().is_some_and(|it| it.get(at).is_some());
+        let subject = match self.subject {
+            Subject::Target => pattern!("^(?:(?:ha(?:s|ve) )?<whose>|<victim>) "),
+            _ => pattern!("^your? "),
+        };
+        let has_subject = take(rest, subject).is_some();
+        let verb = pattern!(
+            "^(?:(?:also|instantly|immediately|magically|then|each) )*((?:is|are|be|becomes?|falls?) )?(?:(?:also|magically) )*"
+        );
+        let has_verb = take(rest, verb).is_some_and(|it| it.get(1).is_some());
+        Joint {
+            is_and: has(2) || has(3),
+            is_bare: !(has(1) || has(2) || has(3)),
+            has_subject,
+            has_verb,
+        }
+    }
+
+    /// Whether unknown words change what the clause before them means.
+    fn is_qualified(&self, last: Read, joint: &Joint, rest: &str) -> bool {
+        if joint.has_subject && !joint.is_bare {
+            return false;
+        }
+        if self.subject == Subject::Holder {
+            return !joint.is_and || is_conditional(rest) || rest.contains("until ");
+        }
+        // A chip with an unknown end is the GM's to end, and other damage is the GM's to swap in.
+        let leaves =
+            pattern!(r"^(?:(?:or )?until |for (?:the |an? |up |\d|<count> )|or (?:\d|half))");
+        if joint.is_and || leaves.is_match(rest) {
+            return false;
+        }
+        (last == Read::Modifier && joint.is_bare)
+            || pattern!(r"^(?:or|at the|to|on|against|before)\b").is_match(rest)
+            || is_conditional(rest.split(" and ").next().unwrap_or_default())
+    }
+
+    /// Gives an end to what has none yet, and says whether there was anything to end.
+    fn close(&mut self, mut part: Effect, end: Effect) -> bool {
+        if holds(&part) && self.has_chip() && end != Effect::default() {
+            merge(&mut part, end);
+            // A repeated save is against the longer of two.
+            if self.chip.until.is_some() && part.lasts.is_some() {
+                std::mem::swap(&mut self.chip, &mut part);
+            }
+            self.others.push(part);
+        } else if holds(&part) || self.has_chip() {
+            merge(&mut self.chip, part);
+            merge(&mut self.chip, end);
+        } else if self.steps.iter().any(|it| matches!(it.what, Step::TempHp(_))) {
+            self.others.push(end);
+        } else {
+            return false;
+        }
+        true
+    }
+
+    fn clause(&mut self, rest: &mut &str, part: &mut Effect) -> Option<Read> {
+        let is_held = self.subject == Subject::Holder;
+        if !is_held {
+            let read = self
+                .harm(rest, part)
+                .or_else(|| self.relief(rest, part))
+                .or_else(|| self.condition(rest, part))
+                .or_else(|| self.next_roll(rest));
+            if read.is_some() {
+                return read;
+            }
+        }
+        part.modifiers.extend(modifiers::read(rest, is_held)?);
+        Some(Read::Modifier)
+    }
+
+    fn harm(&mut self, rest: &mut &str, part: &mut Effect) -> Option<Read> {
         let mut after = *rest;
         take(&mut after, pattern!("^(?:takes?|taking|suffers?) "));
         if let Some(damage) = Damage::take(&mut after) {
-            let each_turn =
-                pattern!(r"^at the (start|end) of each of (its|their|the [\w' -]+?) turns");
-            if let Some(found) = take(&mut after, each_turn) {
-                let own =
-                    pattern!("^(?:its|their|the target's|the creature's)$").is_match(&found[2]);
-                let moment = match (own, &found[1]) {
-                    (true, "start") => Moment::TurnStart,
-                    (true, _) => Moment::TurnEnd,
-                    (false, "start") => Moment::SourceTurnStart,
-                    (false, _) => Moment::SourceTurnEnd,
-                };
-                let steps = vec![Step::Damage(damage.formula()).into()];
-                self.chip.triggers.push(build!(Action { on: moment.into(), steps }));
-            } else if !pattern!(
-                r"^(?:if|when\w*|while|unless|at|each|every|for|per|after|instead|to)\b"
-            )
-            .is_match(after)
-            {
-                self.damage.extend(&damage.terms);
+            if damage.has_choice || after.starts_with("more from ") {
+                return None;
+            }
+            take(&mut after, pattern!("^(?:immediately|from the (?:attack|spell))"));
+            let mut steps = vec![Step::Damage(damage.formula()).into()];
+            if let Some(moment) = ending::each_turn(&mut after) {
+                part.triggers.push(build!(Action { on: moment.into(), steps }));
+            } else if take(&mut after, pattern!("^at the end of <whose> next turn")).is_some() {
+                steps.push(Step::Do(Deed::End).into());
+                let triggers =
+                    vec![build!(Action { on: Moment::TurnEnd | Moment::Expires, steps })];
+                self.others.push(build!(Effect {
+                    until: Some(Boundary::TurnEnd),
+                    stacks: true,
+                    triggers
+                }));
             } else {
-                return false;
+                self.damage.extend(&damage.terms);
             }
             *rest = after;
-            return !damage.has_choice;
+            return Some(Read::Damage);
         }
         let drained = pattern!(
-            r"^(?:(?:have )?(?:its|the target's) hit point maximum (?:is )?(?:reduced|decreases) by an amount equal to"
-            r" the (?:<type> )?damage(?: taken)?)"
+            r"^hit point maximum (?:is )?(?:reduced|decreases) by an amount equal to the (?:(<type>) )?damage(?: taken| dealt)?"
+        );
+        let exhausted = pattern!(
+            "^(?:gains?|suffers?|takes?) (a|<count>) (?:levels? of exhaustion|exhaustion levels?)"
         );
         let step = if take(rest, drained).is_some() {
             let modifiers = vec![Modifier::MaxHp("-dealt".parse().unwrap_or_default()).into()];
@@ -106,119 +261,153 @@ impl Consequence {
             Step::Do(Deed::Fell)
         } else if take(rest, pattern!("^dies?$")).is_some() {
             Step::Do(Deed::Kill)
-        } else if let Some(found) = take(
-            rest,
-            pattern!(
-                "^(?:gains?|suffers?|takes?) (a|<count>) (?:levels? of exhaustion|exhaustion levels?)"
-            ),
-        ) {
-            Step::Exhaust(count(&found[1]).unwrap_or(1).min(6).cast_signed())
+        } else if take(rest, pattern!("^loses? concentration")).is_some() {
+            Step::Do(Deed::BreakConcentration)
         } else {
-            return false;
+            Step::Exhaust(count(&take(rest, exhausted)?[1]).unwrap_or(1).min(6).cast_signed())
         };
         self.steps.push(step.into());
-        true
+        Some(Read::Other)
     }
 
-    fn condition(&mut self, rest: &mut &str) -> bool {
-        let imposed = pattern!(
-            r"^(?:(?:has|have) the |knocked |begins to turn to stone and is )?(<condition>)(?: conditions?)?\b"
-            r"(?: by (?:it|webbing|the \w+))?(?: \(escape dc (\d+)\))?"
+    /// Healing, temporary hit points, and the end of conditions.
+    fn relief(&mut self, rest: &mut &str, part: &mut Effect) -> Option<Read> {
+        let fed = pattern!(
+            r"^(?:you|the [\w' -]+?) regains? (?:a number of )?hit points equal to (half )?(?:the amount of |the )?(?:<type> )?damage (?:dealt|taken)$"
         );
-        let Some(found) = take(rest, imposed) else { return false };
-        match word(&found[1]) {
+        if let Some(found) = take(rest, fed) {
+            let healed = if found.get(1).is_some() { "dealt / 2" } else { "dealt" };
+            self.steps.push(Step::ToSelf(vec![Step::Heal(healed.parse().ok()?).into()]).into());
+            return Some(Read::Other);
+        }
+        let cured = pattern!(
+            "^(?:(?:no longer|ceases? to be) (<conditions>)|cured of the (<conditions>) conditions?)"
+        );
+        if let Some(found) = take(rest, cured) {
+            let names = words::<Condition>(&found[0]).map(|it| Id::new(it.key())).collect();
+            self.steps.push(Step::Remove(names).into());
+            return Some(Read::Other);
+        }
+        let mut after = *rest;
+        let verb = take(&mut after, pattern!("^(regain|gain)s? (?:a number of )?"))?;
+        let first = take(&mut after, pattern!("^(temporary )?hit points equal to "));
+        let amount = worth(&mut after)?;
+        let points = first.or_else(|| take(&mut after, pattern!("^(temporary )?hit points?")))?;
+        let step = match (&verb[1], points.get(1)) {
+            ("regain", None) => Step::Heal(amount),
+            ("gain", Some(_)) => Step::TempHp(amount),
+            _ => return None,
+        };
+        match ending::each_turn(&mut after) {
+            Some(moment) => {
+                part.triggers.push(build!(Action { on: moment.into(), steps: vec![step.into()] }))
+            }
+            None => self.steps.push(step.into()),
+        }
+        *rest = after;
+        Some(Read::Other)
+    }
+
+    fn condition(&mut self, rest: &mut &str, part: &mut Effect) -> Option<Read> {
+        let imposed = pattern!(
+            r"^(?:(?:has|have|gains?) the |knocked |begins to turn to stone and is )?(<condition>)(?: conditions?)?\b"
+            r"(?: (?:by|of) (?:it|you|webbing|the \w+)\b)?(?: \(escape dc (\d+)\))?"
+        );
+        let found = take(rest, imposed)?;
+        match word(&found[1])? {
             // Prone outlasts whatever came with it.
-            Some(Condition::Prone) => {
+            Condition::Prone => {
                 self.steps.push(Step::Apply(Effect::imposing(Condition::Prone).into()).into())
             }
-            Some(condition) if !self.chip.conditions.contains(&condition) => {
-                self.chip.conditions.push(condition)
-            }
-            _ => {}
+            condition => merge(part, Effect::imposing(condition)),
         }
         if let Some(dc) = found.get(2) {
-            self.chip.escape = Some(Box::new(build!(Escape { dc: number(dc.as_str()) })));
+            let escape = Some(Box::new(build!(Escape { dc: number(dc.as_str()) })));
+            self.close(std::mem::take(part), build!(Effect { escape }));
         }
-        true
+        Some(Read::Other)
     }
 
-    fn end(&mut self, rest: &mut &str) -> bool {
-        let turn =
-            pattern!(r"^until the (start|end) of (its|their|the [\w' -]+?'s?) (?:next )?turn");
-        if let Some(found) = take(rest, pattern!(r"^for (an?|<count>) (round|minute|hour|day)s?")) {
-            let length = found[1].parse().unwrap_or(count(&found[1]).unwrap_or(1).into());
-            self.chip.lasts = word(&found[2]).map(|unit| Span::Timed(length, unit));
-        } else if let Some(found) = take(rest, turn) {
-            let own = pattern!("^(?:its|their|the target's|the creature's)$").is_match(&found[2]);
-            self.chip.until = Some(match (own, &found[1]) {
-                (true, "start") => Boundary::TurnStart,
-                (true, _) => Boundary::TurnEnd,
-                (false, "start") => Boundary::SourceTurnStart,
-                (false, _) => Boundary::SourceTurnEnd,
-            });
-        } else if take(rest, pattern!("^until (?:it|<victim>) finishes a long rest")).is_some() {
-            self.chip.ends_on.insert(Moment::LongRest);
-        } else {
-            let same = pattern!(
-                "^(?:until th(?:is|e) grapple ends|while <condition> in this way|for the same duration)"
-            );
-            return take(rest, same).is_some();
-        }
-        true
-    }
-
-    fn hindrance(&mut self, rest: &mut &str) -> bool {
-        let rule = |rule: Rule| Modifier::Rule(rule.into()).into();
-        let slanted = pattern!(
-            r"^(?:has|have) disadvantage on((?:,? (?:and )?(?:all )?(?:<ability>(?:-based)? )?"
-            r"(?:attack rolls|(?:ability )?checks|saving throws))+)($|,| for | until | while )"
+    /// `has disadvantage on the next attack roll it makes before the end of its next turn`.
+    fn next_roll(&mut self, rest: &mut &str) -> Option<Read> {
+        let own = pattern!(
+            r"^(?:(?:has|have|gains?) (advantage|disadvantage) on|(?:must )?(add|subtract)s? (\d+d\d+) (?:to|from)) (?:the|its|your) next"
+            r" (attack roll|saving throw|ability check)(?: (?:that )?(?:it makes|you make))?"
         );
-        let modifier = if take(rest, pattern!("^can(?:'t|not) regain hit points")).is_some() {
-            rule(Rule::NoHealing)
-        } else if take(rest, pattern!("^can(?:'t|not) (?:take|use) reactions")).is_some() {
-            rule(Rule::NoReactions)
-        } else if take(rest, pattern!("^(?:ha(?:s|ve) )?(?:its|the target's) speed (?:is )?halved")).is_some() {
-            Modifier::SpeedPercent(50).into()
-        } else if take(rest, pattern!("^(?:its|the target's) speed (?:is reduced to|becomes|is) 0")).is_some() {
-            rule(Rule::SpeedZero)
-        } else if let Some(found) = take(rest, pattern!(r"^(?:its|the target's) speed (?:is reduced|decreases) by (\d{1,3}) f(?:ee)?t\.?")) {
-            Modifier::Speed(Formula::from(-number::<i32>(&found[1]).unwrap_or(0))).into()
-        } else if take(rest, pattern!("^can (?:take|use) either an action or a bonus action(?: on its turn)?,? (?:but )?not both")).is_some() {
-            rule(Rule::Slowed)
-        } else if let Some(follow_up) = slanted.captures(rest).and_then(|found| found.get(1)) {
-            *rest = rest[follow_up.end()..].trim_start();
-            let each = pattern!("(?:<ability>(?:-based)? )?(?:attack rolls|checks|saving throws)");
-            self.chip.modifiers.extend(each.find_iter(follow_up.as_str()).map(|it| disadvantage(it.as_str())));
-            return true;
+        let mut after = *rest;
+        let (modifier, mut chip) = if let Some(found) = take(&mut after, own) {
+            let to = match &found[4] {
+                "attack roll" => Roll::Attack.into(),
+                "saving throw" => Roll::Save.into(),
+                _ => Roll::Check.into(),
+            };
+            let modifier = match found.get(1).or(found.get(2))?.as_str() {
+                "advantage" => Modifier::Advantage(to),
+                "disadvantage" => Modifier::Disadvantage(to),
+                "add" => Modifier::Bonus(build!(Bonus { to, amount: found[3].parse().ok()? })),
+                _ => Modifier::Bonus(build!(Bonus {
+                    to,
+                    amount: format!("-{}", &found[3]).parse().ok()?
+                })),
+            };
+            (modifier, ending::read(&mut after).unwrap_or_default())
         } else {
-            return false;
+            take(
+                &mut after,
+                pattern!("^the next attack roll (?:made )?against (?:<victim>|this target) "),
+            )?;
+            let end = ending::read(&mut after).unwrap_or_default();
+            take(&mut after, pattern!("^has advantage"))?;
+            (Modifier::Advantage(Roll::Attacked.into()), end)
         };
-        self.chip.modifiers.push(modifier);
-        true
+        (chip.modifiers, chip.once) = (vec![modifier.into()], true);
+        self.others.push(chip);
+        *rest = after;
+        Some(Read::Modifier)
     }
 
     /// The steps of the outcome. Damage comes first, unless a save step has taken it.
     pub fn into_steps(self) -> Steps {
         let damage =
             (!self.damage.is_empty()).then(|| Step::Damage(self.damage.iter().copied().collect()));
-        let has_chip = self.has_chip();
-        let mut chip = self.chip;
-        if chip.lasts.is_none() && chip.until.is_none() {
-            chip.lasts = Some(Span::UntilEnded);
-        }
-        let chip = has_chip.then(|| Step::Apply(chip.into()));
-        damage.into_iter().chain(chip).map(Guarded::from).chain(self.steps).collect()
+        let apply = |mut chip: Effect| {
+            if chip.lasts.is_none() && chip.until.is_none() {
+                chip.lasts = Some(Span::UntilEnded);
+            }
+            Step::Apply(chip.into()).into()
+        };
+        let chips = Some(self.chip).filter(holds).into_iter().chain(self.others).map(apply);
+        let others = guarded(chips.chain(self.steps).collect(), &self.only);
+        damage.into_iter().map(Guarded::from).chain(others).collect()
     }
 }
 
-fn disadvantage(follow_up: &str) -> Guarded<Modifier> {
-    let roll = match follow_up {
-        _ if follow_up.ends_with("checks") => Roll::Check,
-        _ if follow_up.ends_with("throws") => Roll::Save,
-        _ => Roll::Attack,
+/// The steps under one more guard.
+pub(super) fn guarded(steps: Steps, when: &When) -> Steps {
+    let guard = |step: Guarded<Step>| match step.when.is_empty() {
+        _ if when.is_empty() => step,
+        true => Guarded { when: when.clone(), ..step },
+        false => Guarded { when: when.clone(), what: Step::Steps(vec![step]) },
     };
-    let abilities: Set<Ability> = word_set(follow_up);
-    let when =
-        if abilities.is_empty() { When::default() } else { Clause::Ability(abilities).into() };
-    Guarded { what: Modifier::Disadvantage(roll.into()), when }
+    steps.into_iter().map(guard).collect()
+}
+
+fn is_conditional(text: &str) -> bool {
+    pattern!(r"\b(?:if|unless|when\w*|while|instead|only|except|each|every|per|after|as long as|provided)\b")
+        .is_match(text)
+}
+
+fn holds(chip: &Effect) -> bool {
+    !(chip.conditions.is_empty() && chip.modifiers.is_empty() && chip.triggers.is_empty())
+}
+
+fn merge(chip: &mut Effect, more: Effect) {
+    for condition in more.conditions {
+        chip.conditions.extend((!chip.conditions.contains(&condition)).then_some(condition));
+    }
+    chip.modifiers.extend(more.modifiers);
+    chip.triggers.extend(more.triggers);
+    chip.ends_on |= more.ends_on;
+    (chip.lasts, chip.until) = (more.lasts.or(chip.lasts), more.until.or(chip.until));
+    chip.escape = more.escape.or(chip.escape.take());
 }

@@ -1,16 +1,23 @@
-//! The one reader of rules prose. Every creature format hands it the text of its actions and traits.
+//! The one reader of rules prose. Every format hands it the text of its actions, traits, spells,
+//! features and items.
 //!
 //! It reads a sentence from the front, clause by clause, and stops at the first that it does not
-//! know. A sentence that is not read to its end is kept as a note, so no rule is lost.
+//! know. A sentence that is not read to its end is kept as a note, so no rule is lost, and a clause
+//! that the unread words qualify is not played.
 
 mod amount;
 mod attack;
 pub(super) mod casting;
 mod consequence;
 pub(super) mod defenses;
+mod ending;
 mod follow_up;
 mod heading;
+mod longhand;
+mod modifiers;
 pub(super) mod multiattack;
+pub(super) mod player;
+mod rolls;
 mod save;
 mod save_wording;
 mod sentence;

@@ -30,7 +30,7 @@ pub(super) fn read(text: &str, action: &mut Action) -> bool {
     } else {
         who
     };
-    let start = sentences[at].lower.find(kept).unwrap_or(0);
+    let start = sentences[at].written.to_ascii_lowercase().find(kept).unwrap_or(0);
     let kept = sentences[at].written.get(start..start + kept.len()).unwrap_or_default();
     let mut kept = kept.trim_matches([',', ' ']).to_owned();
     kept.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);

@@ -3,12 +3,27 @@
 use regex::{Captures, Regex};
 use rollwright_rules::content::{Guarded, Step};
 
+use super::longhand::longhand;
 use crate::import::pattern::{clip, pattern};
 
 /// One sentence, as it was written and in the lower case that patterns read.
+#[derive(Clone)]
 pub(super) struct Sentence {
     pub written: String,
     pub lower: String,
+    /// Whether it is the first of its text.
+    pub opens: bool,
+}
+
+impl Sentence {
+    /// The same sentence, with only this of it left to read.
+    pub fn reading(&self, lower: &str) -> Self {
+        Self { lower: lower.to_owned(), ..self.clone() }
+    }
+
+    pub fn note(&self) -> Guarded<Step> {
+        note(&self.written)
+    }
 }
 
 /// The most sentences that are read one by one. The rest of a longer text counts as one.
@@ -27,7 +42,8 @@ pub(super) fn sentences(text: &str) -> Vec<Sentence> {
     for end in ends.take(SENTENCES).chain([text.len()]) {
         let plain = lower[start..end].trim().trim_end_matches('.');
         if !plain.is_empty() {
-            all.push(Sentence { written: clip(&text[start..end]), lower: plain.to_owned() });
+            let written = clip(&text[start..end]);
+            all.push(Sentence { written, lower: longhand(plain), opens: all.is_empty() });
         }
         start = end;
     }
@@ -52,4 +68,32 @@ pub(super) fn flat(text: &str) -> String {
 
 pub(super) fn note(text: &str) -> Guarded<Step> {
     Step::Note(clip(text)).into()
+}
+
+/// Whether what follows these words hangs on something, or happens at another time.
+pub(super) fn defers(lower: &str) -> bool {
+    let now = pattern!(r"when you cast (?:this|the) spell|when (?:the|this) \w+ appears|as if");
+    pattern!(
+        r"\b(?:if|unless|when|whenever|while|once|after|otherwise|alternatively|instead|action|reaction|following"
+        r"|(?:each|every|next|first) time|at the (?:start|end)|(?:starts|ends) its turn|enters|level)\b|:$"
+    )
+    .is_match(&now.replace_all(lower, ""))
+}
+
+/// Whether the words only describe, or say who is aimed at, and carry no other rule.
+pub(super) fn is_flavor(lower: &str) -> bool {
+    let aim = pattern!(
+        r"(?:that |which |whom )?you can (?:see|reach|touch)(?: or hear)?|with?in \d+ (?:feet|ft\.?)|when you cast (?:this|the) spell"
+        r"|\d+[- ]?(?:foot|feet|ft\.?)[- ](?:radius|long|wide|high|tall|cone|line|cube|square|sphere|cylinder|emanation)"
+        r"|\d+ feet (?:long|wide|high|tall)|up to \d+ (?:willing )?creatures|when (?:the|this) \w+ appears|as if"
+    );
+    let rule = pattern!(
+        r"\d|\b(?:can|cannot|must|may|if|unless|when\w*|while|until|instead|only|except|each other|damage|hit points?|hp"
+        r"|(?:dis)?advantage|resistan\w+|immun\w+|vulnerab\w+|bonus|penalty|(?:re)?actions?|attacks?|sav(?:es?|ing)|checks?"
+        r"|(?:re)?rolls?|speed|ac|armor class|proficien\w+|expertise|(?:re)?gains?|learns?|knows?|rest|turns?|rounds?|minutes?"
+        r"|hours?|duration|terrain|obscure[ds]|cover|teleports?|push(?:ed|es)?|pull(?:ed|s)?|dies?|ends|casts?|charges?|increases?"
+        r"|ignores?|counts? as|automatically|exhaustion|<condition>|darkvision|blindsight|truesight|that (?:is|has|are|have)"
+        r"|other than|you have an?|you are|no longer|twice|half|halve[ds]|double[ds]?|[a-z]+n't|non-?[a-z]{4,}|or (?:smaller|larger))\b"
+    );
+    !rule.is_match(&aim.replace_all(lower, ""))
 }

@@ -207,7 +207,7 @@ fn bold_opening(line: &Line) -> Option<(&str, &str)> {
 }
 
 /// Adds a line to a text. A hyphen at the break has split a word, unless it is one that joins two.
-fn join(text: &mut String, line: &str, is_new_line: bool) {
+pub(in crate::import) fn join(text: &mut String, line: &str, is_new_line: bool) {
     let tail = text.get(text.len().saturating_sub(8)..).unwrap_or_default();
     let is_split = pattern!("(?i)[a-z]-$").is_match(tail)
         && !pattern!(r"(?i)(?:\b(?:non|foot|two|half|at)|\d\w\w)-$").is_match(tail);

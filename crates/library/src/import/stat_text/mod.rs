@@ -6,6 +6,7 @@ mod lines;
 
 use rollwright_rules::words::CreatureType;
 
+pub(super) use self::body::join;
 use self::labels::{labelled, section};
 pub(super) use self::lines::{Line, lines, numbered};
 use super::error::ImportError;
@@ -14,7 +15,8 @@ use super::pattern::{pattern, words};
 use super::prose;
 use super::stat_block::{Label, StatBlock};
 
-pub(super) fn read(lines: &[Line], imported: &mut Imported<'_>) -> Result<(), ImportError> {
+/// The line of each block's name, and that of its armor class.
+pub(super) fn starts(lines: &[Line]) -> Vec<(usize, usize)> {
     let is = |line: &Line, wanted| labelled(&line.text).is_some_and(|(label, _)| label == wanted);
     // A block is found by its armor class. A web or a wall in an action has one too, but it has no
     // size and type above it, and no scores below.
@@ -33,12 +35,16 @@ pub(super) fn read(lines: &[Line], imported: &mut Imported<'_>) -> Result<(), Im
                 .find(|it| labelled(&lines[*it].text).is_none())
                 .unwrap_or(below);
             starts.push((name, at));
-            imported.count(1)?;
         }
     }
+    starts
+}
+
+pub(super) fn read(lines: &[Line], imported: &mut Imported<'_>) -> Result<(), ImportError> {
+    let starts = starts(lines);
+    imported.count(starts.len())?;
     if starts.is_empty() {
-        let found =
-            "the text has no stat block, which needs an Armor Class line and a Hit Points line";
+        let found = "the text has no stat block, which needs an Armor Class line and a Hit Points line, and no spell, feature or magic item under its name";
         return Err(ImportError::Unknown { found: found.to_owned() });
     }
     let mut passed_over = starts[0].0;

@@ -1,6 +1,7 @@
 //! Importing a file or pasted text, in two steps: it is read and shown, and stored once confirmed.
 
 mod preview;
+mod readings;
 
 use std::sync::Arc;
 
@@ -25,8 +26,12 @@ use crate::app::{App, Gm};
 use crate::store::new_key;
 use preview::Upload;
 
-const SOURCES: [(&str, &str); 6] = [
+const SOURCES: [(&str, &str); 7] = [
     ("Stat blocks", "Text from a PDF or a web page, or the markdown of Homebrewery and GM Binder."),
+    (
+        "Spells, feats, features and magic items",
+        "Text from a book, a wiki or D&D Beyond, or markdown. Several can be in one paste.",
+    ),
     ("D&D Beyond", "A character's JSON."),
     ("Improved Initiative", "A stat block, or the full export."),
     ("Open5e and 5e-database", "Creatures, spells and equipment, as JSON."),

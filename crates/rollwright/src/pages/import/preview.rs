@@ -98,7 +98,8 @@ fn changes(import: &Import) -> Markup {
         (remarks("Editions", &import.editions))
         (remarks("Left out", &import.skipped))
         (remarks("Repaired", &import.repairs))
-        @if import.skipped.is_empty() && import.repairs.is_empty() {
+        (super::readings::render(&import.readings))
+        @if import.skipped.is_empty() && import.repairs.is_empty() && import.readings.iter().all(|it| it.notes.is_empty()) {
             p.notice { "Nothing needed repair, and nothing was left out." }
         }
     }

@@ -67,6 +67,7 @@ impl Validator<'_> {
     fn effect(&mut self, effect: &Effect) {
         self.text("name", &effect.name, limits::NAME);
         self.text("summary", &effect.summary, limits::TEXT);
+        self.text("description", &effect.description, limits::TEXT);
         self.when(&effect.so_long_as);
         self.list("tallies", effect.tallies.len());
         self.require(
