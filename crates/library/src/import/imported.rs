@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rollwright_rules::content::{
-    Band, Class, Encounter, Entry, Kind, Library, Problem, Shelves, Spell, Step, Targets,
+    Band, Class, Encounter, Entry, Kind, Library, Problem, Shelves, Spell,
 };
 use rollwright_rules::words::{Edition, Id, Name, Word};
 use rollwright_rules::{Character, Combatant, CombatantId, Life, Scene, Sheet, Table, limits};
@@ -12,12 +12,9 @@ use rollwright_rules::{Character, Combatant, CombatantId, Life, Scene, Sheet, Ta
 use super::editions;
 use super::error::{ImportError, MOST_ENTRIES, Remark};
 use super::format::Format;
-use super::pattern::{self, build, capture, pattern};
+use super::pattern::{self, capture, pattern};
 use super::preview::Import;
 use super::reading::Reading;
-
-/// The only step of a spell that a file names and does not describe.
-const BY_NAME: &str = "This spell is known only by its name. Its effect is the GM's to apply.";
 
 /// Each fault costs a search of the library for the name that was meant, so a file with more
 /// unsound entries than this is refused.
@@ -153,7 +150,7 @@ impl<'a> Imported<'a> {
         }
         let (kind, name, first) = (entry.kind(), entry.name().clone(), entry.id());
         let mut tries = 0;
-        while let Some(earlier) = self.entry(kind, &entry.id()).filter(|it| !is_only_named(it)) {
+        while let Some(earlier) = self.entry(kind, &entry.id()).filter(|it| !it.is_only_named()) {
             if *earlier == entry || tries > MOST_ENTRIES {
                 return entry.id();
             }
@@ -215,9 +212,12 @@ impl<'a> Imported<'a> {
         }
         let name = pattern::name(name);
         self.repair(&name, "the library lacks this spell, so it is kept by name");
-        let steps = vec![Step::Note(BY_NAME.to_owned()).into()];
-        let targets = Some(Targets::Any);
-        Some(self.add(build!(Spell { name, level: level.unwrap_or(1).min(9), targets, steps })))
+        let mut entry = Entry::only_named(Kind::Spell, name, "")?;
+        if let (Entry::Spell(spell), Some(level)) = (&mut entry, level) {
+            let spell = Arc::make_mut(spell);
+            (spell.level, spell.unlevelled) = (level.min(9), false);
+        }
+        Some(self.add(entry))
     }
 
     /// Reports each subclass, feat and class of a sheet that its edition lacks.
@@ -269,7 +269,7 @@ impl<'a> Imported<'a> {
             self.table
                 .homebrew()
                 .entry(entry.kind(), &entry.id())
-                .filter(|own| *own != entry && !is_only_named(own))
+                .filter(|own| *own != entry && !own.is_only_named())
         };
         let clashes = entries.iter().filter_map(own).cloned().collect();
         if entries.is_empty()
@@ -380,17 +380,6 @@ fn listed(problems: &[Problem]) -> String {
     let each =
         problems.iter().take(3).map(|it| format!("{} {}", it.field, it.message).trim().to_owned());
     each.collect::<Vec<_>>().join("; ")
-}
-
-/// Such an entry is nobody's work: the real one takes its place without a question.
-pub(super) fn is_only_named(entry: &Entry) -> bool {
-    let Entry::Spell(spell) = entry else {
-        let is_label = |key: &str| ["name", "summary", "group", "class"].contains(&key);
-        let fields = serde_json::json!(entry)[entry.kind().key()].take();
-        return matches!(entry.kind(), Kind::Feature | Kind::Item | Kind::Subclass)
-            && fields.as_object().is_some_and(|it| it.keys().all(|key| is_label(key)));
-    };
-    matches!(&spell.steps[..], [step] if matches!(&step.what, Step::Note(note) if note == BY_NAME))
 }
 
 fn rename(entry: &mut Entry, name: Name) {

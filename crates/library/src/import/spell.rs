@@ -5,7 +5,7 @@ use rollwright_rules::content::{
 };
 use rollwright_rules::words::{Id, School, Span};
 
-use super::imported::{Imported, is_only_named};
+use super::imported::Imported;
 use super::pattern::{self, build, capture, clip, pattern, word};
 use super::prose::player;
 
@@ -72,7 +72,7 @@ impl SpellText {
         let mut spell = self.read(imported);
         let shelves = imported.built_in();
         let known =
-            shelves.entry(Kind::Spell, &Id::new(&spell.name)).filter(|it| !is_only_named(it));
+            shelves.entry(Kind::Spell, &Id::new(&spell.name)).filter(|it| !it.is_only_named());
         if let Some(entry @ Entry::Spell(known)) = known {
             let (read, built_in) = (dice(&spell.clone().into()), dice(entry));
             let is_manual = shelves.automation(entry) == Automation::Manual;
