@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rollwright_rules::content::{
-    Band, Class, Encounter, Entry, Kind, Library, Problem, Shelves, Spell, Step, Targets,
+    Band, Class, Encounter, Entry, Kind, Library, Problem, Shelves, Spell,
 };
 use rollwright_rules::words::{Edition, Id, Name, Word};
 use rollwright_rules::{Character, Combatant, CombatantId, Life, Scene, Sheet, Table, limits};
@@ -12,11 +12,9 @@ use rollwright_rules::{Character, Combatant, CombatantId, Life, Scene, Sheet, Ta
 use super::editions;
 use super::error::{ImportError, MOST_ENTRIES, Remark};
 use super::format::Format;
-use super::pattern::{self, build, capture, pattern};
+use super::pattern::{self, capture, pattern};
 use super::preview::Import;
-
-/// The only step of a spell that a file names and does not describe.
-const BY_NAME: &str = "This spell is known only by its name. Its effect is the GM's to apply.";
+use super::reading::Reading;
 
 /// Each fault costs a search of the library for the name that was meant, so a file with more
 /// unsound entries than this is refused.
@@ -114,6 +112,31 @@ impl<'a> Imported<'a> {
         self.skipped.push(remark(subject, message.into()));
     }
 
+    /// As much of a text as an entry can hold. If that is not all, says so.
+    pub fn description(&mut self, name: &str, text: &str) -> String {
+        if text.trim().chars().nth(limits::TEXT).is_some() {
+            self.repair(
+                name,
+                format!("only the first {} characters of its text are kept", limits::TEXT),
+            );
+        }
+        pattern::clip(text)
+    }
+
+    /// Whether the rules accept what was read from an entry's text. If not, says so.
+    pub fn is_playable(&mut self, entry: &Entry) -> bool {
+        // A weapon's guards name the weapon, which is not on the shelves yet.
+        let problems = self.shelves().problems(entry);
+        let Some(problem) = problems.iter().find(|it| !it.field.ends_with("when.weapon")) else {
+            return true;
+        };
+        self.repair(
+            entry.name(),
+            format!("its text is left to the GM: a value {}", problem.message),
+        );
+        false
+    }
+
     /// The imported entry with exactly this id.
     pub fn entry(&self, kind: Kind, id: &Id) -> Option<&Entry> {
         self.staged.entry(kind, id).filter(|_| self.namesakes.contains_key(&(kind, id.clone())))
@@ -127,7 +150,7 @@ impl<'a> Imported<'a> {
         }
         let (kind, name, first) = (entry.kind(), entry.name().clone(), entry.id());
         let mut tries = 0;
-        while let Some(earlier) = self.entry(kind, &entry.id()).filter(|it| !is_only_named(it)) {
+        while let Some(earlier) = self.entry(kind, &entry.id()).filter(|it| !it.is_only_named()) {
             if *earlier == entry || tries > MOST_ENTRIES {
                 return entry.id();
             }
@@ -189,9 +212,12 @@ impl<'a> Imported<'a> {
         }
         let name = pattern::name(name);
         self.repair(&name, "the library lacks this spell, so it is kept by name");
-        let steps = vec![Step::Note(BY_NAME.to_owned()).into()];
-        let targets = Some(Targets::Any);
-        Some(self.add(build!(Spell { name, level: level.unwrap_or(1).min(9), targets, steps })))
+        let mut entry = Entry::only_named(Kind::Spell, name, "")?;
+        if let (Entry::Spell(spell), Some(level)) = (&mut entry, level) {
+            let spell = Arc::make_mut(spell);
+            (spell.level, spell.unlevelled) = (level.min(9), false);
+        }
+        Some(self.add(entry))
     }
 
     /// Reports each subclass, feat and class of a sheet that its edition lacks.
@@ -243,7 +269,7 @@ impl<'a> Imported<'a> {
             self.table
                 .homebrew()
                 .entry(entry.kind(), &entry.id())
-                .filter(|own| *own != entry && !is_only_named(own))
+                .filter(|own| *own != entry && !own.is_only_named())
         };
         let clashes = entries.iter().filter_map(own).cloned().collect();
         if entries.is_empty()
@@ -262,6 +288,9 @@ impl<'a> Imported<'a> {
             edition == self.campaign()
                 && (format != Format::DndBeyond || edition == Edition::default())
         });
+        let is_read = !matches!(format, Format::Export | Format::ContentFile);
+        let reading = |entry| Reading::of(entry, self.built_in()).filter(|_| is_read);
+        let readings = entries.iter().filter_map(reading).collect();
         let Self { combatants, scene, repairs, skipped, .. } = self;
         Ok(Import {
             format,
@@ -274,6 +303,7 @@ impl<'a> Imported<'a> {
             clashes,
             built_in,
             editions,
+            readings,
         })
     }
 
@@ -350,12 +380,6 @@ fn listed(problems: &[Problem]) -> String {
     let each =
         problems.iter().take(3).map(|it| format!("{} {}", it.field, it.message).trim().to_owned());
     each.collect::<Vec<_>>().join("; ")
-}
-
-/// Such a spell is nobody's work: the real one takes its place without a question.
-pub(super) fn is_only_named(entry: &Entry) -> bool {
-    let Entry::Spell(spell) = entry else { return false };
-    matches!(&spell.steps[..], [step] if matches!(&step.what, Step::Note(note) if note == BY_NAME))
 }
 
 fn rename(entry: &mut Entry, name: Name) {
