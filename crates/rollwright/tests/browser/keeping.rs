@@ -54,10 +54,10 @@ fn a_player_keeps_their_sheet_on_a_phone() {
     phone.sees("#purse .error", "the purse holds no coins");
     phone.click("#purse button", "Gain");
     phone.sees("#purse .coins", "25");
-    phone.click("[data-id=crossbow-bolt] summary", "");
-    phone.click("[data-id=crossbow-bolt] button", "Hand to Odo");
+    phone.click("[data-id=crossbow-bolts] summary", "");
+    phone.click("[data-id=crossbow-bolts] button", "Hand to Odo");
     phone.sees(".toast", "Odo gets");
-    phone.lacks(".leaf [data-id=crossbow-bolt]", "");
+    phone.lacks(".leaf [data-id=crossbow-bolts]", "");
 
     phone.click("#stash-link", "10 gp");
     phone.sees("h1", "The stash");
