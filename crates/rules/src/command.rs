@@ -159,6 +159,13 @@ pub enum Command {
     PassCoins { from: Holder, to: Holder, coins: Coins },
     /// Shares the stash's coins among the party's living characters, each kind by itself.
     Split,
+
+    /// Saves a homebrew entry in place of the one with the id `from`, and gives it its new name
+    /// wherever it is named.
+    RenameEntry { from: Id, entry: Entry },
+    /// Gives stat blocks and chips the rules that their entries have now, for one `entry` or for
+    /// all. Wounds, spent uses, time left and the GM's overrides stay.
+    Update { who: Vec<CombatantId>, entry: Option<(Kind, Id)> },
 }
 
 /// Who has a purse and an inventory.

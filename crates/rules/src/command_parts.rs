@@ -126,7 +126,7 @@ impl Command {
         let others = match self {
             Self::Batch { commands, .. } => commands.iter().flat_map(Self::combatants).collect(),
             Self::MobAttack { who, targets, .. } => [&who[..], targets].concat(),
-            Self::Order { who, .. } => who.clone(),
+            Self::Order { who, .. } | Self::Update { who, .. } => who.clone(),
             Self::Coins { holder, .. } => holder.combatant().into_iter().collect(),
             Self::Pass { from, to, .. } | Self::PassCoins { from, to, .. } => {
                 from.combatant().into_iter().chain(to.combatant()).collect()

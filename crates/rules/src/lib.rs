@@ -76,6 +76,7 @@ mod profile;
 mod refusal;
 mod ruling;
 mod session;
+pub mod shape;
 mod table;
 mod view;
 pub mod words;

@@ -115,6 +115,7 @@ function redraw(form, html, order) {
     add: [".fresh :is(input, select, textarea)"],
     remove: [`${list} > .entry-add > *`],
     raise: [`${list} > .entry-card summary`],
+    more: [`details[data-fold^="${CSS.escape(at)}/"][data-fold$=" More"] > summary`],
     overwrite: ["[aria-invalid]", "[role=alert]"],
     save: ["[aria-invalid]", "[role=alert]"],
     text: ["textarea[name=text]", "[aria-invalid]"],
@@ -165,6 +166,11 @@ on("submit", ({ target, submitter }) => {
 on("change", ({ target }) => {
   const form = editorOf(target);
   if (!form || !(target instanceof Element) || !target.matches("select, [type=checkbox]")) return;
+  if (target instanceof HTMLSelectElement && target.dataset.adds) {
+    if (target.value && !form.ariaBusy) send(form, `add ${target.dataset.adds} ${target.value}`);
+    else target.value = "";
+    return;
+  }
   // A damage type that is picked before its dice are typed is no term yet.
   const dice = target.previousElementSibling;
   if (!(dice instanceof HTMLInputElement) || dice.value.trim()) send(form, "redraw");

@@ -190,7 +190,10 @@ pub(super) fn whole(db: &Connection, head: i64) -> Result<Vec<Passage>, StoreErr
 fn is_prep(event: &Event) -> bool {
     matches!(
         event,
-        Event::EntrySaved { .. } | Event::EntryDeleted { .. } | Event::EntriesImported { .. }
+        Event::EntrySaved { .. }
+            | Event::EntryDeleted { .. }
+            | Event::EntriesImported { .. }
+            | Event::Outdated { .. }
     )
 }
 

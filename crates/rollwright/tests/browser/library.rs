@@ -53,6 +53,7 @@ fn a_weapon_is_made_with_a_mistake_on_the_way_and_given() {
     server.gm.play("attack Rook Ogre ember-b-mace-b d20=15 d6=3 d4=2");
     assert_eq!(server.gm.combatant("Ogre")["hp"], 59 - 1 - (3 + 2 + 3 + 1));
     page.click("button", "Delete");
+    page.confirm();
     page.sees("#toasts", "still used by Rook");
 }
 
@@ -79,5 +80,56 @@ fn a_spell_is_edited_as_text_on_a_phone_and_restored() {
     page.click("button", "Save");
     page.sees(".library-entry", "1st-level evocation (ritual)");
     page.click("button", "Restore built-in");
+    page.confirm();
+    page.sees("#toasts", "Restored the built-in spell Cure Wounds");
     page.sees(".library-entry", "1d8 + spellcasting modifier");
+}
+
+#[test]
+fn a_subclass_is_made_in_its_form_and_played() {
+    let server = Server::start();
+    let page = Page::laptop(&server.link);
+    page.go(&server.gm.url("/library/new/subclass"));
+    page.fill(&input("/name"), "Bulwark");
+    page.pick(&input("/class"), "Fighter");
+    page.click("button", "Add a feature");
+    page.fill(&input("/features/0/name"), "Set Stance");
+    page.click("button", "Add a counter");
+    page.click("summary", "Add a modifier");
+    page.pick("[data-adds]", "Min AC");
+    page.fill(&input("/features/0/modifiers/0/min-ac"), "7");
+    page.audit();
+    page.click("button", "Save");
+    page.sees(".library-entry", "Set Stance");
+    server.gm.play("character Rook fighter:3 subclass=bulwark \n set Rook uses.set-stance=0");
+    assert_eq!(server.gm.combatant("Rook")["ac"], 17);
+}
+
+#[test]
+fn an_edit_offers_to_reach_those_who_are_seated() {
+    let server = Server::start();
+    server.gm.play("add ogre \n damage Ogre 9");
+    let page = Page::laptop(&server.link);
+    page.go(&server.gm.url("/library/creature/ogre/edit"));
+    page.enter(&input("/hp"), "0");
+    page.sees(".library-outdated", "Ogre");
+    page.audit();
+    page.click("button", "Bring up to date");
+    page.lacks(".library-outdated", "");
+    assert_eq!(server.gm.combatant("Ogre")["hp"], 590 - 9);
+}
+
+#[test]
+fn a_condition_that_repeats_its_save_is_asked_for_the_dc() {
+    let server = Server::start();
+    let page = Page::phone(&server.link);
+    page.go(&server.gm.url("/library/new/condition"));
+    page.fill(&input("/name"), "Stuck");
+    page.click("summary", "Repeats the save");
+    page.click("label:has([name='/repeat-save'])", "at the end of its turn");
+    page.click("button", "Save");
+    page.sees(".entry-field:has([name='/dc'])", "is needed to roll its save");
+    page.pick(&input("/ability"), "Strength");
+    page.enter(&input("/dc"), "15");
+    page.sees(".library-entry", "DC 15 STR save");
 }

@@ -46,8 +46,12 @@ fn a_new_name_moves_homebrew_and_never_replaces_another_entry() {
     assert!(has("pebble") && !has("rock"));
 
     server.gm.play("character Rook fighter:1 \n give Rook pebble");
-    assert!(fault(save(&server.gm, "pebble", "Flint")).contains("still used by Rook"));
-    assert!(has("pebble") && !has("flint"));
+    assert_eq!(save(&server.gm, "pebble", "Flint")["said"][0], "Renamed the item Pebble to Flint");
+    assert!(has("flint") && !has("pebble"));
+    server.gm.play("take Rook flint");
+
+    assert_eq!(save(&server.gm, "club", "Cudgel")["said"][0], "Saved the item Cudgel");
+    assert!(has("club") && has("cudgel"));
 }
 
 #[test]

@@ -14,7 +14,7 @@ use crate::words::{Ability, Condition, Id, Name, Set, Word};
 pub(crate) const INSPIRATION: &str = "inspiration";
 
 /// A condition or an effect on a combatant. It keeps its own copy of its rules, so a later change
-/// to the library does not reach it.
+/// to the library reaches it only by an [update](crate::Command::Update).
 #[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]

@@ -4,6 +4,8 @@ mod budget;
 mod chip;
 mod inventory;
 mod life;
+mod outdated;
+mod renaming;
 mod resources;
 mod sheet;
 mod soundness;
@@ -19,6 +21,7 @@ pub use chip::{Bond, Chip, Concentration, Form, Power, Secrecy, Until};
 pub(crate) use inventory::Charges;
 pub use inventory::{Inventory, Stack};
 pub use life::{Health, Life, TempHp};
+use outdated::Outdated;
 pub use resources::{Spent, Uses};
 pub use sheet::{Character, ClassLevel, Sheet};
 
@@ -94,6 +97,8 @@ pub struct Combatant {
     pub inventory: Inventory,
     /// Slots, uses and hit dice that it has spent.
     pub spent: Spent,
+    /// The entries that have changed since its stat block or chips were copied from them.
+    pub(crate) outdated: Vec<Outdated>,
     /// What it has spent of its turn.
     pub budget: Budget,
     /// The creature that it has been turned into.
@@ -156,6 +161,7 @@ impl Combatant {
             concentration: None,
             inventory: Inventory::default(),
             spent: Spent::default(),
+            outdated: Vec::new(),
             budget: Budget::default(),
             form: None,
             bond: None,

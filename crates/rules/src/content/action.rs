@@ -8,6 +8,7 @@ use serde_with::{DeserializeFromStr, SerializeDisplay};
 
 use super::{Formula, Step, Steps, Traits, When};
 use crate::notation::{is_default, text_or_number};
+use crate::shape::Shaped;
 use crate::words::{BadText, Id, Name, Set, Span, words};
 
 /// Something that a combatant can do, or, with `on`, something that happens at a [`Moment`].
@@ -15,7 +16,7 @@ use crate::words::{BadText, Id, Name, Set, Span, words};
 /// A trigger's steps start with its holder as the target. It runs by itself, unless it costs a
 /// reaction or has `ask`: then its holder is asked.
 #[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Shaped)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 #[non_exhaustive]
 pub struct Action {
@@ -342,7 +343,7 @@ text_or_number!(Targets, "\"self\", \"any\" or a number of targets");
 
 /// Uses that several actions share, such as ki. Of two pools with one name, the larger counts.
 #[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Shaped)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 #[non_exhaustive]
 pub struct Pool {
@@ -358,11 +359,12 @@ pub struct Pool {
 
 /// What an action draws from a [`Pool`], or a spell slot.
 #[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Shaped)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 #[non_exhaustive]
 pub struct Spend {
     /// The pool. Without one, a spell slot is spent, and the steps read its level as `slot`.
+    #[names(Feature, Item, Condition)]
     pub pool: Option<Id>,
     /// How many uses, if not 1.
     pub amount: Option<u16>,

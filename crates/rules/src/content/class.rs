@@ -7,11 +7,12 @@ use serde::{Deserialize, Serialize};
 
 use super::{Effect, Formula, Group, Spell, Training};
 use crate::notation::is_default;
+use crate::shape::Shaped;
 use crate::words::{Ability, Id, Name, Set, Size, Skill, words};
 
 /// A class.
 #[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Shaped)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 #[non_exhaustive]
 pub struct Class {
@@ -43,7 +44,7 @@ pub struct Class {
 
 /// How a class casts spells.
 #[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Shaped)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 #[non_exhaustive]
 pub struct ClassCasting {
@@ -81,7 +82,7 @@ HalfUp = "half-up" "Half caster from level 1",
 
 /// Sensible picks for a new character, each list with the best first.
 #[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Shaped)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 #[non_exhaustive]
 pub struct Kit {
@@ -90,24 +91,31 @@ pub struct Kit {
     /// Skills.
     pub skills: Vec<Skill>,
     /// Items that are worn or wielded. Each slot takes the first that suits the character's size.
+    #[names(Item)]
     pub equipped: Vec<Id>,
     /// Better items for those slots, each with the level from which a new character has it.
+    #[names(Item)]
     pub upgrades: BTreeMap<Id, u8>,
     /// Other items, with how many of each.
+    #[names(Item)]
     pub carried: BTreeMap<Id, u32>,
     /// Fighting styles, invocations and other options.
+    #[names(Feature)]
     pub features: Vec<Id>,
     /// Cantrips and spells.
+    #[names(Spell)]
     pub spells: Vec<Id>,
     /// Weapons to master.
+    #[names(Item)]
     pub masteries: Vec<Id>,
     /// The background.
+    #[names(Background)]
     pub background: Option<Id>,
 }
 
 /// Something that a character picks.
 #[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Shaped)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 #[non_exhaustive]
 pub struct Choice {
@@ -119,12 +127,15 @@ pub struct Choice {
     /// The skills to pick from. Empty means any.
     pub skills: Set<Skill>,
     /// The features to pick from.
+    #[names(Feature)]
     pub features: Vec<Id>,
     /// Spells that join the class's list. With no `count`, that is all that the choice does.
+    #[names(Spell)]
     pub spells: Vec<Id>,
     /// Whether cantrips or spells come from any class's list.
     pub any_list: bool,
     /// The classes whose lists they come from. With no `count`, those join the class's list.
+    #[names(Class)]
     pub lists: Vec<Id>,
     /// The level of the spells, if it is fixed.
     pub level: u8,
@@ -180,7 +191,7 @@ Masteries = "masteries" "Weapon masteries",
 
 /// A subclass.
 #[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Shaped)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 #[non_exhaustive]
 pub struct Subclass {
@@ -191,6 +202,7 @@ pub struct Subclass {
     /// One line on what it is.
     pub summary: String,
     /// Its class.
+    #[names(Class)]
     pub class: Id,
     /// The features, each with its `level`.
     pub features: Vec<Arc<Effect>>,
@@ -198,7 +210,7 @@ pub struct Subclass {
 
 /// A race or a subrace.
 #[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Shaped)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 #[non_exhaustive]
 pub struct Race {
@@ -209,6 +221,7 @@ pub struct Race {
     /// One line on what it is.
     pub summary: String,
     /// For a subrace, the race whose size, speed, scores and features it also has.
+    #[names(Race)]
     pub parent: Option<Id>,
     /// The size, if it is not medium or the parent's.
     pub size: Option<Size>,
@@ -222,7 +235,7 @@ pub struct Race {
 
 /// What a character did before adventuring.
 #[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Shaped)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 #[non_exhaustive]
 pub struct Background {
@@ -237,9 +250,11 @@ pub struct Background {
     /// The skills that it teaches.
     pub skills: Set<Skill>,
     /// The origin feat that it gives.
+    #[names(Feature)]
     pub feat: Option<Id>,
     /// The tool that it teaches.
     pub tool: String,
     /// What a new character is given, with how many of each.
+    #[names(Item)]
     pub carried: BTreeMap<Id, u32>,
 }

@@ -10,6 +10,7 @@ use serde_with::{DeserializeFromStr, SerializeDisplay};
 use super::{Action, EffectRef, Guarded, Innate, Modifier, Training};
 use crate::dice::Dice;
 use crate::notation::is_default;
+use crate::shape::Shaped;
 use crate::words::{
     Ability, BadText, Challenge, Condition, CreatureType, DamageType, Edition, Id, Movement, Name,
     Scores, Set, Size, Skill,
@@ -17,7 +18,7 @@ use crate::words::{
 
 /// A stat block. Printed bonuses are used as printed; the rest come from scores and rating.
 #[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Shaped)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 #[non_exhaustive]
 pub struct Creature {
@@ -82,6 +83,7 @@ pub struct Creature {
     /// Languages.
     pub languages: String,
     /// Traits, by the name of a library feature or written in place.
+    #[names(Feature)]
     pub traits: Vec<EffectRef>,
     /// Spellcasting, innate or with slots.
     pub casting: Vec<Casting>,
@@ -128,7 +130,7 @@ impl Creature {
 
 /// The numbers of a stat block that differ in its lair.
 #[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Shaped)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 #[non_exhaustive]
 pub struct Lair {
@@ -140,11 +142,12 @@ pub struct Lair {
 
 /// One way in which a creature casts spells.
 #[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Shaped)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 #[non_exhaustive]
 pub struct Casting {
     /// The class whose ability and slots it has, unless they are given.
+    #[names(Class)]
     pub class: Option<Id>,
     /// The caster level, which also sets cantrip dice. Without one, the challenge rating does.
     pub level: u8,
@@ -157,6 +160,7 @@ pub struct Casting {
     /// Slots of each level, first level first.
     pub slots: Vec<u8>,
     /// Cantrips, and spells cast with slots.
+    #[names(Spell)]
     pub spells: Vec<Id>,
     /// Spells cast with no slot.
     pub innate: Vec<Innate>,
@@ -184,6 +188,10 @@ impl Routine {
     /// Each part: how many, and the actions that can fill it.
     pub fn parts(&self) -> impl Iterator<Item = (u8, &[Id])> {
         self.parts.iter().map(|(count, options)| (*count, options.as_slice()))
+    }
+
+    pub(super) fn options_mut(&mut self) -> impl Iterator<Item = &mut Id> {
+        self.parts.iter_mut().flat_map(|(_, options)| options)
     }
 }
 

@@ -13,6 +13,7 @@ use super::{
     Step, Steps, Targets, Tick, Traits, When,
 };
 use crate::notation::is_default;
+use crate::shape::Shaped;
 use crate::words::{Ability, Check, Condition, DamageType, Id, Name, Set, Span, Word, words};
 
 /// Modifiers, triggers and granted actions, and, for a chip, an end.
@@ -20,7 +21,7 @@ use crate::words::{Ability, Check, Condition, DamageType, Id, Name, Set, Span, W
 /// A chip lasts for the duration of the spell or action that applied it, and ends with its
 /// concentration, unless it says otherwise. Prone alone lasts until the target stands.
 #[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Shaped)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 #[non_exhaustive]
 pub struct Effect {
@@ -52,10 +53,12 @@ pub struct Effect {
     /// Uses that actions share.
     pub pools: Vec<Pool>,
     /// Weapons that its holder always has at hand, such as fists or claws. A chip cannot give these.
+    #[names(Item)]
     pub weapons: Vec<Id>,
     /// The boxes that it declares for its holder's guards.
     pub ticks: Vec<Tick>,
     /// Spells that count as always prepared, from the level at which its class can cast them.
+    #[names(Spell)]
     pub spells: Vec<Id>,
     /// Spells cast with no slot.
     pub innate: Vec<Innate>,
@@ -72,6 +75,9 @@ pub struct Effect {
     pub until: Option<Boundary>,
     /// The moments at which the holder repeats the save that imposed the chip, to end it.
     pub repeat_save: Set<Moment>,
+    /// The DC of the chip's own saves, for when it is put on by hand. A save that imposed it is
+    /// repeated as it was; otherwise this is rolled against, with `ability`.
+    pub dc: Option<i32>,
     /// The moments that end the chip, such as `damaged` or `long-rest`.
     pub ends_on: Set<Moment>,
     /// The check by which the holder can break free with the Escape action.
@@ -102,6 +108,7 @@ pub struct Effect {
     /// on a hit apply to. A feature is on the one in hand, unless a chip of its name says otherwise.
     pub weapon: Option<Box<OnWeapon>>,
     /// An item that the chip's source must keep equipped, or the chip ends.
+    #[names(Item)]
     pub while_equipped: Option<Id>,
     /// The spell that the chip counts as a casting of, so that the two do not add up.
     pub counts_as: Name,
@@ -111,6 +118,7 @@ pub struct Effect {
     /// For a mastery property, what a miss does, likewise.
     pub miss: Steps,
     /// Mastery properties that its holder can use in place of a weapon's own.
+    #[names(Feature)]
     pub masteries: Vec<Id>,
 }
 
@@ -173,11 +181,12 @@ words! {
 
 /// The weapons that an effect can be bound to. An unarmed strike or a natural weapon is none.
 #[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Shaped)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 #[non_exhaustive]
 pub struct OnWeapon {
     /// It is one of these, or based on one.
+    #[names(Item)]
     pub base: Vec<Id>,
     /// It deals one of these types of damage.
     pub damage: Set<DamageType>,
@@ -191,7 +200,7 @@ pub struct OnWeapon {
 
 /// How the holder of a chip breaks free.
 #[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Shaped)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 #[non_exhaustive]
 pub struct Escape {
@@ -207,11 +216,12 @@ pub struct Escape {
 
 /// A spell that an effect casts with uses of its own.
 #[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Shaped)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 #[non_exhaustive]
 pub struct Innate {
     /// The spell.
+    #[names(Spell)]
     pub spell: Id,
     /// How often it can be cast before it recovers. 0 is at will.
     pub uses: u8,
@@ -220,6 +230,7 @@ pub struct Innate {
     /// The level that it is cast at, if above its own.
     pub level: u8,
     /// A pool that it draws from in place of uses of its own, and how much.
+    #[names(Feature, Item, Condition)]
     pub pool: Option<Id>,
     /// How much it draws from that pool, if not 1.
     pub amount: Formula,
@@ -228,6 +239,7 @@ pub struct Innate {
     /// Whom it works on, if not as the spell says.
     pub affects: Option<Box<Traits>>,
     /// The only creatures that it summons.
+    #[names(Creature)]
     pub creatures: Vec<Id>,
     /// Whether it still needs a priced component.
     pub components: bool,

@@ -3,11 +3,12 @@
 use serde::{Deserialize, Serialize};
 
 use crate::notation::is_default;
+use crate::shape::Shaped;
 use crate::words::{Edition, Id, Name, Side};
 
 /// Creatures that are brought to the table together.
 #[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Shaped)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 #[non_exhaustive]
 pub struct Encounter {
@@ -21,11 +22,12 @@ pub struct Encounter {
 
 /// Some creatures of one kind.
 #[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Shaped)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 #[non_exhaustive]
 pub struct Band {
     /// The creature of the library.
+    #[names(Creature)]
     pub creature: Id,
     /// How many. Several are numbered: `Goblin 1`, `Goblin 2`.
     pub count: u32,

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{Background, Class, Creature, Effect, Encounter, Item, Race, Spell, Subclass};
+use crate::shape::Shaped;
 use crate::words::{Id, Name, words};
 
 words! {
@@ -24,7 +25,7 @@ Background = "background" "Background",
 }
 
 /// An entry of the library. Cloning one is cheap.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Shaped)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Entry {

@@ -334,6 +334,15 @@ mod tests {
     }
 
     #[test]
+    fn dice_with_no_sides_are_named_as_that() {
+        for text in ["1d", "d", "2D fire", "1d+2", "1d8 + 3d"] {
+            let message = text.parse::<Formula>().unwrap_err().to_string();
+            assert!(message.ends_with("needs the sides of its dice, as in 1d6"), "{message}");
+        }
+        assert!("1 + dex".parse::<Formula>().is_ok());
+    }
+
+    #[test]
     fn healing_is_no_damage_type() {
         let message = "1d6 healing".parse::<Formula>().unwrap_err().to_string();
         assert!(message.starts_with("unknown damage type \"healing\""), "{message}");

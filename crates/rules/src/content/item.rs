@@ -7,15 +7,16 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use serde_with::SerializeDisplay;
 
-use super::{Action, AttackKind, Cost, Effect, Formula, Steps, Tag};
+use super::{Action, AttackKind, Cost, Effect, Formula, Steps, Tag, Term};
 use crate::notation::{is_default, text_or_number};
+use crate::shape::Shaped;
 use crate::words::{
     Ability, ArmorKind, BadText, Category, Edition, Id, Name, Property, Set, Slot, words,
 };
 
 /// Something that can be carried.
 #[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Shaped)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 #[non_exhaustive]
 pub struct Item {
@@ -123,7 +124,7 @@ words! {
 
 /// How an item attacks.
 #[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Shaped)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 #[non_exhaustive]
 pub struct Weapon {
@@ -132,16 +133,19 @@ pub struct Weapon {
     /// The training that it needs.
     pub category: Category,
     /// The plain weapon that this one counts as for proficiency.
+    #[names(Item)]
     pub base: Option<Id>,
     /// The damage, without the ability modifier.
     pub damage: Formula,
-    /// A versatile weapon's damage with two hands.
+    /// A versatile weapon's damage with two hands. What `damage` has after its first dice is
+    /// added, unless this has such a term itself.
     pub two_handed: Formula,
     /// The properties.
     pub properties: Set<Property>,
     /// The range, if it is not the default of its kind.
     pub range: Option<Range>,
     /// The item that each shot takes.
+    #[names(Item)]
     pub ammunition: Option<Id>,
     /// A magic weapon's bonus to its attack and damage rolls.
     pub bonus: i32,
@@ -150,6 +154,7 @@ pub struct Weapon {
     /// What else a hit does.
     pub hit: Steps,
     /// Its mastery property, a feature of the library. Without one it has its `base`'s.
+    #[names(Feature)]
     pub mastery: Option<Id>,
 }
 
@@ -165,6 +170,16 @@ impl Weapon {
         }
     }
 
+    /// All that it deals with two hands, or nothing if that is no different.
+    pub fn damage_in_two_hands(&self) -> Formula {
+        let (one, two) = (self.damage.terms(0), self.two_handed.terms(0));
+        let ([_, extras @ ..], [_, stated @ ..]) = (one, two) else {
+            return self.two_handed.clone();
+        };
+        let is_stated = |extra: &&Term| stated.iter().any(|it| it.damage == extra.damage);
+        two.iter().chain(extras.iter().filter(|it| !is_stated(it))).copied().collect()
+    }
+
     /// The ability as shown with no holder: `STR`, `DEX` or `STR/DEX`.
     pub fn ability_label(&self) -> &'static str {
         match self.kind {
@@ -177,7 +192,7 @@ impl Weapon {
 
 /// How body armor protects.
 #[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Shaped)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 #[non_exhaustive]
 pub struct Armor {

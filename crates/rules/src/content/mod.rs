@@ -20,6 +20,7 @@ mod formula;
 mod guarded;
 mod item;
 mod library;
+mod mentions;
 mod modifier;
 mod only_named;
 mod procedures;
@@ -45,6 +46,7 @@ pub use formula::{Formula, Stat, Term};
 pub use guarded::Guarded;
 pub use item::{Armor, Item, ItemType, Range, Rarity, Weapon};
 pub use library::Library;
+pub(crate) use mentions::Renaming;
 pub use modifier::{
     Activity, Apart, Bonus, FewerDice, Hindrance, Modifier, Roll, Rule, SaveDamage, ScoreChange,
     Share, SpellChange, Training, Way, Wield,

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Cost, Formula, Item, Tag};
 use crate::notation::is_default;
+use crate::shape::Shaped;
 use crate::words::{
     Ability, ArmorKind, Category, Condition, DamageType, Id, Property, Set, Skill, words,
 };
@@ -99,7 +100,7 @@ InLair = "in-lair" "is in its lair",
 }
 
 /// One change that an effect makes. Dice are allowed only where the amount is rolled.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Shaped)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Modifier {
@@ -162,6 +163,7 @@ pub enum Modifier {
     /// Cannot have these conditions. A chip that gives this also ends them.
     ImmuneTo(Set<Condition>),
     /// Is untouched by these spells; by every spell that passes the guard if the list is empty.
+    #[names(Spell)]
     Blocks(Vec<Id>),
     /// Turns these rules on.
     Rule(Set<Rule>),
@@ -169,8 +171,10 @@ pub enum Modifier {
     Suspends(Set<Condition>),
     /// Cannot be given a chip that answers to one of these names, such as `diseased`. The guard's
     /// `other` is the chip's source.
+    #[names(Condition, Spell, Feature, Item)]
     ProofAgainst(Vec<Id>),
     /// Can spend its action only on these.
+    #[names(Spell, Feature, Item, Condition)]
     OnlyActions(Vec<Id>),
     /// Is out of everyone's reach, and they are out of its own.
     Apart(Apart),
@@ -286,7 +290,7 @@ words! {
 
 /// What the outcomes of a save let through. An outcome that is left out stays as it is.
 #[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Shaped)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 #[non_exhaustive]
 pub struct SaveDamage {
@@ -301,11 +305,12 @@ pub struct SaveDamage {
 
 /// Dice that a feature's extra damage goes without.
 #[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Shaped)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 #[non_exhaustive]
 pub struct FewerDice {
     /// The feature.
+    #[names(Feature, Item, Condition)]
     pub of: Id,
     /// How many.
     pub count: u8,
@@ -313,7 +318,7 @@ pub struct FewerDice {
 
 /// A number or a rider die on d20 tests.
 #[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Shaped)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 #[non_exhaustive]
 pub struct Bonus {
@@ -338,7 +343,7 @@ words! {
 
 /// A change to a spell, as Metamagic makes.
 #[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Shaped)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 #[non_exhaustive]
 pub struct SpellChange {
@@ -347,6 +352,7 @@ pub struct SpellChange {
     /// How many a spell for one target can have, unless its range is its caster.
     pub targets: u8,
     /// The pool that those targets cost the spell's level from, less what the chip has `spent`.
+    #[names(Feature, Item, Condition)]
     pub paid_from: Option<Id>,
     /// What a duration of a minute or more is multiplied by, up to a day.
     pub duration_times: u8,
@@ -360,7 +366,7 @@ pub struct SpellChange {
 
 /// A change to an ability score.
 #[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Shaped)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 #[non_exhaustive]
 pub struct ScoreChange {
@@ -377,7 +383,7 @@ pub struct ScoreChange {
 
 /// What someone is proficient with.
 #[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Shaped)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 #[non_exhaustive]
 pub struct Training {
@@ -390,10 +396,12 @@ pub struct Training {
     /// Whole categories of weapons.
     pub categories: Set<Category>,
     /// Single weapons.
+    #[names(Item)]
     pub weapons: Vec<Id>,
     /// The martial weapons that have one of these properties.
     pub martial_with: Set<Property>,
     /// Tools, by their items.
+    #[names(Item)]
     pub tools: Vec<Id>,
 }
 
@@ -431,7 +439,7 @@ impl Training {
 
 /// Another way to use a weapon, as Martial Arts and Shillelagh give.
 #[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Shaped)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 #[non_exhaustive]
 pub struct Wield {

@@ -4,11 +4,12 @@ use serde::{Deserialize, Serialize};
 
 use super::{Cost, Moment, Steps, Targets, Traits, When};
 use crate::notation::is_default;
+use crate::shape::Shaped;
 use crate::words::{Id, Name, School, Set, Span, words};
 
 /// A spell. The fields that it shares with an [`Action`](super::Action) mean the same.
 #[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Shaped)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 #[non_exhaustive]
 pub struct Spell {
@@ -29,6 +30,7 @@ pub struct Spell {
     #[serde_with(skip_apply)]
     pub school: School,
     /// The classes whose lists have it.
+    #[names(Class)]
     pub classes: Vec<Id>,
     /// The casting time.
     pub time: Cost,
@@ -91,11 +93,12 @@ words! {
 
 /// A material component with a price.
 #[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Shaped)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 #[non_exhaustive]
 pub struct Material {
     /// The item of the library.
+    #[names(Item)]
     pub item: Id,
     /// Whether the spell uses it up.
     pub consumed: bool,

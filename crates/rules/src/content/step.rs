@@ -4,13 +4,14 @@ use serde::{Deserialize, Serialize};
 
 use super::{EffectRef, Formula, Guarded, Modifier, Range, Tag, When};
 use crate::notation::is_default;
+use crate::shape::Shaped;
 use crate::words::{Ability, Check, Condition, CreatureType, Id, Movement, Set, Word, words};
 
 /// Steps in the order in which they run.
 pub type Steps = Vec<Guarded<Step>>;
 
 /// One thing that an action does. It acts on each current target that passes its guard.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Shaped)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Step {
@@ -36,8 +37,10 @@ pub enum Step {
     /// Adds levels of exhaustion, or removes them if negative.
     Exhaust(i8),
     /// Puts a chip on the target: a condition by name, or an effect written in place.
+    #[names(Condition)]
     Apply(EffectRef),
     /// Takes off the target's chips of these names or conditions.
+    #[names(Condition, Spell, Feature, Item)]
     Remove(Vec<Id>),
     /// Brings creatures to the table, on the side of whoever acts, until the spell ends.
     Summon(Box<Forms>),
@@ -46,12 +49,15 @@ pub enum Step {
     /// Gives back uses of a pool or a spell slot.
     Restore(Restore),
     /// Gives the target one of an item.
+    #[names(Item)]
     Give(Id),
     /// Destroys the one of an item that the target has in use.
+    #[names(Item)]
     Destroy(Id),
     /// Uses another of the actor's attacks or actions on the targets, costing no action.
     /// `weapon` stands for the wielded weapon, `melee-weapon` for it unless it is ranged, and
     /// `ranged-weapon` for the one in the ranged slot.
+    #[names(Spell, Feature, Item, Condition)]
     Use(Id),
     /// Rolls a total of hit points, and runs steps on the weakest targets that it covers.
     HpBudget(Box<HpBudget>),
@@ -80,6 +86,7 @@ pub enum Step {
     /// What is left to the GM, shown when the step is reached.
     Note(String),
     /// Ends one affliction that answers to one of these names. Of several, a `choice` can name it.
+    #[names(Condition, Spell, Feature, Item)]
     Cure(Vec<Id>),
     /// Changes a count on the chip that this trigger or action belongs to.
     Tally(Tally),
@@ -89,6 +96,7 @@ pub enum Step {
     /// Runs steps on everyone at the table who passes their guards.
     ToAll(Steps),
     /// As `remove`, but only the chips that whoever acts gave; in a chip, that its source gave.
+    #[names(Condition, Spell, Feature, Item)]
     RemoveMine(Vec<Id>),
     /// In a `drops` trigger, the holder is left at this many hit points.
     Survive(Formula),
@@ -179,7 +187,7 @@ words! {
 
 /// An attack roll and what follows from it.
 #[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Shaped)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 #[non_exhaustive]
 pub struct AttackStep {
@@ -214,7 +222,7 @@ pub struct AttackStep {
 
 /// A saving throw and what follows from it.
 #[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Shaped)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 #[non_exhaustive]
 pub struct SaveStep {
@@ -251,7 +259,7 @@ pub struct SaveStep {
 
 /// An ability check by whoever acts, and what follows for the targets.
 #[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Shaped)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 #[non_exhaustive]
 pub struct CheckStep {
@@ -271,7 +279,7 @@ pub struct CheckStep {
 
 /// Projectiles that always hit. All those on one target are one hit.
 #[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Shaped)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 #[non_exhaustive]
 pub struct Darts {
@@ -283,11 +291,12 @@ pub struct Darts {
 
 /// The creatures that a summoning or a transformation offers. The user picks one with `summon=`.
 #[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Shaped)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 #[non_exhaustive]
 pub struct Forms {
     /// These creatures; the first is the default. If empty, any that passes the limits below.
+    #[names(Creature)]
     pub creatures: Vec<Id>,
     /// The creature must be of one of these types.
     #[serde(rename = "type")]
@@ -335,11 +344,12 @@ impl Forms {
 
 /// Uses that come back.
 #[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Shaped)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 #[non_exhaustive]
 pub struct Restore {
     /// The pool. Without one, a spell slot whose level is the amount.
+    #[names(Feature, Item, Condition)]
     pub pool: Option<Id>,
     /// How many uses.
     pub amount: Formula,
@@ -360,7 +370,7 @@ impl Restore {
 
 /// A rolled total of hit points, spent on the targets from the weakest up, as Sleep's is.
 #[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Shaped)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 #[non_exhaustive]
 pub struct HpBudget {
@@ -372,7 +382,7 @@ pub struct HpBudget {
 
 /// A table of outcomes.
 #[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Shaped)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 #[non_exhaustive]
 pub struct RollTable {
@@ -384,7 +394,7 @@ pub struct RollTable {
 
 /// A row of a [`RollTable`].
 #[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Shaped)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 #[non_exhaustive]
 pub struct Row {
@@ -396,7 +406,7 @@ pub struct Row {
 
 /// A yes-or-no question about each target.
 #[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Shaped)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 #[non_exhaustive]
 pub struct Ask {
@@ -410,7 +420,7 @@ pub struct Ask {
 
 /// A change to one of a chip's counts, which never falls below 0.
 #[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Shaped)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 #[non_exhaustive]
 pub struct Tally {

@@ -3,12 +3,13 @@
 use serde::{Deserialize, Serialize};
 
 use crate::notation::is_default;
+use crate::shape::Shaped;
 use crate::words::{Id, words};
 
 /// A box that guards read as `tick`. One that nothing declares is labelled with its name, and a
 /// forecast never ticks it.
 #[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Shaped)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 #[non_exhaustive]
 pub struct Tick {

@@ -9,6 +9,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{Formula, guarded};
 use crate::notation::is_default;
+use crate::shape::Shaped;
 use crate::words::{
     Ability, ArmorKind, Challenge, Condition, CreatureType, DamageType, Id, School, Set, Size,
     Skill, TableRule, words,
@@ -96,7 +97,7 @@ Fixed = "fixed" "of fixed damage",
 pub struct When(pub Vec<Clause>);
 
 /// One key of a [`When`]. A list of words holds when any one of them does, except in `is`.
-#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize, Shaped)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Clause {
@@ -117,10 +118,13 @@ pub enum Clause {
     /// That damage is no more than this.
     DamageAtMost(i32),
     /// The spell or action at hand is one of these.
+    #[names(Spell, Feature, Item, Condition)]
     Named(Vec<Id>),
     /// The attack is made with one of these weapons, or with a magic one based on it.
+    #[names(Item)]
     Weapon(Vec<Id>),
     /// The attack is made with the weapon that this chip or feature is bound to.
+    #[names(Condition, Spell, Feature, Item)]
     WeaponHolds(Id),
     /// The spell is of one of these schools.
     School(Set<School>),
@@ -158,14 +162,16 @@ pub enum Clause {
     /// Whether the roll's skill or ability, or the damage's type, is the option that was picked.
     Chosen(bool),
     /// After a hit, the once-a-turn damage of one of these features was in it.
+    #[names(Condition, Spell, Feature, Item)]
     Joined(Vec<Id>),
     /// The spell is cast as a spell of one of these classes.
+    #[names(Class)]
     CastAs(Vec<Id>),
 }
 
 /// What a combatant is like. Every key that is given must hold.
 #[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Shaped)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 #[non_exhaustive]
 pub struct Traits {
@@ -176,20 +182,26 @@ pub struct Traits {
     /// Is of none of these types.
     pub not_type: Set<CreatureType>,
     /// Has one of these tags or races: `elf`, `shapechanger`.
+    #[names(Race, Creature)]
     pub kin: Vec<Id>,
     /// Has none of these tags or races.
+    #[names(Race, Creature)]
     pub not_kin: Vec<Id>,
     /// Is this size or smaller.
     pub size_at_most: Option<Size>,
     /// Has this challenge rating or a lower one. One that is unrated does not.
     pub cr_at_most: Option<Challenge>,
     /// Has one of these chips, conditions or features.
+    #[names(Condition, Spell, Feature, Item)]
     pub has: Vec<Id>,
     /// Has none of these chips, conditions or features.
+    #[names(Condition, Spell, Feature, Item)]
     pub lacks: Vec<Id>,
     /// Has one of these chips from the combatant on the other side of the guard.
+    #[names(Condition, Spell, Feature, Item)]
     pub has_mine: Vec<Id>,
     /// Has none of these chips from the combatant on the other side of the guard.
+    #[names(Condition, Spell, Feature, Item)]
     pub lacks_mine: Vec<Id>,
     /// Is immune to none of these conditions.
     pub not_immune: Set<Condition>,
@@ -198,8 +210,10 @@ pub struct Traits {
     /// Has an Intelligence score of at least this.
     pub int_at_least: Option<u8>,
     /// Has no use left of this pool.
+    #[names(Feature, Item, Condition)]
     pub lacks_uses: Option<Id>,
     /// Has spent a use of this pool.
+    #[names(Feature, Item, Condition)]
     pub has_spent: Option<Id>,
     /// Is below the hit point maximum.
     pub hurt: Option<bool>,

@@ -68,8 +68,12 @@ impl<'a> Scanner<'a> {
     /// Reads `7`, `2d6` or `d20` as a count and sides. A plain number has no sides.
     pub(crate) fn dice(&mut self) -> Result<Option<(i32, u16)>, BadText> {
         let count = self.number()?;
-        if !matches!(self.rest.as_bytes(), [b'd' | b'D', b'0'..=b'9' | b'%', ..]) {
-            return Ok(count.map(|count| (count, 0)));
+        match self.rest.as_bytes() {
+            [b'd' | b'D', b'0'..=b'9' | b'%', ..] => {}
+            [b'd' | b'D', after @ ..] if !after.first().is_some_and(u8::is_ascii_alphabetic) => {
+                return Err(self.fault("needs the sides of its dice, as in 1d6"));
+            }
+            _ => return Ok(count.map(|count| (count, 0))),
         }
         self.skip(1);
         let sides = if self.take("%") { 100 } else { self.number()?.unwrap_or(0) };

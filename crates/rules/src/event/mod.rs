@@ -113,10 +113,19 @@ pub enum Event {
         name: Name,
         #[serde(default, skip_serializing_if = "Option::is_none")]
         replaced: Option<Replaced>,
+        /// Its earlier name, if it had another.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        was: Option<Name>,
     },
     /// A homebrew entry was deleted.
     #[non_exhaustive]
-    EntryDeleted { kind: Kind, name: Name },
+    EntryDeleted {
+        kind: Kind,
+        name: Name,
+        /// Whether a built-in one of its name is back.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        restored: bool,
+    },
     /// This many entries came in with an import.
     #[non_exhaustive]
     EntriesImported {
@@ -283,6 +292,12 @@ pub enum Event {
     /// Gained nothing from a long rest, being dead or at 0 hit points.
     #[non_exhaustive]
     GainsNothing { who: Who },
+    /// An entry has changed, and these combatants still have it as it was.
+    #[non_exhaustive]
+    Outdated { entry: Name, holders: Vec<Name> },
+    /// Has an entry as it is now.
+    #[non_exhaustive]
+    Updated { who: Who, entry: Name },
 }
 
 impl Event {
@@ -317,6 +332,7 @@ impl Event {
             | Self::ChipEnded { who, .. }
             | Self::ChipSuspended { who, .. }
             | Self::Tallied { who, .. }
+            | Self::Updated { who, .. }
             | Self::Concentrates { who, .. }
             | Self::ConcentrationEnded { who, .. }
             | Self::Transformed { who, .. }
@@ -337,6 +353,7 @@ impl Event {
             Self::Stashed { .. }
             | Self::EntrySaved { .. }
             | Self::EntryDeleted { .. }
+            | Self::Outdated { .. }
             | Self::EntriesImported { .. }
             | Self::RuleSet { .. }
             | Self::EditionSet { .. }

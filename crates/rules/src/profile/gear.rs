@@ -227,7 +227,7 @@ fn weapon_attack(
             .filter(|(_, holds)| *holds)
             .fold(weapon.tags, |tags, (tag, _)| tags | tag),
         damage: weapon.damage.clone(),
-        two_handed: weapon.two_handed.clone(),
+        two_handed: weapon.damage_in_two_hands(),
         hit: if works { weapon.hit.clone() } else { Vec::new() },
         ..AttackStep::default()
     };

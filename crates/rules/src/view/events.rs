@@ -241,8 +241,10 @@ impl Viewer {
             | Event::GroupTested { succeeded: _, of: _, succeeds: _ }
             | Event::Untyped { who: _ }
             | Event::Differs { who: _, before: _, after: _ }
-            | Event::EntrySaved { kind: _, name: _, replaced: _ }
-            | Event::EntryDeleted { kind: _, name: _ }
+            | Event::EntrySaved { kind: _, name: _, replaced: _, was: _ }
+            | Event::EntryDeleted { kind: _, name: _, restored: _ }
+            | Event::Outdated { entry: _, holders: _ }
+            | Event::Updated { who: _, entry: _ }
             | Event::EntriesImported { count: _, replaced: _ } => return None,
 
             // For whoever sees the subject.

@@ -49,7 +49,7 @@ impl Viewer {
     }
 
     fn known(&self, table: &Table, it: &Combatant) -> Combatant {
-        let mut copy = Combatant { note: String::new(), ..it.clone() };
+        let mut copy = Combatant { note: String::new(), outdated: Vec::new(), ..it.clone() };
         if let Sheet::Character(sheet) = &mut copy.sheet {
             self.keep_notes(it.id, sheet);
         }

@@ -145,6 +145,16 @@ macro_rules! words {
             }
         }
 
+        impl $crate::shape::Shaped for $name {
+            fn shape() -> $crate::shape::Shape {
+                $crate::shape::Shape::Word($crate::shape::words_of::<Self>)
+            }
+
+            fn spelled(&self) -> String {
+                self.to_string()
+            }
+        }
+
         impl std::str::FromStr for $name {
             type Err = $crate::words::Unknown;
 

@@ -263,8 +263,12 @@ impl Wording<'_> {
     /// The other ways in which a chip ends.
     fn endings(self, effect: &Effect) -> [String; 11] {
         let source = GuardWords { word: "with", plural: false, other: self.source() };
+        let repeats = match effect.ability.zip(effect.dc) {
+            Some((ability, dc)) => format!("repeats a DC {dc} {} save ", ability.short()),
+            None => "repeats the save ".to_owned(),
+        };
         [
-            around("repeats the save ", self.moments(effect.repeat_save), ""),
+            around(&repeats, self.moments(effect.repeat_save), ""),
             around("ends ", self.moments(effect.ends_on), ""),
             maybe(effect.escape.as_deref(), escape),
             given(effect.once, "ends after one roll"),

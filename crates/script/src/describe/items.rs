@@ -55,7 +55,7 @@ impl Wording<'_> {
     }
 
     fn weapon(self, weapon: &Weapon, card: &mut Description) {
-        let two_handed = around("", self.amount(&weapon.two_handed), " with two hands");
+        let two_handed = around("", self.amount(&weapon.damage_in_two_hands()), " with two hands");
         card.fact("Damage", join([self.amount(&weapon.damage), two_handed], ", or "));
         card.fact(
             "Bonus",

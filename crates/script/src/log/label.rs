@@ -40,6 +40,17 @@ pub fn label(played: &Played) -> String {
         Command::Encounter(id) => format!("Add {}", id.title()),
         Command::Remove(who) => format!("Remove {}", names(who)),
         Command::SaveEntry(entry) => format!("Save {}", entry.name()),
+        Command::RenameEntry { entry, .. } => format!("Rename to {}", entry.name()),
+        Command::Update { entry: Some((_, id)), .. } => format!("Update {}", id.title()),
+        Command::Update { who, .. } => format!("Update {}", names(who)),
+        Command::DeleteEntry { id, .. }
+            if played
+                .events
+                .iter()
+                .any(|it| matches!(it, Event::EntryDeleted { restored: true, .. })) =>
+        {
+            format!("Restore {}", id.title())
+        }
         Command::DeleteEntry { id, .. } => format!("Delete {}", id.title()),
         Command::Import(_) => "Import".to_owned(),
         Command::Batch { label, .. } => label.to_string(),

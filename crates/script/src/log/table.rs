@@ -51,6 +51,20 @@ pub(super) fn line(event: &Event, viewer: &Viewer) -> Option<Line> {
         Event::GainedXp { who, xp, total, .. } => {
             Line::plain(format!("{} earns {xp} XP, and has {total}", who.name))
         }
+        Event::EntrySaved { kind, name, was: Some(was), .. } => {
+            Line::plain(format!("Renamed the {kind} {was} to {name}"))
+        }
+        Event::Outdated { entry, holders, .. } => {
+            let names: Vec<_> = holders.iter().map(|name| name.as_str()).collect();
+            let has = if names.len() == 1 { "has" } else { "have" };
+            Line::new(Tone::Note, format!("{} still {has} the old {entry}", listed(&names)))
+        }
+        Event::Updated { who, entry, .. } => {
+            Line::plain(format!("{} is up to date with {entry}", who.name))
+        }
+        Event::EntryDeleted { kind, name, restored: true, .. } => {
+            Line::plain(format!("Restored the built-in {kind} {name}"))
+        }
         Event::EntrySaved { kind, name, replaced, .. } => {
             let tone = if replaced.is_some() { Tone::Note } else { Tone::Plain };
             Line::new(tone, format!("Saved the {kind} {name}{}", in_place_of(replaced.as_slice())))

@@ -65,6 +65,7 @@ pub(super) fn short(
         }
         "rule" => rule(words, context)?,
         "remove" => Command::Remove(context.many(words)?),
+        "update" => Command::Update { who: context.many(words)?, entry: None },
         "heal" => {
             Command::Heal { who: context.many(words)?, amount: words.rest("an amount")?.parse()? }
         }

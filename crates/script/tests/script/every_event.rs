@@ -63,6 +63,8 @@ const SCRIPT: &str = "
     character Odo wizard:3 spells=mirror-image
     cast Odo mirror-image
     attack Wight Odo longsword d20=20,19
+    import rewritten-wight.toml
+    update Wight
     remove Hound
     wait 1h
     rest long";

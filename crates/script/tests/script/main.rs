@@ -15,6 +15,7 @@ mod manual;
 mod names;
 mod parser;
 mod prompts;
+mod revisions;
 mod scenarios;
 mod secrets;
 mod turn_order;

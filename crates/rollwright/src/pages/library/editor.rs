@@ -60,7 +60,7 @@ pub(super) struct Redraw {
 
 pub(super) async fn new(visit: Visit, Path(kind): Path<String>) -> Response {
     let Ok(kind) = Kind::read(&kind) else { return shell::not_found(visit).await.into_response() };
-    let work = match form::KINDS.contains(&kind) {
+    let work = match form::has_form(kind) {
         true => Work::Form(Draft::new(kind), String::new()),
         false => Work::Text(format!("[[{kind}]]\nname = \"\"\n")),
     };
@@ -158,7 +158,7 @@ fn as_homebrew(shelves: Shelves<'_>, entry: &Entry) -> Entry {
 
 impl Work {
     fn of(entry: &Entry) -> Self {
-        match form::KINDS.contains(&entry.kind()) {
+        match form::has_form(entry.kind()) {
             true => Self::Form(Draft::of(entry), String::new()),
             false => Self::Text(text::write([entry])),
         }
@@ -227,16 +227,19 @@ impl<'a> Editor<'a> {
     }
 
     fn page(&self, title: &str, cancel: &str) -> Markup {
-        let is_built_in = |id| !self.visit.shelves().is_homebrew(self.kind, id);
+        let note = self.original.as_ref().map(|id| {
+            match self.visit.shelves().is_homebrew(self.kind, id) {
+                true => "A new name follows it wherever it is named.",
+                false => "Under this name it replaces the built-in one. Under another, both stay.",
+            }
+        });
         let action = self.visit.url(&format!("/library/new/{}", self.kind), &[]);
         let main = html! {
             div.editor.wide {
                 header.editor-head {
                     div.grow {
                         h1 { (title) }
-                        @if self.original.as_ref().is_some_and(is_built_in) {
-                            p.muted { "Replaces the built-in one." }
-                        }
+                        @if let Some(note) = note { p.muted { (note) } }
                     }
                     a.button.quiet href=(cancel) data-discards { "Cancel" }
                     // Enter in a field presses the form's first button, which has to be this one.
@@ -251,6 +254,7 @@ impl<'a> Editor<'a> {
 
     fn preview(&self) -> Option<Markup> {
         let (entry, shelves) = (self.entry()?, self.visit.shelves());
+        let entry = shelves.without_stale_summary(&entry);
         let mut description = describe::entry(&entry, edition::shelves_for(shelves, &entry));
         if description.title.is_empty() {
             description.title = format!("Unnamed {}", self.kind);
@@ -317,7 +321,7 @@ impl<'a> Editor<'a> {
                     }
                 }
             }
-            @if form::KINDS.contains(&self.kind) {
+            @if form::has_form(self.kind) {
                 div.entry-top { button.small name="do" value="form" { "Edit as a form" } }
             }
             div.entry-text {

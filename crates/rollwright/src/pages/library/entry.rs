@@ -26,8 +26,26 @@ pub(super) fn render(visit: &Visit, shelves: Shelves<'_>, entry: &Entry) -> Mark
             }
             (changes(visit, shelves, entry))
         }
+        (outdated(visit, entry))
         (stat_block::render(&description))
         @if !is_inert(entry) { (automation) }
+    }
+}
+
+/// Who still has the entry as it was, and the button that brings them up to date.
+fn outdated(visit: &Visit, entry: &Entry) -> Markup {
+    let everyone = visit.table().combatants().iter();
+    let behind: Vec<_> = everyone.filter(|it| it.is_behind(visit.shelves(), entry)).collect();
+    let names: Vec<_> = behind.iter().map(|it| it.name.as_str()).collect();
+    let who = behind.iter().map(|it| it.id).collect();
+    let update = Command::Update { who, entry: Some((entry.kind(), entry.id())) };
+    html! {
+        @if !behind.is_empty() {
+            div.notice.warning.library-outdated role="status" {
+                p { "Still as it was before the change: " b { (names.join(", ")) } ". An update keeps wounds, spent uses and time left." }
+                (kit::button(visit, update, "Bring up to date").class("primary"))
+            }
+        }
     }
 }
 
@@ -126,9 +144,9 @@ fn changes(visit: &Visit, shelves: Shelves<'_>, entry: &Entry) -> Markup {
                     (kit::control(visit, delete))
                     (kit::hidden("then", &then))
                     @if replaces {
-                        button { (icon(lu::LuRotateCcw)) "Restore built-in" }
+                        button data-confirm={ "Discard your " (entry.name()) " and restore the built-in one?" } { (icon(lu::LuRotateCcw)) "Restore built-in" }
                     } @else {
-                        button { (icon(lu::LuTrash2)) "Delete" }
+                        button data-confirm={ "Delete " (entry.name()) "?" } { (icon(lu::LuTrash2)) "Delete" }
                     }
                 }
             }

@@ -1,8 +1,10 @@
 //! What an edited entry must be like, and the command that saves it.
 
+use std::sync::Arc;
+
 use rollwright_library::text;
 use rollwright_rules::Command;
-use rollwright_rules::content::{Entry, Kind, Library, Problem, Shelves};
+use rollwright_rules::content::{Entry, Kind, Library, Node, Problem, Shelves, Step};
 use rollwright_rules::words::Id;
 
 use crate::pages::edition::shelves_for;
@@ -35,9 +37,10 @@ impl Saving<'_> {
         let holder = self.homebrew.entry(self.kind, &id).or(built_in);
         let mut homebrew = self.homebrew.clone();
         homebrew.insert(entry.clone());
-        let mut problems =
-            shelves_for(self.shelves.with_homebrew(&homebrew), entry).problems(entry);
-        problems.extend(entry.idle_guards());
+        let shelves = shelves_for(self.shelves.with_homebrew(&homebrew), entry);
+        let mut problems = shelves.problems(entry);
+        problems.extend(shelves.idle_parts(entry));
+        problems.extend(unrollable(entry).into_iter().filter(|_| built_in.is_none()));
         if let Some(holder) = holder.filter(|_| self.original != Some(&id)) {
             let message = format!(
                 "{} is already in the library; edit it, or pick another name",
@@ -72,20 +75,50 @@ impl Saving<'_> {
         if faults.is_empty() { Ok(entry) } else { Err(faults) }
     }
 
-    /// Saves the entry. Homebrew that was given a new name leaves nothing under its old one.
-    pub fn command(self, entry: Entry) -> Command {
-        let is_own = |id: &&Id| self.homebrew.entry(self.kind, id).is_some();
-        match self.original.filter(is_own).filter(|id| **id != entry.id()) {
-            Some(old) => Command::Batch {
-                label: format!("Rename to {}", entry.name()).into(),
-                commands: vec![
-                    Command::SaveEntry(entry),
-                    Command::DeleteEntry { kind: self.kind, id: old.clone() },
-                ],
-            },
-            None => Command::SaveEntry(entry),
+    /// Saves the entry. Homebrew that was given a new name takes it along wherever it is named.
+    pub fn command(self, mut entry: Entry) -> Command {
+        let Some(from) = self.original else { return Command::SaveEntry(entry) };
+        if let Some(built_in) =
+            self.shelves.built_in(self.kind, from).filter(|_| *from != entry.id())
+        {
+            entry = parted_from(built_in, entry);
+        }
+        match self.homebrew.entry(self.kind, from) {
+            Some(old) if old.name() != entry.name() => {
+                Command::RenameEntry { from: from.clone(), entry }
+            }
+            _ => Command::SaveEntry(entry),
         }
     }
+}
+
+/// An entry that began as a built-in one and now stands beside it. That keeps its aliases, and a
+/// weapon still needs the proficiency that it did.
+fn parted_from(built_in: &Entry, mut entry: Entry) -> Entry {
+    entry
+        .aliases_mut()
+        .into_iter()
+        .for_each(|own| own.retain(|it| !built_in.aliases().contains(it)));
+    if let (Entry::Item(old), Entry::Item(item)) = (built_in, &mut entry)
+        && let (Some(plain), Some(weapon)) = (&old.weapon, &mut Arc::make_mut(item).weapon)
+    {
+        weapon.base.get_or_insert_with(|| plain.base.clone().unwrap_or(built_in.id()));
+    }
+    entry
+}
+
+/// A condition can be put on by hand, and then has nobody's DC but its own.
+fn unrollable(entry: &Entry) -> Vec<Problem> {
+    let Entry::Condition(chip) = entry else { return Vec::new() };
+    let repeats = !chip.repeat_save.is_empty();
+    let mut saves = repeats;
+    entry.walk(&mut |node| {
+        saves |= matches!(node, Node::Step(it) if matches!(&it.what, Step::Save(it) if it.dc.is_empty()));
+    });
+    let lacks =
+        [("ability", repeats && chip.ability.is_none()), ("dc", saves && chip.dc.is_none())];
+    let message = "is needed to roll its save when it is put on by hand";
+    lacks.into_iter().filter(|it| it.1).map(|(key, _)| Problem::new(key, message)).collect()
 }
 
 /// The line that a problem's keys lead to: each is looked for from the line of the one before.

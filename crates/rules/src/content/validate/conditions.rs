@@ -44,6 +44,7 @@ impl Validator<'_> {
             ("lasts", effect.lasts.is_some()),
             ("until", effect.until.is_some()),
             ("repeat-save", !effect.repeat_save.is_empty()),
+            ("dc", effect.dc.is_some()),
             ("ends-on", !effect.ends_on.is_empty()),
             ("escape", effect.escape.is_some()),
             ("once", effect.once),

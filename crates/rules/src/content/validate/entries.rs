@@ -31,7 +31,7 @@ impl Validator<'_> {
                 self.refers("feat", Kind::Feature, &background.feat);
                 self.refers("carried", Kind::Item, background.carried.keys());
             }
-            Entry::Feature(_) => {}
+            Entry::Feature(it) => self.require(it.dc.is_none(), "dc", "is only for a chip"),
             Entry::Condition(effect) => {
                 self.chip(effect);
                 entry.standard_condition().inspect(|it| self.standard_condition(*it, effect));

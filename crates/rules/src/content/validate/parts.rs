@@ -87,6 +87,7 @@ impl Validator<'_> {
             Kind::Feature,
             effect.choices.iter().flat_map(|choice| &choice.features),
         );
+        self.within("dc", effect.dc.unwrap_or(1), 1..=100);
         self.small("escape.dc", effect.escape.as_ref().and_then(|escape| escape.dc));
         self.refers("while-equipped", Kind::Item, &effect.while_equipped);
         self.refers("weapon.base", Kind::Item, effect.weapon.iter().flat_map(|it| &it.base));

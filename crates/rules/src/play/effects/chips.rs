@@ -147,7 +147,8 @@ impl Play<'_> {
     /// Puts a chip on, unless an immunity blocks it or it is a second Inspiration.
     /// It takes the place of a like chip from the
     /// same source that is no stronger and no better known.
-    pub(in crate::play) fn add_chip(&mut self, at: At, chip: Chip) -> Done {
+    pub(in crate::play) fn add_chip(&mut self, at: At, mut chip: Chip) -> Done {
+        chip.power.dc = chip.effect.dc.unwrap_or(chip.power.dc);
         if let Some(why) = self.table.bars(at, &chip) {
             self.note_chip(at, &chip);
             self.spare(at, &chip.name, why);

@@ -226,8 +226,10 @@ impl Play<'_> {
     }
 
     fn repeat_save(&mut self, at: At, chip: &Chip) -> Done {
-        let Some((ability, dc)) = chip.save.or(chip.effect.ability.map(|it| (it, chip.power.dc)))
-        else {
+        let own = chip.effect.ability.zip(Some(chip.power.dc).filter(|dc| *dc > 0));
+        let Some((ability, dc)) = chip.save.or(own) else {
+            self.note_chip(at, chip);
+            self.note(at, &chip.name, "repeat its save by hand, since it has no ability and DC");
             return Ok(());
         };
         let mut forced = SaveOrCheck::new(self.table, Purpose::Save(ability), Some(dc), &chip.name);

@@ -11,9 +11,16 @@ use crate::words::{Id, Name};
 
 impl Play<'_> {
     pub(in crate::play) fn save_entry(&mut self, entry: &Entry) -> Done {
-        let (kind, replaced) = (entry.kind(), self.shelve(&[entry], false)?.pop());
-        Refusal::unless_sound(entry.idle_guards())?;
-        self.tell(|_| Event::EntrySaved { kind, name: entry.name().clone(), replaced });
+        self.save_as(entry, None)
+    }
+
+    /// `was` is the name that the entry had.
+    pub(super) fn save_as(&mut self, entry: &Entry, was: Option<&Name>) -> Done {
+        let (kind, name) = (entry.kind(), entry.name().clone());
+        let replaced = self.shelve(&[entry], false)?.pop().filter(|_| was.is_none());
+        Refusal::unless_sound(self.shelves().idle_parts(entry))?;
+        self.tell(|_| Event::EntrySaved { kind, name, replaced, was: was.cloned() });
+        self.tell_outdated(entry);
         self.fit_to_ladder()
     }
 
@@ -22,9 +29,12 @@ impl Play<'_> {
     pub(super) fn shelve(&mut self, entries: &[&Entry], by_name: bool) -> Done<Vec<Replaced>> {
         let (library, mut replaced) = (self.library, Vec::new());
         let edition = self.table.edition();
+        let entries: Vec<_> =
+            entries.iter().map(|entry| self.shelves().without_stale_summary(entry)).collect();
+        entries.iter().for_each(|it| self.note_copies(it.kind(), &it.id(), Some(it)));
         self.unsettled = true;
         self.table.change_homebrew(library, |homebrew| {
-            for &entry in entries {
+            for entry in &entries {
                 let (kind, shelves) =
                     (entry.kind(), Shelves::new(library, homebrew).in_campaign(edition));
                 let old =
@@ -37,7 +47,7 @@ impl Play<'_> {
                 }));
                 homebrew.insert(entry.clone());
             }
-            for entry in entries {
+            for entry in &entries {
                 let mut problems =
                     Shelves::new(library, homebrew).in_campaign(edition).problems(entry);
                 if by_name {
@@ -61,6 +71,7 @@ impl Play<'_> {
             .name()
             .clone();
         let id = Id::new(&name);
+        self.note_copies(kind, &id, None);
         self.unsettled = true;
         self.table.change_homebrew(self.library, |homebrew| {
             let built_in = || Refusal::rule(&name, "is built in, and cannot be deleted");
@@ -75,7 +86,9 @@ impl Play<'_> {
             )])
             .into());
         }
-        self.tell(|_| Event::EntryDeleted { kind, name });
+        let back = self.shelves().built_in(kind, &id).cloned();
+        self.tell(|_| Event::EntryDeleted { kind, name, restored: back.is_some() });
+        back.inspect(|entry| self.tell_outdated(entry));
         self.fit_to_ladder()
     }
 

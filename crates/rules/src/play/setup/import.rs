@@ -27,6 +27,7 @@ impl Play<'_> {
         if !entries.is_empty() {
             let replaced = self.shelve(&entries, true)?;
             self.tell(|_| Event::EntriesImported { count: entries.len(), replaced });
+            entries.iter().for_each(|entry| self.tell_outdated(entry));
             self.fit_to_ladder()?;
         }
         self.ensure_room(newcomers.len())?;

@@ -8,5 +8,6 @@ mod homebrew;
 mod import;
 mod loot;
 mod progression;
+mod revisions;
 mod roster;
 mod sheets;

@@ -3,22 +3,24 @@
 //! Reading never fails. Text that spells no value goes into the draft as it was typed, so that the
 //! form can show it again beside its error.
 
-use rollwright_rules::content::Kind;
+use rollwright_rules::content::{Formula, Kind};
+use rollwright_rules::shape::Shape;
 use rollwright_rules::words::{DamageType, Id, Word};
+use serde::Deserialize;
 use serde_json::{Value, json};
+
+use super::layout::MORE;
 
 /// The keys of a closed list, each with its label.
 pub type Choices = Vec<(String, String)>;
 
 /// Every word of a vocabulary.
 pub fn choices<T: Word>() -> Choices {
-    some(T::ALL.iter().copied())
+    T::ALL.iter().map(|word| (word.key().to_owned(), word.label().to_owned())).collect()
 }
 
-/// Some words of a vocabulary.
-pub fn some<T: Word>(words: impl IntoIterator<Item = T>) -> Choices {
-    words.into_iter().map(|word| (word.key().to_owned(), word.label().to_owned())).collect()
-}
+/// What stands between an amount and the level at which it starts.
+const FROM_LEVEL: &str = " from level ";
 
 /// What a ticked "Add spellcasting modifier" posts.
 pub const ADDS_MODIFIER: &str = "#mod";
@@ -32,18 +34,22 @@ pub enum Control {
     Text,
     /// Several lines.
     Prose,
-    /// A whole number in this range.
-    Number(i64, i64),
+    /// An amount, or several: `2 from level 3, 3 from level 7`.
+    Formula,
+    /// A whole number.
+    Number { signed: bool },
     /// A box to tick.
     Flag,
-    /// One of a list. Blank means the default, which has this label.
-    Select(&'static str, Choices),
+    /// One of a list. A blank key leaves the value out.
+    Select(Choices),
     /// Any of a list.
     Picks(Choices),
     /// The name of an entry of this kind.
     Name(Kind),
     /// Names with commas between them.
     Names,
+    /// Names with how many of each, one to a line.
+    Counts,
     /// Whole numbers with commas between them.
     Numbers,
     /// Texts, one to a line.
@@ -65,11 +71,17 @@ impl Control {
         let each = || -> Option<Vec<String>> { list(value)?.iter().map(line).collect() };
         let ticked = |holds: bool| if holds { vec!["on".to_owned()] } else { Vec::new() };
         Some(match self {
-            Self::Text | Self::Number(..) => vec![line(value)?],
+            Self::Formula if value.is_object() => vec![
+                pairs(value, |level, amount| format!("{amount}{FROM_LEVEL}{level}"))?.join(", "),
+            ],
+            Self::Counts => {
+                vec![pairs(value, |id, count| format!("{}: {count}", name(id)))?.join("\n")]
+            }
+            Self::Text | Self::Formula | Self::Number { .. } => vec![line(value)?],
             Self::Prose => vec![text(value)?.replace("\r\n", "\n")],
             Self::Flag => ticked(value == true),
             Self::Member(element) => ticked(list(value)?.contains(element)),
-            Self::Select(_, choices) => {
+            Self::Select(choices) => {
                 let key = line(value)?;
                 (key.is_empty() || choices.iter().any(|it| it.0 == key)).then(|| vec![key])?
             }
@@ -102,7 +114,7 @@ impl Control {
         let first = posted.first().map_or("", |text| text.trim());
         let parts = |by| first.split(by).map(str::trim).filter(|part| !part.is_empty());
         match self {
-            Self::Flag => json!(!posted.is_empty()),
+            Self::Flag => json!((!posted.is_empty()).then_some(true)),
             Self::Member(element) => {
                 // A gap is left, since the other fields know their steps by position.
                 let others = |it: &Value| if it == element { Value::Null } else { it.clone() };
@@ -114,14 +126,27 @@ impl Control {
                 let modifier = has(ADDS_MODIFIER).then_some("mod");
                 let terms = [first].into_iter().filter(|it| !it.is_empty()).chain(modifier);
                 let mut step = old.as_object().cloned().unwrap_or_default();
-                step.retain(|key, _| key == "when");
+                step.retain(|key, _| key == "when" || key == MORE);
                 let key = if has(REVIVES) { "revive" } else { "heal" };
                 step.insert(key.to_owned(), terms.collect::<Vec<_>>().join(" + ").into());
                 step.into()
             }
             _ if posted.iter().all(|text| text.trim().is_empty()) => Value::Null,
-            Self::Text | Self::Prose | Self::Select(..) | Self::Name(_) => first.into(),
-            Self::Number(..) => number(first),
+            Self::Formula => {
+                let rungs =
+                    parts(',').map(|it| it.split_once(FROM_LEVEL).map(|it| (it.1.trim(), it.0)));
+                rungs.collect::<Option<Value>>().unwrap_or(first.into())
+            }
+            Self::Counts => {
+                let counted = |line| {
+                    str::rsplit_once(line, ':').filter(|it| !it.1.contains(char::is_alphabetic))
+                };
+                let counts = parts('\n').map(|line| counted(line).unwrap_or((line, "1")));
+                counts.map(|(name, count)| (name.trim(), number(count.trim()))).collect()
+            }
+            Self::Select(_) => first.parse::<bool>().map_or(first.into(), Value::from),
+            Self::Text | Self::Prose | Self::Name(_) => first.into(),
+            Self::Number { .. } => number(first),
             Self::Picks(_) => posted.into(),
             Self::Names => parts(',').collect(),
             Self::Numbers => parts(',').map(number).collect(),
@@ -134,20 +159,34 @@ impl Control {
             Self::Damage => damage_formula(posted).into(),
         }
     }
+}
 
-    /// Why a value is not a number that this control takes.
-    pub fn fault(&self, value: &Value) -> Option<String> {
-        let (numbers, least, most) = match self {
-            Self::Number(least, most) => (std::slice::from_ref(value), *least, *most),
-            Self::Numbers | Self::Scores => (list(value)?, 0, u8::MAX.into()),
-            _ => return None,
-        };
-        numbers.iter().find_map(|number| match number.as_i64() {
-            None => Some(format!("{number} is not a whole number")),
+/// Why what was typed is no value of a shape.
+pub fn fault(shape: Shape, value: &Value) -> Option<String> {
+    match (shape, value) {
+        (_, Value::Null) => None,
+        (Shape::Number(..), _) if value == "" => Some("is needed".to_owned()),
+        (Shape::Number(least, most), _) => match value.as_i64() {
+            None => Some(format!("{value} is not a whole number")),
             Some(number) if number < least => Some(format!("{number} is too low")),
             Some(number) => (number > most).then(|| format!("{number} is too high")),
-        })
+        },
+        (Shape::Notation(fault), _) => fault(&text(value)?),
+        (Shape::Formula, _) => Formula::deserialize(value).err().map(|it| it.to_string()),
+        (Shape::Scores, Value::Array(all)) => {
+            all.iter().find_map(|it| fault(Shape::Number(0, u8::MAX.into()), it))
+        }
+        (Shape::List(inner), Value::Array(all)) => all.iter().find_map(|it| fault(inner(), it)),
+        (Shape::Map(_, inner), Value::Object(all)) => {
+            all.values().find_map(|it| fault(inner(), it))
+        }
+        _ => None,
     }
+}
+
+/// Each key of a table with its value, as `spell` joins them.
+fn pairs(value: &Value, spell: impl Fn(&str, &str) -> String) -> Option<Vec<String>> {
+    value.as_object().into_iter().flatten().map(|(key, it)| Some(spell(key, &line(it)?))).collect()
 }
 
 fn list(value: &Value) -> Option<&[Value]> {
@@ -158,7 +197,7 @@ fn text(value: &Value) -> Option<String> {
     match value {
         Value::Null => Some(String::new()),
         Value::String(text) => Some(text.clone()),
-        Value::Number(number) => Some(number.to_string()),
+        Value::Number(_) | Value::Bool(_) => Some(value.to_string()),
         _ => None,
     }
 }
@@ -187,6 +226,19 @@ fn damage_terms(formula: &str) -> Vec<String> {
         [dice.join(" ").trim_start_matches(['+', ' ']).to_owned(), (*kind).to_owned()]
     });
     terms.chain([String::new(), String::new()]).collect()
+}
+
+/// Another way of dealing an attack's damage, after that has gone from `old` to `new`. It keeps its
+/// own dice, and follows in the rest as far as it was alike.
+pub fn follow_damage(other: &str, old: &str, new: &str) -> String {
+    let (mut other, old, new) = (damage_terms(other), damage_terms(old), damage_terms(new));
+    if other[1] == old[1] {
+        other[1].clone_from(&new[1]);
+    }
+    if other[2..] == old[2..] {
+        other.splice(2.., new[2..].iter().cloned());
+    }
+    damage_formula(&other)
 }
 
 fn damage_formula(terms: &[String]) -> String {

@@ -3,11 +3,14 @@
 
 use std::collections::HashMap;
 
-use rollwright_rules::content::{Entry, Item, ItemType, Kind, Shelves};
+use rollwright_rules::content::{Entry, Item, ItemType, Kind, Modifier, Shelves, Step};
+use rollwright_rules::shape::Shaped;
 use rollwright_rules::words::{Id, Word};
 use serde_json::{Value, json};
 
-use super::layout::{Layout, Part};
+use super::control::{Control, follow_damage};
+use super::layout::{self, MORE};
+use super::parts::Part;
 
 /// The keys of an item that only one type of item can have.
 pub(super) const TYPED_KEYS: [(&str, &str); 4] =
@@ -51,6 +54,7 @@ impl Draft {
                 json!({ "cr": "1", "ac": 10, "hp": 10, "scores": [10, 10, 10, 10, 10, 10] })
             }
             Kind::Spell => json!({ "level": 1, "school": "evocation", "components": ["v", "s"] }),
+            Kind::Class => json!({ "hit-die": 8, "subclass-level": 3 }),
             _ => json!({}),
         };
         Self { kind, fields }
@@ -65,15 +69,25 @@ impl Draft {
     /// The draft that a form carried, with what was typed into it and the button that was pressed.
     /// Also gives the JSON pointer of the place where that button did its work.
     pub fn read(kind: Kind, posted: &Posted, shelves: Shelves<'_>) -> Option<(Self, String)> {
-        let fields = serde_json::from_str(posted.get("draft")).ok().filter(Value::is_object)?;
+        let fields = serde_json::from_str(posted.get("draft")).ok();
+        let fields = fields.filter(|it: &Value| it.is_object() && super::has_form(kind))?;
         let before = Self { kind, fields };
         let (mut draft, parts) = (before.clone(), before.layout(shelves));
+        let mut damages = Vec::new();
         for field in Part::fields(&parts, &before.fields) {
             let typed = posted.all(&field.at);
             if field.control.show(field.value(&before.fields)).as_deref() != Some(typed) {
-                let value = field.control.read(typed, field.value(&draft.fields));
-                draft.set(&field.at, if value.is_null() { field.blank.clone() } else { value });
+                let value = match field.control.read(typed, field.value(&draft.fields)) {
+                    Value::Null if field.blank.is_number() => json!(""),
+                    Value::Null => field.blank.clone(),
+                    value => value,
+                };
+                draft.set(&field.at, value);
+                damages.extend((field.control == Control::Damage).then_some(&field.at));
             }
+        }
+        for attack in damages.iter().filter_map(|at| at.strip_suffix("/damage")) {
+            draft.follow_damage(&before, attack);
         }
         if kind == Kind::Item && draft.fields["type"] != before.fields["type"] {
             draft.start_type(&before.fields["type"]);
@@ -82,6 +96,7 @@ impl Draft {
             ["add", at, option] => draft.add(&parts, at, option),
             ["remove", at] => draft.remove(at),
             ["raise", at] => draft.raise(at),
+            ["more", at] => draft.show_all(&parts, at),
             _ => None,
         };
         if let Some(preset) = shelves.get::<Item>(&Id::new(posted.get("preset"))) {
@@ -110,43 +125,81 @@ impl Draft {
                 draft.set(&format!("/{key}"), Value::Null);
             }
         }
+        complete(&mut draft.fields);
+        for key in ["/effect", "/consumed"] {
+            if draft.fields.pointer(key) == Some(&json!({})) {
+                draft.set(key, Value::Null);
+            }
+        }
         serde_json::from_value(json!({ self.kind.key(): draft.fields }))
     }
 
     pub(super) fn layout(&self, shelves: Shelves<'_>) -> Vec<Part> {
-        let mut layout = Layout::new(&self.fields, shelves);
-        layout.entry(self.kind);
-        layout.parts
+        layout::parts(self.kind, &self.fields, shelves)
+    }
+
+    /// What an attack's damage has gained, it also deals with two hands or when thrown.
+    fn follow_damage(&mut self, before: &Self, attack: &str) {
+        let text =
+            |draft: &Self, key| Some(draft.fields.pointer(attack)?[key].as_str()?.to_owned());
+        for key in ["two-handed", "thrown"] {
+            if let (Some(old), Some(new), Some(other)) =
+                (text(before, "damage"), text(self, "damage"), text(before, key))
+                && text(self, key).as_ref() == Some(&other)
+            {
+                self.set(&format!("{attack}/{key}"), follow_damage(&other, &old, &new).into());
+            }
+        }
+    }
+
+    fn show_all(&mut self, parts: &[Part], at: &str) -> Option<String> {
+        let mut place = None;
+        Part::walk(parts, &mut |part| {
+            if matches!(part, Part::More(it) if it == at) {
+                place = Some(format!("{at}/{MORE}"));
+            }
+        });
+        place.inspect(|place| self.set(place, true.into()))
     }
 
     pub(super) fn set(&mut self, at: &str, value: Value) {
         // An empty table can mean something, as an escape with no DC of its own does.
-        if (value.is_null() || value == false) && self.fields.pointer(at).is_none() {
+        if value.is_null() && self.fields.pointer(at).is_none() {
             return;
         }
-        put(&mut self.fields, &at.split('/').skip(1).collect::<Vec<_>>(), value);
+        put(&mut self.fields, &at.split('/').skip(1).collect::<Vec<_>>(), value, false);
     }
 
     fn add(&mut self, parts: &[Part], at: &str, option: &str) -> Option<String> {
-        let (option, mut element): (usize, _) = (option.parse().ok()?, None);
+        let (option, mut found): (usize, _) = (option.parse().ok()?, None);
         Part::walk(parts, &mut |part| match part {
-            Part::List(list) if list.at == at => element = list.menu.get(option),
+            Part::List(list) if list.at == at => found = Some(list),
             _ => {}
         });
+        let element = found?.menu.get(option)?.1.clone();
+        if found?.is_single {
+            self.set(at, element);
+            return Some(at.to_owned());
+        }
         let old = self.fields.pointer(at).and_then(Value::as_array);
         let mut list = old.cloned().unwrap_or_default();
         let place = format!("{at}/{}", list.iter().filter(|it| !it.is_null()).count());
-        list.push(element?.1.clone());
+        list.push(element);
         self.set(at, list.into());
         Some(place)
     }
 
     fn remove(&mut self, at: &str) -> Option<String> {
         let (list, index) = at.rsplit_once('/')?;
-        let mut elements = self.fields.pointer(list)?.as_array()?.clone();
+        let Some(mut elements) = self.fields.pointer(list)?.as_array().cloned() else {
+            self.set(at, Value::Null);
+            return Some(at.to_owned());
+        };
         elements.get_mut(index.parse::<usize>().ok()?)?.take();
-        let is_empty = elements.iter().all(Value::is_null);
-        self.set(list, if is_empty && !is_variant(list) { Value::Null } else { elements.into() });
+        let (holder, key) = list.rsplit_once('/')?;
+        let stays = elements.iter().any(|it| !it.is_null())
+            || (holder.ends_with(|it: char| it.is_ascii_digit()) && is_variant(key));
+        self.set(list, if stays { elements.into() } else { Value::Null });
         Some(list.to_owned())
     }
 
@@ -199,15 +252,31 @@ pub(super) fn presets(shelves: Shelves<'_>, kind: ItemType) -> impl Iterator<Ite
     items.map(|item| item.name.as_str())
 }
 
-/// Whether the list at a pointer is what makes a step the kind that it is.
-fn is_variant(at: &str) -> bool {
-    let keys = ["/steps", "/each", "/to-self", "/to-other", "/to-source"];
-    keys.iter().any(|key| at.ends_with(key)) && at != "/consumed/steps"
+/// Whether a key, in an element of a list, says what kind of step or modifier that is.
+fn is_variant(key: &str) -> bool {
+    [Step::shape(), Modifier::shape()].iter().any(|it| it.key(key).is_some())
+}
+
+/// Takes out the form's own marks, and names each unnamed counter after its feature.
+fn complete(value: &mut Value) {
+    match value {
+        Value::Array(list) => list.iter_mut().for_each(complete),
+        Value::Object(table) => {
+            table.shift_remove(MORE);
+            let name = table.get("name").cloned();
+            let pools = table.get_mut("pools").and_then(Value::as_array_mut).into_iter().flatten();
+            for (pool, name) in pools.filter_map(|it| it.as_object_mut().zip(name.clone())) {
+                pool.entry("name").or_insert(name);
+            }
+            table.values_mut().for_each(complete);
+        }
+        _ => {}
+    }
 }
 
 /// Puts a value under a path of keys. `Null` takes the key out, and with it any table that only
 /// held it. A step's own table stays, since it says what the step is.
-fn put(within: &mut Value, keys: &[&str], value: Value) {
+fn put(within: &mut Value, keys: &[&str], value: Value, is_element: bool) {
     let Some((key, rest)) = keys.split_first() else { return *within = value };
     if within.is_null() {
         *within = json!({});
@@ -215,15 +284,13 @@ fn put(within: &mut Value, keys: &[&str], value: Value) {
     match within {
         Value::Array(list) => {
             if let Some(element) = key.parse().ok().and_then(|index: usize| list.get_mut(index)) {
-                put(element, rest, value);
+                put(element, rest, value, true);
             }
         }
         Value::Object(table) => {
             let inner = table.entry(*key).or_insert(Value::Null);
-            put(inner, rest, value);
-            let is_step =
-                ["attack", "save", "darts", "apply", "summon", "bonus", "score"].contains(key);
-            if inner.is_null() || *inner == false || (*inner == json!({}) && !is_step) {
+            put(inner, rest, value, false);
+            if inner.is_null() || (*inner == json!({}) && !(is_element && is_variant(key))) {
                 table.shift_remove(*key);
             }
         }

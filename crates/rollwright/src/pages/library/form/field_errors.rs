@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::control::Control;
 use super::draft::Draft;
-use super::layout::{Field, Part};
+use super::parts::{Field, Part};
 
 /// The most inputs that are blanked to find the ones at fault. Each costs a run of the validator.
 const TRIALS: usize = 200;

@@ -4,7 +4,7 @@ use maud::{Markup, html};
 use rollwright_rules::words::{Ability, DamageType, Word};
 
 use super::control::{ADDS_MODIFIER, Choices, Control, REVIVES, choices};
-use super::layout::{Field, Width};
+use super::parts::{Field, Width};
 
 /// More boxes than this are folded away under the ones that are ticked.
 const OPEN_PICKS: usize = 9;
@@ -45,15 +45,15 @@ pub fn field(field: &Field, shown: &[String], fault: Option<&str>) -> Markup {
                 (input.tick(REVIVES, "Raises the dead", has(REVIVES)))
             }
         },
-        Control::Select(default, choices) => html! {
+        Control::Select(choices) => html! {
             label {
                 span { (label) }
                 select name=(field.at) aria-invalid=[input.invalid()] aria-describedby=[&input.fault] {
-                    (options(default, choices, first))
+                    (options("", choices, first))
                 }
             }
         },
-        Control::Prose | Control::Lines => html! {
+        Control::Prose | Control::Lines | Control::Counts => html! {
             label {
                 span { (label) }
                 textarea name=(field.at) rows=(first.lines().count().clamp(2, 12)) placeholder=(field.placeholder)
@@ -62,12 +62,19 @@ pub fn field(field: &Field, shown: &[String], fault: Option<&str>) -> Markup {
         },
         _ => html! { label { span { (label) } (input.line(first, None)) } },
     };
+    let tooltip = (!field.explains).then(|| field.hint.replace('`', ""));
     html! {
-        div.entry-field.wide[field.width == Width::Row].double[field.width == Width::Double] {
+        div.entry-field.wide[field.width == Width::Row].double[field.width == Width::Double] title=[tooltip] {
             (inputs)
+            @if field.explains { small.entry-hint { (hint(field.hint)) } }
             @if let Some(fault) = fault { p.entry-fault id=[&input.fault] { (label) ": " (fault) } }
         }
     }
+}
+
+/// A doc comment, with its code set as code.
+pub fn hint(text: &str) -> Markup {
+    html! { @for (index, run) in text.split('`').enumerate() { @if index % 2 == 1 { code { (run) } } @else { (run) } } }
 }
 
 struct Input<'a> {
@@ -84,7 +91,8 @@ impl Input<'_> {
     /// Numbers are typed as text too: a browser drops what is no number before it can be named.
     fn line(&self, value: &str, label: Option<&str>) -> Markup {
         let control = &self.field.control;
-        let keys = matches!(control, Control::Number(0, _) | Control::Scores).then_some("numeric");
+        let keys = matches!(control, Control::Number { signed: false } | Control::Scores)
+            .then_some("numeric");
         let list =
             if let Control::Name(kind) = control { Some(format!("{kind}-names")) } else { None };
         html! {
@@ -123,7 +131,7 @@ impl Input<'_> {
 
 fn options(default: &str, choices: &Choices, picked: &str) -> Markup {
     html! {
-        @if !default.is_empty() || picked.is_empty() { option value="" { (default) } }
+        @if !default.is_empty() || choices.iter().all(|it| it.0 != picked) { option value="" { (default) } }
         @for (key, label) in choices { option value=(key) selected[key == picked] { (label) } }
     }
 }

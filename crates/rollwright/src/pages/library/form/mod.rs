@@ -1,13 +1,14 @@
 //! Editing an entry in a form.
 
+mod cards;
 mod control;
 mod draft;
-mod effects;
 mod entries;
 mod field_errors;
 mod inputs;
 mod layout;
-mod steps;
+mod parts;
+mod spot;
 #[cfg(test)]
 mod tests;
 mod view;
@@ -19,6 +20,7 @@ pub use draft::{Draft, Posted};
 pub use field_errors::FieldErrors;
 pub use view::render;
 
-/// The kinds of entry that have a form. The rest are edited as text.
-pub const KINDS: [Kind; 6] =
-    [Kind::Creature, Kind::Spell, Kind::Item, Kind::Condition, Kind::Feature, Kind::Background];
+/// Whether a kind of entry has a form. An encounter has a page of its own.
+pub fn has_form(kind: Kind) -> bool {
+    kind != Kind::Encounter
+}

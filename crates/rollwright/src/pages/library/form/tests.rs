@@ -1,10 +1,10 @@
 use rollwright_library::{builtin, text};
 use rollwright_rules::content::{Creature, Entry, Shelves, Spell};
-use rollwright_rules::words::Edition;
+use rollwright_rules::words::{Edition, Word};
 use serde_json::{Value, json};
 
 use super::control::{ADDS_MODIFIER, Control, REVIVES};
-use super::layout::Part;
+use super::parts::Part;
 use super::*;
 
 fn shelves() -> Shelves<'static> {
@@ -70,9 +70,13 @@ impl Draft {
     }
 }
 
+fn kinds() -> impl Iterator<Item = Kind> {
+    Kind::ALL.iter().copied().filter(|kind| has_form(*kind))
+}
+
 fn with_forms() -> impl Iterator<Item = &'static Entry> {
     let both = [shelves(), shelves().in_campaign(Edition::Of2024)].into_iter();
-    both.flat_map(|shelves| KINDS.into_iter().flat_map(move |kind| shelves.entries(kind)))
+    both.flat_map(|shelves| kinds().flat_map(move |kind| shelves.entries(kind)))
 }
 
 #[test]
@@ -82,6 +86,7 @@ fn every_built_in_entry_comes_through_its_form_unchanged() {
         let own = if is_old { shelves() } else { shelves().in_campaign(Edition::Of2024) };
         let checked = Draft::of(entry).post_in(own, &[]).check(own, |it| own.problems(it));
         assert_eq!(checked.as_ref(), Ok(entry), "{}", entry.name());
+        assert_eq!(own.idle_parts(entry), [], "{}", entry.name());
     }
 }
 
@@ -106,13 +111,28 @@ fn the_keys_of_2024_have_inputs() {
     assert_eq!(json!(club.entry().unwrap())["item"]["weapon"]["mastery"], "vex");
 }
 
+/// The pointer of a value that no input holds.
+fn unshown(value: &Value, at: &str, fields: &[&parts::Field]) -> Option<String> {
+    let below = |key: String, inner| unshown(inner, &format!("{at}/{key}"), fields);
+    match value {
+        _ if fields.iter().any(|it| it.at == at) => None,
+        Value::Array(list) => {
+            (0..).zip(list).find_map(|(index, it): (u8, _)| below(index.to_string(), it))
+        }
+        Value::Object(table) => table.iter().find_map(|(key, it)| below(key.clone(), it)),
+        _ => Some(at.to_owned()),
+    }
+}
+
 /// An input that is left alone is not read at all, so this reads each one regardless.
 #[test]
 fn every_input_reads_back_what_it_shows() {
     for entry in with_forms() {
         let before = Draft::of(entry);
-        let mut draft = before.clone();
-        for field in Part::fields(&before.layout(shelves()), &before.fields) {
+        let (mut draft, parts) = (before.clone(), before.layout(shelves()));
+        let fields = Part::fields(&parts, &before.fields);
+        assert_eq!(unshown(&before.fields, "", &fields), None, "{}", entry.name());
+        for field in fields {
             let old = field.value(&before.fields);
             let new = field.control.read(&field.control.show(old).unwrap(), old);
             match (&field.control, old.as_array(), new.as_array()) {
@@ -129,12 +149,73 @@ fn every_input_reads_back_what_it_shows() {
 }
 
 #[test]
-fn what_has_no_input_is_named_and_kept() {
-    let draft = built_in(Kind::Spell, "Shield").post(&[("/range", &["10 feet"])]);
-    assert!(draft.html().contains("Kept as it is: <code>on, when</code>"));
-    let mut shield = shelves().get::<Spell>(&"shield".into()).unwrap().as_ref().clone();
-    shield.range = "10 feet".into();
-    assert_eq!(draft.checked(), Ok(shield.into()));
+fn a_key_that_no_layout_names_has_an_input_under_more() {
+    let draft = built_in(Kind::Spell, "Fireball");
+    assert!(!draft.html().contains("name=\"/sight\""));
+    let draft = draft.post(&[("do", &["more "])]);
+    assert!(draft.html().contains("Whether its caster must see"));
+    let mut fireball = shelves().get::<Spell>(&"fireball".into()).unwrap().as_ref().clone();
+    assert_eq!(draft.checked(), Ok(fireball.clone().into()));
+    fireball.sight = true;
+    assert_eq!(draft.post(&[("/sight", &["on"])]).checked(), Ok(fireball.into()));
+}
+
+#[test]
+fn a_subclass_lists_features_by_level() {
+    let draft = Draft::new(Kind::Subclass).adding("/features", "Feature");
+    assert_eq!(draft.faulty_inputs(), ["/class", "/features/0/name", "/name"]);
+    let draft =
+        draft.adding("/features/0/pools", "Counter").adding("/features/0/modifiers", "Min roll");
+    let draft = draft.post(&[
+        ("/name", &["Tide"]),
+        ("/class", &["cleric"]),
+        ("/features/0/name", &["Undertow"]),
+        ("/features/0/summary", &["Pulls."]),
+        ("/features/0/spells", &["Fog Cloud, Bless"]),
+        ("/features/0/pools/0/uses", &["2 from level 3, wis min 1 from level 7"]),
+        ("/features/0/pools/0/recovers", &["short rest"]),
+        ("/features/0/modifiers/0/min-roll", &["5"]),
+    ]);
+    let tide = r#"[[subclass]]
+        name = "Tide"
+        class = "cleric"
+        [[subclass.features]]
+        name = "Undertow"
+        level = 3
+        summary = "Pulls."
+        spells = ["fog-cloud", "bless"]
+        pools = [{ name = "Undertow", uses = { 3 = 2, 7 = "wis min 1" }, recovers = "short rest" }]
+        modifiers = [{ min-roll = 5 }]"#;
+    assert_eq!(draft.checked(), Ok(written(tide)));
+    for (at, typed) in [("/features/0/spells", "Blss"), ("/features/0/modifiers/0/min-roll", "")] {
+        assert_eq!(draft.post(&[(at, &[typed])]).faulty_inputs(), [at]);
+    }
+}
+
+#[test]
+fn a_background_counts_its_gear() {
+    let draft = Draft::new(Kind::Background)
+        .post(&[("/name", &["Guide"]), ("/carried", &["Torch: 5\nDagger"])]);
+    let guide = "[[background]]\nname = 'Guide'\ncarried = { torch = 5, dagger = 1 }";
+    assert_eq!(draft.checked(), Ok(written(guide)));
+    assert_eq!(draft.post(&[("/carried", &["Torch: -1"])]).faulty_inputs(), ["/carried"]);
+}
+
+#[test]
+fn a_table_that_can_be_left_out_is_added_and_removed() {
+    let draft = Draft::new(Kind::Feature).post(&[("/name", &["Bond"]), ("do", &["more "])]);
+    let bound = draft.adding("/weapon", "Weapon");
+    assert_eq!(bound.checked(), Ok(written("[[feature]]\nname = 'Bond'\nweapon = {}")));
+    assert_eq!(bound.post(&[("do", &["remove /weapon"])]), draft);
+}
+
+#[test]
+fn added_damage_is_also_dealt_with_two_hands() {
+    let fire = |dice| ["1d8", "slashing", dice, "fire"];
+    let draft = Draft::new(Kind::Item).post(&[("preset", &["Longsword"])]);
+    let draft =
+        draft.post(&[("/weapon/damage", &fire("1d6"))]).post(&[("/weapon/damage", &fire("2d6"))]);
+    assert_eq!(draft.fields["weapon"]["two-handed"], "1d10 slashing + 2d6 fire");
 }
 
 #[test]
@@ -205,18 +286,24 @@ fn cards_are_added_moved_and_removed() {
 
 #[test]
 fn everything_in_a_menu_can_be_added_and_drawn() {
-    for kind in KINDS {
+    let mut seen = std::collections::BTreeSet::new();
+    for kind in kinds() {
         let (draft, mut options) = (Draft::new(kind), Vec::new());
         Part::walk(&draft.layout(shelves()), &mut |part| {
             if let Part::List(list) = part {
-                options.extend(list.menu.iter().map(|it| (list.at.clone(), it.0)));
+                options.extend(list.menu.iter().map(|it| (list.at.clone(), it.0.clone())));
             }
         });
-        for (at, label) in options {
-            let draft = draft.adding(&at, label).post(&[]);
-            assert!(draft.html().contains(&format!("remove {at}/0")), "{label}");
-            assert!(!draft.html().contains("Kept as it is"), "{label}");
-            assert!(draft.faulty_inputs().contains(&"/name".to_owned()), "{label}");
+        for (at, label) in options.into_iter().filter(|it| seen.insert(it.1.clone())) {
+            let draft = draft.adding(&at, &label).post(&[]);
+            let card =
+                if draft.fields.pointer(&at).unwrap().is_array() { format!("{at}/0") } else { at };
+            let html = draft.post(&[("do", &[&format!("more {card}")])]).html();
+            assert!(
+                html.contains(&format!("remove {card}")) && !html.contains("kept as it is"),
+                "{label}"
+            );
+            assert!(draft.checked().unwrap_err().beside.contains_key("/name"), "{label}");
         }
     }
 }

@@ -1,7 +1,5 @@
 //! Drawing a draft as groups, lists and cards.
 
-use std::collections::BTreeSet;
-
 use icondata_lu as lu;
 use maud::{Markup, html};
 use rollwright_rules::content::{ItemType, Kind, Shelves};
@@ -9,24 +7,18 @@ use rollwright_rules::words::Word;
 use serde_json::Value;
 
 use super::control::Control;
-use super::draft::{Draft, TYPED_KEYS, presets};
+use super::draft::{Draft, presets};
 use super::field_errors::FieldErrors;
 use super::inputs;
-use super::layout::{Card, List, Part};
+use super::parts::{Card, List, Part};
 use crate::pages::kit::icon;
 
 /// The inside of a draft's form. Folded parts are open around a fault and around `place`.
 pub fn render(draft: &Draft, faults: &FieldErrors, place: &str, shelves: Shelves<'_>) -> Markup {
     let parts = draft.layout(shelves);
     let fields = Part::fields(&parts, &draft.fields);
-    let mut shown: BTreeSet<&str> = fields.iter().map(|field| field.at.as_str()).collect();
-    Part::walk(&parts, &mut |part| {
-        if let Part::List(list) = part {
-            shown.insert(&list.at);
-        }
-    });
     let named = |kind: &&Kind| fields.iter().any(|it| it.control == Control::Name(**kind));
-    let view = View { draft: &draft.fields, faults, place, shown };
+    let view = View { draft: &draft.fields, faults, place };
     html! {
         input type="hidden" name="draft" value=(draft.fields.to_string());
         div.entry-top {
@@ -34,7 +26,6 @@ pub fn render(draft: &Draft, faults: &FieldErrors, place: &str, shelves: Shelves
             button.small name="do" value="text" { "Edit as text" }
         }
         (view.parts(&parts))
-        (view.kept(""))
         @for kind in Kind::ALL.iter().filter(named) {
             datalist id={ (kind) "-names" } {
                 @for entry in shelves.entries(*kind) { option value=(entry.name()) {} }
@@ -60,8 +51,6 @@ struct View<'a> {
     draft: &'a Value,
     faults: &'a FieldErrors,
     place: &'a str,
-    /// The pointers of the values that have an input or a list.
-    shown: BTreeSet<&'a str>,
 }
 
 impl View<'_> {
@@ -77,24 +66,29 @@ impl View<'_> {
                     &shown,
                     self.faults.beside.get(&field.at).map(String::as_str),
                 ),
-                None => html! {},
+                None => {
+                    html! { p.entry-kept { (field.label) " is kept as it is. Edit as text to change it." } }
+                }
             },
-            Part::Group { heading, folded: false, parts } => html! {
+            Part::Group { heading, open: None, parts } => html! {
                 section.entry-group {
                     @if !heading.is_empty() { h2 { (heading) } }
                     (self.parts(parts))
                 }
             },
-            Part::Group { heading, parts, .. } => {
+            Part::Group { heading, open: Some(open), parts } => {
                 let count = self.count_set(parts);
                 html! {
-                    details.entry-fold data-fold={ (first_pointer(parts)) } open[self.needs_a_look(parts)] {
+                    details.entry-fold data-fold={ (first_pointer(parts)) " " (heading) } open[*open || self.needs_a_look(parts)] {
                         summary { (heading) @if count > 0 { " " small { (count) " set" } } }
                         (self.parts(parts))
                     }
                 }
             }
-            Part::Hint(text) => html! { p.muted { (text) } },
+            Part::Hint(text) => html! { p.muted { (inputs::hint(text)) } },
+            Part::More(at) => {
+                html! { div.entry-more { button.small.quiet name="do" value={ "more " (at) } { "More fields…" } } }
+            }
             Part::List(list) => self.list(list),
         }
     }
@@ -103,16 +97,25 @@ impl View<'_> {
         let add = |index: usize, label: &str| {
             html! { button.small name="do" value={ "add " (list.at) " " (index) } { (label) } }
         };
+        let options = list.menu.iter().enumerate();
         html! {
             div.entry-list data-list=(list.at) {
                 @if !list.label.is_empty() { h3 { (list.label) } }
                 @for (index, card) in list.cards.iter().enumerate() { (self.card(card, index > 0)) }
                 @if list.menu.len() == 1 {
-                    div.entry-add { (add(0, &format!("Add {}", list.noun))) }
+                    @if !list.is_single || list.cards.is_empty() { div.entry-add { (add(0, &format!("Add {}", list.noun))) } }
                 } @else {
                     details.entry-add {
                         summary.button.small { "Add " (list.noun) "…" }
-                        div.row { @for (index, (label, _)) in list.menu.iter().enumerate() { (add(index, label)) } }
+                        div.row {
+                            @for (index, (label, _)) in options.clone().take(list.buttons) { (add(index, label)) }
+                            @if list.menu.len() > list.buttons {
+                                select data-adds=(list.at) aria-label={ "Add " (list.noun) " of another kind" } {
+                                    option value="" { "Another kind…" }
+                                    @for (index, (label, _)) in options.skip(list.buttons) { option value=(index) { (label) } }
+                                }
+                            }
+                        }
                     }
                 }
             }
@@ -127,7 +130,6 @@ impl View<'_> {
                 details data-fold={ (card.at) " card" } open[is_open] {
                     summary { (card.title) }
                     (self.parts(&card.parts))
-                    (self.kept(&card.at))
                 }
                 div.entry-card-tools {
                     @if can_rise {
@@ -141,40 +143,13 @@ impl View<'_> {
         }
     }
 
-    /// Names the keys under a pointer that have no input.
-    fn kept(&self, at: &str) -> Markup {
-        let mut keys = Vec::new();
-        self.unshown(at, &mut keys);
-        let keys: Vec<_> = keys.iter().map(|key| key[at.len()..].trim_start_matches('/')).collect();
-        html! {
-            @if !keys.is_empty() {
-                p.entry-kept {
-                    "Kept as it is: " code { (keys.join(", ").replace('/', ".")) } ". Edit as text to change it."
-                }
-            }
-        }
-    }
-
-    fn unshown(&self, at: &str, keys: &mut Vec<String>) {
-        let table = self.draft.pointer(at).and_then(Value::as_object);
-        for key in table.filter(|_| !self.shown.contains(at)).into_iter().flat_map(|it| it.keys()) {
-            let inner = format!("{at}/{key}");
-            let from_here = self.shown.range(inner.as_str()..);
-            if from_here.take_while(|it| it.starts_with(&inner)).any(|it| is_within(it, &inner)) {
-                self.unshown(&inner, keys);
-            } else if !TYPED_KEYS.iter().any(|(key, _)| inner[1..] == **key) {
-                keys.push(inner);
-            }
-        }
-    }
-
     fn needs_a_look(&self, parts: &[Part]) -> bool {
         let mut found = false;
         Part::walk(parts, &mut |part| {
             found |= match part {
                 Part::Field(field) => self.faults.beside.contains_key(&field.at),
                 Part::List(list) => is_within(self.place, &list.at),
-                Part::Group { .. } | Part::Hint(_) => false,
+                Part::Group { .. } | Part::Hint(_) | Part::More(_) => false,
             }
         });
         found
@@ -184,7 +159,7 @@ impl View<'_> {
         let count = |part: &Part| match part {
             Part::Field(field) => usize::from(!field.value(self.draft).is_null()),
             Part::List(list) => list.cards.len(),
-            Part::Hint(_) => 0,
+            Part::Hint(_) | Part::More(_) => 0,
             Part::Group { parts, .. } => self.count_set(parts),
         };
         parts.iter().map(count).sum()
@@ -196,6 +171,8 @@ fn first_pointer(parts: &[Part]) -> &str {
     match parts.first() {
         Some(Part::Field(field)) => &field.at,
         Some(Part::List(list)) => &list.at,
+        Some(Part::Group { parts, .. }) => first_pointer(parts),
+        Some(Part::More(at)) => at,
         _ => "",
     }
 }
