@@ -2,4 +2,5 @@
 
 fn main() {
     println!("cargo::rerun-if-changed=content");
+    println!("cargo::rerun-if-changed=text");
 }

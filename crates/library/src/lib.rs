@@ -11,6 +11,7 @@ pub mod difficulty;
 mod example;
 pub mod export;
 pub mod import;
+pub mod rule_text;
 pub mod text;
 pub mod upgrade;
 

@@ -21,6 +21,7 @@ mod odds;
 mod parse;
 mod plural;
 pub mod scenario;
+pub mod search;
 mod show;
 mod verbs;
 mod words;

@@ -1,4 +1,4 @@
-//! Summaries and notes are the project's own words.
+//! Summaries, notes and rule texts are the project's own words.
 
 use std::collections::HashSet;
 
@@ -27,12 +27,18 @@ fn runs(value: &Value, visit: &mut impl FnMut(String)) {
     }
 }
 
-/// The runs in the entries of some editions.
+/// The runs in the entries and the texts of some editions.
 fn runs_of(editions: &[Edition]) -> HashSet<String> {
     let mut ours = HashSet::new();
     for entry in editions.iter().flat_map(|edition| builtin().of_edition(*edition).entries()) {
         let entry = serde_json::to_value(entry).expect("an entry serializes");
         runs(&entry, &mut |run| ours.extend([run]));
+    }
+    for edition in editions {
+        for file in std::fs::read_dir(format!("text/{}", edition.key())).expect("the texts") {
+            let text = std::fs::read_to_string(file.expect("a file").path()).expect("a text");
+            runs(&toml::from_str(&text).expect("it is TOML"), &mut |run| ours.extend([run]));
+        }
     }
     assert!(ours.len() > 1000, "only {} runs were found", ours.len());
     ours

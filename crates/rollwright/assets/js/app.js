@@ -40,6 +40,7 @@ import "./dock.js";
 import "./files.js";
 import "./forms.js";
 import "./keys.js";
+import "./names.js";
 import "./reorder.js";
 import "./selection.js";
 import { all, closest, on } from "./dom.js";

@@ -22,6 +22,7 @@ mod import;
 mod kit;
 mod library;
 mod log;
+mod lookup;
 mod loot;
 mod mobs;
 mod moves;
@@ -53,6 +54,7 @@ pub fn routes() -> Router<App> {
     Router::new()
         .merge(control::routes())
         .merge(fight::routes())
+        .merge(lookup::routes())
         .merge(party::routes())
         .merge(sheet::routes())
         .merge(time::routes())

@@ -6,7 +6,7 @@ use maud::{DOCTYPE, Markup, html};
 use rollwright_rules::Input;
 
 use super::kit::{self, button, icon};
-use super::{Visit, questions};
+use super::{Visit, lookup, questions};
 use crate::app::Role;
 
 /// The sections of the table.
@@ -54,7 +54,7 @@ pub(super) fn page(visit: &Visit, tab: Tab, title: &str, main: Markup) -> Markup
                 header #top {
                     a.brand href=(visit.url("/", &[])) aria-label="Rollwright" { img src="/assets/icon.svg" alt=""; }
                     (tabs(visit, tab))
-                    @if *visit.seat.role() != Role::Spectator { (command_bar(visit)) }
+                    @if *visit.seat.role() != Role::Spectator { (command_bar(visit)) (lookup::opener()) }
                     @if visit.is_gm() || (visit.view.players_keep_sheets() && *visit.seat.role() != Role::Spectator) { (history(visit)) }
                 }
                 @if visit.view.trouble.is_some() && tab != Tab::Settings {
@@ -154,6 +154,7 @@ fn keys(visit: &Visit) -> Markup {
 pub(super) fn key_list(visit: &Visit) -> Markup {
     let all = [
         ("/", "Type a command; Tab completes, and ↑ recalls", false),
+        ("l", "Look anything up", false),
         ("n", "End the turn", false),
         ("g", "End the turns of a whole mob", false),
         ("Esc", "Close a menu or the target picker, or clear the selection", false),

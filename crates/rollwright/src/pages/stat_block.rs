@@ -11,7 +11,7 @@ pub fn render(description: &Description) -> Markup {
             header {
                 h2 { (description.title) }
                 p.stat-kind { (description.subtitle) }
-                @if !description.summary.is_empty() { p { (description.summary) } }
+                @if !description.summary.is_empty() && description.text.is_empty() { p { (description.summary) } }
             }
             (facts(&description.facts))
             @if let Some(scores) = description.scores {
@@ -25,10 +25,12 @@ pub fn render(description: &Description) -> Markup {
                 }
             }
             (facts(&description.details))
-            @for section in &description.sections {
-                section {
-                    @if !section.heading.is_empty() { h3 { (section.heading) } }
-                    @for part in &section.paragraphs { p { (paragraph(part)) } }
+            @if description.text.is_empty() {
+                (sections(description))
+            } @else {
+                section.stat-text { (prose(&description.text)) }
+                @if !description.sections.is_empty() {
+                    details.stat-notes { summary { "How the table plays it" } (sections(description)) }
                 }
             }
             @if !description.notes.is_empty() {
@@ -36,6 +38,31 @@ pub fn render(description: &Description) -> Markup {
                     summary { "Left to the GM (" (description.notes.len()) ")" }
                     (notes(description))
                 }
+            }
+        }
+    }
+}
+
+fn sections(description: &Description) -> Markup {
+    html! {
+        @for section in &description.sections {
+            section {
+                @if !section.heading.is_empty() { h3 { (section.heading) } }
+                @for part in &section.paragraphs { p { (paragraph(part)) } }
+            }
+        }
+    }
+}
+
+/// Paragraphs, and the lists among them.
+fn prose(lines: &[String]) -> Markup {
+    let is_item = |line: &String| line.starts_with("- ");
+    html! {
+        @for run in lines.chunk_by(|one, next| is_item(one) && is_item(next)) {
+            @if run.iter().all(is_item) {
+                ul { @for item in run { li { (item.trim_start_matches("- ")) } } }
+            } @else {
+                p { (run.concat()) }
             }
         }
     }

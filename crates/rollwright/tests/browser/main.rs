@@ -16,6 +16,7 @@ mod fight;
 mod keeping;
 mod leftovers;
 mod library;
+mod lookup;
 mod network;
 mod page;
 mod phones;

@@ -18,6 +18,7 @@ mod guards;
 mod hidden_actions;
 mod keeping;
 mod library;
+mod lookup;
 mod made_for;
 mod odds;
 mod script_commands;

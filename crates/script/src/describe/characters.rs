@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use rollwright_library::rule_text;
 use rollwright_rules::content::{
-    Background, Band, Class, Effect, Encounter, Entry, Kind, Node, Race, Subclass,
+    Background, Band, Class, Effect, Encounter, Kind, Node, Race, Subclass,
 };
 use rollwright_rules::words::{Ability, Id, Side, Word};
 
@@ -85,9 +86,9 @@ impl Wording<'_> {
         })
     }
 
-    /// A feature or a condition of the library.
-    pub fn feature(self, effect: &Effect, entry: &Entry) -> Description {
-        let mut card = Description::new(&effect.name, super::subtitle(entry), &effect.summary);
+    pub fn feature(self, effect: &Effect, subtitle: String) -> Description {
+        let mut card = Description::new(&effect.name, subtitle, &effect.summary);
+        card.rule_text(rule_text::of_effect(effect, self.shelves));
         let lines =
             self.effect(effect).into_iter().skip(usize::from(!effect.summary.trim().is_empty()));
         card.fact("From level", given(effect.level > 1, effect.level));
@@ -123,8 +124,13 @@ impl Wording<'_> {
         let mut features: Vec<_> = features.iter().collect();
         features.sort_by_key(|feature| feature.level.max(1));
         for group in features.chunk_by(|a, b| a.level.max(1) == b.level.max(1)) {
-            let paragraphs =
-                group.iter().map(|it| Paragraph::new(it.name.as_str(), self.effect(it).join(" ")));
+            let paragraphs = group.iter().map(|it| {
+                Paragraph::new(
+                    it.name.as_str(),
+                    super::feature_text(it, self.shelves)
+                        .unwrap_or_else(|| self.effect(it).join(" ")),
+                )
+            });
             card.section(&format!("Level {}", group[0].level.max(1)), paragraphs);
             group.iter().for_each(|feature| card.notes_of(&feature.name, Node::Effect(feature)));
         }

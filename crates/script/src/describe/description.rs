@@ -22,6 +22,9 @@ pub struct Description {
     pub scores: Option<Scores>,
     /// Labelled facts that come after the scores, such as senses.
     pub details: Vec<Paragraph>,
+    /// The rule in prose, for a built-in entry that has it: a paragraph each, and `- ` before an item
+    /// of a list. The `sections` then only say how the table plays it.
+    pub text: Vec<String>,
     /// What it does. None is empty.
     pub sections: Vec<Section>,
     /// What the table does not apply by itself, named by the trait or action. The sections say
@@ -83,6 +86,11 @@ impl Description {
         }
     }
 
+    pub(super) fn rule_text(&mut self, text: Option<&str>) {
+        self.text =
+            text.into_iter().flat_map(str::lines).map(|line| line.trim().to_owned()).collect();
+    }
+
     /// Adds the long text of an import, one paragraph for each of its lines.
     pub(super) fn long_text(&mut self, text: &str) {
         self.section("Description", text.lines().map(|line| Paragraph::plain(line.trim())));
@@ -122,6 +130,12 @@ impl fmt::Display for Description {
             writeln!(f, "{}", Ability::ALL.iter().map(score).collect::<Vec<_>>().join("  "))?;
         }
         lines(f, &self.details, ":")?;
+        if !self.text.is_empty() {
+            writeln!(f, "\n{}", self.text.join("\n"))?;
+        }
+        if !self.text.is_empty() && !self.sections.is_empty() {
+            write!(f, "\nHow the table plays it")?;
+        }
         for section in &self.sections {
             writeln!(f)?;
             if !section.heading.is_empty() {

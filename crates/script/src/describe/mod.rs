@@ -31,8 +31,9 @@ mod tests;
 mod traits;
 mod wording;
 
+use rollwright_library::rule_text;
 use rollwright_rules::content::{Action, Creature, Effect, Entry, Item, Shelves, Spell};
-use rollwright_rules::words::Condition;
+use rollwright_rules::words::{Condition, Word};
 
 pub use description::{Description, Paragraph, Section};
 use wording::Wording;
@@ -41,6 +42,24 @@ use wording::Wording;
 /// conditions, modifiers, triggers and actions, and how it ends.
 pub fn effect(effect: &Effect, shelves: Shelves<'_>) -> Vec<String> {
     Wording::new(shelves).effect(effect)
+}
+
+/// A built-in feature's rule in prose, a paragraph to a line.
+pub fn feature_text(feature: &Effect, shelves: Shelves<'_>) -> Option<String> {
+    let lines = rule_text::of_effect(feature, shelves)?.lines().map(str::trim);
+    Some(lines.collect::<Vec<_>>().join("\n"))
+}
+
+/// The card of a feature that a class, a subclass or a race gives.
+pub fn feature(feature: &Effect, owner: &Entry, shelves: Shelves<'_>) -> Description {
+    Wording::new(shelves).feature(feature, format!("{} feature", owner.name()))
+}
+
+/// A page on one of the rules.
+pub fn page(page: &rule_text::Page, shelves: Shelves<'_>) -> Description {
+    let mut card = Description::new(&page.name, shelves.edition().label().to_owned(), "");
+    card.rule_text(Some(&page.text));
+    card
 }
 
 /// What a standard condition does, in a line.
@@ -84,7 +103,9 @@ pub fn entry(entry: &Entry, shelves: Shelves<'_>) -> Description {
         Entry::Class(class) => wording.class(class),
         Entry::Subclass(subclass) => wording.subclass(subclass),
         Entry::Race(race) => wording.race(race),
-        Entry::Feature(effect) | Entry::Condition(effect) => wording.feature(effect, entry),
+        Entry::Feature(effect) | Entry::Condition(effect) => {
+            wording.feature(effect, subtitle(entry))
+        }
         Entry::Background(background) => wording.background(background),
         Entry::Encounter(encounter) => wording.encounter(encounter),
         _ => Description::new(entry.name(), subtitle(entry), entry.summary()),
@@ -93,8 +114,6 @@ pub fn entry(entry: &Entry, shelves: Shelves<'_>) -> Description {
 
 /// The line under an entry's name, such as `3rd-level evocation`. It is quick enough for lists.
 pub fn subtitle(entry: &Entry) -> String {
-    use rollwright_rules::words::Word;
-
     match entry {
         Entry::Creature(creature) => creatures::subtitle(creature),
         Entry::Spell(spell) => spells::subtitle(spell),

@@ -47,6 +47,7 @@ impl Wording<'_> {
         let steps = spell.steps.iter().flat_map(|step| wording.lines(step));
         card.section("", [sentences(terms)].into_iter().chain(steps).map(Paragraph::plain));
         card.long_text(&spell.description);
+        card.rule_text(rollwright_library::rule_text::of_spell(spell, self.shelves));
         spell.steps.iter().for_each(|step| card.notes_of("", Node::Step(step)));
         card
     }

@@ -159,7 +159,10 @@ pub(super) fn add(words: &mut Words, context: &Context<'_>) -> Result<Command, E
 /// Reads some creatures of the library as people say them: `ogre`, `4 goblins`. A creature's
 /// whole name is never split.
 pub fn parse_band(said: &str, context: &Context<'_>) -> Result<Band, Error> {
-    let counted = said.split_once(' ').and_then(|(count, name)| Some((count.parse().ok()?, name)));
+    let counted = said.split_once(' ').and_then(|(count, name)| {
+        let is_one = ["a", "an", "one", "the"].iter().any(|it| it.eq_ignore_ascii_case(count));
+        Some((if is_one { 1 } else { count.parse().ok()? }, name))
+    });
     let counted = counted.filter(|_| context.id(Kind::Creature, said).is_err());
     let (count, name) = counted.unwrap_or((1, said));
     let singulars = [("s", ""), ("es", ""), ("ves", "f"), ("ies", "y"), ("men", "man")].map(

@@ -1,9 +1,9 @@
 //! The built-in library as a whole: that each edition stands by itself, how much of it is automatic,
 //! and the counts that the manual gives.
 
-use rollwright_library::builtin;
-use rollwright_rules::content::{Automation, Kind, Library, Shelves};
-use rollwright_rules::words::{Edition, Word};
+use rollwright_library::{builtin, rule_text};
+use rollwright_rules::content::{Automation, Effect, Group, Kind, Library, Shelves, Spell};
+use rollwright_rules::words::{Condition, Edition, Word};
 
 fn shelves(edition: Edition) -> Shelves<'static> {
     builtin().shelves().in_campaign(edition).without_others()
@@ -77,5 +77,30 @@ fn the_manual_has_the_true_counts() {
         });
         let row = format!("| {label} | {counts} |");
         assert!(manual.contains(&row), "docs/library.md should have {row}");
+    }
+}
+
+#[test]
+fn every_spell_feature_and_condition_has_a_text_until_it_is_changed() {
+    for &edition in Edition::ALL {
+        let shelves = shelves(edition);
+        let mut bare: Vec<_> = shelves
+            .all::<Spell>()
+            .filter(|it| rule_text::of_spell(it, shelves).is_none())
+            .map(|it| &it.name)
+            .collect();
+        let picked = shelves.all::<Effect>().filter(|it| it.group != Group::Trait);
+        let conditions = Condition::ALL.iter().map(|it| shelves.rules_of(*it));
+        let effects =
+            rule_text::owned_features(shelves).map(|(_, it)| it).chain(picked).chain(conditions);
+        bare.extend(
+            effects.filter(|it| rule_text::of_effect(it, shelves).is_none()).map(|it| &it.name),
+        );
+        assert!(bare.is_empty(), "{edition} has no text for {bare:?}");
+        assert!(rule_text::pages(edition).iter().any(|page| page.name == "Cover"));
+
+        let mut changed = Spell::clone(shelves.get(&"fireball".into()).expect("a spell"));
+        changed.level = 2;
+        assert_eq!(rule_text::of_spell(&changed, shelves), None);
     }
 }

@@ -1,7 +1,8 @@
 //! Finding a creature to add to an encounter.
 
 use rollwright_rules::content::{Creature, Shelves};
-use rollwright_rules::words::{Challenge, Edition, Id, Word};
+use rollwright_rules::words::{Challenge, Edition, Word};
+use rollwright_script::search::{Names, search};
 
 /// The creatures that fit a search, from the shelves' edition or, if none there does, from another.
 /// `None` if nothing is asked.
@@ -22,18 +23,19 @@ fn find_in<'a>(
     text: &str,
     cr: Option<Challenge>,
 ) -> Option<Vec<&'a Creature>> {
-    let wanted = Id::new(text);
-    if wanted.is_empty() && cr.is_none() {
+    if text.trim().is_empty() && cr.is_none() {
         return None;
     }
-    let fit = |it: &Creature| {
-        let names = std::iter::once(&it.name).chain(&it.aliases);
-        let by_name = names.filter_map(|name| Id::new(name).as_str().find(wanted.as_str())).min();
-        by_name
-            .or(it.kind.filter(|kind| kind.key().starts_with(wanted.as_str())).map(|_| usize::MAX))
+    let mut rated: Vec<_> = shelves
+        .all::<Creature>()
+        .filter(|it| cr.is_none_or(|cr| it.cr == cr))
+        .map(|it| &**it)
+        .collect();
+    rated.sort_by_key(|it| &it.name);
+    let names = |it: &&'a Creature| Names {
+        name: &it.name,
+        aliases: &it.aliases,
+        text: it.kind.map_or("", Word::key),
     };
-    let rated = shelves.all::<Creature>().filter(|it| cr.is_none_or(|cr| it.cr == cr));
-    let mut found: Vec<_> = rated.filter_map(|it| Some((fit(it)?, &**it))).collect();
-    found.sort_by_key(|(fit, it)| (*fit, &it.name));
-    Some(found.into_iter().map(|(_, it)| it).collect())
+    Some(search(text, rated, names))
 }

@@ -1,7 +1,9 @@
 //! Finding entries by name and by filter.
 
+use rollwright_library::rule_text;
 use rollwright_rules::content::{Automation, Entry, Kind, Shelves};
 use rollwright_rules::words::{Challenge, Id, Word, nearest};
+use rollwright_script::search::search;
 use serde::Deserialize;
 
 /// A search, as the page's query gives it. A blank filter lets everything through.
@@ -53,12 +55,16 @@ impl Search {
 
     /// The entries that pass, the best match first, then by kind and name.
     pub fn run<'a>(&self, shelves: Shelves<'a>) -> Vec<&'a Entry> {
-        let wanted = Id::new(&self.q);
-        let passing = self.candidates(shelves).filter(|entry| self.passes(entry, shelves));
-        let mut found: Vec<_> =
-            passing.filter_map(|it| Some(((rank(it, &wanted)?, it.kind(), it.id()), it))).collect();
-        found.sort_by(|a, b| a.0.cmp(&b.0));
-        found.into_iter().map(|(_, entry)| entry).collect()
+        // A spell's private chip is found only by its name.
+        let is_listed = |entry: &Entry| {
+            !rule_text::is_private_chip(entry, shelves) || entry.id() == Id::new(&self.q)
+        };
+        let mut passing: Vec<_> = self
+            .candidates(shelves)
+            .filter(|it| self.passes(it, shelves) && is_listed(it))
+            .collect();
+        passing.sort_by_cached_key(|it| (it.kind(), it.id()));
+        search(&self.q, passing, |it| (*it).into())
     }
 
     /// Names that look like the words, for a search that found nothing.
@@ -101,21 +107,6 @@ impl Search {
     }
 }
 
-/// How well an entry matches the words, lowest first.
-fn rank(entry: &Entry, wanted: &Id) -> Option<u8> {
-    let wanted = wanted.as_str();
-    let holds_all = |text: &Id| wanted.split('-').all(|word| text.as_str().contains(word));
-    let of_name = |name: Id| match name.as_str() {
-        _ if wanted.is_empty() => Some(0),
-        name if name == wanted => Some(0),
-        name if name.starts_with(wanted) => Some(1),
-        _ => holds_all(&name).then_some(2),
-    };
-    let names = [entry.name()].into_iter().chain(entry.aliases());
-    let by_name = names.filter_map(|name| of_name(Id::new(name))).min();
-    by_name.or_else(|| holds_all(&Id::new(entry.summary())).then_some(3))
-}
-
 #[cfg(test)]
 mod tests {
     use rollwright_library::builtin;
@@ -151,8 +142,18 @@ mod tests {
     }
 
     #[test]
-    fn a_typo_gets_a_suggestion() {
-        let search = Search { q: "firebal1".into(), ..Search::default() };
+    fn a_spells_private_chip_is_no_condition_to_list() {
+        let conditions = names(json!({ "kind": "condition" }));
+        assert!(
+            conditions.contains(&"Restrained".into()) && !conditions.contains(&"Indigo Ray".into())
+        );
+        assert_eq!(names(json!({ "q": "indigo ray" })), ["Indigo Ray"]);
+    }
+
+    #[test]
+    fn a_typo_is_forgiven_and_a_worse_one_gets_a_suggestion() {
+        assert_eq!(names(json!({ "q": "firebal1" }))[0], "Fireball");
+        let search = Search { q: "firebbbball1".into(), ..Search::default() };
         assert_eq!(search.run(builtin().shelves()).len(), 0);
         assert_eq!(search.suggestions(builtin().shelves())[0], "Fireball");
     }

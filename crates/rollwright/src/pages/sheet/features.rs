@@ -52,6 +52,11 @@ fn features(visit: &Visit, it: &Combatant, sheet: &Character) -> Markup {
             None => groups.push((&feature.from, vec![feature])),
         }
     }
+    let does = |feature: &Feature| {
+        let (effect, shelves) = (&feature.effect, visit.shelves_of(it));
+        describe::feature_text(effect, shelves)
+            .unwrap_or_else(|| describe::effect(effect, shelves).join(" "))
+    };
     let is_by_name = |feature: &Feature| {
         sheet.features.contains(&feature.id)
             && own_books::is_only_named(visit, it, Kind::Feature, &feature.id)
@@ -69,7 +74,7 @@ fn features(visit: &Visit, it: &Combatant, sheet: &Character) -> Markup {
                                     @if sheet.features.contains(&feature.id) { (edition::mark_borrowed(visit.shelves_of(it), Kind::Feature, &feature.id)) }
                                     @if it.counters.iter().any(|counter| feature.id.is_of(&counter.name)) { " " (kit::pips(it.uses(&feature.id))) }
                                     " "
-                                    span.muted.notes { (describe::effect(&feature.effect, visit.shelves_of(it)).join(" ")) }
+                                    span.muted.notes { (does(feature)) }
                                     @if is_by_name(feature) { " " span.tag { "Kept by name" } }
                                 }
                                 @if is_by_name(feature) { (own_books::describing(visit, it, Kind::Feature, &feature.id)) }

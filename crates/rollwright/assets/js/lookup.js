@@ -1,0 +1,42 @@
+// The dialog that looks anything up.
+
+import { base, closest } from "./dom.js";
+
+const dialog = document.querySelector("dialog#lookup");
+const input = dialog?.querySelector("input");
+const found = document.getElementById("found");
+
+/** Counts the searches, so that a late answer does not replace a newer one. */
+let asked = 0;
+
+/** @param {string} [open] The place of the result to show, if not the best. */
+async function show(open = "") {
+  const own = ++asked;
+  const response = await fetch(`${base}/lookup?${new URLSearchParams({ q: input?.value ?? "", open })}`).catch(() => undefined);
+  const page = await (response?.ok ? response.text() : "<p>The table cannot be reached.</p>");
+  if (own !== asked || !found) return;
+  found.replaceChildren(...new DOMParser().parseFromString(page, "text/html").body.childNodes);
+  const pressed = found.querySelector("[aria-pressed=true]");
+  if (open && pressed instanceof HTMLElement) pressed.focus();
+}
+
+/** @param {string} name */
+export function lookUp(name) {
+  if (!(dialog instanceof HTMLDialogElement) || !input) return;
+  input.value = name;
+  dialog.showModal();
+  // A phone's keyboard would cover the card.
+  input.blur();
+  show();
+}
+
+input?.addEventListener("input", () => show());
+input?.addEventListener("keydown", ({ key }) => key === "Enter" && input.blur());
+document.getElementById("look-up")?.addEventListener("click", () => {
+  input?.select();
+  show();
+});
+dialog?.addEventListener("click", (event) => {
+  const topic = closest(event, ".topics button");
+  if (topic instanceof HTMLButtonElement) show(topic.value);
+});
