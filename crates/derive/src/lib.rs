@@ -7,7 +7,8 @@ use syn::{Attribute, Data, DeriveInput, Error, Expr, Ident, Lit, Meta, Token};
 
 /// Lists a struct's fields or an enum's variants under their keys in a file, with the first
 /// paragraph of each one's doc. `#[names(Spell)]` says what kinds of entry the ids in one stand for.
-#[proc_macro_derive(Shaped, attributes(names))]
+/// A field with `#[unshaped]` is left out, since nobody edits it.
+#[proc_macro_derive(Shaped, attributes(unshaped, names))]
 pub fn shaped(input: TokenStream) -> TokenStream {
     let expanded = syn::parse(input).and_then(expand);
     expanded.unwrap_or_else(|error| error.into_compile_error().into())
@@ -30,6 +31,7 @@ fn expand(input: DeriveInput) -> syn::Result<TokenStream> {
         }
         Data::Union(_) => return Err(Error::new_spanned(&input, "a union has no shape")),
     }
+    parts.retain(|(_, attributes, _)| !attributes.iter().any(|it| it.path().is_ident("unshaped")));
     let is_struct = matches!(input.data, Data::Struct(_));
     let mut keys = Vec::new();
     for (name, attributes, of) in &parts {

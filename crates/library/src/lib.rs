@@ -11,6 +11,7 @@ pub mod difficulty;
 mod example;
 pub mod export;
 pub mod import;
+pub mod patterns;
 pub mod text;
 pub mod upgrade;
 

@@ -95,6 +95,9 @@ impl<'a> D20<'a> {
 
 /// The chance of each face of the d20 that counts.
 fn naturals(test: &Test) -> [f64; 20] {
+    if let Some(face) = test.set_d20 {
+        return std::array::from_fn(|index| f64::from(index + 1 == usize::from(face)));
+    }
     let mut chances = [0.0; 20];
     let mut count = |one: usize, other: Option<usize>, chance: f64| {
         let keep = if test.mode == Mode::Advantage { usize::max } else { usize::min };

@@ -169,7 +169,7 @@ fn take(sheet: &mut Character, entitlement: &Entitlement<'_>, id: &Id) {
             sheet.unprepared.retain(|spell| spell != id);
             if !sheet.spells.contains(id) {
                 sheet.spells.push(id.clone());
-                let caster = entitlement.class.filter(|it| it.class.casting.is_some());
+                let caster = entitlement.class.filter(|it| it.casting.is_some());
                 let giver = entitlement.giver.as_ref().or(caster.map(|it| it.id));
                 sheet.spell_classes.extend(giver.map(|giver| (id.clone(), giver.clone())));
             }

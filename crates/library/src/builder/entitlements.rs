@@ -22,6 +22,8 @@ pub(super) struct SheetClass<'a> {
     pub(super) id: &'a Id,
     pub(super) level: u8,
     pub(super) class: &'a Class,
+    /// How it casts, by itself or through its subclass.
+    pub(super) casting: Option<&'a ClassCasting>,
     /// The highest level of spell that it can learn.
     highest_spell: u8,
 }
@@ -29,7 +31,7 @@ pub(super) struct SheetClass<'a> {
 impl SheetClass<'_> {
     /// Whether it learns more spells than it prepares.
     pub(super) fn has_book(self) -> bool {
-        self.class.casting.iter().any(|it| !it.known.is_empty() && !it.prepared.is_empty())
+        self.casting.iter().any(|it| !it.known.is_empty() && !it.prepared.is_empty())
     }
 }
 
@@ -82,9 +84,9 @@ impl<'a> Entitlements<'a> {
         for (index, taken) in sheet.classes.iter().enumerate() {
             let Some(class) = shelves.get::<Class>(&taken.class) else { continue };
             let (id, level) = (&taken.class, taken.level);
-            let highest_spell =
-                class.casting.as_ref().map_or(0, |it| it.progression.highest_spell(level));
-            entitlements.add_class(SheetClass { index, id, level, class, highest_spell });
+            let casting = taken.casting(shelves);
+            let highest_spell = casting.map_or(0, |it| it.progression.highest_spell(level));
+            entitlements.add_class(SheetClass { index, id, level, class, casting, highest_spell });
         }
         let origin = entitlements.add_background();
         for id in origin.into_iter().chain(&sheet.features) {
@@ -155,7 +157,7 @@ impl<'a> Entitlements<'a> {
             }
         }
         self.trained |= if index == 0 { class.training.skills } else { class.multiclass.skills };
-        if let Some(casting) = &class.casting {
+        if let Some(casting) = taken.casting {
             self.add_casting(casting, taken);
         }
         self.add_features(&class.features, &class.name, Some(taken));
@@ -221,7 +223,7 @@ impl<'a> Entitlements<'a> {
                 self.trained |= training.skills;
             }
         }
-        let caster = class.filter(|class| class.class.casting.is_some());
+        let caster = class.filter(|class| class.casting.is_some());
         let highest = caster.map_or(u8::MAX, |class| class.highest_spell);
         let castable =
             |id: &&Id| self.shelves.get::<Spell>(id).is_some_and(|it| it.level <= highest);

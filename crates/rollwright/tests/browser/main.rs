@@ -18,6 +18,7 @@ mod leftovers;
 mod library;
 mod network;
 mod page;
+mod patterns;
 mod phones;
 mod races;
 mod real_table;

@@ -6,7 +6,9 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{Combatant, CombatantId};
-use crate::content::{Creature, Entry, Kind, Problem, Shelves, Training, Validator};
+use crate::content::{
+    Class, ClassCasting, Creature, Entry, Kind, Problem, Shelves, Subclass, Training, Validator,
+};
 use crate::limits;
 use crate::notation::is_default;
 use crate::words::{Ability, Edition, Id, Name, Scores, Set, Skill};
@@ -101,6 +103,15 @@ impl ClassLevel {
     /// Levels in a class, with no subclass.
     pub fn new(class: impl Into<Id>, level: u8) -> Self {
         Self { class: class.into(), level, subclass: None }
+    }
+
+    /// How these levels cast spells: as their class does, or else as a subclass that they have reached.
+    pub fn casting<'a>(&self, shelves: Shelves<'a>) -> Option<&'a ClassCasting> {
+        let class = shelves.get::<Class>(&self.class)?;
+        class.casting.as_ref().or_else(|| {
+            let subclass = self.subclass.as_ref().filter(|_| self.level >= class.subclass_level)?;
+            shelves.get::<Subclass>(subclass)?.casting.as_ref()
+        })
     }
 }
 

@@ -45,6 +45,8 @@ pub struct Action {
     pub ask: bool,
     /// Whether it happens at most once in a turn.
     pub once_per_turn: bool,
+    /// Whether it is one of its holder's triggers of which only one answers any one moment.
+    pub exclusive: bool,
     /// In a `fails` trigger, whether what it spends of a pool comes back if the roll still fails.
     pub refunds: bool,
     /// When the page prompts for it, since only the GM knows who is in reach.
@@ -177,6 +179,8 @@ words! {
         OtherTurn = "other-turn" "on another's turn",
         /// Once the holder is dead, as for a death burst. It can be used only then.
         Death = "death" "when it dies",
+        /// On the holder's turn and on each ally's, as for an aura that shelters.
+        AllyTurn = "ally-turn" "on its own or an ally's turn",
     }
 }
 

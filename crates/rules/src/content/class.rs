@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Effect, Formula, Group, Spell, Training};
+use super::{Effect, Formula, Group, MadeFrom, Spell, Training};
 use crate::notation::is_default;
 use crate::shape::Shaped;
 use crate::words::{Ability, Id, Name, Set, Size, Skill, words};
@@ -204,8 +204,13 @@ pub struct Subclass {
     /// Its class.
     #[names(Class)]
     pub class: Id,
+    /// How it casts spells, if its class does not.
+    pub casting: Option<ClassCasting>,
     /// The features, each with its `level`.
     pub features: Vec<Arc<Effect>>,
+    /// The pattern that it was made from.
+    #[unshaped]
+    pub made_from: Option<Box<MadeFrom>>,
 }
 
 /// A race or a subrace.

@@ -9,8 +9,8 @@ use serde::de::{Error, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::{
-    Action, Choice, ChoiceKind, Cost, Formula, Guarded, Modifier, Moment, Pool, Recovery, Spell,
-    Step, Steps, Targets, Tick, Traits, When,
+    Action, Choice, ChoiceKind, Cost, Formula, Guarded, MadeFrom, Modifier, Moment, Pool, Recovery,
+    Spell, Step, Steps, Targets, Tick, Traits, When,
 };
 use crate::notation::is_default;
 use crate::shape::Shaped;
@@ -40,6 +40,11 @@ pub struct Effect {
     pub level: u8,
     /// The ability behind its `mod`, its DC and its attack bonus.
     pub ability: Option<Ability>,
+    /// For a feature, an ability that takes the place of that one if its score is higher.
+    pub or_ability: Option<Ability>,
+    /// For a feature of the library, the class whose levels are its `level`, if its holder has any.
+    #[names(Class)]
+    pub class: Option<Id>,
     /// The standard conditions that it imposes. An immunity to the first blocks the whole chip.
     pub conditions: Vec<Condition>,
     /// What it changes.
@@ -104,6 +109,8 @@ pub struct Effect {
     pub on_the_dead: bool,
     /// The counts that the chip starts with, and shows. A `tally` step can keep others unseen.
     pub tallies: BTreeMap<Id, u8>,
+    /// Rolled as the chip is given. The total ends the chip's name, and is its `tally`.
+    pub rolls: Formula,
     /// Binds it to one of its holder's weapons, whose attacks alone its modifiers and its triggers
     /// on a hit apply to. A feature is on the one in hand, unless a chip of its name says otherwise.
     pub weapon: Option<Box<OnWeapon>>,
@@ -120,6 +127,9 @@ pub struct Effect {
     /// Mastery properties that its holder can use in place of a weapon's own.
     #[names(Feature)]
     pub masteries: Vec<Id>,
+    /// The pattern that it was made from.
+    #[unshaped]
+    pub made_from: Option<Box<MadeFrom>>,
 }
 
 impl Effect {

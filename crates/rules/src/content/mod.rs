@@ -20,6 +20,7 @@ mod formula;
 mod guarded;
 mod item;
 mod library;
+mod made_from;
 mod mentions;
 mod modifier;
 mod only_named;
@@ -46,6 +47,7 @@ pub use formula::{Formula, Stat, Term};
 pub use guarded::Guarded;
 pub use item::{Armor, Item, ItemType, Range, Rarity, Weapon};
 pub use library::Library;
+pub use made_from::MadeFrom;
 pub(crate) use mentions::Renaming;
 pub use modifier::{
     Activity, Apart, Bonus, FewerDice, Hindrance, Modifier, Roll, Rule, SaveDamage, ScoreChange,

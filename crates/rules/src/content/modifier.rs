@@ -218,6 +218,8 @@ pub enum Modifier {
     Cannot(Set<Activity>),
     /// Joins each of the holder's damage rolls, with or without an attack. No critical hit doubles it.
     AllDamage(Formula),
+    /// The holder's d20 is not rolled, and shows this, whatever its advantage or disadvantage.
+    SetD20(Formula),
 }
 
 impl Modifier {
@@ -452,6 +454,8 @@ pub struct Wield {
     /// The type of damage that the weapon deals in place of its own.
     #[serde(rename = "type")]
     pub kind: Option<DamageType>,
-    /// Whether its ability is used even if another is better.
+    /// Whether its ability and its die are used even if others are better.
     pub forced: bool,
+    /// Whether it offers no ability at all, and only changes the die or the type.
+    pub keeps_ability: bool,
 }

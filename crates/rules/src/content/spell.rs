@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Cost, Moment, Steps, Targets, Traits, When};
+use super::{Cost, MadeFrom, Moment, Steps, Targets, Traits, When};
 use crate::notation::is_default;
 use crate::shape::Shaped;
 use crate::words::{Id, Name, School, Set, Span, words};
@@ -69,6 +69,9 @@ pub struct Spell {
     pub choices: Vec<Id>,
     /// What it does.
     pub steps: Steps,
+    /// The pattern that it was made from.
+    #[unshaped]
+    pub made_from: Option<Box<MadeFrom>>,
 }
 
 impl Spell {

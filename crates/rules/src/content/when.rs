@@ -89,6 +89,9 @@ Cleaves = "cleaves" "able to cleave",
 Nicks = "nicks" "part of the Attack action in the off hand",
 /// With no die to roll, the weapon adds no ability modifier to its damage.
 Fixed = "fixed" "of fixed damage",
+        Heavy = "heavy" "with a heavy weapon",
+        Light = "light" "with a light weapon",
+        Reach = "reach" "with a reach weapon",
     }
 }
 

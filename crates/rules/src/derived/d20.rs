@@ -38,6 +38,9 @@ pub struct Test {
     pub min_total: Option<u8>,
     /// A d20 below this counts as this.
     pub min_roll: u8,
+    /// What the d20 shows, if it is not rolled.
+    #[serde(default, skip_serializing_if = "crate::notation::is_default")]
+    pub set_d20: Option<u8>,
     /// Whether a natural 1 is rolled once more. Of two d20s, only one is.
     pub rerolls_ones: bool,
     /// The highest face that is rolled once more, if that is above 1. See [`rerolls`](Self::rerolls).
@@ -217,6 +220,10 @@ impl Test {
                     self.crit_on = self.crit_on.min(*face)
                 }
                 Modifier::MinRoll(least) => self.min_roll = self.min_roll.max(*least),
+                // Of two, the second is kept for the next roll.
+                Modifier::SetD20(face) if self.set_d20.is_none() => {
+                    self.set_d20 = Some(holder.scope(held.power).count(face).clamp(1, 20) as u8)
+                }
                 Modifier::RerollD20(1) => self.rerolls_ones = true,
                 Modifier::RerollD20(face) => {
                     (self.rerolls_ones, self.rerolls_up_to) = (true, self.rerolls_up_to.max(*face))

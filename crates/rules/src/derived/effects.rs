@@ -90,7 +90,7 @@ impl Concern {
                 return rolls.iter().map(Self::of_roll).collect();
             }
             M::Bonus(bonus) => return bonus.to.iter().map(Self::of_roll).collect(),
-            M::MinRoll(_) | M::RerollD20(_) => {
+            M::MinRoll(_) | M::RerollD20(_) | M::SetD20(_) => {
                 return set!(Self::Attack | Self::Save | Self::Check);
             }
             M::MinTotal(_) => return set!(Self::Save | Self::Check),

@@ -56,7 +56,9 @@ impl Profile {
             let offers = |grant: &&Grant| {
                 grant.effect.choices.iter().any(|choice| choice.features.contains(&id))
             };
-            let own = Grant::new(Arc::clone(feature), feature.group.label(), self.level);
+            let taken = sheet.classes.iter().find(|it| feature.class.as_ref() == Some(&it.class));
+            let level = taken.map_or(self.level, |it| it.level);
+            let own = Grant::new(Arc::clone(feature), feature.group.label(), level);
             grants.push(match grants.iter().find(offers) {
                 Some(by) => {
                     Grant { level: by.level, ability: by.ability, class: by.class.clone(), ..own }
@@ -100,9 +102,9 @@ impl Profile {
             self.training.include(if index == 0 { &class.training } else { &class.multiclass });
             let dice = self.hit_dice.entry(class.hit_die).or_default();
             *dice = dice.saturating_add(taken.level);
-            casters
-                .extend(class.casting.as_ref().map(|casting| (casting.progression, taken.level)));
-            let ability = class.casting.as_ref().map(|casting| casting.ability);
+            let casting = taken.casting(shelves);
+            casters.extend(casting.map(|casting| (casting.progression, taken.level)));
+            let ability = casting.map(|casting| casting.ability);
             let mut grants = Vec::new();
             gain(&mut grants, &class.features, &class.name, taken.level, ability);
             if let Some(subclass) =

@@ -206,6 +206,9 @@ fn weapon_attack(
     let facts = [
         (Tag::RangedWeapon, !melee),
         (Tag::Finesse, has(Property::Finesse)),
+        (Tag::Heavy, has(Property::Heavy)),
+        (Tag::Light, has(Property::Light)),
+        (Tag::Reach, has(Property::Reach)),
         (Tag::TwoHanded, has(Property::TwoHanded)),
         (Tag::Magical, item.rarity.is_some() || weapon.bonus > 0),
         (

@@ -218,7 +218,8 @@ impl Profile {
         for Grant { effect, from, level, ability, class } in grants {
             // A feat or an item that names no ability has its holder's spell save DC.
             let ability = effect.ability.or(ability).or_else(|| self.best_casting_ability());
-            let power = self.power(ability, level);
+            let abilities = effect.or_ability.into_iter().chain(ability);
+            let power = self.power(abilities.max_by_key(|it| self.scores[*it]), level);
             self.add_moves(&effect, power);
             for innate in &effect.innate {
                 // An item casts with its holder's numbers.

@@ -171,7 +171,8 @@ impl Move {
         } else {
             &chip.name
         };
-        let tally = chip.effect.tallies.keys().next().map_or(0, |name| chip.tally(name));
+        let rolled = if chip.effect.rolls.is_empty() { 0 } else { chip.power.tally };
+        let tally = chip.effect.tallies.keys().next().map_or(rolled, |name| chip.tally(name));
         let power = Power { tally, ..chip.power };
         Self { chip: Some(chip.id), ..Self::new(&chip.effect, index, name, power) }
     }

@@ -22,8 +22,8 @@ impl Profile {
         sheet: &Character,
         classes: &Classes<'_>,
     ) {
-        let casters = classes.iter().filter_map(|(taken, class)| {
-            let casting = class.casting.as_ref()?;
+        let casters = classes.iter().filter_map(|(taken, _)| {
+            let casting = taken.casting(shelves)?;
             let highest = casting.progression.highest_spell(taken.level);
             Some(Caster { id: &taken.class, casting, highest })
         });

@@ -92,7 +92,7 @@ impl Viewer {
                 | Modifier::Apart(_) => true,
                 // Its band of health has a halved maximum in it already.
                 Modifier::Rule(rules) => !rules.contains(Rule::MaxHpHalved),
-                Modifier::Bonus(_) | Modifier::DamageTaken(_) => is_known,
+                Modifier::Bonus(_) | Modifier::DamageTaken(_) | Modifier::SetD20(_) => is_known,
                 _ => false,
             });
         } else {

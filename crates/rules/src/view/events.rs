@@ -338,6 +338,7 @@ impl Viewer {
             mode: _,
             picked: _,
             min_roll: _,
+            set_d20: _,
             rerolls_ones: _,
             rerolls_up_to: _,
             crit_on: _,

@@ -94,6 +94,7 @@ impl Wording<'_> {
             self.uses(&action.uses, action.recovers),
             maybe(action.spend.as_ref(), spend),
             given(action.once_per_turn, "once per turn"),
+            given(action.exclusive, "one of these at a time"),
             given(action.ask, "optional"),
             given(action.refunds, "spent only if it works"),
             given(action.magical, "magical"),

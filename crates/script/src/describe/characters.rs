@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rollwright_rules::content::{
-    Background, Band, Class, Effect, Encounter, Entry, Kind, Node, Race, Subclass,
+    Background, Band, Class, ClassCasting, Effect, Encounter, Entry, Kind, Node, Race, Subclass,
 };
 use rollwright_rules::words::{Ability, Id, Side, Word};
 
@@ -28,8 +28,26 @@ impl Wording<'_> {
             "Subclass",
             given(class.subclass_level > 0, format!("At level {}", class.subclass_level)),
         );
-        let wording = Self { ability: class.casting.as_ref().map(|it| it.ability), ..self };
-        if let Some(casting) = &class.casting {
+        let wording = self.casting_facts(class.casting.as_ref(), &mut card);
+        let carried = self.counted_items(&class.kit.carried);
+        let gear = self.names(Kind::Item, &class.kit.equipped).into_iter().chain(carried);
+        card.fact("Starting gear", join(gear, ", "));
+        wording.features(&class.features, &mut card);
+        card
+    }
+
+    pub fn subclass(self, subclass: &Subclass) -> Description {
+        let subtitle = format!("{} subclass", self.name(Kind::Class, &subclass.class));
+        let mut card = Description::new(&subclass.name, subtitle, &subclass.summary);
+        self.casting_facts(subclass.casting.as_ref(), &mut card)
+            .features(&subclass.features, &mut card);
+        card
+    }
+
+    /// Adds how a class casts, and gives the wording for its features.
+    fn casting_facts(self, casting: Option<&ClassCasting>, card: &mut Description) -> Self {
+        let wording = Self { ability: casting.map(|it| it.ability), ..self };
+        if let Some(casting) = casting {
             let terms = [
                 casting.progression.label(),
                 casting.ability.label(),
@@ -43,18 +61,7 @@ impl Wording<'_> {
             card.fact("Spells known", wording.amount(&casting.known));
             card.fact("Spells prepared", capital(&wording.amount(&casting.prepared)));
         }
-        let carried = self.counted_items(&class.kit.carried);
-        let gear = self.names(Kind::Item, &class.kit.equipped).into_iter().chain(carried);
-        card.fact("Starting gear", join(gear, ", "));
-        wording.features(&class.features, &mut card);
-        card
-    }
-
-    pub fn subclass(self, subclass: &Subclass) -> Description {
-        let subtitle = format!("{} subclass", self.name(Kind::Class, &subclass.class));
-        let mut card = Description::new(&subclass.name, subtitle, &subclass.summary);
-        self.features(&subclass.features, &mut card);
-        card
+        wording
     }
 
     pub fn race(self, race: &Race) -> Description {

@@ -114,6 +114,11 @@ impl Wording<'_> {
         };
         let modifiers = effect.modifiers.iter().map(|modifier| wording.modifier(modifier));
         let limits = [
+            maybe(effect.or_ability.zip(effect.ability), |(other, usual)| {
+                format!("uses {} in place of {} if it is higher", other.short(), usual.short())
+            }),
+            maybe(effect.class.as_ref(), |class| format!("grows with {} levels", words(class))),
+            given(effect.rolls.has_dice(), format!("its count is a roll of {}", effect.rolls)),
             given(effect.once_per_turn, "the extra damage counts once per turn"),
             around("on a hit: ", wording.inside().steps(&effect.hit), ""),
             around("on a miss: ", wording.inside().steps(&effect.miss), ""),
@@ -214,7 +219,12 @@ impl Wording<'_> {
     pub fn choice(self, choice: &Choice) -> String {
         let spells = self.names(Kind::Spell, &choice.spells);
         if choice.count.is_empty() {
-            let lists = around("the spells of the ", all(choice.lists.iter().map(words)), "");
+            let lead = if choice.pick == ChoiceKind::Cantrips {
+                "the cantrips of the "
+            } else {
+                "the spells of the "
+            };
+            let lists = around(lead, all(choice.lists.iter().map(words)), "");
             return around("adds ", all(spells.into_iter().chain([lists])), " to its spell list");
         }
         let count = self.parts_of(&choice.count);

@@ -53,6 +53,9 @@ impl Wording<'_> {
             Modifier::Disadvantage(on) => format!("disadvantage on {}", rolls(*on, when)),
             Modifier::Fail(on) => format!("fails {}", rolls(*on, when)),
             Modifier::MinRoll(least) => format!("a d20 below {least} counts as {least}"),
+            Modifier::SetD20(face) => {
+                format!("its d20 is not rolled, and shows {}", self.amount(face))
+            }
             Modifier::CritOn(roll) => format!("a critical hit on a natural {roll} or more"),
             Modifier::CritDice(count) => {
                 let count = self.parts_of(count);
@@ -198,8 +201,8 @@ impl Wording<'_> {
         let ability = ability.map_or("its spellcasting ability", Ability::short);
         let die = around("a damage die of ", self.amount(&wield.die), "");
         let verb = if wield.forced { "uses" } else { "can use" };
-        let has_ability =
-            wield.ability.or(self.ability).is_some() || wield.kind.is_none() || wield.forced;
+        let has_ability = !wield.keeps_ability
+            && (wield.ability.or(self.ability).is_some() || wield.kind.is_none() || wield.forced);
         let uses = around(&format!("{verb} "), all([given(has_ability, ability), die]), "");
         let deals = maybe(wield.kind, |kind| format!("its weapon deals {kind} damage"));
         all([uses, deals]) + &given(wield.magical, " (magical)")

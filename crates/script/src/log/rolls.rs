@@ -112,6 +112,9 @@ pub(super) fn sum(roll: &TestRoll) -> String {
         return format!("called{}", clause("and then", &parts(&roll.adjusted)));
     }
     let mut terms = vec![format!("d20 {}", faces(&roll.d20s))];
+    if roll.test.set_d20.is_some() {
+        terms.push("set beforehand".to_owned());
+    }
     if roll.natural.is_some_and(|natural| natural < roll.test.min_roll.into()) {
         terms.push(format!("counts as {}", roll.test.min_roll));
     }

@@ -14,6 +14,7 @@ mod log;
 mod manual;
 mod names;
 mod parser;
+mod patterns;
 mod prompts;
 mod revisions;
 mod scenarios;

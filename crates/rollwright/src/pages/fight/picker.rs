@@ -190,7 +190,11 @@ pub(super) fn circumstances(visit: &Visit, picked: &Picked<'_>) -> Markup {
     let can_cleave = matches!((&picked.source, picked.who.cleave()), (Source::Attack(it), Some((weapon, _))) if it.id == *weapon);
     let spell_ticks =
         if let Source::Cast(known) = picked.source { known.spell.ticks() } else { BTreeSet::new() };
-    let (open, folded) = attack.map(|_| attack_ticks(picked, &spell_ticks)).unwrap_or_default();
+    let is_wielding =
+        |step: &Step| matches!(step, Step::Use(id) if id.as_str().ends_with("weapon"));
+    let swings = attack.is_some() || picked.steps().any(is_wielding);
+    let (open, folded) =
+        if swings { attack_ticks(picked, &spell_ticks) } else { Default::default() };
     // The GM speaks for those who save. One tick would serve an attack roll too.
     let savers = visit.combatants().filter(|it| it.id != picked.who.id && !it.away);
     let inspiring = (visit.is_gm() && picked.has_save() && !picked.has_attack())
@@ -207,8 +211,8 @@ pub(super) fn circumstances(visit: &Visit, picked: &Picked<'_>) -> Markup {
         picked.action().is_none_or(|action| matches!(action.cost(), Cost::Action | Cost::Attack));
     html! {
         div.row {
+            @for id in &open { (own_tick(picked, id)) }
             @if let Some(attack) = attack {
-                @for id in &open { (own_tick(picked, id)) }
                 @if can_cleave || picked.has_flag("cleave") { (flag("cleave", "Cleave: the second attack")) }
                 @if !attack.two_handed.is_empty() { (flag("two-handed", "Two hands")) }
                 @if is_light { (flag("off-hand", off_hand)) }
@@ -220,14 +224,14 @@ pub(super) fn circumstances(visit: &Visit, picked: &Picked<'_>) -> Markup {
                     (flag("near", "Within 5 ft."))
                 }
             }
-            @if attack.is_some() || is_saved_against {
+            @if swings || is_saved_against {
                 (select(picked, "cover", "Cover", std::iter::once((String::new(), "No cover".to_owned())).chain(covers)))
             }
             @if !is_own_turn && takes_turn { (flag("reaction", "As a reaction")) }
             @for id in &spell_ticks { (own_tick(picked, id)) }
             @if let Some(label) = inspiring.flatten() {
                 (tick(picked, "tick", ticks::INSPIRED, &label))
-            } @else if attack.is_none() && picked.has_step(|step| matches!(step, Step::Check(_) | Step::Use(_))) && ticks::can_inspire(picked.who, Tag::Check) {
+            } @else if !swings && picked.has_step(|step| matches!(step, Step::Check(_) | Step::Use(_))) && ticks::can_inspire(picked.who, Tag::Check) {
                 (own_tick(picked, &Id::new(ticks::INSPIRED)))
             }
             @if let Source::Cast(known) = picked.source {

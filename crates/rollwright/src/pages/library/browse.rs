@@ -95,6 +95,7 @@ fn kinds(visit: &Visit, search: &Search) -> Markup {
 fn new_menu(visit: &Visit) -> Markup {
     let links = html! {
         div.library-new {
+            a.button.quiet href=(super::patterns::list_url(visit, None, None)) { "From a pattern…" }
             @for kind in Kind::ALL.iter().filter(|kind| **kind != Kind::Encounter) {
                 a.button.quiet href=(visit.url(&format!("/library/new/{kind}"), &[])) { (edition::kind(visit.table().edition(), *kind)) }
             }

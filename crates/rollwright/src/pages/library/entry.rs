@@ -137,6 +137,7 @@ fn changes(visit: &Visit, shelves: Shelves<'_>, entry: &Entry) -> Markup {
             @if !is_inert(entry) {
                 span.tag { "Automation: " (shelves.automation(entry)) }
             }
+            (super::patterns::link(visit, None, entry))
             a.button href=(link("edit")) { (icon(lu::LuPencil)) "Edit" }
             a.button href=(link("copy")) { (icon(lu::LuCopy)) "Copy" }
             @if is_homebrew {

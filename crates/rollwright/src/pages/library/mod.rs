@@ -5,6 +5,7 @@ mod browse;
 mod editor;
 mod entry;
 mod form;
+pub(super) mod patterns;
 mod saving;
 mod search;
 
@@ -22,6 +23,7 @@ pub(super) fn routes() -> Router<App> {
         .route("/library/{kind}/{id}", get(browse::entry))
         .route("/library/{kind}/{id}/edit", get(editor::edit))
         .route("/library/{kind}/{id}/copy", get(editor::copy))
+        .merge(patterns::routes())
         .route_layer(DefaultBodyLimit::max(editor::BODY))
         .route_layer(from_extractor::<Gm>())
 }

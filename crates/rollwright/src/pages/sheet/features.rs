@@ -7,6 +7,7 @@ use rollwright_rules::{Character, Combatant, Feature};
 use rollwright_script::describe;
 
 use super::{action, change_button, name_of, own_books};
+use crate::pages::library::patterns;
 use crate::pages::{Visit, edition, kit, own_entries, stat_block};
 
 pub(super) fn render(visit: &Visit, it: &Combatant) -> Markup {
@@ -75,6 +76,9 @@ fn features(visit: &Visit, it: &Combatant, sheet: &Character) -> Markup {
                                 @if is_by_name(feature) { (own_books::describing(visit, it, Kind::Feature, &feature.id)) }
                             }
                             @if visit.is_gm() && sheet.features.contains(&feature.id) {
+                                @if let Some(entry) = visit.table().homebrew().entry(Kind::Feature, &feature.id).filter(|it| it.made_from().is_some()) {
+                                    (patterns::link(visit, Some(it.id), entry))
+                                }
                                 (change_button(visit, it, "revoke", &feature.id, "Remove"))
                             }
                         }
@@ -133,7 +137,7 @@ fn granting(visit: &Visit, it: &Combatant, sheet: &Character) -> Markup {
                 button { "Add" }
             }
             (own_entries::text_field(html! {
-                a href=(visit.url("/library/patterns", &[("for", &it.id.0.to_string())])) { "Or fill in a pattern, and the table plays it" }
+                a href=(patterns::list_url(visit, Some(it.id), None)) { "Or fill in a pattern, and the table plays it" }
             }))
             (kit::error_slot())
         }

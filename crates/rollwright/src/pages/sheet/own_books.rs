@@ -6,6 +6,7 @@ use rollwright_rules::words::{Id, Word};
 use rollwright_rules::{Character, Combatant};
 
 use super::{action, name_of};
+use crate::pages::library::patterns;
 use crate::pages::{Visit, kit};
 
 /// Whether a name has no rules behind it.
@@ -45,7 +46,7 @@ pub(super) fn cards(visit: &Visit, it: &Combatant, sheet: &Character) -> Markup 
 /// The GM's form for the text of something that is only a name, and the ways to give it rules.
 pub(super) fn describing(visit: &Visit, it: &Combatant, kind: Kind, id: &Id) -> Markup {
     let entry = visit.shelves_of(it).entry(kind, id);
-    let for_whom = it.id.0.to_string();
+
     html! {
         @if visit.is_gm() && it.character().is_some() && is_only_named(visit, it, kind, id) && (entry.is_some() || kind == Kind::Race) {
             details.fold.describing data-id={ (kind.key()) "-" (id) } {
@@ -56,8 +57,8 @@ pub(super) fn describing(visit: &Visit, it: &Combatant, kind: Kind, id: &Id) -> 
                     (kit::error_slot())
                     div.row {
                         button.small { "Save the text" }
-                        @if kind == Kind::Feature {
-                            a.button.small href=(visit.url("/library/patterns", &[("from", id.as_str()), ("for", &for_whom)])) { "Fill in a pattern" }
+                        @if matches!(kind, Kind::Feature | Kind::Spell | Kind::Subclass) {
+                            a.button.small href=(patterns::list_url(visit, Some(it.id), entry)) { "Fill in a pattern" }
                         }
                         @if matches!(kind, Kind::Feature | Kind::Spell | Kind::Item) {
                             a.button.small href=(visit.url("/import", &[])) { "Paste it from the book" }

@@ -83,10 +83,10 @@ fn spell(visit: &Visit, it: &Combatant, known: &KnownSpell) -> Markup {
     let is_ritual = known.ritual && spell.ritual;
     let classes = it.character().into_iter().flat_map(|sheet| &sheet.classes);
     let classes = classes
+        .filter(|taken| taken.casting(visit.shelves_of(it)).is_some() && known.class.is_some())
         .filter_map(|taken| Some((&taken.class, visit.shelves_of(it).get::<Class>(&taken.class)?)));
-    let (own, others): (Vec<_>, Vec<_>) = classes
-        .filter(|(_, class)| class.casting.is_some() && known.class.is_some())
-        .partition(|(id, _)| known.class.as_ref() == Some(id));
+    let (own, others): (Vec<_>, Vec<_>) =
+        classes.partition(|(id, _)| known.class.as_ref() == Some(id));
     let facts = [
         own.first().filter(|_| !others.is_empty()).map(|(_, class)| class.name.to_lowercase()),
         moves::is_named(known).then(|| spell.name.to_string()),

@@ -56,6 +56,7 @@ impl Validator<'_> {
             ("moves", effect.moves),
             ("on-the-dead", effect.on_the_dead),
             ("tallies", !effect.tallies.is_empty()),
+            ("rolls", !effect.rolls.is_empty()),
             ("weapon", effect.weapon.is_some()),
             ("counts-as", !effect.counts_as.is_empty()),
             ("ability", effect.ability.is_some()),

@@ -24,7 +24,17 @@ impl Validator<'_> {
             Entry::Spell(spell) => self.spell(spell),
             Entry::Item(item) => self.item(item),
             Entry::Class(class) => self.class(class),
-            Entry::Subclass(subclass) => self.refers("class", Kind::Class, [&subclass.class]),
+            Entry::Subclass(subclass) => {
+                self.refers("class", Kind::Class, [&subclass.class]);
+                let class = self.shelves.get::<Class>(&subclass.class);
+                let is_idle =
+                    subclass.casting.is_some() && class.is_some_and(|it| it.casting.is_some());
+                self.require(
+                    !is_idle,
+                    "casting",
+                    "is only for a class that casts no spells itself",
+                );
+            }
             Entry::Race(race) => self.refers("parent", Kind::Race, &race.parent),
             Entry::Background(background) => {
                 self.text("tool", &background.tool, limits::TEXT);
@@ -44,6 +54,10 @@ impl Validator<'_> {
                     band.name.iter().for_each(|name| self.name("creatures.name", name));
                 }
             }
+        }
+        for (blank, text) in entry.made_from().iter().flat_map(|it| &it.blanks) {
+            self.text("made-from", blank, limits::NAME);
+            self.text("made-from", text, limits::TEXT);
         }
         self.ladders(entry);
         let nodes = entry.nodes();

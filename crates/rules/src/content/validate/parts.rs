@@ -70,6 +70,8 @@ impl Validator<'_> {
         self.text("description", &effect.description, limits::TEXT);
         self.when(&effect.so_long_as);
         self.list("tallies", effect.tallies.len());
+        self.untyped("rolls", &effect.rolls);
+        self.refers("class", Kind::Class, &effect.class);
         self.require(
             effect.triggers.iter().all(|it| !it.on.is_empty()),
             "triggers",
@@ -203,6 +205,7 @@ impl Validator<'_> {
             Modifier::CritDice(amount) => self.fixed("crit-dice", amount),
             Modifier::Swings(amount) => self.fixed("swings", amount),
             Modifier::Healing(amount) => self.fixed("healing", amount),
+            Modifier::SetD20(face) => self.fixed("set-d20", face),
             Modifier::MinAc(number) => self.small("min-ac", Some(*number)),
             Modifier::SpellDc(number) => self.small("spell-dc", Some(*number)),
             Modifier::Bonus(bonus) => self.untyped("bonus.amount", &bonus.amount),

@@ -196,6 +196,10 @@ impl ActionSource {
         Some(Self::Move(Arc::clone(profile), index))
     }
 
+    pub(in crate::play) fn is_exclusive(&self) -> bool {
+        matches!(self.kind(), MoveOrSpell::Move(it) if it.action().exclusive)
+    }
+
     /// What people also call a move: `claw` for Claws, or `longsword` for a magic one.
     #[cold]
     pub(super) fn of_loose_name(shelves: Shelves<'_>, actor: &Combatant, id: &Id) -> Option<Self> {

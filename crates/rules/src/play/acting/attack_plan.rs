@@ -26,6 +26,8 @@ pub(super) struct AttackPlan<'a> {
     wield: Option<(Ability, i32)>,
     /// A die that a feature offers in place of the weapon's.
     die: Option<(i32, u16)>,
+    /// Whether that die counts even if it is smaller.
+    is_die_forced: bool,
     /// A type of damage that a feature gives it in place of its own.
     kind: Option<DamageType>,
 }
@@ -57,7 +59,9 @@ impl Wield {
     /// The ability that it offers, with its modifier.
     fn ability_for(&self, wielder: &Combatant, power: &Power) -> Option<(Ability, i32)> {
         let named = self.ability.map(|ability| (ability, wielder.scores().modifier(ability)));
-        named.or(power.ability.map(|ability| (ability, power.modifier)))
+        named
+            .or(power.ability.map(|ability| (ability, power.modifier)))
+            .filter(|_| !self.keeps_ability)
     }
 }
 
@@ -85,6 +89,7 @@ impl<'a> ActionContext<'a> {
             situation,
             wield: None,
             die: None,
+            is_die_forced: false,
             kind: None,
         };
         if let Some(arms) = self.arms {
@@ -168,7 +173,12 @@ impl<'a> ActionContext<'a> {
                 magical |= offer.magical;
                 let scope = attacker.scope(held.power);
                 let dice = scope.terms(&offer.die).map(|(term, count)| (count, term.sides));
-                attack.die = dice.chain(attack.die).max_by_key(|die| twice_mean(*die));
+                let forces_die = offer.forced && !offer.die.is_empty();
+                if forces_die || !attack.is_die_forced {
+                    let rival = attack.die.filter(|_| !forces_die);
+                    attack.die = dice.chain(rival).max_by_key(|die| twice_mean(*die));
+                    attack.is_die_forced = forces_die;
+                }
             },
         );
         attack.situation.tags.extend(magical.then_some(Tag::Magical));
@@ -285,8 +295,9 @@ impl<'a> ActionContext<'a> {
         group.kind = attack.kind.or(group.kind);
         let own =
             group.dice.first().map_or((group.bonus.total, 0), |dice| (dice.count, dice.sides));
-        if let Some((count, sides)) =
-            attack.die.filter(|die| die.1 > 0 && twice_mean(*die) > twice_mean(own))
+        if let Some((count, sides)) = attack
+            .die
+            .filter(|die| die.1 > 0 && (attack.is_die_forced || twice_mean(*die) > twice_mean(own)))
         {
             if group.dice.is_empty() {
                 group.bonus = Breakdown::new(explains);

@@ -197,7 +197,9 @@ impl Play<'_> {
             MoveOrSpell::Move(it) => {
                 let action = it.action();
                 // A zone that is applied to someone else is still due on the one whose turn it is.
-                let was_due = action.due.is_some_and(|due| due != Due::OtherTurn || is_on_active);
+                let was_due = action.due.is_some_and(|due| {
+                    !matches!(due, Due::OtherTurn | Due::AllyTurn) || is_on_active
+                });
                 if (action.once_per_turn || was_due)
                     && in_fight
                     && !self[at].budget.once.contains(&it.id)

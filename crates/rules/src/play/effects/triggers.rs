@@ -78,6 +78,8 @@ pub(in crate::play) struct TriggerResult {
     pub(in crate::play) reduced: i32,
     /// What draws the attack away, and its AC.
     pub(in crate::play) decoy: Option<(Name, i32)>,
+    /// Whether an `exclusive` one has run.
+    is_taken: bool,
 }
 
 /// Where a trigger is kept. It is looked up when its turn comes, since an earlier one may end it.
@@ -299,7 +301,12 @@ impl Play<'_> {
         cue: &Cue<'_>,
         triggered: &mut TriggerResult,
     ) -> Done {
+        let is_exclusive = source.is_exclusive();
+        if is_exclusive && triggered.is_taken {
+            return self.pass_over(at, source, cue);
+        }
         let Some(options) = self.agreed(at, source, cue, false)? else { return Ok(()) };
+        triggered.is_taken |= is_exclusive;
         let with_slot = options.level.and_then(|_| source.with_slot(&self[at]));
         let source = with_slot.as_ref().unwrap_or(source);
         let mut plan = ActionPlan::answering(self.table, at, source, cue, &options)?;
@@ -310,6 +317,18 @@ impl Play<'_> {
         let result = self.deeper(|play| play.perform(&mut plan));
         (self.hurt, self.rolling.is_reacting) = (hurt, was_reacting);
         result
+    }
+
+    /// Says so if a second `exclusive` trigger was wanted, without asking anything new.
+    #[cold]
+    fn pass_over(&mut self, at: At, source: &ActionSource, cue: &Cue<'_>) -> Done {
+        let definition = source.definition();
+        let is_known = !(definition.asks || definition.cost == Cost::Reaction)
+            || (cue.moment == Moment::Hitting && self.host.is_guided());
+        if self.listens && is_known && self.agreed(at, source, cue, false)?.is_some() {
+            self.note(at, definition.name, "it is not used, since only one of its kind can be");
+        }
+        Ok(())
     }
 
     /// How a trigger is to be used, if it applies, can be paid for, and its holder wants it.

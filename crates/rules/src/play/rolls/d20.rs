@@ -134,8 +134,10 @@ impl Play<'_> {
             ..RollFor::number(d20.roller, d20.purpose.label())
         };
         let d20s = (if test.mode == Mode::Normal { 1 } else { 2 }, 20);
+        // One who calls totals is asked for this one too, since the app may not know their bonus.
+        let d20s = Some(d20s).filter(|_| test.set_d20.is_none() || self[d20.roller].calls);
         let dice: Vec<_> =
-            [d20s].into_iter().chain(test.riders.iter().map(|it| (it.count, it.sides))).collect();
+            d20s.into_iter().chain(test.riders.iter().map(|it| (it.count, it.sides))).collect();
         let call = self.begin_roll(what, &dice, test.bonus.total)?;
         let (total, outcome) = (call.total.filter(|_| !test.is_settled()), call.outcome);
         if d20.is_own && !call.settles_test() {
@@ -202,7 +204,13 @@ impl Play<'_> {
         if let (Some(name), None, None) = (&test.succeeds, &test.fails, called) {
             roll.overruled = Some((name.clone(), true));
         } else if test.fails.is_none() && called.is_none() {
-            self.throw_d20s(d20, test, test.mode, &mut roll)?;
+            match test.set_d20.map(u16::from) {
+                None => self.throw_d20s(d20, test, test.mode, &mut roll)?,
+                Some(value) => {
+                    roll.natural = value;
+                    roll.d20s.extend(self.listens.then_some(Face { sides: 20, value, kept: true }));
+                }
+            }
             test.riders.iter().try_for_each(|it| self.throw_rider(d20.roller, it, &mut roll))?;
         }
         Ok(roll)

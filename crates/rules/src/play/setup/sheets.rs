@@ -176,8 +176,8 @@ fn ensure_givers(
             continue;
         }
         let class = shelves.find::<Class>(id)?;
-        let is_taken = sheet.classes.iter().any(|taken| taken.class.is_of(&class.name));
-        if !is_taken || class.casting.is_none() {
+        let taken = sheet.classes.iter().find(|taken| taken.class.is_of(&class.name));
+        if taken.is_none_or(|taken| taken.casting(shelves).is_none()) {
             let rule = "is not one of that character's spellcasting classes";
             return Err(Refusal::rule(&class.name, rule).into());
         }

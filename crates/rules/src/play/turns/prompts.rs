@@ -110,12 +110,15 @@ fn due(
 ) -> Option<Prompt> {
     let is_own_place = |lair| place.who == it.id && place.lair == lair;
     let foe = table.active().filter(|foe| !place.lair && foe.side != it.side && foe.life.is_up());
+    let ally =
+        table.active().filter(|ally| !place.lair && ally.side == it.side && !ally.life.is_dead());
     let (is_due, on) = match action.action().due {
         _ if it.budget.once.contains(&action.id) => (false, None),
         Some(Due::Death) => (it.life.is_dead(), None),
         _ if !it.life.is_up() => (false, None),
         Some(Due::OwnTurn) => (is_own_place(false), None),
         Some(Due::OtherTurn) => (foe.is_some(), foe.map(|foe| foe.id)),
+        Some(Due::AllyTurn) => (ally.is_some(), ally.map(|ally| ally.id)),
         None if action.cost == Cost::Lair => (is_own_place(true), None),
         None => (place.who != it.id, None),
     };

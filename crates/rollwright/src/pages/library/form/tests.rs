@@ -91,6 +91,15 @@ fn every_built_in_entry_comes_through_its_form_unchanged() {
 }
 
 #[test]
+fn what_a_pattern_made_comes_through_its_form_unchanged() {
+    let named = [("name".to_owned(), "Knack".to_owned())].into();
+    for pattern in rollwright_library::patterns::ALL {
+        let entry = pattern.fill(shelves(), None, &named).entry.expect(pattern.key);
+        assert_eq!(Draft::of(&entry).post(&[]).checked().ok(), Some(entry));
+    }
+}
+
+#[test]
 fn the_keys_of_2024_have_inputs() {
     let shelves = shelves().in_campaign(Edition::Of2024);
     let typed: [(&str, &[&str]); 6] = [

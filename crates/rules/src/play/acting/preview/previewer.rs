@@ -1,7 +1,9 @@
 //! What is known while an action's steps are followed for one target.
 
+use std::sync::Arc;
+
 use crate::combatant::{Chip, CombatantId, Serial};
-use crate::content::{Clause, Formula, Guarded, Library, Stat, Step, Traits, When};
+use crate::content::{Clause, Effect, Formula, Guarded, Library, Stat, Step, Traits, When};
 use crate::play::acting::context::ActionContext;
 use crate::play::{At, Blow, LeftOut, Prospect};
 use crate::table::Table;
@@ -81,6 +83,33 @@ impl<'a> Previewer<'a> {
             self.prospect.leave_out(prospect.left_out);
         }
         result
+    }
+
+    /// Follows something while whoever acts holds a chip.
+    pub(super) fn with_lent<'c>(
+        &mut self,
+        context: &mut ActionContext<'c>,
+        effect: &Arc<Effect>,
+        follow: impl FnOnce(&mut Previewer<'_>, &mut ActionContext<'c>),
+    ) {
+        let mut table = self.table.clone();
+        let chip = Chip {
+            origin: context.origin.clone(),
+            source: Some(table.combatants[context.credit].id),
+            power: context.power,
+            choice: context.choice.cloned(),
+            ..Chip::new(table.issue(), context.name.clone(), Arc::clone(effect))
+        };
+        table.change(self.library, context.actor).chips.push(chip);
+        let mut lent = Previewer {
+            depth: self.depth,
+            is_branch: self.is_branch,
+            spent: std::mem::take(&mut self.spent),
+            earlier: self.earlier.clone(),
+            ..Previewer::new(self.library, &table, self.at, &mut *self.prospect)
+        };
+        follow(&mut lent, context);
+        (self.spent, self.earlier) = (lent.spent, lent.earlier);
     }
 
     /// The steps of one outcome of a roll. `hurts` says whether that outcome deals damage first.

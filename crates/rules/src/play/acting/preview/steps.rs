@@ -26,6 +26,10 @@ impl Previewer<'_> {
         steps: &[Guarded<Step>],
         targets: &[At],
     ) {
+        if let Some((effect, attacks)) = lent_for_attack(steps) {
+            return self
+                .with_lent(context, effect, |lent, context| lent.steps(context, attacks, targets));
+        }
         for Guarded { what, when } in steps {
             if self.prospect.trials.len() > limits::LIST {
                 return self.leave_out("the last of its many rolls");
@@ -258,5 +262,19 @@ impl Previewer<'_> {
         self.depth += 1;
         self.steps(&mut used.context, used.definition.steps, &reached);
         self.depth -= 1;
+    }
+}
+
+/// A chip that the user holds only for the steps between its giving and its removal, with those steps.
+fn lent_for_attack(steps: &[Guarded<Step>]) -> Option<(&Arc<Effect>, &[Guarded<Step>])> {
+    fn on_self(step: &Guarded<Step>) -> Option<&Step> {
+        let Step::ToSelf(inner) = &step.what else { return None };
+        let [only] = &inner[..] else { return None };
+        (step.when.is_empty() && only.when.is_empty()).then_some(&only.what)
+    }
+    let [first, between @ .., last] = steps else { return None };
+    match (on_self(first)?, on_self(last)?) {
+        (Step::Apply(EffectRef::Inline(effect)), Step::RemoveMine(_)) => Some((effect, between)),
+        _ => None,
     }
 }

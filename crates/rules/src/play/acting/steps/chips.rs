@@ -60,6 +60,11 @@ impl Play<'_> {
             secrecy: self.secrecy(Some(context.credit), context.secrecy),
             ..Chip::default()
         };
+        if !effect.rolls.is_empty() {
+            chip.power.tally =
+                self.roll_for(context, &effect.rolls)?.clamp(0, u8::MAX.into()) as u8;
+            chip.name = format!("{:.90} {}", chip.name, chip.power.tally).into();
+        }
         let is_cast = chip.power.slot > 0 || chip.tags.contains(Tag::Cantrip);
         if !is_cast || (context.is_instant && effect.until.is_none()) {
             // What an instant spell or a creature's spell attack leaves is no spell to dispel.
