@@ -19,6 +19,7 @@ mod library;
 mod lookup;
 mod network;
 mod page;
+mod patterns;
 mod phones;
 mod races;
 mod real_table;
