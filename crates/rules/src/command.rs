@@ -42,6 +42,9 @@ pub enum Command {
     /// Brings in records from elsewhere, after checking them. Combatants get new ids, and keep
     /// their ties to one another; a scene's fight is taken only if none is running.
     Import(Vec<Record>),
+    /// As `Import`, but a player's character takes the place of one of its name. That one keeps its
+    /// id, its wounds, its chips and what it has spent, and gets the new sheet and inventory.
+    Reimport(Vec<Record>),
     /// Several commands as one, named `label` for undo.
     Batch { label: Name, commands: Vec<Command> },
     /// Adds `count` of an item to an inventory.

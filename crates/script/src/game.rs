@@ -104,21 +104,23 @@ impl Game {
                     ..saying(outlooks.iter().map(|it| crate::outlook_line(it, table)).collect())
                 }
             }
-            Statement::Import { path, replace } => {
-                let failed =
-                    |cause: &dyn ToString| Error::new(format!("{path}: {}", cause.to_string()));
-                let mut bytes = Vec::new();
-                std::fs::File::open(self.folder.join(&path))
-                    .and_then(|file| {
-                        file.take(import::MOST_BYTES as u64 + 1).read_to_end(&mut bytes)
-                    })
-                    .map_err(|cause| failed(&cause))?;
-                let import =
-                    import::read_with(&bytes, table, library).map_err(|cause| failed(&cause))?;
-                let events = self.submit(import.command(replace).into())?.events;
-                Told { events, ..saying(import.report(replace)) }
-            }
+            Statement::Import { path, replace } => self.import(&path, replace, false)?,
+            Statement::Reimport { path, replace } => self.import(&path, replace, true)?,
         })
+    }
+
+    fn import(&mut self, path: &str, replace: bool, update: bool) -> Result<Told, Error> {
+        let failed = |cause: &dyn ToString| Error::new(format!("{path}: {}", cause.to_string()));
+        let mut bytes = Vec::new();
+        std::fs::File::open(self.folder.join(path))
+            .and_then(|file| file.take(import::MOST_BYTES as u64 + 1).read_to_end(&mut bytes))
+            .map_err(|cause| failed(&cause))?;
+        let mut import = import::read_with(&bytes, self.session.table(), self.session.library())
+            .map_err(|cause| failed(&cause))?;
+        import.update = update;
+        let events = self.submit(import.command(replace).into())?.events;
+        let lines = import.report(replace).into_iter().map(Line::plain).collect();
+        Ok(Told { events, lines, ..Told::default() })
     }
 
     /// The open questions. In a strict game, a die that no line has given yet is not one.

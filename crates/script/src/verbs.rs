@@ -81,7 +81,7 @@ pub const VERBS: &[Verb] = &[
     verb("rule", "RULE on|off", "Sets a table rule, or all of them with as-printed", ""),
     verb("edition", "2014|2024", "Sets the rules that the campaign plays", ""),
     verb("example", "", "Loads the example party and its encounters", ""),
-    verb("import", "FILE", "Reads a file into the table or its library", "replace"),
+    verb("import", "FILE", "Reads a file into the table or its library", "replace update"),
 ];
 
 impl Verb {

@@ -50,7 +50,8 @@ pub enum ImportError {
     Malformed { line: usize, message: String },
     #[error(
         "no known format: {found}. Known formats are stat blocks as text or markdown, Campaign Builder, \
-         Open5e, 5e-database, Improved Initiative, D&D Beyond, and Rollwright's exports and content files"
+         Open5e, 5e-database, Improved Initiative, D&D Beyond, 5etools JSON, Fantasy Statblocks, \
+         Fight Club 5, and Rollwright's exports and content files"
     )]
     Unknown { found: String },
     #[error(
@@ -61,4 +62,11 @@ pub enum ImportError {
     TooBroken(Remark),
     #[error("nothing could be imported. {0}")]
     Nothing(Remark),
+    #[error("this is a file of {program}, which is not read. {way_round}")]
+    Unread { program: &'static str, way_round: &'static str },
+    #[error(
+        "D&D Beyond sent a refusal and no character. Have its player set Character Privacy to \
+         Public, on the Home tab of the character builder, and save the JSON again"
+    )]
+    Private,
 }

@@ -26,6 +26,12 @@ pub enum Format {
     DndBeyond,
     /// Spells, feats, features or magic items as text or markdown, with any stat blocks among them.
     Entries,
+    /// Creatures and spells in the JSON of 5etools.
+    FiveEtools,
+    /// Creatures of Obsidian's Fantasy Statblocks.
+    FantasyStatblocks,
+    /// A compendium of Fight Club 5.
+    FightClub,
 }
 
 impl fmt::Display for Format {
@@ -41,6 +47,9 @@ impl fmt::Display for Format {
             Self::SrdDatabase => "5e-database",
             Self::ImprovedInitiative => "Improved Initiative",
             Self::DndBeyond => "D&D Beyond",
+            Self::FiveEtools => "5etools JSON",
+            Self::FantasyStatblocks => "Fantasy Statblocks",
+            Self::FightClub => "Fight Club 5",
         })
     }
 }

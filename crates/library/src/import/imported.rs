@@ -9,7 +9,7 @@ use rollwright_rules::content::{
 use rollwright_rules::words::{Edition, Id, Name, Word};
 use rollwright_rules::{Character, Combatant, CombatantId, Life, Scene, Sheet, Table, limits};
 
-use super::editions;
+use super::{editions, namesakes};
 use super::error::{ImportError, MOST_ENTRIES, Remark};
 use super::format::Format;
 use super::pattern::{self, capture, pattern};
@@ -291,6 +291,7 @@ impl<'a> Imported<'a> {
         let is_read = !matches!(format, Format::Export | Format::ContentFile);
         let reading = |entry| Reading::of(entry, self.built_in()).filter(|_| is_read);
         let readings = entries.iter().filter_map(reading).collect();
+        let namesakes = namesakes::remarks(self.table, &self.combatants);
         let Self { combatants, scene, repairs, skipped, .. } = self;
         Ok(Import {
             format,
@@ -304,6 +305,8 @@ impl<'a> Imported<'a> {
             built_in,
             editions,
             readings,
+            namesakes,
+            update: false,
         })
     }
 

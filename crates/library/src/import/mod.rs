@@ -20,17 +20,23 @@
 //! # Ok::<(), import::ImportError>(())
 //! ```
 
+mod based;
 mod campaign_builder;
 mod dndbeyond;
 mod editions;
 mod error;
 mod feature;
+mod fantasy_statblocks;
+mod fields;
+mod fight_club;
+mod five_etools;
 mod format;
 mod imported;
 mod improved_initiative;
 mod item;
 mod json;
 mod markdown;
+mod namesakes;
 mod native;
 mod open5e;
 mod pasted;
@@ -44,6 +50,7 @@ mod spell;
 mod srd_database;
 mod stat_block;
 mod stat_text;
+mod unread;
 
 use std::borrow::Cow;
 

@@ -35,6 +35,10 @@ pub struct Import {
     pub editions: Vec<Remark>,
     /// What will be automatic and what stays a note, for each entry that was read from rules text.
     pub readings: Vec<Reading>,
+    /// The characters whose names are at the table already, each with what an update would change.
+    pub namesakes: Vec<Remark>,
+    /// Whether those are to be updated. Unless the caller sets this, they come in as new ones.
+    pub update: bool,
 }
 
 impl Import {
@@ -42,12 +46,12 @@ impl Import {
     pub fn command(&self, replace: bool) -> Command {
         let entries = self.taken(replace).cloned().map(Record::Entry);
         let combatants = self.combatants.iter().cloned().map(Box::new).map(Record::Combatant);
-        Command::Import(
-            entries.chain(combatants).chain(self.scene.clone().map(Record::Scene)).collect(),
-        )
+        let records = entries.chain(combatants).chain(self.scene.clone().map(Record::Scene));
+        if self.update { Command::Reimport(records.collect()) } else { Command::Import(records.collect()) }
     }
 
-    pub(super) fn taken(&self, replace: bool) -> impl Iterator<Item = &Entry> {
+    /// The entries that the command stores.
+    pub fn taken(&self, replace: bool) -> impl Iterator<Item = &Entry> {
         let key = |entry: &Entry| (entry.kind(), entry.id());
         let kept: BTreeSet<_> = self.clashes.iter().filter(|_| !replace).map(key).collect();
         self.entries.iter().filter(move |entry| !kept.contains(&key(entry)))

@@ -11,6 +11,7 @@ use super::pattern::{pattern, straightened};
 use super::{
     campaign_builder, dndbeyond, improved_initiative, native, open5e, pasted, srd_database,
 };
+use super::{fantasy_statblocks, fight_club, five_etools, unread};
 
 /// The most lines of a title above JSON.
 const TITLE_LINES: usize = 5;
@@ -27,6 +28,16 @@ pub(super) fn read(text: &str, imported: &mut Imported<'_>) -> Result<Format, Im
     let is_title = |&at: &usize| {
         text[..at].lines().filter(|line| !line.trim().is_empty()).nth(TITLE_LINES).is_none()
     };
+    let pieces = fantasy_statblocks::pieces(text);
+    if !pieces.is_empty() {
+        return fantasy_statblocks::read(text, &pieces, imported)
+            .map(|()| Format::FantasyStatblocks);
+    }
+    let xml = pattern!(r"(?mi)^[ \t]*(<(?:\?xml|compendium|monster>|spell>|!doctype compendium))");
+    if let Some(at) = xml.captures(text).and_then(|it| Some(it.get(1)?.start())).filter(is_title) {
+        let lines_above = text[..at].matches('\n').count();
+        return fight_club::read(&text[at..], lines_above, imported).map(|()| Format::FightClub);
+    }
     let header = pattern!(r"(?mi)^[ \t]*\[\[[ \t]*[a-z]+[ \t]*\]\][ \t]*(?:#|\r?$)")
         .find(text)
         .map(|it| it.start());
@@ -35,7 +46,9 @@ pub(super) fn read(text: &str, imported: &mut Imported<'_>) -> Result<Format, Im
     }
     if let Some(at) = opening.filter(is_title) {
         let lines_above = text[..at].matches('\n').count();
-        return read_json(Json(&parse(text[at..].trim_end(), lines_above)?), imported);
+        let parsed = parse(text[at..].trim_end(), lines_above)
+            .map_err(|error| unread::of_lines(&text[at..]).unwrap_or(error));
+        return read_json(Json(&parsed?), imported);
     }
     if let Ok(value) = serde_json::from_str(text) {
         return Err(unknown(Json(&value)));
@@ -69,6 +82,12 @@ fn read_json(file: Json<'_>, imported: &mut Imported<'_>) -> Result<Format, Impo
     if improved_initiative::is_export(file) {
         return improved_initiative::export(file, imported).map(|()| Format::ImprovedInitiative);
     }
+    if five_etools::is_file(file) {
+        return five_etools::read(file, imported).map(|()| Format::FiveEtools);
+    }
+    if fantasy_statblocks::is_json(file) {
+        return fantasy_statblocks::read_json(file, imported).map(|()| Format::FantasyStatblocks);
+    }
     // A list, one of Open5e's pages or sets, or a lone record.
     let list =
         [file, file.at("results"), file.at("creatures")].into_iter().find(|it| it.0.is_array());
@@ -77,6 +96,9 @@ fn read_json(file: Json<'_>, imported: &mut Imported<'_>) -> Result<Format, Impo
         _ => vec![file],
     };
     let Some((format, _)) = records.iter().copied().find_map(reader) else {
+        if let Some(refusal) = unread::refusal(file) {
+            return Err(refusal);
+        }
         return match campaign_builder::is_file(file) {
             true => campaign_builder::read(file, imported).map(|()| Format::CampaignBuilder),
             false => {

@@ -8,6 +8,7 @@ use rollwright_rules::words::Word;
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use super::error::Remark;
 use super::preview::Import;
 
 impl Import {
@@ -45,7 +46,15 @@ impl Import {
                 own.name()
             ),
         };
+        let namesake = |it: &Remark| match self.update {
+            true => format!("Updated {it}."),
+            false => format!(
+                "{} is already at the table, so this is a second one; import with update to keep only one.",
+                it.subject
+            ),
+        };
         std::iter::once(format!("Imported {brought} from {}.", self.format))
+            .chain(self.namesakes.iter().map(namesake))
             .chain(self.editions.iter().map(|edition| format!("{edition}.")))
             .chain(self.repairs.iter().map(|repair| format!("Repaired {repair}.")))
             .chain(self.skipped.iter().map(|skipped| format!("Skipped {skipped}.")))
@@ -108,6 +117,7 @@ impl Import {
             "skipped": self.skipped.iter().map(ToString::to_string).collect::<Value>(),
             "readings": self.readings,
             "replaces_built_in": self.built_in.iter().map(|it| it.name().as_str()).collect::<Value>(),
+            "at_the_table": self.namesakes.iter().map(|it| it.subject.as_str()).collect::<Value>(),
             "clashes": self.clashes.iter().map(|it| it.name().as_str()).collect::<Value>(),
         })
     }

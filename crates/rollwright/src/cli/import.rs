@@ -20,6 +20,7 @@ use crate::store::{self, Folder, StoreError};
 #[command(after_help = "Examples:
   rollwright import monsters.json statblock.txt
   rollwright import campaign.json --data ./games
+  rollwright import wren.json --update
   rollwright import monsters.json --dry-run --json")]
 pub(super) struct Import {
     /// Files in any format that Rollwright reads; - is standard input
@@ -30,6 +31,9 @@ pub(super) struct Import {
     /// Overwrite your own entries of the same names
     #[arg(long)]
     replace: bool,
+    /// Update the characters that are already at the table, keeping their seats and wounds
+    #[arg(long)]
+    update: bool,
     /// Store nothing, and only say what the files hold
     #[arg(long)]
     dry_run: bool,
@@ -70,7 +74,8 @@ impl Import {
     /// Plays every import in memory, so that one bad file stores none of them.
     fn rehearse(&self, session: &mut Session) -> anyhow::Result<Vec<formats::Import>> {
         let mut play = |file: &Path| -> anyhow::Result<_> {
-            let import = read_with(&contents(file)?, session.table(), session.library())?;
+            let mut import = read_with(&contents(file)?, session.table(), session.library())?;
+            import.update = self.update;
             if import.is_campaign {
                 *session = Session::new(Arc::clone(session.library()));
             }
@@ -121,6 +126,7 @@ fn join(mut all: formats::Import, next: formats::Import) -> formats::Import {
     all.skipped.extend(next.skipped);
     all.clashes.extend(next.clashes);
     all.built_in.extend(next.built_in);
+    all.namesakes.extend(next.namesakes);
     all.editions.extend(next.editions);
     all
 }

@@ -21,6 +21,8 @@ pub(super) struct How {
     dry_run: bool,
     /// Overwrite your own entries of the same names.
     replace: bool,
+    /// Update the characters that are already at the table, keeping their seats and wounds.
+    update: bool,
     /// What to call the new campaign, if the file is a whole one.
     name: Option<String>,
 }
@@ -54,9 +56,10 @@ pub(super) async fn import(
     how: Result<Query<How>, QueryRejection>,
     file: Bytes,
 ) -> Result<Json<Imported>, Denial> {
-    let Query(How { dry_run, replace, name }) =
+    let Query(How { dry_run, replace, update, name }) =
         how.map_err(|it| Denial::Mistake(it.body_text()))?;
-    let import = app.read_import(&gm, file.into()).await?;
+    let mut import = app.read_import(&gm, file.into()).await?;
+    import.update = update;
     if !dry_run {
         app.store_import(&gm, &import, name.as_deref().unwrap_or("Imported campaign"), replace)
             .await?;

@@ -152,7 +152,8 @@ impl Play<'_> {
             C::DeleteEntry { kind, id } => self.delete_entry(*kind, id),
             C::RenameEntry { from, entry } => self.rename_entry(from, entry),
             C::Update { who, entry } => self.update(&self.all(who)?, entry.as_ref()),
-            C::Import(records) => self.import(records),
+            C::Import(records) => self.import(records, false),
+            C::Reimport(records) => self.import(records, true),
             C::Batch { commands, .. } => {
                 self.deeper(|play| commands.iter().try_for_each(|it| play.command(it)))
             }

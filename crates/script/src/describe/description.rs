@@ -33,7 +33,7 @@ pub struct Description {
 }
 
 /// Paragraphs under a heading.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Section {
     /// The heading, such as `Actions`. It can be empty.
@@ -43,7 +43,7 @@ pub struct Section {
 }
 
 /// A text with a name in front.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Paragraph {
     /// The name or label. It can be empty.

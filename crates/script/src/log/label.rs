@@ -52,7 +52,7 @@ pub fn label(played: &Played) -> String {
             format!("Restore {}", id.title())
         }
         Command::DeleteEntry { id, .. } => format!("Delete {}", id.title()),
-        Command::Import(_) => "Import".to_owned(),
+        Command::Import(_) | Command::Reimport(_) => "Import".to_owned(),
         Command::Batch { label, .. } => label.to_string(),
         Command::Give { who, item, .. } => {
             format!("Give {}{}", title(item), clause("to", name(who)))

@@ -46,6 +46,13 @@ pub enum Statement {
         /// Whether the GM's own entries give way.
         replace: bool,
     },
+    /// `import FILE update`, which updates the characters that are already at the table.
+    Reimport {
+        /// The path as it was written.
+        path: String,
+        /// Whether the GM's own entries give way.
+        replace: bool,
+    },
 }
 
 /// Reads one line.
@@ -76,7 +83,12 @@ fn statement(verb: &Verb, words: &mut Words, context: &Context<'_>) -> Result<St
         "show" => Ok(Statement::Show(context.one(words)?.id)),
         "import" => {
             let replace = words.last_flag("replace", 1);
-            Ok(Statement::Import { path: words.rest("a file")?, replace })
+            let update = words.last_flag("update", 1);
+            let path = words.rest("a file")?;
+            Ok(match update {
+                true => Statement::Reimport { path, replace },
+                false => Statement::Import { path, replace },
+            })
         }
         "odds" => {
             let is_rolled = |verb: &Verb| {

@@ -1,7 +1,9 @@
 //! Importing a file or pasted text, in two steps: it is read and shown, and stored once confirmed.
 
+mod arrived;
 mod preview;
 mod readings;
+mod sheet;
 
 use std::sync::Arc;
 
@@ -13,8 +15,6 @@ use axum::{Extension, Form, Router};
 use icondata_lu as lu;
 use maud::{Markup, html};
 use rollwright_library::import::{Import, ImportError, MOST_BYTES, MOST_ENTRIES};
-use rollwright_rules::content::Entry;
-use rollwright_rules::words::Word;
 use tokio::sync::Mutex;
 
 use super::Visit;
@@ -24,23 +24,35 @@ use super::reply::FormReply;
 use super::shell::{self, Tab};
 use crate::app::{App, Gm};
 use crate::store::new_key;
+use arrived::Arrived;
 use preview::Upload;
 
-const SOURCES: [(&str, &str); 7] = [
+const SOURCES: [(&str, &str); 10] = [
     ("Stat blocks", "Text from a PDF or a web page, or the markdown of Homebrewery and GM Binder."),
     (
         "Spells, feats, features and magic items",
         "Text from a book, a wiki or D&D Beyond, or markdown. Several can be in one paste.",
     ),
-    ("D&D Beyond", "A character's JSON."),
+    ("D&D Beyond", "The JSON of a public character. Bring it again to update the character."),
+    ("5etools", "Creatures and spells, as JSON."),
+    ("Fantasy Statblocks", "Creatures as YAML, bare or in an Obsidian note."),
+    ("Fight Club 5", "The creatures and spells of an XML compendium."),
     ("Improved Initiative", "A stat block, or the full export."),
     ("Open5e and 5e-database", "Creatures, spells and equipment, as JSON."),
     ("Campaign Builder", "A library, or a campaign with its running fight."),
     ("Rollwright", "An exported campaign or library, or a content file."),
 ];
 
-/// What was read last, which waits in memory until it is confirmed or dropped.
-type Waiting = Extension<Arc<Mutex<Option<Upload>>>>;
+/// What is kept in memory of the last import.
+#[derive(Default)]
+struct Desk {
+    /// What was read, until it is confirmed or dropped.
+    upload: Option<Upload>,
+    /// What was stored.
+    arrived: Option<Arrived>,
+}
+
+type Waiting = Extension<Arc<Mutex<Desk>>>;
 
 pub(super) fn routes() -> Router<App> {
     Router::new()
@@ -52,7 +64,10 @@ pub(super) fn routes() -> Router<App> {
 
 async fn page(visit: Visit, _: Gm, waiting: Waiting, Query(query): Query<Fields>) -> Markup {
     let (visit, waiting) = (&visit, waiting.lock().await);
-    let upload = waiting.as_ref().filter(|it| it.token == field(&query, "preview"));
+    if let Some(arrived) = waiting.arrived.as_ref().filter(|it| it.token == field(&query, "done")) {
+        return shell::page(visit, Tab::Library, "Imported", arrived.render(visit));
+    }
+    let upload = waiting.upload.as_ref().filter(|it| it.token == field(&query, "preview"));
     let main = html! {
         header.lead-in {
             h1 { "Import" }
@@ -113,13 +128,13 @@ async fn read(visit: Visit, gm: Gm, waiting: Waiting, form: Multipart) -> FormRe
     };
     let token = new_key();
     let url = visit.url("/import", &[("preview", &token)]);
-    *waiting.lock().await = Some(Upload { token, file_name, bytes, import });
+    waiting.lock().await.upload = Some(Upload { token, file_name, bytes, import });
     FormReply::default().then(url)
 }
 
 async fn confirm(visit: Visit, gm: Gm, waiting: Waiting, Form(fields): Form<Fields>) -> FormReply {
     let mut waiting = waiting.lock().await;
-    let Some(upload) = waiting.as_mut().filter(|it| it.token == field(&fields, "preview")) else {
+    let Some(upload) = waiting.upload.as_mut().filter(|it| it.token == field(&fields, "preview")) else {
         return FormReply::error("this preview is no longer open; bring the file again");
     };
     // The GM may have made an entry since the preview, and has not agreed to lose that one.
@@ -127,33 +142,33 @@ async fn confirm(visit: Visit, gm: Gm, waiting: Waiting, Form(fields): Form<Fiel
         Ok(import) => import,
         Err(denial) => return denial.into(),
     };
-    if std::mem::replace(&mut upload.import, import).clashes != upload.import.clashes {
+    let shown = std::mem::replace(&mut upload.import, import);
+    if shown.clashes != upload.import.clashes {
         visit.app.announce();
         return FormReply::error("your library has changed; look at the preview again");
     }
+    let names = |import: &Import| -> Vec<String> {
+        import.namesakes.iter().map(|it| it.subject.clone()).collect()
+    };
+    if names(&shown) != names(&upload.import) {
+        visit.app.announce();
+        return FormReply::error("the party has changed; look at the preview again");
+    }
+    upload.import.update = field(&fields, "namesakes") == "update";
     let (import, replace) = (&upload.import, field(&fields, "clashes") == "replace");
+    let before = visit.view_now();
     if let Err(denial) = visit.app.store_import(&gm, import, field(&fields, "name"), replace).await
     {
         return denial.into();
     }
-    let summary = import.report(replace).into_iter().next().unwrap_or_default();
-    let outcome = FormReply::default().saying(summary).then(visit.url(&destination(import), &[]));
-    *waiting = None;
+    let arrived = Arrived::of(import, replace, &before.table, &visit.view_now().table);
+    let url = if import.is_campaign { visit.url("/", &[]) } else { arrived.address(&visit) };
+    let outcome = FormReply::default().saying(arrived.summary.clone()).then(url);
+    *waiting = Desk { upload: None, arrived: Some(arrived) };
     outcome
 }
 
 async fn cancel(visit: Visit, _: Gm, waiting: Waiting, Form(fields): Form<Fields>) -> FormReply {
-    waiting.lock().await.take_if(|it| it.token == field(&fields, "preview"));
+    waiting.lock().await.upload.take_if(|it| it.token == field(&fields, "preview"));
     FormReply::default().then(visit.url("/import", &[]))
-}
-
-/// The page that shows what came in.
-fn destination(import: &Import) -> String {
-    match &import.entries[..] {
-        _ if import.is_campaign => "/".to_owned(),
-        _ if !import.combatants.is_empty() => "/party".to_owned(),
-        [Entry::Encounter(_)] => "/encounters".to_owned(),
-        [entry] => format!("/library/{}/{}", entry.kind().key(), entry.id()),
-        _ => "/library".to_owned(),
-    }
 }

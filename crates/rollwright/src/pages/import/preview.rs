@@ -12,7 +12,7 @@ use rollwright_script::describe;
 use crate::pages::{Visit, edition, kit, stat_block};
 
 /// The most entries that are shown whole, to be held against their source.
-const IN_FULL: usize = 3;
+pub(super) const IN_FULL: usize = 3;
 
 /// A file or a text that has been read, and not stored yet.
 pub(super) struct Upload {
@@ -30,7 +30,10 @@ pub(super) fn render(visit: &Visit, upload: &Upload) -> Markup {
         div #proposal.stack data-id=(upload.token) {
             (decision(visit, upload))
             div.halves {
-                @if (1..=IN_FULL).contains(&import.entries.len()) {
+                @if let Some(sheets) = super::sheet::render(visit, import) {
+                    div { (arrivals(visit, import)) (changes(import)) }
+                    div { (sheets) }
+                } @else if (1..=IN_FULL).contains(&import.entries.len()) {
                     div { (arrivals(visit, import)) (changes(import)) }
                     div { @for entry in &import.entries { (in_full(visit, entry)) } }
                 } @else {
@@ -71,8 +74,23 @@ fn decision(visit: &Visit, upload: &Upload) -> Markup {
                     button formaction=(visit.url("/import/cancel", &[])) formnovalidate { "Cancel" }
                 }
             }
+            @if !import.namesakes.is_empty() { (namesakes(&import.namesakes)) }
             @if !import.clashes.is_empty() { (clashes(&import.clashes)) }
             (kit::error_slot())
+        }
+    }
+}
+
+fn namesakes(all: &[Remark]) -> Markup {
+    html! {
+        div.notice role="radiogroup" aria-labelledby="seated" {
+            p #seated { b { "Already at the table. An update changes:" } }
+            div.scrolls.short tabindex="0" { @for it in all { p { span.name { (it.subject) } ": " (it.message) } } }
+            label.check {
+                input type="radio" name="namesakes" value="update" checked;
+                "Update, and keep its seat, its turn, its wounds and what it has spent"
+            }
+            label.check { input type="radio" name="namesakes" value="add"; "Add as a second character" }
         }
     }
 }

@@ -46,7 +46,10 @@ fn library(visit: &Visit, search: &Search, open: Option<&Entry>) -> Markup {
             header.library-head {
                 h1 { "Library" }
                 (kinds(visit, search))
-                (new_menu(visit))
+                div.row {
+                    a.button href=(visit.url("/import", &[])) { (icon(lu::LuFileUp)) "Import" }
+                    (new_menu(visit))
+                }
             }
             (filters(visit, search))
             div.library-results data-id=(url(visit, search, &[])) {

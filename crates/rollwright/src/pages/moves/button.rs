@@ -208,7 +208,8 @@ fn needs_choices(action: &Action) -> bool {
         || action.spend.as_ref().is_some_and(|it| it.any || it.pool.is_none())
 }
 
-fn gist(preview: &Preview) -> String {
+/// The bonus or the DC, and the dice.
+pub(in crate::pages) fn gist(preview: &Preview) -> String {
     let Some(prospect) = preview.prospects.first() else { return String::new() };
     let mut signs = Vec::new();
     if let Some(trial) = prospect.trials.first() {

@@ -10,7 +10,7 @@ use rollwright_rules::content::{Cost, Deed, Group, Step, Targets};
 use rollwright_rules::{Combatant, KnownSpell, Move};
 
 use super::{Visit, kit};
-pub(super) use button::{MoveButton, dice, dice_counts};
+pub(super) use button::{MoveButton, dice, dice_counts, gist};
 pub(super) use reactions::reactions;
 pub(super) use ways::{Ways, is_legendary, is_named};
 

@@ -1,8 +1,10 @@
 //! Taking in records from elsewhere.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
-use crate::combatant::{Budget, Combatant, CombatantId, Serial};
+use crate::combatant::{Budget, Combatant, CombatantId, Life, Serial, Sheet};
+use crate::command::Edit;
 use crate::event::Event;
 use crate::limits;
 use crate::play::{At, Done, Play};
@@ -14,7 +16,7 @@ use crate::words::Id;
 const HIGHEST_NUMBER: u64 = 1 << 40;
 
 impl Play<'_> {
-    pub(in crate::play) fn import(&mut self, records: &[Record]) -> Done {
+    pub(in crate::play) fn import(&mut self, records: &[Record], updates: bool) -> Done {
         let (mut entries, mut newcomers, mut scene, mut issued) = (Vec::new(), Vec::new(), None, 0);
         for record in records {
             match record {
@@ -29,6 +31,9 @@ impl Play<'_> {
             self.tell(|_| Event::EntriesImported { count: entries.len(), replaced });
             entries.iter().for_each(|entry| self.tell_outdated(entry));
             self.fit_to_ladder()?;
+        }
+        if updates {
+            newcomers = self.update_namesakes(newcomers)?;
         }
         self.ensure_room(newcomers.len())?;
         newcomers.sort_by_key(|it| it.id);
@@ -56,10 +61,7 @@ impl Play<'_> {
 
         let mut seated = Vec::new();
         for mut new in newcomers {
-            new.inventory.renew_ids();
-            let mut problems = new.problems(self.shelves());
-            problems.iter_mut().for_each(|it| it.field = format!("{:.60}: {}", new.name, it.field));
-            Refusal::unless_sound(problems)?;
+            self.check_newcomer(&mut new)?;
             if self.table.combatants.iter().any(|it| Id::new(&it.name).is_of(&new.name)) {
                 let taken = self.table.combatants.iter().map(|it| &it.name);
                 new.name = super::roster::free_names(taken, &new.name, 1).pop().unwrap_or_default();
@@ -69,6 +71,49 @@ impl Play<'_> {
         }
         self.unsettled = true;
         self.take_scene(scene, &seated, was_empty)
+    }
+
+    fn check_newcomer(&self, new: &mut Combatant) -> Done {
+        new.inventory.renew_ids();
+        let mut problems = new.problems(self.shelves());
+        problems.iter_mut().for_each(|it| it.field = format!("{:.60}: {}", new.name, it.field));
+        Ok(Refusal::unless_sound(problems)?)
+    }
+
+    /// Gives back those who update nobody. Nobody is updated twice.
+    fn update_namesakes(&mut self, newcomers: Vec<Combatant>) -> Done<Vec<Combatant>> {
+        let (mut strangers, mut updated) = (Vec::new(), BTreeSet::new());
+        for mut new in newcomers {
+            let old = self.everyone().find(|at| self[*at].is_updated_by(&new));
+            match old.filter(|at| updated.insert(self[*at].id)) {
+                Some(at) => {
+                    self.check_newcomer(&mut new)?;
+                    self.update(at, new);
+                }
+                None => strangers.push(new),
+            }
+        }
+        Ok(strangers)
+    }
+
+    fn update(&mut self, at: At, mut new: Combatant) {
+        if let (Sheet::Character(sheet), Some(old)) = (&mut new.sheet, self[at].character()) {
+            let sheet = Arc::make_mut(sheet);
+            sheet.xp = sheet.xp.max(old.xp);
+            sheet.notes = with_own_lines(&sheet.notes, &old.notes);
+        }
+        let edit = match &new.sheet {
+            Sheet::Character(sheet) => Edit::Sheet(Arc::clone(sheet)),
+            Sheet::Creature(block) => Edit::StatBlock(Arc::clone(block)),
+        };
+        self.tell(|play| Event::Edited { who: play.who(at), edit });
+        let wounds = self[at].max_hp() - self[at].hp();
+        let mut it = self.change(at);
+        (it.sheet, it.inventory) = (new.sheet, new.inventory);
+        drop(it);
+        if self[at].life.is_up() {
+            self.set_life(at, Life::with_hp((self[at].max_hp() - wounds).max(1)));
+        }
     }
 
     /// The clock, the edition and the table rules are taken only by an empty table.
@@ -120,7 +165,22 @@ impl Play<'_> {
     }
 }
 
+/// The new notes, and the lines of the old ones that they do not say again under the same label.
+fn with_own_lines(new: &str, old: &str) -> String {
+    let labels: BTreeSet<_> = new.lines().map(|line| line.split(':').next()).collect();
+    let own = old.lines().filter(|line| !labels.contains(&line.split(':').next()));
+    let lines: Vec<_> = own.chain(new.lines()).collect();
+    lines.join("\n").chars().take(limits::TEXT).collect()
+}
+
 impl Combatant {
+    /// Whether a [`Reimport`](crate::Command::Reimport) of `new` would update it: both are players'
+    /// characters, and they have one name.
+    pub fn is_updated_by(&self, new: &Self) -> bool {
+        let is_played = |it: &Self| it.character().is_some() || it.death_saves;
+        is_played(self) && is_played(new) && Id::new(&new.name).is_of(&self.name)
+    }
+
     /// Visits every id and serial that it holds.
     fn each_number(&mut self, visit: &mut impl FnMut(&mut u64)) {
         let (mut ids, mut serials): (Vec<&mut CombatantId>, Vec<&mut Serial>) =

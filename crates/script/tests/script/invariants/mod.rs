@@ -72,7 +72,7 @@ fn play(record: &mut Transcript, reach: &mut dyn FnMut(&'static str)) {
         let (before, paused) = (game.session().table().clone(), game.session().paused().cloned());
         let input = match parse(&line, &game.context()) {
             Ok(Statement::Request(request)) => Some(request.input),
-            Ok(Statement::Import { .. }) => None,
+            Ok(Statement::Import { .. } | Statement::Reimport { .. }) => None,
             other => panic!("the line is no command: {other:?}"),
         };
         if let Some(Input::Command(command)) = &input {
