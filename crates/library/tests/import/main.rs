@@ -6,6 +6,7 @@ mod dndbeyond;
 mod editions;
 mod entries;
 mod export;
+mod formats;
 mod game;
 mod pasted;
 mod prose;
@@ -26,6 +27,9 @@ const INITIATIVE: &str = include_str!("files/improved-initiative.json");
 const BEYOND: &str = include_str!("files/dndbeyond.json");
 const CAMPAIGN: &str = include_str!("files/campaign-builder.json");
 const CONTENT: &str = include_str!("files/content.toml");
+const FIVE_ETOOLS: &str = include_str!("files/5etools.json");
+const STATBLOCKS: &str = include_str!("files/statblocks.md");
+const FIGHT_CLUB: &str = include_str!("files/fight-club.xml");
 const FILES: [&str; 9] =
     [TEXT, MARKDOWN, OPEN5E_V1, OPEN5E_V2, DATABASE, INITIATIVE, BEYOND, CAMPAIGN, CONTENT];
 

@@ -4,7 +4,7 @@ use rollwright_library::import::{self, ImportError, MOST_BYTES, MOST_ENTRIES};
 use rollwright_rules::Table;
 
 use crate::game::run;
-use crate::{FILES, TEXT};
+use crate::{FIGHT_CLUB, FILES, FIVE_ETOOLS, STATBLOCKS, TEXT};
 
 #[track_caller]
 fn refusal(file: impl AsRef<[u8]>) -> ImportError {
@@ -63,7 +63,7 @@ fn a_file_of_entries_that_name_nothing_is_refused() {
 #[test]
 fn whatever_is_read_from_a_damaged_file_can_be_stored() {
     let mut stored = 0;
-    for file in FILES {
+    for file in FILES.into_iter().chain([FIVE_ETOOLS, STATBLOCKS, FIGHT_CLUB]) {
         let lines: Vec<_> = file.lines().collect();
         let without = |at: usize| [&lines[..at], &lines[at + 1..]].concat().join("\n");
         for damaged in (0..lines.len()).flat_map(|at| [without(at), lines[..at].join("\n")]) {
@@ -74,4 +74,48 @@ fn whatever_is_read_from_a_damaged_file_can_be_stored() {
         }
     }
     assert!(stored > 100);
+}
+
+#[test]
+fn a_known_file_that_is_not_read_gets_a_way_round() {
+    let actor = r#"{"name": "Rat", "type": "npc", "system": {"abilities": {}}, "items": []}"#;
+    let cases = [
+        (actor.to_owned(), "Foundry VTT, which is not read. Open its sheet"),
+        (format!("{actor}\n{actor}"), "Foundry VTT"),
+        (r#"{"name": "Rat", "hitDice": 1, "strPoints": 4}"#.to_owned(), "choose View Markdown"),
+        (r#"{"success": false, "data": {"serverMessage": "No."}}"#.to_owned(), "Privacy to Public"),
+    ];
+    for (file, wanted) in cases {
+        let found = refusal(file).to_string();
+        assert!(found.contains(wanted), "{found}");
+    }
+}
+
+#[test]
+fn yaml_and_xml_that_are_broken_or_would_swell_are_refused() {
+    let head = "name: Rat\nstats: [1]\n";
+    let doubled = |at: usize| format!("a{}: &a{} [*a{at}, *a{at}, *a{at}]\n", "a".repeat(at), at + 1);
+    let aliases: String = (0..30).map(doubled).collect();
+    let repeated = format!("{head}b: &b {}\nc: [{}]", "x".repeat(5000), "*b, ".repeat(90));
+    let cases = [
+        (format!("{head}b: &a0 [1]\n{aliases}"), "nests or repeats too much"),
+        (repeated, "nests or repeats too much"),
+        (format!("{head}b: {}", "[".repeat(100_000)), "the YAML is"),
+        (format!("Notes\n\n{head}hp: 1: 2"), "line 5: the YAML is broken"),
+        ("<?xml version='1.0'?><!DOCTYPE c [<!ENTITY a 'b'>]><compendium/>".to_owned(), "DOCTYPE"),
+        (format!("<compendium>{}", "<a>".repeat(100_000)), "truncated"),
+        ("<compendium>\n<monster></spell></compendium>".to_owned(), "line 2: the XML is broken"),
+        ("<?xml version='1.0'?><pc/>".to_owned(), "the XML holds <pc>"),
+    ];
+    for (file, wanted) in cases {
+        let found = refusal(file).to_string();
+        assert!(found.contains(wanted), "{found}");
+    }
+}
+
+#[test]
+fn copies_count_toward_the_size_of_a_file() {
+    let base = format!(r#"{{"name": "Base", "fluff": "{}"}}"#, "x".repeat(4 << 20));
+    let copies = vec![r#"{"name": "Copy", "_copy": {"name": "Base"}}"#; 17].join(",");
+    assert_eq!(refusal(format!(r#"{{"monster": [{base}, {copies}]}}"#)), ImportError::TooLarge);
 }

@@ -6,6 +6,7 @@
 mod classes;
 mod creatures;
 mod entries;
+mod dndbeyond;
 mod items;
 mod of_2024;
 mod pasted;

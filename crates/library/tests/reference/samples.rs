@@ -23,9 +23,10 @@ fn sample(file: &str) -> Vec<u8> {
 }
 
 /// A file, how many creatures it holds, and one's name, AC, hit points and number of actions.
-const CREATURES: [(&str, usize, &str, i32, i32, usize); 16] = [
+const CREATURES: [(&str, usize, &str, i32, i32, usize); 17] = [
     ("5e-database/monsters-2024.json", 3, "Aboleth", 17, 150, 5),
     ("campaign-builder/library-customized.json", 1, "Goblin", 15, 7, 1),
+    ("fight-club/compendium.xml", 2, "Adult White Dragon", 18, 200, 8),
     ("improved-initiative/adult-red-dragon.json", 1, "Adult Red Dragon", 19, 256, 11),
     ("improved-initiative/export-legacy.json", 1, "Adult White Dragon", 18, 200, 8),
     ("improved-initiative/goblin.json", 1, "Goblin", 15, 7, 2),

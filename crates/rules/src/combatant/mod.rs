@@ -23,7 +23,7 @@ pub use inventory::{Inventory, Stack};
 pub use life::{Health, Life, TempHp};
 use outdated::Outdated;
 pub use resources::{Spent, Uses};
-pub use sheet::{Character, ClassLevel, Sheet};
+pub use sheet::{Character, ClassLevel, OwnFeature, Sheet};
 
 use crate::content::{Creature, Pool, Rule, Shelves};
 use crate::derived::Status;

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Combatant, CombatantId};
 use crate::content::{
-    Class, ClassCasting, Creature, Entry, Kind, Problem, Shelves, Subclass, Training, Validator,
+    Class, ClassCasting, Creature, Effect, Entry, Kind, Problem, Shelves, Subclass, Training, Validator,
 };
 use crate::limits;
 use crate::notation::is_default;
@@ -83,6 +83,22 @@ pub struct Character {
     /// The edition of its classes, spells and items. A sheet with none takes the campaign's as it is
     /// seated, and is of the default edition once it is at the table.
     pub edition: Option<Edition>,
+    /// Features that came with an imported sheet and that the library lacked.
+    pub own_features: Vec<OwnFeature>,
+}
+
+/// A feature that is written on one sheet. One of its name from the library takes its place.
+#[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+#[non_exhaustive]
+pub struct OwnFeature {
+    /// Where it comes from, such as a subclass.
+    pub from: Name,
+    /// The class whose level and spellcasting ability it goes by.
+    pub class: Option<Id>,
+    /// What it does.
+    pub effect: Arc<Effect>,
 }
 
 /// A character's levels in one class.
@@ -199,6 +215,11 @@ impl Character {
         check.list("features", self.features.len());
         check.list("spells", self.spells.len().max(self.unprepared.len()));
         check.list("spell-classes", self.spell_classes.len());
+        check.list("own-features", self.own_features.len());
+        for own in self.own_features.iter().take(limits::LIST) {
+            check.name("own-features.from", &own.from);
+            check.entry(&Entry::Feature(Arc::clone(&own.effect)));
+        }
         check.problems
     }
 
@@ -239,7 +260,11 @@ impl Character {
         let subclasses =
             self.classes.iter().flat_map(|class| &class.subclass).map(|id| (Kind::Subclass, id));
         let features = self.features.iter().map(|id| (Kind::Feature, id));
+        let cast = self.own_features.iter().flat_map(|own| {
+            own.effect.spells.iter().chain(own.effect.innate.iter().map(|it| &it.spell))
+        });
         classes
+            .chain(cast.map(|id| (Kind::Spell, id)))
             .chain(subclasses)
             .chain(features)
             .chain(self.spells.iter().map(|id| (Kind::Spell, id)))

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Grant, NaturalAc, Profile, Sources};
 use crate::combatant::{Character, ClassLevel};
 use crate::content::{
-    Background, Class, Clause, Effect, Entry, Guarded, Kind, Modifier, Shelves, Subclass,
+    Background, Class, ClassCasting, Clause, Effect, Entry, Guarded, Kind, Modifier, Shelves, Subclass,
 };
 use crate::words::{Ability, CreatureType, Id, Name, Set, Word};
 
@@ -66,6 +66,7 @@ impl Profile {
                 None => own,
             });
         }
+        self.add_own_features(shelves, sheet, &mut grants);
         let lists_nothing = self.training.armor.is_empty() && self.training.categories.is_empty();
         if classes.is_empty() && lists_nothing && self.training.weapons.is_empty() {
             (self.training.armor, self.training.categories) = (Set::all(), Set::all());
@@ -80,6 +81,20 @@ impl Profile {
             self.in_typed_ac = lasting.map(|it| it.effect.name.clone()).collect();
         }
         self.add_known_spells(shelves, sheet, &classes);
+    }
+
+    fn add_own_features(&self, shelves: Shelves<'_>, sheet: &Character, grants: &mut Vec<Grant>) {
+        for own in &sheet.own_features {
+            let taken = sheet.classes.iter().find(|it| Some(&it.class) == own.class.as_ref());
+            let level = taken.map_or(self.level, |it| it.level);
+            if grants.iter().all(|it| it.effect.name != own.effect.name) {
+                grants.push(Grant {
+                    ability: taken.and_then(|it| Some(shelves.casting_of(it)?.ability)),
+                    class: taken.map(|it| it.class.clone()),
+                    ..Grant::new(Arc::clone(&own.effect), own.from.clone(), level)
+                });
+            }
+        }
     }
 
     fn add_race(&mut self, shelves: Shelves<'_>, sheet: &Character) -> Vec<Grant> {
@@ -151,6 +166,15 @@ fn is_lasting_ac(modifier: &Guarded<Modifier>) -> bool {
     let is_of_gear =
         |clause: &Clause| matches!(clause, Clause::Own(it) if !(it.wears | it.wears_no).is_empty());
     matches!(modifier.what, Modifier::Ac(_)) && modifier.when.0.iter().all(is_of_gear)
+}
+
+impl<'a> Shelves<'a> {
+    /// How a character casts as one of its classes: as the class does, or else as its subclass does.
+    pub fn casting_of(self, taken: &ClassLevel) -> Option<&'a ClassCasting> {
+        let class = self.get::<Class>(&taken.class)?;
+        let subclass = taken.subclass.as_ref().filter(|_| taken.level >= class.subclass_level);
+        class.casting.as_ref().or_else(|| self.get::<Subclass>(subclass?)?.casting.as_ref())
+    }
 }
 
 /// Adds the features that `level` has reached. A later one replaces an earlier one of its name.

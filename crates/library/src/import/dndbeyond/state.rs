@@ -4,61 +4,57 @@ use std::sync::Arc;
 
 use rollwright_rules::content::Effect;
 use rollwright_rules::words::{Ability, Condition, Id, Word};
-use rollwright_rules::{Chip, Combatant, Life, Serial, limits};
+use rollwright_rules::{Character, Chip, Combatant, Life, Serial, SpellCost, limits};
 
 use super::grant::Grant;
+use super::parts::{bare, spellings};
+use super::{File, by_source, numbered};
 use crate::import::imported::Imported;
 use crate::import::json::Json;
 
-/// The stored base holds only the hit dice. A class's bonus for each level counts that class's levels.
-pub(super) fn maximum(
-    record: Json<'_>,
-    classes: &[Json<'_>],
-    grants: &[Grant<'_>],
-    combatant: &Combatant,
-) -> Option<i32> {
-    let stored = |key| record.at(key).within(-limits::AMOUNT, limits::AMOUNT);
-    let level = i32::from(combatant.profile().level);
-    let levels = |grant: &Grant<'_>| {
-        let gives = |feature: Json<'_>| {
-            feature.at("definition").or(feature).at("id").text()
-                == grant.record.at("componentId").text()
-        };
-        let class = classes
-            .iter()
-            .find(|class| grant.from == "class" && class.at("classFeatures").items().any(gives));
-        class.and_then(|class| class.at("level").within(1, 20)).unwrap_or(level)
+/// The stored base holds only the hit dice. The sheet gets whatever total of them comes to the
+/// file's maximum, so that it goes on following CON and the level.
+pub(super) fn hit_points(file: &File<'_>, it: &Combatant, sheet: &mut Character, imported: &mut Imported<'_>) {
+    let stored = |key| file.record.at(key).within(-limits::AMOUNT, limits::AMOUNT);
+    sheet.max_hp = stored("overrideHitPoints").filter(|typed| *typed > 0);
+    let Some(base) = stored("baseHitPoints").filter(|_| sheet.max_hp.is_none()) else {
+        if sheet.max_hp.is_none() {
+            imported.repair(&file.name, "it has no readable hit points, and gets the average of its classes");
+        }
+        return;
     };
-    let toughness: i32 = grants
-        .iter()
-        .filter(|it| it.is("bonus", "hit-points-per-level"))
-        .take(20)
-        .map(|it| it.value() * levels(it))
-        .sum();
+    let level = i32::from(it.profile().level);
+    // A class's bonus for each level counts that class's levels.
+    let levels = |grant: &Grant<'_>| {
+        let class = grant.part.and_then(|at| sheet.classes.get(file.parts[at].class?));
+        class.map_or(level, |it| it.level.into())
+    };
+    let toughness = file.grants.iter().filter(|it| it.is("bonus", "hit-points-per-level")).take(20);
     let added = stored("bonusHitPoints").unwrap_or(0)
-        + combatant.scores().modifier(Ability::Con) * level
-        + toughness;
-    let typed = stored("overrideHitPoints").filter(|typed| *typed > 0);
-    typed.or(stored("baseHitPoints").map(|base| base + added)).map(|it| it.clamp(1, limits::AMOUNT))
+        + it.scores().modifier(Ability::Con) * level
+        + toughness.map(|it| it.value() * levels(it)).sum::<i32>();
+    let wanted = (base + added).clamp(1, limits::AMOUNT);
+    let maximum = |sheet: &Character| file.compile(sheet, &it.inventory, imported).profile().base_hp;
+    sheet.rolled_hp = Some(base.clamp(1, limits::AMOUNT));
+    sheet.rolled_hp = Some((base + wanted - maximum(sheet)).clamp(1, limits::AMOUNT));
+    if maximum(sheet) != wanted {
+        (sheet.rolled_hp, sheet.max_hp) = (None, Some(wanted));
+    }
 }
 
-pub(super) fn read(
-    record: Json<'_>,
-    classes: &[Json<'_>],
-    combatant: &mut Combatant,
-    imported: &Imported<'_>,
-) {
+pub(super) fn read(file: &File<'_>, combatant: &mut Combatant, imported: &Imported<'_>) {
+    let record = file.record;
+    let inspiration = imported.shelves().condition(&Id::new("inspiration"));
+    if let Some(effect) = inspiration.filter(|_| record.at("inspiration").is_true()) {
+        give(combatant, Arc::clone(effect));
+    }
     // The conditions are numbered from 1 in the order of the alphabet.
     for stored in record.at("conditions").items().take(Condition::ALL.len()) {
-        match stored.at("id").whole::<usize>().and_then(|id| Condition::ALL.get(id.checked_sub(1)?))
-        {
+        match numbered(Condition::ALL, stored.at("id")) {
             Some(Condition::Exhaustion) => {
                 combatant.exhaustion = stored.at("level").within(1, 6).unwrap_or(1)
             }
-            Some(&condition) => {
-                let serial = Serial(combatant.id.0 * 100 + 1000 + combatant.chips.len() as u64);
-                combatant.chips.push(Chip::new(serial, "", Arc::new(Effect::imposing(condition))));
-            }
+            Some(condition) => give(combatant, Arc::new(Effect::imposing(condition))),
             None => {}
         }
     }
@@ -80,24 +76,45 @@ pub(super) fn read(
             used(slots).min(combatant.slots(level).most as u8);
     }
     combatant.spent.pact = record.at("pactMagic").items().map(used).max().unwrap_or(0);
-    for class in classes {
+    for class in &file.classes {
         let spent = class
             .at("definition.hitDice")
             .whole()
             .zip(class.at("hitDiceUsed").within(0, limits::LEVEL));
         combatant.spent.hit_dice.extend(spent.filter(|(_, spent)| *spent > 0));
     }
-    for action in record.at("actions").fields().flat_map(|(_, list)| list.items()) {
-        let pool = Id::new(
-            action.text().split(':').next().unwrap_or_default().trim_end_matches(" Points"),
-        );
-        let last = Id::new(action.text().rsplit(':').next().unwrap_or_default());
-        let pool = [pool, Id::new(&action.text()), last]
-            .into_iter()
-            .find(|pool| combatant.profile().pool(pool).is_some());
-        combatant
-            .spent
-            .pools
-            .extend(pool.zip(action.at("limitedUse.numberUsed").whole().filter(|used| *used > 0)));
-    }
+    spent_uses(record, combatant);
+}
+
+fn give(combatant: &mut Combatant, effect: Arc<Effect>) {
+    let serial = Serial(combatant.id.0 * 100 + 1000 + combatant.chips.len() as u64);
+    combatant.chips.push(Chip::new(serial, "", effect));
+}
+
+/// Of actions, of spells that take no slot, and of items.
+fn spent_uses(record: Json<'_>, combatant: &mut Combatant) {
+    let profile = combatant.profile();
+    let of_actions = by_source(record, "actions").map(|(_, action)| {
+        let name = action.text();
+        let before = name.split(':').next().unwrap_or_default();
+        let mut pools = spellings(&name).into_iter().chain([Id::new(before), Id::new(&format!("{}s", bare(&name)))]);
+        (pools.find(|pool| profile.pool(pool).is_some()), action)
+    });
+    let of_spells = by_source(record, "spells").filter(|(source, _)| source != "item").map(|(_, spell)| {
+        let id = Id::new(&spell.at("definition").text());
+        let pool = profile.spells.iter().filter(|it| id.is_of(&it.spell.name)).find_map(|known| match &known.cost {
+            SpellCost::Pool(pool, _) => Some(pool.clone()),
+            _ => known.limit.clone(),
+        });
+        (pool, spell)
+    });
+    let of_items = record.at("inventory").items().take(limits::LIST).map(|stack| {
+        let item = Some(Id::new(&stack.at("definition").text()));
+        (profile.pools.iter().find(|pool| pool.item == item).map(|it| it.id.clone()), stack)
+    });
+    let spent = of_actions.chain(of_spells).chain(of_items).filter_map(|(pool, it)| {
+        pool.zip(it.at("limitedUse.numberUsed").whole().filter(|used: &u16| *used > 0))
+    });
+    let spent: Vec<_> = spent.collect();
+    combatant.spent.pools.extend(spent);
 }
