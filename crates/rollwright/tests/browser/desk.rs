@@ -96,6 +96,44 @@ fn a_file_replaces_the_gms_own_entry_only_when_told_to() {
 }
 
 #[test]
+fn an_import_starts_at_the_library_and_ends_on_what_came_in() {
+    let server = Server::start();
+    let page = Page::laptop(&server.link);
+    page.click("nav a", "Library");
+    page.click(".library-head a", "Import");
+    page.fill("#pasted", &format!("{}\n\n{}", bog_rat(3), bog_rat(4).replace("Bog", "Fen")));
+    page.click("button", "Preview");
+    page.click("#proposal button", "Import");
+    page.sees("#arrived", "Bog Rat");
+    page.audit();
+    page.click("#arrived a", "Fen Rat");
+    page.sees(".library-entry", "Fen Rat");
+}
+
+#[test]
+fn a_character_is_previewed_whole_and_updated_when_it_comes_again() {
+    let sheet = |level: u8, hp: u8| {
+        let classes = json!([{ "level": level, "definition": { "name": "Fighter" } }]);
+        let gear = json!([{ "equipped": true, "definition": { "name": "Club" } }]);
+        json!({ "name": "Odo", "stats": [], "baseHitPoints": hp, "classes": classes, "inventory": gear }).to_string()
+    };
+    let server = Server::start();
+    server.gm.send("POST", "/api/import", &[], &sheet(1, 10)).ok();
+    server.gm.play("damage Odo 3");
+    let page = Page::laptop(&server.link);
+    page.go(&server.gm.url("/import"));
+    page.fill("#pasted", &sheet(2, 16));
+    page.click("button", "Preview");
+    page.sees("#proposal .notice", "level 1 to 2");
+    page.sees("#proposal .stat-block", "Club. +2 · 1d4");
+    page.sees("#proposal .stat-block", "Action Surge 1/1");
+    page.audit();
+    page.click("#proposal button", "Import");
+    page.sees("h1", "Odo");
+    assert_eq!(server.gm.combatant("Odo")["hp"], 13);
+}
+
+#[test]
 fn a_dropped_campaign_becomes_a_new_one_and_an_oversized_file_is_refused() {
     let server = Server::start();
     server.gm.play("example");
