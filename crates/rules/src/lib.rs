@@ -85,7 +85,8 @@ pub use amendment::Amendment;
 pub use called::{Call, Called, RollKind};
 pub use combatant::{
     Bond, Budget, Character, Chip, ClassLevel, Combatant, CombatantId, Concentration, Form, Health,
-    Inventory, Life, OwnFeature, Policy, Power, Secrecy, Serial, Sheet, Spent, Stack, TempHp, Until, Uses,
+    Inventory, Life, OwnFeature, Policy, Power, Secrecy, Serial, Sheet, Spent, Stack, TempHp,
+    Until, Uses,
 };
 pub use command::{Command, Edit, FightStart, Holder, Options};
 pub use derived::{

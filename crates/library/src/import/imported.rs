@@ -9,12 +9,12 @@ use rollwright_rules::content::{
 use rollwright_rules::words::{Edition, Id, Name, Word};
 use rollwright_rules::{Character, Combatant, CombatantId, Life, Scene, Sheet, Table, limits};
 
-use super::{editions, namesakes};
 use super::error::{ImportError, MOST_ENTRIES, Remark};
 use super::format::Format;
 use super::pattern::{self, capture, pattern};
 use super::preview::Import;
 use super::reading::Reading;
+use super::{editions, namesakes};
 
 /// Each fault costs a search of the library for the name that was meant, so a file with more
 /// unsound entries than this is refused.
@@ -290,7 +290,10 @@ impl<'a> Imported<'a> {
         });
         let is_read = !matches!(format, Format::Export | Format::ContentFile);
         let reading = |entry| Reading::of(entry, self.built_in()).filter(|_| is_read);
-        let readings = entries.iter().filter_map(reading).collect();
+        let sheets = self.combatants.iter().filter_map(Combatant::character);
+        let features = sheets.flat_map(|it| &it.own_features);
+        let features: Vec<_> = features.map(|it| Entry::Feature(Arc::clone(&it.effect))).collect();
+        let readings = entries.iter().chain(&features).filter_map(reading).collect();
         let namesakes = namesakes::remarks(self.table, &self.combatants);
         let Self { combatants, scene, repairs, skipped, .. } = self;
         Ok(Import {

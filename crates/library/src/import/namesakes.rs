@@ -20,7 +20,8 @@ fn changes(old: &Combatant, new: &Combatant) -> String {
         ("base hit points", old.profile().base_hp, new.profile().base_hp),
     ];
     let numbers = numbers.into_iter().filter(|(_, old, new)| old != new);
-    let mut changes: Vec<_> = numbers.map(|(what, old, new)| format!("{what} {old} to {new}")).collect();
+    let mut changes: Vec<_> =
+        numbers.map(|(what, old, new)| format!("{what} {old} to {new}")).collect();
     let items = old.inventory.stacks.iter().filter_map(|stack| {
         match stack.count.saturating_sub(new.inventory.count(&stack.item)) {
             0 => None,
@@ -35,5 +36,9 @@ fn changes(old: &Combatant, new: &Combatant) -> String {
         lost.extend(features.chain(spells).map(|id| id.title().to_string()));
     }
     changes.extend((!lost.is_empty()).then(|| format!("no longer has {:.500}", lost.join(", "))));
-    if changes.is_empty() { "takes the file's sheet and gear".to_owned() } else { changes.join("; ") }
+    if changes.is_empty() {
+        "takes the file's sheet and gear".to_owned()
+    } else {
+        changes.join("; ")
+    }
 }

@@ -47,7 +47,11 @@ impl Import {
         let entries = self.taken(replace).cloned().map(Record::Entry);
         let combatants = self.combatants.iter().cloned().map(Box::new).map(Record::Combatant);
         let records = entries.chain(combatants).chain(self.scene.clone().map(Record::Scene));
-        if self.update { Command::Reimport(records.collect()) } else { Command::Import(records.collect()) }
+        if self.update {
+            Command::Reimport(records.collect())
+        } else {
+            Command::Import(records.collect())
+        }
     }
 
     /// The entries that the command stores.

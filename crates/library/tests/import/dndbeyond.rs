@@ -32,6 +32,7 @@ fn what_the_player_typed_counts() {
     assert_eq!(numbers("baseHitPoints", json!("n/a")), (19, 10 + 6 + 6 + 3 * 2));
     assert_eq!(numbers("bonusHitPoints", json!(5)), (19, 33));
     assert_eq!(numbers("characterValues", json!([{ "typeId": 1, "value": 22 }])), (22, 28));
+    assert_eq!(numbers("characterValues", json!([{ "typeId": 4, "value": 17 }])), (21, 28));
     assert_eq!(numbers("characterValues", json!([{ "typeId": 3, "value": 2 }])), (21, 28));
 }
 
@@ -83,7 +84,11 @@ fn modifiers_count_whatever_granted_them_and_only_once() {
     // Old Scales comes at level 9, and Archery is the library's.
     assert_eq!((it.armor_class().total, it.speed().total), (10 + 2 + 3, 30));
     assert_eq!((it.max_hp(), it.initiative().bonus.total), (28 + 4 * 2 + 4 * 2, 4));
-    let bonuses = it.profile().features.iter().filter(|it| json!(it.effect).to_string().contains("ranged-weapon"));
+    let bonuses = it
+        .profile()
+        .features
+        .iter()
+        .filter(|it| json!(it.effect).to_string().contains("ranged-weapon"));
     assert_eq!(bonuses.count(), 1);
     let skin = own(it, "Slick Skin");
     assert_eq!(skin["description"], "Little sticks to you.");
@@ -96,7 +101,7 @@ fn modifiers_count_whatever_granted_them_and_only_once() {
         ])
     );
     assert_eq!((it.inventory.coins[Coin::Gp], it.inventory.coins[Coin::Cp]), (31, 4));
-    assert_eq!(json!(it.character())["tools"], json!(["Brewer's Supplies"]));
+    assert_eq!(json!(it.character())["training"]["tools"], json!(["brewers-supplies"]));
     assert_reads_back(&table);
 }
 
@@ -104,9 +109,14 @@ fn modifiers_count_whatever_granted_them_and_only_once() {
 fn what_cannot_be_applied_is_named_and_kept() {
     let import = read(LACKING);
     assert_reports(&import, "kept as a note on Light Sleeper: bonus Passive Insight 5");
-    assert!(own(&import.combatants[0], "Light Sleeper")["summary"].to_string().contains("Passive Insight"));
+    assert!(
+        own(&import.combatants[0], "Light Sleeper")["summary"]
+            .to_string()
+            .contains("Passive Insight")
+    );
     assert_reports(&import, "kept in its notes: Other speeds: swim 30 ft.");
-    let (it, import) = brannoch("characterValues", json!([{ "typeId": 13, "value": 9, "valueId": "50" }]));
+    let (it, import) =
+        brannoch("characterValues", json!([{ "typeId": 13, "value": 9, "valueId": "50" }]));
     assert_reports(&import, "an override to hit for Longsword 9");
     assert!(own(&it, "Typed Adjustments")["summary"].to_string().contains("Longsword 9"));
 }
@@ -115,12 +125,21 @@ fn what_cannot_be_applied_is_named_and_kept() {
 fn actions_and_spells_keep_their_uses() {
     let it = read(LACKING).combatants.remove(0);
     let left = |pool: &str| (it.uses(&pool.into()).left, it.uses(&pool.into()).most);
-    assert_eq!(["second-wind", "scald", "fog-cloud", "spindle-of-threads"].map(left), [(0, 1), (2, 3), (1, 1), (3, 5)]);
+    assert_eq!(
+        ["second-wind", "scald", "fog-cloud", "spindle-of-threads"].map(left),
+        [(0, 1), (2, 3), (1, 1), (3, 5)]
+    );
     let scald = own(&it, "Scald");
     assert_has(&scald, json!({ "ability": "int", "description": "You vent steam at DC 13." }));
     assert_has(&scald["actions"][0], json!({ "cost": "bonus action", "recovers": "short rest" }));
-    assert_has(&scald["actions"][0]["steps"][0]["save"], json!({ "ability": "dex", "damage": "2d6 fire", "half": true }));
-    assert_has(&own(&it, "Lid Toss")["actions"][0]["steps"][0]["attack"], json!({ "kind": "ranged" }));
+    assert_has(
+        &scald["actions"][0]["steps"][0]["save"],
+        json!({ "ability": "dex", "damage": "2d6 fire", "half": true }),
+    );
+    assert_has(
+        &own(&it, "Lid Toss")["actions"][0]["steps"][0]["attack"],
+        json!({ "kind": "ranged" }),
+    );
     let spell = |name: &str| it.profile().spells.iter().find(|it| it.name == name).expect("known");
     assert_eq!(spell("Web").cost, SpellCost::Pool("spindle-of-threads".into(), 2));
     assert_eq!((spell("Fog Cloud").power.dc, spell("Shield").power.dc), (10, 13));
@@ -135,20 +154,35 @@ fn a_subclass_brings_its_slots() {
 #[test]
 fn typed_proficiencies_and_bonuses_count() {
     let typed = |kind: u8, about: u8, value: i32| {
-        brannoch("characterValues", json!([{ "typeId": kind, "valueId": about.to_string(), "value": value }])).0
+        brannoch(
+            "characterValues",
+            json!([{ "typeId": kind, "valueId": about.to_string(), "value": value }]),
+        )
+        .0
     };
     let athletics = [(26, 1), (26, 2), (26, 3), (26, 4), (24, 2), (25, -1), (23, 11), (27, 6)];
-    assert_eq!(athletics.map(|(kind, value)| skill(&typed(kind, 2, value), Skill::Athletics)), [3, 4, 5, 7, 5, 2, 11, -1]);
-    let save = |of: Ability| move |(kind, value)| typed(kind, of as u8 + 1, value).save(of).bonus.total;
-    assert_eq!([(41, 2), (41, 3), (41, 4), (39, 1), (40, 2), (38, 7)].map(save(Ability::Wis)), [1, 2, 4, 1, 2, 7]);
+    assert_eq!(
+        athletics.map(|(kind, value)| skill(&typed(kind, 2, value), Skill::Athletics)),
+        [3, 4, 5, 7, 5, 2, 11, -1]
+    );
+    let save =
+        |of: Ability| move |(kind, value)| typed(kind, of as u8 + 1, value).save(of).bonus.total;
+    assert_eq!(
+        [(41, 2), (41, 3), (41, 4), (39, 1), (40, 2), (38, 7)].map(save(Ability::Wis)),
+        [1, 2, 4, 1, 2, 7]
+    );
     // The class gives this one.
     assert_eq!([(41, 1), (41, 2), (41, 3)].map(save(Ability::Str)), [3, 4, 5]);
 }
 
 #[test]
 fn custom_speeds_and_defenses_count() {
-    assert_eq!(brannoch("customSpeeds", json!([{ "movementId": 1, "distance": 45 }])).0.speed().total, 45);
-    let custom = [(2, 9), (2, 22), (2, 39), (1, 5), (2, 93)].map(|(kind, id)| json!({ "type": kind, "adjustmentId": id }));
+    assert_eq!(
+        brannoch("customSpeeds", json!([{ "movementId": 1, "distance": 45 }])).0.speed().total,
+        45
+    );
+    let custom = [(2, 9), (2, 22), (2, 39), (1, 5), (2, 93)]
+        .map(|(kind, id)| json!({ "type": kind, "adjustmentId": id }));
     let (it, import) = brannoch("customDefenseAdjustments", json!(custom));
     let wanted = json!([{ "resist": ["fire"] }, { "immune": ["poison"] }, { "vulnerable": ["cold"] }, { "immune-to": ["frightened"] }]);
     assert_eq!(own(&it, "Typed Adjustments")["modifiers"], wanted);
@@ -171,8 +205,10 @@ fn an_option_is_matched_within_its_kind() {
 
 #[test]
 fn a_2024_background_raises_scores_in_place_of_the_species() {
-    let mut file: Value = serde_json::from_str(include_str!("files/dndbeyond-2024.json")).expect("JSON");
-    file["modifiers"]["race"] = json!([{ "type": "bonus", "subType": "dexterity-score", "value": 2 }]);
+    let mut file: Value =
+        serde_json::from_str(include_str!("files/dndbeyond-2024.json")).expect("JSON");
+    file["modifiers"]["race"] =
+        json!([{ "type": "bonus", "subType": "dexterity-score", "value": 2 }]);
     let dex = |file: &Value| read(file.to_string()).combatants[0].scores()[Ability::Dex];
     assert_eq!(dex(&file), 12);
     file["modifiers"]["feat"] = json!([]);
@@ -185,19 +221,27 @@ fn a_character_that_is_imported_again_can_be_updated_in_place() {
     let id = who(&table, "Brannoch").id;
     let mut sheet = who(&table, "Brannoch").character().expect("a sheet").clone();
     sheet.notes.push_str("\nOwes the ferryman.");
-    let edits = [Edit::Hp(30), Edit::Slots(1, 1), Edit::Inspiration(true), Edit::Sheet(sheet.into())];
+    let edits =
+        [Edit::Hp(30), Edit::Slots(1, 1), Edit::Inspiration(true), Edit::Sheet(sheet.into())];
     let give = Command::Give { who: id, item: "dagger".into(), count: 1 };
-    for command in edits.map(|edit| Command::Edit { who: id, edits: vec![edit] }).into_iter().chain([give]) {
+    for command in
+        edits.map(|edit| Command::Set { who: id, edits: vec![edit] }).into_iter().chain([give])
+    {
         run(&mut table, command, 10).expect("it is done");
     }
     run(&mut table, Command::StartFight(FightStart::default()), 10).expect("a fight");
     let before = table.clone();
 
-    let file = LACKING.replace("\"level\": 4", "\"level\": 5").replace("\"baseHitPoints\": 28", "\"baseHitPoints\": 34");
+    let file = LACKING
+        .replace("\"level\": 4", "\"level\": 5")
+        .replace("\"baseHitPoints\": 28", "\"baseHitPoints\": 34");
     let mut import = import::read(file.as_bytes(), &table).expect("the file is read");
     assert_reports(&import, "Brannoch is already at the table");
     import.update = true;
-    assert_reports(&import, "Updated Brannoch: level 4 to 5; base hit points 44 to 54; no longer has Dagger.");
+    assert_reports(
+        &import,
+        "Updated Brannoch: level 4 to 5; base hit points 44 to 54; no longer has Dagger.",
+    );
     run(&mut table, import.command(false), 10).expect("it is stored");
     let [it] = table.combatants() else { panic!("there is one") };
     assert_eq!((it.id, it.hp(), it.max_hp(), it.slots(1).left), (id, 40, 54, 1));

@@ -35,7 +35,10 @@ fn a_5etools_creature_has_its_header_and_its_tags_read() {
 #[test]
 fn the_2024_tags_of_5etools_are_read() {
     let knight = entry(&read(FIVE_ETOOLS), "Eel Knight");
-    assert_has(&knight["actions"][0]["steps"][0]["attack"], json!({ "bonus": 5, "damage": "1d8+3 piercing" }));
+    assert_has(
+        &knight["actions"][0]["steps"][0]["attack"],
+        json!({ "bonus": 5, "damage": "1d8+3 piercing" }),
+    );
     assert_eq!(knight["actions"][1]["recovers"], "recharge 6");
     let save = json!({ "ability": "dex", "dc": 11, "damage": "2d6 lightning", "half": true });
     assert_has(&knight["actions"][1]["steps"][0]["save"], save);
@@ -55,7 +58,10 @@ fn a_copy_has_its_changes_and_names_those_that_were_not_made() {
     let import = read(FIVE_ETOOLS);
     let old = entry(&import, "Old Sedge Warden");
     assert_has(&old, json!({ "hp": 90, "ac": 15 }));
-    assert_eq!(named(&old["actions"], "Flail")["steps"][0]["attack"]["damage"], "3d8+4 bludgeoning");
+    assert_eq!(
+        named(&old["actions"], "Flail")["steps"][0]["attack"]["damage"],
+        "3d8+4 bludgeoning"
+    );
     assert!(!old["actions"].to_string().contains("Marsh Gas"));
     assert!(old["description"].to_string().contains("addSkills"));
     assert_reports(&import, "Old Sedge Warden: \"Changes to its base\" is not applied");
@@ -65,10 +71,14 @@ fn a_copy_has_its_changes_and_names_those_that_were_not_made() {
 fn a_creature_can_be_based_on_one_of_the_library() {
     let mods = json!({ "action": { "mode": "removeArr", "names": "Shortbow" } });
     let copy = json!({ "name": "Snag", "hp": { "average": 20 }, "str": 14, "_copy": { "name": "Goblin", "_mod": mods } });
-    let yaml = "```statblock\nmonster: Goblin\nname: Snag\nhp: 20\nstats: [14]\nactions-: [Shortbow]\n```";
+    let yaml =
+        "```statblock\nmonster: Goblin\nname: Snag\nhp: 20\nstats: [14]\nactions-: [Shortbow]\n```";
     for file in [&copy.to_string(), yaml] {
         let snag = entry(&read(file), "Snag");
-        assert_has(&snag, json!({ "hp": 20, "ac": 15, "size": "small", "scores": [14, 14, 10, 10, 8, 8] }));
+        assert_has(
+            &snag,
+            json!({ "hp": 20, "ac": 15, "size": "small", "scores": [14, 14, 10, 10, 8, 8] }),
+        );
         assert_eq!(snag["actions"].as_array().map(Vec::len), Some(1));
     }
 }
@@ -88,16 +98,26 @@ fn each_fence_of_a_note_is_a_creature() {
     assert_eq!(named(&otter["actions"], "Splash")["steps"][0]["save"]["dc"], 11);
     assert_has(&otter["casting"][0]["innate"][0], json!({ "spell": "fog-cloud", "uses": 1 }));
     let queen = entry(&import, "Otter Queen");
-    assert_eq!(json!([queen["hp"], queen["actions"][0]["name"], queen["actions"][1]["name"]]), json!([40, "Nip", "Tail"]));
+    assert_eq!(
+        json!([queen["hp"], queen["actions"][0]["name"], queen["actions"][1]["name"]]),
+        json!([40, "Nip", "Tail"])
+    );
 }
 
 #[test]
 fn yaml_reads_alike_bare_fenced_and_as_front_matter() {
     let yaml = STATBLOCKS.split("```").nth(1).expect("a fence").trim_start_matches("statblock\n");
     let wanted = entry(&read(STATBLOCKS), "Weir Otter");
-    for file in [yaml.to_owned(), format!("```yaml\n{yaml}```"), format!("---\nstatblock: true\n{yaml}---\n# Lore\nIt bites: often.")] {
+    for file in [
+        yaml.to_owned(),
+        format!("```yaml\n{yaml}```"),
+        format!("---\nstatblock: true\n{yaml}---\n# Lore\nIt bites: often."),
+    ] {
         let import = read(&file);
-        assert_eq!((import.format, entry(&import, "Weir Otter")), (Format::FantasyStatblocks, wanted.clone()));
+        assert_eq!(
+            (import.format, entry(&import, "Weir Otter")),
+            (Format::FantasyStatblocks, wanted.clone())
+        );
     }
 }
 
@@ -122,7 +142,10 @@ fn a_compendium_brings_creatures_and_their_spells() {
     );
     let action = |name| named(&deacon["actions"], name);
     assert_eq!(action("Crook")["steps"][0]["attack"]["damage"], "1d8+2 bludgeoning");
-    assert_eq!(json!([action("Sermon")["recovers"], action("Kick")["cost"]]), json!(["recharge 5", "bonus action"]));
+    assert_eq!(
+        json!([action("Sermon")["recovers"], action("Kick")["cost"]]),
+        json!(["recharge 5", "bonus action"])
+    );
     assert!(action("Kick").to_string().contains("+4 to hit and 1d4+2"));
     let kettle = entry(&import, "Cold Kettle");
     assert_has(&kettle, json!({ "level": 1, "classes": ["cleric"], "components": ["v", "m"] }));

@@ -94,7 +94,8 @@ fn a_known_file_that_is_not_read_gets_a_way_round() {
 #[test]
 fn yaml_and_xml_that_are_broken_or_would_swell_are_refused() {
     let head = "name: Rat\nstats: [1]\n";
-    let doubled = |at: usize| format!("a{}: &a{} [*a{at}, *a{at}, *a{at}]\n", "a".repeat(at), at + 1);
+    let doubled =
+        |at: usize| format!("a{}: &a{} [*a{at}, *a{at}, *a{at}]\n", "a".repeat(at), at + 1);
     let aliases: String = (0..30).map(doubled).collect();
     let repeated = format!("{head}b: &b {}\nc: [{}]", "x".repeat(5000), "*b, ".repeat(90));
     let cases = [

@@ -17,7 +17,8 @@ fn files() -> Vec<String> {
 
 #[test]
 fn encodings_line_ends_blank_lines_and_titles_change_nothing() {
-    for file in files().into_iter().chain([FIVE_ETOOLS, STATBLOCKS, FIGHT_CLUB].map(str::to_owned)) {
+    for file in files().into_iter().chain([FIVE_ETOOLS, STATBLOCKS, FIGHT_CLUB].map(str::to_owned))
+    {
         let marked = format!("\u{feff}{file}");
         let utf16 = |bytes: fn(u16) -> [u8; 2]| marked.encode_utf16().flat_map(bytes).collect();
         let variants: [Vec<u8>; 9] = [

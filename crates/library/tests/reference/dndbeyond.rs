@@ -18,7 +18,8 @@ const SAMPLES: [(&str, [u16; 4]); 4] = [
 
 fn sample(name: &str) -> (Value, Combatant) {
     let folder = std::env::var("ROLLWRIGHT_REFERENCE").expect("ROLLWRIGHT_REFERENCE is set");
-    let bytes = std::fs::read(format!("{folder}/samples/dndbeyond/{name}.json")).expect("the sample");
+    let bytes =
+        std::fs::read(format!("{folder}/samples/dndbeyond/{name}.json")).expect("the sample");
     let file: Value = serde_json::from_slice(&bytes).expect("JSON");
     let source = file.get("data").or(file.get("character")).unwrap_or(&file).clone();
     (source, import::read(&bytes, &Table::new()).expect("it is read").combatants.remove(0))
@@ -55,13 +56,19 @@ fn each_has_the_saves_skills_and_coins_of_its_source() {
     for (name, _) in SAMPLES {
         let (source, it) = sample(name);
         let trained = granted(&source, "proficiency");
-        let bonus = |of, key: &str| it.scores().modifier(of) + it.profile().proficiency * i32::from(trained.contains(key));
+        let bonus = |of, key: &str| {
+            it.scores().modifier(of) + it.profile().proficiency * i32::from(trained.contains(key))
+        };
         for &of in Ability::ALL {
             let key = format!("{}-saving-throws", of.label().to_lowercase());
             assert_eq!(it.save(of).bonus.total, bonus(of, &key), "{name}: {key}");
         }
         for &skill in Skill::ALL {
-            assert_eq!(it.check(Check::Skill(skill)).bonus.total, bonus(skill.ability(), skill.key()), "{name}: {skill}");
+            assert_eq!(
+                it.check(Check::Skill(skill)).bonus.total,
+                bonus(skill.ability(), skill.key()),
+                "{name}: {skill}"
+            );
         }
         for &coin in Coin::ALL {
             assert_eq!(source["currencies"][coin.key()], it.inventory.coins[coin], "{name}");
@@ -74,8 +81,13 @@ fn each_has_the_actions_and_uses_of_its_source() {
     for (name, _) in SAMPLES {
         let (source, it) = sample(name);
         for action in listed(&source, "actions").filter(|it| it["limitedUse"].is_object()) {
-            let title = action["name"].as_str().and_then(|it| it.rsplit(": ").next()).expect("a name");
-            assert_eq!(action["limitedUse"]["maxUses"], it.uses(&Id::new(title)).most, "{name}: {title}");
+            let title =
+                action["name"].as_str().and_then(|it| it.rsplit(": ").next()).expect("a name");
+            assert_eq!(
+                action["limitedUse"]["maxUses"],
+                it.uses(&Id::new(title)).most,
+                "{name}: {title}"
+            );
         }
         let has = |name: &str| it.profile().moves.iter().any(|it| it.name == name);
         let custom = source["customActions"].as_array().into_iter().flatten();
@@ -89,11 +101,17 @@ fn each_has_the_slots_and_the_spells_of_its_source() {
     for (name, slots) in SAMPLES {
         let (source, it) = sample(name);
         assert_eq!([1, 2, 3, 4].map(|level| it.slots(level).most), slots, "{name}");
-        let of_classes = source["classSpells"].as_array().into_iter().flatten().map(|it| &it["spells"]);
+        let of_classes =
+            source["classSpells"].as_array().into_iter().flatten().map(|it| &it["spells"]);
         let lists = of_classes.chain(["race", "class", "feat"].map(|key| &source["spells"][key]));
         let spells = lists.filter_map(Value::as_array).flatten();
-        let wanted: BTreeSet<_> = spells.filter_map(|it| it["definition"]["name"].as_str()).collect();
+        let wanted: BTreeSet<_> =
+            spells.filter_map(|it| it["definition"]["name"].as_str()).collect();
         let ready = it.profile().spells.iter().filter(|it| it.prepared);
-        assert_eq!(ready.map(|it| it.spell.name.as_str()).collect::<BTreeSet<_>>(), wanted, "{name}");
+        assert_eq!(
+            ready.map(|it| it.spell.name.as_str()).collect::<BTreeSet<_>>(),
+            wanted,
+            "{name}"
+        );
     }
 }

@@ -5,8 +5,8 @@
 
 mod classes;
 mod creatures;
-mod entries;
 mod dndbeyond;
+mod entries;
 mod items;
 mod of_2024;
 mod pasted;

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use super::{Grant, NaturalAc, Profile, Sources};
 use crate::combatant::{Character, ClassLevel};
 use crate::content::{
-    Background, Class, ClassCasting, Clause, Effect, Entry, Guarded, Kind, Modifier, Shelves, Subclass,
+    Background, Class, ClassCasting, Clause, Effect, Entry, Guarded, Kind, Modifier, Shelves,
+    Subclass,
 };
 use crate::words::{Ability, CreatureType, Id, Name, Set, Word};
 

@@ -51,7 +51,9 @@ fn pausing_at_every_die_and_restarting_changes_nothing() {
                 parse(line, &Context::new(twin.session.table(), twin.session.shelves()));
             match (game.play(line), statement) {
                 (Ok(_), Ok(Statement::Request(request))) => twin.submit(request),
-                (Ok(_), Ok(Statement::Import { .. } | Statement::Reimport { .. })) => twin.session = game.session().clone(),
+                (Ok(_), Ok(Statement::Import { .. } | Statement::Reimport { .. })) => {
+                    twin.session = game.session().clone()
+                }
                 _ => continue,
             }
             twin.restart();

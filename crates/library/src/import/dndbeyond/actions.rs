@@ -2,7 +2,8 @@
 
 use rollwright_rules::Combatant;
 use rollwright_rules::content::{
-    Action, AttackKind, AttackStep, Cost, Effect, Formula, Recovery, SaveStep, Spend, Step, Tag, Targets,
+    Action, AttackKind, AttackStep, Cost, Effect, Formula, Recovery, SaveStep, Spend, Step, Tag,
+    Targets,
 };
 use rollwright_rules::words::{Ability, DamageType, Id, Word};
 
@@ -18,7 +19,21 @@ use crate::import::prose::typed;
 /// By the file's numbers.
 const DAMAGE_TYPES: [DamageType; 13] = {
     use DamageType::*;
-    [Bludgeoning, Piercing, Slashing, Necrotic, Acid, Cold, Fire, Lightning, Thunder, Poison, Psychic, Radiant, Force]
+    [
+        Bludgeoning,
+        Piercing,
+        Slashing,
+        Necrotic,
+        Acid,
+        Cold,
+        Fire,
+        Lightning,
+        Thunder,
+        Poison,
+        Psychic,
+        Radiant,
+        Force,
+    ]
 };
 const SHAPES: [&str; 5] = ["cone", "cube", "cylinder", "line", "sphere"];
 
@@ -66,30 +81,46 @@ pub(super) fn has_numbers(record: Json<'_>) -> bool {
 }
 
 fn kind(record: Json<'_>) -> Option<AttackKind> {
-    numbered(&[AttackKind::Melee, AttackKind::Ranged], record.at("attackTypeRange").or(record.at("rangeId")))
+    numbered(
+        &[AttackKind::Melee, AttackKind::Ranged],
+        record.at("attackTypeRange").or(record.at("rangeId")),
+    )
 }
 
 /// `feature` has the action's name and text. `it` is the character, as the library alone gives it.
-pub(super) fn read(record: Json<'_>, mut feature: FeatureText, it: &Combatant, imported: &mut Imported<'_>) -> Effect {
+pub(super) fn read(
+    record: Json<'_>,
+    mut feature: FeatureText,
+    it: &Combatant,
+    imported: &mut Imported<'_>,
+) -> Effect {
     let limit = record.at("limitedUse");
-    feature.ability = ability(record.at("abilityModifierStatId").or(record.at("statId"))).or(feature.ability);
+    feature.ability =
+        ability(record.at("abilityModifierStatId").or(record.at("statId"))).or(feature.ability);
     (feature.cost, feature.uses, feature.recovers) = (cost(record), uses(limit), recovery(limit));
     let mut effect = feature.read(imported);
     let roll = roll(record, feature.ability, it);
     let is_used = feature.cost.is_some() || !feature.uses.is_empty() || roll.is_some();
     if is_used && effect.actions.is_empty() && effect.triggers.is_empty() {
         let note = Some(feature.text.clone()).filter(|it| !it.is_empty());
-        let steps = vec![Step::Note(note.unwrap_or("Its effect is the GM's to apply.".into())).into()];
+        let steps =
+            vec![Step::Note(note.unwrap_or("Its effect is the GM's to apply.".into())).into()];
         let cost = Some(feature.cost.unwrap_or(Cost::Free));
         effect.actions.push(build!(Action { cost, targets: Some(Targets::Any), steps }));
     }
     if let Some((action, roll)) = effect.actions.first_mut().zip(roll) {
         overrule(action, roll, record, &feature.text);
-    } else if let Some(dice) = dice(record).filter(|it| !feature.text.replace(' ', "").contains(&it.replace(' ', ""))) {
+    } else if let Some(dice) =
+        dice(record).filter(|it| !feature.text.replace(' ', "").contains(&it.replace(' ', "")))
+    {
         effect.summary = join([effect.summary, format!("It rolls {dice}.")], " ");
     }
     // `Channel Divinity: Turn the Tide` draws on the pool that it is named after.
-    let pool = feature.name.split_once(':').map(|it| Id::new(it.0)).filter(|id| it.profile().pool(id).is_some());
+    let pool = feature
+        .name
+        .split_once(':')
+        .map(|it| Id::new(it.0))
+        .filter(|id| it.profile().pool(id).is_some());
     let is_limited = !effect.pools.is_empty();
     if let Some(first) = effect.actions.iter_mut().chain(&mut effect.triggers).next() {
         if !feature.uses.is_empty() && !is_limited {
@@ -115,13 +146,21 @@ fn dice(record: Json<'_>) -> Option<String> {
 fn roll(record: Json<'_>, with: Option<Ability>, it: &Combatant) -> Option<Step> {
     let is_spell = record.at("actionType").whole() == Some(2);
     let damage = |adds: Option<Ability>| {
-        let terms = [dice(record)?, adds.map_or("", Word::key).to_owned(), record.at("damageBonus").text()];
+        let terms =
+            [dice(record)?, adds.map_or("", Word::key).to_owned(), record.at("damageBonus").text()];
         let amount: Formula = join(terms, " + ").replace("+ -", "- ").parse().ok()?;
-        Some(typed(&amount, numbered(&DAMAGE_TYPES, record.at("damageTypeId"))?).collect::<Formula>())
+        Some(
+            typed(&amount, numbered(&DAMAGE_TYPES, record.at("damageTypeId"))?)
+                .collect::<Formula>(),
+        )
     };
     if let Some(ability) = ability(record.at("saveStatId")) {
         let dc = record.at("fixedSaveDc").within(1, 100).map(Formula::from).unwrap_or_default();
-        return Some(Step::Save(Box::new(build!(SaveStep { ability, dc, damage: damage(None).unwrap_or_default() }))));
+        return Some(Step::Save(Box::new(build!(SaveStep {
+            ability,
+            dc,
+            damage: damage(None).unwrap_or_default()
+        }))));
     }
     let extra = record.at("toHitBonus").within(-100, 100).unwrap_or(0);
     let untrained = if record.at("isProficient").is_true() { 0 } else { it.profile().proficiency };
@@ -141,7 +180,11 @@ fn roll(record: Json<'_>, with: Option<Ability>, it: &Combatant) -> Option<Step>
 /// The fields hold the numbers for the character's level, and the text holds what else happens.
 fn overrule(action: &mut Action, mut roll: Step, record: Json<'_>, text: &str) {
     let or = |given: &Formula, read: &Formula| if given.is_empty() { read } else { given }.clone();
-    let read = action.steps.iter_mut().map(|it| &mut it.what).find(|it| matches!(it, Step::Attack(_) | Step::Save(_)));
+    let read = action
+        .steps
+        .iter_mut()
+        .map(|it| &mut it.what)
+        .find(|it| matches!(it, Step::Attack(_) | Step::Save(_)));
     match (read, &mut roll) {
         (Some(Step::Save(read)), Step::Save(given)) => {
             (read.ability, read.dc) = (given.ability, or(&given.dc, &read.dc));
@@ -152,17 +195,21 @@ fn overrule(action: &mut Action, mut roll: Step, record: Json<'_>, text: &str) {
         }
         (Some(_), _) => {}
         (None, _) => {
-            let outcomes = ["saveFailDescription", "saveSuccessDescription", "onMissDescription"].map(|key| plain(record.at(key)));
+            let outcomes = ["saveFailDescription", "saveSuccessDescription", "onMissDescription"]
+                .map(|key| plain(record.at(key)));
             if let Step::Save(save) = &mut roll {
                 let says_half = |text: &str| text.to_lowercase().contains("half");
                 save.half = !save.damage.is_empty() && (says_half(&outcomes[1]) || says_half(text));
             }
-            let untyped = dice(record).filter(|_| !record.has("damageTypeId")).map(|it| format!("It rolls {it}."));
+            let untyped = dice(record)
+                .filter(|_| !record.has("damageTypeId"))
+                .map(|it| format!("It rolls {it}."));
             let said = join([text.to_owned()].into_iter().chain(outcomes).chain(untyped), " ");
             let note = (!said.is_empty()).then(|| Step::Note(crate::import::pattern::clip(&said)));
             // An attack with a weapon is one of those of the Attack action.
             let is_swing = matches!(&roll, Step::Attack(it) if !it.tags.contains(Tag::Spell));
-            action.cost = action.cost.filter(|cost| !is_swing || !matches!(cost, Cost::Action | Cost::Free));
+            action.cost =
+                action.cost.filter(|cost| !is_swing || !matches!(cost, Cost::Action | Cost::Free));
             action.steps = [roll].into_iter().chain(note).map(Into::into).collect();
             action.targets = None;
         }

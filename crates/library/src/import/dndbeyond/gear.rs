@@ -4,7 +4,7 @@ use rollwright_rules::content::{Item, ItemType};
 use rollwright_rules::words::{Coin, Id, Name, Property, Slot, Word};
 use rollwright_rules::{Inventory, limits};
 
-use super::{File, by_source, item};
+use super::{File, by_source, item, known};
 use crate::import::imported::Imported;
 use crate::import::pattern;
 
@@ -20,7 +20,7 @@ pub(super) fn inventory(file: &File<'_>, imported: &mut Imported<'_>) -> Invento
         if id.is_empty() {
             continue;
         }
-        if imported.shelves().get::<Item>(&id).is_none() {
+        if known::<Item>(imported.shelves(), &id).is_none() {
             match item::read(name.clone(), stack, record, imported) {
                 Some(item) => drop(imported.add(item)),
                 None => lacking.push(name.to_string()),
@@ -68,13 +68,15 @@ pub(super) fn inventory(file: &File<'_>, imported: &mut Imported<'_>) -> Invento
     }
     for coin in Coin::ALL {
         let most = limits::AMOUNT.unsigned_abs();
-        inventory.coins[*coin] = record.at("currencies").at(coin.key()).within(0, most).unwrap_or(0);
+        inventory.coins[*coin] =
+            record.at("currencies").at(coin.key()).within(0, most).unwrap_or(0);
     }
     let stacks = || record.at("inventory").items().take(limits::LIST);
     for (_, spell) in by_source(record, "spells").filter(|(source, _)| source == "item") {
         if !stacks().any(|stack| item::gives(stack, spell)) {
             let name = spell.at("definition").text();
-            imported.skip(owner, format!("its spell {name:.60} is of an item that it does not carry"));
+            imported
+                .skip(owner, format!("its spell {name:.60} is of an item that it does not carry"));
         }
     }
     inventory

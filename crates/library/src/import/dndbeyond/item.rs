@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use rollwright_rules::content::{
-    Armor, AttackKind, Clause, Content, Effect, Formula, Innate, Item, ItemType, Kind, Modifier, Pool,
-    Range, ScoreChange, Term, Training, Weapon,
+    Armor, AttackKind, Clause, Content, Effect, Formula, Innate, Item, ItemType, Kind, Modifier,
+    Pool, Range, ScoreChange, Term, Training, Weapon,
 };
 use rollwright_rules::words::{ArmorKind, Category, Id, Name, Property, Word};
 
@@ -23,7 +23,12 @@ pub(super) fn gives(stack: Json<'_>, given: Json<'_>) -> bool {
 }
 
 /// Gives nothing for an item of which the file has only the name.
-pub(super) fn read(name: Name, stack: Json<'_>, character: Json<'_>, imported: &mut Imported<'_>) -> Option<Item> {
+pub(super) fn read(
+    name: Name,
+    stack: Json<'_>,
+    character: Json<'_>,
+    imported: &mut Imported<'_>,
+) -> Option<Item> {
     let record = stack.at("definition").or(stack);
     let listed = character.at("modifiers.item").items().filter(|it| gives(stack, *it));
     let mut grants: Vec<_> = record.at("grantedModifiers").items().take(50).collect();
@@ -44,7 +49,9 @@ pub(super) fn read(name: Name, stack: Json<'_>, character: Json<'_>, imported: &
     for grant in &grants {
         let is_plain = grant.restriction().is_empty();
         match (grant.kind.as_str(), grant.what.as_str(), grant.score()) {
-            ("bonus", "hit-points", _) if filter == "potion" => item.heals = grant.amount().unwrap_or_default(),
+            ("bonus", "hit-points", _) if filter == "potion" => {
+                item.heals = grant.amount().unwrap_or_default()
+            }
             _ if !is_plain || filter == "potion" => rest.push(grant),
             ("bonus", "magic", _) if is_weapon => bonus = grant.value(),
             ("bonus", "armor-class", _) => item.ac = Some(item.ac.unwrap_or(0) + grant.value()),
@@ -54,7 +61,9 @@ pub(super) fn read(name: Name, stack: Json<'_>, character: Json<'_>, imported: &
             }
             ("set", _, Some(ability)) => {
                 let at_least = grant.value().clamp(1, 30) as u8;
-                effect.modifiers.push(Modifier::Score(build!(ScoreChange { ability, at_least })).into());
+                effect
+                    .modifiers
+                    .push(Modifier::Score(build!(ScoreChange { ability, at_least })).into());
             }
             ("damage", what, _) if is_weapon => match grant.amount().zip(word(what)) {
                 Some((dice, kind)) => extra.extend(typed(&dice, kind)),
@@ -62,10 +71,9 @@ pub(super) fn read(name: Name, stack: Json<'_>, character: Json<'_>, imported: &
             },
             ("proficiency", ..) if proficiencies::is_training(grant) => {
                 let mut training = Training::default();
-                match proficiencies::train(&mut training, grant, imported.shelves()) {
-                    None => effect.modifiers.push(Modifier::Training(Box::new(training)).into()),
-                    Some(_) => rest.push(grant),
-                }
+                let tool = proficiencies::train(&mut training, grant, imported.shelves());
+                training.tools.extend(tool);
+                effect.modifiers.push(Modifier::Training(Box::new(training)).into());
             }
             _ => rest.push(grant),
         }
@@ -75,7 +83,9 @@ pub(super) fn read(name: Name, stack: Json<'_>, character: Json<'_>, imported: &
         "potion" => rest.iter().map(|it| it.words()).collect(),
         _ => modifiers::apply(&mut effect, &rest, &[]),
     };
-    for damage in effect.modifiers.iter_mut().filter(|it| is_weapon && matches!(it.what, Modifier::Damage(_))) {
+    for damage in
+        effect.modifiers.iter_mut().filter(|it| is_weapon && matches!(it.what, Modifier::Damage(_)))
+    {
         damage.when.0.push(Clause::Weapon(vec![Id::new(&item.name)]));
     }
     arms(&mut item, record, bonus, &extra, imported);
@@ -103,17 +113,24 @@ fn spells(stack: Json<'_>, character: Json<'_>, effect: &mut Effect, imported: &
     let (limit, name) = (stack.at("limitedUse"), effect.name.clone());
     let uses = actions::uses(limit);
     let pool = (!uses.is_empty()).then(|| Id::new(&name));
-    effect.pools.extend(pool.is_some().then(|| build!(Pool { name, uses, recovers: actions::recovery(limit) })));
-    let own = by_source(character, "spells").filter(|(source, it)| source == "item" && gives(stack, *it));
+    effect.pools.extend(
+        pool.is_some().then(|| build!(Pool { name, uses, recovers: actions::recovery(limit) })),
+    );
+    let own =
+        by_source(character, "spells").filter(|(source, it)| source == "item" && gives(stack, *it));
     for (_, record) in own.take(50) {
         let Some(spell) = magic::spell(record, None, imported) else { continue };
         let limit = record.at("limitedUse");
-        let charges = limit.at("minNumberConsumed").or(limit.at("maxNumberConsumed")).within(1, 100);
+        let charges =
+            limit.at("minNumberConsumed").or(limit.at("maxNumberConsumed")).within(1, 100);
         let pool = pool.clone().filter(|_| limit.is_given());
         effect.innate.push(build!(Innate {
             spell,
             uses: limit.at("maxUses").within(0, 100).filter(|_| pool.is_none()).unwrap_or(0),
-            amount: charges.filter(|it| pool.is_some() && *it > 1).map(Formula::from).unwrap_or_default(),
+            amount: charges
+                .filter(|it| pool.is_some() && *it > 1)
+                .map(Formula::from)
+                .unwrap_or_default(),
             level: record.at("castAtLevel").within(0, 9).unwrap_or(0),
             dc: record.at("overrideSaveDc").within(1, 100),
             pool,
@@ -122,13 +139,21 @@ fn spells(stack: Json<'_>, character: Json<'_>, effect: &mut Effect, imported: &
 }
 
 /// Takes from its text what its fields have not said.
-fn from_text(item: &mut Item, record: Json<'_>, has_no_grants: bool, effect: &mut Effect, imported: &mut Imported<'_>) {
-    let (filter, base) = (record.at("filterType").text(), record.at("baseArmorName").or(record.at("type")).text());
+fn from_text(
+    item: &mut Item,
+    record: Json<'_>,
+    has_no_grants: bool,
+    effect: &mut Effect,
+    imported: &mut Imported<'_>,
+) {
+    let (filter, base) =
+        (record.at("filterType").text(), record.at("baseArmorName").or(record.at("type")).text());
     let text = ItemText {
         name: item.name.to_string(),
         kind: if item.kind == ItemType::Gear { filter } else { format!("{filter} ({base})") },
         rarity: item.rarity,
         attunement: item.attunement,
+        attuned_by: record.at("attunementDescription").text(),
         text: item.description.clone(),
     };
     let read = text.read(imported);
@@ -143,14 +168,19 @@ fn from_text(item: &mut Item, record: Json<'_>, has_no_grants: bool, effect: &mu
     }
     let mut read = read.effect.map(Arc::unwrap_or_clone).unwrap_or_default();
     if !has_no_grants {
-        (read.modifiers, read.ticks) = (std::mem::take(&mut effect.modifiers), std::mem::take(&mut effect.ticks));
+        (read.modifiers, read.ticks) =
+            (std::mem::take(&mut effect.modifiers), std::mem::take(&mut effect.ticks));
     }
     if !effect.innate.is_empty() {
         read.innate.clear();
     }
     // The text's pool also says how many charges come back.
     match read.pools.first() {
-        Some(pool) => effect.innate.iter_mut().flat_map(|it| &mut it.pool).for_each(|it| *it = Id::new(&pool.name)),
+        Some(pool) => effect
+            .innate
+            .iter_mut()
+            .flat_map(|it| &mut it.pool)
+            .for_each(|it| *it = Id::new(&pool.name)),
         None => read.pools = std::mem::take(&mut effect.pools),
     }
     read.innate.append(&mut effect.innate);

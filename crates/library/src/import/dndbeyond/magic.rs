@@ -58,14 +58,24 @@ fn is_free(record: Json<'_>) -> bool {
 }
 
 /// The library's spell for a record. One that it lacks comes in with its description.
-pub(super) fn spell(taken: Json<'_>, class: Option<&Id>, imported: &mut Imported<'_>) -> Option<Id> {
+pub(super) fn spell(
+    taken: Json<'_>,
+    class: Option<&Id>,
+    imported: &mut Imported<'_>,
+) -> Option<Id> {
     let spell = taken.at("definition");
     let name = Some(Id::new(&spell.text())).filter(|it| !it.is_empty())?;
     imported.known_spell(&name).or_else(|| {
-        imported.repair(&spell.text(), "the library lacks this spell, so it is read from its description");
+        imported.repair(
+            &spell.text(),
+            "the library lacks this spell, so it is read from its description",
+        );
         // On its class's list, it counts among the spells that the class prepares.
         let classes = class.filter(|_| imported.edition() == Edition::Of2024);
-        Some(SpellText { classes: classes.iter().map(ToString::to_string).collect(), ..text(spell) }.add(imported))
+        Some(
+            SpellText { classes: classes.iter().map(ToString::to_string).collect(), ..text(spell) }
+                .add(imported),
+        )
     })
 }
 
@@ -80,7 +90,8 @@ pub(super) fn spells<'a>(
         of_class(file, list, sheet, imported);
     }
     let mut granted = Vec::new();
-    for (source, record) in by_source(file.record, "spells").filter(|(source, _)| source != "item") {
+    for (source, record) in by_source(file.record, "spells").filter(|(source, _)| source != "item")
+    {
         let at = file.part_of(&source, record);
         let part = at.map(|at| &file.parts[at]);
         if part.is_some_and(|it| !it.is_reached) {
@@ -88,14 +99,22 @@ pub(super) fn spells<'a>(
         }
         let Some(id) = spell(record, None, imported) else { continue };
         let is_own = is_free(record) || count(record.at("limitedUse"), bare) > 0;
-        let is_given = bare.profile().spells.iter().any(|it| id.is_of(&it.spell.name) && (it.cost != SpellCost::Slot || it.limit.is_some()));
-        let giver = part.map(|it| it.parent.map_or(it, |at| &file.parts[at])).and_then(|it| it.picked.as_ref());
-        let giver = giver.and_then(|id| imported.shelves().get::<Effect>(id)).filter(|it| it.offers_spells());
+        let is_given = bare.profile().spells.iter().any(|it| {
+            id.is_of(&it.spell.name) && (it.cost != SpellCost::Slot || it.limit.is_some())
+        });
+        let giver = part
+            .map(|it| it.parent.map_or(it, |at| &file.parts[at]))
+            .and_then(|it| it.picked.as_ref());
+        let giver = giver
+            .and_then(|id| imported.shelves().get::<Effect>(id))
+            .filter(|it| it.offers_spells());
         if let Some(giver) = giver.filter(|_| imported.edition() == Edition::Of2024) {
             sheet.spell_classes.insert(id.clone(), Id::new(&giver.name));
         } else if is_own && is_given {
             continue;
-        } else if is_own || part.is_some_and(|it| it.standing == Standing::Lacking && it.sort != Sort::Option) {
+        } else if is_own
+            || part.is_some_and(|it| it.standing == Standing::Lacking && it.sort != Sort::Option)
+        {
             sheet.unprepared.retain(|other| is_own || *other != id);
             granted.push(Granted { source, part: at, spell: id, record });
             continue;
@@ -107,15 +126,18 @@ pub(super) fn spells<'a>(
 }
 
 fn of_class(file: &File<'_>, list: Json<'_>, sheet: &mut Character, imported: &mut Imported<'_>) {
-    let at = file.classes.iter().position(|it| it.at("id").text() == list.at("characterClassId").text());
+    let at =
+        file.classes.iter().position(|it| it.at("id").text() == list.at("characterClassId").text());
     let taken = at.and_then(|at| Some((file.classes[at], sheet.classes.get(at)?.clone())));
     let has_marks = list.at("spells").items().any(|it| it.at("prepared").is_true());
     // The class, and whether it prepares its spells.
     let class = taken.and_then(|(record, taken)| {
         let casting = imported.shelves().casting_of(&taken)?;
         // Every 2024 class prepares, but the file marks nothing for one that swaps only at a level-up.
-        let is_unmarked = imported.edition() == Edition::Of2024 && casting.known.is_empty() && !has_marks;
-        let prepares = !casting.prepared.is_empty() || (record.has("definition.spellPrepareType") && has_marks);
+        let is_unmarked =
+            imported.edition() == Edition::Of2024 && casting.known.is_empty() && !has_marks;
+        let prepares = !casting.prepared.is_empty()
+            || (record.has("definition.spellPrepareType") && has_marks);
         Some((taken.class, prepares && !is_unmarked))
     });
     for taken in list.at("spells").items().take(limits::LIST.saturating_sub(sheet.spells.len())) {
@@ -139,11 +161,20 @@ fn of_class(file: &File<'_>, list: Json<'_>, sheet: &mut Character, imported: &m
 /// Says so if the file's own table gives a character of one class other slots than it has here.
 pub(super) fn compare_slots(file: &File<'_>, it: &Combatant, imported: &mut Imported<'_>) {
     let [class] = file.classes[..] else { return };
-    let casts = ["definition", "subclassDefinition"].iter().any(|key| class.at(key).at("canCastSpells").is_true());
+    let casts = ["definition", "subclassDefinition"]
+        .iter()
+        .any(|key| class.at(key).at("canCastSpells").is_true());
     let table = class.at("subclassDefinition.spellRules").or(class.at("definition.spellRules"));
-    let Some(row) = table.at("levelSpellSlots").items().nth(it.profile().level.into()).filter(|_| casts) else { return };
+    let Some(row) =
+        table.at("levelSpellSlots").items().nth(it.profile().level.into()).filter(|_| casts)
+    else {
+        return;
+    };
     if (1..=9).zip(row.items()).any(|(level, count)| count.whole() != Some(it.slots(level).most)) {
-        let message = format!("the file's spell slots, {:.40} from the first level up, differ from those that it has here", row.joined(", "));
+        let message = format!(
+            "the file's spell slots, {:.40} from the first level up, differ from those that it has here",
+            row.joined(", ")
+        );
         imported.repair(&file.name, message);
     }
 }

@@ -22,6 +22,7 @@ mod typed;
 
 use std::sync::Arc;
 
+use rollwright_rules::content::{Content, Shelves};
 use rollwright_rules::words::{Ability, Id, Name, Word};
 use rollwright_rules::{Character, Combatant, Inventory, Sheet, limits};
 
@@ -62,10 +63,23 @@ fn ability(id: Json<'_>) -> Option<Ability> {
     numbered(Ability::ALL, id)
 }
 
+/// The library's entry of a name, unless the table has kept no more than that name.
+fn known<'a, T: Content>(shelves: Shelves<'a>, id: &Id) -> Option<&'a Arc<T>> {
+    shelves
+        .entry(T::KIND, id)
+        .filter(|it| !it.is_only_named() || !shelves.is_homebrew(T::KIND, &it.id()))
+        .and_then(T::of)
+}
+
 /// The members of each list under a key such as `actions`, with the list's name.
-fn by_source<'a>(record: Json<'a>, key: &str) -> impl Iterator<Item = (String, Json<'a>)> + use<'a> {
+fn by_source<'a>(
+    record: Json<'a>,
+    key: &str,
+) -> impl Iterator<Item = (String, Json<'a>)> + use<'a> {
     let lists = record.at(key).fields();
-    lists.flat_map(|(from, list)| list.items().map(move |it| (from.to_lowercase(), it))).take(limits::LIST)
+    lists
+        .flat_map(|(from, list)| list.items().map(move |it| (from.to_lowercase(), it)))
+        .take(limits::LIST)
 }
 
 pub(super) fn read(envelope: Json<'_>, imported: &mut Imported<'_>) {
@@ -103,10 +117,10 @@ pub(super) fn read(envelope: Json<'_>, imported: &mut Imported<'_>) {
     own::features(&file, &granted, &bare, &mut sheet, imported);
     typed::feature(&file, &bare, &mut sheet, imported);
 
-    let mut combatant = file.compile(&sheet, &inventory, imported);
-    state::hit_points(&file, &combatant, &mut sheet, imported);
+    state::hit_points(&file, &mut sheet, imported);
     typed::overrides(&file, &inventory, &mut sheet, imported);
-    combatant.sheet = Sheet::Character(Arc::new(sheet));
+
+    let mut combatant = file.compile(&sheet, &inventory, imported);
     state::read(&file, &mut combatant, imported);
     magic::compare_slots(&file, &combatant, imported);
     imported.combatants.push(combatant);
@@ -133,9 +147,16 @@ impl File<'_> {
     }
 
     /// As [`note`](Self::note), for rules that the table does not apply. The report names them.
-    fn keep(&self, sheet: &mut Character, label: &str, items: Vec<String>, imported: &mut Imported<'_>) {
+    fn keep(
+        &self,
+        sheet: &mut Character,
+        label: &str,
+        items: Vec<String>,
+        imported: &mut Imported<'_>,
+    ) {
         if !items.is_empty() {
-            let message = format!("not applied, and kept in its notes: {label}: {:.500}", items.join(", "));
+            let message =
+                format!("not applied, and kept in its notes: {label}: {:.500}", items.join(", "));
             imported.repair(&self.name, message);
             Self::note(sheet, label, items);
         }

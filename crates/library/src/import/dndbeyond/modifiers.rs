@@ -3,7 +3,8 @@
 use std::mem::discriminant;
 
 use rollwright_rules::content::{
-    Bonus, Clause, Effect, Formula, Guarded, Hindrance, Modifier, Roll, Rule, Tag, Tick, Traits, When,
+    Bonus, Clause, Effect, Formula, Guarded, Hindrance, Modifier, Roll, Rule, Tag, Tick, Traits,
+    When,
 };
 use rollwright_rules::words::{Ability, ArmorKind, Condition, DamageType, Id, Set, Skill, Word};
 
@@ -13,7 +14,11 @@ use crate::import::pattern::{build, capture, pattern, word, word_set};
 use crate::import::prose::typed;
 
 /// Adds what `grants` do to an effect, but for what `held` gives already. Gives back the others in words.
-pub(super) fn apply(effect: &mut Effect, grants: &[&Grant<'_>], held: &[&Guarded<Modifier>]) -> Vec<String> {
+pub(super) fn apply(
+    effect: &mut Effect,
+    grants: &[&Grant<'_>],
+    held: &[&Guarded<Modifier>],
+) -> Vec<String> {
     let mut unread = Vec::new();
     for grant in grants {
         let Some(mut modifier) = translate(grant, grants) else {
@@ -22,11 +27,18 @@ pub(super) fn apply(effect: &mut Effect, grants: &[&Grant<'_>], held: &[&Guarded
         };
         let restriction = restriction(grant, &modifier.what);
         let understood = against(&restriction, &modifier.what);
-        let tick = (!restriction.is_empty() && understood.is_none()).then(|| build!(Tick {
-            name: Id::new(&format!("{restriction:.40}")),
-            label: restriction.clone(),
-        }));
-        modifier.when.0.extend(understood.into_iter().flatten().chain(tick.iter().map(|it| Clause::Tick(it.name.clone()))));
+        let tick = (!restriction.is_empty() && understood.is_none()).then(|| {
+            build!(Tick {
+                name: Id::new(&format!("{restriction:.40}")),
+                label: restriction.clone(),
+            })
+        });
+        modifier.when.0.extend(
+            understood
+                .into_iter()
+                .flatten()
+                .chain(tick.iter().map(|it| Clause::Tick(it.name.clone()))),
+        );
         if held.iter().any(|it| gives(it, &modifier)) {
             continue;
         }
@@ -44,7 +56,9 @@ pub(super) fn apply(effect: &mut Effect, grants: &[&Grant<'_>], held: &[&Guarded
 /// The site lists a feature's extra dice with no word on when they are dealt.
 fn restriction(grant: &Grant<'_>, what: &Modifier) -> String {
     match (grant.restriction(), what) {
-        (none, Modifier::Damage(dice)) if none.is_empty() && dice.has_dice() && grant.from != "item" => {
+        (none, Modifier::Damage(dice))
+            if none.is_empty() && dice.has_dice() && grant.from != "item" =>
+        {
             format!("Extra {dice}")
         }
         (restriction, _) => restriction,
@@ -68,7 +82,10 @@ fn against(restriction: &str, what: &Modifier) -> Option<Vec<Clause>> {
         return None;
     }
     let (mut conditions, types) = (word_set::<Condition>(&text), word_set::<DamageType>(&text));
-    conditions.extend((types.contains(DamageType::Poison) && !text.contains("damage")).then_some(Condition::Poisoned));
+    conditions.extend(
+        (types.contains(DamageType::Poison) && !text.contains("damage"))
+            .then_some(Condition::Poisoned),
+    );
     let source = if text.contains("magic") { Tag::Magical } else { Tag::Spell };
     let clauses = [
         (!conditions.is_empty()).then_some(Clause::Against(conditions)),
@@ -87,7 +104,8 @@ fn against(restriction: &str, what: &Modifier) -> Option<Vec<Clause>> {
 fn gives(held: &Guarded<Modifier>, listed: &Guarded<Modifier>) -> bool {
     use Modifier::{Ac, Advantage, Immune, ImmuneTo, Resist, Speed};
     let narrows = |it: &Guarded<Modifier>| -> Vec<Clause> {
-        let clauses = it.when.0.iter().filter(|it| matches!(it, Clause::Skill(_) | Clause::Ability(_)));
+        let clauses =
+            it.when.0.iter().filter(|it| matches!(it, Clause::Skill(_) | Clause::Ability(_)));
         clauses.cloned().collect()
     };
     let is_as_wide = held.when.is_empty() == listed.when.is_empty();
@@ -113,7 +131,8 @@ fn gives(held: &Guarded<Modifier>, listed: &Guarded<Modifier>) -> bool {
 
 /// It is read with the AC that it is about.
 fn limits_dex(grant: &Grant<'_>) -> bool {
-    grant.is("ignore", "unarmored-dex-ac-bonus") || (grant.is("set", "ac-max-dex-modifier") && grant.value() == 0)
+    grant.is("ignore", "unarmored-dex-ac-bonus")
+        || (grant.is("set", "ac-max-dex-modifier") && grant.value() == 0)
 }
 
 fn guarded(what: Modifier, clauses: impl IntoIterator<Item = Clause>) -> Option<Guarded<Modifier>> {
@@ -127,21 +146,30 @@ fn translate(grant: &Grant<'_>, siblings: &[&Grant<'_>]) -> Option<Guarded<Modif
     let fixed = || grant.amount().filter(|it| !it.has_dice());
     let share = |amount: &str, already: Tag| {
         let (to, clauses) = rolls(what)?;
-        let bonus = build!(Bonus { to, amount: amount.parse().ok()?, kind: Some(Id::new("proficiency")) });
+        let bonus =
+            build!(Bonus { to, amount: amount.parse().ok()?, kind: Some(Id::new("proficiency")) });
         guarded(Modifier::Bonus(bonus), clauses.into_iter().chain([Clause::IsNot(already.into())]))
     };
     let plain = match (kind, what) {
         ("bonus", "armor-class") => Modifier::Ac(fixed()?),
-        ("bonus", "armored-armor-class") => return guarded(Modifier::Ac(fixed()?), [wears(body, Set::empty())]),
-        ("bonus", "unarmored-armor-class") => return guarded(Modifier::Ac(fixed()?), [wears(Set::empty(), body)]),
+        ("bonus", "armored-armor-class") => {
+            return guarded(Modifier::Ac(fixed()?), [wears(body, Set::empty())]);
+        }
+        ("bonus", "unarmored-armor-class") => {
+            return guarded(Modifier::Ac(fixed()?), [wears(Set::empty(), body)]);
+        }
         ("set", "unarmored-armor-class") => {
             let dex = if siblings.iter().any(|it| limits_dex(it)) { "" } else { " + dex" };
             let stat = ability(grant.record.at("statId")).map(|it| format!(" + {}", it.key()));
-            Modifier::BaseAc(format!("{}{dex}{}", 10 + grant.value(), stat.unwrap_or_default()).parse().ok()?)
+            Modifier::BaseAc(
+                format!("{}{dex}{}", 10 + grant.value(), stat.unwrap_or_default()).parse().ok()?,
+            )
         }
         ("set", "minimum-base-armor") => Modifier::BaseAc(fixed()?),
         ("bonus", "speed" | "speed-walking") => Modifier::Speed(fixed()?),
-        ("bonus", "unarmored-movement") => return guarded(Modifier::Speed(fixed()?), [wears(Set::empty(), Set::all())]),
+        ("bonus", "unarmored-movement") => {
+            return guarded(Modifier::Speed(fixed()?), [wears(Set::empty(), Set::all())]);
+        }
         ("bonus", "hit-points-per-level") => {
             let amount = format!("{} * level", grant.value()).parse().ok()?;
             if grant.from == "item" { Modifier::MaxHp(amount) } else { Modifier::Toughness(amount) }
@@ -166,7 +194,9 @@ fn translate(grant: &Grant<'_>, siblings: &[&Grant<'_>]) -> Option<Guarded<Modif
         ("half-proficiency-round-up", _) => return share("prof / 2 up", Tag::Trained),
         ("damage", _) => return damage(grant.amount()?, what),
         ("resistance" | "immunity" | "vulnerability", _) => return defense(kind, what),
-        ("ignore", "heavy-armor-speed-reduction") => Modifier::Ignores(Hindrance::ArmorStrength.into()),
+        ("ignore", "heavy-armor-speed-reduction") => {
+            Modifier::Ignores(Hindrance::ArmorStrength.into())
+        }
         ("ignore", "offhand-modifier-restrictions") => Modifier::Ignores(Hindrance::OffHand.into()),
         ("ignore", "weapon-property-loading") => Modifier::Ignores(Hindrance::Loading.into()),
         _ => return None,
@@ -183,7 +213,8 @@ fn cast_as(what: &str) -> Option<Clause> {
 /// The rolls that `dexterity-saving-throws`, `stealth` or `ranged-weapon-attacks` stands for.
 fn rolls(what: &str) -> Option<(Set<Roll>, Vec<Clause>)> {
     let is = |tag: Tag| vec![Clause::Is(tag.into())];
-    let with = |ending| Some(vec![Clause::Ability(word::<Ability>(what.strip_suffix(ending)?)?.into())]);
+    let with =
+        |ending| Some(vec![Clause::Ability(word::<Ability>(what.strip_suffix(ending)?)?.into())]);
     let (roll, clauses) = match what {
         "saving-throws" => (Roll::Save, Vec::new()),
         "death-saving-throws" => (Roll::Save, is(Tag::DeathSave)),
@@ -191,7 +222,9 @@ fn rolls(what: &str) -> Option<(Set<Roll>, Vec<Clause>)> {
         "initiative" => (Roll::Check, is(Tag::Initiative)),
         _ if what.ends_with("-saving-throws") => (Roll::Save, with("-saving-throws")?),
         _ if what.ends_with("-ability-checks") => (Roll::Check, with("-ability-checks")?),
-        _ if what.ends_with("-attacks") => (Roll::Attack, with("-attacks").or_else(|| attacks(what))?),
+        _ if what.ends_with("-attacks") => {
+            (Roll::Attack, with("-attacks").or_else(|| attacks(what))?)
+        }
         _ => (Roll::Check, vec![Clause::Skill(word::<Skill>(what)?.into())]),
     };
     Some((roll.into(), clauses))
@@ -219,7 +252,10 @@ fn attacks(what: &str) -> Option<Vec<Clause>> {
 
 fn damage(amount: Formula, what: &str) -> Option<Guarded<Modifier>> {
     match word(what) {
-        Some(kind) => guarded(Modifier::Damage(typed(&amount, kind).collect()), [Clause::Is(Tag::Weapon.into())]),
+        Some(kind) => guarded(
+            Modifier::Damage(typed(&amount, kind).collect()),
+            [Clause::Is(Tag::Weapon.into())],
+        ),
         None => guarded(Modifier::Damage(amount), attacks(what)?),
     }
 }
@@ -238,16 +274,25 @@ pub(super) fn defense(kind: &str, what: &str) -> Option<Guarded<Modifier>> {
     if let Some(found) = unmagical.captures(what) {
         let mut tags = Set::only(Tag::Magical);
         tags.extend(found.get(2).and_then(|it| word::<Tag>(it.as_str())));
-        return guarded(of(word_set(&found[1])), [Clause::Is(Tag::Attack.into()), Clause::IsNot(tags)]);
+        return guarded(
+            of(word_set(&found[1])),
+            [Clause::Is(Tag::Attack.into()), Clause::IsNot(tags)],
+        );
     }
     match (kind, what) {
         (_, "all") => guarded(of(Set::all()), []),
         (_, "damage-from-spells") => guarded(of(Set::all()), is(Tag::Spell.into())),
         (_, "ranged-attacks") => guarded(of(Set::all()), is(Tag::Attack | Tag::Ranged)),
-        ("immunity", "magical-sleep") => guarded(Modifier::ProofAgainst(vec![Id::new("asleep")]), is(Tag::Magical.into())),
-        ("immunity", "disease" | "diseased") => guarded(Modifier::ProofAgainst(vec![Id::new("diseased")]), []),
+        ("immunity", "magical-sleep") => {
+            guarded(Modifier::ProofAgainst(vec![Id::new("asleep")]), is(Tag::Magical.into()))
+        }
+        ("immunity", "disease" | "diseased") => {
+            guarded(Modifier::ProofAgainst(vec![Id::new("diseased")]), [])
+        }
         ("immunity", "critical-hits") => guarded(Modifier::Rule(Rule::NoCriticals.into()), []),
-        ("immunity", _) if word::<Condition>(what).is_some() => guarded(Modifier::ImmuneTo(word::<Condition>(what)?.into()), []),
+        ("immunity", _) if word::<Condition>(what).is_some() => {
+            guarded(Modifier::ImmuneTo(word::<Condition>(what)?.into()), [])
+        }
         _ => guarded(of(word::<DamageType>(what.trim_end_matches("-damage"))?.into()), []),
     }
 }

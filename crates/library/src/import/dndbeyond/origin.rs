@@ -1,11 +1,13 @@
 //! A character's race, classes and background. One that the library lacks gets an entry only for
 //! what is the same for everyone.
 
-use rollwright_rules::content::{Background, Class, ClassCasting, Effect, Progression, Race, Subclass};
+use rollwright_rules::content::{
+    Background, Class, ClassCasting, Effect, Progression, Race, Subclass,
+};
 use rollwright_rules::words::{Edition, Id, Name, Size};
 use rollwright_rules::{Character, ClassLevel, limits};
 
-use super::{File, ability, numbered};
+use super::{File, ability, known, numbered};
 use crate::import::imported::Imported;
 use crate::import::json::Json;
 use crate::import::pattern::{self, build};
@@ -38,7 +40,12 @@ pub(super) fn race(file: &File<'_>, imported: &mut Imported<'_>) -> Name {
     // A variant that has lost a trait of its base race is not a subrace of it.
     let traits: Vec<_> = file.parts.iter().filter(|it| it.source == "race").collect();
     let is_kept = |feature: &Effect| {
-        let is_passive = [feature.choices.len(), feature.innate.len(), feature.spells.len(), feature.actions.len()];
+        let is_passive = [
+            feature.choices.len(),
+            feature.innate.len(),
+            feature.spells.len(),
+            feature.actions.len(),
+        ];
         is_passive == [0; 4] || traits.iter().any(|it| Id::new(&it.name).is_of(&feature.name))
     };
     let parent = Id::new(&record.at("baseRaceName").or(record.at("baseName")).text());
@@ -46,7 +53,8 @@ pub(super) fn race(file: &File<'_>, imported: &mut Imported<'_>) -> Name {
         base.parent.is_none() && (traits.is_empty() || base.features.iter().all(|it| is_kept(it)))
     });
     let parent = parent.map(|it| Id::new(&it.name));
-    let picked = file.grants.iter().find(|it| it.kind == "size").and_then(|it| pattern::word(&it.what));
+    let picked =
+        file.grants.iter().find(|it| it.kind == "size").and_then(|it| pattern::word(&it.what));
     let size = record.at("size").word().or(numbered(&SIZES, record.at("sizeId"))).or(picked);
     let message = "the library lacks this race, so it gets an entry with its size and speed";
     imported.repair(&name, message);
@@ -76,24 +84,30 @@ pub(super) fn class_level(record: Json<'_>, imported: &mut Imported<'_>) -> Clas
         ClassLevel::new(class.text(), record.at("level").within(1, limits::LEVEL).unwrap_or(1));
     if !taken.class.is_empty() && !imported.has_class(&taken.class) {
         let name = pattern::name(&class.text());
-        let message = "the library lacks this class, so it gets an entry with its hit die and spell slots";
+        let message =
+            "the library lacks this class, so it gets an entry with its hit die and spell slots";
         imported.repair(&name, message);
         let hit_die = class.at("hitDice").within(2, 100).unwrap_or(8);
         let casting = casting(class, class, Progression::Full);
         taken.class = imported.add(build!(Class { name, hit_die, casting }));
     }
     let id = Id::new(&subclass.text());
-    let known = imported.shelves().get::<Subclass>(&id).map(|known| Id::new(&known.name));
+    let known = known::<Subclass>(imported.shelves(), &id).map(|it| Id::new(&it.name));
     let has_casting = imported.shelves().casting_of(&taken).is_some();
     let casting = casting(subclass, class, Progression::Third).filter(|_| !has_casting);
     if known.is_none() && casting.is_some() && !id.is_empty() {
         let name = pattern::name(&subclass.text());
-        imported.repair(&name, "the library lacks this subclass, so it gets an entry with its spell slots");
-        taken.subclass = Some(imported.add(build!(Subclass { name, class: taken.class.clone(), casting })));
+        imported.repair(
+            &name,
+            "the library lacks this subclass, so it gets an entry with its spell slots",
+        );
+        taken.subclass =
+            Some(imported.add(build!(Subclass { name, class: taken.class.clone(), casting })));
     } else {
         taken.subclass = known.or(Some(id)).filter(|id| !id.is_empty());
         if casting.is_some() && imported.shelves().casting_of(&taken).is_none() {
-            let message = "your own subclass of this name has no `casting`, so it gives no spell slots";
+            let message =
+                "your own subclass of this name has no `casting`, so it gives no spell slots";
             imported.repair(&subclass.text(), message);
         }
     }
@@ -103,7 +117,8 @@ pub(super) fn class_level(record: Json<'_>, imported: &mut Imported<'_>) -> Clas
 /// A 2014 sheet keeps its background among its notes.
 pub(super) fn background(file: &File<'_>, sheet: &mut Character, imported: &mut Imported<'_>) {
     let background = file.record.at("background");
-    let name = pattern::name(&background.at("definition").or(background.at("customBackground")).text());
+    let name =
+        pattern::name(&background.at("definition").or(background.at("customBackground")).text());
     if imported.edition() == Edition::Of2014 {
         return File::note(sheet, "Background", [name.to_string()]);
     }

@@ -104,7 +104,8 @@ pub(super) fn all<'a>(record: Json<'a>, classes: &[Json<'a>]) -> Vec<Part<'a>> {
                 || is_same(definition.at("classId"), subclass.at("id"))
                 || (lists(subclass, id) && !lists(own, id));
             let owner = if is_of_subclass { subclass.or(own) } else { own }.text();
-            let part = Part { class: Some(at), ..Part::new("class", Sort::Feature, &owner, feature) };
+            let part =
+                Part { class: Some(at), ..Part::new("class", Sort::Feature, &owner, feature) };
             parts.push(reached(part, level(*class)));
         }
     }
@@ -145,14 +146,23 @@ impl File<'_> {
     }
 
     /// The library's features that a character has from one kind of source.
-    pub(super) fn held<'c>(&self, source: &str, it: &'c Combatant, shelves: Shelves<'_>) -> Vec<&'c Feature> {
+    pub(super) fn held<'c>(
+        &self,
+        source: &str,
+        it: &'c Combatant,
+        shelves: Shelves<'_>,
+    ) -> Vec<&'c Feature> {
         let classes = it.character().into_iter().flat_map(|sheet| &sheet.classes);
         let classes = classes.flat_map(|it| {
-            [(Kind::Class, &it.class)].into_iter().chain(it.subclass.iter().map(|id| (Kind::Subclass, id)))
+            [(Kind::Class, &it.class)]
+                .into_iter()
+                .chain(it.subclass.iter().map(|id| (Kind::Subclass, id)))
         });
         let mut owners: Vec<Id> = match source {
             "race" => it.profile().kin.clone(),
-            "class" => classes.filter_map(|(kind, id)| Some(shelves.entry(kind, id)?.id())).collect(),
+            "class" => {
+                classes.filter_map(|(kind, id)| Some(shelves.entry(kind, id)?.id())).collect()
+            }
             _ => Vec::new(),
         };
         let parts = self.parts.iter().filter(|part| part.source == source);
@@ -181,7 +191,8 @@ pub(super) fn has_move(it: &Combatant, name: &str) -> bool {
     let profile = it.profile();
     let mut moves = profile.moves.iter().chain(&profile.triggers);
     let ids = spellings(name);
-    ids.iter().any(|id| profile.pool(id).is_some()) || moves.any(|it| ids.iter().any(|id| it.answers_to(id)))
+    ids.iter().any(|id| profile.pool(id).is_some())
+        || moves.any(|it| ids.iter().any(|id| it.answers_to(id)))
 }
 
 fn has_rules(it: &Effect) -> bool {
@@ -191,7 +202,8 @@ fn has_rules(it: &Effect) -> bool {
 
 /// Decides each part's standing, for a character that has only what the library gives.
 pub(super) fn judge(file: &mut File<'_>, it: &Combatant, shelves: Shelves<'_>) {
-    let [race, class, feat] = ["race", "class", "feat"].map(|source| file.held(source, it, shelves));
+    let [race, class, feat] =
+        ["race", "class", "feat"].map(|source| file.held(source, it, shelves));
     let mut namesakes: Vec<Option<&Feature>> = Vec::new();
     for at in 0..file.parts.len() {
         let part = &file.parts[at];
@@ -205,23 +217,35 @@ pub(super) fn judge(file: &mut File<'_>, it: &Combatant, shelves: Shelves<'_>) {
             let mut names = [&feature.effect.name].into_iter().chain(&feature.effect.aliases);
             match &part.picked {
                 Some(picked) => feature.id == *picked,
-                None => part.sort == Sort::Feature && names.any(|name| ids.iter().any(|id| id.is_of(bare(name)))),
+                None => {
+                    part.sort == Sort::Feature
+                        && names.any(|name| ids.iter().any(|id| id.is_of(bare(name))))
+                }
             }
         };
         let namesake = held.iter().find(is_namesake).copied();
         let is_known_owner = held.iter().any(|feature| Id::new(&part.owner).is_of(&feature.from))
-            || (part.source == "race" && !race.is_empty() && shelves.built_in(Kind::Race, &Id::new(&part.owner)).is_some());
+            || (part.source == "race"
+                && !race.is_empty()
+                && shelves.built_in(Kind::Race, &Id::new(&part.owner)).is_some());
         let has_pick = |other: &Part<'_>| other.parent == Some(at) && other.picked.is_some();
-        let is_heading = file.grants.iter().any(|it| it.part == Some(at) && it.is("set", "subclass"))
-            || file.parts.iter().any(has_pick);
+        let is_heading =
+            file.grants.iter().any(|it| it.part == Some(at) && it.is("set", "subclass"))
+                || file.parts.iter().any(has_pick);
         let is_list = pattern!("(?i) spells?$|spell list$").is_match(&part.name);
         // An option that the library's feature does not offer as one is a setting of that feature.
         let is_setting = part.parent.and_then(|at| namesakes[at]).is_some_and(|parent| {
             has_rules(&parent.effect)
-                && parent.effect.choices.iter().all(|it| it.features.is_empty() && it.groups.is_empty())
+                && parent
+                    .effect
+                    .choices
+                    .iter()
+                    .all(|it| it.features.is_empty() && it.groups.is_empty())
         });
         let parent = part.parent.map(|at| &file.parts[at]);
-        let is_detail = parent.is_some_and(|it| it.standing == Standing::Shown && !it.name.ends_with(" Options") && it.is_bookkeeping());
+        let is_detail = parent.is_some_and(|it| {
+            it.standing == Standing::Shown && !it.name.ends_with(" Options") && it.is_bookkeeping()
+        });
         let standing = match namesake {
             Some(feature) if has_rules(&feature.effect) => Standing::Played,
             Some(_) => Standing::Shown,

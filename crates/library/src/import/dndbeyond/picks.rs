@@ -6,8 +6,8 @@ use rollwright_rules::Character;
 use rollwright_rules::content::{Class, Effect, Group, Item, Race, Shelves, Subclass};
 use rollwright_rules::words::{Edition, Id};
 
-use super::File;
 use super::parts::{Sort, bare};
+use super::{File, known};
 use crate::builder;
 use crate::import::imported::Imported;
 
@@ -20,7 +20,11 @@ pub(super) fn read(file: &mut File<'_>, sheet: &mut Character, imported: &mut Im
     for part in open.filter(|it| !it.is_bookkeeping()) {
         let feature = match (part.sort, part.source.as_str()) {
             (Sort::Feature, _) => None,
-            (Sort::Feat, _) => of_group(&part.name, shelves, &[Group::Feat, Group::Origin, Group::Boon, Group::Style]),
+            (Sort::Feat, _) => of_group(
+                &part.name,
+                shelves,
+                &[Group::Feat, Group::Origin, Group::Boon, Group::Style],
+            ),
             (Sort::Option, source) => {
                 let offered = match source {
                     "race" => &of_race[..],
@@ -48,13 +52,18 @@ fn lineage(file: &mut File<'_>, sheet: &mut Character, shelves: Shelves<'_>) {
     for part in file.parts.iter_mut().filter(|it| it.sort == Sort::Option && it.source == "race") {
         let name = part.name.trim_end_matches(" Legacy").trim_end_matches(" Lineage");
         let race = shelves.get::<Race>(&Id::new(name));
-        if let Some(race) = race.filter(|it| it.parent.as_ref().is_some_and(|it| it.is_of(&sheet.race))) {
+        if let Some(race) =
+            race.filter(|it| it.parent.as_ref().is_some_and(|it| it.is_of(&sheet.race)))
+        {
             (sheet.race, part.picked) = (race.name.clone(), Some(Id::new(&race.name)));
         }
     }
 }
 
-fn offered<'a>(features: impl Iterator<Item = &'a Arc<Effect>>, shelves: Shelves<'a>) -> Vec<&'a Arc<Effect>> {
+fn offered<'a>(
+    features: impl Iterator<Item = &'a Arc<Effect>>,
+    shelves: Shelves<'a>,
+) -> Vec<&'a Arc<Effect>> {
     let ids = features.flat_map(|it| &it.choices).flat_map(|it| &it.features);
     ids.filter_map(|id| shelves.get(id)).collect()
 }
@@ -69,13 +78,17 @@ fn offered_by_classes<'a>(sheet: &Character, shelves: Shelves<'a>) -> Vec<&'a Ar
     let classes = sheet.classes.iter().filter_map(|it| shelves.get::<Class>(&it.class));
     let subclasses =
         sheet.classes.iter().filter_map(|it| shelves.get::<Subclass>(it.subclass.as_ref()?));
-    offered(classes.flat_map(|it| &it.features).chain(subclasses.flat_map(|it| &it.features)), shelves)
+    offered(
+        classes.flat_map(|it| &it.features).chain(subclasses.flat_map(|it| &it.features)),
+        shelves,
+    )
 }
 
 /// The offered feature that an option stands for, such as Fire Affinity for Fire Damage.
 fn among<'a>(option: &str, offered: &[&'a Arc<Effect>]) -> Option<&'a Arc<Effect>> {
     let (whole, option) = (option, bare(option));
-    let endings = ["", " Ancestry", " Ancestor", " Spell", " Land"].map(|it| format!("{option}{it}"));
+    let endings =
+        ["", " Ancestry", " Ancestor", " Spell", " Land"].map(|it| format!("{option}{it}"));
     let others = [whole.to_owned(), option.replace(" Damage", " Affinity")];
     let spellings: Vec<Id> = others.iter().chain(&endings).map(|it| Id::new(it)).collect();
     offered.iter().copied().find(|it| {
@@ -85,8 +98,9 @@ fn among<'a>(option: &str, offered: &[&'a Arc<Effect>]) -> Option<&'a Arc<Effect
 }
 
 fn of_group<'a>(name: &str, shelves: Shelves<'a>, groups: &[Group]) -> Option<&'a Arc<Effect>> {
-    let known = [name, bare(name)].into_iter().filter_map(|it| shelves.get::<Effect>(&Id::new(it)));
-    known.into_iter().find(|it| groups.contains(&it.group))
+    let mut named =
+        [name, bare(name)].into_iter().filter_map(|it| known::<Effect>(shelves, &Id::new(it)));
+    named.find(|it| groups.contains(&it.group))
 }
 
 /// How many points of ability score improvements are spent. A feat in place of one is two.
@@ -98,7 +112,8 @@ fn improvements(file: &File<'_>, sheet: &mut Character, shelves: Shelves<'_>) {
         raised + 2 * feats.filter(|it| !it.is_bookkeeping()).count() as i32
     } else {
         let improves = |at: usize| file.parts[at].name.ends_with("Ability Score Improvement");
-        let traded: Vec<_> = feats.filter(|it| file.part_of("class", it.record).is_some_and(improves)).collect();
+        let traded: Vec<_> =
+            feats.filter(|it| file.part_of("class", it.record).is_some_and(improves)).collect();
         sheet.traded = traded.iter().filter_map(|it| it.picked.clone()).collect();
         builder::take_scores_as_final(shelves, sheet);
         2 * traded.len() as i32
@@ -113,7 +128,10 @@ fn masteries(file: &File<'_>, sheet: &mut Character, imported: &mut Imported<'_>
             Some(weapon) => sheet.masteries.push(weapon),
             None => imported.repair(
                 &file.name,
-                format!("the library lacks the weapon of the mastery {:.60}, so it is left out", grant.what),
+                format!(
+                    "the library lacks the weapon of the mastery {:.60}, so it is left out",
+                    grant.what
+                ),
             ),
         }
     }

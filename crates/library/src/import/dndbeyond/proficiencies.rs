@@ -2,7 +2,7 @@
 
 use rollwright_rules::Character;
 use rollwright_rules::content::{Item, Shelves, Training};
-use rollwright_rules::words::{Ability, ArmorKind, Category, Id, Name, Skill};
+use rollwright_rules::words::{Ability, ArmorKind, Category, Id, Skill};
 
 use super::grant::Grant;
 use super::{File, numbered};
@@ -32,20 +32,27 @@ pub(super) fn is_on_sheet(grant: &Grant<'_>) -> bool {
         _ => {
             ["subclass", "ability-score-maximum"].contains(&what)
                 || SENSES.contains(&what)
-                || SPEEDS[1..].iter().any(|(_, way)| what.strip_prefix("innate-speed-") == Some(way))
+                || SPEEDS[1..]
+                    .iter()
+                    .any(|(_, way)| what.strip_prefix("innate-speed-") == Some(way))
         }
     }
 }
 
 /// Proficiency in a whole kind of roll, or only at times, is a bonus.
 pub(super) fn is_training(grant: &Grant<'_>) -> bool {
-    let is_roll = pattern!("^(?:initiative|saving-throws|self)$|ability-checks$|death-").is_match(&grant.what);
+    let is_roll = pattern!("^(?:initiative|saving-throws|self)$|ability-checks$|death-")
+        .is_match(&grant.what);
     let is_skill = word::<Skill>(&grant.what).is_some();
     !is_roll && (grant.restriction().is_empty() || (!is_skill && !grant.what.ends_with("-throws")))
 }
 
-/// Adds a proficiency to `training`. Gives back the name of one that is a tool.
-pub(super) fn train(training: &mut Training, grant: &Grant<'_>, shelves: Shelves<'_>) -> Option<Name> {
+/// Adds a proficiency to `training`. Gives back the id of one that is a tool, unadded.
+pub(super) fn train(
+    training: &mut Training,
+    grant: &Grant<'_>,
+    shelves: Shelves<'_>,
+) -> Option<Id> {
     let what = grant.what.as_str();
     let armor = what.strip_suffix("-armor").and_then(word);
     let item = shelves.get::<Item>(&Id::new(what));
@@ -57,11 +64,13 @@ pub(super) fn train(training: &mut Training, grant: &Grant<'_>, shelves: Shelves
         training.armor.insert(armor);
     } else if let Some(category) = what.strip_suffix("-weapons").and_then(word::<Category>) {
         training.categories.insert(category);
-    } else if item.is_some_and(|it| it.weapon.is_some()) || grant.record.at("entityTypeId").whole() == Some(WEAPON) {
+    } else if item.is_some_and(|it| it.weapon.is_some())
+        || grant.record.at("entityTypeId").whole() == Some(WEAPON)
+    {
         let id = Id::new(item.map_or(what, |it| &it.name));
         training.weapons.extend((!training.weapons.contains(&id)).then_some(id));
     } else {
-        return Some(item.map_or_else(|| pattern::name(&grant.title()), |it| it.name.clone()));
+        return Some(Id::new(item.map_or(what, |it| &it.name)));
     }
     None
 }
@@ -74,9 +83,14 @@ pub(super) fn read(file: &File<'_>, sheet: &mut Character, imported: &mut Import
         let is_in_doubt = grant.from == "class"
             && file.classes.len() > 1
             && grant.what.ends_with("-saving-throws")
-            && grant.part.map(|at| &file.parts[at]).is_none_or(|it| it.is_bookkeeping() && it.class != Some(0));
+            && grant
+                .part
+                .map(|at| &file.parts[at])
+                .is_none_or(|it| it.is_bookkeeping() && it.class != Some(0));
         if (is_expert || grant.kind == "proficiency") && !is_in_doubt {
-            tools.extend(train(&mut sheet.training, grant, imported.shelves()).map(|it| (it, is_expert)));
+            tools.extend(
+                train(&mut sheet.training, grant, imported.shelves()).map(|it| (it, is_expert)),
+            );
             sheet.expertise.extend(word::<Skill>(&grant.what).filter(|_| is_expert));
         }
     }
@@ -86,15 +100,22 @@ pub(super) fn read(file: &File<'_>, sheet: &mut Character, imported: &mut Import
     };
     let level = |it: Json<'_>| it.at("proficiencyLevel").whole().unwrap_or(3);
     let own_tools = custom(2).filter(|it| level(*it) >= 3);
-    tools.extend(own_tools.map(|it| (pattern::name(&it.text()), level(it) == 4)));
-    for (tool, is_expert) in tools.into_iter().filter(|(it, _)| !Id::new(it).is_empty()).take(100) {
-        sheet.tool_expertise.extend((is_expert && !sheet.tool_expertise.contains(&tool)).then(|| tool.clone()));
-        sheet.tools.extend((!sheet.tools.contains(&tool)).then_some(tool));
+    tools.extend(own_tools.map(|it| (Id::new(&pattern::name(&it.text())), level(it) == 4)));
+    for (tool, is_expert) in tools.into_iter().filter(|(it, _)| !it.is_empty()).take(100) {
+        sheet
+            .tool_expertise
+            .extend((is_expert && !sheet.tool_expertise.contains(&tool)).then(|| tool.clone()));
+        sheet.training.tools.extend((!sheet.training.tools.contains(&tool)).then_some(tool));
     }
     let languages = file.grants.iter().filter(|it| it.kind == "language").map(Grant::title);
     File::note(sheet, "Languages", languages.chain(custom(3).map(Json::text)));
     File::note(sheet, "Senses", SENSES.iter().filter_map(|it| sense(file, it)));
-    file.keep(sheet, "Other speeds", SPEEDS[1..].iter().filter_map(|it| speed(file, *it)).collect(), imported);
+    file.keep(
+        sheet,
+        "Other speeds",
+        SPEEDS[1..].iter().filter_map(|it| speed(file, *it)).collect(),
+        imported,
+    );
     file.keep(sheet, "Custom skills", custom(1).map(Json::text).collect(), imported);
     let companions = file.record.at("creatures").items().take(100);
     let companions = companions.map(|it| it.at("name").or(it.at("definition")).text());
@@ -112,12 +133,15 @@ pub(super) fn custom_walk(file: &File<'_>) -> Option<u16> {
 
 fn sense(file: &File<'_>, name: &str) -> Option<String> {
     let of_kind = |adds: bool| {
-        let grants = file.grants.iter().filter(move |it| it.what == name && (it.kind == "sense") == adds);
+        let grants =
+            file.grants.iter().filter(move |it| it.what == name && (it.kind == "sense") == adds);
         grants.map(Grant::value)
     };
     let granted = of_kind(false).max().unwrap_or(0) + of_kind(true).sum::<i32>();
     let typed = custom(file.record.at("customSenses"), "senseId", &SENSES, name);
-    Some(typed.map_or(granted, i32::from)).filter(|feet| *feet > 0).map(|feet| format!("{name} {feet} ft."))
+    Some(typed.map_or(granted, i32::from))
+        .filter(|feet| *feet > 0)
+        .map(|feet| format!("{name} {feet} ft."))
 }
 
 /// A grant with no number gives the walking speed.
@@ -127,7 +151,9 @@ fn speed(file: &File<'_>, way: (&str, &str)) -> Option<String> {
     let grant = file.grants.iter().find(|it| it.what.strip_prefix("innate-speed-") == Some(way.1));
     let feet = match (typed, grant) {
         (Some(feet), _) => format!("{feet} ft."),
-        (None, Some(grant)) if grant.value() > 0 => format!("{} ft. {}", grant.value(), grant.restriction()),
+        (None, Some(grant)) if grant.value() > 0 => {
+            format!("{} ft. {}", grant.value(), grant.restriction())
+        }
         (None, grant) => format!("at its walking speed {}", grant?.restriction()),
     };
     Some(format!("{} {}", way.0, feet.trim_end()))

@@ -28,10 +28,12 @@ pub(super) fn read(file: &File<'_>, imported: &mut Imported<'_>) -> Scores {
         let has_capstone = own().any(|it| it.from == "class" && it.value() >= 4);
         let boons = bonuses().filter(|it| part_name(file, it).starts_with("Boon of"));
         let maxima = file.grants.iter().filter(|it| {
-            it.is("bonus", "ability-score-maximum") && ability(it.record.at("statId")) == Some(wanted)
+            it.is("bonus", "ability-score-maximum")
+                && ability(it.record.at("statId")) == Some(wanted)
         });
-        let most = (20 + maxima.map(Grant::value).sum::<i32>()).max(if has_capstone { 24 } else { 20 })
-            + boons.map(Grant::value).sum::<i32>();
+        let most =
+            (20 + maxima.map(Grant::value).sum::<i32>()).max(if has_capstone { 24 } else { 20 })
+                + boons.map(Grant::value).sum::<i32>();
         let set = own().filter(|it| it.kind == "set").map(Grant::value);
         let score =
             set.fold(raised.min(most.max(base)) + stored("bonusStats").unwrap_or(0), i32::max);

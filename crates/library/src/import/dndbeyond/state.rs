@@ -14,16 +14,19 @@ use crate::import::json::Json;
 
 /// The stored base holds only the hit dice. The sheet gets whatever total of them comes to the
 /// file's maximum, so that it goes on following CON and the level.
-pub(super) fn hit_points(file: &File<'_>, it: &Combatant, sheet: &mut Character, imported: &mut Imported<'_>) {
+pub(super) fn hit_points(file: &File<'_>, sheet: &mut Character, imported: &mut Imported<'_>) {
     let stored = |key| file.record.at(key).within(-limits::AMOUNT, limits::AMOUNT);
     sheet.max_hp = stored("overrideHitPoints").filter(|typed| *typed > 0);
     let Some(base) = stored("baseHitPoints").filter(|_| sheet.max_hp.is_none()) else {
         if sheet.max_hp.is_none() {
-            imported.repair(&file.name, "it has no readable hit points, and gets the average of its classes");
+            imported.repair(
+                &file.name,
+                "it has no readable hit points, and gets the average of its classes",
+            );
         }
         return;
     };
-    let level = i32::from(it.profile().level);
+    let level = i32::from(sheet.level());
     // A class's bonus for each level counts that class's levels.
     let levels = |grant: &Grant<'_>| {
         let class = grant.part.and_then(|at| sheet.classes.get(file.parts[at].class?));
@@ -31,13 +34,12 @@ pub(super) fn hit_points(file: &File<'_>, it: &Combatant, sheet: &mut Character,
     };
     let toughness = file.grants.iter().filter(|it| it.is("bonus", "hit-points-per-level")).take(20);
     let added = stored("bonusHitPoints").unwrap_or(0)
-        + it.scores().modifier(Ability::Con) * level
+        + sheet.scores.modifier(Ability::Con) * level
         + toughness.map(|it| it.value() * levels(it)).sum::<i32>();
     let wanted = (base + added).clamp(1, limits::AMOUNT);
-    let maximum = |sheet: &Character| file.compile(sheet, &it.inventory, imported).profile().base_hp;
-    sheet.rolled_hp = Some(base.clamp(1, limits::AMOUNT));
-    sheet.rolled_hp = Some((base + wanted - maximum(sheet)).clamp(1, limits::AMOUNT));
-    if maximum(sheet) != wanted {
+    // CON is the sheet's own here, since what an item adds to it is added again by itself.
+    sheet.set_rolled_max_hp(imported.shelves(), wanted);
+    if sheet.rolled_hp.is_none_or(|rolled| !(1..=limits::AMOUNT).contains(&rolled)) {
         (sheet.rolled_hp, sheet.max_hp) = (None, Some(wanted));
     }
 }
@@ -97,17 +99,23 @@ fn spent_uses(record: Json<'_>, combatant: &mut Combatant) {
     let of_actions = by_source(record, "actions").map(|(_, action)| {
         let name = action.text();
         let before = name.split(':').next().unwrap_or_default();
-        let mut pools = spellings(&name).into_iter().chain([Id::new(before), Id::new(&format!("{}s", bare(&name)))]);
+        let mut pools = spellings(&name)
+            .into_iter()
+            .chain([Id::new(before), Id::new(&format!("{}s", bare(&name)))]);
         (pools.find(|pool| profile.pool(pool).is_some()), action)
     });
-    let of_spells = by_source(record, "spells").filter(|(source, _)| source != "item").map(|(_, spell)| {
-        let id = Id::new(&spell.at("definition").text());
-        let pool = profile.spells.iter().filter(|it| id.is_of(&it.spell.name)).find_map(|known| match &known.cost {
-            SpellCost::Pool(pool, _) => Some(pool.clone()),
-            _ => known.limit.clone(),
+    let of_spells =
+        by_source(record, "spells").filter(|(source, _)| source != "item").map(|(_, spell)| {
+            let id = Id::new(&spell.at("definition").text());
+            let pool =
+                profile.spells.iter().filter(|it| id.is_of(&it.spell.name)).find_map(|known| {
+                    match &known.cost {
+                        SpellCost::Pool(pool, _) => Some(pool.clone()),
+                        _ => known.limit.clone(),
+                    }
+                });
+            (pool, spell)
         });
-        (pool, spell)
-    });
     let of_items = record.at("inventory").items().take(limits::LIST).map(|stack| {
         let item = Some(Id::new(&stack.at("definition").text()));
         (profile.pools.iter().find(|pool| pool.item == item).map(|it| it.id.clone()), stack)

@@ -12,7 +12,9 @@ pub(super) fn plain(html: Json<'_>) -> String {
     let text = html.text();
     let broken = pattern!(r"(?i)</(?:p|li|h\d|tr|div)>|<br ?/?>").replace_all(&text, "\n");
     let spaced = pattern!(r"(?i)</t[dh]>").replace_all(&broken, " ");
-    let tags = pattern!(r"<[^>]*>|\[/?(?:spell|condition|skill|sense|item|magicitem|monster|action|rules?|wprop)s?\]");
+    let tags = pattern!(
+        r"<[^>]*>|\[/?(?:spell|condition|skill|sense|item|magicitem|monster|action|rules?|wprop)s?\]"
+    );
     let bare = tidy(&unescaped(&tags.replace_all(&spaced, "")));
     clip(&bare.lines().filter(|it| !it.is_empty()).collect::<Vec<_>>().join("\n"))
 }
@@ -31,7 +33,9 @@ impl Blanks<'_> {
     pub fn text(&self, record: Json<'_>) -> String {
         let texts = ["description", "snippet"].map(|key| plain(record.at(key)));
         let text = texts.iter().find(|it| !it.is_empty()).map_or("", String::as_str);
-        let fill = |found: &Captures<'_>| self.fill(&found[1].to_lowercase()).unwrap_or(found[0].to_owned());
+        let fill = |found: &Captures<'_>| {
+            self.fill(&found[1].to_lowercase()).unwrap_or(found[0].to_owned())
+        };
         clip(&pattern!(r"\{\{([^{}]{1,100})\}\}").replace_all(text, fill))
     }
 
@@ -41,11 +45,16 @@ impl Blanks<'_> {
         if blank == "scalevalue" && !dice.is_empty() {
             return Some(dice);
         }
-        let parts = pattern!(r"^\(?([^@#()]*)\)?(?:@min:(\d))?(?:#(signed|unsigned))?$").captures(blank)?;
+        let parts =
+            pattern!(r"^\(?([^@#()]*)\)?(?:@min:(\d))?(?:#(signed|unsigned))?$").captures(blank)?;
         let sum: i32 = parts[1].split('+').map(|it| self.number(it.trim())).sum::<Option<_>>()?;
-        let sum = parts.get(2).and_then(|it| it.as_str().parse().ok()).map_or(sum, |least| sum.max(least));
+        let sum = parts
+            .get(2)
+            .and_then(|it| it.as_str().parse().ok())
+            .map_or(sum, |least| sum.max(least));
         // A bare modifier is written with its sign, so that it can follow dice.
-        let is_signed = parts.get(3).map_or(blank.starts_with("modifier"), |it| it.as_str() == "signed");
+        let is_signed =
+            parts.get(3).map_or(blank.starts_with("modifier"), |it| it.as_str() == "signed");
         Some(if is_signed { format!("{sum:+}") } else { sum.to_string() })
     }
 

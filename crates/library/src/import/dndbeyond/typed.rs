@@ -1,6 +1,8 @@
 //! What the player typed over the sheet: overrides, bonuses, proficiencies, speed and defenses.
 
-use rollwright_rules::content::{Bonus, Clause, Effect, Formula, Guarded, Item, Modifier, Roll, Tag, When, Wield};
+use rollwright_rules::content::{
+    Bonus, Clause, Effect, Formula, Guarded, Item, Modifier, Roll, Tag, When, Wield,
+};
 use rollwright_rules::words::{Ability, Check, Condition, Id, Skill, Word};
 use rollwright_rules::{Character, Combatant, Inventory, limits};
 
@@ -13,15 +15,41 @@ use crate::import::pattern::{build, pattern};
 const SKILLS: [Skill; 18] = {
     use Skill::*;
     [
-        Athletics, Acrobatics, SleightOfHand, Stealth, Arcana, History, Investigation, Nature, Religion,
-        AnimalHandling, Insight, Medicine, Perception, Survival, Deception, Intimidation, Performance, Persuasion,
+        Athletics,
+        Acrobatics,
+        SleightOfHand,
+        Stealth,
+        Arcana,
+        History,
+        Investigation,
+        Nature,
+        Religion,
+        AnimalHandling,
+        Insight,
+        Medicine,
+        Perception,
+        Survival,
+        Deception,
+        Intimidation,
+        Performance,
+        Persuasion,
     ]
 };
 
 /// The file numbers resistances, then immunities and then vulnerabilities, each in this order.
 const DEFENSES: [&str; 16] = [
-    "bludgeoning", "piercing", "slashing", "lightning", "thunder", "poison", "cold", "radiant", "fire",
-    "necrotic", "acid", "psychic",
+    "bludgeoning",
+    "piercing",
+    "slashing",
+    "lightning",
+    "thunder",
+    "poison",
+    "cold",
+    "radiant",
+    "fire",
+    "necrotic",
+    "acid",
+    "psychic",
     "bludgeoning-piercing-and-slashing-from-nonmagical-attacks",
     "bludgeoning-piercing-and-slashing-from-nonmagical-attacks-that-arent-silvered",
     "bludgeoning-piercing-and-slashing-from-nonmagical-attacks-that-arent-adamantine",
@@ -50,11 +78,20 @@ impl Typed<'_> {
 fn all<'a>(file: &File<'a>) -> impl Iterator<Item = Typed<'a>> + use<'a> {
     let values = file.record.at("characterValues").items().take(limits::LIST);
     let values = values.filter(|it| it.at("value").is_true() || !it.at("value").text().is_empty());
-    values.map(|it| Typed { kind: it.at("typeId").whole().unwrap_or(0), about: it.at("valueId"), value: it.at("value") })
+    values.map(|it| Typed {
+        kind: it.at("typeId").whole().unwrap_or(0),
+        about: it.at("valueId"),
+        value: it.at("value"),
+    })
 }
 
 /// Proficiencies go on the sheet, and bonuses and defenses become one feature.
-pub(super) fn feature(file: &File<'_>, bare: &Combatant, sheet: &mut Character, imported: &mut Imported<'_>) {
+pub(super) fn feature(
+    file: &File<'_>,
+    bare: &Combatant,
+    sheet: &mut Character,
+    imported: &mut Imported<'_>,
+) {
     let empty = build!(Effect { name: "Typed Adjustments".into() });
     let (mut effect, mut unread) = (empty.clone(), Vec::new());
     // What the library gives cannot be taken off the sheet, only made up for.
@@ -71,7 +108,15 @@ pub(super) fn feature(file: &File<'_>, bare: &Combatant, sheet: &mut Character, 
     for custom in file.record.at("customDefenseAdjustments").items().take(limits::LIST) {
         match defense(custom) {
             Some(modifier) => effect.modifiers.push(modifier),
-            None => unread.push(format!("the custom defense number {} {:.60}", custom.at("adjustmentId").quoted(), custom.at("source").text()).trim_end().to_owned()),
+            None => unread.push(
+                format!(
+                    "the custom defense number {} {:.60}",
+                    custom.at("adjustmentId").quoted(),
+                    custom.at("source").text()
+                )
+                .trim_end()
+                .to_owned(),
+            ),
         }
     }
     own::keep_unread(&file.name, &mut effect, &unread, imported);
@@ -95,7 +140,10 @@ fn adjustment(
         item.weapon.as_ref().map(|_| When::from(Clause::Weapon(vec![Id::new(&item.name)])))
     };
     let bonus = |(roll, clause): (Roll, Clause), amount: Formula| {
-        vec![Guarded { what: Modifier::Bonus(build!(Bonus { to: roll.into(), amount })), when: clause.into() }]
+        vec![Guarded {
+            what: Modifier::Bonus(build!(Bonus { to: roll.into(), amount })),
+            when: clause.into(),
+        }]
     };
     // The levels are none, half, proficient and expertise.
     let level = |roll: (Roll, Clause), is_given: bool, has_expertise: bool| {
@@ -112,18 +160,25 @@ fn adjustment(
     let on_weapon = |what| Some(vec![Guarded { what, when: weapon()? }]);
     match typed.kind {
         // These are overrides, or names, prices, weights and how a row is shown.
-        1 | 4 | 23 | 38 => typed.number().filter(|_| typed.kind < 5 || skill().or(save()).is_some()).map(|_| Vec::new()),
+        1 | 4 | 23 | 38 => typed
+            .number()
+            .filter(|_| typed.kind < 5 || skill().or(save()).is_some())
+            .map(|_| Vec::new()),
         8 | 16 | 18 | 19 | 22 => Some(Vec::new()),
         2 | 3 => Some(vec![Modifier::Ac(typed.number()?.into()).into()]),
         10 => on_weapon(Modifier::Damage(typed.number()?.into())),
-        12 => on_weapon(Modifier::Bonus(build!(Bonus { to: Roll::Attack.into(), amount: typed.number()?.into() }))),
+        12 => on_weapon(Modifier::Bonus(build!(Bonus {
+            to: Roll::Attack.into(),
+            amount: typed.number()?.into()
+        }))),
         20 => on_weapon(Modifier::AttackIs(Tag::Silvered.into())),
         21 => on_weapon(Modifier::AttackIs(Tag::Adamantine.into())),
         29 => on_weapon(Modifier::Wield(build!(Wield { ability: Some(Ability::Cha) }))),
         24 | 25 => Some(bonus(skill()?, typed.number()?.into())),
         39 | 40 => Some(bonus(save()?, typed.number()?.into())),
         26 => {
-            let (skill_itself, rank) = (typed.skill()?, typed.number().filter(|it| (1..=4).contains(it))?);
+            let (skill_itself, rank) =
+                (typed.skill()?, typed.number().filter(|it| (1..=4).contains(it))?);
             sheet.training.skills.remove(skill_itself);
             sheet.expertise.remove(skill_itself);
             sheet.training.skills.extend((rank >= 3).then_some(skill_itself));
@@ -135,7 +190,8 @@ fn adjustment(
             Some(bonus(skill()?, format!("{} - {}", picked.key(), usual.key()).parse().ok()?))
         }
         41 => {
-            let (of, rank) = (ability(typed.about)?, typed.number().filter(|it| (1..=4).contains(it))?);
+            let (of, rank) =
+                (ability(typed.about)?, typed.number().filter(|it| (1..=4).contains(it))?);
             sheet.training.saves.remove(of);
             sheet.training.saves.extend((rank >= 3).then_some(of));
             level(save()?, untrained.is_trained_in_save(of), false)
@@ -187,20 +243,31 @@ fn defense(custom: Json<'_>) -> Option<Guarded<Modifier>> {
     modifiers::defense(kind, what)
 }
 
-/// A typed number there is final, and here gear and features are added to it. So each is stored
-/// less what they add.
-pub(super) fn overrides(file: &File<'_>, gear: &Inventory, sheet: &mut Character, imported: &Imported<'_>) {
+/// A typed number there is final. Here gear and features add to a typed speed, skill or save, so
+/// each is stored less what they add.
+pub(super) fn overrides(
+    file: &File<'_>,
+    gear: &Inventory,
+    sheet: &mut Character,
+    imported: &Imported<'_>,
+) {
     let of_kind = |kind| all(file).filter(move |it| it.kind == kind);
     let ac = |kind| of_kind(kind).find_map(Typed::number).map(|it| it.max(0));
     let walk = proficiencies::custom_walk(file);
-    (sheet.ac, sheet.speed) = (ac(1).or(ac(4)), walk.or(sheet.speed));
+    sheet.speed = walk.or(sheet.speed);
     sheet.skills.extend(of_kind(23).filter_map(|it| it.skill().zip(it.number())));
     sheet.saves.extend(of_kind(38).filter_map(|it| ability(it.about).zip(it.number())));
     let it = file.compile(sheet, gear, imported);
     let less = |typed: i32, total: i32| (2 * typed - total).clamp(-1000, 1000);
-    if let Some(typed) = ac(1) {
-        sheet.ac = Some(less(typed, it.armor_class().total).max(0));
-    }
+    // Type 4 stands only for the first two parts of an AC, which are armor and DEX.
+    let adds = |name: &str| {
+        let held = it.profile().features.iter().filter(|it| it.effect.name == name);
+        held.flat_map(|it| &it.effect.modifiers).any(|it| matches!(it.what, Modifier::Ac(_)))
+    };
+    let parts =
+        it.armor_class().parts.into_iter().skip(2).filter(|it| it.counts && adds(&it.label));
+    let bonuses: i32 = parts.map(|it| it.value).sum();
+    sheet.ac = ac(1).or(ac(4).map(|base| (base + bonuses).clamp(0, 1000)));
     if let Some(typed) = walk {
         sheet.speed = less(typed.into(), it.speed().total).try_into().ok().or(walk);
     }

@@ -82,7 +82,9 @@ fn tag(name: &str, parts: &[&str]) -> String {
             "" | "6" => "(Recharge 6)".to_owned(),
             _ => format!("(Recharge {first}-6)"),
         },
-        "actsave" => format!("{} Saving Throw: ", word(first).map_or(first, |it: Ability| it.label())),
+        "actsave" => {
+            format!("{} Saving Throw: ", word(first).map_or(first, |it: Ability| it.label()))
+        }
         "actsavefail" => match first {
             "1" => "First Failure: ",
             "2" => "Second Failure: ",

@@ -26,7 +26,10 @@ impl Arrived {
             token: new_key(),
             summary: import.report(replace).into_iter().next().unwrap_or_default(),
             combatants: after.combatants().iter().filter(came).map(|it| it.id).collect(),
-            entries: import.taken(replace).map(|it| (it.kind(), it.id(), it.name().clone())).collect(),
+            entries: import
+                .taken(replace)
+                .map(|it| (it.kind(), it.id(), it.name().clone()))
+                .collect(),
         }
     }
 
@@ -43,11 +46,17 @@ impl Arrived {
     /// What has been undone or deleted since is not listed.
     pub(super) fn render(&self, visit: &Visit) -> Markup {
         let seated = self.combatants.iter().filter_map(|id| visit.table().combatant(*id));
-        let mut groups =
-            vec![("At the table".to_owned(), seated.map(|it| (&it.name, sheet(visit, it.id))).collect())];
+        let mut groups = vec![(
+            "At the table".to_owned(),
+            seated.map(|it| (&it.name, sheet(visit, it.id))).collect(),
+        )];
         for kind in Kind::ALL {
-            let stored = self.entries.iter().filter(|(of, id, _)| of == kind && visit.shelves().is_homebrew(*of, id));
-            let links: Vec<_> = stored.map(|(_, id, name)| (name, entry(visit, *kind, id))).collect();
+            let stored = self
+                .entries
+                .iter()
+                .filter(|(of, id, _)| of == kind && visit.shelves().is_homebrew(*of, id));
+            let links: Vec<_> =
+                stored.map(|(_, id, name)| (name, entry(visit, *kind, id))).collect();
             groups.push((edition::kinds(visit.table().edition(), *kind), links));
         }
         groups.retain(|(_, links)| !links.is_empty());

@@ -134,7 +134,8 @@ async fn read(visit: Visit, gm: Gm, waiting: Waiting, form: Multipart) -> FormRe
 
 async fn confirm(visit: Visit, gm: Gm, waiting: Waiting, Form(fields): Form<Fields>) -> FormReply {
     let mut waiting = waiting.lock().await;
-    let Some(upload) = waiting.upload.as_mut().filter(|it| it.token == field(&fields, "preview")) else {
+    let Some(upload) = waiting.upload.as_mut().filter(|it| it.token == field(&fields, "preview"))
+    else {
         return FormReply::error("this preview is no longer open; bring the file again");
     };
     // The GM may have made an entry since the preview, and has not agreed to lose that one.

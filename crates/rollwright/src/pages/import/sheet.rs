@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 use rollwright_library::import::Import;
 use rollwright_rules::content::{Group, Kind, Modifier, Shelves};
-use rollwright_rules::words::{Ability, Check, Skill, Word};
+use rollwright_rules::words::{Ability, Check, Id, Skill, Word};
 use rollwright_rules::{Character, Combatant, Command, Move, Options, SpellCost, Table, preview};
 use rollwright_script::describe::{self, Description, Paragraph, Section};
 
@@ -36,15 +36,23 @@ pub(super) fn render(visit: &Visit, import: &Import) -> Option<Markup> {
 
 fn describe(visit: &Visit, table: &Table, it: &Combatant, sheet: &Character) -> Description {
     let shelves = table.shelves(&visit.view.library).for_edition(it.edition());
-    let name = |kind, id| shelves.entry(kind, id).map_or(id.title(), |it| it.name().clone());
+    let name = |kind, id: &Id| shelves.entry(kind, id).map_or(id.title(), |it| it.name().clone());
     let classes = sheet.classes.iter().map(|taken| {
         let subclass = taken.subclass.iter().map(|id| format!(" ({})", name(Kind::Subclass, id)));
-        format!("{} {}{}", name(Kind::Class, &taken.class), taken.level, String::from_iter(subclass))
+        format!(
+            "{} {}{}",
+            name(Kind::Class, &taken.class),
+            taken.level,
+            String::from_iter(subclass)
+        )
     });
     let origin = [sheet.race.to_string(), sheet.background.to_string()];
     let ac = it.armor_class();
-    let parts = ac.parts.iter().filter(|it| it.counts).map(|it| format!("{} {}", it.label, it.value));
-    let saves = Ability::ALL.iter().map(|of| format!("{} {}", of.short(), signed(it.save(*of).bonus.total)));
+    let parts =
+        ac.parts.iter().filter(|it| it.counts).map(|it| format!("{} {}", it.label, it.value));
+    let saves = Ability::ALL
+        .iter()
+        .map(|of| format!("{} {}", of.short(), signed(it.save(*of).bonus.total)));
     let skills = Skill::ALL.iter().map(|skill| (skill, it.check(Check::Skill(*skill)).bonus.total));
     let skills = skills.filter(|(skill, total)| *total != it.scores().modifier(skill.ability()));
     let slots = (1..=9).map(|level| (level, it.slots(level))).filter(|(_, uses)| uses.most > 0);
@@ -61,16 +69,28 @@ fn describe(visit: &Visit, table: &Table, it: &Combatant, sheet: &Character) -> 
     ]);
     card.details = paragraphs([
         ("Saves", list(saves)),
-        ("Skills", list(skills.map(|(skill, total)| format!("{} {}", skill.label(), signed(total))))),
+        (
+            "Skills",
+            list(skills.map(|(skill, total)| format!("{} {}", skill.label(), signed(total)))),
+        ),
         ("Passive Perception", it.passive(Skill::Perception).total.to_string()),
-        ("Tools", list(sheet.tools.iter().map(ToString::to_string))),
+        (
+            "Tools",
+            list(it.profile().training.tools.iter().map(|id| name(Kind::Item, id).to_string())),
+        ),
         ("Defenses", defenses(it, shelves)),
         ("Has", list(it.chips.iter().map(|chip| chip.name.to_string()))),
         ("Slots", list(slots.map(|(level, it)| format!("level {level}: {}/{}", it.left, it.most)))),
-        ("Uses", list(pools.map(|pool| format!("{} {}/{}", pool.name, it.uses(&pool.id).left, pool.most)))),
+        (
+            "Uses",
+            list(
+                pools.map(|pool| format!("{} {}/{}", pool.name, it.uses(&pool.id).left, pool.most)),
+            ),
+        ),
     ]);
     let features = it.profile().features.iter().filter(|it| !it.from.is_empty());
-    let features = features.map(|it| (it.effect.name.as_str(), describe::effect(&it.effect, shelves).join(" ")));
+    let features = features
+        .map(|it| (it.effect.name.as_str(), describe::effect(&it.effect, shelves).join(" ")));
     let sections = [
         ("Attacks and actions", actions(visit, table, it)),
         ("Spells", spells(it)),
@@ -90,7 +110,8 @@ fn describe(visit: &Visit, table: &Table, it: &Combatant, sheet: &Character) -> 
 fn defenses(it: &Combatant, shelves: Shelves<'_>) -> String {
     use Modifier::{Immune, ImmuneTo, Resist, Vulnerable};
     let held = it.profile().features.iter().flat_map(|feature| &feature.effect.modifiers);
-    let held = held.filter(|it| matches!(it.what, Resist(_) | Immune(_) | Vulnerable(_) | ImmuneTo(_)));
+    let held =
+        held.filter(|it| matches!(it.what, Resist(_) | Immune(_) | Vulnerable(_) | ImmuneTo(_)));
     let mut all = rollwright_rules::content::Effect::default();
     for defense in held.filter(|it| it.when.is_empty()) {
         all.modifiers.extend((!all.modifiers.contains(defense)).then(|| defense.clone()));
@@ -102,7 +123,8 @@ fn actions(visit: &Visit, table: &Table, it: &Combatant) -> Vec<Paragraph> {
     let gist = |action: &Move| {
         let mut options = Options::default();
         options.free = true;
-        let command = Command::Use { who: it.id, action: action.id.clone(), targets: vec![it.id], options };
+        let command =
+            Command::Use { who: it.id, action: action.id.clone(), targets: vec![it.id], options };
         moves::gist(&preview(&visit.view.library, table, &command).unwrap_or_default())
     };
     let own = it.profile().moves.iter().filter(|it| it.effect.group != Group::Standard);
@@ -129,13 +151,19 @@ fn spells(it: &Combatant) -> Vec<Paragraph> {
 fn gear(it: &Combatant) -> Vec<Paragraph> {
     let stacks = |equipped: bool| {
         let stacks = it.inventory.stacks.iter();
-        let stacks = stacks.filter(|stack| it.inventory.slots_of(&stack.item).next().is_some() == equipped);
+        let stacks =
+            stacks.filter(|stack| it.inventory.slots_of(&stack.item).next().is_some() == equipped);
         list(stacks.map(|stack| {
-            let count = if stack.count > 1 { format!("{} × ", stack.count) } else { String::new() };
+            let count =
+                if stack.count > 1 { format!("{} × ", stack.count) } else { String::new() };
             format!("{count}{}{}", stack.name, if stack.attuned { " (attuned)" } else { "" })
         }))
     };
-    paragraphs([("Equipped", stacks(true)), ("Carried", stacks(false)), ("Coins", it.inventory.coins.to_string())])
+    paragraphs([
+        ("Equipped", stacks(true)),
+        ("Carried", stacks(false)),
+        ("Coins", list(it.inventory.coins.iter().map(|(coin, count)| format!("{count} {coin}")))),
+    ])
 }
 
 fn list(items: impl Iterator<Item = String>) -> String {

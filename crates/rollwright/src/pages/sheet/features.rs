@@ -78,6 +78,9 @@ fn features(visit: &Visit, it: &Combatant, sheet: &Character) -> Markup {
                                     span.muted.notes { (does(feature)) }
                                     @if is_by_name(feature) { " " span.tag { "Kept by name" } }
                                 }
+                                @if !feature.effect.description.is_empty() {
+                                    details { summary { "Full text" } p.notes { (feature.effect.description) } }
+                                }
                                 @if is_by_name(feature) { (own_books::describing(visit, it, Kind::Feature, &feature.id)) }
                             }
                             @if visit.is_gm() && sheet.features.contains(&feature.id) {

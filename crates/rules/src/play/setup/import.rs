@@ -106,7 +106,8 @@ impl Play<'_> {
             Sheet::Character(sheet) => Edit::Sheet(Arc::clone(sheet)),
             Sheet::Creature(block) => Edit::StatBlock(Arc::clone(block)),
         };
-        self.tell(|play| Event::Edited { who: play.who(at), edit });
+        let was = self[at].character().cloned().map(Arc::new);
+        self.tell(|play| Event::Edited { who: play.who(at), edit, was });
         let wounds = self[at].max_hp() - self[at].hp();
         let mut it = self.change(at);
         (it.sheet, it.inventory) = (new.sheet, new.inventory);
