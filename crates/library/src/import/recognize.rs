@@ -28,7 +28,8 @@ pub(super) fn read(text: &str, imported: &mut Imported<'_>) -> Result<Format, Im
     let is_title = |&at: &usize| {
         text[..at].lines().filter(|line| !line.trim().is_empty()).nth(TITLE_LINES).is_none()
     };
-    let pieces = fantasy_statblocks::pieces(text);
+    let is_json = opening.filter(is_title).is_some();
+    let pieces = if is_json { Vec::new() } else { fantasy_statblocks::pieces(text) };
     if !pieces.is_empty() {
         return fantasy_statblocks::read(text, &pieces, imported)
             .map(|()| Format::FantasyStatblocks);

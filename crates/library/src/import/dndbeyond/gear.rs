@@ -4,7 +4,8 @@ use rollwright_rules::content::{Item, ItemType};
 use rollwright_rules::words::{Coin, Id, Name, Property, Slot, Word};
 use rollwright_rules::{Inventory, limits};
 
-use super::{File, by_source, item, known};
+use super::grant::Grant;
+use super::{File, item, known};
 use crate::import::imported::Imported;
 use crate::import::pattern;
 
@@ -71,13 +72,19 @@ pub(super) fn inventory(file: &File<'_>, imported: &mut Imported<'_>) -> Invento
         inventory.coins[*coin] =
             record.at("currencies").at(coin.key()).within(0, most).unwrap_or(0);
     }
-    let stacks = || record.at("inventory").items().take(limits::LIST);
-    for (_, spell) in by_source(record, "spells").filter(|(source, _)| source == "item") {
-        if !stacks().any(|stack| item::gives(stack, spell)) {
-            let name = spell.at("definition").text();
-            imported
-                .skip(owner, format!("its spell {name:.60} is of an item that it does not carry"));
-        }
-    }
     inventory
+}
+
+/// The modifiers and spells whose item is not in the inventory, such as an infusion's, in words.
+pub(super) fn strays(file: &File<'_>) -> Vec<String> {
+    let of_items = |key| {
+        let stacks = || file.record.at("inventory").items().take(limits::LIST);
+        let all = file.record.at(key).at("item").items().take(100);
+        all.filter(move |it| {
+            it.has("componentId") && !stacks().any(|stack| item::gives(stack, *it))
+        })
+    };
+    let spells =
+        of_items("spells").map(|it| format!("the spell {:.60}", it.at("definition").text()));
+    of_items("modifiers").map(|it| Grant::new("item", it).words()).chain(spells).collect()
 }

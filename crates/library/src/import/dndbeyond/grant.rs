@@ -16,6 +16,8 @@ pub(super) struct Grant<'a> {
     pub record: Json<'a>,
     /// The place of its part among the file's.
     pub part: Option<usize>,
+    /// Whether its part is a switch on the sheet, such as Activate Rage.
+    is_switched: bool,
 }
 
 /// Those of conditions come with the conditions' chips, and `choose-` marks a pick not yet made.
@@ -28,9 +30,10 @@ pub(super) fn of_character<'a>(file: &File<'a>) -> Vec<Grant<'a>> {
             && !grant.what.starts_with("choose-")
             && part.is_none_or(|it| it.is_reached && !(needs_first_class && it.class > Some(0)))
     };
-    let grant = |(from, record): (String, Json<'a>)| Grant {
-        part: file.part_of(&from, record),
-        ..Grant::new(&from, record)
+    let grant = |(from, record): (String, Json<'a>)| {
+        let part = file.part_of(&from, record);
+        let is_switched = part.is_some_and(|at| file.parts[at].name.starts_with("Activate "));
+        Grant { part, is_switched, ..Grant::new(&from, record) }
     };
     by_source(file.record, "modifiers").map(grant).filter(holds).collect()
 }
@@ -38,7 +41,7 @@ pub(super) fn of_character<'a>(file: &File<'a>) -> Vec<Grant<'a>> {
 impl<'a> Grant<'a> {
     pub fn new(from: &str, record: Json<'a>) -> Self {
         let (kind, what) = (record.at("type").lower(), record.at("subType").lower());
-        Self { from: from.to_owned(), kind, what, record, part: None }
+        Self { from: from.to_owned(), kind, what, record, part: None, is_switched: false }
     }
 
     pub fn value(&self) -> i32 {
@@ -55,13 +58,21 @@ impl<'a> Grant<'a> {
 
     /// When it holds, in the file's words.
     pub fn restriction(&self) -> String {
-        format!("{:.200}", self.record.at("restriction").text().replace('\n', " "))
+        match self.record.at("restriction").text() {
+            none if none.is_empty() && self.is_switched => "While it is active".to_owned(),
+            text => format!("{:.200}", text.replace('\n', " ")),
+        }
+    }
+
+    /// Whether it adds a number to the maximum, and is no healing.
+    pub fn raises_hit_points(&self) -> bool {
+        self.is("bonus", "hit-points") && !self.record.has("dice") && self.restriction().is_empty()
     }
 
     /// Its dice or its number, with any ability modifier and proficiency bonus.
     pub fn amount(&self) -> Option<Formula> {
         let dice = self.record.at("dice").or(self.record.at("die")).at("diceString").text();
-        let number = (self.value() != 0).then(|| self.value().to_string()).unwrap_or_default();
+        let number = if self.value() == 0 { String::new() } else { self.value().to_string() };
         let stat = ability(self.record.at("statId")).map_or("", Word::key);
         let is_proficient = self.record.at("bonusTypes").items().any(|it| it.whole() == Some(1));
         let terms = [

@@ -4,7 +4,7 @@ use rollwright_rules::content::{Effect, Innate, Stat};
 use rollwright_rules::words::{Edition, Id, Word};
 use rollwright_rules::{Character, Combatant, SpellCost, limits};
 
-use super::parts::{Sort, Standing};
+use super::parts::Standing;
 use super::text::plain;
 use super::{File, ability, actions, by_source};
 use crate::import::imported::Imported;
@@ -92,7 +92,16 @@ pub(super) fn spells<'a>(
     let mut granted = Vec::new();
     for (source, record) in by_source(file.record, "spells").filter(|(source, _)| source != "item")
     {
-        let at = file.part_of(&source, record);
+        // A spell that hangs on a pick, such as that of its ability, belongs to the picked-for part.
+        let at = file.part_of(&source, record).map(|at| match file.parts[at].parent {
+            Some(parent)
+                if file.parts[at].is_bookkeeping()
+                    || file.parts[parent].standing == Standing::Lacking =>
+            {
+                parent
+            }
+            _ => at,
+        });
         let part = at.map(|at| &file.parts[at]);
         if part.is_some_and(|it| !it.is_reached) {
             continue;
@@ -112,9 +121,7 @@ pub(super) fn spells<'a>(
             sheet.spell_classes.insert(id.clone(), Id::new(&giver.name));
         } else if is_own && is_given {
             continue;
-        } else if is_own
-            || part.is_some_and(|it| it.standing == Standing::Lacking && it.sort != Sort::Option)
-        {
+        } else if is_own || part.is_some_and(|it| it.standing == Standing::Lacking) {
             sheet.unprepared.retain(|other| is_own || *other != id);
             granted.push(Granted { source, part: at, spell: id, record });
             continue;

@@ -107,6 +107,7 @@ pub(super) fn read(envelope: Json<'_>, imported: &mut Imported<'_>) {
     proficiencies::read(&file, &mut sheet, imported);
     picks::read(&mut file, &mut sheet, imported);
     let inventory = gear::inventory(&file, imported);
+    file.keep(&mut sheet, "Of items that it does not carry", gear::strays(&file), imported);
 
     // What the library gives by itself decides what is left for the sheet's own features.
     let bare = file.compile(&sheet, &inventory, imported);

@@ -78,6 +78,9 @@ fn against(restriction: &str, what: &Modifier) -> Option<Vec<Clause>> {
         r"|avoid|end|the|conditions?|yourself|and|or|you|have|make|damage|other|effects?)\b|[^a-z]"
     );
     let is_save = matches!(what, Modifier::Advantage(rolls) | Modifier::Disadvantage(rolls) if *rolls == Set::only(Roll::Save));
+    if is_save && pattern!("(?:maintain|keep) (?:your )?concentration").is_match(&text) {
+        return Some(vec![Clause::Is(Tag::Concentration.into())]);
+    }
     if !is_save || !known.replace_all(&text, "").is_empty() {
         return None;
     }
@@ -173,6 +176,14 @@ fn translate(grant: &Grant<'_>, siblings: &[&Grant<'_>]) -> Option<Guarded<Modif
         ("bonus", "hit-points-per-level") => {
             let amount = format!("{} * level", grant.value()).parse().ok()?;
             if grant.from == "item" { Modifier::MaxHp(amount) } else { Modifier::Toughness(amount) }
+        }
+        _ if grant.raises_hit_points() && grant.from != "item" => {
+            Modifier::Toughness(grant.value().into())
+        }
+        // Medium armor lets a DEX of +3 or more count for one more.
+        ("set", "ac-max-dex-armored-modifier") if grant.value() == 3 => {
+            let medium = wears(ArmorKind::Medium.into(), Set::empty());
+            return guarded(Modifier::Ac("dex / 3 min 0".parse().ok()?), [medium]);
         }
         ("set", "extra-attacks") => Modifier::Swings((1 + grant.value()).into()),
         ("bonus", "spell-group-healing") => Modifier::Healing(fixed()?),

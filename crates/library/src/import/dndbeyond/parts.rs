@@ -73,7 +73,7 @@ impl<'a> Part<'a> {
         let kept = pattern!(
             "^(?:hit-points|proficiencies|equipment|age|alignment|size|speed|creature-type|spellcasting"
             "|pact-magic|cantrip|damage-resistance|epic-boon|core-.*-traits|(?:extra-)?languages?|.*-subclass|.*-options)$"
-            "|ability-score|weapon-mastery"
+            "|^<ability>$|ability-score|weapon-mastery"
         );
         let mut tags = self.definition().at("categories").items().map(|it| it.at("tagName").text());
         kept.is_match(Id::new(&self.name).as_str())

@@ -35,6 +35,7 @@ pub(super) fn hit_points(file: &File<'_>, sheet: &mut Character, imported: &mut 
     let toughness = file.grants.iter().filter(|it| it.is("bonus", "hit-points-per-level")).take(20);
     let added = stored("bonusHitPoints").unwrap_or(0)
         + sheet.scores.modifier(Ability::Con) * level
+        + file.grants.iter().filter(|it| it.raises_hit_points()).map(Grant::value).sum::<i32>()
         + toughness.map(|it| it.value() * levels(it)).sum::<i32>();
     let wanted = (base + added).clamp(1, limits::AMOUNT);
     // CON is the sheet's own here, since what an item adds to it is added again by itself.

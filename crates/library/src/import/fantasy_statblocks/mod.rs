@@ -5,7 +5,7 @@ mod creature;
 mod pieces;
 
 use serde_json::Value;
-use serde_saphyr::{alias_limits, budget, options};
+use serde_saphyr::{Error, alias_limits, budget, options};
 
 pub(super) use self::pieces::{Piece, pieces};
 use super::based::Bases;
@@ -66,9 +66,11 @@ fn parse(piece: &Piece) -> Result<Value, ImportError> {
         let line = piece.lines_above + error.location().map_or(1, |at| at.line() as usize);
         let text = error.to_string();
         let cause = text.split(" at line ").next().unwrap_or_default();
-        let message = match error.budget_breach() {
-            Some(_) => "the YAML is too large, or nests or repeats too much".to_owned(),
-            None => format!("the YAML is broken: {cause:.200}. A text with a colon needs quotes"),
+        let message = match error.original_error() {
+            Error::Budget { .. } | Error::AliasReplayLimitExceeded { .. } => {
+                "the YAML is too large, or nests or repeats too much".to_owned()
+            }
+            _ => format!("the YAML is broken: {cause:.200}. A text with a colon needs quotes"),
         };
         ImportError::Malformed { line, message }
     })

@@ -13,8 +13,7 @@ pub(in crate::import) struct Piece {
 /// Every `statblock` fence, and each other piece that has a creature's keys.
 pub(in crate::import) fn pieces(text: &str) -> Vec<Piece> {
     let mark = pattern!(r#"(?mi)(?:```|~~~) *statblock|^[ \t-]*["'“]?name["'”]?[ \u{a0}]?:"#);
-    if !mark.is_match(text) || text.trim_start().starts_with(['{', '[']) && !text.contains("\n```")
-    {
+    if !mark.is_match(text) {
         return Vec::new();
     }
     let edge = pattern!(r"^([>\s]*)(?:(?:```+|~~~+) *([A-Za-z-]*)|---+)\s*$");
