@@ -16,6 +16,7 @@ use super::stat_block::{Label, Section, StatBlock};
 
 /// Several times what the largest compendiums have.
 const MOST_NODES: u32 = 4_000_000;
+const MOST_ATTRIBUTES: usize = 100;
 
 const LINES: [(&str, Label); 12] = [
     ("ac", Label::ArmorClass),
@@ -52,6 +53,13 @@ pub(super) fn read(
     lines_above: usize,
     imported: &mut Imported<'_>,
 ) -> Result<(), ImportError> {
+    // The parser's time grows with the square of an element's attributes, and of the namespaces.
+    let is_crowded =
+        |tag: &str| pattern!(r#"=\s*["']"#).find_iter(tag).nth(MOST_ATTRIBUTES).is_some();
+    if text.split('<').any(is_crowded) || text.matches("xmlns").nth(MOST_ATTRIBUTES).is_some() {
+        let message = "the XML has too many attributes to be a compendium".to_owned();
+        return Err(ImportError::Malformed { line: lines_above + 1, message });
+    }
     let options = ParsingOptions { nodes_limit: MOST_NODES, ..ParsingOptions::default() };
     let document = Document::parse_with_options(text, options).map_err(|error| {
         let cause = error.to_string();

@@ -29,7 +29,11 @@ fn changes(old: &Combatant, new: &Combatant) -> String {
             count => Some(format!("{count} × {}", stack.name)),
         }
     });
-    let mut lost: Vec<_> = items.collect();
+    let coins = old.inventory.coins.iter().filter_map(|(coin, count)| {
+        let fewer = count.saturating_sub(new.inventory.coins[coin]);
+        (fewer > 0).then(|| format!("{fewer} {coin}"))
+    });
+    let mut lost: Vec<_> = items.chain(coins).collect();
     if let Some((old, new)) = old.character().zip(new.character()) {
         let features = old.features.iter().filter(|id| !new.features.contains(id));
         let spells = old.spells.iter().filter(|id| !new.spells.contains(id));

@@ -110,15 +110,15 @@ fn what_cannot_be_applied_is_named_and_kept() {
     let import = read(LACKING);
     assert_reports(&import, "kept as a note on Light Sleeper: bonus Passive Insight 5");
     assert!(
-        own(&import.combatants[0], "Light Sleeper")["summary"]
+        own(&import.combatants[0], "Light Sleeper")["actions"]
             .to_string()
             .contains("Passive Insight")
     );
-    assert_reports(&import, "kept in its notes: Other speeds: swim 30 ft.");
+    assert_reports(&import, "kept in its notes: Other speeds (swim 30 ft.)");
     let (it, import) =
         brannoch("characterValues", json!([{ "typeId": 13, "value": 9, "valueId": "50" }]));
     assert_reports(&import, "an override to hit for Longsword 9");
-    assert!(own(&it, "Typed Adjustments")["summary"].to_string().contains("Longsword 9"));
+    assert!(own(&it, "Typed Adjustments")["actions"].to_string().contains("Longsword 9"));
 }
 
 #[test]

@@ -106,6 +106,7 @@ fn yaml_and_xml_that_are_broken_or_would_swell_are_refused() {
         ("<?xml version='1.0'?><!DOCTYPE c [<!ENTITY a 'b'>]><compendium/>".to_owned(), "DOCTYPE"),
         (format!("<compendium>{}", "<a>".repeat(100_000)), "truncated"),
         ("<compendium>\n<monster></spell></compendium>".to_owned(), "line 2: the XML is broken"),
+        (format!("<compendium {}/>", "a='1' ".repeat(101)), "too many attributes"),
         ("<?xml version='1.0'?><pc/>".to_owned(), "the XML holds <pc>"),
     ];
     for (file, wanted) in cases {

@@ -13,7 +13,7 @@ use crate::import::feature::FeatureText;
 use crate::import::fields::join;
 use crate::import::imported::Imported;
 use crate::import::json::Json;
-use crate::import::pattern::build;
+use crate::import::pattern::{build, clip};
 use crate::import::prose::typed;
 
 /// By the file's numbers.
@@ -100,6 +100,12 @@ pub(super) fn read(
     (feature.cost, feature.uses, feature.recovers) = (cost(record), uses(limit), recovery(limit));
     let mut effect = feature.read(imported);
     let roll = roll(record, feature.ability, it);
+    if record.has("saveStatId") && kind(record).is_some() {
+        imported.repair(
+            &feature.name,
+            "it has both an attack roll and a save, and only the save is rolled",
+        );
+    }
     let is_used = feature.cost.is_some() || !feature.uses.is_empty() || roll.is_some();
     if is_used && effect.actions.is_empty() && effect.triggers.is_empty() {
         let note = Some(feature.text.clone()).filter(|it| !it.is_empty());
@@ -205,7 +211,7 @@ fn overrule(action: &mut Action, mut roll: Step, record: Json<'_>, text: &str) {
                 .filter(|_| !record.has("damageTypeId"))
                 .map(|it| format!("It rolls {it}."));
             let said = join([text.to_owned()].into_iter().chain(outcomes).chain(untyped), " ");
-            let note = (!said.is_empty()).then(|| Step::Note(crate::import::pattern::clip(&said)));
+            let note = (!said.is_empty()).then(|| Step::Note(clip(&said)));
             // An attack with a weapon is one of those of the Attack action.
             let is_swing = matches!(&roll, Step::Attack(it) if !it.tags.contains(Tag::Spell));
             action.cost =

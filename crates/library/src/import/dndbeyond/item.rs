@@ -10,11 +10,11 @@ use rollwright_rules::words::{ArmorKind, Category, Id, Name, Property, Word};
 
 use super::grant::Grant;
 use super::text::plain;
-use super::{actions, by_source, magic, modifiers, numbered, own, proficiencies};
+use super::{actions, by_source, magic, modifiers, numbered, proficiencies};
 use crate::import::imported::Imported;
 use crate::import::item::ItemText;
 use crate::import::json::Json;
-use crate::import::pattern::{build, word, words};
+use crate::import::pattern::{build, clip, word, words};
 use crate::import::prose::{amount, typed};
 
 /// Whether a modifier or a spell belongs to the item of a stack.
@@ -93,8 +93,12 @@ pub(super) fn read(
     if is_magic {
         from_text(&mut item, record, grants.is_empty(), &mut effect, imported);
     }
-    own::keep_unread(&item.name, &mut effect, &unread, imported);
-    (item.summary, effect.name) = (std::mem::take(&mut effect.summary), Name::default());
+    if !unread.is_empty() {
+        let unread = unread.join("; ");
+        imported.repair(&item.name, format!("not applied, and kept in its summary: {unread:.500}"));
+        item.summary = clip(&format!("Not applied: {unread}."));
+    }
+    effect.name = Name::default();
     item.effect = (effect != Effect::default()).then(|| Arc::new(effect));
     let is_worn = item.ac.is_some() || item.effect.is_some();
     item.kind = match filter.as_str() {

@@ -212,7 +212,11 @@ fn text(spell: Json<'_>) -> SpellText {
             .filter(|feet| *feet > 0)
             .map_or(range.at("origin").text(), |feet| format!("{feet} feet")),
         components: spell.at("components").items().filter_map(letter).collect::<Vec<_>>().join(","),
-        duration: format!("{} {length}", lasts.at("durationType").text()).trim().to_owned(),
+        duration: if lasts.at("durationUnit").text().is_empty() {
+            lasts.at("durationType").text()
+        } else {
+            length
+        },
         concentration: spell.at("concentration").is_true(),
         ritual: spell.at("ritual").is_true(),
         description,

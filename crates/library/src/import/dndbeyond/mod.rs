@@ -157,7 +157,7 @@ impl File<'_> {
     ) {
         if !items.is_empty() {
             let message =
-                format!("not applied, and kept in its notes: {label}: {:.500}", items.join(", "));
+                format!("not applied, and kept in its notes: {label} ({:.500})", items.join(", "));
             imported.repair(&self.name, message);
             Self::note(sheet, label, items);
         }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use rollwright_rules::content::{Effect, Entry};
+use rollwright_rules::content::{Action, Cost, Effect, Entry, Step, Targets};
 use rollwright_rules::words::{Id, Name};
 use rollwright_rules::{Character, Combatant, OwnFeature};
 
@@ -161,6 +161,10 @@ impl<'a> Maker<'_, 'a> {
             }
             None => build!(Effect { name: group.name.clone() }),
         };
+        // Its text speaks of every option, and only the picked ones hold.
+        if namesake.is_none() && listed.is_empty() && has_options && !text.is_empty() {
+            note(&mut effect, &text);
+        }
         if !text.is_empty() {
             effect.description = text;
         }
@@ -215,7 +219,7 @@ impl<'a> Maker<'_, 'a> {
     }
 }
 
-/// Names in the report what an effect does not apply, and keeps that in its summary.
+/// Names in the report what an effect does not apply, and keeps that as a note on it.
 pub(super) fn keep_unread(
     owner: &str,
     effect: &mut Effect,
@@ -228,8 +232,18 @@ pub(super) fn keep_unread(
             owner,
             format!("not applied, and kept as a note on {}: {unread:.500}", effect.name),
         );
-        effect.summary = clip(&format!("{} Left to the GM: {unread}.", effect.summary));
+        note(effect, &format!("Not applied: {unread}."));
     }
+}
+
+/// A note is shown by a free action, apart from any that costs a turn or a use.
+fn note(effect: &mut Effect, text: &str) {
+    let name = match effect.actions.is_empty() && effect.triggers.is_empty() {
+        true => Name::default(),
+        false => format!("{:.80} (notes)", effect.name).into(),
+    };
+    let (steps, cost) = (vec![Step::Note(clip(&text.replace('\n', " "))).into()], Some(Cost::Free));
+    effect.actions.push(build!(Action { name, cost, targets: Some(Targets::Own), steps }));
 }
 
 /// Puts an effect on the sheet under a name that nothing else there has. One that the rules would

@@ -40,6 +40,8 @@ pub(super) struct Part<'a> {
     /// For an option, the part that it was picked for.
     pub parent: Option<usize>,
     pub record: Json<'a>,
+    /// What its modifiers, actions and spells name it by.
+    id: Option<u64>,
     pub is_reached: bool,
     /// For a feat or an option, the library's feature.
     pub picked: Option<Id>,
@@ -58,6 +60,7 @@ impl<'a> Part<'a> {
             class: None,
             parent: None,
             record,
+            id: record.at("definition").or(record).at("id").whole(),
             is_reached: true,
             picked: None,
             standing: Standing::Lacking,
@@ -132,10 +135,8 @@ fn is_same(id: Json<'_>, other: Json<'_>) -> bool {
 fn find(parts: &[Part<'_>], source: &str, given: Json<'_>) -> Option<usize> {
     let (id, kind) = (given.at("componentId").whole::<u64>()?, given.at("componentTypeId"));
     parts.iter().position(|part| {
-        let own_kind = part.definition().at("entityTypeId");
-        part.source == source
-            && part.definition().at("id").whole() == Some(id)
-            && (!kind.is_given() || !own_kind.is_given() || is_same(kind, own_kind))
+        let fits = |own: Json<'_>| !kind.is_given() || !own.is_given() || is_same(kind, own);
+        part.id == Some(id) && part.source == source && fits(part.definition().at("entityTypeId"))
     })
 }
 

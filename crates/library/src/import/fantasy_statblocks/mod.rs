@@ -70,7 +70,10 @@ fn parse(piece: &Piece) -> Result<Value, ImportError> {
             Error::Budget { .. } | Error::AliasReplayLimitExceeded { .. } => {
                 "the YAML is too large, or nests or repeats too much".to_owned()
             }
-            _ => format!("the YAML is broken: {cause:.200}. A text with a colon needs quotes"),
+            _ if cause.contains("mapping values") => {
+                "the YAML is broken: a text with a colon needs quotes".to_owned()
+            }
+            _ => format!("the YAML is broken: {cause:.200}"),
         };
         ImportError::Malformed { line, message }
     })

@@ -1,6 +1,7 @@
 //! A creature's traits, actions, spells and lair, as the passages of a stat block.
 
 use rollwright_rules::content::Lair;
+use rollwright_rules::words::Challenge;
 
 use super::copy::Resolved;
 use super::entries::text;
@@ -79,8 +80,7 @@ pub(super) fn read(whole: &Resolved<'_>, lair: Option<Json<'_>>, imported: &mut 
     let Some(mut creature) = based::creature(block, &whole.base, &whole.dropped, imported) else {
         return;
     };
-    let rated =
-        record.at("cr.lair").text().parse().ok().map(rollwright_rules::words::Challenge::xp);
+    let rated = record.at("cr.lair").text().parse().ok().map(Challenge::xp);
     let (legendary, xp) = (record.at("legendaryActionsLair").whole(), record.at("cr.xpLair"));
     let in_lair = build!(Lair { legendary, xp: xp.whole().or(rated) });
     creature.lair = Some(in_lair).filter(|it| *it != Lair::default()).or(creature.lair);

@@ -1,10 +1,11 @@
 //! A creature's fields above its traits, as the lines of a stat block.
 
-use rollwright_rules::words::{Ability, Challenge, Word};
+use rollwright_rules::words::{Ability, Challenge, Word, modifier};
 
 use super::entries::{signed, text};
 use crate::import::fields::{self, join};
 use crate::import::json::Json;
+use crate::import::pattern::number;
 use crate::import::stat_block::{Label, StatBlock};
 
 pub(super) fn block(record: Json<'_>) -> StatBlock {
@@ -19,7 +20,7 @@ pub(super) fn block(record: Json<'_>) -> StatBlock {
     let (rating, xp) = (record.at("cr"), around("(", &record.at("cr.xp").text(), " XP)"));
     block.lines.extend([
         (Label::Kind, kind(record)),
-        (Label::ArmorClass, join(each(record.at("ac")).map(armor_class), ", ")),
+        (Label::ArmorClass, armor_classes(record.at("ac"))),
         (Label::HitPoints, join([text(hp.at("average").or(hp.at("special")).or(hp)), dice], " ")),
         (Label::Speed, speed(record.at("speed"))),
         (Label::Saves, bonuses(record.at("save"))),
@@ -90,10 +91,20 @@ fn alignment(codes: Json<'_>) -> String {
     }
 }
 
+/// The later ones hold only at times, and so cannot stand in for the first.
+fn armor_classes(all: Json<'_>) -> String {
+    let has_number =
+        |it: &Json<'_>| number::<i32>(&it.at("ac").or(it.at("special")).or(*it).text()).is_some();
+    match each(all).next().filter(has_number) {
+        Some(_) => join(each(all).map(armor_class), ", "),
+        None => String::new(),
+    }
+}
+
 fn armor_class(ac: Json<'_>) -> String {
     let from = around("(", &join(ac.at("from").items().map(text), ", "), ")");
-    let number = text(ac.at("ac").or(ac.at("special")).or(ac));
-    let line = join([number, from, text(ac.at("condition"))], " ");
+    let total = text(ac.at("ac").or(ac.at("special")).or(ac));
+    let line = join([total, from, text(ac.at("condition"))], " ");
     if ac.at("braces").is_true() { format!("({line})") } else { line }
 }
 
@@ -139,7 +150,7 @@ fn initiative(record: Json<'_>) -> Option<i32> {
     let given = record.at("initiative");
     given.at("initiative").or(given).within(-99, 99).or_else(|| {
         let rating: Challenge = record.at("cr.cr").or(record.at("cr")).text().parse().ok()?;
-        let dex = rollwright_rules::words::modifier(record.at("dex").whole()?);
+        let dex = modifier(record.at("dex").whole()?);
         Some(dex + given.at("proficiency").within(0, 2)? * rating.proficiency())
     })
 }

@@ -5,6 +5,7 @@ use super::entries::text;
 use crate::import::fields::join;
 use crate::import::imported::Imported;
 use crate::import::json::Json;
+use crate::import::pattern;
 use crate::import::spell::SpellText;
 
 pub(super) fn read(whole: &Resolved<'_>, imported: &mut Imported<'_>) {
@@ -81,7 +82,7 @@ fn range(range: Json<'_>) -> String {
     let (shape, unit) = (range.at("type").lower(), range.at("distance.type").lower());
     match (shape.as_str(), range.at("distance.amount").text()) {
         ("special", _) => "Special".to_owned(),
-        (_, amount) if amount.is_empty() => crate::import::pattern::name(&unit).to_string(),
+        (_, amount) if amount.is_empty() => pattern::name(&unit).to_string(),
         ("point", amount) => format!("{amount} {unit}"),
         (_, amount) => {
             format!(

@@ -84,7 +84,7 @@ fn decision(visit: &Visit, upload: &Upload) -> Markup {
 fn namesakes(all: &[Remark]) -> Markup {
     html! {
         div.notice role="radiogroup" aria-labelledby="seated" {
-            p #seated { b { "Already at the table. An update changes:" } }
+            p #seated { b { "Already at the table. If it is updated:" } }
             div.scrolls.short tabindex="0" { @for it in all { p { span.name { (it.subject) } ": " (it.message) } } }
             label.check {
                 input type="radio" name="namesakes" value="update" checked;
