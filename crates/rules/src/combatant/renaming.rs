@@ -68,6 +68,12 @@ impl Renaming {
         let each = |lists: &mut [&mut Vec<Id>]| {
             lists.iter_mut().flat_map(|list| list.iter_mut()).for_each(|id| self.id(id));
         };
+        for own in &mut sheet.own_features {
+            own.class.iter_mut().filter(|_| self.kind == Kind::Class).for_each(|id| self.id(id));
+            if let Entry::Feature(effect) = self.entry(&Entry::Feature(Arc::clone(&own.effect))) {
+                own.effect = effect;
+            }
+        }
         match self.kind {
             Kind::Race => self.name(&mut sheet.race),
             Kind::Background => self.name(&mut sheet.background),

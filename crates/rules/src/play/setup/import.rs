@@ -88,7 +88,7 @@ impl Play<'_> {
             match old.filter(|at| updated.insert(self[*at].id)) {
                 Some(at) => {
                     self.check_newcomer(&mut new)?;
-                    self.update(at, new);
+                    self.take_sheet(at, new);
                 }
                 None => strangers.push(new),
             }
@@ -96,7 +96,7 @@ impl Play<'_> {
         Ok(strangers)
     }
 
-    fn update(&mut self, at: At, mut new: Combatant) {
+    fn take_sheet(&mut self, at: At, mut new: Combatant) {
         if let (Sheet::Character(sheet), Some(old)) = (&mut new.sheet, self[at].character()) {
             let sheet = Arc::make_mut(sheet);
             sheet.xp = sheet.xp.max(old.xp);
