@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{Combatant, CombatantId};
 use crate::content::{
-    Class, ClassCasting, Creature, Effect, Entry, Kind, Problem, Shelves, Subclass, Training, Validator,
+    Class, ClassCasting, Creature, Effect, Entry, Kind, Problem, Shelves, Subclass, Training,
+    Validator,
 };
 use crate::limits;
 use crate::notation::is_default;

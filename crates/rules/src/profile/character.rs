@@ -5,8 +5,7 @@ use std::sync::Arc;
 use super::{Grant, NaturalAc, Profile, Sources};
 use crate::combatant::{Character, ClassLevel};
 use crate::content::{
-    Background, Class, ClassCasting, Clause, Effect, Entry, Guarded, Kind, Modifier, Shelves,
-    Subclass,
+    Background, Class, Clause, Effect, Entry, Guarded, Kind, Modifier, Shelves, Subclass,
 };
 use crate::words::{Ability, CreatureType, Id, Name, Set, Word};
 
@@ -90,7 +89,7 @@ impl Profile {
             let level = taken.map_or(self.level, |it| it.level);
             if grants.iter().all(|it| it.effect.name != own.effect.name) {
                 grants.push(Grant {
-                    ability: taken.and_then(|it| Some(shelves.casting_of(it)?.ability)),
+                    ability: taken.and_then(|it| Some(it.casting(shelves)?.ability)),
                     class: taken.map(|it| it.class.clone()),
                     ..Grant::new(Arc::clone(&own.effect), own.from.clone(), level)
                 });
@@ -167,15 +166,6 @@ fn is_lasting_ac(modifier: &Guarded<Modifier>) -> bool {
     let is_of_gear =
         |clause: &Clause| matches!(clause, Clause::Own(it) if !(it.wears | it.wears_no).is_empty());
     matches!(modifier.what, Modifier::Ac(_)) && modifier.when.0.iter().all(is_of_gear)
-}
-
-impl<'a> Shelves<'a> {
-    /// How a character casts as one of its classes: as the class does, or else as its subclass does.
-    pub fn casting_of(self, taken: &ClassLevel) -> Option<&'a ClassCasting> {
-        let class = self.get::<Class>(&taken.class)?;
-        let subclass = taken.subclass.as_ref().filter(|_| taken.level >= class.subclass_level);
-        class.casting.as_ref().or_else(|| self.get::<Subclass>(subclass?)?.casting.as_ref())
-    }
 }
 
 /// Adds the features that `level` has reached. A later one replaces an earlier one of its name.

@@ -139,7 +139,7 @@ fn of_class(file: &File<'_>, list: Json<'_>, sheet: &mut Character, imported: &m
     let has_marks = list.at("spells").items().any(|it| it.at("prepared").is_true());
     // The class, and whether it prepares its spells.
     let class = taken.and_then(|(record, taken)| {
-        let casting = imported.shelves().casting_of(&taken)?;
+        let casting = taken.casting(imported.shelves())?;
         // Every 2024 class prepares, but the file marks nothing for one that swaps only at a level-up.
         let is_unmarked =
             imported.edition() == Edition::Of2024 && casting.known.is_empty() && !has_marks;

@@ -93,7 +93,7 @@ pub(super) fn class_level(record: Json<'_>, imported: &mut Imported<'_>) -> Clas
     }
     let id = Id::new(&subclass.text());
     let known = known::<Subclass>(imported.shelves(), &id).map(|it| Id::new(&it.name));
-    let has_casting = imported.shelves().casting_of(&taken).is_some();
+    let has_casting = taken.casting(imported.shelves()).is_some();
     let casting = casting(subclass, class, Progression::Third).filter(|_| !has_casting);
     if known.is_none() && casting.is_some() && !id.is_empty() {
         let name = pattern::name(&subclass.text());
@@ -105,7 +105,7 @@ pub(super) fn class_level(record: Json<'_>, imported: &mut Imported<'_>) -> Clas
             Some(imported.add(build!(Subclass { name, class: taken.class.clone(), casting })));
     } else {
         taken.subclass = known.or(Some(id)).filter(|id| !id.is_empty());
-        if casting.is_some() && imported.shelves().casting_of(&taken).is_none() {
+        if casting.is_some() && taken.casting(imported.shelves()).is_none() {
             let message =
                 "your own subclass of this name has no `casting`, so it gives no spell slots";
             imported.repair(&subclass.text(), message);
