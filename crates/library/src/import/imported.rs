@@ -289,11 +289,16 @@ impl<'a> Imported<'a> {
                 && (format != Format::DndBeyond || edition == Edition::default())
         });
         let is_read = !matches!(format, Format::Export | Format::ContentFile);
-        let reading = |entry| Reading::of(entry, self.built_in()).filter(|_| is_read);
         let sheets = self.combatants.iter().filter_map(Combatant::character);
         let features = sheets.flat_map(|it| &it.own_features);
-        let features: Vec<_> = features.map(|it| Entry::Feature(Arc::clone(&it.effect))).collect();
-        let readings = entries.iter().chain(&features).filter_map(reading).collect();
+        let features = features.map(|it| Entry::Feature(Arc::clone(&it.effect)));
+        let seated = self.combatants.iter().filter_map(|it| match &it.sheet {
+            Sheet::Creature(block) => Some(Entry::Creature(Arc::clone(block))),
+            Sheet::Character(_) => None,
+        });
+        let all = entries.iter().cloned().chain(features).chain(seated).filter(|_| is_read);
+        let mut readings: Vec<_> = all.filter_map(|it| Reading::of(&it, self.built_in())).collect();
+        readings.dedup();
         let namesakes = namesakes::remarks(self.table, &self.combatants);
         let Self { combatants, scene, repairs, skipped, .. } = self;
         Ok(Import {

@@ -27,6 +27,11 @@ const LISTS: [&str; 6] = [
     "savedencounters",
 ];
 
+/// The keys of a stat block that are read, or that carry no rule.
+const KEYS: &str = "name type ac hp speed abilities saves skills damage* conditionimmunities senses languages challenge \
+    description traits actions bonusactions reactions legendaryactions mythicactions initiativemodifier initiativeadvantage \
+    initiativespecialroll player id source path version image* last* searchhint filterdimensions link";
+
 /// The list that a key such as `ImprovedInitiative.Creatures.<id>` belongs to. The bare key of a
 /// list holds only its ids.
 fn list_of(key: &str) -> Option<String> {
@@ -119,6 +124,18 @@ fn stat_block(record: Json<'_>, imported: &mut Imported<'_>) -> Option<Creature>
         (Label::Languages, list("Languages")),
         (Label::Challenge, if is_player { "0".to_owned() } else { list("Challenge") }),
     ]);
+    block.unread = record.other_fields(KEYS);
+    let special = record.at("InitiativeSpecialRoll").lower();
+    if !["", "advantage", "disadvantage"].contains(&special.as_str()) {
+        block.unread.push(("Initiative Roll".to_owned(), special.replace('-', " ")));
+    }
+    if record.at("MythicActions").items().next().is_some() {
+        let names = record.at("MythicActions").joined(", ");
+        block.unread.push((
+            "Mythic Actions".to_owned(),
+            format!("{names} can be used only once its mythic trait is active"),
+        ));
+    }
     block.passage(Section::Description, "", record.at("Description").text());
     let sections = [
         ("Traits", Section::Traits),
@@ -143,10 +160,13 @@ fn stat_block(record: Json<'_>, imported: &mut Imported<'_>) -> Option<Creature>
     let bonus = bonus.map(|bonus: i32| {
         Modifier::Bonus(build!(Bonus { to: Roll::Check.into(), amount: bonus.into() }))
     });
-    let advantage =
-        record.at("InitiativeAdvantage").is_true().then(|| Modifier::Advantage(Roll::Check.into()));
+    let has_advantage = special == "advantage" || record.at("InitiativeAdvantage").is_true();
+    let advantage = has_advantage.then(|| Modifier::Advantage(Roll::Check.into()));
+    let disadvantage =
+        (special == "disadvantage").then(|| Modifier::Disadvantage(Roll::Check.into()));
     let on_initiative = |what| Guarded { what, when: Clause::Is(Tag::Initiative.into()).into() };
-    let modifiers: Vec<_> = bonus.into_iter().chain(advantage).map(on_initiative).collect();
+    let modifiers: Vec<_> =
+        bonus.into_iter().chain(advantage).chain(disadvantage).map(on_initiative).collect();
     if !modifiers.is_empty() {
         creature.traits.push(build!(Effect { name: "Initiative".into(), modifiers }).into());
     }
@@ -222,7 +242,7 @@ fn spell(record: Json<'_>, imported: &mut Imported<'_>) {
         range: text("Range"),
         components: text("Components"),
         duration: text("Duration"),
-        concentration: false,
+        concentration: record.at("Concentration").is_true(),
         ritual: record.at("Ritual").is_true(),
         description: text("Description"),
     };

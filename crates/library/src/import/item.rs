@@ -6,7 +6,7 @@ use rollwright_rules::content::{Effect, Guarded, Item, ItemType, Rarity, Step};
 use rollwright_rules::words::Id;
 
 use super::imported::Imported;
-use super::pattern::{self, build, capture, number, pattern};
+use super::pattern::{self, build, capture, number, pattern, word};
 use super::prose::player::{self, Source};
 
 /// The plain item that stands for one that can be of several kinds, by a word of its kind.
@@ -36,6 +36,23 @@ pub(super) struct ItemText {
 }
 
 impl ItemText {
+    /// An item with this line under its name, such as `Ring, rare (requires attunement)`.
+    pub fn headed(name: &str, line: &str) -> Option<Self> {
+        let header = pattern!(
+            r"(?i)^([a-z ]+(?:\([^)]*\))?), (?:(?:major|minor)(?: tier)?, )?(common|uncommon|rare|very rare|legendary|artifact|(?:rarity )?varies|unique|unknown rarity)\b[^.]*$"
+        );
+        let found = header.captures(line)?;
+        let attunement = pattern!(r"(?i)requires attunement ?([^)]*)").captures(line);
+        Some(Self {
+            name: name.to_owned(),
+            kind: found[1].trim().to_owned(),
+            rarity: word(&found[2]).or(word("common")),
+            attunement: attunement.is_some(),
+            attuned_by: attunement.map(|it| it[1].to_owned()).unwrap_or_default(),
+            ..Self::default()
+        })
+    }
+
     pub fn read(&self, imported: &mut Imported<'_>) -> Item {
         let mut plain = self.plain(imported);
         (plain.name, plain.rarity, plain.attunement) =

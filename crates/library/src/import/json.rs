@@ -52,7 +52,7 @@ impl<'a> Json<'a> {
     pub fn text(self) -> String {
         match self.0 {
             Value::String(text) => tidy(text),
-            Value::Number(number) => number.to_string(),
+            Value::Number(number) => number.to_string().trim_end_matches(".0").to_owned(),
             Value::Object(_) => self.at("name").text(),
             _ => String::new(),
         }
@@ -92,6 +92,32 @@ impl<'a> Json<'a> {
     /// The members of a list that are words of this kind.
     pub fn set<W: Word + EnumSetType>(self) -> Set<W> {
         self.items().filter_map(Self::word::<W>).collect()
+    }
+
+    /// The fields that hold something and are not among the `known` keys, each as its key and its
+    /// text. A key that ends in `*` stands for all that start so.
+    pub fn other_fields(self, known: &str) -> Vec<(String, String)> {
+        let is_known = |key: &str| {
+            let key = key.to_lowercase();
+            known
+                .split(' ')
+                .any(|it| it.strip_suffix('*').map_or(it == key, |start| key.starts_with(start)))
+        };
+        let told = |value: Self| match value.0 {
+            Value::String(_) | Value::Number(_) => value.text(),
+            _ => value.0.to_string().replace(['"', '{', '}', '[', ']'], " "),
+        };
+        let is_empty = |text: &String| {
+            ["", "0", "null", "none", "false"].contains(&text.trim().to_lowercase().as_str())
+        };
+        let others = self
+            .fields()
+            .filter(|(key, _)| !is_known(key) && key.contains(char::is_alphanumeric))
+            .take(20);
+        others
+            .map(|(key, value)| (key.replace('_', " "), told(value)))
+            .filter(|(_, text)| !is_empty(text))
+            .collect()
     }
 
     /// The value as a message quotes it.

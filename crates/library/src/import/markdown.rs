@@ -15,9 +15,14 @@ pub(super) fn lines(text: &str) -> Vec<Line> {
     let mut lines = Vec::new();
     // How many `{{` are open since `{{monster`, and whether the last line was quoted.
     let (mut frames, mut depth, mut was_quoted) = (0, 0_usize, false);
+    // The number of the last line that a line with no `>` would go on with.
+    let mut open_quote = None;
     for (number, written) in numbered(&text).filter(|(_, line)| !line.is_empty()) {
         let opens = depth == 0 && written.to_lowercase().starts_with("{{monster");
-        let is_quoted = written.starts_with('>');
+        let is_lazy = open_quote == Some(number - 1)
+            && !pattern!(r"^(?:#|[-_*]{3,}$|\\|<|\{\{)").is_match(&written);
+        let is_quoted = written.starts_with('>') || is_lazy;
+        open_quote = (is_quoted && written.contains(char::is_alphanumeric)).then_some(number);
         frames += usize::from(opens || (depth == 0 && is_quoted && !was_quoted));
         let frame = (opens || depth > 0 || is_quoted).then_some(frames);
         if opens || depth > 0 {
@@ -35,7 +40,7 @@ pub(super) fn lines(text: &str) -> Vec<Line> {
 fn plain(line: &str) -> Option<Line> {
     let line = pattern!(r"(?i)</?(?:b|strong)>").replace_all(line, "**");
     let layout = pattern!(
-        r"(?i)\\(?:page|column)\w*|!\[[^\]]*\]\([^)]*\)(?:\s?\{[^}]*\})?|</?[A-Za-z][^>]*>|\{\{[^ }]*|\}\}"
+        r"(?i)\\(?:page|column)\w*|^\[![a-z|-]+\][-+]?|!\[[^\]]*\]\([^)]*\)(?:\s?\{[^}]*\})?|</?[A-Za-z][^>]*>|\{\{[^ }]*|\}\}"
     );
     let line = layout.replace_all(&line, " ");
     let line = pattern!(r"\[([^\]]*)\]\([^)]*\)").replace_all(&line, "$1");

@@ -6,9 +6,20 @@ use rollwright_rules::words::{Ability, Word};
 
 use super::imported::Imported;
 use super::json::Json;
-use super::pattern::number;
+use super::pattern::{number, pattern, tidy};
 use super::spell::SpellText;
 use super::stat_block::{Label, Section, StatBlock};
+
+/// The keys of a creature, here and in 5e-database, that are read or that carry no rule. One that
+/// ends in `*` stands for all that start so.
+const CREATURE_KEYS: &str = "name desc size type subtype alignment armor_* hit_* speed* strength* dexterity* constitution* \
+    intelligence* wisdom* charisma* ability_scores modifiers saving_throws* skill* perception stealth passive_perception \
+    proficienc* initiative_bonus senses blindsight_range darkvision_range tremorsense_range truesight_range \
+    normal_sight_range damage_vulnerabilities damage_resistances damage_immunities condition_immunities \
+    resistances_and_immunities languages challenge_rating* cr xp xp_in_lair experience_points gear special_abilities \
+    traits actions bonus_actions reactions legendary_actions legendary_desc lair_actions spell_list forms index slug key \
+    id url route page_no group category subcategory environments creaturesets crossreferences document* img* image* \
+    illustration created_at updated_at weight size_rating v2_*";
 
 /// A page is one of many, and no address in it is followed.
 pub(super) fn note_other_pages(page: Json<'_>, read: usize, imported: &mut Imported<'_>) {
@@ -32,10 +43,17 @@ pub(super) fn creature(record: Json<'_>, imported: &mut Imported<'_>) {
         saves.extend(bonus.map(|bonus| format!("{ability} {bonus}")));
     }
     let mut skills = pairs(record.at("skills").or(record.at("skill_bonuses")));
-    skills.splice(
-        0..0,
-        record.at("perception").whole::<i32>().map(|bonus| format!("perception {bonus}")),
-    );
+    // A book that has a field for Stealth gives both as passive scores.
+    let base = if record.has("stealth") { 10 } else { 0 };
+    let own = ["perception", "stealth"].into_iter().filter_map(|key| {
+        Some(format!("{key} {}", i32::from(record.at(key).whole::<i16>()?) - base))
+    });
+    skills.splice(0..0, own);
+    let dexterity =
+        block.scores[Ability::Dex as usize].map(|score| score.saturating_sub(10).div_euclid(2));
+    let initiative =
+        record.at("initiative_bonus").whole::<i64>().filter(|it| Some(*it) != dexterity);
+    block.lines.extend(initiative.map(|it| (Label::Initiative, format!("{it:+}"))));
     let ranges =
         ["blindsight", "darkvision", "tremorsense", "truesight"].into_iter().filter_map(|sense| {
             Some(format!(
@@ -76,7 +94,14 @@ pub(super) fn block(record: Json<'_>) -> StatBlock {
         if shown.is_empty() { record.at(key).or(newer.at(key)).joined("; ") } else { shown }
     };
     let hovers = if record.at("speed.hover").is_true() { " (hover)" } else { "" };
+    let mut speeds = pairs(record.at("speed"));
+    speeds.retain(|it| !it.starts_with("notes"));
     let xp = record.at("xp").or(record.at("experience_points")).whole::<u32>();
+    let in_lair = record
+        .at("xp_in_lair")
+        .whole::<u32>()
+        .map(|xp| format!(", or {xp} in lair"))
+        .unwrap_or_default();
     let score = |ability: Ability| {
         record.at(ability.label()).or(record.at("ability_scores").at(ability.label())).whole()
     };
@@ -106,7 +131,7 @@ pub(super) fn block(record: Json<'_>) -> StatBlock {
         ),
         (
             Label::Speed,
-            format!("{}{}{hovers}", text("speed"), pairs(record.at("speed")).join(", ")),
+            format!("{}{}{hovers} {}", text("speed"), speeds.join(", "), text("speed.notes")),
         ),
         (Label::Vulnerable, defense("damage_vulnerabilities")),
         (Label::Resist, defense("damage_resistances")),
@@ -125,10 +150,12 @@ pub(super) fn block(record: Json<'_>) -> StatBlock {
                     .into_iter()
                     .find(|it| !it.is_empty())
                     .unwrap_or_default(),
-                xp.map(|xp| format!("({xp} XP)")).unwrap_or_default(),
+                xp.map(|xp| format!("({xp} XP{in_lair})")).unwrap_or_default(),
             ),
         ),
     ]);
+    block.lines.insert(Label::Gear, record.at("gear").joined(", "));
+    block.unread = record.other_fields(CREATURE_KEYS);
     block.passage(Section::Description, "", record.at("desc").joined("\n"));
     block.passage(Section::Legendary, "", text("legendary_desc"));
     let lists = [
@@ -138,6 +165,7 @@ pub(super) fn block(record: Json<'_>) -> StatBlock {
         ("bonus_actions", Section::Bonus),
         ("reactions", Section::Reactions),
         ("legendary_actions", Section::Legendary),
+        ("lair_actions", Section::Lair),
     ];
     for (key, section) in lists {
         let mut list: Vec<_> = record.at(key).items().collect();
@@ -153,11 +181,19 @@ pub(super) fn block(record: Json<'_>) -> StatBlock {
             block.passage(
                 section,
                 heading(passage),
-                format!("{}{}", passage.at("desc").joined("\n"), spell_list(passage)),
+                format!("{}{}", with_commas(passage.at("desc")), spell_list(passage)),
             );
         }
     }
     block
+}
+
+/// A text, with the commas back that one book has two spaces for.
+fn with_commas(text: Json<'_>) -> String {
+    match text.0.as_str().filter(|it| it.contains("  ")) {
+        Some(text) => tidy(&pattern!(r"([a-z0-9)])  ([a-z])").replace_all(text, "$1, $2")),
+        None => text.joined("\n"),
+    }
 }
 
 /// A name with its limits after it, as a stat block prints them.
@@ -208,6 +244,7 @@ pub(super) fn spell_text(record: Json<'_>) -> SpellText {
     let flagged = [("verbal", "V"), ("somatic", "S"), ("material", "M")]
         .into_iter()
         .filter(|(key, _)| record.at(key).is_true());
+    let material = record.at("material_specified").or(record.at("material")).text();
     let prose = [record.at("desc").or(record.at("description")), record.at("higher_level")]
         .map(|it| it.joined("\n"));
     SpellText {
@@ -221,13 +258,17 @@ pub(super) fn spell_text(record: Json<'_>) -> SpellText {
             .split(',')
             .map(str::to_owned)
             .collect(),
-        time: record.at("casting_time").text(),
+        time: [record.at("casting_time").text(), record.at("reaction_condition").text()]
+            .join(" ")
+            .trim()
+            .to_owned(),
         range: record.at("range_text").or(record.at("range")).text(),
-        components: flagged.fold(record.at("components").joined(","), |all, (_, letter)| {
-            format!("{letter},{all}")
-        }),
+        components: flagged.fold(
+            format!("{} ({material})", record.at("components").joined(",")),
+            |all, (_, letter)| format!("{letter},{all}"),
+        ),
         duration: record.at("duration").text(),
-        concentration: is_set("concentration"),
+        concentration: is_set("concentration") || is_set("requires_concentration"),
         ritual: is_set("ritual"),
         description: prose.join("\n"),
     }

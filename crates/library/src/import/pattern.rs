@@ -6,10 +6,11 @@ use rollwright_rules::limits;
 use rollwright_rules::words::{Name, Set, Word};
 
 /// Short names for what stat blocks say again and again. Each can use those below it.
-const PARTS: [(&str, &str); 15] = [
+const PARTS: [(&str, &str); 16] = [
+    ("<actor>", "(?:the )?[a-z'-]+(?: [a-z'-]+){0,2}?"),
     (
         "<whose>",
-        "(?:its|their|his or her|(?:the|that|each|a) (?:[a-z]+ed )?(?:target|creature|victim|attacker)'s)",
+        "(?:its|their|his or her|(?:the|that|each|a) (?:[a-z]+ed )?(?:target|creature|victim|attacker)'?s)",
     ),
     ("<rest>", "(?:short(?: rest)? or (?:a )?long|long or short|short|long) rest"),
     ("<types>", "<type>(?: damage)?(?:(?:,? and|,? or|,) (?:to )?<type>(?: damage)?)*"),

@@ -7,6 +7,7 @@ use rollwright_rules::content::{
 use rollwright_rules::words::{ArmorKind, Id, Property, Set};
 
 use super::imported::Imported;
+use super::item::ItemText;
 use super::json::Json;
 use super::open5e::{self, pairs};
 use super::pattern::{self, build, clip, words};
@@ -128,13 +129,27 @@ pub(super) fn item(record: Json<'_>, imported: &mut Imported<'_>) {
         .map(|it| it.joined("\n"));
     let description = clip(&texts.join("\n"));
     let known = imported.built_in().get::<Item>(&Id::new(&name));
-    let mut item = known.map_or_else(|| new_item(record, &description), |known| Item::clone(known));
+    let mut item = match known {
+        Some(known) => Item::clone(known),
+        None => magic_item(record, &description, imported)
+            .unwrap_or_else(|| new_item(record, &description)),
+    };
     // Several of the file's names can stand for one entry, as the sizes of a potion do.
     if known.is_none() || imported.entry(Kind::Item, &Id::new(&item.name)).is_some() {
         (item.name, item.aliases) = (name, Vec::new());
     }
     item.description = description;
     imported.add(item);
+}
+
+/// An item whose text opens with its kind and its rarity, and which has no fields for its numbers.
+fn magic_item(record: Json<'_>, description: &str, imported: &mut Imported<'_>) -> Option<Item> {
+    let (header, text) = description
+        .split_once('\n')
+        .filter(|_| !record.has("damage") && !record.has("armor_class"))?;
+    let mut item = ItemText::headed(&record.text(), header.trim())?;
+    text.clone_into(&mut item.text);
+    Some(item.read(imported))
 }
 
 fn new_item(record: Json<'_>, description: &str) -> Item {

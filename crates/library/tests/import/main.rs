@@ -12,6 +12,7 @@ mod pasted;
 mod prose;
 mod refusals;
 mod spellings;
+mod unsaid;
 
 use rollwright_library::import::{self, Import};
 use rollwright_rules::Table;

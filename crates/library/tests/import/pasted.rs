@@ -131,7 +131,7 @@ fn an_unknown_condition_is_reported() {
     let import = read(format!("{HEAD}Condition Immunities prone, soggy\n{SCORES}"));
     assert_eq!(
         import.report(false)[1..],
-        ["Repaired Toad: \"soggy\" is no condition, and is left out."]
+        ["Toad: Kept as notes for the GM: \"Condition Immunities: soggy.\""]
     );
 }
 

@@ -148,10 +148,9 @@ fn measure(edition: Edition, kind: Kind, texts: Vec<(String, String)>) -> Figure
         let wanted = facts(known);
         figures.facts += wanted.len();
         let import = import::read(text.as_bytes(), &table).ok();
-        let Some([read]) = import
-            .as_ref()
-            .map(|it| &it.entries[..])
-            .filter(|it| it.len() == 1 && it[0].kind() == kind)
+        // A stat block can come with it.
+        let entries = import.iter().flat_map(|it| &it.entries);
+        let [read] = entries.filter(|it| it.kind() != Kind::Creature).collect::<Vec<_>>()[..]
         else {
             println!("  {name}: not read as one entry");
             continue;
@@ -164,7 +163,7 @@ fn measure(edition: Edition, kind: Kind, texts: Vec<(String, String)>) -> Figure
             Entry::Item(it) => it.attunement.to_string(),
             _ => String::new(),
         };
-        figures.headed += usize::from(header(read) == header(known));
+        figures.headed += usize::from(read.kind() == kind && header(read) == header(known));
         if header(read) != header(known) {
             println!("  {name}: header {} for {}", header(read), header(known));
         }

@@ -124,3 +124,35 @@ fn multiattacks_allow_as_many_attacks_as_the_built_in_ones() {
     println!("multiattack: {right} of {all}");
     assert!(right * 100 / all >= 95);
 }
+
+/// No dice and no DC of an action or a trait go missing: they are rolled, or stand in a note.
+#[test]
+fn every_roll_of_a_text_is_played_or_noted() {
+    let rolls = regex::Regex::new(r"\d+d\d+|DC (\d+)").expect("valid");
+    let shown = regex::Regex::new(r#""(?:summary|description)":"(?:[^"\\]|\\.)*""#).expect("valid");
+    let mut lost = Vec::new();
+    for monster in crate::reference("Monsters") {
+        for key in ["special_abilities", "actions", "reactions", "legendary_actions"] {
+            for printed in list(&monster[key]) {
+                let passage = json!([{ "name": printed["name"], "desc": printed["desc"] }]);
+                let bare =
+                    json!({ "name": "Subject", "armor_class": 10, "hit_points": 10, key: passage });
+                let import =
+                    import::read(bare.to_string().as_bytes(), &Table::new()).expect("read");
+                let read = json!(import.entries.iter().find_map(Creature::of)).to_string();
+                let played = shown.replace_all(&read, "");
+                let text = printed["desc"].as_str().unwrap_or_default();
+                // The extra dice that an attack's own numbers hold are not rolled twice.
+                for found in
+                    rolls.captures_iter(text).filter(|_| !text.contains("included in the attack"))
+                {
+                    let roll = found.get(1).or(found.get(0)).map_or("", |it| it.as_str());
+                    if !played.contains(roll) {
+                        lost.push(format!("{} {}: {roll}", monster["name"], printed["name"]));
+                    }
+                }
+            }
+        }
+    }
+    assert_eq!(lost, [""; 0]);
+}

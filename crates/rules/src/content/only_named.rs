@@ -7,6 +7,13 @@ use crate::words::{Id, Name};
 
 const BY_NAME: &str = "This spell is known only by its name. Its effect is the GM's to apply.";
 
+impl Spell {
+    /// Whether it is no more than a name, and perhaps a level. Its school is then not known.
+    pub fn is_only_named(&self) -> bool {
+        matches!(&self.steps[..], [step] if matches!(&step.what, Step::Note(note) if note == BY_NAME))
+    }
+}
+
 impl Entry {
     /// A feature, a spell, an item or a race with no rules, and with `text` as its summary.
     pub fn only_named(kind: Kind, name: impl Into<Name>, text: &str) -> Option<Self> {
@@ -53,9 +60,7 @@ impl Entry {
     pub fn is_only_named(&self) -> bool {
         let (name, text) = (self.name().clone(), self.summary());
         match self {
-            Self::Spell(spell) => {
-                matches!(&spell.steps[..], [step] if matches!(&step.what, Step::Note(note) if note == BY_NAME))
-            }
+            Self::Spell(spell) => spell.is_only_named(),
             Self::Subclass(it) => *self == Self::only_named_subclass(name, it.class.clone(), text),
             Self::Race(it) if it.parent.is_some() => {
                 **it == Race {

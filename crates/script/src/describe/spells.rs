@@ -11,6 +11,8 @@ use super::wording::Wording;
 pub(super) fn subtitle(spell: &Spell) -> String {
     let kind = match spell.level {
         _ if spell.unlevelled => "Spell of unknown level".to_owned(),
+        0 if spell.is_only_named() => "Cantrip".to_owned(),
+        level if spell.is_only_named() => format!("{}-level spell", ordinal(level)),
         0 => format!("{} cantrip", spell.school.label()),
         level => format!("{}-level {}", ordinal(level), spell.school),
     };

@@ -5,7 +5,9 @@ use rollwright_rules::content::{
     SaveStep, Step, Term, Weapon,
 };
 use rollwright_rules::limits;
-use rollwright_rules::words::{Ability, Challenge, Id, Movement, Name, Property, Span, Word};
+use rollwright_rules::words::{
+    Ability, Challenge, Condition, DamageType, Id, Movement, Name, Property, Span, Word,
+};
 
 use super::character::{scores, spells, training};
 use super::{items, state};
@@ -71,6 +73,16 @@ pub(super) fn read(name: Name, record: Json<'_>, imported: &mut Imported<'_>) ->
     }
     if stats.has("AC") && stats.at("AC").number().is_none() {
         imported.repair(&name, format!("an AC of {} reads as 10", stats.at("AC").quoted()));
+    }
+    let types =
+        ["resist", "immune", "vulnerable"].into_iter().flat_map(|key| defenses.at(key).items());
+    let conditions =
+        record.at("conditionImmunities").items().filter(|it| it.word::<Condition>().is_none());
+    for unknown in types.filter(|it| it.word::<DamageType>().is_none()).chain(conditions).take(10) {
+        imported.repair(
+            &name,
+            format!("its defense against {} is not known, and is left out", unknown.quoted()),
+        );
     }
     if record.at("packTactics").is_true() {
         creature.traits.push(EffectRef::Named(Id::new("Pack Tactics")));
@@ -162,6 +174,10 @@ fn attack(
             fail: vec![Step::Apply(chip.into()).into()]
         });
         attack.hit.push(Step::Save(Box::new(save)).into());
+    } else if rider.fields().next().is_some() {
+        attack.hit.push(
+            Step::Note(clip(&format!("On a hit, a save that is not readable: {}", rider.0))).into(),
+        );
     }
     build!(Action { name, steps: vec![Step::Attack(Box::new(attack)).into()] })
 }

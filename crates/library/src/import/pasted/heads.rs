@@ -8,7 +8,7 @@ use super::body::{Layout, ends_sentence, is_furniture};
 use super::spell_head;
 use crate::import::feature::FeatureText;
 use crate::import::item::ItemText;
-use crate::import::pattern::{capture, is_minor, number, pattern, word};
+use crate::import::pattern::{capture, is_minor, number, pattern};
 use crate::import::prose::player;
 use crate::import::spell::SpellText;
 use crate::import::stat_text::Line;
@@ -89,20 +89,8 @@ fn item(lines: &[Line], at: usize, free: usize) -> Option<(Head, usize, usize)> 
         return None;
     }
     let (text, body) = unwrapped(lines, at);
-    let header = pattern!(
-        r"(?i)^([a-z ]+(?:\([^)]*\))?), (?:(?:major|minor)(?: tier)?, )?(common|uncommon|rare|very rare|legendary|artifact|(?:rarity )?varies|unique|unknown rarity)\b[^.]*$"
-    );
-    let found = header.captures(&text)?;
     let name = name_above(lines, at, free)?;
-    let attunement = pattern!(r"(?i)requires attunement ?([^)]*)").captures(&text);
-    let item = ItemText {
-        name: lines[name].text.clone(),
-        kind: found[1].trim().to_owned(),
-        rarity: word(&found[2]).or(word("common")),
-        attunement: attunement.is_some(),
-        attuned_by: attunement.map(|it| it[1].to_owned()).unwrap_or_default(),
-        ..ItemText::default()
-    };
+    let item = ItemText::headed(&lines[name].text, &text)?;
     Some((Head::Item(item), name, body))
 }
 

@@ -85,7 +85,7 @@ impl Damage {
             };
             // Damage that depends on something is not part of the sum.
             let depends = pattern!(
-                r"^\(?(?:if|unless|when\w*|while|against|to|for e\w+|per|at the|each|every|on a crit\w*|only|instead)\b"
+                r"^\(?(?:if|unless|when\w*|while|against|to|for e\w+|per|at the|each|every|on a crit\w*|only|instead|dc)\b"
             )
             .is_match(after);
             let read = amount(&found[1]).zip(word(&found[2]));

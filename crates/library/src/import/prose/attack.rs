@@ -7,7 +7,7 @@ use rollwright_rules::words::DamageType;
 
 use super::amount::{Damage, amount, typed};
 use super::follow_up::FollowUp;
-use super::sentence::{note, sentences, take};
+use super::sentence::{Sentence, note, rule_notes, sentences, take};
 use crate::import::pattern::{build, capture, clip, number, pattern};
 
 /// Fills in the action if the text is an attack.
@@ -28,6 +28,7 @@ pub(super) fn read(text: &str, action: &mut Action) -> bool {
 
     let range = pattern!(r"ranged? (\d+)(?: ?(?:ft\.?|feet))? ?(?:/ ?(\d+))?")
         .captures(aim)
+        .or_else(|| pattern!(r"(\d+) ?/ ?(\d+)").captures(aim))
         .and_then(|it| {
             Some(Range::new(
                 number(&it[1])?,
@@ -45,15 +46,24 @@ pub(super) fn read(text: &str, action: &mut Action) -> bool {
         kind,
         range,
         bonus: found.get(3).or(found.get(4)).and_then(|bonus| number(bonus.as_str())),
-        reach: capture(pattern!(r"reach (\d+)"), aim).and_then(number).filter(|feet| *feet != 5),
+        reach: capture(pattern!(r"reach (\d+)|^(?: to hit)?,? (\d+) ?(?:ft|')"), aim)
+            .and_then(number)
+            .filter(|feet| *feet != 5 && kind != AttackKind::Ranged),
     });
     if found.get(2).is_some_and(|with| with.as_str() == "spell") {
         attack.tags.insert(Tag::Spell);
     }
     // Limits such as "one prone creature" are for the GM to keep.
-    let plain_aim =
-        pattern!(r"^[^(]*(?:(?:one|1) (?:target|creature)|ft|feet|to hit)[. ]*$").is_match(aim);
-    let limits = if plain_aim { "" } else { text[end..hit.start].trim_start_matches(" to hit") };
+    let plain_aim = pattern!(
+        r"^(?:[^a-z(]|(?:to hit|reach|ranged?|ft|feet|or|and|one|single|targets?|creature|object|within|weapon|spell)\b|\dft)*$"
+    );
+    let limits = if plain_aim.is_match(aim) {
+        ""
+    } else {
+        text[end..hit.start].trim_start_matches(" to hit")
+    };
+    let mut notes = rule_notes(&sentences(&text[..start]));
+    notes.extend((!limits.is_empty()).then(|| note(&text[start..hit.start])));
     action.summary =
         clip(&format!("{} {}", text[..start].trim(), limits.trim_start_matches([',', ' '])));
 
@@ -66,6 +76,13 @@ pub(super) fn read(text: &str, action: &mut Action) -> bool {
     }
     let mut follow_up = FollowUp::after_hit(&action.name);
     for (index, sentence) in sentences.iter().enumerate() {
+        if index > 0
+            && pattern!(r"^(?:hit or miss|miss:|on a miss|whether|if the attack misses)")
+                .is_match(&sentence.lower)
+        {
+            notes.extend(sentences[index..].iter().map(Sentence::note));
+            break;
+        }
         let noted = follow_up.sentence(sentence);
         if index == 0 && variants.unread && !noted {
             attack.hit.push(note(&sentence.written));
@@ -84,6 +101,7 @@ pub(super) fn read(text: &str, action: &mut Action) -> bool {
             vec![when_bloodied(false, attack), when_bloodied(true, weaker)]
         }
     };
+    action.steps.extend(notes);
     true
 }
 
@@ -112,7 +130,7 @@ fn damage(rest: &mut &str, attack: &mut AttackStep) -> Variants {
     take(rest, pattern!("^in melee"));
     loop {
         let mut after = *rest;
-        take(&mut after, pattern!(r"^[,(]? ?(?:or )?"));
+        take(&mut after, pattern!(r"^[,(—]? ?(?:or )?"));
         let variant = pattern!("^<amount> ").is_match(after).then(|| Damage::take(&mut after));
         let Some(variant) = variant.flatten() else { break };
         let hands = pattern!(
@@ -128,12 +146,12 @@ fn damage(rest: &mut &str, attack: &mut AttackStep) -> Variants {
         } else if take(&mut after, halved).is_some() {
             bloodied = Some(variant);
         } else {
-            take(&mut after, pattern!("^[^,]*"));
+            take(&mut after, pattern!("^[^,—]*—?"));
             whole = false;
         }
         *rest = after;
     }
-    let mut after = *rest;
+    let mut after = rest.trim_start_matches(['—', ' ']);
     let extra =
         Damage::take(&mut after).filter(|_| after.is_empty() || after.starts_with([',', 'a']));
     let extra = extra.inspect(|_| *rest = after).unwrap_or_default();

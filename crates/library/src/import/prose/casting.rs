@@ -1,28 +1,32 @@
 //! Spellcasting, with slots or innate.
 
-use rollwright_rules::content::{Casting, Innate};
+use rollwright_rules::content::{Casting, Innate, Targets};
 use rollwright_rules::words::Id;
 
 use super::heading::Heading;
-use super::sentence::flat;
+use super::sentence::{Sentence, flat, is_flavor, sentences};
 use crate::import::imported::Imported;
-use crate::import::pattern::{build, capture, number, pattern, word};
+use crate::import::pattern::{self, build, capture, number, pattern, word};
 
-/// The casting that a trait or an action describes, if it lists any spell.
+/// The casting that a trait or an action describes, if it lists any spell, and what its text says
+/// besides.
 pub(in crate::import) fn read(
     heading: &Heading,
     text: &str,
     imported: &mut Imported<'_>,
-) -> Option<Casting> {
+) -> Option<(Casting, Vec<String>)> {
     if let Some(casting) = one_spell(heading, text, imported) {
         return Some(casting);
     }
     if !pattern!("spell|cantrip|casting|psionics|magic").is_match(&heading.name.to_lowercase()) {
         return None;
     }
+    let written = text;
     let text = text.to_lowercase().replace("\n* ", "\n").replace('_', "");
     let flat = flat(&text);
-    let ability = pattern!(r"ability(?: score)? is (<ability>)\b|(?:using|uses) (<ability>) as");
+    let ability = pattern!(
+        r"ability(?: score)? is (<ability>)\b|(?:using|uses) (<ability>) as|^(<ability>) \(dc"
+    );
     let class =
         capture(pattern!(r"following (\w+) spells|spells (?:prepared )?from the (\w+)"), &flat);
     let mut casting = build!(Casting {
@@ -37,10 +41,25 @@ pub(in crate::import) fn read(
     });
 
     let label = pattern!(
-        r"(cantrips?)(?:\s\([^)]*\))?\s?:|(at[\s-]will)\s?:|(\d+)\s?/\s?(day|(?:short |long )?rest)(?:\seach)?\s?:"
+        r"(cantrips?)(?:\s\([^)]*\))?\s?:|(at[\s-]will)\s?:|(\d+)\s?/\s?(day|(?:short |long )?rest)(?:\s(?:each|ea))?\s?:"
         r"|(?:\d\w\w\s?-\s?)?(\d)\w\w[\s-]level(?:\s?\((\d+)(?:\s(\d)\w\w-level)?(?:\sslots?)?\))?\s?:"
     );
     let labels: Vec<_> = label.captures_iter(&text).take(40).collect();
+    let opening = written
+        .get(..labels.first().and_then(|it| it.get(0)).map_or(written.len(), |it| it.start()));
+    let usual = pattern!(
+        r"level (?:spell)?caster|ability|following|innately cast|at will|\bdc \d|prepared"
+    );
+    let is_unread = |it: &Sentence| {
+        !usual.is_match(&it.lower)
+            || pattern!(r"\b(?:if|while|when|unless|only|except|slots?)\b")
+                .is_match(&it.lower.replace("only verbal", ""))
+    };
+    let mut unread: Vec<String> = sentences(opening.unwrap_or(written))
+        .into_iter()
+        .filter(|it| is_unread(it) && !is_flavor(&it.lower))
+        .map(|it| it.written)
+        .collect();
     for (index, found) in labels.iter().enumerate() {
         let start = found.get(0).map_or(0, |all| all.end());
         let end = labels
@@ -53,20 +72,23 @@ pub(in crate::import) fn read(
             casting.slots.resize(casting.slots.len().max(level.into()), 0);
             casting.slots[usize::from(level) - 1] = slots;
         }
-        for name in names(&text[start..end]) {
+        let (listed, footnote) = names(&text[start..end], imported);
+        unread.extend(footnote);
+        for (name, remark) in listed {
             let Some(spell) = imported.spell(&name, level.or(found.get(1).map(|_| 0))) else {
                 continue;
             };
-            if found.get(1).is_some() || level.is_some() {
+            let mut innate = build!(Innate { spell: spell.clone(), uses: group(3).unwrap_or(0) });
+            let has_slots = found.get(1).is_some() || level.is_some();
+            if !remark.is_empty() && (has_slots || !narrow(&mut innate, &remark)) {
+                unread.push(format!("{} ({remark}).", pattern::name(&name)));
+            }
+            if has_slots {
                 casting.spells.push(spell);
             } else {
-                let recovers =
+                innate.recovers =
                     found.get(4).and_then(|it| it.as_str().parse().ok()).unwrap_or_default();
-                casting.innate.push(build!(Innate {
-                    spell,
-                    uses: group(3).unwrap_or(0),
-                    recovers
-                }));
+                casting.innate.push(innate);
             }
         }
     }
@@ -78,39 +100,85 @@ pub(in crate::import) fn read(
         .filter(|it| !pattern!("following|spells").is_match(it))
         .unwrap_or_default();
     let whole = imported.has_spell(&Id::new(listed));
-    for name in names(&if whole { listed.to_owned() } else { listed.replace(" and ", ",") }) {
+    for (name, _) in
+        names(&if whole { listed.to_owned() } else { listed.replace(" and ", ",") }, imported).0
+    {
         let uses = heading.uses.and_then(|uses| uses.try_into().ok()).unwrap_or(0);
         let innate = imported
             .spell(&name, None)
             .map(|spell| build!(Innate { spell, uses, recovers: heading.recovers }));
         casting.innate.extend(innate);
     }
-    (!casting.spells.is_empty() || !casting.innate.is_empty()).then_some(casting)
+    (!casting.spells.is_empty() || !casting.innate.is_empty()).then_some((casting, unread))
+}
+
+/// Takes what stands in brackets after a spell, if it is a level or "self only".
+fn narrow(innate: &mut Innate, remark: &str) -> bool {
+    let level = pattern!(
+        r"^(?:(?:cast )?(?:as an? |at )?(\d)\w\w[- ]level(?: spell| version)?|level (\d) version)$"
+    );
+    innate.level = capture(level, remark).and_then(number).unwrap_or(0);
+    innate.targets = (remark == "self only").then_some(Targets::Own);
+    innate.level > 0 || innate.targets.is_some()
 }
 
 /// `Misty Step (3/Day). The mage casts Misty Step.`
-fn one_spell(heading: &Heading, text: &str, imported: &Imported<'_>) -> Option<Casting> {
+fn one_spell(
+    heading: &Heading,
+    text: &str,
+    imported: &Imported<'_>,
+) -> Option<(Casting, Vec<String>)> {
     let uses = heading.uses?.try_into().ok()?;
     let lower = flat(text).to_lowercase();
-    let named = capture(pattern!(r"^[\w' -]+ casts (?:the )?([\w' /]+?)(?: spell)?[,.]"), &lower)?;
-    let spell = imported.known_spell(&Id::new(named))?;
-    Some(build!(Casting {
+    let found =
+        pattern!(r"^<actor> casts (?:the )?([\w' /]+?)(?: spell)?([,.].*)").captures(&lower)?;
+    let spell = imported.known_spell(&Id::new(&found[1]))?;
+    let usual = pattern!(
+        r"^(?:,? (?:and )?(?:requiring no \w+ components|using (?:the same (?:spellcasting )?ability(?: as spellcasting)?|<ability> as (?:the|its) spellcasting ability))"
+        r"| \(spell save dc \d+\))*\.?$"
+    );
+    let casting = build!(Casting {
         ability: capture(pattern!(r"using (<ability>) as"), &lower).and_then(word),
         dc: capture(pattern!(r"dc (\d+)"), &lower).and_then(number),
         innate: vec![build!(Innate { spell, uses, recovers: heading.recovers })],
-    }))
+    });
+    Some((casting, (!usual.is_match(&found[2])).then(|| text.to_owned()).into_iter().collect()))
 }
 
-/// The names in a list, without its footnote, marks and remarks in brackets.
-fn names(list: &str) -> Vec<String> {
-    let list = pattern!(r"\([^)]*\)").replace_all(list, "");
-    let list = pattern!(r"\.|\n\*?(?:the|these|this) |\s\*+\s?(?:the|these|this) ")
-        .split(&list)
-        .next()
-        .unwrap_or_default();
-    let plain = |name: &str| {
-        let name = name.replace('\n', " ");
-        name.trim_matches(|it: char| !it.is_alphanumeric()).trim_start_matches("and ").to_owned()
-    };
-    list.split([',', ';']).map(plain).filter(|name| !name.is_empty()).take(60).collect()
+/// The names in a list, each with what stands in brackets after it, and the list's footnote.
+fn names(list: &str, imported: &Imported<'_>) -> (Vec<(String, String)>, Option<String>) {
+    let masked = pattern!(r"\([^)]*\)")
+        .replace_all(list, |it: &regex::Captures<'_>| "_".repeat(it[0].len()));
+    let end = pattern!(r"\.|\n\*?(?:the|these|this) |\s\*+\s?(?:the|these|this) ")
+        .find(&masked)
+        .map_or(list.len(), |it| it.start());
+    let footnote = flat(list[end..].trim_start_matches('.'));
+    let mut names = Vec::new();
+    for found in pattern!(r"([^,;(]+)(?:\(([^)]*)\)?)?").captures_iter(&list[..end]).take(60) {
+        let name = found[1].replace('\n', " ");
+        let name = name.trim_matches(|it: char| !it.is_alphanumeric()).trim_start_matches("and ");
+        let mut apart =
+            if list.contains(',') { vec![name.to_owned()] } else { apart(name, imported) };
+        let remark = flat(found.get(2).map_or("", |it| it.as_str()));
+        let last = apart.pop().filter(|it| !it.is_empty()).map(|name| (name, remark));
+        names.extend(apart.into_iter().map(|name| (name, String::new())).chain(last));
+    }
+    (names, (!is_flavor(&footnote)).then_some(footnote))
+}
+
+/// A list that has lost its commas, as the library's spells. Any other name stays whole.
+fn apart(name: &str, imported: &Imported<'_>) -> Vec<String> {
+    let words: Vec<_> = name.split(' ').take(40).collect();
+    let (mut names, mut rest) = (Vec::new(), &words[..]);
+    while !rest.is_empty() {
+        let Some(length) = (1..=rest.len().min(6))
+            .rev()
+            .find(|length| imported.has_spell(&Id::new(&rest[..*length].join(" "))))
+        else {
+            return vec![name.to_owned()];
+        };
+        names.push(rest[..length].join(" "));
+        rest = &rest[length..];
+    }
+    names
 }

@@ -151,7 +151,7 @@ impl Consequence {
         };
         let has_subject = take(rest, subject).is_some();
         let verb = pattern!(
-            "^(?:(?:also|instantly|immediately|magically|then|each) )*((?:is|are|be|becomes?|falls?) )?(?:(?:also|magically) )*"
+            "^(?:(?:also|instantly|immediately|magically|then) )*((?:is|are|be|being|becomes?|becoming|falls?|falling|lands?) )?(?:(?:also|magically) )*"
         );
         let has_verb = take(rest, verb).is_some_and(|it| it.get(1).is_some());
         Joint {
@@ -289,7 +289,7 @@ impl Consequence {
             return Some(Read::Other);
         }
         let mut after = *rest;
-        let verb = take(&mut after, pattern!("^(regain|gain)s? (?:a number of )?"))?;
+        let verb = take(&mut after, pattern!("^(?:each )?(regain|gain)s? (?:a number of )?"))?;
         let first = take(&mut after, pattern!("^(temporary )?hit points equal to "));
         let amount = worth(&mut after)?;
         let points = first.or_else(|| take(&mut after, pattern!("^(temporary )?hit points?")))?;
@@ -393,7 +393,7 @@ pub(super) fn guarded(steps: Steps, when: &When) -> Steps {
 }
 
 fn is_conditional(text: &str) -> bool {
-    pattern!(r"\b(?:if|unless|when\w*|while|instead|only|except|each|every|per|after|as long as|provided)\b")
+    pattern!(r"\b(?:if|unless|when\w*|while|instead|only|except|each|every|per|after|as long as|provided|negates?)\b|\(dc \d")
         .is_match(text)
 }
 
@@ -408,6 +408,7 @@ fn merge(chip: &mut Effect, more: Effect) {
     chip.modifiers.extend(more.modifiers);
     chip.triggers.extend(more.triggers);
     chip.ends_on |= more.ends_on;
+    chip.repeat_save |= more.repeat_save;
     (chip.lasts, chip.until) = (more.lasts.or(chip.lasts), more.until.or(chip.until));
     chip.escape = more.escape.or(chip.escape.take());
 }

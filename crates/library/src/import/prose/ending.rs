@@ -24,7 +24,7 @@ pub(super) fn read(rest: &mut &str) -> Option<Effect> {
 fn one(rest: &mut &str, end: &mut Effect) -> Option<()> {
     let timed = pattern!(r"^for (?:up to |the next )?(an?|<count>) (round|minute|hour|day)s?\b");
     let turn = pattern!(
-        r"^(?:until|before) the (start|beginning|end) of (?:(<whose>)|your|[a-z][a-z' -]{0,40}?'s?) (?:next )?turn\b"
+        r"^(?:until|before) the (start|beginning|end) of (?:(<whose>)|your|[a-z][a-z' -]{0,40}?(?:'s?|s)) (?:next )?turn\b"
     );
     let rested = pattern!("^until (?:<victim>|you) (?:finish|complete)e?s? a (<rest>)");
     let shared = pattern!(
@@ -48,6 +48,8 @@ fn one(rest: &mut &str, end: &mut Effect) -> Option<()> {
     } else if let Some(found) = take(rest, rested) {
         end.ends_on.insert(Moment::LongRest);
         end.ends_on.extend(found[1].contains("short").then_some(Moment::ShortRest));
+    } else if take(rest, pattern!(r"^\(save ends(?: at the end of (?:its )?turn)?\)")).is_some() {
+        end.repeat_save.insert(Moment::TurnEnd);
     } else if take(rest, pattern!("^until <victim> takes (?:any )?damage$")).is_some() {
         end.ends_on.insert(Moment::Damaged);
     } else {
@@ -65,7 +67,7 @@ pub(super) fn last(text: &str) -> Option<Effect> {
 /// Takes `at the start of each of its turns`.
 pub(super) fn each_turn(rest: &mut &str) -> Option<Moment> {
     let each = pattern!(
-        r"^at the (start|beginning|end) of each of (?:(<whose>)|your|[a-z][a-z' -]{0,40}?'s?) turns"
+        r"^at the (start|beginning|end) of each of (?:(<whose>)|your|[a-z][a-z' -]{0,40}?(?:'s?|s)) turns"
     );
     let found = take(rest, each)?;
     Some(match (found.get(2).is_some(), &found[1]) {

@@ -115,7 +115,7 @@ impl FollowUp {
         let call = SaveWording::find_with(text, self.has_dc).filter(|_| self.save.is_none())?;
         let mut save = Save { step: call.save, ..Save::default() };
         let (mut whole, mut before) = (!call.has_remark, call.before);
-        take(&mut before, pattern!("^(?:and|in addition,|additionally,|then,?) "));
+        take(&mut before, pattern!("^(?:and,?|in addition,|additionally,|then,?) "));
         if self.on_hit {
             save.when = guard(&mut before).unwrap_or_default();
         }
@@ -140,6 +140,15 @@ impl FollowUp {
             return None;
         }
         let mut after = call.after;
+        if let Some(found) = take(&mut after, pattern!("^(?:with|at) (dis)?advantage(?:, | or |$)"))
+        {
+            let slant = if found.get(1).is_some() {
+                &mut save.step.disadvantage
+            } else {
+                &mut save.step.advantage
+            };
+            *slant = Some(When::default());
+        }
         save.step.half = halved(&mut after);
         failed(&mut after);
         // The newer layout names the targets after the DC.
@@ -207,7 +216,7 @@ impl FollowUp {
         );
         save.step.half |= take(&mut text, half).is_some();
         let spared = pattern!(
-            r"^,? ?(?:and |but )?(?:(?:<victim> )?(?:(?:isn't|is not|aren't|are not|is neither) (?:knocked )?\w+(?:,? (?:n?or )?(?:knocked |pushed |<condition>)\w*)*"
+            r"^,? ?(?:and |but )?(?:(?:<victim> |<whose> \w+ )?(?:(?:isn't|is not|aren't|are not|is neither) (?:knocked )?\w+(?:,? (?:n?or )?(?:knocked |pushed |<condition>)\w*)*"
             r"|(?:is|are) unaffected|(?:suffers?|takes?) no (?:other |additional |further )?(?:effects?|damage))|the spell (?:ends|has no effect)|nothing happens)$"
         );
         Some(text.is_empty() || spared.is_match(text) || save.success.read(text))
@@ -234,7 +243,7 @@ impl FollowUp {
             }
             let known = pattern!(
                 r"(?:at the (start|end) of|on) each of (?:<whose>|the) (?:subsequent )?turns|((?:whenever|each time) (?:it|<victim>) takes damage)"
-                r"|ending the [a-z ]*?(?:on a success(?:ful (?:one|<save>))?|with a successful save)|(?:<condition>) (?:by this \w+|in this way)"
+                r"|ending the [a-z ]*?(?:on a success(?:ful (?:one|<save>))?|with a successful save)|<condition> (?:by this \w+|in this way)"
             );
             let mut moments = Vec::new();
             for found in known.captures_iter(text) {
@@ -322,7 +331,7 @@ impl FollowUp {
         if self.save.is_some() || !self.notes.is_empty() {
             return None;
         }
-        take(&mut text, pattern!("^(?:and|in addition,|additionally,) "));
+        take(&mut text, pattern!("^(?:and,?|in addition,|additionally,) "));
         let when = guard(&mut text).unwrap_or_default();
         let is_of_target = pattern!(
             r"^(?:<victim> |<whose> |(?:is|has|can't|becomes) |the next attack|you regain |the [\w' -]+ regains hit points equal)"
@@ -338,6 +347,14 @@ impl FollowUp {
 
     /// The steps, with a guard on `action` if a day's immunity needs one.
     pub fn finish(mut self, action: &mut Action) -> Steps {
+        // Damage that comes before the save is what a success halves, if a failure has none.
+        if let Some(save) = self
+            .save
+            .as_mut()
+            .filter(|it| !self.on_hit && it.step.half && it.fail.damage.is_empty())
+        {
+            save.fail.damage = std::mem::take(&mut self.hit.damage);
+        }
         let mut steps = guarded(self.hit.into_steps(), &self.when);
         if let Some(Save { mut step, when, question, mut fail, success, halving, .. }) = self.save {
             step.success = success.into_steps();

@@ -38,7 +38,9 @@ impl Heading {
         );
         if let Some(face) = capture(pattern!(r"^recharges?:? (?:on (?:a )?)?([1-6])\b"), part) {
             self.recovers = Recovery::Recharge(number(face).unwrap_or(6));
-        } else if uses.is_some() || pattern!("^recharges? (?:after|on).* rest").is_match(part) {
+        } else if uses.is_some()
+            || pattern!("^recharges?:? (?:after|on|short|long).* rest").is_match(part)
+        {
             self.uses = uses.and_then(number).or(Some(1));
             self.recovers =
                 if part.contains("short") { Recovery::ShortRest } else { Recovery::LongRest };

@@ -18,16 +18,24 @@ pub(in crate::import) fn read(
     let mut routines: Vec<Vec<Part>> = Vec::new();
     let mut whole = true;
     for sentence in sentences(text) {
-        let text = sentence.lower.as_str();
-        whole &= !pattern!(r"\b(?:if|when|while|form|different|casts?|as many|can't)\b|\dd\d")
-            .is_match(text);
+        let text = pattern!(",? if (?:it is |it's )?available,?").replace_all(&sentence.lower, "");
+        let text = &*text;
+        let is_known = is_known_in(text, actions);
+        let is_another = pattern!(r"^(?:or|alternatively|in \w+ form)\b").is_match(text);
+        whole &= is_known;
+        // What is half understood adds nothing to a routine. Whether an "if" holds is the GM's to
+        // say, so what it allows is allowed.
+        let allowed =
+            capture(pattern!("^if [^,]*, (.*)"), text).is_some_and(|it| is_known_in(it, actions));
+        if !(is_known || allowed || is_another || routines.is_empty()) {
+            continue;
+        }
         if let Some(swapped) = swap(text, actions, &mut routines) {
             whole &= swapped;
             continue;
         }
         let offered = alternatives(text, actions, attacks);
         whole &= !offered.is_empty();
-        let is_another = pattern!(r"^(?:or|alternatively|in \w+ form)\b").is_match(text);
         if routines.is_empty() || is_another {
             routines.extend(offered);
         } else if !offered.is_empty() {
@@ -51,6 +59,27 @@ pub(in crate::import) fn read(
     whole &= !read.is_empty() && read.len() == routines.len();
     read.dedup();
     (read, whole)
+}
+
+/// Whether a sentence has only its subject, the names of actions, and words that count or swap them.
+fn is_known_in(text: &str, actions: &[Name]) -> bool {
+    let subject =
+        pattern!(r"(^|, )(?:the )?(?:[a-z'-]+ ){1,3}?(can|makes|uses|attacks|then|also)\b");
+    let counts = pattern!(
+        r"^(?:<count>|once|twice|times|an?|any|each|either|both|the|its?|his|her|their|s?he|they|them|th[oe]se|which|only|other|another|more|can|may|be|also|then|and|or"
+        r"|of|with|in|to|first|makes?|making|uses?|using|attacks?|actions?|melee|ranged|weapons?|combination|alternatively|place|instead|replaces?)$"
+    );
+    let stem = |word: &str| word.trim_end_matches(['s', 'e']).to_owned();
+    let names: Vec<String> = actions
+        .iter()
+        .flat_map(|it| Id::new(it).as_str().split('-').map(stem).collect::<Vec<_>>())
+        .collect();
+    let plain = Id::new(&subject.replace_all(text, "$1$2"));
+    !pattern!(r"\b(?:if|when|while|unless)\b").is_match(text)
+        && plain
+            .as_str()
+            .split('-')
+            .all(|word| counts.is_match(word) || names.contains(&stem(word)))
 }
 
 /// The actions that the text names, in the singular or the plural, in the order of the stat block.
@@ -132,14 +161,21 @@ fn swap(text: &str, actions: &[Name], routines: &mut Vec<Vec<Part>>) -> Option<b
         .map(|it| (it.get(1), it.get(2)));
     let replace =
         || pattern!("replace (.*?) ?with (.*)$").captures(text).map(|it| (it.get(2), it.get(1)));
-    let (new, old) = in_place.or_else(replace)?;
-    let (new, old) = (mentions(new?.as_str(), actions), old?.as_str());
+    let fronted = || {
+        pattern!("^(?:in place|instead) of ([^,]*), (.*)$")
+            .captures(text)
+            .map(|it| (it.get(2), it.get(1)))
+    };
+    let (new, old) = in_place.or_else(fronted).or_else(replace)?;
+    let (offered, old) = (new?.as_str().rsplit(" can ").next()?, old?.as_str());
+    let new = mentions(offered, actions);
     if routines.is_empty() {
         let first = text.split(',').next().and_then(|clause| part(clause, actions));
         routines.extend(first.map(|part| vec![part]));
     }
     let replaced = mentions(old, actions);
     let taken = capture(pattern!(r"\b(<count>)\b"), old).and_then(count).unwrap_or(1);
+    let given = capture(pattern!(r"\b(<count>|twice)\b"), offered).and_then(count).unwrap_or(1);
     let every = old.is_empty() || pattern!(r"\b(?:any|each)\b").is_match(old);
     let mut added = Vec::new();
     for routine in routines.iter_mut().filter(|_| !new.is_empty()) {
@@ -154,7 +190,7 @@ fn swap(text: &str, actions: &[Name], routines: &mut Vec<Vec<Part>>) -> Option<b
                 let mut swapped = routine.clone();
                 swapped[at].0 -= taken;
                 swapped.retain(|(times, _)| *times > 0);
-                swapped.push((1, new.clone()));
+                swapped.push((given, new.clone()));
                 added.push(swapped);
             }
         }

@@ -1,7 +1,7 @@
 //! Splitting prose into sentences, and taking clauses off the front of one.
 
 use regex::{Captures, Regex};
-use rollwright_rules::content::{Guarded, Step};
+use rollwright_rules::content::{Guarded, Step, Steps};
 
 use super::longhand::longhand;
 use crate::import::pattern::{clip, pattern};
@@ -34,14 +34,31 @@ pub(super) fn sentences(text: &str) -> Vec<Sentence> {
     let lower = text.to_ascii_lowercase();
     let ends = lower.match_indices(". ").map(|(at, _)| at + 1).filter(|&end| {
         let is_short_for = lower[..end].ends_with("ft.") || lower[..end].ends_with("lb.");
-        !is_short_for
-            || pattern!("^ (?:each|the|if|any|a|on|failure|hit)\\b").is_match(&lower[end..])
+        let is_inner = pattern!(r"\b(?:vs|str|dex|con|int|wis|cha)\.$")
+            .is_match(lower.get(end.saturating_sub(5)..end).unwrap_or_default())
+            && (lower[..end].ends_with("vs.") || lower[end..].starts_with(" sav"));
+        !(is_short_for || is_inner)
+            || !is_inner
+                && pattern!("^ (?:each|the|if|any|a|on|failure|hit)\\b").is_match(&lower[end..])
     });
     let mut start = 0;
-    let mut all = Vec::new();
+    let mut all: Vec<Sentence> = Vec::new();
     for end in ends.take(SENTENCES).chain([text.len()]) {
         let plain = lower[start..end].trim().trim_end_matches('.');
         if !plain.is_empty() {
+            // "It takes 7 fire damage. A successful DC 12 Dexterity save halves the damage."
+            let halves = pattern!(
+                r"^(?:a successful|<victim> that (?:succeeds on|makes) a(?: successful)?) dc .* hal(?:f|ves)"
+            );
+            let is_dealt = |last: &&mut Sentence| {
+                halves.is_match(plain) && pattern!("takes? <damage>$").is_match(&last.lower)
+            };
+            if let Some(last) = all.last_mut().filter(is_dealt) {
+                last.lower = longhand(&format!("{}; {plain}", last.lower));
+                last.written = clip(&format!("{}{}", last.written, &text[start..end]));
+                start = end;
+                continue;
+            }
             let written = clip(&text[start..end]);
             all.push(Sentence { written, lower: longhand(plain), opens: all.is_empty() });
         }
@@ -83,9 +100,9 @@ pub(super) fn defers(lower: &str) -> bool {
 /// Whether the words only describe, or say who is aimed at, and carry no other rule.
 pub(super) fn is_flavor(lower: &str) -> bool {
     let aim = pattern!(
-        r"(?:that |which |whom )?you can (?:see|reach|touch)(?: or hear)?|with?in \d+ (?:feet|ft\.?)|when you cast (?:this|the) spell"
+        r"(?:that |which |whom )?(?:you|it|the [a-z'-]+(?: [a-z'-]+){0,2}?) can (?:see|reach|touch)(?: or hear)?|with?in \d+ (?:feet|ft\.?)|when you cast (?:this|the) spell"
         r"|\d+[- ]?(?:foot|feet|ft\.?)[- ](?:radius|long|wide|high|tall|cone|line|cube|square|sphere|cylinder|emanation)"
-        r"|\d+ feet (?:long|wide|high|tall)|up to \d+ (?:willing )?creatures|when (?:the|this) \w+ appears|as if"
+        r"|\d+ (?:feet|ft\.?) (?:long|wide|high|tall)|line that is|up to \d+ (?:willing )?creatures|when (?:the|this) \w+ appears|as if"
     );
     let rule = pattern!(
         r"\d|\b(?:can|cannot|must|may|if|unless|when\w*|while|until|instead|only|except|each other|damage|hit points?|hp"
@@ -96,4 +113,9 @@ pub(super) fn is_flavor(lower: &str) -> bool {
         r"|other than|you have an?|you are|no longer|twice|half|halve[ds]|double[ds]?|[a-z]+n't|non-?[a-z]{4,}|or (?:smaller|larger))\b"
     );
     !rule.is_match(&aim.replace_all(lower, ""))
+}
+
+/// A note for each sentence that carries a rule.
+pub(super) fn rule_notes<'s>(sentences: impl IntoIterator<Item = &'s Sentence>) -> Steps {
+    sentences.into_iter().filter(|it| !is_flavor(&it.lower)).map(Sentence::note).collect()
 }

@@ -4,11 +4,13 @@ use std::collections::BTreeMap;
 
 use rollwright_rules::content::{Creature, Formula, Modifier};
 use rollwright_rules::limits;
-use rollwright_rules::words::{Ability, Challenge, DamageType, Id, Movement, Scores, Set, Word};
+use rollwright_rules::words::{
+    Ability, Challenge, DamageType, Id, Movement, Scores, Set, Skill, Word,
+};
 
 use super::parts::{Label, StatBlock};
 use crate::import::imported::Imported;
-use crate::import::pattern::{capture, number, pattern, word, word_set, words};
+use crate::import::pattern::{self, capture, number, pattern, word, words};
 use crate::import::prose::{self, defenses, traits};
 
 /// Fails with what is missing.
@@ -38,33 +40,62 @@ pub(super) fn read(
         creature.hp = 1;
     }
     kind(&lower(Label::Kind), creature, imported);
-    speeds(&lower(Label::Speed), creature);
     scores(block, creature, imported);
-    creature.saves = bonuses(&lower(Label::Saves), &creature.name, imported);
-    creature.skills = bonuses(&lower(Label::Skills), &creature.name, imported);
+    let (saves, has_saves) = bonuses(&lower(Label::Saves), &creature.name, imported);
+    let (skills, has_skills) = bonuses(&lower(Label::Skills), &creature.name, imported);
+    (creature.saves, creature.skills) = (saves, skills);
+    let plain_ac = pattern!(
+        r"^\d+ ?(?:\([^)\d]*(?:\+\d[^)\d]*)?\))?[ ,;]*(?:initiative:? ?[-+]? ?\d+(?: ?\(\d+\))?)?\.?$"
+    );
+    let plain_hp = pattern!(r"^(?:[^a-z]|\dd\d|d\d|hp\b|hit points|bloodied)*$");
+    let plain_rating = pattern!(
+        r"^(?:[^a-z]|(?:xp|pb|proficiency|bonus|or|in lair)\b|\dxp|\dd\d)*(?:[a-z]+ ?){0,3}[^a-z]*(?:xp\)?)?$"
+    );
+    let lines = [
+        (Label::ArmorClass, "Armor Class", plain_ac.is_match(&ac)),
+        (Label::Initiative, "Initiative", !lower(Label::Initiative).contains(char::is_alphabetic)),
+        (Label::HitPoints, "Hit Points", plain_hp.is_match(&lower(Label::HitPoints))),
+        (Label::Speed, "Speed", speeds(&lower(Label::Speed), creature)),
+        (Label::Saves, "Saving Throws", has_saves),
+        (Label::Skills, "Skills", has_skills),
+        (Label::Challenge, "Challenge", plain_rating.is_match(&lower(Label::Challenge))),
+        (Label::Derived, "Header", plain_rating.is_match(&lower(Label::Derived))),
+    ];
+    for (label, title, _) in lines.into_iter().filter(|(.., is_read)| !is_read) {
+        leave(creature, title, &short(block.line(label)));
+    }
+    for (title, text) in block.unread.iter().take(20) {
+        leave(creature, &pattern::name(title), &short(text));
+    }
 
     let mut defend = |label, title: &str, modifier: fn(Set<DamageType>) -> Modifier| {
-        let read = defenses::read(&lower(label), modifier);
+        let read = defenses::read(&lower(label), modifier, label == Label::Immune);
         creature.defenses.extend(read.qualified);
+        creature.immune_to |= read.conditions;
         if !read.unread.is_empty() {
-            creature
-                .traits
-                .push(traits::noted(title, &format!("{title}: {}.", read.unread.join("; "))));
+            leave(creature, title, &read.unread.join("; "));
         }
         read.plain
     };
-    creature.resist = defend(Label::Resist, "Damage Resistances", Modifier::Resist);
-    creature.immune = defend(Label::Immune, "Damage Immunities", Modifier::Immune);
-    creature.vulnerable = defend(Label::Vulnerable, "Damage Vulnerabilities", Modifier::Vulnerable);
-    // The newer layout has one line for both kinds of immunity.
-    let conditions = format!("{} {}", lower(Label::Conditions), lower(Label::Immune));
-    creature.immune_to = word_set(&conditions.replace("exhausted", "exhaustion"));
-
-    let listed = lower(Label::Conditions);
-    let is_unknown =
-        |part: &&str| !pattern!("<condition>|exhaust|^[^a-z]*(?:none)?$").is_match(part);
-    for unknown in listed.split([',', ';']).map(str::trim).filter(is_unknown).take(10) {
-        imported.repair(&creature.name, format!("\"{unknown}\" is no condition, and is left out"));
+    let resist = defend(Label::Resist, "Damage Resistances", Modifier::Resist);
+    let immune = defend(Label::Immune, "Damage Immunities", Modifier::Immune);
+    let vulnerable = defend(Label::Vulnerable, "Damage Vulnerabilities", Modifier::Vulnerable);
+    (creature.resist, creature.immune, creature.vulnerable) = (resist, immune, vulnerable);
+    let conditions = defenses::read(
+        &lower(Label::Conditions).replace("poison,", "poisoned,"),
+        Modifier::Immune,
+        true,
+    );
+    creature.immune_to |= conditions.conditions;
+    let types = conditions.plain.iter().map(|it| it.to_string());
+    let unread: Vec<_> = conditions.unread.into_iter().chain(types).collect();
+    if !unread.is_empty() || !conditions.qualified.is_empty() {
+        let whole = || lower(Label::Conditions);
+        leave(
+            creature,
+            "Condition Immunities",
+            &if conditions.qualified.is_empty() { unread.join("; ") } else { whole() },
+        );
     }
 
     let plain = |text: &str| text.trim_matches([',', ';', '-', '—', ' ']).to_owned();
@@ -74,7 +105,29 @@ pub(super) fn read(
     );
     creature.languages = plain(&short(block.line(Label::Languages)));
     challenge(&lower(Label::Challenge), creature, imported);
+    let passive = capture(pattern!(r"passive perception:? ?(\d+)"), &lower(Label::Senses))
+        .and_then(number::<i32>);
+    let wisdom = creature.scores.map(|it| it.modifier(Ability::Wis));
+    let played =
+        creature.skills.get(&Skill::Perception).copied().or(wisdom).map(|it| it.saturating_add(10));
+    // Advantage is worth 5, and a trait may give it.
+    if let Some((printed, played)) = passive
+        .zip(played)
+        .filter(|(printed, played)| ![*played, played.saturating_add(5)].contains(printed))
+    {
+        imported.repair(
+            &creature.name,
+            format!("a passive Perception of {printed} reads as {played}, which its bonus gives"),
+        );
+    }
     Ok(())
+}
+
+/// Keeps a line, or a part of one, as a note.
+fn leave(creature: &mut Creature, title: &str, text: &str) {
+    creature
+        .traits
+        .push(traits::noted(title, &format!("{title}: {}.", text.trim_end_matches('.'))));
 }
 
 /// No real line is longer than this.
@@ -119,57 +172,88 @@ fn kind(line: &str, creature: &mut Creature, imported: &mut Imported<'_>) {
     }
 }
 
-fn speeds(line: &str, creature: &mut Creature) {
+/// Says whether the line has no more than it read.
+fn speeds(line: &str, creature: &mut Creature) -> bool {
     // What stands in brackets is the speed of another form.
     let plain = pattern!(r"\([^)]*\)").replace_all(line, "");
-    let mut walk = None;
-    for found in pattern!(r"(burrow|climb|fly|swim)?[a-z]*:? ?(\d+)").captures_iter(&plain) {
-        let Some(feet) = number::<u16>(&found[2]) else { continue };
-        let Some(way) = found.get(1).and_then(|way| word(way.as_str())) else {
-            walk = walk.or(Some(feet));
-            continue;
-        };
-        let hovers = way == Movement::Fly && line.contains("hover");
-        if feet > 0 {
-            creature.speeds.entry(if hovers { Movement::Hover } else { way }).or_insert(feet);
+    let speed = pattern!(r"(?:\b([a-z]+)(?: speed)?:? ?)?(\d+) ?(?:feet|ft|')?");
+    let (mut walk, mut is_whole) = (None, true);
+    for found in speed.captures_iter(&plain) {
+        let named = found.get(1).map_or("walk", |it| it.as_str());
+        let way = Movement::ALL.iter().find(|way| named.starts_with(way.key()));
+        match (way, number::<u16>(&found[2])) {
+            (Some(_), Some(0)) => {}
+            (Some(&way), Some(feet)) => {
+                let hovers = way == Movement::Fly && line.contains("hover");
+                creature.speeds.entry(if hovers { Movement::Hover } else { way }).or_insert(feet);
+            }
+            (None, Some(feet))
+                if walk.is_none() && pattern!("^(?:walk|speed|land|ground)").is_match(named) =>
+            {
+                walk = Some(feet)
+            }
+            _ => is_whole = false,
         }
     }
     creature.speed = walk.or((!creature.speeds.is_empty()).then_some(0)).filter(|feet| *feet != 30);
+    is_whole
+        && !speed.replace_all(line, "").replace("hover", "").contains(char::is_alphabetic)
+        && !pattern!(r"\([^)]*\d").is_match(line)
 }
 
 fn scores(block: &StatBlock, creature: &mut Creature, imported: &mut Imported<'_>) {
-    if block.scores == [None; 6] {
+    if block.scores == [None; 6] && block.modifiers == [None; 6] {
         creature.scores = None;
-        return imported
-            .repair(&creature.name, "it has no ability scores, so its saves ask for a bonus");
+        return imported.repair(
+            &creature.name,
+            "it has no readable ability scores, so its saves ask for a bonus",
+        );
     }
     let mut scores = Scores::default();
-    for (&ability, printed) in Ability::ALL.iter().zip(block.scores) {
-        scores[ability] = printed.map_or(10, |score| score.clamp(1, limits::SCORE.into()) as u8);
-        if printed != Some(scores[ability].into()) {
-            let printed =
-                printed.map_or("an unreadable score".to_owned(), |score| score.to_string());
-            imported.repair(
-                &creature.name,
-                format!("{} of {printed} reads as {}", ability.short(), scores[ability]),
-            );
-        }
+    for (&ability, (printed, modifier)) in
+        Ability::ALL.iter().zip(block.scores.into_iter().zip(block.modifiers))
+    {
+        let score =
+            printed.or(modifier.map(|it| it.saturating_mul(2).saturating_add(10))).unwrap_or(10);
+        scores[ability] = score.clamp(1, limits::SCORE.into()) as u8;
+        let said = match (printed, modifier) {
+            (None, None) => "an unreadable score".to_owned(),
+            (None, Some(modifier)) => format!("{modifier:+} with no score"),
+            (Some(score), Some(modifier)) if i64::from(scores.modifier(ability)) != modifier => {
+                format!("{score} with a modifier of {modifier:+}")
+            }
+            (Some(score), _) if score != i64::from(scores[ability]) => score.to_string(),
+            _ => continue,
+        };
+        imported.repair(
+            &creature.name,
+            format!("{} of {said} reads as {}", ability.short(), scores[ability]),
+        );
     }
     creature.scores = Some(scores);
 }
 
-/// `Con +10, Int +12`.
-fn bonuses<W: Word + Ord>(line: &str, name: &str, imported: &mut Imported<'_>) -> BTreeMap<W, i32> {
+/// `Con +10, Int +12`, and whether the line has no more than that.
+fn bonuses<W: Word + Ord>(
+    line: &str,
+    name: &str,
+    imported: &mut Imported<'_>,
+) -> (BTreeMap<W, i32>, bool) {
     let mut bonuses = BTreeMap::new();
-    let line = pattern!(r"\([^)]*\)").replace_all(line, "");
-    for found in pattern!(r"([a-z][a-z _-]*[a-z]):? ?\+? ?(-? ?\d+)").captures_iter(&line) {
+    let bonus = pattern!(r"([a-z][a-z _-]*[a-z])\.?:? ?\+? ?(-? ?\d+)\b");
+    let mut is_whole =
+        !bonus.replace_all(line, "").replace("none", "").contains(char::is_alphanumeric);
+    for found in bonus.captures_iter(&pattern!(r"\([^)]*\)").replace_all(line, "")) {
         match word(found[1].trim_start_matches("and ")).zip(number(&found[2])) {
             Some((what, bonus)) => drop(bonuses.insert(what, bonus)),
-            None => imported
-                .repair(name, format!("\"{}\" is no {}, and is left out", &found[1], W::WHAT)),
+            None => {
+                imported
+                    .repair(name, format!("\"{}\" is no {}, and is left out", &found[1], W::WHAT));
+                is_whole = false;
+            }
         }
     }
-    bonuses
+    (bonuses, is_whole && !line.contains('('))
 }
 
 fn challenge(line: &str, creature: &mut Creature, imported: &mut Imported<'_>) {
@@ -185,6 +269,9 @@ fn challenge(line: &str, creature: &mut Creature, imported: &mut Imported<'_>) {
                 format!("it has no readable challenge rating, and is rated {}", creature.cr),
             );
         }
+    }
+    if let Some(xp) = capture(pattern!(r"or ([\d,]+)(?: xp)? in lair"), line).and_then(number) {
+        creature.lair.get_or_insert_default().xp = Some(xp);
     }
     creature.xp = xp.filter(|xp| *xp != creature.cr.xp());
 }

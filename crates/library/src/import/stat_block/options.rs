@@ -5,7 +5,7 @@ use rollwright_rules::words::Id;
 
 use super::action_text::{ActionText, MOST};
 use crate::import::pattern::{build, capture, count, pattern};
-use crate::import::prose::{Heading, traits};
+use crate::import::prose::{self, Heading, traits};
 
 /// The options share the action's uses as a pool. An action that uses several is a Multiattack.
 pub(super) fn split(texts: Vec<ActionText>, creature: &mut Creature) -> Vec<ActionText> {
@@ -43,6 +43,10 @@ pub(super) fn split(texts: Vec<ActionText>, creature: &mut Creature) -> Vec<Acti
         if pool.is_some() {
             let uses = uses.unwrap_or(1).into();
             let pools = vec![build!(Pool { name: name.clone(), uses, recovers })];
+            let more = opening.split_once(". ").filter(|(_, more)| prose::has_rules(more));
+            creature
+                .traits
+                .extend(more.map(|(_, more)| traits::noted(&format!("{name:.60} Notes"), more)));
             creature.traits.push(build!(Effect { name, summary: opening, pools }).into());
         } else {
             creature.traits.push(traits::noted(&name, &opening));

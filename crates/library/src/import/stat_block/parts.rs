@@ -53,7 +53,11 @@ pub(in crate::import) struct StatBlock {
     pub lines: BTreeMap<Label, String>,
     /// Strength first.
     pub scores: [Option<i64>; 6],
+    /// The modifiers that are printed beside the scores.
+    pub modifiers: [Option<i64>; 6],
     pub passages: Vec<Passage>,
+    /// Fields that nothing reads, each with its title.
+    pub unread: Vec<(String, String)>,
 }
 
 impl StatBlock {

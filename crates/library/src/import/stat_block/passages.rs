@@ -1,6 +1,6 @@
 //! The traits and actions of a stat block, each handed to the reader of its kind of prose.
 
-use rollwright_rules::content::{Action, Cost, Creature, Effect, Spend, Step};
+use rollwright_rules::content::{Action, Cost, Creature, Effect, Spell, Spend, Step};
 use rollwright_rules::words::{Id, Name};
 
 use super::action_text::{ActionText, MOST};
@@ -19,7 +19,11 @@ pub(super) fn read(passages: &[Passage], creature: &mut Creature, imported: &mut
     }
     let (mut texts, mut others, mut description) = (Vec::new(), Vec::new(), Vec::new());
     for Passage { section, heading: title, text } in passages.iter().take(MOST) {
-        let (mut section, mut heading, text) = (*section, Heading::read(title), clip(text));
+        let (mut section, mut heading, text) = (
+            *section,
+            Heading::read(title),
+            clip(&pattern!(r"(?i)(?:<br ?/?>)+").replace_all(text, "\n")),
+        );
         // Some programs have no list for these, and store each as one action.
         match Id::new(&heading.name).as_str() {
             "lair-actions" => (section, heading) = (Section::Lair, Heading::default()),
@@ -36,6 +40,14 @@ pub(super) fn read(passages: &[Passage], creature: &mut Creature, imported: &mut
         {
             creature.legendary =
                 budget.or(lower.split(' ').next().and_then(count)).unwrap_or(creature.legendary);
+            if let Some(in_lair) = capture(pattern!(r"\((\d+) in lair\)"), &lower).and_then(count) {
+                creature.lair.get_or_insert_default().legendary = Some(in_lair);
+            }
+            let is_usual =
+                budget.is_some() && !pattern!(r"\b(?:if|while|unless)\b|mythic").is_match(&lower);
+            if !is_usual && lower.contains(' ') && prose::has_rules(&text) {
+                creature.traits.push(traits::noted("Legendary Actions", &text));
+            }
         } else if section == Section::Lair && unnamed {
             let options = text.split(['•']).flat_map(|it| it.split("\n- ")).skip(1).zip(1..10);
             let mut options: Vec<_> =
@@ -50,13 +62,30 @@ pub(super) fn read(passages: &[Passage], creature: &mut Creature, imported: &mut
                 pool: None,
             }));
         } else if section == Section::Description || unnamed {
+            if section != Section::Description && prose::has_rules(&text) {
+                creature.traits.push(traits::noted("Text with No Name", &text));
+            }
             description.push(format!("{title} {text}").trim().to_owned());
-        } else if let Some(mut casting) = casting::read(&heading, &text, imported) {
+        } else if let Some((mut casting, unread)) = casting::read(&heading, &text, imported) {
             // "Using the same spellcasting ability."
             if let Some(first) = creature.casting.first().filter(|_| casting.ability.is_none()) {
                 (casting.ability, casting.dc) = (first.ability, casting.dc.or(first.dc));
             }
+            let cost = match section {
+                Section::Bonus => Some(Cost::Bonus),
+                Section::Reactions => Some(Cost::Reaction),
+                Section::Legendary => Some(Cost::Legendary(heading.costs.unwrap_or(1))),
+                _ => None,
+            };
+            for innate in &mut casting.innate {
+                let own = imported.shelves().get::<Spell>(&innate.spell).map(|it| it.time);
+                innate.time = cost.filter(|_| cost != own);
+            }
             creature.casting.push(casting);
+            let title = format!("{:.60} Notes", heading.name);
+            creature
+                .traits
+                .extend((!unread.is_empty()).then(|| traits::noted(&title, &unread.join(" "))));
             creature.traits.push(build!(Effect { name: heading.name, summary: text }).into());
         } else if Id::new(&heading.name).as_str().replace('-', "") == "multiattack" {
             heading.name = "Multiattack".into();
@@ -83,6 +112,9 @@ pub(super) fn read(passages: &[Passage], creature: &mut Creature, imported: &mut
             continue;
         }
         let (routines, whole) = multiattack::read(&text, &names, &attacks);
+        let whole = whole && heading.remark.is_empty();
+        let text =
+            if heading.remark.is_empty() { text } else { format!("({}) {text}", heading.remark) };
         creature.multiattack.extend(routines);
         creature
             .traits

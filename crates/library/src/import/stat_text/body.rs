@@ -1,7 +1,8 @@
 //! The lines from the armor class down: which continue the line above, and which start something new.
 
-use super::labels::{labelled, read_scores, section};
+use super::labels::{labelled, section};
 use super::lines::Line;
+use super::scores;
 use crate::import::pattern::{is_minor, pattern};
 use crate::import::prose;
 use crate::import::stat_block::{Label, Section, StatBlock};
@@ -21,6 +22,8 @@ struct Reader<'a> {
     in_spells: bool,
     /// Whether the text has both capitals and small letters, so that capitals mean something.
     has_case: bool,
+    /// Whether the last passage was an item of a list.
+    in_bullets: bool,
 }
 
 pub(super) fn fill(block: &mut StatBlock, lines: &[Line]) {
@@ -33,13 +36,14 @@ pub(super) fn fill(block: &mut StatBlock, lines: &[Line]) {
         scores: String::new(),
         has_ended: true,
         in_spells: false,
+        in_bullets: false,
         has_case: has(char::is_lowercase) && has(char::is_uppercase),
     };
     for (at, line) in lines.iter().enumerate() {
         let next = lines.get(at + 1).map_or("", |next| &next.text);
         reader.line(line, next);
     }
-    read_scores(&reader.scores.to_lowercase(), reader.block);
+    scores::read(&reader.scores.to_lowercase(), reader.block);
 }
 
 impl Reader<'_> {
@@ -60,7 +64,9 @@ impl Reader<'_> {
             self.prose_line(line, next);
         }
         self.in_spells |= !self.in_header && starts_spells(text);
-        self.has_ended = pattern!(r#"[.!?:]["')]?$"#).is_match(text)
+        let is_labelled = !self.in_header
+            && labelled(text).is_some_and(|(label, value)| self.block.line(label) == value);
+        self.has_ended = (is_labelled || pattern!(r#"[.!?:]["')]?$"#).is_match(text))
             && !pattern!(r"(?i)\b(?:ft\.|hit:|attack:)$").is_match(text);
     }
 
@@ -74,15 +80,34 @@ impl Reader<'_> {
 
     /// Takes a labelled line or a line of scores.
     fn header_line(&mut self, text: &str) -> bool {
+        let only_scores = pattern!(
+            r"(?i)^(?:(?:<ability>|mod(?:ifier)?s?|sav(?:es?|ing throws?)|scores?|ability|bonus)\b|[-+().,; :|/\d])+$"
+        );
         let is_new =
             |label: &Label| *label == Label::Derived || !self.block.lines.contains_key(label);
-        let fits = |label: Label| self.in_header || (label == Label::Challenge && self.has_ended);
-        if let Some((label, value)) = labelled(text).filter(|(it, _)| is_new(it) && fits(*it)) {
-            self.block.lines.insert(label, value.to_owned());
+        // A trait can stand between the header's lines, or an odd line can have been taken for one.
+        let is_late = |label: Label, value: &str| match label {
+            Label::Challenge => true,
+            Label::Derived | Label::Gear => false,
+            _ => {
+                self.section == Section::Traits
+                    && !is_lower(text)
+                    && !pattern!(r"^\w*\. |[a-z]{3}\. ").is_match(value)
+            }
+        };
+        let fits = |label, value| self.in_header || (self.has_ended && is_late(label, value));
+        // A table's row of saves has no names in it.
+        let is_row = self.open.is_none()
+            && !self.scores.is_empty()
+            && pattern!(r"(?i)^sav[a-z ]*[-+\d :]{8,}$").is_match(text);
+        if let Some((label, value)) =
+            labelled(text).filter(|(it, value)| !is_row && is_new(it) && fits(*it, *value))
+        {
+            let line = self.block.lines.entry(label).or_default();
+            *line = format!("{line} {value}").trim().to_owned();
             self.open = Some(label);
             return true;
         }
-        let only_scores = pattern!(r"(?i)^(?:(?:<ability>|mod|save|score)\b|[-+(), :|/\d])+$");
         let begins = self.scores.is_empty() && text.contains(char::is_alphabetic);
         let is_scores = self.in_header
             && !self.in_list()
@@ -98,7 +123,14 @@ impl Reader<'_> {
     fn prose_line(&mut self, line: &Line, next: &str) {
         let (text, section) = (line.text.as_str(), self.section);
         let is_open = |heading: &str| heading.rfind('(') > heading.rfind(')');
-        if let Some((heading, rest)) = bold_opening(line).or_else(|| self.opening(text, next)) {
+        let bulleted = self.bulleted(text, next);
+        let headed = (line.is_heading && !self.in_header).then_some((text, ""));
+        if let Some((heading, rest)) = bold_opening(line)
+            .or(headed)
+            .or(bulleted)
+            .or_else(|| self.opening(text, next, self.may_begin()))
+        {
+            self.in_bullets = bulleted.is_some();
             self.block.passage(section, heading, rest);
             (self.in_header, self.in_spells) = (false, starts_spells(rest));
         } else if let Some(last) = self.block.passages.last_mut().filter(|it| is_open(&it.heading))
@@ -120,8 +152,28 @@ impl Reader<'_> {
         }
     }
 
+    /// The heading and the rest of an item of a list, unless the list is of one action's options.
+    fn bulleted<'t>(&self, text: &'t str, next: &str) -> Option<(&'t str, &'t str)> {
+        let text = &text[pattern!(r"^(?:[-•*·▪◦]|\d\d?[.)]) ?").find(text)?.end()..];
+        let (heading, rest) = self.opening(text, next, true)?;
+        let last = self.block.passages.last().filter(|it| it.section == self.section);
+        let is_own = last.is_none_or(|it| {
+            self.in_bullets || (it.heading.is_empty() && self.section != Section::Lair)
+        });
+        let is_option = last.is_some_and(|it| {
+            it.text.to_lowercase().contains("of the following") && !it.heading.is_empty()
+        });
+        (!is_option && (is_own || prose::is_attack(&rest.to_lowercase())))
+            .then_some((heading, rest))
+    }
+
     /// The heading and the rest of a plain line that starts a trait or an action.
-    fn opening<'t>(&self, text: &'t str, next: &str) -> Option<(&'t str, &'t str)> {
+    fn opening<'t>(
+        &self,
+        text: &'t str,
+        next: &str,
+        may_begin: bool,
+    ) -> Option<(&'t str, &'t str)> {
         let text = pattern!(r"(?i)^action \d: ").find(text).map_or(text, |it| &text[it.end()..]);
         let named = pattern!(
             r"^([^.:!?(),;+\d•*-][^.:!?(),;\d]{0,60}?)((?: ?[-+,] ?\+?\d)?(?: ?\([^)]*\))*)(?:[.:!?]+(?: (.*)|$))"
@@ -138,7 +190,7 @@ impl Reader<'_> {
         )
         .is_match(name);
         let is_attack = prose::is_attack(&format!("{rest} {next:.40}").to_lowercase());
-        let (words, may_begin) = (name.split(' ').count(), self.may_begin());
+        let words = name.split(' ').count();
         let fits = match is_title {
             true if is_sentence => may_begin && (2..=7).contains(&words),
             true => words <= 7 && (may_begin || is_attack || prose::has_limit(limits.as_str())),

@@ -1,9 +1,7 @@
-//! The fixed words of a stat block: its labels, its section titles and its scores.
+//! The fixed words of a stat block: its labels and its section titles.
 
-use rollwright_rules::words::Ability;
-
-use crate::import::pattern::{capture, number, pattern, word};
-use crate::import::stat_block::{Label, Section, StatBlock};
+use crate::import::pattern::{capture, pattern};
+use crate::import::stat_block::{Label, Section};
 
 /// The label that a line starts with, and what follows it.
 pub(super) fn labelled(line: &str) -> Option<(Label, &str)> {
@@ -61,24 +59,4 @@ pub(super) fn section(line: &str) -> Option<Section> {
         "description" | "regional effects" | "about" | "lore" | "tactics" => Section::Description,
         _ => return None,
     })
-}
-
-/// In every layout the scores are the numbers with no sign and no brackets, in the labels' order.
-pub(super) fn read_scores(text: &str, block: &mut StatBlock) {
-    let plain = pattern!(r"\([^)]*\)").replace_all(text, " ");
-    let mut order: Vec<Ability> =
-        pattern!(r"\b<ability>\b").find_iter(&plain).filter_map(|it| word(it.as_str())).collect();
-    order.truncate(6);
-    let numbers = pattern!(r"[-+]?\d+").find_iter(&plain).map(|it| it.as_str());
-    let (signed, scores): (Vec<_>, Vec<_>) = numbers.partition(|it| it.starts_with(['-', '+']));
-    for (ability, score) in order.iter().zip(scores) {
-        block.scores[*ability as usize] = number(score);
-    }
-    // The newer layout prints a modifier and a save after each score.
-    if signed.len() == 12 {
-        let trained = order.iter().zip(signed.chunks(2)).filter(|(_, pair)| pair[0] != pair[1]);
-        let saves: Vec<_> =
-            trained.map(|(ability, pair)| format!("{ability} {}", pair[1])).collect();
-        block.lines.entry(Label::Saves).or_insert(saves.join(", "));
-    }
 }

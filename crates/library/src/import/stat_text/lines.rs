@@ -35,6 +35,8 @@ pub(in crate::import) fn numbered(text: &str) -> impl Iterator<Item = (usize, St
         while let Some((_, next)) = line.ends_with('\u{ad}').then(|| lines.next()).flatten() {
             line.push_str(next.trim());
         }
+        // A wiki's link shows what stands after its bar.
+        let line = pattern!(r"\[\[(?:[^\]|]*\|)?([^\]]*)\]\]").replace_all(&line, "$1");
         Some((number, tidy(&line).replace('\n', " ")))
     })
 }

@@ -3,6 +3,7 @@
 mod body;
 mod labels;
 mod lines;
+mod scores;
 
 use rollwright_rules::words::CreatureType;
 
@@ -53,10 +54,23 @@ pub(super) fn read(lines: &[Line], imported: &mut Imported<'_>) -> Result<(), Im
         let body = own_lines(&lines[armor..end]);
         passed_over += end - armor - body.len();
         let mut block = title(&lines[name..armor]);
+        let lost = lines[armor + body.len()..end].iter().find(|it| is_rolled(&it.text));
         body::fill(&mut block, body);
+        if let Some(lost) = lost {
+            let cause = "rolls something, but stands outside the stat block";
+            imported
+                .skip(&block.name, format!("line {} {cause}: \"{:.60}\"", lost.number, lost.text));
+        }
         match cut_short(&block, body) {
             Some(cause) => imported.skip(&block.name, cause),
-            None => drop(block.creature(imported).map(|creature| imported.add(creature))),
+            None => {
+                let Some(creature) = block.creature(imported) else { continue };
+                if block.passages.is_empty() && !block.lines.contains_key(&Label::Challenge) {
+                    imported
+                        .repair(&creature.name, "it has no actions either, so it may be truncated");
+                }
+                imported.add(creature);
+            }
         }
     }
     if passed_over > 5 {
@@ -102,17 +116,34 @@ fn title(lines: &[Line]) -> StatBlock {
     block
 }
 
-/// The lines up to a heading that is no section, or to the end of the block's frame.
+/// Whether a line has an attack roll or a DC.
+fn is_rolled(text: &str) -> bool {
+    pattern!(r"(?i)\d to hit|attack roll:|\bdc \d+ <ability> <save>|saving throw: dc")
+        .is_match(text)
+}
+
+/// The lines up to a heading that is no section or action, or to the end of the block's frame.
 fn own_lines(lines: &[Line]) -> &[Line] {
-    let goes_on = |pair: &[Line]| {
-        let (last, line) = (&pair[0], &pair[1]);
-        let is_section = section(&line.text).is_some();
-        let is_continued =
-            line.frame.is_some() && last.frame.is_some() && (is_section || line.bold.is_some());
+    let mut seen = Vec::new();
+    let mut goes_on = |at: &usize| {
+        let (last, line) = (&lines[at - 1], &lines[*at]);
+        let section = section(&line.text);
+        let is_framed = line.frame.is_some() && last.frame.is_some();
+        // A callout can hold the header alone.
+        let is_continued = match section {
+            Some(section) => is_framed || !seen.contains(&section),
+            None => line.bold.is_some() && (is_framed || seen.is_empty()),
+        };
+        let is_action = !seen.is_empty()
+            && lines.get(at + 1).is_some_and(|next| next.bold.is_none() && is_rolled(&next.text));
+        seen.extend(section.filter(|it| !seen.contains(it)));
         (line.frame == last.frame || is_continued)
-            && (!line.is_heading || is_section || labelled(&line.text).is_some())
+            && (!line.is_heading
+                || section.is_some()
+                || is_action
+                || labelled(&line.text).is_some())
     };
-    &lines[..(1 + lines.windows(2).take_while(|pair| goes_on(pair)).count()).min(lines.len())]
+    &lines[..(1..lines.len()).find(|at| !goes_on(at)).unwrap_or(lines.len())]
 }
 
 /// Why a block looks truncated, if it does.
@@ -124,13 +155,17 @@ fn cut_short(block: &StatBlock, body: &[Line]) -> Option<String> {
         let text = passage.text.to_lowercase();
         let is_open = text.matches('(').count() > text.matches(')').count();
         let has_no_hit = prose::is_attack(&text)
-            && !pattern!(r"hit\s?:[^.]*(?:\.|damage)|<damage>").is_match(&text);
+            && !pattern!(r"hit\s?:[^.]*(?:\.|damage)|<damage>|hit:? \d+ ?\(<dice>\)")
+                .is_match(&text);
         (is_open || has_no_hit || section(&last.text).is_some())
             .then_some("in the middle of its actions")
     } else if section(&lower).is_some() {
         Some("at a heading with nothing under it")
     } else {
-        let is_printed = block.lines.keys().any(|label| *label > Label::Speed);
+        // A header that has come to its passive Perception or its languages is whole.
+        let is_closed = block.lines.contains_key(&Label::Languages)
+            || pattern!(r"(?i)passive perception:? ?\d+").is_match(block.line(Label::Senses));
+        let is_printed = !is_closed && block.lines.keys().any(|label| *label > Label::Speed);
         (!block.lines.contains_key(&Label::Challenge) && (scores < 6 || is_printed))
             .then_some("before its challenge rating and its actions")
     };

@@ -76,4 +76,4 @@ fn the_reader_keeps_its_figures() {
 }
 
 /// The figures that the manual gives.
-const FLOORS: [usize; 5] = [330, 324, 330, 421, 168];
+const FLOORS: [usize; 5] = [330, 328, 330, 423, 168];
