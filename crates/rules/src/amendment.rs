@@ -130,9 +130,14 @@ impl Amendment {
                     (count.take().unwrap_or(band.count), side.take().unwrap_or(band.side));
                 band.hidden |= std::mem::take(&mut hidden);
             }
-            Command::Give { count: own, .. } | Command::Take { count: own, .. } => {
-                *own = count.take().unwrap_or(*own)
+            Command::Batch { commands, .. } if let [.., last] = &mut commands[..] => {
+                return self.change_setup(last);
             }
+            Command::Give { count: own, .. }
+            | Command::Take { count: own, .. }
+            | Command::GiveToStash { count: own, .. }
+            | Command::TakeFromStash { count: own, .. }
+            | Command::Pass { count: own, .. } => *own = count.take().unwrap_or(*own),
             Command::StartFight(start) => {
                 start.totals.retain(|(id, _)| initiative.iter().all(|(new, _)| new != id));
                 start.totals.append(&mut initiative);

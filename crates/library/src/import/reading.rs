@@ -2,7 +2,9 @@
 
 use std::fmt;
 
-use rollwright_rules::content::{Action, Effect, Entry, Modifier, Node, Shelves, Step};
+use rollwright_rules::content::{
+    Action, Clause, Effect, Entry, Modifier, Node, Shelves, Step, When,
+};
 use rollwright_rules::words::{Id, Word};
 use serde::Serialize;
 use serde_json::json;
@@ -75,7 +77,10 @@ impl Reading {
                     Step::Note(note) => (&mut notes, vec![note.clone()]),
                     step => (&mut automatic, step_label(step).into_iter().collect()),
                 },
-                Node::Modifier(modifier) => (&mut automatic, vec![modifier_label(&modifier.what)]),
+                Node::Modifier(modifier) => (
+                    &mut automatic,
+                    vec![modifier_label(&modifier.what) + &guard_label(&modifier.when)],
+                ),
                 Node::Effect(effect) => (&mut automatic, effect_labels(effect)),
                 Node::Action(action) => (&mut automatic, uses_label(action).into_iter().collect()),
                 _ => return,
@@ -151,6 +156,24 @@ fn modifier_label(modifier: &Modifier) -> String {
             .map(|key| key.replace('-', " "))
             .collect(),
     }
+}
+
+/// What narrows a modifier, so that a bonus to initiative does not read as one to every check.
+fn guard_label(when: &When) -> String {
+    fn keys<W: Word>(all: impl IntoIterator<Item = W>) -> String {
+        all.into_iter().map(|it| it.key().replace('-', " ")).collect::<Vec<_>>().join(" or ")
+    }
+    let label = |clause: &Clause| match clause {
+        Clause::Is(tags) | Clause::IsAny(tags) => keys(*tags),
+        Clause::Ability(abilities) => keys(*abilities).to_uppercase(),
+        Clause::Skill(skills) => keys(*skills),
+        Clause::Against(conditions) => format!("against being {}", keys(*conditions)),
+        Clause::Weapon(weapons) => format!("with {}", titles(weapons)),
+        _ => "in some cases".to_owned(),
+    };
+    let mut labels: Vec<_> = when.0.iter().map(label).collect();
+    labels.dedup();
+    if labels.is_empty() { String::new() } else { format!(" ({})", labels.join(", ")) }
 }
 
 fn effect_labels(effect: &Effect) -> Vec<String> {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rollwright_library::builder::{Choices, PickKind};
 use rollwright_rules::content::{Entry, Kind};
-use rollwright_rules::words::{Id, Side, Word};
+use rollwright_rules::words::{Condition, Id, Side, Word};
 use rollwright_rules::{Combatant, CombatantId, Command, Edit, Holder, Refusal, Table, TableRule};
 
 use super::authority::NOT_YOURS;
@@ -58,6 +58,15 @@ pub(super) fn permit(view: &View, command: &mut Command) -> Result<(), Denial> {
 fn permit_one(view: &View, command: &mut Command, new: &[Id]) -> Result<(), Denial> {
     let own = |who: &CombatantId| view.own(*who).map(drop);
     match command {
+        Command::AddChip { name, .. } | Command::AddChipUntil { name, .. }
+            if view
+                .shelves()
+                .entry(Kind::Condition, &Id::new(name))
+                .and_then(Entry::standard_condition)
+                == Some(Condition::Exhaustion) =>
+        {
+            Err(Denial::GM_ONLY)
+        }
         Command::Damage { who, .. }
         | Command::HalfDamage { who, .. }
         | Command::Heal { who, .. }

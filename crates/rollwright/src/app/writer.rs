@@ -16,6 +16,8 @@ use crate::store::{Campaign, Folder, LogEntry, StoreError};
 
 /// Characters in a request's id.
 const ID: usize = 200;
+/// Opens the GM's line about a player's undo.
+const REMARK: &str = "The player of";
 
 /// What came of a request, for the seat that made it.
 #[derive(Clone, Debug, PartialEq)]
@@ -174,6 +176,12 @@ impl Writer {
             _ => None,
         };
         let was_paused = self.campaign.paused().is_some();
+        // What the GM was told under a command outlasts it.
+        let mut remarks = match taken_back {
+            Some(_) => self.campaign.journal().recent().last_lines(),
+            None => Vec::new(),
+        };
+        remarks.retain(|line| line.text.starts_with(REMARK));
         let mut tally = self.tally.clone();
         tally.count(&request.input, self.campaign.paused());
         let mut roller = |sides: u16| Some(self.dice.random_range(1..=sides.max(1)));
@@ -192,8 +200,9 @@ impl Writer {
             let players = seat.characters().iter().filter_map(|id| view.table.combatant(*id));
             let player = players.map(|it| it.name.as_str()).collect::<Vec<_>>().join(" and ");
             let text =
-                format!("The player of {player} takes back: {}", rollwright_script::label(played));
-            self.campaign.journal_mut().remark(Line::new(Tone::Note, text))?;
+                format!("{REMARK} {player} takes back: {}", rollwright_script::label(played));
+            remarks.push(Line::new(Tone::Note, text));
+            self.campaign.journal_mut().remark(remarks)?;
             return Ok(Receipt::saying(Status::Undone, vec![format!("Undone: {label}")]));
         }
         let told = |status, played| Receipt::of(status, LogEntry::of(played, &viewer), seat);

@@ -126,8 +126,8 @@ impl Ledger {
     }
 
     /// Tells the GM of something that is no command, under the last one.
-    pub(crate) fn remark(&mut self, line: rollwright_script::Line) -> Result<(), StoreError> {
-        self.recent.remark(&self.db, line)
+    pub(crate) fn remark(&mut self, lines: Vec<rollwright_script::Line>) -> Result<(), StoreError> {
+        self.recent.remark(&self.db, lines)
     }
 
     fn stored(&self, step: i64) -> Result<Option<(Played, Vec<Change>)>, StoreError> {

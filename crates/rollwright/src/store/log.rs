@@ -77,10 +77,15 @@ impl Recent {
         self.told_to(viewer).into_keys().next_back()
     }
 
-    /// Adds a line for the GM to the last step.
-    pub(super) fn remark(&mut self, db: &Connection, line: Line) -> Result<(), StoreError> {
+    /// The GM's lines of the last step.
+    pub fn last_lines(&self) -> Vec<Line> {
+        self.gm.get(&self.head).map(|entry| entry.lines.to_vec()).unwrap_or_default()
+    }
+
+    /// Adds to those.
+    pub(super) fn remark(&mut self, db: &Connection, more: Vec<Line>) -> Result<(), StoreError> {
         let mut entry = self.gm.get(&self.head).cloned().unwrap_or_default();
-        entry.lines = entry.lines.iter().cloned().chain([line]).collect();
+        entry.lines = entry.lines.iter().cloned().chain(more).collect();
         let lines = serde_json::to_string(&entry.lines)?;
         db.execute("UPDATE log SET gm = ?2 WHERE step = ?1", params![self.head, lines])?;
         self.gm.insert(self.head, entry);

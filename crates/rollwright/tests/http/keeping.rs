@@ -71,6 +71,7 @@ fn a_player_keeps_their_own_sheet_only_under_the_rule() {
         "note Kes Hello",
         "levelup Kes fighter",
         "exhaustion Kes 0",
+        "condition Kes +exhaustion",
         "redo",
     ] {
         assert_eq!(kes.say(line).status, 403, "{line}");
@@ -114,6 +115,7 @@ fn a_player_undoes_their_own_command_while_it_is_the_last() {
     server.gm.play("undo");
     kes.play("undo");
     assert_eq!(server.gm.combatant("Kes")["hp"], 30);
+    shows(&server.gm, "/", "takes back: 9 damage on Kes");
 }
 
 #[test]

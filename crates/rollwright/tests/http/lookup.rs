@@ -1,6 +1,13 @@
 //! What each seat can look up.
 
-use crate::editions::{lacks, playing, shows};
+use crate::common::Client;
+use crate::editions::playing;
+
+#[track_caller]
+fn shows(seat: &Client, path: &str, wanted: &str) {
+    let found = seat.page(path).ok().text;
+    assert!(found.contains(wanted), "no {wanted:?} in {found}");
+}
 
 #[test]
 fn each_edition_has_its_own_words() {
@@ -24,5 +31,5 @@ fn a_player_finds_no_creature_and_nothing_that_the_gm_keeps() {
     assert_eq!(all(), before);
     shows(&server.gm, "/lookup?q=doom+charm", "Doom Charm");
     shows(&server.gm, "/lookup?q=tarrasque", "Frightful Presence");
-    lacks(&ana, "/lookup?q=tarrasque", "Tarrasque");
+    assert!(!ana.page("/lookup?q=tarrasque").text.contains("Tarrasque"));
 }

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{Effect, Entry, Group, Item, Kind, Race, Shelves, Spell, Step, Subclass, Targets};
+use super::{
+    Background, Effect, Entry, Group, Item, Kind, Race, Shelves, Spell, Step, Subclass, Targets,
+};
 use crate::words::{Id, Name};
 
 const BY_NAME: &str = "This spell is known only by its name. Its effect is the GM's to apply.";
@@ -15,7 +17,7 @@ impl Spell {
 }
 
 impl Entry {
-    /// A feature, a spell, an item or a race with no rules, and with `text` as its summary.
+    /// A feature, a spell, an item, a race or a background with no rules, and with `text` as its summary.
     pub fn only_named(kind: Kind, name: impl Into<Name>, text: &str) -> Option<Self> {
         let (name, summary) = (name.into(), text.to_owned());
         Some(match kind {
@@ -23,6 +25,7 @@ impl Entry {
                 Effect { name, summary, group: Group::Feat, ..Effect::default() }.into()
             }
             Kind::Item => Item { name, summary, ..Item::default() }.into(),
+            Kind::Background => Background { name, summary, ..Background::default() }.into(),
             Kind::Race => Race { name, summary, ..Race::default() }.into(),
             Kind::Spell => {
                 let (steps, targets) =

@@ -135,6 +135,13 @@ impl Profile {
 fn worn(item: &Item, works: bool, equipped: bool) -> Effect {
     let mut effect = item.effect.as_deref().filter(|_| works).cloned().unwrap_or_default();
     effect.name = item.name.clone();
+    // A weapon's name is that of its attack.
+    for action in effect.actions.iter_mut().filter(|_| item.weapon.is_some()) {
+        let is_attack = action.steps.iter().any(|step| matches!(step.what, Step::Attack(_)));
+        if !is_attack && (action.name.is_empty() || Id::new(&action.name).is_of(&item.name)) {
+            action.name = format!("Use {}", item.name).into();
+        }
+    }
     let plain =
         if item.kind == ItemType::Shield { Item::SHIELD_AC.min(item.ac_bonus()) } else { 0 };
     let ac = if works { item.ac_bonus() } else { plain };

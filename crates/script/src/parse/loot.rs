@@ -55,14 +55,17 @@ pub(super) fn coins(words: &mut Words, context: &Context<'_>) -> Result<Command,
 pub(super) fn pass(words: &mut Words, context: &Context<'_>) -> Result<Command, Error> {
     let (from, what) = (first(words, context)?, words.rest("an item or coins")?);
     let to = holder(&words.option("to")?.ok_or(Error::new("to= is missing"))?, context)?;
+    let count = words.number("count")?.unwrap_or(1);
     Ok(match Coins::read_change(&what).ok().filter(|_| !holds(from, &what, context)) {
-        Some([coins, paid]) if paid.is_empty() => Command::PassCoins { from, to, coins },
+        Some([each, paid]) if paid.is_empty() => {
+            let mut coins = each;
+            for (coin, one) in each.iter() {
+                let all = one.checked_mul(count).filter(|all| *all > 0);
+                coins[coin] = all.ok_or(Error::new("count is out of range"))?;
+            }
+            Command::PassCoins { from, to, coins }
+        }
         Some(_) => return Err(Error::new("coins are passed with no minus")),
-        None => Command::Pass {
-            from,
-            to,
-            item: what.into(),
-            count: words.number("count")?.unwrap_or(1),
-        },
+        None => Command::Pass { from, to, item: what.into(), count },
     })
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use rollwright_library::builder;
-use rollwright_rules::content::{Background, Band, Casting, Creature, Kind, Routine};
+use rollwright_rules::content::{Band, Casting, Creature, Kind, Routine};
 use rollwright_rules::words::{
     Ability, Condition, DamageType, Id, Name, Scores, Side, Unknown, Word,
 };
@@ -31,7 +31,8 @@ pub(super) fn character(words: &mut Words, context: &Context<'_>) -> Result<Comm
     let known = context.shelves.entry(Kind::Race, &Id::new(&race));
     sheet.race = known.map_or(race.into(), |it| it.name().clone());
     if let Some(background) = words.option("background")? {
-        sheet.background = context.find::<Background>(&background.text())?.name.clone();
+        let id = names.id(Kind::Background, &background.text())?;
+        sheet.background = id.title();
     }
     sheet.masteries = context.ids(Kind::Item, words.option("masteries")?)?;
     for name in words.option("subclass")?.unwrap_or_default().items() {

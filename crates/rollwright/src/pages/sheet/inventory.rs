@@ -36,7 +36,7 @@ pub(super) fn render(visit: &Visit, it: &Combatant) -> Markup {
                 ul.lines { @for (stack, item) in group { (row(visit, it, stack, *item)) } }
             }
         }
-        @if it.side == Side::Party { div { (stash::link(visit)) } }
+        @if it.side == Side::Party && visit.controls(it) { div { (stash::link(visit)) } }
     }
 }
 

@@ -17,12 +17,14 @@ pub(super) fn is_only_named(visit: &Visit, it: &Combatant, kind: Kind, id: &Id) 
         .is_none_or(|entry| entry.is_only_named() && shelves.is_homebrew(kind, id))
 }
 
-/// A card each for a race and a subclass that are only names.
+/// A card each for a race, a background and a subclass that are only names.
 pub(super) fn cards(visit: &Visit, it: &Combatant, sheet: &Character) -> Markup {
     let shelves = visit.shelves_of(it);
     let subclasses =
         sheet.classes.iter().filter_map(|taken| Some((Kind::Subclass, taken.subclass.clone()?)));
-    let all = [(Kind::Race, Id::new(&sheet.race))].into_iter().chain(subclasses);
+    let all = [(Kind::Race, Id::new(&sheet.race)), (Kind::Background, Id::new(&sheet.background))]
+        .into_iter()
+        .chain(subclasses);
     let elder = shelves.lineage(&sheet.race).find(|race| race.name != sheet.race);
     html! {
         @for (kind, id) in all.filter(|(kind, id)| !id.is_empty() && is_only_named(visit, it, *kind, id)) {

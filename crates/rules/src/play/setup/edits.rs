@@ -37,6 +37,14 @@ impl Play<'_> {
         if let Edit::Inspiration(on) = edit {
             return self.set_inspiration(at, *on);
         }
+        let within = match edit {
+            Edit::Slots(level, left) => {
+                Some(Edit::Slots(*level, self[at].slots(*level).most.min(*left)))
+            }
+            Edit::Uses(id, left) => Some(Edit::Uses(id.clone(), self[at].uses(id).most.min(*left))),
+            _ => None,
+        };
+        let edit = within.as_ref().unwrap_or(edit);
         self.tell(|play| {
             let was = match (edit, &play[at].sheet) {
                 (Edit::Sheet(_), Sheet::Character(was)) => Some(Arc::clone(was)),
