@@ -130,8 +130,8 @@ impl Amendment {
                     (count.take().unwrap_or(band.count), side.take().unwrap_or(band.side));
                 band.hidden |= std::mem::take(&mut hidden);
             }
-            Command::Batch { commands, .. } if let [.., last] = &mut commands[..] => {
-                return self.change_setup(last);
+            Command::Batch { commands, .. } if !commands.is_empty() => {
+                return commands.last_mut().map_or(Ok(()), |last| self.change_setup(last));
             }
             Command::Give { count: own, .. }
             | Command::Take { count: own, .. }

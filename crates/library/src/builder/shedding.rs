@@ -40,6 +40,8 @@ pub fn shed(shelves: Shelves<'_>, old: &Character, sheet: &mut Character) {
         }
     }
     spells.iter().for_each(|spell| sheet.forget(spell));
+    let granted = lost(&before, &changed, &old.spells, |it, id| it.grants(id));
+    granted.iter().for_each(|spell| sheet.forget(spell));
     if before.has(PickKind::Masteries) && !now.has(PickKind::Masteries) {
         sheet.masteries.clear();
     }
@@ -71,6 +73,13 @@ impl Entitlements<'_> {
     fn has_giver(&self, id: &Id) -> bool {
         self.sheet.classes.iter().any(|taken| taken.class == *id)
             || self.all.iter().any(|it| it.giver.as_ref() == Some(id))
+    }
+
+    fn grants(&self, id: &Id) -> bool {
+        let mut granting = self.all.iter().filter(|it| it.kind == PickKind::Granted);
+        self.shelves
+            .get::<Spell>(id)
+            .is_some_and(|spell| granting.any(|it| self.offers_spell(it, spell)))
     }
 
     fn has_spell(&self, id: &Id) -> bool {

@@ -40,14 +40,15 @@ function typed(form) {
  */
 async function exchange(form, order) {
   if (!form.isConnected) return;
-  const before = typed(form);
+  const [before, page] = [typed(form), location.pathname];
   const body = new URLSearchParams(`${before}&do=${encodeURIComponent(order)}`);
   /** @type {Redraw} */
   const answer = await post(form.getAttribute("action") ?? "", body, SAVES.includes(order));
   if (answer.error) return order === "preview" ? undefined : toast([answer.error], { refused: true });
   if (answer.go) discard(form);
+  // The page of a renamed entry may be gone before the answer comes.
+  if (answer.go && location.pathname === page) return go(answer.go, true).then(() => toast(answer.said ?? []));
   if (!form.isConnected) return answer.go ? toast(answer.said ?? []) : undefined;
-  if (answer.go) return go(answer.go, true).then(() => toast(answer.said ?? []));
   // The answer lacks whatever was typed while it was on its way.
   if (answer.form && typed(form) !== before) return exchange(form, order);
   if (answer.form) redraw(form, answer.form, order);

@@ -4,17 +4,24 @@ import { base, closest } from "./dom.js";
 
 const dialog = document.querySelector("dialog#lookup");
 const input = dialog?.querySelector("input");
-const found = document.getElementById("found");
+const found = document.getElementById("looked-up");
 
+/** Milliseconds without a key before a search. */
+const PAUSE = 120;
+
+/** @type {number | undefined} */
+let typing;
 /** Counts the searches, so that a late answer does not replace a newer one. */
 let asked = 0;
 
 /** @param {string} [open] The place of the result to show, if not the best. */
 async function show(open = "") {
   const own = ++asked;
+  found?.classList.add("stale");
   const response = await fetch(`${base}/lookup?${new URLSearchParams({ q: input?.value ?? "", open })}`).catch(() => undefined);
   const page = await (response?.ok ? response.text() : "<p>The table cannot be reached.</p>");
   if (own !== asked || !found) return;
+  found.classList.remove("stale");
   found.replaceChildren(...new DOMParser().parseFromString(page, "text/html").body.childNodes);
   const pressed = found.querySelector("[aria-pressed=true]");
   if (open && pressed instanceof HTMLElement) pressed.focus();
@@ -30,7 +37,10 @@ export function lookUp(name) {
   show();
 }
 
-input?.addEventListener("input", () => show());
+input?.addEventListener("input", () => {
+  clearTimeout(typing);
+  typing = setTimeout(show, PAUSE);
+});
 input?.addEventListener("keydown", ({ key }) => key === "Enter" && input.blur());
 document.getElementById("look-up")?.addEventListener("click", () => {
   input?.select();

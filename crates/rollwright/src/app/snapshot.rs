@@ -66,7 +66,7 @@ impl Snapshot {
         };
         if viewer.is_gm() {
             Arc::clone(&self.table)
-        } else if everyone.any(|it| knows_more(it)) {
+        } else if everyone.any(knows_more) {
             redacted(viewer)
         } else {
             Arc::clone(self.views.common_table.get_or_init(|| redacted(&Viewer::SPECTATOR)))

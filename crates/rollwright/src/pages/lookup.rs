@@ -105,7 +105,7 @@ pub(super) fn opener() -> Markup {
     let content = html! {
         input type="search" name="q" aria-label="A spell, a condition, an item, a feature or a rule" autofocus
             placeholder="A spell, a condition, an item, a feature or a rule" autocomplete="off" autocapitalize="off" spellcheck="false";
-        div #found data-own {}
+        div #looked-up data-own {}
     };
     html! {
         button #look-up.quiet type="button" data-opens="lookup" data-key="l" title="Look up (L)" aria-label="Look up" { (icon(lu::LuSearch)) }
@@ -144,6 +144,7 @@ async fn results(visit: Visit, Query(query): Query<Fields>) -> Markup {
 async fn names(visit: Visit) -> Json<Vec<Name>> {
     let all = topics(&visit, visit.shelves(), &[Kind::Condition, Kind::Spell, Kind::Feature]);
     let mut names: Vec<Name> = all.iter().map(|topic| topic.names().name.into()).collect();
+    names.retain(|name| visit.combatants().all(|it| it.name != *name));
     names.sort();
     names.dedup();
     Json(names)

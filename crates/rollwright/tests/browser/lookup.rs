@@ -10,8 +10,8 @@ fn a_condition_is_read_from_any_page_in_two_actions() {
     page.go(&server.gm.url("/time"));
     page.click("#look-up", "");
     page.enter("#lookup input", "restraned");
-    page.sees("#found .stat-text", "speed");
-    page.sees("#found h2", "Restrained");
+    page.sees("#looked-up .stat-text", "speed");
+    page.sees("#looked-up h2", "Restrained");
     assert_eq!(page.actions(), 2);
     page.audit();
 }
@@ -31,7 +31,7 @@ fn a_name_in_the_log_opens_its_card_on_a_phone() {
             done(name.startContainer.parentNode.dispatchEvent(click));
         })",
     );
-    phone.sees("#found h2", "Bless");
+    phone.sees("#looked-up h2", "Bless");
     phone.audit();
     phone.audit_touch();
 }

@@ -196,6 +196,15 @@ fn a_new_race_or_class_takes_what_the_old_one_gave() {
 }
 
 #[test]
+fn a_new_subclass_takes_the_spells_that_the_old_one_gave() {
+    let server = playing("edition 2024 \n build Kes warlock:7");
+    shows(&server.gm, "/party/1?part=spells", "Burning Hands");
+    server.gm.form("/party/1/subclass", &[], &[("class", "warlock"), ("entry", "Moth Queen")]).ok();
+    lacks(&server.gm, "/party/1?part=spells", "Burning Hands");
+    lacks(&server.gm, "/party/1?part=spells", "Too many");
+}
+
+#[test]
 fn gear_counts_toward_what_is_prepared_and_says_when_it_gives_nothing() {
     let server =
         playing("character Kes wizard:5 int=12 spells=shield \n give Kes ring-of-protection");

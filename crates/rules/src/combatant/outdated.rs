@@ -126,7 +126,7 @@ impl Chip {
             Effect { modifiers, ..it.clone() }
         };
         let fits = |it: &&Arc<Effect>| unrolled(it) == unrolled(&self.effect);
-        is_left.then(|| entry.chips().iter().position(|it| fits(&it))).flatten()
+        is_left.then(|| entry.chips().iter().position(fits)).flatten()
     }
 
     /// Takes its rules from the entry as it is now, and keeps its time, its counts and what was

@@ -84,6 +84,7 @@ pub(super) struct Rewrite {
 }
 
 /// How far an amendment has come.
+#[expect(clippy::large_enum_variant, reason = "one is made for each amendment, and used at once")]
 pub(super) enum Rewritten {
     Done(Table, Vec<Replayed>),
     /// The questions, and whether they are those of a secret command.

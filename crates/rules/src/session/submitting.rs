@@ -20,7 +20,6 @@ use crate::table::{Change, Table};
 type Submitted<J> = Result<Reply, SessionError<<J as Journal>::Error>>;
 
 /// How far a command has come, with nothing kept yet.
-#[expect(clippy::large_enum_variant, reason = "one is made for each request, and used at once")]
 enum Tried {
     Done(Table, Played, Faces),
     Waiting(Paused),

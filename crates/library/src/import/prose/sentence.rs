@@ -37,9 +37,9 @@ pub(super) fn sentences(text: &str) -> Vec<Sentence> {
         let is_inner = pattern!(r"\b(?:vs|str|dex|con|int|wis|cha)\.$")
             .is_match(lower.get(end.saturating_sub(5)..end).unwrap_or_default())
             && (lower[..end].ends_with("vs.") || lower[end..].starts_with(" sav"));
-        !(is_short_for || is_inner)
-            || !is_inner
-                && pattern!("^ (?:each|the|if|any|a|on|failure|hit)\\b").is_match(&lower[end..])
+        let opens_sentence =
+            || pattern!("^ (?:each|the|if|any|a|on|failure|hit)\\b").is_match(&lower[end..]);
+        !is_inner && (!is_short_for || opens_sentence())
     });
     let mut start = 0;
     let mut all: Vec<Sentence> = Vec::new();

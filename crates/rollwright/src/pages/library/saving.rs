@@ -1,5 +1,6 @@
 //! What an edited entry must be like, and the command that saves it.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use rollwright_library::text;
@@ -8,6 +9,9 @@ use rollwright_rules::content::{Entry, Kind, Library, Node, Problem, Shelves, St
 use rollwright_rules::words::Id;
 
 use crate::pages::edition::shelves_for;
+
+/// How many spells one entry can bring in by name.
+const MOST_NEW: usize = 50;
 
 /// An entry on its way into a campaign's library.
 #[derive(Clone, Copy)]
@@ -37,6 +41,7 @@ impl Saving<'_> {
         let holder = self.homebrew.entry(self.kind, &id).or(built_in);
         let mut homebrew = self.homebrew.clone();
         homebrew.insert(entry.clone());
+        self.new_spells(entry).into_iter().for_each(|spell| drop(homebrew.insert(spell)));
         let shelves = shelves_for(self.shelves.with_homebrew(&homebrew), entry);
         let mut problems = shelves.problems(entry);
         problems.extend(shelves.idle_parts(entry));
@@ -75,8 +80,42 @@ impl Saving<'_> {
         if faults.is_empty() { Ok(entry) } else { Err(faults) }
     }
 
-    /// Saves the entry. Homebrew that was given a new name takes it along wherever it is named.
-    pub fn command(self, mut entry: Entry) -> Command {
+    /// The spells from other books that it gives, by name. One that is near a known name is taken for a slip.
+    fn new_spells(self, entry: &Entry) -> Vec<Entry> {
+        let (shelves, mut given) = (shelves_for(self.shelves, entry), BTreeSet::new());
+        entry.walk(&mut |node| {
+            if let Node::Effect(effect) = node {
+                given.extend(
+                    effect
+                        .spells
+                        .iter()
+                        .chain(effect.innate.iter().map(|it| &it.spell))
+                        .take(MOST_NEW),
+                );
+            }
+        });
+        given.retain(|id| shelves.entry(Kind::Spell, id).is_none() && **id != entry.id());
+        let new = given
+            .into_iter()
+            .take(MOST_NEW)
+            .filter(|id| shelves.unknown(Kind::Spell, id).nearest.is_empty());
+        new.filter_map(|id| Entry::only_named(Kind::Spell, id.title(), "")).collect()
+    }
+
+    /// Saves the entry, after any spells that it needs.
+    pub fn command(self, entry: Entry) -> Command {
+        let mut commands: Vec<_> =
+            self.new_spells(&entry).into_iter().map(Command::SaveEntry).collect();
+        if commands.is_empty() {
+            return self.saving(entry);
+        }
+        let label = format!("Save {:.90}", entry.name()).into();
+        commands.push(self.saving(entry));
+        Command::Batch { label, commands }
+    }
+
+    /// Homebrew that was given a new name takes it along wherever it is named.
+    fn saving(self, mut entry: Entry) -> Command {
         let Some(from) = self.original else { return Command::SaveEntry(entry) };
         if let Some(built_in) =
             self.shelves.built_in(self.kind, from).filter(|_| *from != entry.id())
@@ -177,6 +216,17 @@ mod tests {
         assert_eq!(lines(&file.replace("\"1d6\"", "\"1d\"")), [13]);
         assert_eq!(lines(""), [1]);
         assert_eq!(lines("[[item]]\nname = \"Rock\""), [1]);
+    }
+
+    #[test]
+    fn a_spell_from_another_book_is_kept_by_name_and_a_slip_is_not() {
+        let giving = |spell: &str| {
+            let file = format!("[[feature]]\nname = \"Gift\"\nspells = [\"{spell}\"]");
+            Saving { kind: Kind::Feature, ..saving(None) }.read(&file)
+        };
+        let command = saving(None).command(giving("Moth Cloak").unwrap());
+        assert!(matches!(command, Command::Batch { commands, .. } if commands.len() == 2));
+        assert!(giving("Firebal").is_err());
     }
 
     #[test]

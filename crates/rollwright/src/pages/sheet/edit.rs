@@ -186,7 +186,7 @@ fn numbers(visit: &Visit, it: &Combatant, sheet: &Character, plain: &Combatant) 
             div.scores {
                 @for &ability in Ability::ALL { (number(ability.short(), ability.key(), Some(sheet.scores[ability]), 10)) }
             }
-            label.check { input type="checkbox" name="final"; "These include every increase from levels and feats" }
+            label.check { input type="checkbox" name="final"; "Take these as final, with no increase from a level or a feat left to add" }
             div.scores.five {
                 (number("Rolled max HP", "rolled-hp", sheet.rolled_hp.map(|_| natural), natural))
                 (number("Fixed max HP", "max-hp", sheet.max_hp, plain.profile().base_hp))

@@ -32,7 +32,7 @@ pub(in crate::import) fn spell(spell: &mut Spell, occasion: &str) {
     let (mut body, mut growths, mut options) = (Vec::new(), Vec::new(), Vec::new());
     for paragraph in paragraphs(&spell.description) {
         let is_growth = pattern!("higher.level|upgrade").is_match(&paragraph.title.to_lowercase());
-        let is_option = !is_growth && !(paragraph.title.is_empty() && options.is_empty());
+        let is_option = !(is_growth || (paragraph.title.is_empty() && options.is_empty()));
         if is_option {
             options.push(note(&paragraph.written()));
             continue;

@@ -130,7 +130,7 @@ impl Reader<'_> {
         }
         let is_plain = self.is_lead(&found[1])
             && is_flavor(&aimed)
-            && (aimed.contains("for each") == !attack.count.is_empty());
+            && (aimed.contains("for each") != attack.count.is_empty());
         self.notes.extend((!is_plain).then(|| first.note()));
         self.who = Some(if is_rays { String::new() } else { aimed.into_owned() });
 
