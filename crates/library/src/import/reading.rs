@@ -75,7 +75,11 @@ impl Reading {
                     Step::Note(note) => (&mut notes, vec![note.clone()]),
                     step => (&mut automatic, step_label(step).into_iter().collect()),
                 },
-                Node::Modifier(modifier) => (&mut automatic, vec![modifier_label(&modifier.what)]),
+                Node::Modifier(modifier) => {
+                    let narrowed =
+                        if modifier.when.is_empty() { "" } else { " (where its text says)" };
+                    (&mut automatic, vec![modifier_label(&modifier.what) + narrowed])
+                }
                 Node::Effect(effect) => (&mut automatic, effect_labels(effect)),
                 Node::Action(action) => (&mut automatic, uses_label(action).into_iter().collect()),
                 _ => return,
