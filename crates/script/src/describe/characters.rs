@@ -126,18 +126,28 @@ impl Wording<'_> {
         Paragraph::plain(format!("{} × {name}{}", band.count, around(" (", join(terms, ", "), ")")))
     }
 
+    /// A feature's rule in prose with what it leaves to the GM, or else its steps.
+    fn paragraphs(self, feature: &Effect) -> Vec<Paragraph> {
+        let mut own = Description::default();
+        own.rule_text(rule_text::of_effect(feature, self.shelves));
+        if own.text.is_empty() {
+            return vec![Paragraph::new(feature.name.as_str(), self.effect(feature).join(" "))];
+        }
+        own.notes_of("At the table", Node::Effect(feature));
+        let names = std::iter::once(feature.name.as_str()).chain(std::iter::repeat(""));
+        names
+            .zip(own.text)
+            .map(|(name, text)| Paragraph::new(name, text))
+            .chain(own.notes)
+            .collect()
+    }
+
     /// One section for each level that gives something.
     fn features(self, features: &[Arc<Effect>], card: &mut Description) {
         let mut features: Vec<_> = features.iter().collect();
         features.sort_by_key(|feature| feature.level.max(1));
         for group in features.chunk_by(|a, b| a.level.max(1) == b.level.max(1)) {
-            let paragraphs = group.iter().map(|it| {
-                Paragraph::new(
-                    it.name.as_str(),
-                    super::feature_text(it, self.shelves)
-                        .unwrap_or_else(|| self.effect(it).join(" ")),
-                )
-            });
+            let paragraphs = group.iter().flat_map(|it| self.paragraphs(it));
             card.section(&format!("Level {}", group[0].level.max(1)), paragraphs);
             group.iter().for_each(|feature| card.notes_of(&feature.name, Node::Effect(feature)));
         }
