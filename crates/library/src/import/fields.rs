@@ -40,3 +40,11 @@ pub(super) fn skip_others(counts: BTreeMap<String, usize>, imported: &mut Import
         imported.skip(&format!("{count} of the kind \"{kind:.40}\""), message);
     }
 }
+
+/// The line of senses, for a format that keeps the passive Perception apart.
+pub(super) fn senses(senses: String, passive: &str) -> String {
+    if passive.is_empty() || senses.to_lowercase().contains("passive") {
+        return senses;
+    }
+    join([senses, format!("passive Perception {passive}")], ", ")
+}

@@ -134,6 +134,8 @@ fn creature(record: Node<'_, '_>, imported: &mut Imported<'_>) {
     let initiative = number::<i32>(&said("init")).filter(|it| Some(*it) != dex);
     block.lines.extend(LINES.map(|(name, label)| (label, said(name))));
     block.lines.insert(Label::Kind, kind);
+    let passive = number::<u8>(&said("passive")).map(|it| it.to_string()).unwrap_or_default();
+    block.lines.insert(Label::Senses, fields::senses(said("senses"), &passive));
     block.lines.extend(initiative.map(|it| (Label::Initiative, format!("{it:+}"))));
     block.passage(Section::Description, "", prose(record, "description"));
     for child in record.children().filter(Node::is_element).take(limits::LIST) {
@@ -198,7 +200,19 @@ fn listed_spells(record: Node<'_, '_>, creature: &mut Creature, imported: &mut I
     // A row of ten starts with the cantrips.
     slots.drain(..slots.len().saturating_sub(9));
     while slots.pop_if(|count| *count == 0).is_some() {}
-    let has_slots = creature.casting.iter().any(|it| !it.slots.is_empty());
+    let given = creature.casting.iter_mut().find(|it| !it.slots.is_empty());
+    let has_slots = given.is_some();
+    if let Some(casting) = given.filter(|it| !slots.is_empty() && it.slots != slots) {
+        let agrees = |(at, count): (usize, &u8)| *count == 0 || slots.get(at) == Some(count);
+        let row = join(slots.iter().map(u8::to_string), ", ");
+        let message = if casting.slots.iter().enumerate().all(agrees) {
+            casting.slots.clone_from(&slots);
+            format!("its trait gives only some of its slots, so they come from its list: {row}")
+        } else {
+            format!("it has the slots of its trait, and not those of its list: {row}")
+        };
+        imported.repair(&creature.name, message);
+    }
     if lacking.is_empty() && (has_slots || slots.is_empty()) {
         return;
     }

@@ -8,6 +8,7 @@ mod entries;
 mod export;
 mod formats;
 mod game;
+mod near_misses;
 mod pasted;
 mod prose;
 mod refusals;

@@ -6,16 +6,16 @@ use crate::{assert_has, assert_reports, entry, named, read};
 
 const HEAD: &str = "Toad\nSmall beast, unaligned\nArmor Class 11\nHit Points 9\n";
 const SCORES: &str = "STR 8 DEX 13 CON 12 INT 2 WIS 10 CHA 3\n";
-const HIT: &str = "Melee Weapon Attack: +4 to hit, reach 5 ft., one target. Hit:";
+pub const HIT: &str = "Melee Weapon Attack: +4 to hit, reach 5 ft., one target. Hit:";
 
 /// The toad with these lines below its scores, and the notes that the report names.
-fn toad(lines: &str) -> (Value, Vec<String>) {
+pub fn toad(lines: &str) -> (Value, Vec<String>) {
     let import = read(format!("{HEAD}{SCORES}{lines}"));
     let notes = import.readings.iter().flat_map(|it| it.notes.clone()).collect();
     (entry(&import, "Toad"), notes)
 }
 
-fn action(text: &str) -> (Value, Vec<String>) {
+pub fn action(text: &str) -> (Value, Vec<String>) {
     let (mut toad, notes) = toad(&format!("Challenge 1\nActions\nDeed. {text}"));
     (toad["actions"][0]["steps"].take(), notes)
 }

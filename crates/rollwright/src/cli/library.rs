@@ -112,6 +112,7 @@ fn facts(entry: &Entry, shelves: Shelves<'_>) -> String {
         Entry::Creature(it) => {
             vec![format!("CR {}, AC {}, {} HP", it.cr, it.ac, it.hp), automation()]
         }
+        Entry::Spell(it) if it.unlevelled => vec!["level not known".into(), automation()],
         Entry::Spell(it) if it.level == 0 => vec!["cantrip".into(), automation()],
         Entry::Spell(it) => vec![format!("level {}", it.level), automation()],
         Entry::Item(it) => vec![it.kind.key().into()],
@@ -124,7 +125,9 @@ fn facts(entry: &Entry, shelves: Shelves<'_>) -> String {
 fn row(entry: &Entry, shelves: Shelves<'_>) -> Value {
     let mut row = match entry {
         Entry::Creature(it) => json!({ "name": it.name, "ac": it.ac, "hp": it.hp, "cr": it.cr }),
-        Entry::Spell(it) => json!({ "name": it.name, "level": it.level, "school": it.school }),
+        Entry::Spell(it) => {
+            json!({ "name": it.name, "level": (!it.unlevelled).then_some(it.level), "school": it.school })
+        }
         Entry::Item(it) => json!({ "name": it.name, "type": it.kind }),
         _ => json!({ "name": entry.name() }),
     };

@@ -6,7 +6,7 @@ use rollwright_rules::words::{Ability, Id, Word};
 use super::{File, ability, by_source};
 use crate::import::fields::join;
 use crate::import::json::Json;
-use crate::import::pattern::word;
+use crate::import::pattern::{capture, number, pattern, word};
 
 pub(super) struct Grant<'a> {
     /// `race`, `class`, `background`, `feat` or `item`.
@@ -62,6 +62,14 @@ impl<'a> Grant<'a> {
             none if none.is_empty() && self.is_switched => "While it is active".to_owned(),
             text => format!("{:.200}", text.replace('\n', " ")),
         }
+    }
+
+    /// The score that it does not raise past, if that is all its restriction says.
+    pub fn cap(&self) -> Option<u8> {
+        let cap = pattern!(
+            r"^\(?(?:up )?(?:to )?(?:a )?max(?:imum|\.)?(?: score)?(?: of|:)? (\d+)\)?\.?$"
+        );
+        capture(cap, &self.restriction().to_lowercase()).and_then(number)
     }
 
     /// Whether it adds a number to the maximum, and is no healing.

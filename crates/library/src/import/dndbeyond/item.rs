@@ -47,7 +47,8 @@ pub(super) fn read(
     let (mut effect, mut rest) = (build!(Effect { name: item.name.clone() }), Vec::new());
     let (mut bonus, mut extra) = (0, Vec::new());
     for grant in &grants {
-        let is_plain = grant.restriction().is_empty();
+        let up_to = grant.cap().filter(|_| grant.kind == "bonus" && grant.score().is_some());
+        let is_plain = grant.restriction().is_empty() || up_to.is_some();
         match (grant.kind.as_str(), grant.what.as_str(), grant.score()) {
             ("bonus", "hit-points", _) if filter == "potion" => {
                 item.heals = grant.amount().unwrap_or_default()
@@ -57,7 +58,9 @@ pub(super) fn read(
             ("bonus", "armor-class", _) => item.ac = Some(item.ac.unwrap_or(0) + grant.value()),
             ("bonus", _, Some(ability)) => {
                 let add = grant.value().clamp(-30, 30) as i8;
-                effect.modifiers.push(Modifier::Score(build!(ScoreChange { ability, add })).into());
+                effect
+                    .modifiers
+                    .push(Modifier::Score(build!(ScoreChange { ability, add, up_to })).into());
             }
             ("set", _, Some(ability)) => {
                 let at_least = grant.value().clamp(1, 30) as u8;

@@ -14,6 +14,9 @@ pub(super) fn read(file: &File<'_>, imported: &mut Imported<'_>) -> Scores {
         grants.retain(|it| !is_of_race(it));
         imported.repair(&file.name, "its background raises its scores, so its species does not");
     }
+    for grant in grants.iter().filter(|it| !it.restriction().is_empty() && it.cap().is_none()) {
+        imported.repair(&file.name, format!("this counts at all times: {}", grant.words()));
+    }
     let mut scores = Scores::default();
     for &wanted in Ability::ALL {
         let stored = |key| {
@@ -23,7 +26,15 @@ pub(super) fn read(file: &File<'_>, imported: &mut Imported<'_>) -> Scores {
         let own = || grants.iter().copied().filter(|it| it.score() == Some(wanted));
         let base: i32 = stored("stats").unwrap_or(10);
         let bonuses = || own().filter(|it| it.kind == "bonus");
-        let raised = base + bonuses().map(Grant::value).sum::<i32>();
+        // A species and a background raise a score before anything else does.
+        let mut in_order: Vec<_> = bonuses().collect();
+        in_order.sort_by_key(|it| {
+            (it.from != "race" && !is_of_background(file, it), it.cap().is_some())
+        });
+        let raised = in_order.iter().fold(base, |score, it| {
+            (score + it.value()).min(it.cap().map_or(i32::MAX, |cap| score.max(cap.into())))
+        });
+        let highest_cap = bonuses().filter_map(Grant::cap).fold(0, u8::max);
         // Only a class's capstone, an epic boon or a raised maximum lifts a score past 20.
         let has_capstone = own().any(|it| it.from == "class" && it.value() >= 4);
         let boons = bonuses().filter(|it| part_name(file, it).starts_with("Boon of"));
@@ -35,8 +46,10 @@ pub(super) fn read(file: &File<'_>, imported: &mut Imported<'_>) -> Scores {
             (20 + maxima.map(Grant::value).sum::<i32>()).max(if has_capstone { 24 } else { 20 })
                 + boons.map(Grant::value).sum::<i32>();
         let set = own().filter(|it| it.kind == "set").map(Grant::value);
-        let score =
-            set.fold(raised.min(most.max(base)) + stored("bonusStats").unwrap_or(0), i32::max);
+        let score = set.fold(
+            raised.min(most.max(base).max(highest_cap.into())) + stored("bonusStats").unwrap_or(0),
+            i32::max,
+        );
         scores[wanted] = stored("overrideStats")
             .filter(|it| *it > 0)
             .unwrap_or(score)

@@ -45,7 +45,7 @@ const ASIDES: [(&str, &str); 16] = [
 
 pub(super) fn read(whole: &Resolved<'_>, lair: Option<Json<'_>>, imported: &mut Imported<'_>) {
     let record = whole.record();
-    let mut block = header::block(record);
+    let mut block = header::block(record, !whole.base.is_empty());
     block.passage(Section::Description, "", text(record.at("fluff.entries")));
     let uses = record.at("legendaryActions").whole::<u8>();
     let opening = uses.map(|uses| format!("It can take {uses} legendary actions."));
@@ -133,7 +133,11 @@ fn spell_list(casting: Json<'_>) -> String {
     let mut lines = vec![text(casting.at("headerEntries")), line("At will", shown("will"))];
     for (key, period) in [("daily", "day"), ("rest", "short rest"), ("restLong", "long rest")] {
         for (uses, spells) in shown(key).fields() {
-            let each = if uses.ends_with(['e', 'E']) { " each" } else { "" };
+            let each = match uses.ends_with(['e', 'E']) {
+                true => " each",
+                false if spells.items().count() > 1 => " in all",
+                false => "",
+            };
             let uses = uses.trim_end_matches(['e', 'E']);
             lines.push(line(&format!("{uses}/{period}{each}"), spells));
         }

@@ -8,7 +8,8 @@ use crate::import::json::Json;
 use crate::import::pattern::number;
 use crate::import::stat_block::{Label, StatBlock};
 
-pub(super) fn block(record: Json<'_>) -> StatBlock {
+/// With `has_base`, senses and skills may come from the library, so the passive score is not checked.
+pub(super) fn block(record: Json<'_>, has_base: bool) -> StatBlock {
     let list = |key| join(each(record.at(key)).map(text), ", ");
     let mut block = StatBlock {
         name: text(record.at("name")),
@@ -18,6 +19,12 @@ pub(super) fn block(record: Json<'_>) -> StatBlock {
     let hp = record.at("hp");
     let dice = around("(", &text(hp.at("formula")), ")");
     let (rating, xp) = (record.at("cr"), around("(", &record.at("cr.xp").text(), " XP)"));
+    let passive = record
+        .at("passive")
+        .whole::<u8>()
+        .filter(|_| !has_base)
+        .map(|it| it.to_string())
+        .unwrap_or_default();
     block.lines.extend([
         (Label::Kind, kind(record)),
         (Label::ArmorClass, armor_classes(record.at("ac"))),
@@ -29,7 +36,7 @@ pub(super) fn block(record: Json<'_>) -> StatBlock {
         (Label::Resist, defenses(record, "resist")),
         (Label::Immune, defenses(record, "immune")),
         (Label::Conditions, defenses(record, "conditionImmune")),
-        (Label::Senses, list("senses")),
+        (Label::Senses, fields::senses(list("senses"), &passive)),
         (Label::Languages, list("languages")),
         (Label::Challenge, join([rating.at("cr").or(rating).text(), xp], " ")),
         (Label::Initiative, initiative(record).map(|it| format!("{it:+}")).unwrap_or_default()),
@@ -139,7 +146,15 @@ fn defenses(of: Json<'_>, key: &str) -> String {
     let (groups, plain): (Vec<_>, Vec<_>) = each(of.at(key)).partition(|it| it.0.is_object());
     let group = |group: Json<'_>| {
         let said = |key| text(group.at(key));
-        join([said("special"), said("preNote"), defenses(group, key), said("note")], " ")
+        let line = |listed| join([said("special"), said("preNote"), listed, said("note")], " ");
+        // In a printed line, brackets qualify only the one that they follow.
+        match said("note").starts_with('(')
+            && each(group.at(key)).all(|it| it.0.is_string())
+            && group.has(key)
+        {
+            true => join(each(group.at(key)).map(text).map(line), "; "),
+            false => line(defenses(group, key)),
+        }
     };
     let plain = join(plain.into_iter().map(text), ", ");
     join([plain].into_iter().chain(groups.into_iter().map(group)), "; ")

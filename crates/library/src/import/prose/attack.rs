@@ -152,8 +152,7 @@ fn damage(rest: &mut &str, attack: &mut AttackStep) -> Variants {
         *rest = after;
     }
     let mut after = rest.trim_start_matches(['—', ' ']);
-    let extra =
-        Damage::take(&mut after).filter(|_| after.is_empty() || after.starts_with([',', 'a']));
+    let extra = Damage::take(&mut after).filter(|_| pattern!("^(?:$|,|and )").is_match(after));
     let extra = extra.inspect(|_| *rest = after).unwrap_or_default();
     let sum = |damage: Option<Damage>| -> Formula {
         damage.into_iter().flat_map(|it| it.terms.into_iter().chain(extra.terms.clone())).collect()

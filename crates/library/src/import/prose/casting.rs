@@ -1,6 +1,6 @@
 //! Spellcasting, with slots or innate.
 
-use rollwright_rules::content::{Casting, Innate, Targets};
+use rollwright_rules::content::{Casting, Innate, Pool, Targets};
 use rollwright_rules::words::Id;
 
 use super::heading::Heading;
@@ -41,7 +41,7 @@ pub(in crate::import) fn read(
     });
 
     let label = pattern!(
-        r"(cantrips?)(?:\s\([^)]*\))?\s?:|(at[\s-]will)\s?:|(\d+)\s?/\s?(day|(?:short |long )?rest)(?:\s(?:each|ea))?\s?:"
+        r"(cantrips?)(?:\s\([^)]*\))?\s?:|(at[\s-]will)\s?:|(\d+)\s?/\s?(day|(?:short |long )?rest)(?:\s(?:each|ea|in all))?\s?:"
         r"|(?:\d\w\w\s?-\s?)?(\d)\w\w[\s-]level(?:\s?\((\d+)(?:\s(\d)\w\w-level)?(?:\sslots?)?\))?\s?:"
     );
     let labels: Vec<_> = label.captures_iter(&text).take(40).collect();
@@ -88,6 +88,9 @@ pub(in crate::import) fn read(
             } else {
                 innate.recovers =
                     found.get(4).and_then(|it| it.as_str().parse().ok()).unwrap_or_default();
+                innate.pool = found[0].contains("in all").then(|| {
+                    Id::new(&format!("{:.40} {} per {}", heading.name, innate.uses, &found[4]))
+                });
                 casting.innate.push(innate);
             }
         }
@@ -110,6 +113,20 @@ pub(in crate::import) fn read(
         casting.innate.extend(innate);
     }
     (!casting.spells.is_empty() || !casting.innate.is_empty()).then_some((casting, unread))
+}
+
+/// Moves the uses that several spells share into pools, for the trait to hold.
+pub(in crate::import) fn pools(casting: &mut Casting) -> Vec<Pool> {
+    let mut pools: Vec<Pool> = Vec::new();
+    for innate in &mut casting.innate {
+        let Some(name) = innate.pool.as_ref().map(Id::title) else { continue };
+        let uses = i32::from(std::mem::take(&mut innate.uses)).into();
+        let recovers = std::mem::take(&mut innate.recovers);
+        if pools.iter().all(|it| it.name != name) {
+            pools.push(build!(Pool { name, uses, recovers }));
+        }
+    }
+    pools
 }
 
 /// Takes what stands in brackets after a spell, if it is a level or "self only".

@@ -140,5 +140,9 @@ fn qualifier(words: &str, types: &mut Set<DamageType>) -> Option<(When, bool)> {
     tags.extend(metals.contains("adamant").then_some(Tag::Adamantine));
     let is_whole =
         pattern!(r"^(?:silver(?:ed)?|adamantine|weapons?|n?or|and| )*$").is_match(except);
-    Some((When(vec![Clause::Is(Tag::Attack.into()), Clause::IsNot(tags)]), is_whole))
+    // "Nonmagical slashing" is short for attacks, but a fire needs no attacker.
+    let physical = DamageType::Bludgeoning | DamageType::Piercing | DamageType::Slashing;
+    let of_attacks = types.is_subset(physical) || pattern!("attack|weapon").is_match(words);
+    let attack = of_attacks.then(|| Clause::Is(Tag::Attack.into()));
+    Some((When(attack.into_iter().chain([Clause::IsNot(tags)]).collect()), is_whole))
 }

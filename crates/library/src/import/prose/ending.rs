@@ -24,13 +24,16 @@ pub(super) fn read(rest: &mut &str) -> Option<Effect> {
 fn one(rest: &mut &str, end: &mut Effect) -> Option<()> {
     let timed = pattern!(r"^for (?:up to |the next )?(an?|<count>) (round|minute|hour|day)s?\b");
     let turn = pattern!(
-        r"^(?:until|before) the (start|beginning|end) of (?:(<whose>)|your|[a-z][a-z' -]{0,40}?(?:'s?|s)) (?:next )?turn\b"
+        r"^(?:until|before) the (start|beginning|end) of (?:(<whose>)|your|[a-z][a-z' -]{0,40}?(?:'s?|s)) (next )?turn\b"
     );
     let rested = pattern!("^until (?:<victim>|you) (?:finish|complete)e?s? a (<rest>)");
     let shared = pattern!(
         r"^(?:(?:until|before) th(?:is|e) (?:grapple|spell) ends|while <condition> in this way|for the same duration"
         r"|for the (?:spell's )?duration(?: of the spell)?)"
     );
+    if is_of_another(rest) {
+        return None;
+    }
     if let Some(found) = take(rest, timed) {
         let length = found[1].parse().unwrap_or(count(&found[1]).unwrap_or(1).into());
         end.lasts = word(&found[2]).map(|unit| Span::Timed(length, unit));
@@ -45,6 +48,10 @@ fn one(rest: &mut &str, end: &mut Effect) -> Option<()> {
             (false, "end") => Boundary::SourceTurnEnd,
             (false, _) => Boundary::SourceTurnStart,
         });
+        // With no "next", a turn that is under way is the one meant.
+        if end.until == Some(Boundary::SourceTurnEnd) && found.get(3).is_none() {
+            end.ends_on.insert(Moment::SourceTurnEnd);
+        }
     } else if let Some(found) = take(rest, rested) {
         end.ends_on.insert(Moment::LongRest);
         end.ends_on.extend(found[1].contains("short").then_some(Moment::ShortRest));
@@ -58,6 +65,14 @@ fn one(rest: &mut &str, end: &mut Effect) -> Option<()> {
     Some(())
 }
 
+/// Whether the turn is a third creature's, as in `its master's next turn`. No chip can wait for it.
+fn is_of_another(text: &str) -> bool {
+    pattern!(
+        r"^(?:until|before|at) the \w+ of (?:each of )?(?:(?:its|their|his|her|your|an|another|any|the [a-z -]+'s) [a-z -]+'s?) (?:next )?turn"
+    )
+    .is_match(text)
+}
+
 /// The end that closes a text, whatever stands before it.
 pub(super) fn last(text: &str) -> Option<Effect> {
     let mut rest = &text[pattern!(r"\b(?:for|until) ").find(text)?.start()..];
@@ -69,6 +84,9 @@ pub(super) fn each_turn(rest: &mut &str) -> Option<Moment> {
     let each = pattern!(
         r"^at the (start|beginning|end) of each of (?:(<whose>)|your|[a-z][a-z' -]{0,40}?(?:'s?|s)) turns"
     );
+    if is_of_another(rest) {
+        return None;
+    }
     let found = take(rest, each)?;
     Some(match (found.get(2).is_some(), &found[1]) {
         (true, "end") => Moment::TurnEnd,

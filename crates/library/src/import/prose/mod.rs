@@ -22,6 +22,7 @@ mod save;
 mod save_wording;
 mod sentence;
 mod shared_trait;
+mod trait_words;
 pub(super) mod traits;
 mod unrolled;
 

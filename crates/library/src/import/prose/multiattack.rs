@@ -66,7 +66,7 @@ fn is_known_in(text: &str, actions: &[Name]) -> bool {
     let subject =
         pattern!(r"(^|, )(?:the )?(?:[a-z'-]+ ){1,3}?(can|makes|uses|attacks|then|also)\b");
     let counts = pattern!(
-        r"^(?:<count>|once|twice|times|an?|any|each|either|both|the|its?|his|her|their|s?he|they|them|th[oe]se|which|only|other|another|more|can|may|be|also|then|and|or"
+        r"^(?:<count>|once|twice|times|an?|any|each|either|both|all|the|its?|his|her|their|s?he|they|them|th[oe]se|which|only|other|another|more|can|may|be|also|then|and|or"
         r"|of|with|in|to|first|makes?|making|uses?|using|attacks?|actions?|melee|ranged|weapons?|combination|alternatively|place|instead|replaces?)$"
     );
     let stem = |word: &str| word.trim_end_matches(['s', 'e']).to_owned();
@@ -177,8 +177,26 @@ fn swap(text: &str, actions: &[Name], routines: &mut Vec<Vec<Part>>) -> Option<b
     let taken = capture(pattern!(r"\b(<count>)\b"), old).and_then(count).unwrap_or(1);
     let given = capture(pattern!(r"\b(<count>|twice)\b"), offered).and_then(count).unwrap_or(1);
     let every = old.is_empty() || pattern!(r"\b(?:any|each)\b").is_match(old);
+    // "Both claw attacks" and "its claws" are all that the routine has of them.
+    let is_all = !every
+        && pattern!(r"\b(?:both|all|attacks)\b|s$").is_match(old)
+        && !pattern!(r"\b(?:<count>|an?|either)\b").is_match(old);
+    if is_all && replaced.is_empty() && pattern!("melee|ranged").is_match(old) {
+        return Some(false);
+    }
+    let is_one_for_one = pattern!(r"\battacks\b").is_match(offered) && given == 1;
     let mut added = Vec::new();
     for routine in routines.iter_mut().filter(|_| !new.is_empty()) {
+        if is_all {
+            let (gone, mut kept): (Vec<Part>, Vec<Part>) =
+                routine.iter().cloned().partition(|(_, names)| {
+                    replaced.is_empty() || names.iter().any(|name| replaced.contains(name))
+                });
+            let times = gone.iter().map(|it| it.0).fold(0, u8::saturating_add);
+            kept.push((if is_one_for_one { times } else { given }, new.clone()));
+            added.extend((times > 0).then_some(kept));
+            continue;
+        }
         for at in 0..routine.len() {
             let (times, names) = &mut routine[at];
             if !replaced.is_empty() && !names.iter().any(|name| replaced.contains(name)) {

@@ -5,10 +5,11 @@ use rollwright_rules::words::Id;
 
 use super::heading::Heading;
 use super::sentence::{Sentence, is_flavor};
+use super::trait_words;
 use crate::import::pattern::pattern;
 
 /// The library's trait, and a note for each sentence that says more than it does. There is none if
-/// the text gives it other dice, DCs or amounts, or makes it hang on something.
+/// the text gives it other dice, DCs or amounts, words another rule, or makes it hang on something.
 pub(super) fn find(
     heading: &Heading,
     sentences: &[Sentence],
@@ -17,6 +18,9 @@ pub(super) fn find(
     let known =
         shelves.get::<Effect>(&Id::new(&heading.name)).filter(|it| it.group == Group::Trait)?;
     let written = serde_json::to_string(&**known).ok()?.to_lowercase();
+    if !trait_words::agree(&Id::new(&known.name), sentences, &written) {
+        return None;
+    }
     let has_number = |number: &str| {
         ["0", "1"].contains(&number)
             || written.split(|it: char| !it.is_alphanumeric()).any(|it| it == number)

@@ -118,6 +118,14 @@ fn regeneration(sentences: &[Sentence], effect: &mut Effect) -> Option<()> {
     let lingers = pattern!(
         "^<actor> dies only if it starts its turn with 0 hit points and (?:doesn't|does not) regenerate$"
     );
+    // Healing that needs something, such as water, is the GM's. A mere exception is a note beside it.
+    let alive = pattern!("^(?:if|while|as long as) <actor> has at least 1 hit point, ");
+    let opening = alive.replace(&found[1], "");
+    let needs = pattern!(r"^(?:and )?(?:only|if|while|when\w*|as long as|provided|in|is|has)\b");
+    let is_exception = pattern!(r"n't\b|\bnot\b").is_match(&found[3]);
+    if opening.contains(',') || defers(&opening) || (needs.is_match(&found[3]) && !is_exception) {
+        return None;
+    }
     for (index, sentence) in sentences.iter().enumerate() {
         let said = if index == at { &found[3] } else { &sentence.lower };
         let types = capture(pattern!(r"\b(?:takes?|took|taken) (<types>)"), said)
@@ -129,7 +137,7 @@ fn regeneration(sentences: &[Sentence], effect: &mut Effect) -> Option<()> {
         } else if index != at && !plain_stop.is_match(said) {
             steps.extend(rule_notes([sentence]));
         } else if index == at
-            && !(is_flavor(&found[1]) && (said.is_empty() || plain_stop.is_match(said)))
+            && !(is_flavor(&opening) && (said.is_empty() || plain_stop.is_match(said)))
         {
             steps.push(sentence.note());
         }

@@ -111,9 +111,14 @@ pub(super) fn read(
     let played =
         creature.skills.get(&Skill::Perception).copied().or(wisdom).map(|it| it.saturating_add(10));
     // Advantage is worth 5, and a trait may give it.
+    let is_keen = block
+        .passages
+        .iter()
+        .any(|it| pattern!(r"(?i)\badvantage[^.]*perception").is_match(&it.text));
+    let keen = if is_keen { 5 } else { 0 };
     if let Some((printed, played)) = passive
         .zip(played)
-        .filter(|(printed, played)| ![*played, played.saturating_add(5)].contains(printed))
+        .filter(|(printed, played)| ![*played, played.saturating_add(keen)].contains(printed))
     {
         imported.repair(
             &creature.name,

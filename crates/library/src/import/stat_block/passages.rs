@@ -81,12 +81,15 @@ pub(super) fn read(passages: &[Passage], creature: &mut Creature, imported: &mut
                 let own = imported.shelves().get::<Spell>(&innate.spell).map(|it| it.time);
                 innate.time = cost.filter(|_| cost != own);
             }
+            let pools = casting::pools(&mut casting);
             creature.casting.push(casting);
             let title = format!("{:.60} Notes", heading.name);
             creature
                 .traits
                 .extend((!unread.is_empty()).then(|| traits::noted(&title, &unread.join(" "))));
-            creature.traits.push(build!(Effect { name: heading.name, summary: text }).into());
+            creature
+                .traits
+                .push(build!(Effect { name: heading.name, summary: text, pools }).into());
         } else if Id::new(&heading.name).as_str().replace('-', "") == "multiattack" {
             heading.name = "Multiattack".into();
             others.push((heading, text));

@@ -157,6 +157,7 @@ fn arrivals(visit: &Visit, import: &Import) -> Markup {
 fn numbers(entry: &Entry) -> String {
     match entry {
         Entry::Creature(it) => format!("CR {} · AC {} · {} HP", it.cr, it.ac, it.hp),
+        Entry::Spell(it) if it.unlevelled => "Level not known".to_owned(),
         Entry::Spell(it) if it.level == 0 => "Cantrip".to_owned(),
         Entry::Spell(it) => format!("Level {}", it.level),
         Entry::Item(it) => it.kind.label().to_owned(),

@@ -135,16 +135,25 @@ fn actions(visit: &Visit, table: &Table, it: &Combatant) -> Vec<Paragraph> {
 }
 
 fn spells(it: &Combatant) -> Vec<Paragraph> {
-    let of_level = |level: u8| {
-        let known = it.profile().spells.iter().filter(|it| it.spell.level == level);
+    let of_level = |level: Option<u8>| {
+        let known = it
+            .profile()
+            .spells
+            .iter()
+            .filter(|it| (!it.spell.unlevelled).then_some(it.spell.level) == level);
         list(known.map(|known| match known.cost {
             SpellCost::Pool(..) => format!("{} (no slot)", known.name),
             _ if !known.prepared => format!("{} (not prepared)", known.name),
             _ => known.name.to_string(),
         }))
     };
-    let label = |level| if level == 0 { "Cantrips".to_owned() } else { format!("Level {level}") };
-    let levels = (0..=9).map(|level| paragraph(&label(level), of_level(level)));
+    let label = |level| match level {
+        Some(0) => "Cantrips".to_owned(),
+        Some(level) => format!("Level {level}"),
+        None => "Level not known".to_owned(),
+    };
+    let levels =
+        (0..=9).map(Some).chain([None]).map(|level| paragraph(&label(level), of_level(level)));
     levels.filter(|it| !it.text.is_empty()).collect()
 }
 

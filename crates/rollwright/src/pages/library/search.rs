@@ -94,6 +94,7 @@ impl Search {
             Entry::Spell(it) => {
                 allows(&self.sort, it.school.key())
                     && allows(&self.level, &it.level.to_string())
+                    && (self.level.is_empty() || !it.unlevelled)
                     && (self.class.is_empty() || it.classes.contains(&Id::new(&self.class)))
             }
             Entry::Item(it) => allows(&self.sort, it.kind.key()),
