@@ -100,17 +100,20 @@ fn find<'a>(visit: &'a Visit, typed: &str) -> Option<(Shelves<'a>, Vec<Topic<'a>
     })
 }
 
-/// The button, and the dialog that `lookup.js` fills.
 pub(super) fn opener() -> Markup {
+    html! {
+        button #look-up.quiet type="button" data-opens="lookup" data-key="l" title="Look up (L)" aria-label="Look up" { (icon(lu::LuSearch)) }
+    }
+}
+
+/// `lookup.js` fills it.
+pub(super) fn dialog() -> Markup {
     let content = html! {
         input type="search" name="q" aria-label="A spell, a condition, an item, a feature or a rule" autofocus
             placeholder="A spell, a condition, an item, a feature or a rule" autocomplete="off" autocapitalize="off" spellcheck="false";
         div #looked-up data-own {}
     };
-    html! {
-        button #look-up.quiet type="button" data-opens="lookup" data-key="l" title="Look up (L)" aria-label="Look up" { (icon(lu::LuSearch)) }
-        (kit::dialog("lookup", "Look up", content))
-    }
+    kit::dialog("lookup", "Look up", content)
 }
 
 /// The best fits of `q`, and the card of the one at the place `open`. With nothing typed, the rules.

@@ -119,7 +119,7 @@ fn offers(visit: &Visit, seats: &[SeatInfo]) -> Markup {
                 @let on = visit.view.players_keep_sheets();
                 p.row #keeping {
                     (kit::button(visit, Command::Rule { rule: TableRule::PlayersKeepSheets, on: !on }, if on { "On" } else { "Off" })
-                        .class("small").pressed(on).label(TableRule::PlayersKeepSheets.label()))
+                        .class("small").pressed(on).label(format!("{}: {}", if on { "On" } else { "Off" }, TableRule::PlayersKeepSheets.label())))
                     (KEEPS)
                 }
             }

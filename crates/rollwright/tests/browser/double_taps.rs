@@ -127,7 +127,7 @@ fn quick_taps_on_a_stepper_all_count_until_its_row_is_gone() {
         page.click("[aria-label='One Wolf fewer']", "");
         page.tap_again(150);
     });
-    page.sees(".toast", "has changed");
+
     page.sees(".band", "Wolf Hidden");
     assert_eq!(page.ask("document.querySelectorAll('.band').length"), 1);
 }

@@ -82,7 +82,7 @@ fn a_spell_is_edited_as_text_on_a_phone_and_restored() {
     page.click("button", "Restore built-in");
     page.confirm();
     page.sees("#toasts", "Restored the built-in spell Cure Wounds");
-    page.sees(".library-entry", "1d8 + spellcasting modifier");
+    page.sees(".library-entry", "1d8 + your spellcasting modifier");
 }
 
 #[test]

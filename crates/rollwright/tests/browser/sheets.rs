@@ -75,7 +75,7 @@ fn a_long_rest_takes_two_from_any_page_and_does_what_its_preview_says() {
     assert_eq!(server.gm.combatant("Rook")["hp"], 44);
 
     server.gm.play("damage Rook 30");
-    page.pick("#short-rest select[aria-label$=Rook]", "Spend 2 of 5");
+    page.pick("#short-rest select[aria-label$=Rook]", "Spend up to 2 of 5");
     page.sees("#short-rest li", "+6–24 HP");
     page.click("button", "Take a short rest");
     page.sees("#clock", "09:00");
