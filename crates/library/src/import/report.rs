@@ -92,7 +92,7 @@ impl Import {
                 json!({ "name": it.name, "ac": it.ac, "hp": it.hp, "cr": it.cr, "automation": automation, "edition": edition })
             }
             Entry::Spell(it) => {
-                json!({ "name": it.name, "level": it.level, "automation": shelves.automation(entry) })
+                json!({ "name": it.name, "level": (!it.unlevelled).then_some(it.level), "automation": shelves.automation(entry) })
             }
             Entry::Item(it) => json!({ "name": it.name, "type": it.kind }),
             _ => json!({ "name": entry.name(), "kind": entry.kind() }),

@@ -14,7 +14,7 @@ fn each_edition_has_its_own_words() {
     let server = playing("");
     shows(&server.gm, "/lookup?q=cure+wounds", "1d8");
     shows(&server.gm, "/lookup?q=half+cover", "Cover");
-    shows(&server.gm, "/lookup?q=rage", "Barbarian feature");
+    shows(&server.gm, "/lookup?q=sneak+attack", "Rogue feature");
     shows(&server.gm, "/lookup?q=sorcerous+burst", "2024");
     shows(&server.gm, "/lookup?q=xyzzy", "Nothing is called that");
     server.gm.play("edition 2024");
