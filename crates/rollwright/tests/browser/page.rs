@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use fantoccini::elements::Element;
 use fantoccini::key::Key;
-use fantoccini::{Client, ClientBuilder, Locator};
+use fantoccini::{Client, ClientBuilder};
 use hyper_util::client::legacy::connect::HttpConnector;
 use serde_json::{Value, json};
 use tokio::runtime::Runtime;
@@ -15,21 +15,20 @@ use tokio::runtime::Runtime;
 /// How long a page gets to show something. Only a failing test waits this long.
 const PATIENCE: Duration = Duration::from_secs(40);
 
-/// Marks the first visible match of a selector whose text holds some words, an exact text first.
+/// Finds the first visible match of a selector whose text holds some words, an exact text first.
+/// It is kept as `found`, since an update would take a mark off the element.
 const FIND: &str = "
     const [selector, text] = arguments;
-    document.querySelector('[data-found]')?.removeAttribute('data-found');
     const words = (it) => (it.innerText ?? it.textContent).replace(/\\s+/g, ' ').trim();
     const fits = [...document.querySelectorAll(selector)].filter((it) => it.checkVisibility() && words(it).includes(text));
-    const found = fits.find((it) => words(it) === text) ?? fits[0];
-    found?.setAttribute('data-found', '');
+    window.found = fits.find((it) => words(it) === text) ?? fits[0];
     return found ? words(found) : null;";
 
 /// Runs before a page's own script. The clock that taps are timed by moves only when the hand does:
 /// by `gap` milliseconds for each tap or key or, with no gap, by more than anyone needs to look. So
 /// a double tap is as quick on a busy machine as on an idle one.
 const HAND: &str = "
-    window.hand = { now: 0, gap: null, clicks: 0, streams: 0, gate: null, lost: 0 };
+    window.hand = { now: 0, gap: null, clicks: 0, streams: 0, heard: 0, gate: null, lost: 0 };
     performance.now = () => hand.now;
     // An update may come between a press and its click, and an unhurried hand has seen that too.
     const get = function () { return hand.now + (this.type === 'click' && !hand.gap ? 2000 : 0); };
@@ -43,7 +42,13 @@ const HAND: &str = "
     const later = setTimeout;
     window.setTimeout = (...how) => (new Error().stack.includes('/toast.js') ? 0 : later(...how));
 
-    window.EventSource = class extends EventSource { number = ++hand.streams; };
+    window.EventSource = class extends EventSource {
+        number = ++hand.streams;
+        constructor(...how) {
+            super(...how);
+            this.addEventListener('page', () => (hand.heard = this.number));
+        }
+    };
     const send = fetch;
     window.fetch = async (url, how) => {
         if (how?.method !== 'POST') return send(url, how);
@@ -215,17 +220,17 @@ impl Page {
     /// finger, as it would be on some size of screen.
     #[track_caller]
     pub fn slip_onto(&self, selector: &str, text: &str) {
-        self.settle();
+        self.stand_still();
         self.sees(selector, text);
         let is_under = self.ask(
             "((it, { x, y }) => {
                 it.style.cssText = `position: fixed; z-index: 99; left: ${x - 15}px; top: ${y - 10}px; margin: 0`;
                 return it.contains(document.elementFromPoint(x, y));
-            })(document.querySelector('[data-found]'), hand.at)",
+            })(found, hand.at)",
         );
         assert_eq!(is_under, true, "{selector} with {text:?} is not under the finger");
         self.tap_again(250);
-        self.ask("document.querySelector('[data-found]')?.removeAttribute('style')");
+        self.ask("window.found?.removeAttribute('style')");
         self.settle();
     }
 
@@ -258,13 +263,13 @@ impl Page {
     /// One action: drags what fits one selector onto what fits another, with the mouse.
     #[track_caller]
     pub fn drag(&self, from: (&str, &str), to: (&str, &str)) {
-        self.settle();
+        self.stand_still();
         self.actions.set(self.actions.get() + 1);
         let [from, to] = [from, to].map(|(selector, text)| {
             self.sees(selector, text);
             self.ask(
                 "(({ x, y, width, height }) => [x + width / 2, y + height / 2])
-                (document.querySelector('[data-found]').getBoundingClientRect())",
+                (found.getBoundingClientRect())",
             )
         });
         for (kind, at) in [("mousePressed", &from), ("mouseMoved", &to), ("mouseReleased", &to)] {
@@ -315,6 +320,14 @@ impl Page {
         self.wait("an idle page", || is_idle().then_some(()));
     }
 
+    /// Also waits for the page that a new stream sends at once, which undoes what a test has moved.
+    #[track_caller]
+    fn stand_still(&self) {
+        self.settle();
+        let has_heard = || self.ask("hand.heard > 0 && hand.heard === hand.streams") == true;
+        self.wait("the stream's first page", || has_heard().then_some(()));
+    }
+
     /// Requires that axe-core finds nothing in light or dark, and that nothing runs off the side.
     #[track_caller]
     pub fn audit(&self) {
@@ -357,9 +370,9 @@ impl Page {
         // An update can replace the element between finding it and acting on it.
         self.wait(&format!("a usable {selector} with {text:?}"), || {
             self.find(selector, text)?;
-            self.ask("document.querySelector('[data-found]')?.scrollIntoView({ block: 'center' })");
-            let element =
-                self.runtime.block_on(self.client.find(Locator::Css("[data-found]"))).ok()?;
+            let found = self.ask("(window.found?.scrollIntoView({ block: 'center' }), window.found?.isConnected && found)");
+            let id = found.as_object()?.values().next()?.as_str()?.to_owned();
+            let element = Element::from_element_id(self.client.clone(), id.into());
             self.runtime.block_on(act(element)).ok()
         });
     }

@@ -126,7 +126,7 @@ fn a_row_moves_by_a_drag_or_by_the_keys() {
     has_order(&page, &["Rook", "Wren", "Vex", "Ogre", "Mira"]);
 
     page.sees("[data-grip]", "Vex");
-    page.ask("document.querySelector('[data-found]').focus()");
+    page.ask("found.focus()");
     page.press(&format!("{0}{0}", Key::Down));
     page.sees("#toasts", "Enter puts Vex after Mira");
     page.press(&Key::Enter.to_string());
