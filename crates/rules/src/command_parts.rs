@@ -5,6 +5,11 @@ use crate::command::{Command, Holder, Options};
 use crate::words::{Edition, Id, TableRule};
 
 impl Command {
+    /// A [`Batch`](Self::Batch), whose label is cut to the length of a name.
+    pub fn batch(label: &str, commands: Vec<Self>) -> Self {
+        Self::Batch { label: label.chars().take(crate::limits::NAME).collect(), commands }
+    }
+
     /// Sets every table rule that has a printed value to that value, or else back to its default.
     pub fn as_printed(on: bool) -> Self {
         Self::as_printed_in(Edition::default(), on)

@@ -147,6 +147,11 @@ impl Words {
         self.plain.len() < before
     }
 
+    /// Whether any word is left that is not known to be a name.
+    pub(crate) fn may_hold_a_flag(&self) -> bool {
+        self.plain.iter().any(|word| !word.is_name)
+    }
+
     /// Takes the last word if it is this flag, and more than `after` words stand before it.
     pub(crate) fn last_flag(&mut self, flag: &str, after: usize) -> bool {
         let is_flag = |word: &List| {

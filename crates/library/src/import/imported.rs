@@ -158,7 +158,7 @@ impl<'a> Imported<'a> {
             tries += 1;
             let number =
                 if tries < 8 { tries } else { tries + self.namesakes[&(kind, first.clone())] };
-            rename(&mut entry, format!("{name} ({})", number + 1).into());
+            entry.set_name(format!("{name} ({})", number + 1).into());
         }
         let id = entry.id();
         if id != first {
@@ -391,21 +391,6 @@ fn listed(problems: &[Problem]) -> String {
     let each =
         problems.iter().take(3).map(|it| format!("{} {}", it.field, it.message).trim().to_owned());
     each.collect::<Vec<_>>().join("; ")
-}
-
-fn rename(entry: &mut Entry, name: Name) {
-    *match entry {
-        Entry::Creature(it) => &mut Arc::make_mut(it).name,
-        Entry::Spell(it) => &mut Arc::make_mut(it).name,
-        Entry::Item(it) => &mut Arc::make_mut(it).name,
-        Entry::Class(it) => &mut Arc::make_mut(it).name,
-        Entry::Subclass(it) => &mut Arc::make_mut(it).name,
-        Entry::Race(it) => &mut Arc::make_mut(it).name,
-        Entry::Background(it) => &mut Arc::make_mut(it).name,
-        Entry::Feature(it) | Entry::Condition(it) => &mut Arc::make_mut(it).name,
-        Entry::Encounter(it) => &mut Arc::make_mut(it).name,
-        _ => return,
-    } = name;
 }
 
 /// Adds one creature to an encounter, in a band with those like it.

@@ -93,7 +93,7 @@ fn permit_one(view: &View, command: &mut Command, new: &[Id]) -> Result<(), Deni
             *command = match seen.len() {
                 0 => return Err(Denial::Barred(format!("there is no chip {name:.100} to remove"))),
                 1 => seen.remove(0),
-                _ => Command::Batch { label: format!("End {name:.90}").into(), commands: seen },
+                _ => Command::batch(&format!("End {name}"), seen),
             };
             Ok(())
         }

@@ -23,7 +23,7 @@ pub struct Snapshot {
     pub(super) undo: Option<String>,
     pub(super) redo: Option<String>,
     pub(super) trouble: Option<Trouble>,
-    pub(super) recent: Recent,
+    pub(super) recent: Arc<Recent>,
     pub(super) tally: Tally,
     pub(super) authors: Authors,
     pub(super) settings: Arc<Settings>,

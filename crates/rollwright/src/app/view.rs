@@ -1,6 +1,6 @@
 //! The table as one seat may know it: all that its pages, its JSON and its commands are read from.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use rollwright_rules::content::{Library, Shelves};
 use rollwright_rules::dice::Face;
@@ -11,6 +11,8 @@ use rollwright_script::{Context, Line};
 use super::made_for::turn_stamp;
 use super::{Snapshot, Trouble};
 use crate::store::{LogEntry, Passage};
+
+type Lazy<T> = LazyLock<T, Box<dyn FnOnce() -> T + Send>>;
 
 /// One moment of the game, with nothing in it that its viewer may not know.
 #[non_exhaustive]
@@ -27,8 +29,9 @@ pub struct View {
     pub campaign_stamp: String,
     /// Stands for the present turn or, outside a fight, for the time.
     pub turn_stamp: String,
-    /// The passages of each of the last commands, oldest first.
-    pub log: Vec<Vec<Passage>>,
+    /// The passages of each of the last commands, oldest first. A view that only reads a command
+    /// never cuts them.
+    pub log: Lazy<Vec<Vec<Passage>>>,
     /// What has happened so far in each command that waits.
     pub pending: Vec<Arc<[Line]>>,
     /// The faces of the last command that rolled any.
@@ -51,11 +54,11 @@ impl View {
     /// `table` is the viewer's.
     pub(super) fn new(snapshot: &Snapshot, viewer: Viewer, table: Arc<Table>) -> Self {
         let (paused, for_gm) = (snapshot.paused.as_ref(), viewer.is_gm().then_some(snapshot));
-        let entries = snapshot.recent.entries(&viewer);
+        let entries = snapshot.recent.told_to(&viewer);
         let waiting = paused.into_iter().flat_map(Paused::all);
         let pending: Vec<_> =
             waiting.filter_map(|paused| LogEntry::of(&paused.played, &viewer)).collect();
-        let newest_first = pending.iter().chain(entries.iter().rev());
+        let newest_first = pending.iter().chain(entries.values().rev());
         let mut dice = newest_first.map(|entry| faces(&viewer, &entry.events));
         let turn_stamp = turn_stamp(&viewer, &table);
         let questions = paused.iter().flat_map(|paused| viewer.questions(paused)).map(|question| {
@@ -67,12 +70,13 @@ impl View {
             None if table.rule(TableRule::PlayersKeepSheets) => snapshot.undo_of(&viewer).unzip(),
             None => (None, None),
         };
+        let (recent, reader) = (Arc::clone(&snapshot.recent), viewer.clone());
         Self {
             library: Arc::clone(&snapshot.library),
             campaign: snapshot.campaign.clone(),
             campaign_stamp: snapshot.campaign_stamp.clone(),
             dice: dice.find(|faces| !faces.is_empty()).unwrap_or_default(),
-            log: snapshot.recent.passages(&viewer),
+            log: LazyLock::new(Box::new(move || recent.passages(&reader))),
             pending: pending.into_iter().rev().map(|entry| entry.lines).collect(),
             questions: questions.collect(),
             awaited: paused.map(|paused| viewer.awaited(paused)).unwrap_or_default(),

@@ -104,7 +104,7 @@ impl Writer {
     pub(super) fn snapshot(&mut self) -> Arc<Snapshot> {
         self.news = false;
         let (paused, settings) = (self.campaign.paused(), self.folder.settings());
-        let recent = self.campaign.journal().recent().clone();
+        let recent = Arc::new(self.campaign.journal().recent().clone());
         Arc::new(Snapshot {
             library: Arc::clone(self.campaign.library()),
             table: Arc::new(self.campaign.table().clone()),

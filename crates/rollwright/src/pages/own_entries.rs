@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 use rollwright_rules::content::{Entry, Kind, Pool, Recovery, Shelves};
 use rollwright_rules::words::Id;
-use rollwright_rules::{Command, Edit, limits};
+use rollwright_rules::{Command, Edit};
 
 use super::reply::FormReply;
 
@@ -42,7 +42,7 @@ pub(super) fn find_or_make(
 /// A command under a label, after the entry that it needs, if there is one.
 pub(super) fn batch(label: &str, new: Option<Entry>, command: Command) -> Command {
     let commands = new.map(Command::SaveEntry).into_iter().chain([command]).collect();
-    Command::Batch { label: label.chars().take(limits::NAME).collect(), commands }
+    Command::batch(label, commands)
 }
 
 /// One that holds nothing is taken away.

@@ -77,7 +77,7 @@ impl Ledger {
             .optional()?;
         let Some((status, step)) = found else { return Ok(None) };
         let entry = match step {
-            Some(step) => Recent::only(&self.db, step)?.entries(viewer).pop(),
+            Some(step) => Recent::only(&self.db, step)?.told_to(viewer).get(&step).cloned(),
             None => None,
         };
         Ok(Some((from_str(&status)?, entry)))

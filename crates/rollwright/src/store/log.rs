@@ -60,21 +60,17 @@ pub struct Recent {
 }
 
 impl Recent {
-    /// The last entries for a viewer, oldest first.
-    pub fn entries(&self, viewer: &Viewer) -> Vec<LogEntry> {
-        self.told_to(viewer).into_values().collect()
-    }
-
-    /// The same, each in its passages.
+    /// The last entries for a viewer, oldest first, each in its passages.
     pub fn passages(&self, viewer: &Viewer) -> Vec<Vec<Passage>> {
         let amends = self.amends.iter().map(|(step, entry)| (*step, &*entry.lines)).collect();
-        let entries = self.told_to(viewer).into_iter().map(|(step, entry)| (step, entry.lines));
+        let told = self.told_to(viewer);
+        let entries = told.iter().map(|(step, entry)| (*step, Arc::clone(&entry.lines)));
         amends::cut(entries, &amends, self.head, viewer.is_gm())
     }
 
     /// The last step that a viewer was told of.
     pub fn last_told_to(&self, viewer: &Viewer) -> Option<i64> {
-        self.told_to(viewer).into_keys().next_back()
+        self.told_to(viewer).keys().next_back().copied()
     }
 
     /// The GM's lines of the last step.
@@ -92,18 +88,20 @@ impl Recent {
         Ok(())
     }
 
-    fn told_to(&self, viewer: &Viewer) -> Tail<Arc<[Line]>> {
+    /// The last entries for a viewer, by step.
+    pub fn told_to(&self, viewer: &Viewer) -> Cow<'_, Tail<Arc<[Line]>>> {
         if viewer.is_gm() {
-            return self.gm.clone();
+            return Cow::Borrowed(&self.gm);
         }
-        let mut all = self.players.clone();
+        let mut all = Cow::Borrowed(&self.players);
         for (step, LogEntry { lines, events }) in &self.own {
             let lines = lines.told_to(viewer);
             if !lines.is_empty() {
-                all.insert(*step, LogEntry { lines: lines.into(), events: Arc::clone(events) });
+                let entry = LogEntry { lines: lines.into(), events: Arc::clone(events) };
+                all.to_mut().insert(*step, entry);
+                trim(all.to_mut());
             }
         }
-        trim(&mut all);
         all
     }
 

@@ -153,14 +153,14 @@ words! {
         DecoyHit = "decoy-hit" "when an attack hits its decoy",
         /// The holder has dealt damage to the other, who is someone else.
         Hurts = "hurts" "after it damages another",
-/// The holder's attack has missed the other.
-Misses = "misses" "after it misses",
-/// The other's attack has missed the holder.
-Missed = "missed" "after an attack misses it",
-/// The holder has made the other roll a saving throw.
-ForcesSave = "forces-save" "after it forces a save",
-/// The save or check of an ally, the other, would fail.
-AllyFails = "ally-fails" "when an ally would fail a save or a check",
+        /// The holder's attack has missed the other.
+        Misses = "misses" "after it misses",
+        /// The other's attack has missed the holder.
+        Missed = "missed" "after an attack misses it",
+        /// The holder has made the other roll a saving throw.
+        ForcesSave = "forces-save" "after it forces a save",
+        /// The save or check of an ally, the other, would fail.
+        AllyFails = "ally-fails" "when an ally would fail a save or a check",
     }
 }
 

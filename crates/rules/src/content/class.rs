@@ -75,8 +75,8 @@ words! {
         Third = "third" "Third caster",
         /// A few slots of one level that come back on a short rest.
         Pact = "pact" "Pact magic",
-/// A half caster with slots from the first level, which rounds up in a multiclass too.
-HalfUp = "half-up" "Half caster from level 1",
+        /// A half caster with slots from the first level, which rounds up in a multiclass too.
+        HalfUp = "half-up" "Half caster from level 1",
     }
 }
 
@@ -184,8 +184,8 @@ words! {
         Cantrips = "cantrips" "Cantrips",
         /// Spells on top of those that the class knows.
         Spells = "spells" "Spells",
-/// Kinds of weapon whose mastery property can be used.
-Masteries = "masteries" "Weapon masteries",
+        /// Kinds of weapon whose mastery property can be used.
+        Masteries = "masteries" "Weapon masteries",
     }
 }
 

@@ -168,10 +168,10 @@ words! {
         Metamagic = "metamagic" "Metamagic",
         /// Any other option of a class or a race, such as a pact boon or a draconic ancestry.
         Pick = "pick" "Option",
-Origin = "origin" "Origin feat",
-Boon = "boon" "Epic boon",
-/// What a weapon does for those who have mastered it.
-Mastery = "mastery" "Mastery property",
+        Origin = "origin" "Origin feat",
+        Boon = "boon" "Epic boon",
+        /// What a weapon does for those who have mastered it.
+        Mastery = "mastery" "Mastery property",
     }
 }
 

@@ -20,7 +20,7 @@ words! {
         Feature = "feature" "Feature",
         Condition = "condition" "Condition",
         Encounter = "encounter" "Encounter",
-Background = "background" "Background",
+        Background = "background" "Background",
     }
 }
 
@@ -75,6 +75,26 @@ impl Entry {
     /// One line on what it is.
     pub fn summary(&self) -> &str {
         self.heading().3
+    }
+
+    /// Gives it another name. What refers to it by the old one is left as it is.
+    pub fn set_name(&mut self, name: Name) {
+        *self.heading_mut().0 = name;
+    }
+
+    /// The name and the summary.
+    pub(super) fn heading_mut(&mut self) -> (&mut Name, &mut String) {
+        macro_rules! of {
+            ($($variant:ident)+) => {
+                match self {
+                    $(Self::$variant(it) => {
+                        let it = Arc::make_mut(it);
+                        (&mut it.name, &mut it.summary)
+                    })+
+                }
+            };
+        }
+        of!(Creature Spell Item Class Subclass Race Feature Condition Background Encounter)
     }
 
     fn heading(&self) -> (Kind, &Name, &[Name], &str) {

@@ -40,8 +40,8 @@ words! {
         Hp = "hp" "hit points",
         /// The hit point maximum.
         Maximum = "maximum" "hit point maximum",
-/// In a chip's trigger or action, the first of its `tallies`, or what it `rolls`.
-Tally = "tally" "count",
+        /// In a chip's trigger or action, the first of its `tallies`, or what it `rolls`.
+        Tally = "tally" "count",
     }
 }
 

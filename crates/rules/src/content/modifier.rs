@@ -94,8 +94,8 @@ words! {
         Lingers = "lingers" "may rise again from 0 hit points",
         /// Fails the guard `seen`, without being invisible.
         Unseen = "unseen" "can't be seen",
-/// Has the numbers of its stat block's `lair`.
-InLair = "in-lair" "is in its lair",
+        /// Has the numbers of its stat block's `lair`.
+        InLair = "in-lair" "is in its lair",
     }
 }
 

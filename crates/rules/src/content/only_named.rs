@@ -1,7 +1,5 @@
 //! What a table brings from a book that the library lacks, and keeps by its name.
 
-use std::sync::Arc;
-
 use super::{
     Background, Effect, Entry, Group, Item, Kind, Race, Shelves, Spell, Step, Subclass, Targets,
 };
@@ -45,17 +43,7 @@ impl Entry {
     /// The same entry with another summary.
     #[must_use]
     pub fn with_summary(mut self, text: String) -> Self {
-        *match &mut self {
-            Self::Creature(it) => &mut Arc::make_mut(it).summary,
-            Self::Spell(it) => &mut Arc::make_mut(it).summary,
-            Self::Item(it) => &mut Arc::make_mut(it).summary,
-            Self::Class(it) => &mut Arc::make_mut(it).summary,
-            Self::Subclass(it) => &mut Arc::make_mut(it).summary,
-            Self::Race(it) => &mut Arc::make_mut(it).summary,
-            Self::Background(it) => &mut Arc::make_mut(it).summary,
-            Self::Feature(it) | Self::Condition(it) => &mut Arc::make_mut(it).summary,
-            Self::Encounter(it) => &mut Arc::make_mut(it).summary,
-        } = text;
+        *self.heading_mut().1 = text;
         self
     }
 

@@ -166,10 +166,10 @@ words! {
         Survive = "survive" "leaves it at 1 hit point",
         /// As `reroll`, but with the test's advantage or disadvantage.
         Retry = "retry" "makes the whole roll again",
-/// In `sees-cast`: the spell comes to nothing, and its slot is not spent.
-Foil = "foil" "stops the spell, which keeps its slot",
-/// Whoever acts and the target trade places in the order.
-SwapInitiative = "swap-initiative" "swaps initiative with the target",
+        /// In `sees-cast`: the spell comes to nothing, and its slot is not spent.
+        Foil = "foil" "stops the spell, which keeps its slot",
+        /// Whoever acts and the target trade places in the order.
+        SwapInitiative = "swap-initiative" "swaps initiative with the target",
     }
 }
 

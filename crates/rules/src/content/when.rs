@@ -80,15 +80,15 @@ words! {
         InFight = "in-fight" "in a fight",
         /// The roll already adds the proficiency bonus twice.
         Expertise = "expertise" "with expertise",
-Verbal = "verbal" "spoken",
-/// The hit has dealt damage.
-Hurt = "hurt" "dealing damage",
-/// A melee hit allows the second attack of Cleave.
-Cleaves = "cleaves" "able to cleave",
-/// As the off-hand attack, it is part of the Attack action.
-Nicks = "nicks" "part of the Attack action in the off hand",
-/// With no die to roll, the weapon adds no ability modifier to its damage.
-Fixed = "fixed" "of fixed damage",
+        Verbal = "verbal" "spoken",
+        /// The hit has dealt damage.
+        Hurt = "hurt" "dealing damage",
+        /// A melee hit allows the second attack of Cleave.
+        Cleaves = "cleaves" "able to cleave",
+        /// As the off-hand attack, it is part of the Attack action.
+        Nicks = "nicks" "part of the Attack action in the off hand",
+        /// With no die to roll, the weapon adds no ability modifier to its damage.
+        Fixed = "fixed" "of fixed damage",
         Heavy = "heavy" "with a heavy weapon",
         Light = "light" "with a light weapon",
         Reach = "reach" "with a reach weapon",

@@ -21,6 +21,9 @@ pub struct Id(SmolStr);
 impl Id {
     /// The id of a name. The id of an id is itself.
     pub fn new(name: &str) -> Self {
+        if is_id(name) {
+            return Self(name.into());
+        }
         if is_simple(name) {
             return Self(letters(name).collect());
         }
@@ -39,7 +42,11 @@ impl Id {
 
     /// Whether this is the id of `name`.
     pub fn is_of(&self, name: &str) -> bool {
-        if is_simple(name) { self.0.chars().eq(letters(name)) } else { *self == Self::new(name) }
+        match name {
+            _ if is_id(name) => self.0 == name,
+            _ if is_simple(name) => self.0.chars().eq(letters(name)),
+            _ => *self == Self::new(name),
+        }
     }
 
     /// The id as text.
@@ -71,6 +78,14 @@ impl Id {
         }
         title.finish()
     }
+}
+
+/// Whether a name is its own id, as those in content and commands mostly are.
+fn is_id(name: &str) -> bool {
+    let is_word = |word: &[u8]| {
+        !word.is_empty() && word.iter().all(|it| it.is_ascii_lowercase() || it.is_ascii_digit())
+    };
+    name.as_bytes().split(|byte| *byte == b'-').all(is_word)
 }
 
 /// Whether [`letters`] alone gives a name's id, as it does for nearly all.

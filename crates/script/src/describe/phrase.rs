@@ -1,6 +1,6 @@
 //! Joining words into lists and sentences.
 
-use std::fmt::Display;
+use std::fmt::{Display, Write};
 
 use rollwright_rules::words::{Condition, Id, Skill, Word};
 
@@ -15,7 +15,16 @@ fn parts(items: impl IntoIterator<Item = impl Display>) -> Vec<String> {
 
 /// The items that are not empty, with `glue` between them.
 pub(super) fn join(items: impl IntoIterator<Item = impl Display>, glue: &str) -> String {
-    parts(items).join(glue)
+    let mut text = String::new();
+    for item in items {
+        let end = text.len();
+        text += if end > 0 { glue } else { "" };
+        let start = text.len();
+        if write!(text, "{item}").is_err() || text.len() == start {
+            text.truncate(end);
+        }
+    }
+    text
 }
 
 fn list(items: impl IntoIterator<Item = impl Display>, word: &str) -> String {
@@ -55,7 +64,7 @@ pub(super) fn maybe<T>(value: Option<T>, say: impl FnOnce(T) -> String) -> Strin
 /// `text` with a capital first letter.
 pub(super) fn capital(text: &str) -> String {
     let mut letters = text.chars();
-    maybe(letters.next(), |first| first.to_uppercase().chain(letters).collect())
+    maybe(letters.next(), |first| format!("{}{}", first.to_uppercase(), letters.as_str()))
 }
 
 /// `text` with a capital and a full stop.

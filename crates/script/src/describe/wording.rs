@@ -69,10 +69,12 @@ impl<'a> Wording<'a> {
 
     /// The name of each of these chips, actions or spells.
     pub fn titles(self, ids: &[Id]) -> Vec<String> {
+        // Most are no entry at all, which is not worth reading another edition to learn.
+        let own = Self { shelves: self.shelves.without_others(), ..self };
         let kind_of = |id| {
             let mut kinds = [Kind::Spell, Kind::Condition].into_iter();
-            kinds.find(|kind| self.shelves.entry(*kind, id).is_some()).unwrap_or(Kind::Feature)
+            kinds.find(|kind| own.shelves.entry(*kind, id).is_some()).unwrap_or(Kind::Feature)
         };
-        ids.iter().map(|id| self.name(kind_of(id), id)).collect()
+        ids.iter().map(|id| own.name(kind_of(id), id)).collect()
     }
 }

@@ -161,7 +161,7 @@ fn ticks(words: &mut Words, context: &Context<'_>) -> Vec<Id> {
         .iter()
         .flat_map(|(_, list)| list.items().map(Id::new))
         .collect();
-    if words.plain_count() > 0 {
+    if words.may_hold_a_flag() {
         let own = |it: &Combatant| {
             [Tag::Attack, Tag::Spell, Tag::Save, Tag::Check].map(|kind| it.ticks(kind))
         };

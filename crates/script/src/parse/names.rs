@@ -8,7 +8,7 @@ use rollwright_rules::words::Id;
 use super::context::Context;
 use crate::words::List;
 use crate::{Verb, Words};
-use rollwright_rules::Combatant;
+use rollwright_rules::{Combatant, Move};
 
 /// Words that give way even to the start of a name, as they did before they were words.
 const YIELDING: [&str; 7] = ["hit", "crit", "miss", "saved", "failed", "magical", "group"];
@@ -24,11 +24,10 @@ pub(super) fn keep(verb: &Verb, words: &mut Words, context: &Context<'_>) {
         "attack" => words.keep_name(2, |word| {
             let id = Id::new(&word.text());
             let has = |one: &Combatant| {
-                one.granted_moves()
-                    .chain(one.profile().moves.iter().cloned())
-                    .any(|it| it.is_attack() && it.answers_to(&id))
+                let fits = |it: &Move| it.is_attack() && it.answers_to(&id);
+                one.profile().moves.iter().any(fits) || one.granted_moves().any(|it| fits(&it))
             };
-            is_entry(Kind::Item, &word.text()) || context.seen().any(has)
+            context.seen().any(has) || is_entry(Kind::Item, &word.text())
         }),
         "cast" | "use" => {
             words.keep_name(2, |word| context.is_combatant(word) || starts_name(word))

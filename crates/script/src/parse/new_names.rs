@@ -2,7 +2,7 @@
 
 use rollwright_rules::content::{Entry, Kind, Subclass};
 use rollwright_rules::words::{Id, Name};
-use rollwright_rules::{ClassLevel, Command, limits};
+use rollwright_rules::{ClassLevel, Command};
 
 use super::Context;
 use crate::Error;
@@ -79,7 +79,7 @@ impl<'a> NewNames<'a> {
             return command;
         }
         let commands = self.made.into_iter().map(Command::SaveEntry).chain([command]).collect();
-        Command::Batch { label: label.chars().take(limits::NAME).collect(), commands }
+        Command::batch(&label, commands)
     }
 }
 

@@ -181,7 +181,7 @@ pub fn parse_band(said: &str, context: &Context<'_>) -> Result<Band, Error> {
 
 fn class_level(text: &str, context: &Context<'_>) -> Result<ClassLevel, Error> {
     let (class, level) = (text.rsplit_once(':'))
-        .filter(|_| context.id(Kind::Class, text).is_err() || text.ends_with(char::is_numeric))
+        .filter(|_| text.ends_with(char::is_numeric) || context.id(Kind::Class, text).is_err())
         .unwrap_or((text, "1"));
     Ok(ClassLevel::new(context.id(Kind::Class, class)?, number("a level", level)?))
 }

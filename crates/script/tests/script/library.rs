@@ -1,9 +1,13 @@
 //! The built-in library as a whole: that each edition stands by itself, how much of it is automatic,
 //! and the counts that the manual gives.
 
+use std::sync::{Arc, LazyLock};
+
 use rollwright_library::{builtin, rule_text};
+use rollwright_rules::Session;
 use rollwright_rules::content::{Automation, Effect, Group, Kind, Library, Shelves, Spell};
 use rollwright_rules::words::{Condition, Edition, Word};
+use rollwright_script::{Context, Statement, describe, parse};
 
 fn shelves(edition: Edition) -> Shelves<'static> {
     builtin().shelves().in_campaign(edition).without_others()
@@ -102,5 +106,30 @@ fn every_spell_feature_and_condition_has_a_text_until_it_is_changed() {
         let mut changed = Spell::clone(shelves.get(&"fireball".into()).expect("a spell"));
         changed.level = 2;
         assert_eq!(rule_text::of_spell(&changed, shelves), None);
+    }
+}
+
+/// Reading an edition is most of a start, so a table that does not mix them reads one.
+#[test]
+fn a_2014_table_never_reads_the_2024_entries() {
+    static UNREAD: LazyLock<Library> = LazyLock::new(|| panic!("the 2024 entries were read"));
+    let library: Library = builtin().entries().cloned().collect();
+    let library = Arc::new(library.with_edition(Edition::Of2024, &UNREAD));
+    for entry in library.entries() {
+        describe::entry(entry, library.shelves());
+    }
+    let mut session = Session::new(Arc::clone(&library));
+    for line in [
+        "example",
+        "character Fern druid:5 spells=moonbeam",
+        "encounter the-toll-bridge",
+        "add wolf",
+        "fight start",
+        "attack Wolf Rook bite free",
+        "cast Wren fireball Wolf free",
+    ] {
+        let context = Context::new(session.table(), session.shelves());
+        let Ok(Statement::Request(request)) = parse(line, &context) else { panic!("{line}") };
+        session.submit(request, &mut |_| Some(2)).unwrap();
     }
 }

@@ -23,12 +23,12 @@ pub(super) fn url(visit: &Visit, verb: &str, with: &str) -> String {
 /// The dialog, if the query asks for one.
 pub(super) fn render(visit: &Visit, query: &Fields) -> Option<Markup> {
     let (verb, with) = (field(query, "call"), field(query, "with"));
-    let check: Check = with.parse().ok().filter(|_| visit.is_gm())?;
     let save = match verb {
         "save" => Some(with.parse::<Ability>().ok()?),
         "check" => None,
         _ => return None,
     };
+    let check: Check = with.parse().ok().filter(|_| visit.is_gm())?;
     let has_flag = |flag: &str| query.iter().any(|(name, value)| name == "flag" && value == flag);
     let modes = [("adv", Mode::Advantage), ("dis", Mode::Disadvantage), ("normal", Mode::Normal)];
     let (dc, mut options) = (field(query, "dc").parse().ok(), Options::default());

@@ -109,9 +109,9 @@ impl Saving<'_> {
         if commands.is_empty() {
             return self.saving(entry);
         }
-        let label = format!("Save {:.90}", entry.name()).into();
+        let label = format!("Save {}", entry.name());
         commands.push(self.saving(entry));
-        Command::Batch { label, commands }
+        Command::batch(&label, commands)
     }
 
     /// Homebrew that was given a new name takes it along wherever it is named.

@@ -1,7 +1,7 @@
 //! One thing that a combatant can do, as a button with its numbers.
 
 use maud::{Markup, html};
-use rollwright_rules::content::{Action, Cost, Deed, Guarded, Item, ItemType, Step, Tag};
+use rollwright_rules::content::{Action, Cost, Deed, Group, Guarded, Item, ItemType, Step, Tag};
 use rollwright_rules::words::{Id, Name, Property};
 use rollwright_rules::{
     Combatant, DamageRoll, KnownSpell, Move, Options, Preview, Prompt, Purpose, Refusal, SpellCost,
@@ -38,8 +38,13 @@ impl MoveButton {
     pub(in crate::pages) fn of_move(visit: &Visit, it: &Combatant, action: &Move) -> Self {
         let verb = if is_swing(action) { Verb::Attack } else { Verb::Use };
         let mut offer = Self::new(visit, it, verb, &action.id, &action.name, action.cost);
-        (offer.uses, offer.summary) =
-            (it.uses_of(action), describe::action(action.action(), visit.shelves_of(it)));
+        offer.uses = it.uses_of(action);
+        offer.summary = match &action.effect {
+            common if common.group == Group::Standard && !common.summary.is_empty() => {
+                common.summary.clone()
+            }
+            _ => describe::action(action.action(), visit.shelves_of(it)),
+        };
         offer.mastery = action.arms.as_ref().and_then(|it| Some(it.mastery.as_ref()?.name.clone()));
         // What it comes to depends on what is spent.
         if action.action().spend.as_ref().is_some_and(|spend| spend.any) {

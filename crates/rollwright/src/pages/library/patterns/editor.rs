@@ -7,7 +7,7 @@ use maud::{Markup, html};
 use rollwright_library::patterns::{self, Filled, Pattern, Values};
 use rollwright_rules::content::{Entry, Kind, Problem, Shelves};
 use rollwright_rules::words::{Id, Word};
-use rollwright_rules::{Combatant, Command, Key, limits};
+use rollwright_rules::{Combatant, Command, Key};
 use rollwright_script::describe;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -168,8 +168,7 @@ impl<'a> Editor<'a> {
         {
             let commands = vec![command, giving];
             let label = format!("{}: add {}", it.name, entry.name());
-            command =
-                Command::Batch { label: label.chars().take(limits::NAME).collect(), commands };
+            command = Command::batch(&label, commands);
             let sheet = Key::Combatant(it.id);
             made_for = Some(MadeFor::version(sheet.clone(), visit.version_of(&sheet)));
         }
