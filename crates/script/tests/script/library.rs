@@ -123,10 +123,10 @@ fn a_2014_table_never_reads_the_2024_entries() {
         "example",
         "character Fern druid:5 spells=moonbeam",
         "encounter the-toll-bridge",
-        "add wolf",
+        "add owlbear",
         "fight start",
-        "attack Wolf Rook bite free",
-        "cast Wren fireball Wolf free",
+        "attack Owlbear Rook beak free",
+        "cast Wren fireball Owlbear free",
     ] {
         let context = Context::new(session.table(), session.shelves());
         let Ok(Statement::Request(request)) = parse(line, &context) else { panic!("{line}") };
