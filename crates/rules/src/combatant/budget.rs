@@ -1,7 +1,5 @@
 //! What a combatant has spent of its turn.
 
-use std::mem::take;
-
 use serde::{Deserialize, Serialize};
 
 use super::CombatantId;
@@ -67,23 +65,109 @@ impl Budget {
         self.once.iter().any(|used| used.as_str() == mark)
     }
 
-    /// Starts a turn. The lists keep their room, since this runs on every turn of a forecast.
-    #[inline(always)]
-    pub(crate) fn renew(&mut self) {
-        let Self { mut swings, mut once, mut recharges, was_hurt, .. } = take(self);
-        swings.clear();
-        once.clear();
-        recharges.clear();
-        (self.swings, self.once, self.recharges, self.has_acted) = (swings, once, recharges, true);
-        self.was_hurt = was_hurt;
+    /// Whether the start of anyone's turn would give it something back.
+    #[inline]
+    pub(crate) fn has_marks(&self) -> bool {
+        !self.once.is_empty() || self.cleaves.is_some()
     }
 
+    /// Starts a turn.
+    #[inline(always)]
+    pub(crate) fn renew(&mut self) {
+        self.spend_as(&Self { has_acted: true, ..Self::default() });
+    }
+
+    /// Becomes a copy.
     pub(crate) fn reset_to(&mut self, other: &Self) {
-        if *other == Self::default() {
-            self.renew();
-            (self.has_acted, self.was_hurt) = (false, false);
-        } else {
-            self.clone_from(other);
+        self.spend_as(other);
+        self.was_hurt = other.was_hurt;
+    }
+
+    /// Copies all but `was_hurt`. The lists keep their room, since this runs on every turn of a forecast.
+    #[inline(always)]
+    pub(crate) fn spend_as(&mut self, other: &Self) {
+        #[inline(always)]
+        fn copy<T: Clone>(own: &mut Vec<T>, other: &[T]) {
+            if !own.is_empty() {
+                own.clear();
+            }
+            for item in other {
+                own.push(item.clone());
+            }
         }
+        let Self { swings, light_weapons, once, recharges, cleaves, .. } = other;
+        (self.actions, self.extra_actions, self.legendary) =
+            (other.actions, other.extra_actions, other.legendary);
+        [
+            self.bonus_action,
+            self.reaction,
+            self.extra_swing,
+            self.attacked,
+            self.attacked_lightly,
+            self.bonus_spell,
+            self.levelled_spell,
+            self.death_save,
+            self.has_acted,
+        ] = other.flags();
+        self.attacked_with = other.attacked_with;
+        if self.cleaves.is_some() || cleaves.is_some() {
+            self.cleaves.clone_from(cleaves);
+        }
+        copy(&mut self.swings, swings);
+        copy(&mut self.light_weapons, light_weapons);
+        copy(&mut self.once, once);
+        copy(&mut self.recharges, recharges);
+    }
+
+    /// Whether the two are equal in all but `was_hurt`.
+    #[inline(always)]
+    pub(crate) fn has_spent_as(&self, other: &Self) -> bool {
+        let lists = |it: &Self| it.light_weapons.len() + it.once.len() + it.recharges.len();
+        (self.actions, self.extra_actions, self.legendary)
+            == (other.actions, other.extra_actions, other.legendary)
+            && self.flags() == other.flags()
+            && self.attacked_with == other.attacked_with
+            && self.swings == other.swings
+            && self.cleaves == other.cleaves
+            && (lists(self) + lists(other) == 0
+                || (&self.light_weapons, &self.once, &self.recharges)
+                    == (&other.light_weapons, &other.once, &other.recharges))
+    }
+
+    /// Names every field, so that a new one does not compile until the two above have it.
+    #[inline(always)]
+    fn flags(&self) -> [bool; 9] {
+        let Self {
+            bonus_action,
+            reaction,
+            extra_swing,
+            attacked,
+            attacked_lightly,
+            bonus_spell,
+            levelled_spell,
+            death_save,
+            has_acted,
+            actions: _,
+            extra_actions: _,
+            legendary: _,
+            attacked_with: _,
+            cleaves: _,
+            swings: _,
+            light_weapons: _,
+            once: _,
+            recharges: _,
+            was_hurt: _,
+        } = *self;
+        [
+            bonus_action,
+            reaction,
+            extra_swing,
+            attacked,
+            attacked_lightly,
+            bonus_spell,
+            levelled_spell,
+            death_save,
+            has_acted,
+        ]
     }
 }

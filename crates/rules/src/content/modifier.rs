@@ -223,6 +223,20 @@ pub enum Modifier {
 }
 
 impl Modifier {
+    /// The formula in it, if it has one.
+    pub(crate) fn formula(&self) -> Option<&Formula> {
+        match self {
+            Self::Ac(it) | Self::BaseAc(it) | Self::Speed(it) | Self::MaxHp(it) => Some(it),
+            Self::Toughness(it) | Self::CritDice(it) | Self::Swings(it) => Some(it),
+            Self::Healing(it) | Self::SetD20(it) | Self::SpellDamage(it) => Some(it),
+            Self::Damage(it) | Self::DamageTaken(it) | Self::AllDamage(it) => Some(it),
+            Self::Bonus(bonus) => Some(&bonus.amount),
+            Self::Wield(wield) => Some(&wield.die),
+            Self::Casting(change) => Some(&change.rerolls),
+            _ => None,
+        }
+    }
+
     pub(crate) fn moves_max_hp(&self) -> bool {
         match self {
             Self::Rule(rules) => rules.contains(Rule::MaxHpHalved),

@@ -140,6 +140,15 @@ impl Combatant {
         self.fold_max_hp(true)
     }
 
+    /// Whether it has more hit points than its maximum, which is rarely worth working out.
+    #[inline]
+    pub(crate) fn is_over_max_hp(&self) -> bool {
+        let is_moved =
+            !self.derived.status.concerns.is_disjoint(Concern::MaxHp | Concern::MaxHpPercent);
+        let base = self.profile().base_hp.min(limits::AMOUNT);
+        self.hp() > 1 && (is_moved || self.hp() > base) && self.hp() > self.max_hp()
+    }
+
     /// Whether it is at half its maximum or less.
     pub fn is_bloodied(&self) -> bool {
         self.hp() <= self.max_hp() / 2

@@ -32,6 +32,30 @@ pub(crate) struct Situation<'a> {
 }
 
 impl Situation<'_> {
+    /// The facts that borrow nothing.
+    pub(crate) fn without_names(self) -> Situation<'static> {
+        let Self { tags, ability, skill, against, damage, amount, school, slot, .. } = self;
+        let (margin, turn, flipped) = (self.margin, self.turn, self.flipped);
+        Situation {
+            tags,
+            ability,
+            skill,
+            against,
+            damage,
+            amount,
+            school,
+            slot,
+            margin,
+            turn,
+            flipped,
+            named: None,
+            weapon: None,
+            class: None,
+            ticks: &[],
+            joined: &[],
+        }
+    }
+
     /// Whether an option names its skill, its ability or a type of its damage.
     fn is_about(&self, option: &Id) -> bool {
         let rolled = self.skill.map(Word::key).into_iter().chain(self.ability.map(Word::key));

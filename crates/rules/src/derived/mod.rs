@@ -12,6 +12,7 @@ mod reach;
 mod scale;
 mod scope;
 mod status;
+mod steady;
 
 pub use breakdown::{Breakdown, Part};
 pub(crate) use conditions::ConditionRules;

@@ -78,7 +78,7 @@ impl Purpose {
     }
 
     /// What it is called.
-    #[inline]
+    #[inline(always)]
     pub fn label(self) -> &'static str {
         match self {
             Self::Attack => "attack roll",

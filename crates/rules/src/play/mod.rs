@@ -14,7 +14,7 @@ use std::ops::Index;
 
 use smallvec::SmallVec;
 
-pub use acting::preview;
+pub use acting::{Aim, KeptAttack, preview};
 pub use prospect::{Blow, Draw, FirstHit, LeftOut, Preview, Prospect, Reprieve, Trial};
 pub(crate) use secrets::Secrets;
 pub use turns::{Prompt, prompts};
@@ -52,22 +52,7 @@ pub(crate) fn execute_keeping(
     command: &Command,
     host: &mut dyn Host,
 ) -> Result<(), Halt> {
-    let mut play = Play {
-        secrets,
-        library,
-        table,
-        listens: host.listens(),
-        host,
-        hurt: SmallVec::new(),
-        leaving: Vec::new(),
-        emptied: Vec::new(),
-        unsettled: false,
-        rolling: rolls::Rolling::default(),
-        heeded: Set::empty(),
-        depth: 0,
-        steps: 0,
-    };
-    play.command(command)
+    Play::new(secrets, library, table, host).command(command)
 }
 
 type Done<T = ()> = Result<T, Halt>;
@@ -96,7 +81,31 @@ struct Play<'a> {
     steps: usize,
 }
 
-impl Play<'_> {
+impl<'a> Play<'a> {
+    #[inline]
+    fn new(
+        secrets: &'a mut Secrets,
+        library: &'a Library,
+        table: &'a mut Table,
+        host: &'a mut dyn Host,
+    ) -> Self {
+        Self {
+            secrets,
+            library,
+            table,
+            listens: host.listens(),
+            host,
+            hurt: SmallVec::new(),
+            leaving: Vec::new(),
+            emptied: Vec::new(),
+            unsettled: false,
+            rolling: rolls::Rolling::default(),
+            heeded: Set::empty(),
+            depth: 0,
+            steps: 0,
+        }
+    }
+
     #[inline(always)]
     fn command(&mut self, command: &Command) -> Done {
         if self.listens { self.naming_unused(command) } else { self.play_command(command) }
@@ -110,6 +119,12 @@ impl Play<'_> {
             Command::Next => self.next_turn()?,
             _ => self.dispatch(command)?,
         }
+        self.conclude()
+    }
+
+    /// What ends every command.
+    #[inline(always)]
+    fn conclude(&mut self) -> Done {
         self.settle()?;
         if !self.emptied.is_empty() {
             self.answer_emptied()?;

@@ -95,6 +95,8 @@ pub struct Profile {
     /// Conditions that its traits impose for good, as an invisible stalker's does.
     pub(crate) conditions: Set<Condition>,
     pub(crate) moments: Set<Moment>,
+    /// Whether one of its moves is a lair action.
+    pub(crate) has_lair: bool,
     pub(crate) condition_rules: ConditionRules,
     /// The standard features that declare ticks.
     pub(crate) common_ticks: Vec<Arc<Effect>>,
@@ -190,6 +192,7 @@ impl Profile {
             profile.add_moves(standard, profile.power(standard.ability, profile.level));
             profile.common_ticks.extend((!standard.ticks.is_empty()).then(|| Arc::clone(standard)));
         }
+        profile.has_lair = profile.moves.iter().any(|it| it.cost == crate::content::Cost::Lair);
         profile
     }
 

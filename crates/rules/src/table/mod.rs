@@ -236,13 +236,17 @@ impl Table {
         self.issued = self.issued.max(highest);
     }
 
+    #[inline]
+    pub(crate) fn is_first_round(&self) -> bool {
+        self.fight().is_some_and(|fight| fight.round == 1)
+    }
+
     /// The facts that hold for anything done now.
     #[inline]
     pub(crate) fn situation(&self) -> Situation<'static> {
-        let first = self.fight().is_some_and(|fight| fight.round == 1);
         Situation {
             turn: self.fight().and_then(Fight::active).map(|place| place.who),
-            tags: if first { Set::only(Tag::FirstRound) } else { Set::empty() },
+            tags: if self.is_first_round() { Set::only(Tag::FirstRound) } else { Set::empty() },
             flipped: self.scene.flipped,
             ..Situation::default()
         }

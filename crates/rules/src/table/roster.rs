@@ -13,6 +13,8 @@ pub(crate) struct Roster {
     all: Vec<Combatant>,
     /// At least every moment at which anyone has something to do, so that the rest need no search.
     awaited: Set<Moment>,
+    /// Whether anyone may have something that the start of a turn gives back.
+    marked: bool,
 }
 
 /// A combatant that is lent out to be changed. It is derived again as the loan ends.
@@ -28,8 +30,15 @@ impl Roster {
         self.awaited.contains(moment)
     }
 
+    /// Says whether anyone's marks need clearing, and takes it that they will be.
+    #[inline]
+    pub(crate) fn take_marked(&mut self) -> bool {
+        std::mem::take(&mut self.marked)
+    }
+
     #[inline]
     pub(super) fn change<'a>(&'a mut self, shelves: Shelves<'a>, at: usize) -> CombatantMut<'a> {
+        self.marked = true;
         CombatantMut { combatant: &mut self.all[at], awaited: &mut self.awaited, shelves }
     }
 
@@ -39,6 +48,7 @@ impl Roster {
     pub(crate) fn change_budget(&mut self, at: usize, change: impl FnOnce(&mut Budget)) -> bool {
         let combatant = &mut self.all[at];
         change(&mut combatant.budget);
+        self.marked |= combatant.budget.has_marks() || combatant.budget.reaction;
         combatant.has_guarded_status() && self.refresh(at)
     }
 
@@ -60,6 +70,7 @@ impl Roster {
         let before = combatant.derived.status;
         combatant.refresh();
         self.awaited |= combatant.derived.status.moments;
+        self.marked |= combatant.budget.has_marks() || combatant.budget.reaction;
         combatant.derived.status != before
     }
 
@@ -81,6 +92,7 @@ impl Roster {
 
     /// Compiles everyone again, for shelves that have changed.
     pub(super) fn recompile(&mut self, shelves: Shelves<'_>) {
+        self.marked = true;
         for combatant in &mut self.all {
             combatant.derive(shelves);
             self.awaited |= combatant.derived.status.moments;
@@ -91,7 +103,7 @@ impl Roster {
         self.all.truncate(other.len());
         self.all.iter_mut().zip(&other.all).for_each(|(own, other)| own.reset_to(other));
         self.all.extend_from_slice(&other[self.all.len()..]);
-        self.awaited = other.awaited;
+        (self.awaited, self.marked) = (other.awaited, other.marked);
     }
 }
 

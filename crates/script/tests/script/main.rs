@@ -8,6 +8,7 @@ mod forecast;
 mod guided;
 mod homebrew_guide;
 mod invariants;
+mod kept_plans;
 mod library;
 mod limits;
 mod log;

@@ -43,6 +43,10 @@ impl SpellChanges {
         all
     }
 
+    pub(super) fn leave_damage_alone(self) -> bool {
+        !self.most_damage && self.rerolls == 0
+    }
+
     pub(super) fn extend(self, duration: Span) -> Span {
         let (least, most) = (Unit::Minute.rounds(), Unit::Day.rounds());
         match duration.rounds() {

@@ -11,6 +11,7 @@ mod compound;
 mod context;
 mod economy;
 mod improvising;
+mod kept;
 mod metamagic;
 mod mob;
 mod perform;
@@ -22,5 +23,6 @@ mod steps;
 
 pub(super) use action_source::ActionSource;
 pub(super) use context::ActionContext;
+pub use kept::{Aim, KeptAttack};
 pub(super) use plan::ActionPlan;
 pub use preview::preview;

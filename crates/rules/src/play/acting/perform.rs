@@ -6,10 +6,10 @@ use super::context::{ActionContext, StepTargets, Target};
 use super::economy::{Payment, SLOT_SPELL};
 use super::plan::ActionPlan;
 use super::request::ActionRequest;
-use crate::combatant::Concentration;
+use crate::combatant::{Budget, Concentration, Serial};
 use crate::command::Command;
-use crate::content::{AttackKind, Cost, Due, Guarded, Modifier, Moment, Step, Tag};
-use crate::derived::Concern;
+use crate::content::{AttackKind, Cost, Due, Guarded, Modifier, Moment, Procedures, Step, Tag};
+use crate::derived::{Concern, Situation};
 use crate::event::{Event, Spared};
 use crate::play::effects::{Cue, TriggerResult};
 use crate::play::unused::Setting;
@@ -78,7 +78,13 @@ impl Play<'_> {
                 drop(caster);
                 self.note(context.actor, context.name, "its slot is not spent");
             }
-            return self.after_casting(context, &[]);
+            return self.after_casting(
+                context.actor,
+                context.name,
+                context.situation,
+                context.cast,
+                &[],
+            );
         }
         if let Some(duration) = plan.concentration {
             let rounds_left =
@@ -117,7 +123,16 @@ impl Play<'_> {
             self.await_next_turn(context.actor);
         }
         self.settle()?;
-        if is_spell { self.after_casting(context, &targets) } else { Ok(()) }
+        if is_spell {
+            self.after_casting(
+                context.actor,
+                context.name,
+                context.situation,
+                context.cast,
+                &targets,
+            )?;
+        }
+        Ok(())
     }
 
     /// A trigger that has just ended its own chip gives its summary as the reason.
@@ -133,14 +148,21 @@ impl Play<'_> {
     }
 
     /// A spell that is countered has still been cast.
-    fn after_casting(&mut self, context: &ActionContext<'_>, reached: &[Target]) -> Done {
-        if !self.awaits(context.actor, Moment::Casts) {
+    #[inline]
+    pub(super) fn after_casting(
+        &mut self,
+        caster: At,
+        cause: &str,
+        situation: Situation<'_>,
+        cast: Option<Serial>,
+        reached: &[Target],
+    ) -> Done {
+        if !self.awaits(caster, Moment::Casts) {
             return Ok(());
         }
         let mut reached = reached.iter().map(|target| target.at);
-        let foe = reached.find(|at| self[*at].side != self[context.actor].side);
-        let cue = Cue { cast: context.cast, ..context.cue(Moment::Casts, foe) };
-        self.fire(context.actor, &cue).map(drop)
+        let foe = reached.find(|at| self[*at].side != self[caster].side);
+        self.fire(caster, &Cue { cause, cast, ..Cue::new(Moment::Casts, foe, situation) }).map(drop)
     }
 
     fn pay_for(&mut self, plan: &mut ActionPlan<'_>) {
@@ -156,24 +178,8 @@ impl Play<'_> {
         let procedures = self.table.procedures();
         let (active, named) = (self.table.active().map(|it| it.id), &plan.context.named);
         let is_on_active = named.is_empty() || named.iter().any(|at| Some(self[*at].id) == active);
-        self.change_budget(at, |budget| {
-            price.turn.take_from(budget, plan.definition.id);
-            if let [Guarded { what: Step::Attack(attack), .. }, ..] = plan.definition.steps
-                && price.turn.is_attack()
-            {
-                let is_light =
-                    plan.context.arms.is_none_or(|it| it.properties.contains(Property::Light));
-                budget.attacked_lightly |= is_light && attack.kind != AttackKind::Ranged;
-                budget.attacked_with |= attack.tags;
-                if is_light
-                    && procedures.off_hand_needs_second_weapon
-                    && !budget.light_weapons.contains(plan.definition.id)
-                {
-                    budget.light_weapons.push(plan.definition.id.clone());
-                }
-            }
-        });
         let is_own_turn = active == Some(self[at].id);
+        self.change_budget(at, |budget| plan.spend_turn(procedures, is_own_turn, budget));
         if let Some(level) = price.slot {
             self.change(at).spend_slot(level);
         }
@@ -181,47 +187,32 @@ impl Play<'_> {
         for (pool, amount) in price.pool.into_iter().chain(surcharge) {
             self.spend_uses(at, pool, amount);
         }
-        match plan.source.kind() {
-            MoveOrSpell::Spell(known) => self.change_budget(at, |budget| {
-                let counts = price.slot.is_some() || !procedures.one_slot_a_turn;
-                budget.bonus_spell |= counts && price.turn == Payment::Bonus;
-                if procedures.one_slot_a_turn
-                    && price.slot.is_some()
-                    && price.turn != Payment::Nothing
-                {
-                    budget.once.push(Id::new(SLOT_SPELL));
-                }
-                budget.levelled_spell |=
-                    counts && price.turn.is_for_major_spell(known.spell.level, is_own_turn);
-            }),
-            MoveOrSpell::Move(it) => {
-                let action = it.action();
-                // A zone that is applied to someone else is still due on the one whose turn it is.
-                let was_due = action.due.is_some_and(|due| {
-                    !matches!(due, Due::OtherTurn | Due::AllyTurn) || is_on_active
-                });
-                if (action.once_per_turn || was_due)
-                    && in_fight
-                    && !self[at].budget.once.contains(&it.id)
-                {
-                    self.change_budget(at, |budget| budget.once.push(it.id.clone()));
-                }
-                if action.is_limited() {
-                    match self[at].chips.iter().position(|chip| Some(chip.id) == it.chip) {
-                        Some(index) => {
-                            let chip = &mut self.change(at).chips[index];
-                            chip.used = chip.used.saturating_add(1);
-                        }
-                        None => self.spend_uses(at, &it.id, 1),
+        if let MoveOrSpell::Move(it) = plan.source.kind() {
+            let action = it.action();
+            // A zone that is applied to someone else is still due on the one whose turn it is.
+            let was_due = action
+                .due
+                .is_some_and(|due| !matches!(due, Due::OtherTurn | Due::AllyTurn) || is_on_active);
+            if (action.once_per_turn || was_due)
+                && in_fight
+                && !self[at].budget.once.contains(&it.id)
+            {
+                self.change_budget(at, |budget| budget.once.push(it.id.clone()));
+            }
+            if action.is_limited() {
+                match self[at].chips.iter().position(|chip| Some(chip.id) == it.chip) {
+                    Some(index) => {
+                        let chip = &mut self.change(at).chips[index];
+                        chip.used = chip.used.saturating_add(1);
                     }
+                    None => self.spend_uses(at, &it.id, 1),
                 }
-                if let Some(ammunition) = it.arms.as_ref().and_then(|arms| arms.ammunition.as_ref())
-                {
-                    self.spend_ammunition(at, ammunition);
-                }
-                if plan.source.is_consumable() {
-                    self.change(at).inventory.take(&it.id, 1);
-                }
+            }
+            if let Some(ammunition) = it.arms.as_ref().and_then(|arms| arms.ammunition.as_ref()) {
+                self.spend_ammunition(at, ammunition);
+            }
+            if plan.source.is_consumable() {
+                self.change(at).inventory.take(&it.id, 1);
             }
         }
         if let Some(component) = &price.component {
@@ -327,6 +318,42 @@ impl Play<'_> {
 }
 
 impl ActionPlan<'_> {
+    /// Takes its price from the turn, and notes what that opens or rules out.
+    #[inline]
+    pub(super) fn spend_turn(
+        &self,
+        procedures: &Procedures,
+        is_own_turn: bool,
+        budget: &mut Budget,
+    ) {
+        let (price, id) = (&self.price, self.definition.id);
+        price.turn.take_from(budget, id);
+        if let [Guarded { what: Step::Attack(attack), .. }, ..] = self.definition.steps
+            && price.turn.is_attack()
+        {
+            let is_light =
+                self.context.arms.is_none_or(|it| it.properties.contains(Property::Light));
+            budget.attacked_lightly |= is_light && attack.kind != AttackKind::Ranged;
+            budget.attacked_with |= attack.tags;
+            if is_light
+                && procedures.off_hand_needs_second_weapon
+                && !budget.light_weapons.contains(id)
+            {
+                budget.light_weapons.push(id.clone());
+            }
+        }
+        if let MoveOrSpell::Spell(known) = self.source.kind() {
+            let counts = price.slot.is_some() || !procedures.one_slot_a_turn;
+            budget.bonus_spell |= counts && price.turn == Payment::Bonus;
+            if procedures.one_slot_a_turn && price.slot.is_some() && price.turn != Payment::Nothing
+            {
+                budget.once.push(Id::new(SLOT_SPELL));
+            }
+            budget.levelled_spell |=
+                counts && price.turn.is_for_major_spell(known.spell.level, is_own_turn);
+        }
+    }
+
     /// The options that bear on it whatever its rolls come to.
     fn settings(&self) -> Set<Setting> {
         let (definition, is_spell) = (&self.definition, self.source.is_spell());

@@ -43,6 +43,12 @@ pub(super) struct Price<'a> {
     pub(super) component: Option<Id>,
 }
 
+impl Price<'_> {
+    pub(super) fn is_only_the_turn(&self) -> bool {
+        matches!(self, Self { turn: _, slot: None, pool: None, surcharge: None, component: None })
+    }
+}
+
 impl<'a> ActionPlan<'a> {
     /// What a command asks for, if it is allowed.
     pub(super) fn requested(

@@ -7,10 +7,28 @@ use crate::event::{Ending, Event};
 use crate::play::{At, Done, Play};
 use crate::words::Condition;
 
+impl Combatant {
+    #[inline]
+    fn may_be_unsettled(&self) -> bool {
+        let is_bound = self.concentration.is_some() || self.form.is_some() || self.bond.is_some();
+        is_bound
+            || !self.chips.is_empty()
+            || self.temp_hp.cast.is_some()
+            || matches!(self.life, Life::Stable)
+            || self.wakes_in.is_some()
+            || self.is_over_max_hp()
+    }
+}
+
 impl Play<'_> {
     /// Brings the table to rest. Those at 0 hit points lose their spells before anyone saves.
     #[inline(always)]
     pub(in crate::play) fn settle(&mut self) -> Done {
+        if let (false, [only]) = (self.unsettled, &self.hurt[..])
+            && self[only.at].concentration.is_none()
+        {
+            self.hurt.clear();
+        }
         if self.unsettled || !self.hurt.is_empty() { self.settle_all() } else { Ok(()) }
     }
 
@@ -20,8 +38,12 @@ impl Play<'_> {
             if std::mem::take(&mut self.unsettled) {
                 // Chips can be written to suspend and wake one another without end.
                 self.count_steps(1)?;
-                for at in self.everyone() {
-                    self.settle_one(at)?;
+                let mut next = 0;
+                while let Some(past) =
+                    self.table.combatants[next..].iter().position(Combatant::may_be_unsettled)
+                {
+                    self.settle_one(next + past)?;
+                    next += past + 1;
                 }
             } else {
                 self.save_concentration()?;
@@ -30,13 +52,8 @@ impl Play<'_> {
         Ok(())
     }
 
-    #[inline(always)]
     fn settle_one(&mut self, at: At) -> Done {
-        let it = &self[at];
-        let is_bound = it.concentration.is_some() || it.form.is_some() || it.bond.is_some();
-        if is_bound || !it.chips.is_empty() || it.temp_hp.cast.is_some() {
-            self.end_what_has_lapsed(at)?;
-        }
+        self.end_what_has_lapsed(at)?;
         if self[at].life == Life::Stable || self[at].wakes_in.is_some() {
             self.time_waking(at)?;
         }
@@ -78,7 +95,7 @@ impl Play<'_> {
 
     #[inline]
     fn cap_hp(&mut self, at: At) {
-        if self[at].hp() > 1 && self[at].hp() > self[at].max_hp() {
+        if self[at].is_over_max_hp() {
             let hp = self[at].max_hp();
             match &mut self.change(at).life {
                 Life::Dead { hp: at_death, .. } => *at_death = hp.unsigned_abs(),

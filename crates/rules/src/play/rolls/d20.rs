@@ -59,6 +59,7 @@ pub(in crate::play) struct D20Result {
 }
 
 /// A test whose dice have fallen.
+#[derive(Default)]
 struct RolledDice {
     /// 0 for an automatic failure, and for a test that is called.
     natural: u16,
@@ -90,6 +91,55 @@ impl CalledTest {
             (Purpose::DeathSave, None, Some(20)) if is_bare => 20,
             _ => 2,
         }
+    }
+}
+
+impl D20Roll<'_> {
+    /// How it comes out on a face, if nothing is added or answered.
+    pub(in crate::play) fn showing(&self, table: &Table, test: &Test, natural: u16) -> D20Result {
+        self.judge(table, test, &RolledDice { natural, ..RolledDice::default() })
+    }
+
+    #[inline(always)]
+    fn judge(&self, table: &Table, test: &Test, roll: &RolledDice) -> D20Result {
+        let (called, purpose) = (roll.called, self.purpose);
+        let natural = called.map_or(roll.natural, |called| called.natural(purpose, test));
+        let rolled = test.total(natural, test.bonus.total.saturating_add(roll.riders));
+        let total =
+            called.and_then(|it| it.total).unwrap_or(rolled).saturating_add(roll.adjusted.total);
+        let dc = (self.dc)(table, false).map(|dc| dc.total);
+        let (won, lost) = if purpose == Purpose::Attack {
+            (Outcome::Hit, Outcome::Miss)
+        } else {
+            (Outcome::Success, Outcome::Failure)
+        };
+        let (outcome, margin) = match (&roll.overruled, dc) {
+            (Some((_, succeeds)), _) => (if *succeeds { won } else { lost }, None),
+            // Nobody knows by how much a called outcome came about, so anything might turn it.
+            _ if let Some(outcome) = called.and_then(|it| it.outcome) => match outcome {
+                Outcome::Critical if purpose == Purpose::Attack => (outcome, None),
+                _ => (if outcome.is_success() { won } else { lost }, Some(0)),
+            },
+            _ if natural == 0 => (lost, None),
+            (_, None) => (Outcome::None, None),
+            (_, Some(dc)) => {
+                let outcome = purpose.judge(test, natural, total, dc);
+                let turning = if outcome.is_success() { dc.saturating_sub(1) } else { dc };
+                let can_turn = purpose.judge(test, natural, turning, dc) != outcome;
+                (outcome, can_turn.then_some(turning.saturating_sub(total).saturating_abs()))
+            }
+        };
+        let outcome =
+            match (outcome, self.critical.filter(|_| called.is_none_or(|it| !it.is_ruling))) {
+                (Outcome::Hit, Some(true)) => Outcome::Critical,
+                (Outcome::Critical, Some(false)) => Outcome::Hit,
+                _ => outcome,
+            };
+        let needs_twenty = test.crit_on == 20 && self.critical != Some(true);
+        let is_called_critical = called.is_some_and(|it| it.outcome == Some(Outcome::Critical));
+        let rises = purpose == Purpose::DeathSave && natural >= test.crit_on.into();
+        let is_twenty = natural == 20 || rises || (is_called_critical && needs_twenty);
+        D20Result { outcome, natural, is_twenty, total, margin }
     }
 }
 
@@ -158,7 +208,7 @@ impl Play<'_> {
         called: Option<CalledTest>,
     ) -> Done<D20Result> {
         let mut roll = self.throw_test(d20, test, called)?;
-        let mut result = self.judge(d20, test, &roll);
+        let mut result = d20.judge(self.table, test, &roll);
         // A failure that was called with no total can still be turned.
         let is_open = roll.has_total() || (called.is_some() && !result.outcome.is_success());
         if self.awaits(d20.roller, Moment::Rolls) && is_open && !d20.is_harmless {
@@ -181,7 +231,7 @@ impl Play<'_> {
     pub(in crate::play) fn roll_ahead(&mut self, d20: &D20Roll<'_>, test: &Test) -> Done<TestRoll> {
         let called = self.begin_test(d20, test)?;
         let roll = self.throw_test(d20, test, called)?;
-        Ok(self.test_roll(d20, test, &roll, self.judge(d20, test, &roll)))
+        Ok(self.test_roll(d20, test, &roll, d20.judge(self.table, test, &roll)))
     }
 
     #[inline(always)]
@@ -205,7 +255,10 @@ impl Play<'_> {
             roll.overruled = Some((name.clone(), true));
         } else if test.fails.is_none() && called.is_none() {
             match test.set_d20.map(u16::from) {
-                None => self.throw_d20s(d20, test, test.mode, &mut roll)?,
+                None => {
+                    roll.natural =
+                        self.throw_d20s(d20.roller, d20.purpose, test, test.mode, &mut roll.d20s)?;
+                }
                 Some(value) => {
                     roll.natural = value;
                     roll.d20s.extend(self.listens.then_some(Face { sides: 20, value, kept: true }));
@@ -249,26 +302,28 @@ impl Play<'_> {
         Ok(())
     }
 
+    /// Gives the face that counts. Every face joins those that are `shown`.
     #[inline(always)]
-    fn throw_d20s(
+    pub(in crate::play) fn throw_d20s(
         &mut self,
-        d20: &D20Roll<'_>,
+        roller: At,
+        purpose: Purpose,
         test: &Test,
         mode: Mode,
-        roll: &mut RolledDice,
-    ) -> Done {
+        shown: &mut Vec<Face>,
+    ) -> Done<u16> {
         let mut both = [0; 2];
         let faces = &mut both[..if mode == Mode::Normal { 1 } else { 2 }];
-        self.throw(Some(d20.roller), 20, d20.purpose.label(), faces)?;
-        roll.d20s.iter_mut().for_each(|face| face.kept = false);
+        self.throw(Some(roller), 20, purpose.label(), faces)?;
+        shown.iter_mut().for_each(|face| face.kept = false);
         if test.rerolls_ones
             && let Some(low) = faces.iter_mut().min().filter(|face| test.rerolls(**face))
         {
-            roll.d20s.extend(self.listens.then_some(Face { sides: 20, value: *low, kept: false }));
+            shown.extend(self.listens.then_some(Face { sides: 20, value: *low, kept: false }));
             self.throw_again(
-                Some(d20.roller),
+                Some(roller),
                 20,
-                d20.purpose.label(),
+                purpose.label(),
                 test.rerolls_up_to.max(1).into(),
                 std::slice::from_mut(low),
             )?;
@@ -278,57 +333,14 @@ impl Play<'_> {
             Mode::Advantage => faces[1] > faces[0],
             Mode::Disadvantage => faces[1] < faces[0],
         });
-        roll.natural = faces[kept];
         if self.listens {
-            roll.d20s.extend(faces.iter().enumerate().map(|(index, &value)| Face {
+            shown.extend(faces.iter().enumerate().map(|(index, &value)| Face {
                 sides: 20,
                 value,
                 kept: index == kept,
             }));
         }
-        Ok(())
-    }
-
-    #[inline(always)]
-    fn judge(&self, d20: &D20Roll<'_>, test: &Test, roll: &RolledDice) -> D20Result {
-        let (called, purpose) = (roll.called, d20.purpose);
-        let natural = called.map_or(roll.natural, |called| called.natural(purpose, test));
-        let rolled = test.total(natural, test.bonus.total.saturating_add(roll.riders));
-        let total =
-            called.and_then(|it| it.total).unwrap_or(rolled).saturating_add(roll.adjusted.total);
-        let dc = (d20.dc)(self.table, false).map(|dc| dc.total);
-        let (won, lost) = if purpose == Purpose::Attack {
-            (Outcome::Hit, Outcome::Miss)
-        } else {
-            (Outcome::Success, Outcome::Failure)
-        };
-        let (outcome, margin) = match (&roll.overruled, dc) {
-            (Some((_, succeeds)), _) => (if *succeeds { won } else { lost }, None),
-            // Nobody knows by how much a called outcome came about, so anything might turn it.
-            _ if let Some(outcome) = called.and_then(|it| it.outcome) => match outcome {
-                Outcome::Critical if purpose == Purpose::Attack => (outcome, None),
-                _ => (if outcome.is_success() { won } else { lost }, Some(0)),
-            },
-            _ if natural == 0 => (lost, None),
-            (_, None) => (Outcome::None, None),
-            (_, Some(dc)) => {
-                let outcome = purpose.judge(test, natural, total, dc);
-                let turning = if outcome.is_success() { dc.saturating_sub(1) } else { dc };
-                let can_turn = purpose.judge(test, natural, turning, dc) != outcome;
-                (outcome, can_turn.then_some(turning.saturating_sub(total).saturating_abs()))
-            }
-        };
-        let outcome =
-            match (outcome, d20.critical.filter(|_| called.is_none_or(|it| !it.is_ruling))) {
-                (Outcome::Hit, Some(true)) => Outcome::Critical,
-                (Outcome::Critical, Some(false)) => Outcome::Hit,
-                _ => outcome,
-            };
-        let needs_twenty = test.crit_on == 20 && d20.critical != Some(true);
-        let is_called_critical = called.is_some_and(|it| it.outcome == Some(Outcome::Critical));
-        let rises = purpose == Purpose::DeathSave && natural >= test.crit_on.into();
-        let is_twenty = natural == 20 || rises || (is_called_critical && needs_twenty);
-        D20Result { outcome, natural, is_twenty, total, margin }
+        Ok(faces[kept])
     }
 
     /// The roller and its allies may save a failure; then its foes, and last the target, may spoil a success.
@@ -400,7 +412,8 @@ impl Play<'_> {
             if triggered.rerolls && roll.natural > 0 {
                 self.rolling.current = roll.number;
                 let mode = if triggered.keeps_mode { test.mode } else { Mode::Normal };
-                self.throw_d20s(d20, test, mode, roll)?;
+                roll.natural =
+                    self.throw_d20s(d20.roller, d20.purpose, test, mode, &mut roll.d20s)?;
             } else if let Some(called) = &mut roll.called {
                 let swing = roll
                     .adjusted
@@ -414,7 +427,7 @@ impl Play<'_> {
                 .map(|name| (name, true))
                 .or(triggered.cancelled.map(|name| (name, false)));
             roll.overruled = overruled.or(roll.overruled.take());
-            result = self.judge(d20, test, roll);
+            result = d20.judge(self.table, test, roll);
             if let Some((pool, amount)) = triggered.refund.filter(|_| !result.outcome.is_success())
             {
                 self.restore_uses(holder, &pool, amount);

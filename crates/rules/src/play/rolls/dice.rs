@@ -159,20 +159,40 @@ impl Play<'_> {
         most: bool,
         is_called: bool,
     ) -> Done<Amount> {
-        let (mut total, mut shown) = (group.bonus.total, Vec::new());
+        let mut shown = Vec::new();
+        let total = self.roll_total(roller, group, about, most, &mut shown)?;
+        Ok(Amount::new(group, shown, total, is_called))
+    }
+
+    /// Rolls one type of damage for a host that does not listen.
+    #[inline]
+    pub(in crate::play) fn roll_unseen(&mut self, roller: At, group: &DamageGroup) -> Done<i32> {
+        Ok(self.roll_total(Some(roller), group, "damage", false, &mut Vec::new())?.max(0))
+    }
+
+    #[inline(always)]
+    fn roll_total(
+        &mut self,
+        roller: Option<At>,
+        group: &DamageGroup,
+        about: &str,
+        most: bool,
+        shown: &mut Vec<Face>,
+    ) -> Done<i32> {
+        let mut total = group.bonus.total;
         for dice in &group.dice {
             let first = shown.len();
-            let mut sum = self.roll_dice_of(roller, dice, about, most, &mut shown)?;
+            let mut sum = self.roll_dice_of(roller, dice, about, most, shown)?;
             if dice.twice && !most {
                 let second = shown.len();
-                let again = self.roll_dice_of(roller, dice, about, most, &mut shown)?;
+                let again = self.roll_dice_of(roller, dice, about, most, shown)?;
                 let lost = if again > sum { first..second } else { second..shown.len() };
                 shown[lost].iter_mut().for_each(|face| face.kept = false);
                 sum = sum.max(again);
             }
             total = total.saturating_add(sum * dice.count.signum());
         }
-        Ok(Amount::new(group, shown, total.clamp(-limits::AMOUNT, limits::AMOUNT), is_called))
+        Ok(total.clamp(-limits::AMOUNT, limits::AMOUNT))
     }
 
     /// Rolls dice of one size and gives their sum. Every face joins those that are `shown`.

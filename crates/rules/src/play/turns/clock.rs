@@ -97,12 +97,14 @@ impl Play<'_> {
     }
 
     /// Counts a round for the durations that began in the turn that is starting.
-    #[inline]
+    #[inline(always)]
     pub(super) fn run_timers(&mut self) -> Done {
+        if self.fight_mut()?.timers.is_empty() { Ok(()) } else { self.run_due_timers() }
+    }
+
+    fn run_due_timers(&mut self) -> Done {
         let fight = self.fight_mut()?;
-        let Some(place) = fight.order.get(fight.turn).filter(|_| !fight.timers.is_empty()) else {
-            return Ok(());
-        };
+        let Some(place) = fight.order.get(fight.turn) else { return Ok(()) };
         let own = fight.timers.iter_mut().filter(|timer| timer.is_on(place));
         let due: Vec<_> =
             own.filter_map(|it| std::mem::take(&mut it.is_due).then_some(it.of)).collect();

@@ -181,8 +181,7 @@ impl Play<'_> {
     /// Whether its stat block or a chip gives it a lair action.
     pub(in crate::play) fn has_lair(&self, at: At) -> bool {
         let mut granted = self[at].chips.iter().flat_map(|chip| &chip.effect.actions);
-        granted.any(|it| it.cost == Some(Cost::Lair))
-            || self[at].profile().moves.iter().any(|it| it.cost == Cost::Lair)
+        granted.any(|it| it.cost == Some(Cost::Lair)) || self[at].profile().has_lair
     }
 
     /// A combatant's own place in the order, and its lair's.

@@ -73,21 +73,8 @@ impl Play<'_> {
     #[inline(always)]
     pub(super) fn start_turn(&mut self) -> Done<bool> {
         let (at, lair) = self.turn()?;
-        for anyone in self.everyone() {
-            let (budget, is_reactive) =
-                (&self[anyone].budget, self[anyone].follows(Rule::Reactive));
-            // What is due at a death is due once, however many turns pass.
-            let clears = (!budget.once.is_empty() || budget.cleaves.is_some())
-                && !self[anyone].life.is_dead();
-            if clears || is_reactive {
-                self.change_budget(anyone, |budget| {
-                    if clears {
-                        budget.once.clear();
-                        budget.cleaves = None;
-                    }
-                    budget.reaction &= !is_reactive;
-                });
-            }
+        if self.table.combatants.take_marked() {
+            self.clear_marks();
         }
         if self.fight_mut()?.reach(Stage::Started).is_some_and(|stage| stage != Stage::Coming) {
             return Ok(self.resume_turn(at, lair));
@@ -99,6 +86,25 @@ impl Play<'_> {
             return Ok(plays);
         }
         self.open_turn(at)
+    }
+
+    /// Gives back what works once in anyone's turn.
+    fn clear_marks(&mut self) {
+        for anyone in self.everyone() {
+            let it = &self[anyone];
+            let (has_marks, is_reactive) = (it.budget.has_marks(), it.follows(Rule::Reactive));
+            // What is due at a death is due once, however many turns pass.
+            let clears = has_marks && !it.life.is_dead();
+            if clears || is_reactive {
+                self.change_budget(anyone, |budget| {
+                    if clears {
+                        budget.once.clear();
+                        budget.cleaves = None;
+                    }
+                    budget.reaction &= !is_reactive;
+                });
+            }
+        }
     }
 
     fn lair_plays(&self, at: At) -> bool {
@@ -126,7 +132,9 @@ impl Play<'_> {
         self.change_budget(at, Budget::renew);
         let could_play = self.can_play(at);
         could_play.then(|| self.tell(started));
-        self.recharge(at)?;
+        if !self[at].spent.pools.is_empty() {
+            self.recharge(at)?;
+        }
         self.fire_turn(at, Moment::TurnStart, Moment::SourceTurnStart)?;
         let plays = self.can_play(at);
         if plays && !could_play {
@@ -200,9 +208,6 @@ impl Play<'_> {
     }
 
     fn recharge(&mut self, at: At) -> Done {
-        if self[at].spent.pools.is_empty() {
-            return Ok(());
-        }
         let profile = std::sync::Arc::clone(&self[at].derived.profile);
         for pool in &profile.pools {
             if pool.recovers == Recovery::Turn && self[at].spent.pools.contains_key(&pool.id) {

@@ -4,9 +4,9 @@ use smallvec::{SmallVec, smallvec};
 
 use crate::combatant::{Life, TempHp};
 use crate::content::{Effect, Formula, Moment, Tag};
-use crate::derived::{DamageRoll, Defense, Situation};
+use crate::derived::{Concern, DamageRoll, Defense, Situation};
 use crate::dice::Dice;
-use crate::event::{Death, Event, LifeChange, Spared, Wound};
+use crate::event::{Amount, Death, Event, LifeChange, Spared, Wound};
 use crate::play::effects::{Cue, TriggerResult};
 use crate::play::rolls::Amounts;
 use crate::play::{At, Done, Play};
@@ -41,6 +41,9 @@ impl DamageSource<'_> {
         at: At,
         kind: Option<DamageType>,
     ) -> Defense {
+        if !table.combatants[at].derived.status.concerns.contains(Concern::Defense) {
+            return Defense { halved: self.halved, ..Defense::default() };
+        }
         let by = self.by.map(|by| &table.combatants[by]);
         let mut situation = *self.situation;
         // A weapon's damage with no hit meets the defenses against attacks, and sets off no reaction.
@@ -108,8 +111,10 @@ impl Play<'_> {
         source: &DamageSource<'_>,
     ) -> bool {
         !self.is_past_harm(at)
-            && (roll.groups.iter().any(|it| !source.defense(self.table, at, it.kind).immune)
-                || (!roll.groups.is_empty() && self.awaits(at, Moment::TakingDamage)))
+            && !roll.groups.is_empty()
+            && (!self[at].derived.status.concerns.contains(Concern::Defense)
+                || self.awaits(at, Moment::TakingDamage)
+                || roll.groups.iter().any(|it| !source.defense(self.table, at, it.kind).immune))
     }
 
     pub(in crate::play) fn damage(
@@ -118,35 +123,46 @@ impl Play<'_> {
         amounts: &Amounts,
         source: &DamageSource<'_>,
     ) -> Done<Dealt> {
-        if self.is_past_harm(at) {
-            return Ok(Dealt::new());
+        let mut dealt = Dealt::new();
+        if !self.is_past_harm(at) {
+            dealt.extend(amounts.iter().map(|(kind, amount)| (*kind, amount.total)));
+            self.take_damage(at, &mut dealt, amounts, source)?;
         }
+        Ok(dealt)
+    }
+
+    /// Turns what was rolled into what is `dealt`, and takes it. The `amounts` are for the report.
+    pub(in crate::play) fn take_damage(
+        &mut self,
+        at: At,
+        dealt: &mut Dealt,
+        amounts: &[(Option<DamageType>, Amount)],
+        source: &DamageSource<'_>,
+    ) -> Done {
         let (mut halved, mut reduced) = (0, 0);
         if self.awaits(at, Moment::TakingDamage) {
-            let rolled: Dealt = amounts
-                .iter()
-                .map(|(kind, amount)| (*kind, amount.total >> source.halved))
-                .collect();
+            let rolled: Dealt =
+                dealt.iter().map(|(kind, total)| (*kind, total >> source.halved)).collect();
             let triggered = self.fire_on_damage(at, Moment::TakingDamage, source, &rolled)?;
             if let Some(name) = triggered.cancelled {
                 self.spare(at, source.cause, Spared::Blocked(name));
-                return Ok(Dealt::new());
+                dealt.clear();
+                return Ok(());
             }
             (halved, reduced) = (triggered.halved, triggered.reduced);
         }
 
-        let (mut dealt, mut wounds, mut taken) = (Dealt::new(), Vec::new(), 0_i32);
-        for (kind, amount) in amounts {
+        let (mut wounds, mut taken) = (Vec::new(), 0_i32);
+        for (index, (kind, part)) in dealt.iter_mut().enumerate() {
             let mut defense = source.defense(self.table, at, *kind);
             defense.halved = defense.halved.saturating_add(halved);
-            let off = reduced.min(amount.total);
+            let off = reduced.min(*part);
             reduced -= off;
-            let part = defense.apply(amount.total - off);
-            taken = taken.saturating_add(part);
-            dealt.push((*kind, part));
-            if self.listens {
+            *part = defense.apply(*part - off);
+            taken = taken.saturating_add(*part);
+            if let Some((_, amount)) = amounts.get(index).filter(|_| self.listens) {
                 let amount = amount.clone();
-                wounds.push(Wound { kind: *kind, amount, reduced: off, defense, taken: part });
+                wounds.push(Wound { kind: *kind, amount, reduced: off, defense, taken: *part });
             }
         }
         let absorbed = taken.min(self[at].temp_hp.amount);
@@ -173,7 +189,7 @@ impl Play<'_> {
             }
         });
         if taken == 0 {
-            return Ok(dealt);
+            return Ok(());
         }
 
         let earlier = self.hurt.iter_mut().find(|hurt| hurt.at == at);
@@ -184,19 +200,19 @@ impl Play<'_> {
         if !self[at].budget.was_hurt && self.table.fight().is_some() {
             self.change_budget(at, |budget| budget.was_hurt = true);
         }
-        self.lose_hp(at, taken - absorbed, is_first, source, &dealt)?;
+        self.lose_hp(at, taken - absorbed, is_first, source, dealt)?;
         if self.awaits(at, Moment::Damaged) {
-            self.fire_on_damage(at, Moment::Damaged, source, &dealt)?;
+            self.fire_on_damage(at, Moment::Damaged, source, dealt)?;
         }
         if let Some(by) = source.by.filter(|by| *by != at && self.awaits(*by, Moment::Hurts)) {
             self.fire_on_damage(
                 by,
                 Moment::Hurts,
                 &DamageSource { by: Some(at), ..*source },
-                &dealt,
+                dealt,
             )?;
         }
-        Ok(dealt)
+        Ok(())
     }
 
     fn lose_hp(

@@ -17,6 +17,7 @@ use crate::table::Table;
 use crate::words::{Ability, Challenge, Cover, DamageType, Id, Mode, Name, Set};
 
 /// One attack on one target.
+#[derive(Clone, Copy)]
 pub(super) struct AttackPlan<'a> {
     attacker: At,
     pub(super) target: At,

@@ -1,17 +1,18 @@
 //! Rolling an attack and landing it.
 
+use super::aftermath::{MadeAttack, tags_of_hit};
 use crate::content::{AttackStep, Formula, Guarded, Moment, Step, Tag};
 use crate::derived::{Breakdown, Situation, Test};
 use crate::event::{Ending, Outcome, Spared};
 use crate::play::acting::attack_plan::AttackPlan;
 use crate::play::acting::context::{ActionContext, Target};
 use crate::play::effects::{Cue, TriggerResult};
-use crate::play::rolls::{D20Result, D20Roll};
+use crate::play::rolls::D20Roll;
 use crate::play::unused::Setting;
 use crate::play::vitals::{DamageSource, Dealt};
 use crate::play::{At, Done, Play};
 use crate::table::Table;
-use crate::words::{DamageType, Id, Name, Set};
+use crate::words::{DamageType, Name, Set};
 
 impl Play<'_> {
     /// Rays go one by one, each with its own damage and concentration save.
@@ -55,30 +56,24 @@ impl Play<'_> {
             return self.attack_decoy(context, &attack, &test, decoy);
         }
         let dc = |table: &Table, explains| Some(context.armor_class(table, &attack, explains));
-        let D20Result { outcome, is_twenty, .. } =
-            self.roll_test(&context.attack_roll(self.table, &attack, &dc), &test)?;
+        let result = self.roll_test(&context.attack_roll(self.table, &attack, &dc), &test)?;
         self.heed(Setting::Long | Setting::Near);
         if attack.situation.tags.contains(Tag::Weapon) && !context.must_be_called {
             self.heed(Setting::TwoHanded | Setting::OffHand | Setting::Thrown | Setting::Cleave);
         }
         context.is_first_test = false;
-        if outcome == Outcome::Critical {
-            attack.situation.tags |= Tag::Critical;
-        }
-        if outcome.is_success() {
-            attack.situation.tags |= Tag::Landed;
-            attack.situation.tags.extend(is_twenty.then_some(Tag::NaturalTwenty));
+        if result.outcome.is_success() {
+            attack.situation.tags |=
+                tags_of_hit(result.outcome == Outcome::Critical, result.is_twenty);
             self.land(context, step, &mut attack)?;
         } else {
             let halved = attack.halvings_on_miss(self.table, step);
             if halved.is_some() || !step.miss.is_empty() {
                 self.miss(context, step, &attack, halved)?;
             }
-            self.after_attack(context, &attack, attacker, Moment::Misses)?;
-            self.after_attack(context, &attack, target, Moment::Missed)?;
+            self.after_miss(&MadeAttack::of(context, &attack))?;
         }
-        self.after_attack(context, &attack, attacker, Moment::Attacks)?;
-        self.settle()
+        self.after_attack(&MadeAttack::of(context, &attack))
     }
 
     /// Lets the target and its allies answer before the roll. With `None`, they have stopped the attack.
@@ -126,11 +121,11 @@ impl Play<'_> {
         context.is_first_test = false;
         context.dealt.clear();
         self.spare(attack.target, context.name, Spared::Blocked(name));
+        let made = MadeAttack::of(context, attack);
         if outcome.is_success() {
-            self.after_attack(context, attack, attack.target, Moment::DecoyHit)?;
+            self.answer_attack(&made, attack.target, Moment::DecoyHit, &[], &[])?;
         }
-        self.after_attack(context, attack, context.actor, Moment::Attacks)?;
-        self.settle()
+        self.after_attack(&made)
     }
 
     /// What a miss still does.
@@ -186,9 +181,7 @@ impl Play<'_> {
         }
         let (roll, extras) =
             context.hit_damage(self.table, step, attack, triggered.as_ref(), self.listens);
-        if !extras.marks.is_empty() && self.table.fight().is_some() {
-            self.change_budget(attacker, |budget| budget.once.extend_from_slice(&extras.marks));
-        }
+        self.mark_as_used(attacker, &extras);
         let halved = attack.halvings(self.table);
         self.deal(
             context,
@@ -229,54 +222,9 @@ impl Play<'_> {
             self.run(context, &step.hit, &[target.into()])?;
             context.situation = outer;
         }
-        if self.awaits(attacker, Moment::HasHit) && !self[target].life.is_dead() {
-            self.answer_attack(context, attack, attacker, Moment::HasHit, &extras.marks)?;
-        }
-        self.after_attack(context, attack, target, Moment::Struck)
-    }
-
-    #[inline(always)]
-    fn after_attack(
-        &mut self,
-        context: &ActionContext<'_>,
-        attack: &AttackPlan<'_>,
-        holder: At,
-        moment: Moment,
-    ) -> Done {
-        if self.awaits(holder, moment) {
-            self.answer_attack(context, attack, holder, moment, &[])
-        } else {
-            Ok(())
-        }
-    }
-
-    fn answer_attack(
-        &mut self,
-        context: &ActionContext<'_>,
-        attack: &AttackPlan<'_>,
-        holder: At,
-        moment: Moment,
-        joined: &[Id],
-    ) -> Done {
-        let landed = context.dealt.iter().filter(|(at, ..)| {
-            *at == attack.target
-                && !matches!(moment, Moment::Attacks | Moment::Misses | Moment::Missed)
-        });
+        let landed = context.dealt.iter().filter(|(at, ..)| *at == target);
         let dealt: Dealt = landed.map(|&(_, kind, part)| (kind, part)).collect();
-        let mut situation = Situation { joined, ..attack.situation };
-        situation.damage = dealt.iter().filter_map(|(kind, _)| *kind).collect();
-        let other = if holder == context.actor { attack.target } else { context.actor };
-        // A chip that this very attack gave, or whose action this is, does not answer it.
-        self.fire(
-            holder,
-            &Cue {
-                situation,
-                dealt: &dealt,
-                cast: context.cast,
-                ..context.cue(moment, Some(other))
-            },
-        )
-        .map(drop)
+        self.after_hit(&MadeAttack::of(context, attack), &dealt, &extras.marks)
     }
 }
 

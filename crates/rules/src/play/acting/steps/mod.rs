@@ -1,5 +1,6 @@
 //! Running a list of steps on its targets. Each kind of step has a file.
 
+mod aftermath;
 mod attacks;
 mod checks;
 mod chips;
@@ -10,6 +11,8 @@ mod healing;
 mod resources;
 mod saves;
 mod simple;
+
+pub(super) use aftermath::{MadeAttack, tags_of_hit};
 
 use crate::command::Options;
 use crate::content::{Ask, EffectRef, Formula, Guarded, HpBudget, RollTable, Step};
