@@ -9,10 +9,12 @@ use rollwright_rules::content::Library;
 use rollwright_rules::words::Side;
 use rollwright_rules::{Event, Table};
 
+use crate::caveats::caveats;
 use crate::fight::{Arena, without_bystanders};
 use crate::playbook::{Playbooks, draw_up};
 use crate::report::Forecast;
 use crate::settings::Settings;
+use crate::stand_ins::with_stand_ins;
 use crate::tally::Tally;
 
 /// The most fights in one forecast.
@@ -41,6 +43,9 @@ pub enum ForecastError {
     /// The rules refuse to take the neutral and those who are away off the table.
     #[error("a forecast cannot leave out the neutral and those who are away; remove them first")]
     Bystanders,
+    /// It was cancelled before any fight could be played.
+    #[error("the forecast was cancelled")]
+    Cancelled,
 }
 
 /// How far a forecast has got, and the way to stop it from another thread.
@@ -74,19 +79,32 @@ pub struct Forecaster {
     library: Arc<Library>,
     table: Table,
     playbooks: Playbooks,
+    caveats: Vec<String>,
 }
 
 impl Forecaster {
     /// Works out what everyone at the table can do, and what it is worth. The neutral and those who
-    /// are away take no part.
+    /// are away take no part, and a stand-in plays whoever has no attack that the table knows.
     pub fn new(library: Arc<Library>, table: &Table) -> Result<Self, ForecastError> {
+        Self::cancellable(library, table, &Progress::default())
+    }
+
+    /// The same, but that it stops soon after `progress` is cancelled.
+    pub fn cancellable(
+        library: Arc<Library>,
+        table: &Table,
+        progress: &Progress,
+    ) -> Result<Self, ForecastError> {
         let table = without_bystanders(&library, table).map_err(|_| ForecastError::Bystanders)?;
         let stands =
             |side: &Side| table.combatants().iter().any(|it| it.side == *side && it.life.is_up());
         if let Some(side) = [Side::Party, Side::Foes].into_iter().find(|side| !stands(side)) {
             return Err(ForecastError::EmptySide(side));
         }
-        Ok(Self { playbooks: draw_up(&library, &table), library, table })
+        let (table, mut said) = with_stand_ins(&library, table);
+        let playbooks = draw_up(&library, &table, progress).ok_or(ForecastError::Cancelled)?;
+        said.extend(caveats(&library, &table, &playbooks));
+        Ok(Self { library, table, playbooks, caveats: said })
     }
 
     /// Plays the fights. Memory does not grow with their number.
@@ -128,7 +146,7 @@ impl Forecaster {
                 .map(|it| it.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
             joined.fold(work(), Tally::merge)
         });
-        Ok(tally.report(&self.table, &self.playbooks, settings))
+        Ok(tally.report(&self.table, &self.playbooks, settings, &self.caveats))
     }
 
     /// The events of one of the fights that [`run`](Self::run) plays with these settings, counting

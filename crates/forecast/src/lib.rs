@@ -4,12 +4,14 @@
 //! [`outlooks`] computes the chances of one command, and names what they leave out. A
 //! [`Forecaster`] plays a whole fight many times, with [`Tactics`] in place of people.
 
+mod caveats;
 mod fight;
 mod forecaster;
 mod odds;
 mod playbook;
 mod report;
 mod settings;
+mod stand_ins;
 mod tactics;
 mod tally;
 

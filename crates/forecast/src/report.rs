@@ -18,16 +18,22 @@ pub struct Forecast {
     pub party_tactics: Tactics,
     /// How the foes fought.
     pub foe_tactics: Tactics,
-    /// That the foes are all down while someone in the party stands.
+    /// What weakens these figures, in sentences to show beside them.
+    pub caveats: Vec<String>,
+    /// That the foes are all down or out while someone on the party's side stands.
     pub wins: Estimate,
-    /// That nobody in the party stands.
+    /// That nobody on the party's side stands.
     pub wipe: Estimate,
     /// That the fight is still going after [`MOST_ROUNDS`](crate::MOST_ROUNDS).
     pub stalemate: Estimate,
-    /// That anyone in the party who stood at the start drops to 0 hit points.
+    /// That anyone in the party who stood at the start drops to 0 hit points, or is put out.
     pub anyone_drops: Estimate,
     /// That anyone in the party who was alive at the start dies.
     pub anyone_dies: Estimate,
+    /// That anyone in the party ends alive but out of the fight for good, as the petrified are.
+    pub anyone_out: Estimate,
+    /// What put them out, in any fight.
+    pub out_by: Vec<Name>,
     /// The mean number of rounds.
     pub rounds: Estimate,
     /// How many fights ended in their first round, their second, and so on.
@@ -38,8 +44,12 @@ pub struct Forecast {
     pub hp_lost: Estimate,
     /// The mean number of spell slots that the party spends.
     pub slots_spent: Estimate,
-    /// Each living member of the party but its summons, whoever is most at risk first.
+    /// Each living character of the party, whoever is most at risk first. A party with no
+    /// characters is its creatures.
     pub party: Vec<Risk>,
+    /// The same for the creatures that fight beside the party, but for its summons. They count in
+    /// none of the party's drops, deaths and costs.
+    pub allies: Vec<Risk>,
     /// What was never used, for each kind of combatant that has any such thing.
     pub unused: Vec<Unused>,
 }
@@ -64,10 +74,12 @@ pub struct Risk {
     pub id: CombatantId,
     /// The name.
     pub name: Name,
-    /// That it drops to 0 hit points, or was there at the start.
+    /// That it drops to 0 hit points or is put out, or was so at the start.
     pub drops: Estimate,
     /// That it dies.
     pub dies: Estimate,
+    /// That it ends alive but out of the fight for good.
+    pub out: Estimate,
     /// The mean hit points that it ends without.
     pub hp_lost: Estimate,
     /// The mean number of spell slots that it spends.

@@ -87,8 +87,15 @@ pub const ASSUMPTIONS: &[&str] = &[
      of a cone and each 30 feet of a line, and never an ally.",
     "Pack Tactics and Sneak Attack apply while another ally stands in the front rank, and Charge \
      in the first round. A zone, an aura or a death burst catches only the enemy's front rank.",
-    "Nobody flees, hides, takes cover, breaks a grapple, summons, changes form or raises the dead, \
-     and the GM's answer to any question is no. Whoever is prone stands up.",
+    "Nobody flees, hides, takes cover or raises the dead, and the GM's answer to any question is \
+     no. Whoever is prone stands up.",
+    "An effect works on anyone whom its entry does not rule out, so Heat Metal always finds metal.",
+    "The charmed spare their charmer. Nobody changes sides: the dominated fight on, and the \
+     possessed only stand there.",
+    "A summoning or a change of form takes the strongest creature on offer that gets about on \
+     land. The summoned come at once, and no foe is polymorphed.",
+    "Whoever is petrified, sent away or helpless for longer than any fight is out of it, and is \
+     left alone.",
     "Everyone starts as the table shows them, so Mage Armor counts only if it has been cast.",
     "The neutral and those who are away take no part.",
     "A party that wins stabilizes its dying. After a wipe the dying roll their death saves, and \

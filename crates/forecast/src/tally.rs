@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use rollwright_rules::words::{Name, Side};
 use rollwright_rules::{Combatant, CombatantId, Table};
 
-use crate::playbook::Playbooks;
+use crate::playbook::{Playbooks, gone_by, is_gone};
 use crate::report::{Estimate, Forecast, Risk, Unused};
 use crate::settings::Settings;
 use crate::tactics::MOST_ROUNDS;
@@ -38,8 +38,29 @@ struct Sum {
 struct Fate {
     drops: u64,
     dies: u64,
+    out: u64,
     hp_lost: Sum,
     slots_spent: Sum,
+}
+
+/// What one fight did to someone, or to anyone in the party.
+#[derive(Clone, Copy, Default)]
+struct Toll {
+    drops: bool,
+    dies: bool,
+    out: bool,
+    hp_lost: i64,
+    slots_spent: i64,
+}
+
+/// Someone on the party's side.
+struct Member {
+    id: CombatantId,
+    is_ally: bool,
+    /// Whether it was in the fight at the start.
+    stood: bool,
+    was_gone: bool,
+    fate: Fate,
 }
 
 pub(crate) struct Tally {
@@ -50,7 +71,8 @@ pub(crate) struct Tally {
     ended_in_round: [u64; MOST_ROUNDS as usize],
     /// The whole party, with "anyone" for its drops and deaths.
     whole: Fate,
-    members: Vec<(CombatantId, Fate)>,
+    members: Vec<Member>,
+    out_by: BTreeSet<Name>,
     /// Each kind of combatant with each thing that it used.
     pub(crate) used: BTreeSet<(usize, Name)>,
 }
@@ -86,7 +108,8 @@ fn chance(count: u64, runs: u64) -> Estimate {
 }
 
 impl Fate {
-    fn add(&mut self, drops: bool, dies: bool, hp_lost: i64, slots_spent: i64) {
+    fn add(&mut self, Toll { drops, dies, out, hp_lost, slots_spent }: Toll) {
+        self.out += u64::from(out);
         (self.drops, self.dies) = (self.drops + u64::from(drops), self.dies + u64::from(dies));
         self.hp_lost.add(hp_lost);
         self.slots_spent.add(slots_spent);
@@ -94,6 +117,7 @@ impl Fate {
 
     fn merge(&mut self, other: &Self) {
         (self.drops, self.dies) = (self.drops + other.drops, self.dies + other.dies);
+        self.out += other.out;
         self.hp_lost.merge(other.hp_lost);
         self.slots_spent.merge(other.slots_spent);
     }
@@ -103,6 +127,15 @@ impl Tally {
     pub(crate) fn new(start: &Table) -> Self {
         let counts =
             |it: &&Combatant| it.side == Side::Party && it.bond.is_none() && !it.life.is_dead();
+        let side = start.combatants().iter().filter(counts);
+        let has_characters = side.clone().any(|it| it.character().is_some());
+        let member = |it: &Combatant| Member {
+            id: it.id,
+            is_ally: has_characters && it.character().is_none(),
+            stood: it.life.is_up() && !is_gone(start, it),
+            was_gone: is_gone(start, it),
+            fate: Fate::default(),
+        };
         Self {
             runs: 0,
             endings: [0; 3],
@@ -110,12 +143,8 @@ impl Tally {
             rounds: Sum::default(),
             ended_in_round: [0; MOST_ROUNDS as usize],
             whole: Fate::default(),
-            members: start
-                .combatants()
-                .iter()
-                .filter(counts)
-                .map(|it| (it.id, Fate::default()))
-                .collect(),
+            members: side.map(member).collect(),
+            out_by: BTreeSet::new(),
             used: BTreeSet::new(),
         }
     }
@@ -136,18 +165,36 @@ impl Tally {
         let spent = |it: &Combatant| {
             it.spent.slots.iter().map(|it| i64::from(*it)).sum::<i64>() + i64::from(it.spent.pact)
         };
-        let (mut any_drops, mut any_dies, mut all_hp, mut all_slots) = (false, false, 0, 0);
-        for (id, fate) in &mut self.members {
-            let Some((before, after)) = start.combatant(*id).zip(end.combatant(*id)) else {
-                continue;
-            };
-            let (drops, dies) = (dropped.contains(id), after.life.is_dead());
-            let (hp, slots) = (i64::from(before.hp() - after.hp()), spent(after) - spent(before));
-            fate.add(drops, dies, hp, slots);
-            any_drops |= drops && before.life.is_up();
-            (any_dies, all_hp, all_slots) = (any_dies || dies, all_hp + hp, all_slots + slots);
+        // A form's hit points are not its bearer's.
+        let hp = |it: &Combatant| it.form.as_ref().and_then(|form| form.own_hp).unwrap_or(it.hp());
+        let mut whole = Toll::default();
+        for member in &mut self.members {
+            let Some(before) = start.combatant(member.id) else { continue };
+            let mut toll = Toll { drops: true, out: true, ..Toll::default() };
+            if let Some(after) = end.combatant(member.id) {
+                let dies = after.life.is_dead();
+                let out = !dies && is_gone(end, after);
+                toll = Toll {
+                    drops: out || dropped.contains(&member.id),
+                    dies,
+                    out,
+                    hp_lost: i64::from(hp(before) - if dies { 0 } else { hp(after) }),
+                    slots_spent: spent(after) - spent(before),
+                };
+                if out && !member.is_ally && !member.was_gone {
+                    self.out_by.extend(gone_by(end, after).map(|chip| chip.name.clone()));
+                }
+            }
+            member.fate.add(toll);
+            if !member.is_ally {
+                whole.drops |= toll.drops && member.stood;
+                whole.dies |= toll.dies;
+                whole.out |= toll.out && !member.was_gone;
+                whole.hp_lost += toll.hp_lost;
+                whole.slots_spent += toll.slots_spent;
+            }
         }
-        self.whole.add(any_drops, any_dies, all_hp, all_slots);
+        self.whole.add(whole);
     }
 
     pub(crate) fn merge(mut self, mut other: Self) -> Self {
@@ -161,7 +208,8 @@ impl Tally {
         self.members
             .iter_mut()
             .zip(&other.members)
-            .for_each(|(own, theirs)| own.1.merge(&theirs.1));
+            .for_each(|(own, theirs)| own.fate.merge(&theirs.fate));
+        self.out_by.append(&mut other.out_by);
         self.used.append(&mut other.used);
         self
     }
@@ -171,22 +219,27 @@ impl Tally {
         table: &Table,
         playbooks: &Playbooks,
         settings: &Settings,
+        caveats: &[String],
     ) -> Forecast {
         let runs = self.runs;
-        let risk = |(id, fate): &(CombatantId, Fate)| {
+        let risk = |Member { id, fate, .. }: &Member| {
             Some(Risk {
                 id: *id,
                 name: table.combatant(*id)?.name.clone(),
                 drops: chance(fate.drops, runs),
                 dies: chance(fate.dies, runs),
+                out: chance(fate.out, runs),
                 hp_lost: fate.hp_lost.mean(runs),
                 slots_spent: fate.slots_spent.mean(runs),
             })
         };
-        let mut party: Vec<Risk> = self.members.iter().filter_map(risk).collect();
-        party.sort_by(|a, b| {
-            (b.drops.value + b.dies.value).total_cmp(&(a.drops.value + a.dies.value))
-        });
+        let risks = |allies: bool| {
+            let members = self.members.iter().filter(|it| it.is_ally == allies);
+            let mut all: Vec<Risk> = members.filter_map(risk).collect();
+            let peril = |it: &Risk| it.drops.value + it.dies.value + it.out.value;
+            all.sort_by(|a, b| peril(b).total_cmp(&peril(a)));
+            all
+        };
         let unused = playbooks.books.iter().zip(&playbooks.examples).enumerate().filter_map(
             |(kind, (book, id))| {
                 let it = table.combatant(*id).filter(|it| !it.life.is_dead())?;
@@ -211,17 +264,21 @@ impl Tally {
             seed: settings.seed,
             party_tactics: settings.party,
             foe_tactics: settings.foes,
+            caveats: caveats.to_vec(),
             wins: chance(self.endings[Ending::Win as usize], runs),
             wipe: chance(self.endings[Ending::Wipe as usize], runs),
             stalemate: chance(self.endings[Ending::Stalemate as usize], runs),
             anyone_drops: chance(self.whole.drops, runs),
             anyone_dies: chance(self.whole.dies, runs),
+            anyone_out: chance(self.whole.out, runs),
+            out_by: self.out_by.iter().cloned().collect(),
             rounds: self.rounds.mean(runs),
             ended_in_round: self.ended_in_round[..longest].to_vec(),
             turns: self.turns,
             hp_lost: self.whole.hp_lost.mean(runs),
             slots_spent: self.whole.slots_spent.mean(runs),
-            party,
+            party: risks(false),
+            allies: risks(true),
             unused: unused.collect(),
         }
     }

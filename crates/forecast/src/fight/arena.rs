@@ -1,7 +1,7 @@
 //! One thread's table, and the loop that plays a fight on it.
 
 use rollwright_rules::content::Library;
-use rollwright_rules::words::Side;
+use rollwright_rules::words::{Name, Side};
 use rollwright_rules::{
     Combatant, CombatantId, Command, Event, FightStart, Halt, Options, Table, execute,
 };
@@ -26,6 +26,12 @@ pub(crate) struct Arena<'a> {
     pub(super) used: Vec<bool>,
     /// Those whose death burst has gone off in this fight.
     pub(super) burst: Vec<CombatantId>,
+    /// How much danger the party felt at the last of its turns.
+    pub(super) danger: f32,
+    /// The foe that the last action went for.
+    pub(super) last_target: Option<CombatantId>,
+    /// Each lair's last action, which it does not repeat.
+    pub(super) last_in_lair: Vec<(CombatantId, Name)>,
     /// Those of the party who have been at 0 hit points in this fight.
     dropped: Vec<CombatantId>,
     /// The index of someone in the party who stood at the last look, and of such a foe.
@@ -65,6 +71,9 @@ impl<'a> Arena<'a> {
             host: Tactician::new(party, foes),
             has_off_turn_plays,
             burst: Vec::new(),
+            danger: playbooks.danger,
+            last_target: None,
+            last_in_lair: Vec::new(),
             dropped: Vec::new(),
             standing: [0; 2],
         }
@@ -80,6 +89,8 @@ impl<'a> Arena<'a> {
             self.burst.extend(dead.map(|it| it.id));
         }
         self.dropped.clear();
+        self.last_in_lair.clear();
+        self.danger = self.playbooks.danger;
 
         if self.table.fight().is_none() {
             self.execute(&Command::StartFight(FightStart::default()));
@@ -95,11 +106,6 @@ impl<'a> Arena<'a> {
             else {
                 break Ending::Stalemate;
             };
-            if round - first_round == rounds
-                && let Some(ending) = self.look_closely()
-            {
-                break ending;
-            }
             if round - first_round >= MOST_ROUNDS {
                 break Ending::Stalemate;
             }
@@ -134,6 +140,7 @@ impl<'a> Arena<'a> {
     /// Notes in `tally` what has been used in any fight so far.
     pub(crate) fn note_used(&self, tally: &mut Tally) {
         for (kind, book) in self.playbooks.books.iter().enumerate() {
+            let kind = book.form_of.unwrap_or(kind);
             let used = book.plays.iter().filter(|play| self.used[play.number]);
             let names = used.flat_map(|play| play.through.iter().chain([&play.name]));
             tally.used.extend(names.map(|name| (kind, name.clone())));
@@ -151,21 +158,16 @@ impl<'a> Arena<'a> {
     /// Says whether the fight is over. Those who stood at the last look mostly still do.
     #[inline]
     fn look_around(&mut self) -> Option<Ending> {
-        let (all, [hero, foe]) = (self.table.combatants(), &mut self.standing);
+        let (table, [hero, foe]) = (&self.table, &mut self.standing);
+        let all = table.combatants();
         let stands = |seen: &mut usize, in_party: bool| {
-            let fits = |it: &Combatant| it.life.is_up() && (it.side == Side::Party) == in_party;
+            let fits = |it: &Combatant| {
+                it.life.is_up() && (it.side == Side::Party) == in_party && !is_gone(table, it)
+            };
             all.get(*seen).is_some_and(fits)
                 || all.iter().position(fits).map(|at| *seen = at).is_some()
         };
         Ending::of(stands(hero, true), stands(foe, false))
-    }
-
-    /// The same, but that whoever has been sent away for good does not count.
-    fn look_closely(&self) -> Option<Ending> {
-        let all = self.table.combatants().iter();
-        let left =
-            all.filter(|it| it.life.is_up() && !is_gone(it)).map(|it| it.side == Side::Party);
-        Ending::of(left.clone().any(|in_party| in_party), left.clone().any(|in_party| !in_party))
     }
 
     /// Call before anything that could wake someone, and at the end.

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::actor::Actor;
 use super::arena::Arena;
 use super::candidates::{Battlefield, Candidate};
-use crate::playbook::{MeantFor, Phase, Play, is_away};
+use crate::playbook::{MeantFor, Phase, Play, is_away, is_gone};
 use crate::tactics::Tactics;
 
 pub(super) type Targets = SmallVec<[CombatantId; 4]>;
@@ -46,17 +46,54 @@ impl<'a> Arena<'a> {
         best
     }
 
-    /// What a play has to gain to be worth what it spends.
-    pub(super) fn price(&self, actor: Actor<'_>, play: &Play) -> f32 {
-        let danger = (actor.side == Side::Party).then_some(self.playbooks.danger);
-        if play.price > 0.0 { play.price * actor.tactics.thrift(danger) } else { 0.0 }
+    /// What the best bonus action attack would gain once the action has opened the way for it.
+    pub(super) fn late_bonus(&self, actor: Actor<'a>) -> f32 {
+        let field = Battlefield::of(&self.table, self.playbooks, actor);
+        let plays = actor
+            .book
+            .menu(Phase::LateBonus)
+            .filter(|it| !it.follows_up && self.can_make(actor, it));
+        let gain = |play: &Play| {
+            pick(play, &mut field.candidates(play), play.reach).gain - self.price(actor, play)
+        };
+        plays.map(gain).fold(0.0, f32::max)
     }
 
-    /// Nobody gives up a spell that is still at work in order to concentrate on another.
+    /// What a play has to gain to be worth what it spends.
+    pub(super) fn price(&self, actor: Actor<'_>, play: &Play) -> f32 {
+        if play.price > 0.0 { play.price * self.thrift(actor) } else { 0.0 }
+    }
+
+    /// What one spell level or limited use has to gain.
+    pub(super) fn thrift(&self, actor: Actor<'_>) -> f32 {
+        actor.tactics.thrift((actor.side == Side::Party).then_some(self.danger))
+    }
+
+    /// However easy the fight looked, the party stops saving once one of its own is in trouble.
+    pub(super) fn take_stock(&mut self) {
+        let party = self
+            .table
+            .combatants()
+            .iter()
+            .filter(|it| it.side == Side::Party && it.character().is_some());
+        let alarm = |it: &Combatant| match () {
+            () if !it.life.is_up() || is_gone(&self.table, it) => 1.0,
+            () if it.form.is_none() && it.is_bloodied() => 0.5,
+            () => 0.0,
+        };
+        self.danger = party.map(alarm).fold(self.playbooks.danger, f32::max);
+    }
+
+    /// Nobody gives up a spell that is still at work in order to concentrate on another, or summons
+    /// while it has summons.
     pub(super) fn can_make(&self, actor: Actor<'_>, play: &Play) -> bool {
         self.table.combatant(actor.id).is_some_and(|user| {
             let is_busy = || user.concentration.is_some() && !self.table.concentrates_in_vain(user);
+            let follows = |it: &Combatant| {
+                it.life.is_up() && it.bond.as_ref().is_some_and(|bond| bond.summoner == user.id)
+            };
             play.is_affordable(user)
+                && !(play.summons.is_some() && self.table.combatants().iter().any(follows))
                 && !(play.spell.is_some() && user.follows(Rule::NoSpells))
                 && !(play.concentration && is_busy())
         })
@@ -65,8 +102,8 @@ impl<'a> Arena<'a> {
     /// Any standing foe. A few blind draws mostly find one, and are quicker than a count.
     #[inline]
     pub(super) fn any_foe(&mut self, side: Side) -> Option<CombatantId> {
-        let (all, is_foe) =
-            (self.table.combatants(), |it: &&Combatant| (it.side != side) & it.life.is_up());
+        let (table, all) = (&self.table, self.table.combatants());
+        let is_foe = |it: &&Combatant| (it.side != side) & it.life.is_up() && !is_gone(table, it);
         let drawn = (0..12).filter_map(|_| all.get(self.host.below(all.len()))).find(is_foe);
         let foes = || all.iter().filter(is_foe);
         drawn.or_else(|| foes().nth(self.host.below(foes().count()))).map(|it| it.id)
@@ -74,7 +111,19 @@ impl<'a> Arena<'a> {
 
     /// Picks the targets of one play.
     pub(super) fn choose_targets(&mut self, actor: Actor<'a>, play: &'a Play) -> Choice<'a> {
+        self.choose_up_to(actor, play, play.reach)
+    }
+
+    pub(super) fn choose_up_to(
+        &mut self,
+        actor: Actor<'a>,
+        play: &'a Play,
+        most: usize,
+    ) -> Choice<'a> {
         let mut candidates = Battlefield::of(&self.table, self.playbooks, actor).candidates(play);
+        if play.goes_elsewhere {
+            candidates.retain(|candidate| Some(candidate.id) != self.last_target);
+        }
         if play.conditional || candidates.iter().any(|it| self.is_screened(actor, it.id)) {
             candidates.retain(|candidate| self.works_on(actor, play, candidate.id));
         }
@@ -85,7 +134,7 @@ impl<'a> Arena<'a> {
         let banishes = play.worth.iter().any(|worth| worth.banishes);
         let room =
             if banishes { self.foes_at_hand(actor.side).saturating_sub(1) } else { usize::MAX };
-        let mut choice = pick(play, &mut candidates, play.reach.min(room));
+        let mut choice = pick(play, &mut candidates, most.min(room));
         if !choice.targets.is_empty() {
             choice.gain += play.rest + if self.is_first_round() { play.run_up } else { 0.0 };
         }
@@ -109,7 +158,7 @@ impl<'a> Arena<'a> {
     /// How many of a side's foes stand within reach.
     pub(super) fn foes_at_hand(&self, side: Side) -> usize {
         let foes = self.table.combatants().iter().filter(|it| it.side != side);
-        foes.filter(|it| it.life.is_up() && !is_away(it)).count()
+        foes.filter(|it| it.life.is_up() && !is_away(&self.table, it)).count()
     }
 
     pub(super) fn is_first_round(&self) -> bool {

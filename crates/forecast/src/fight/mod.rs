@@ -5,6 +5,7 @@ mod arena;
 mod candidates;
 mod choice;
 mod host;
+mod metamagic;
 mod off_turn;
 mod turn;
 

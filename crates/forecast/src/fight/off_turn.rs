@@ -6,8 +6,8 @@ use rollwright_rules::{Combatant, CombatantId};
 
 use super::actor::Actor;
 use super::arena::Arena;
-use super::choice::Targets;
-use crate::playbook::{Phase, Play};
+use super::choice::{Choice, Targets};
+use crate::playbook::{Phase, Play, is_away, is_gone};
 
 impl<'a> Arena<'a> {
     /// The phases that are played here.
@@ -18,7 +18,9 @@ impl<'a> Arena<'a> {
         let is_foe = |it: &Combatant| it.side != victim.side && !it.life.is_dead();
         self.each_with(Phase::Zone, is_foe, |arena, actor| {
             for zone in actor.book.menu(Phase::Zone) {
-                if arena.can_make(actor, zone) && arena.near(actor.side, zone).contains(&victim.id)
+                if arena.can_make(actor, zone)
+                    && arena.near(actor.side, zone).contains(&victim.id)
+                    && arena.table.combatant(actor.id).is_some_and(|it| !is_gone(&arena.table, it))
                 {
                     arena.play(actor, zone, &[victim.id]);
                 }
@@ -45,9 +47,20 @@ impl<'a> Arena<'a> {
         });
     }
 
+    /// A lair does not do the same thing two rounds running.
+    pub(super) fn take_lair_turn(&mut self, actor: Actor<'a>) -> Option<()> {
+        let last = self.last_in_lair.extract_if(.., |(id, _)| *id == actor.id).next();
+        let is_new = |play: &Play| last.as_ref().is_none_or(|(_, name)| *name != play.name);
+        let Choice { play, targets, .. } = self.best(actor, Phase::Lair, is_new)?;
+        self.play(actor, play, &targets)
+            .then(|| self.last_in_lair.push((actor.id, play.name.clone())))
+    }
+
     /// The foes of a side that an area beside it catches: of the front rank, if any stands.
     fn near(&self, side: Side, area: &Play) -> Targets {
-        let foes = || self.everyone().filter(|(it, _)| it.side != side && it.life.is_up());
+        let is_foe =
+            |it: &Combatant| it.side != side && it.life.is_up() && !is_away(&self.table, it);
+        let foes = || self.everyone().filter(|(it, _)| is_foe(it));
         let has_front = foes().any(|(_, it)| it.book.in_front);
         let rank = foes().filter(|(_, it)| it.book.in_front == has_front);
         rank.map(|(it, _)| it.id).take(area.reach).collect()

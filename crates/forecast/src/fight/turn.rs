@@ -1,13 +1,13 @@
 //! Playing one turn.
 
 use rollwright_rules::content::{Cost, Rule};
-use rollwright_rules::words::{Condition, Name, Word};
+use rollwright_rules::words::{Condition, Id, Name, Side, Word};
 use rollwright_rules::{Budget, Combatant, CombatantId, Command, Options, execute};
 
 use super::actor::Actor;
 use super::arena::Arena;
 use super::choice::Choice;
-use crate::playbook::{MeantFor, Phase, Play};
+use crate::playbook::{MeantFor, Phase, Play, is_away, is_gone};
 use crate::tactics::Tactics;
 
 impl<'a> Arena<'a> {
@@ -17,7 +17,7 @@ impl<'a> Arena<'a> {
         Actor { id: it.id, side: it.side, book, tactics: self.host.tactics(it.side) }
     }
 
-    fn budget(&self, actor: Actor<'_>) -> Option<&Budget> {
+    pub(super) fn budget(&self, actor: Actor<'_>) -> Option<&Budget> {
         self.table.combatant(actor.id).map(|it| &it.budget)
     }
 
@@ -25,7 +25,7 @@ impl<'a> Arena<'a> {
         let it = self.table.combatant(id)?;
         let actor = self.actor(self.table.combatants().element_offset(it)?, it);
         if lair {
-            return self.play_best(actor, Phase::Lair, |_| true);
+            return self.take_lair_turn(actor);
         }
         if self.has_off_turn_plays && it.life.is_up() {
             self.suffer_zones(actor);
@@ -39,14 +39,22 @@ impl<'a> Arena<'a> {
         if !it.can_act() {
             return None;
         }
-        if it.conditions().contains(Condition::Prone) && !it.follows(Rule::SpeedZero) {
+        if is_gone(&self.table, it) {
+            return None;
+        }
+        let conditions = it.conditions();
+        if conditions.contains(Condition::Prone) && !it.follows(Rule::SpeedZero) {
             let name = Name::new_static(Condition::Prone.label());
             self.execute(&Command::RemoveChip { who: vec![id], name, chip: None });
         }
-        if actor.tactics == Tactics::Careless {
-            self.attack_at_random(actor)
-        } else {
-            self.think(actor)
+        match actor.tactics {
+            Tactics::Careless if conditions.contains(Condition::Charmed) => {
+                let choice = self.choose_targets(actor, actor.book.mainstay()?);
+                self.take_action(actor, choice);
+                Some(())
+            }
+            Tactics::Careless => self.attack_at_random(actor),
+            _ => self.think(actor),
         }
     }
 
@@ -65,10 +73,24 @@ impl<'a> Arena<'a> {
         Some(())
     }
 
-    fn think(&mut self, actor: Actor<'a>) -> Option<()> {
+    fn think(&mut self, mut actor: Actor<'a>) -> Option<()> {
+        if (actor.side, actor.tactics) == (Side::Party, Tactics::Sensible) {
+            self.take_stock();
+        }
         self.recall_the_banished(actor);
+        let &Budget { bonus_action, .. } = self.budget(actor)?;
+        if self
+            .play_best(actor, Phase::Shift, |it| !bonus_action || it.cost == Cost::Free)
+            .is_some()
+        {
+            actor = self.everyone().find(|(it, _)| it.id == actor.id)?.1;
+        }
         self.play_best(actor, Phase::Opening, |_| true);
-        if let Some(action) = self.prepare_action(actor) {
+        self.last_target = None;
+        let action = self.prepare_action(actor);
+        if self.break_free(actor, action.as_ref()).is_none()
+            && let Some(action) = action.and_then(|it| self.shape_spell(actor, it))
+        {
             self.take_action(actor, action);
         }
         self.play_best(actor, Phase::Nick, |_| true);
@@ -79,6 +101,18 @@ impl<'a> Arena<'a> {
             self.play_best(actor, Phase::EarlyBonus, |it| !(levelled_spell && it.takes_spell_turn));
         }
         self.play_best(actor, Phase::Closing, |_| true)
+    }
+
+    /// Spends the action on an escape, if that gains more than the action would while held.
+    fn break_free(&mut self, actor: Actor<'a>, action: Option<&Choice<'a>>) -> Option<()> {
+        let chips = self.table.combatant(actor.id)?.chips.iter();
+        let mut holds = chips.filter(|chip| chip.effect.escape.is_some());
+        let chip = holds.find(|chip| {
+            let hold = actor.book.holds.iter().find(|hold| hold.is(chip));
+            action.is_none_or(|it| hold.is_some_and(|hold| hold.gain > it.gain * hold.kept))
+        })?;
+        let command = actor.book.escaping(actor.id, Id::new(&chip.name))?;
+        self.execute(&command).then_some(())
     }
 
     /// With no other foe left, a caster lets go of the spell that keeps one away.
@@ -107,7 +141,7 @@ impl<'a> Arena<'a> {
             self.best(actor, Phase::Action, |it| has_action && (any_spell || !it.takes_spell_turn));
         let Some(early) = self.best(actor, Phase::EarlyBonus, |_| has_bonus) else { return action };
         let gain = |choice: &Option<Choice<'_>>| choice.as_ref().map_or(0.0, |it| it.gain);
-        let mut lost = gain(&self.best(actor, Phase::LateBonus, |_| true));
+        let mut lost = self.late_bonus(actor);
         let mut then = action.as_ref().map(|it| it.play);
         if early.play.takes_spell_turn && then.is_some_and(|it| it.takes_spell_turn) {
             let lesser = self.best(actor, Phase::Action, |it| !it.takes_spell_turn);
@@ -190,15 +224,26 @@ impl<'a> Arena<'a> {
             return false;
         };
         options.ticks.clear();
-        for (ticks, holds) in [(&book.flanking, flanks), (&book.charging, charges)] {
+        let chosen = (&play.ticks, !play.ticks.is_empty());
+        for (ticks, holds) in [(&book.flanking, flanks), (&book.charging, charges), chosen] {
             if holds {
                 options.ticks.extend_from_slice(ticks);
             }
         }
+        if let Some(choice) = options.choice.as_mut().filter(|_| !play.cures.is_empty())
+            && let Some(chip) = self.table.combatant(targets[0]).and_then(|it| play.ailment(it))
+        {
+            *choice = Id::new(&chip.name);
+        }
         let allowed = execute(self.library, &mut self.table, command, &mut self.host).is_ok();
         self.used[play.number] |= allowed;
-        if allowed && thinks && play.melee {
-            self.cleave(actor, play);
+        if allowed && thinks {
+            if play.phase == Phase::Action {
+                self.last_target = targets.first().copied();
+            }
+            if play.melee {
+                self.cleave(actor, play);
+            }
         }
         allowed
     }
@@ -207,7 +252,8 @@ impl<'a> Arena<'a> {
     fn cleave(&mut self, actor: Actor<'a>, play: &Play) -> Option<()> {
         let (weapon, first) = self.table.combatant(actor.id)?.cleave()?.clone();
         let is_beside = |(it, other): &(&Combatant, Actor<'_>)| {
-            it.side != actor.side && it.id != first && it.life.is_up() && other.book.in_front
+            (it.side != actor.side && it.id != first && other.book.in_front)
+                && (it.life.is_up() && !is_away(&self.table, it))
         };
         let target = self.everyone().filter(is_beside).min_by_key(|(it, _)| it.hp())?.0.id;
         let mut options = play.point(&mut self.commands[play.number], actor.id, &[target])?.clone();

@@ -1,74 +1,71 @@
 //! What each combatant can do and what it is worth, worked out once before the fights.
 //!
 //! Worth is measured, in hit points: damage from the exact odds, and a lasting effect by playing
-//! it on a copy of the table and seeing how the odds move.
+//! it on a table of a few and seeing how the odds move. The work is linear in the kinds of combatant.
 
 mod appraiser;
 mod book;
+mod conjuring;
 mod follow_ups;
+mod holds;
+mod kinds;
 mod lasting;
+mod metamagic;
 mod out_of_play;
 mod play;
+mod routines;
 mod shape;
 mod survey;
+mod trials;
 
+use rollwright_rules::Table;
 use rollwright_rules::content::Library;
-use rollwright_rules::{Combatant, CombatantId, Table};
 
 use appraiser::Appraiser;
 pub(crate) use book::{Playbook, Playbooks};
+pub(crate) use kinds::PANEL;
 pub(crate) use lasting::HORIZON;
-pub(crate) use out_of_play::{is_away, is_gone, is_lulled};
-pub(crate) use play::{MeantFor, Phase, Play, Worth};
-pub(crate) use shape::lingers;
+pub(crate) use out_of_play::{gone_by, is_away, is_gone, is_lulled};
+pub(crate) use play::{Boost, Change, MeantFor, Phase, Play, Worth};
+pub(crate) use shape::{Shape, lingers};
 
-/// Sorts the table into kinds of combatant, and writes a playbook for each.
-pub(crate) fn draw_up(library: &Library, table: &Table) -> Playbooks {
-    let mut all = Playbooks::default();
-    for it in table.combatants() {
-        let is_like =
-            |id: &CombatantId| table.combatant(*id).is_some_and(|other| are_alike(it, other));
-        let kind = all.examples.iter().position(is_like).unwrap_or_else(|| {
-            all.examples.push(it.id);
-            all.examples.len() - 1
-        });
-        all.kinds.push((it.id, kind));
-    }
-    all.books = appraise(library, &lasting::rested(library, table), &all.examples);
+use crate::Progress;
+
+/// Sorts the table into kinds of combatant, and writes a playbook for each, unless it is cancelled.
+pub(crate) fn draw_up(library: &Library, table: &Table, progress: &Progress) -> Option<Playbooks> {
+    let (kinds, seats) = kinds::sort(library, table);
+    let mut appraiser = Appraiser::new(library, table, progress, kinds);
+    let examples = appraiser.kinds.iter().take_while(|kind| kind.form_of.is_none());
+    let examples = examples.map(|kind| kind.example.id).collect();
+
+    appraiser.for_each_kind(Appraiser::open_book)?;
+    appraiser.for_each_kind(Appraiser::find_conjured)?;
+    appraiser.pick_panels();
+    appraiser.for_each_kind(Appraiser::weigh_attacks)?;
+    appraiser.pick_champions();
+    // Lasting effects are measured on everyone's attacks, and then count in the choice of attacks.
+    appraiser.for_each_kind(|appraiser, kind| {
+        appraiser.weigh_all_lasting(kind);
+        appraiser.weigh_follow_ups(kind);
+        appraiser.weigh_run_ups(kind);
+        appraiser.weigh_summons(kind);
+        appraiser.weigh_present_holds(kind);
+        appraiser.weigh_metamagic(kind);
+        appraiser.plan_routines(kind);
+        appraiser.find_peak(kind);
+        appraiser.weigh_menace(kind);
+    })?;
+    appraiser.for_each_kind(|appraiser, kind| {
+        appraiser.weigh_forms(kind);
+        appraiser.set_ceilings(kind);
+    })?;
+
+    let is_sampled = appraiser.crowded == [true; 2];
+    let mut all =
+        Playbooks { books: appraiser.books, examples, kinds: seats, danger: 0.0, is_sampled };
     all.books.iter_mut().for_each(Playbook::write_menus);
     let plays = all.books.iter_mut().flat_map(|book| &mut book.plays);
     plays.enumerate().for_each(|(number, play)| play.number = number);
     all.danger = all.danger(table);
-    all
-}
-
-/// The playbook of each of `examples`.
-fn appraise(library: &Library, table: &Table, examples: &[CombatantId]) -> Vec<Playbook> {
-    let examples: Vec<_> = examples.iter().filter_map(|id| table.combatant(*id)).collect();
-    let mut appraiser =
-        Appraiser { library, table, examples, books: Vec::new(), usual: Vec::new() };
-    // Lasting effects are measured on everyone's attacks, and then count in the choice of attacks.
-    let shapes: Vec<_> = (0..appraiser.examples.len()).map(|it| appraiser.open_book(it)).collect();
-    appraiser.measure_usual();
-    for (kind, shapes) in shapes.iter().enumerate() {
-        for (index, _) in shapes.iter().enumerate().filter(|(_, shape)| shape.lingers) {
-            appraiser.weigh_lasting(kind, index);
-        }
-    }
-    for (kind, shapes) in shapes.iter().enumerate() {
-        appraiser.weigh_follow_ups(kind, shapes);
-        appraiser.weigh_run_ups(kind);
-        appraiser.plan_routines(kind, shapes);
-        appraiser.set_ceilings(kind);
-    }
-    appraiser.books
-}
-
-fn are_alike(one: &Combatant, other: &Combatant) -> bool {
-    let is_plain = |it: &Combatant| it.chips.is_empty() && it.form.is_none() && !it.life.is_dead();
-    is_plain(one)
-        && is_plain(other)
-        && (one.side, one.exhaustion) == (other.side, other.exhaustion)
-        && (&one.sheet, &one.inventory, &one.spent)
-            == (&other.sheet, &other.inventory, &other.spent)
+    Some(all)
 }

@@ -1,8 +1,11 @@
 //! One thing that a combatant can do.
 
-use rollwright_rules::content::Cost;
+use rollwright_rules::content::{Cost, Guarded, Step};
 use rollwright_rules::words::{Id, Name};
-use rollwright_rules::{Combatant, CombatantId, Command, Options};
+use rollwright_rules::{Chip, Combatant, CombatantId, Command, Options};
+
+use super::out_of_play::disables;
+use super::shape::{Shape, cures};
 
 /// An attack, an action, a potion, or a spell at one slot level.
 #[derive(Clone, Debug)]
@@ -10,6 +13,13 @@ pub(crate) struct Play {
     /// Its place among everyone's plays.
     pub(crate) number: usize,
     pub(crate) name: Name,
+    /// What its chips name as their origin.
+    pub(crate) origin: Name,
+    pub(crate) shape: Shape,
+    /// Whether a chip grants it.
+    pub(crate) is_granted: bool,
+    /// The boxes that its user chooses to tick.
+    pub(crate) ticks: Vec<Id>,
     /// The other actions that it uses, as a legendary Tail Attack uses Tail.
     pub(crate) through: Vec<Name>,
     /// The command, whose user and targets are filled in when it is played.
@@ -31,8 +41,18 @@ pub(crate) struct Play {
     pub(crate) concentration: bool,
     /// Whether whom it works on changes during a fight, so that the engine is asked each time.
     pub(crate) conditional: bool,
-    /// Whether it works only after another play has seized, felled or charmed its target.
+    /// Whether it works only after something else, such as a grapple or a critical hit.
     pub(crate) follows_up: bool,
+    /// Whether it is for a second foe, and not the one that the action went for.
+    pub(crate) goes_elsewhere: bool,
+    /// The chips that it takes off an ally.
+    pub(crate) cures: Vec<Id>,
+    /// The kind that it summons, and how many.
+    pub(crate) summons: Option<(usize, usize)>,
+    /// What it turns each kind into.
+    pub(crate) forms: Vec<NewForm>,
+    /// What each metamagic option does for it.
+    pub(crate) boosts: Vec<Boost>,
     /// The most hit points that it works on: of each target, or of all if it has several.
     pub(crate) hp_limit: Option<i32>,
     /// What it does to a target of each kind.
@@ -47,9 +67,43 @@ pub(crate) struct Play {
     pub(crate) ceiling: f32,
 }
 
+/// A change from one kind into another.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct NewForm {
+    pub(crate) of: usize,
+    pub(crate) becomes: usize,
+    /// The hit points that it adds.
+    pub(super) hp: i32,
+}
+
+/// One metamagic option on one spell.
+#[derive(Clone, Debug)]
+pub(crate) struct Boost {
+    /// The option's place among its user's plays.
+    pub(crate) option: usize,
+    pub(crate) needs: Need,
+    /// What it takes from its pool in all.
+    pub(crate) points: u16,
+    pub(crate) change: Change,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Change {
+    /// The spell leaves the action free.
+    Quicker,
+    /// It has this many targets.
+    Wider(usize),
+    /// It does this share more to one target.
+    Stronger(f32),
+}
+
 /// When a play is considered.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Phase {
+    /// A change of form that leaves the action, and so comes first.
+    Shift,
+    /// Just before a spell, and only for that spell's sake.
+    Metamagic,
     /// Free, before the action: Reckless Attack, a paladin's aura.
     Opening,
     /// A bonus action that can go before the action: a spell, Rage, Second Wind.
@@ -88,6 +142,18 @@ pub(crate) enum Need {
     Item(Id),
     /// A chip that this spell or action left.
     Chip(Name),
+}
+
+impl Need {
+    #[inline]
+    pub(crate) fn is_met(&self, user: &Combatant) -> bool {
+        match self {
+            Self::Slot(level) => user.slots(*level).left > 0,
+            Self::Pool(pool, amount) => user.uses(pool).left >= *amount,
+            Self::Item(item) => user.inventory.count(item) > 0,
+            Self::Chip(origin) => user.chips.iter().any(|chip| chip.origin == *origin),
+        }
+    }
 }
 
 /// What a play does to one target, in hit points.
@@ -144,12 +210,33 @@ impl Play {
 
     #[inline]
     pub(crate) fn is_affordable(&self, user: &Combatant) -> bool {
-        self.needs.iter().all(|need| match need {
-            Need::Slot(level) => user.slots(*level).left > 0,
-            Need::Pool(pool, amount) => user.uses(pool).left >= *amount,
-            Need::Item(item) => user.inventory.count(item) > 0,
-            Need::Chip(origin) => user.chips.iter().any(|chip| chip.origin == *origin),
-        })
+        self.needs.iter().all(|need| need.is_met(user))
+    }
+
+    /// Notes what its steps cure. If it has options, a fight names the chip in place of the first.
+    pub(super) fn cure(&mut self, steps: &[Guarded<Step>], choices: &[Id]) {
+        self.cures = cures(steps);
+        if let Some(options) = self.command.options_mut().filter(|_| !self.cures.is_empty()) {
+            options.choice = choices.first().cloned();
+        }
+    }
+
+    /// The chip that keeps someone from acting, if this would end it.
+    pub(crate) fn ailment<'c>(&self, it: &'c Combatant) -> Option<&'c Chip> {
+        let is_cured = |chip: &&Chip| {
+            disables(it, &chip.effect) && self.cures.iter().any(|id| chip.answers_to(id))
+        };
+        it.chips.iter().find(is_cured).filter(|_| it.life.is_up())
+    }
+
+    /// Whether all that it is for is to summon, or to change a friend's form.
+    pub(super) fn conjures(&self) -> bool {
+        (self.shape.summons || self.shape.transforms) && !self.shape.harms
+    }
+
+    /// Whether both are one action with the same options.
+    pub(super) fn is_like(&self, other: &Self) -> bool {
+        self.command == other.command && self.origin == other.origin
     }
 
     pub(crate) fn hurts(&self) -> bool {

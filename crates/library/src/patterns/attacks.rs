@@ -26,7 +26,7 @@ false => "Tick its box to take {penalty} off an attack roll, and deal {damage} m
     let tick = penalty.then(|_| form.id());
     let when = both(&attacks, json!({ "is": trained.then_some(["trained"]), "tick": tick }));
     json!({
-        "ticks": [tick.map(|id| json!({ "name": id, "label": form.name }))],
+        "ticks": [tick.map(|id| json!({ "name": id, "label": form.name, "assume": "when-it-pays" }))],
         "modifiers": [
             penalty.then(|it| json!({ "bonus": { "to": ["attack"], "amount": it.negated() }, "when": when })),
             { "damage": damage, "when": when },

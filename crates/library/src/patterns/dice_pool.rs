@@ -146,7 +146,8 @@ impl Pool {
             }
             _ => {
                 let tick = self.is_ticked.then_some(name);
-                parts.ticks.extend(tick.map(|name| json!({ "name": name, "label": name })));
+                let declared = |id| json!({ "name": id, "label": id, "assume": "when-it-pays" });
+                parts.ticks.extend(tick.map(declared));
                 json!({
                     "on": ["hitting"],
                     "ask": !self.is_ticked,

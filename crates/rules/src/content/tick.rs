@@ -29,5 +29,7 @@ words! {
         Never = "never" "Never",
         AllyInFront = "ally-in-front" "While another ally is in the front rank",
         FirstRound = "first-round" "In the first round",
+        /// It is its holder's own choice, as a trade of to-hit for damage is.
+        WhenItPays = "when-it-pays" "Whenever it pays",
     }
 }

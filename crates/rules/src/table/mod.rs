@@ -78,6 +78,25 @@ impl Table {
         (self.scene, self.issued) = (scene.clone(), *issued);
     }
 
+    /// A table with these rules and this homebrew, no fight, and only `combatants`. It is for trying
+    /// something out on a few, at a cost that does not grow with the rest.
+    pub fn with_only(
+        &self,
+        library: &Library,
+        combatants: impl IntoIterator<Item = Combatant>,
+    ) -> Self {
+        let Scene { clock, edition, flipped, .. } = self.scene;
+        let scene = Scene { clock, edition, flipped, ..Scene::default() };
+        let homebrew = Arc::clone(&self.homebrew);
+        let mut table = Self { scene, homebrew, issued: self.issued, ..Self::default() };
+        for it in combatants {
+            let ids = it.chips.iter().map(|chip| chip.id.0).chain([it.id.0]);
+            table.issued = ids.fold(table.issued, u64::max);
+            table.seat(library, it);
+        }
+        table
+    }
+
     /// Everyone at the table, in the order in which they were added.
     pub fn combatants(&self) -> &[Combatant] {
         &self.combatants

@@ -23,7 +23,9 @@ fn entry(file: &str) -> Entry {
 
 #[test]
 fn a_forecast_ticks_a_box_when_its_declaration_says() {
-    let game = game("import declared.toml; add lancer side=party; creature Wall ac=1 hp=90");
+    let game = game(
+        "import declared.toml; add lancer side=party; creature Wall ac=1 hp=90; equip Wall club",
+    );
     let table = game.session().table();
     let gallop = table.combatants()[0].tick(&"gallop".into()).expect("a declaration");
     assert_eq!(gallop.label, "At a gallop");

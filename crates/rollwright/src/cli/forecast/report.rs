@@ -3,7 +3,7 @@
 use std::io::{Result, Write};
 
 use indicatif::HumanCount;
-use rollwright_forecast::{ASSUMPTIONS, Estimate, Forecast, MOST_ROUNDS, Tactics};
+use rollwright_forecast::{ASSUMPTIONS, Estimate, Forecast, MOST_ROUNDS, Risk, Tactics};
 use rollwright_script::{Tone, percent};
 
 use super::Findings;
@@ -19,8 +19,12 @@ pub(super) fn write(out: &mut impl Write, findings: &Findings) -> Result<()> {
         findings.seconds,
         it.seed
     )?;
+    it.caveats.iter().try_for_each(|caveat| writeln!(out, "Note: {caveat}"))?;
     outcomes(out, it)?;
-    risks(out, it)?;
+    risks(out, it, "Most at risk first", &it.party)?;
+    if !it.allies.is_empty() {
+        risks(out, it, "Allies, counted apart", &it.allies)?;
+    }
     range(out, &findings.range)?;
     if !it.unused.is_empty() {
         writeln!(out, "\nNever used")?;
@@ -45,30 +49,43 @@ fn outcomes(out: &mut impl Write, it: &Forecast) -> Result<()> {
         ("The party wins", it.wins),
         ("Someone drops", it.anyone_drops),
         ("Someone dies", it.anyone_dies),
-        ("A wipe", it.wipe),
     ];
+    let out_for_good = (it.anyone_out.value > 0.0).then_some(("Someone is lost", it.anyone_out));
+    let chances = chances.into_iter().chain(out_for_good).chain([("A wipe", it.wipe)]);
     let stalls = (it.stalemate.value > 0.0).then_some((stalemate.as_str(), it.stalemate));
     writeln!(out, "\n{:32}95% interval", "")?;
-    for (what, Estimate { value, low, high, .. }) in chances.into_iter().chain(stalls) {
+    for (what, Estimate { value, low, high, .. }) in chances.chain(stalls) {
         let [value, low, high] = [value, low, high].map(|chance| chance * 100.0);
         writeln!(out, "{what:22}{value:6.1}%   {low:.1} to {high:.1}")?;
     }
     let means = [("Rounds", it.rounds), ("HP lost", it.hp_lost), ("Slots spent", it.slots_spent)];
     means.into_iter().try_for_each(|(what, Estimate { value, low, high, .. })| {
         writeln!(out, "{what:22}{value:6.1}    {low:.2} to {high:.2}")
-    })
-}
-
-fn risks(out: &mut impl Write, it: &Forecast) -> Result<()> {
-    let width = it.party.iter().map(|it| it.name.chars().count()).fold(22, usize::max);
-    writeln!(out, "\n{:width$}  Drops   Dies  HP lost  Slots", "Most at risk first")?;
-    it.party.iter().try_for_each(|it| {
+    })?;
+    if !it.out_by.is_empty() {
         writeln!(
             out,
-            "{:width$}{:>7}{:>7}{:9.1}{:7.1}",
+            "Lost means alive, but out of the fight for good: {}.",
+            it.out_by.join(", ")
+        )?;
+    }
+    Ok(())
+}
+
+fn risks(out: &mut impl Write, forecast: &Forecast, title: &str, risks: &[Risk]) -> Result<()> {
+    let everyone = || forecast.party.iter().chain(&forecast.allies);
+    let width = everyone().map(|it| it.name.chars().count()).fold(22, usize::max);
+    let any_lost = everyone().any(|it| it.out.value > 0.0);
+    let lost = |text: &str| if any_lost { format!("{text:>7}") } else { String::new() };
+    writeln!(out, "\n{title:width$}  Drops   Dies{}  HP lost  Slots", lost("Lost"))?;
+    risks.iter().try_for_each(|it| {
+        writeln!(
+            out,
+            "{:width$}{:>7}{:>7}{}{:9.1}{:7.1}",
             it.name.as_str(),
             percent(it.drops.value),
             percent(it.dies.value),
+            lost(&percent(it.out.value)),
             it.hp_lost.value,
             it.slots_spent.value
         )

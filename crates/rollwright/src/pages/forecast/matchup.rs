@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use rollwright_forecast::{ForecastError, Forecaster, Tactics};
+use rollwright_forecast::{ForecastError, Forecaster, Progress, Tactics};
 use rollwright_rules::content::{Band, Encounter, Entry, Kind};
 use rollwright_rules::words::{Id, Side, Word};
 use rollwright_rules::{Command, Host, Table, TableRule, Throw, execute};
@@ -38,15 +38,21 @@ impl Matchup {
             && own.eq(others)
     }
 
-    pub(super) fn forecaster(&self, view: &View) -> Result<Forecaster, Obstacle> {
+    pub(super) fn forecaster(
+        &self,
+        view: &View,
+        progress: &Progress,
+    ) -> Result<Forecaster, Obstacle> {
         let mut table = Table::clone(&view.table);
         for command in self.staging(view) {
             execute(&view.library, &mut table, &command, &mut Stagehand)
                 .map_err(|halt| Obstacle::Other(halt.to_string()))?;
         }
-        Forecaster::new(Arc::clone(&view.library), &table).map_err(|error| match error {
-            ForecastError::EmptySide(side) => Obstacle::Nobody(side),
-            other => Obstacle::Other(other.to_string()),
+        Forecaster::cancellable(Arc::clone(&view.library), &table, progress).map_err(|error| {
+            match error {
+                ForecastError::EmptySide(side) => Obstacle::Nobody(side),
+                other => Obstacle::Other(other.to_string()),
+            }
         })
     }
 

@@ -2,7 +2,7 @@
 
 use icondata_lu as lu;
 use maud::{Markup, html};
-use rollwright_forecast::{ASSUMPTIONS, Estimate, Forecast, MOST_ROUNDS, Tactics};
+use rollwright_forecast::{ASSUMPTIONS, Estimate, Forecast, MOST_ROUNDS, Risk, Tactics};
 use rollwright_rules::words::Side;
 use rollwright_script::percent;
 
@@ -95,8 +95,10 @@ fn chances(forecast: &Forecast) -> Markup {
         ("wins", "The party wins", forecast.wins, "good"),
         ("drops", "Someone drops", forecast.anyone_drops, "warn"),
         ("dies", "Someone dies", forecast.anyone_dies, "bad"),
+        ("lost", "Someone is lost", forecast.anyone_out, "bad"),
         ("wipe", "Wipe: all down", forecast.wipe, "bad"),
     ];
+    let all = all.into_iter().filter(|(id, _, chance, _)| *id != "lost" || chance.value > 0.0);
     html! {
         dl.chances {
             @for (id, what, chance, tone) in all {
@@ -105,6 +107,12 @@ fn chances(forecast: &Forecast) -> Markup {
                     dd { b { (percent(chance.value)) } " " span.muted { (interval(chance)) } (charts::chance(chance, tone)) }
                 }
             }
+        }
+        @if !forecast.out_by.is_empty() {
+            p #lost-to.notice { "Lost means alive, but out of the fight for good: " (forecast.out_by.join(", ")) "." }
+        }
+        @if !forecast.caveats.is_empty() {
+            ul #caveats.notice.warning aria-label="What weakens this forecast" { @for it in &forecast.caveats { li { (it) } } }
         }
         @if forecast.stalemate.value > 0.0 {
             p.notice { (percent(forecast.stalemate.value)) " of the fights had no winner after " (MOST_ROUNDS) " rounds, and were stopped." }
@@ -116,19 +124,27 @@ fn risks(forecast: &Forecast) -> Markup {
     let cell = |chance: Estimate, tone| {
         html! { td title=(interval(chance)) { div.risk { span { (percent(chance.value)) } (charts::chance(chance, tone)) } } }
     };
+    let any_lost = forecast.party.iter().chain(&forecast.allies).any(|it| it.out.value > 0.0);
+    let row = |it: &Risk| {
+        html! {
+            tr {
+                th.name scope="row" { (it.name) }
+                (cell(it.drops, "warn")) (cell(it.dies, "bad")) @if any_lost { (cell(it.out, "bad")) }
+                td.amount title=(span(it.hp_lost)) { (format!("{:.0}", it.hp_lost.value)) }
+                td.amount title=(span(it.slots_spent)) { (format!("{:.1}", it.slots_spent.value)) }
+            }
+        }
+    };
     html! {
         section {
             h3 { "Who is most at risk" }
             table #risks.plain {
-                thead { tr { th { "Who" } th { "Drops" } th { "Dies" } th.amount { "HP lost" } th.amount { "Slots" } } }
-                tbody {
-                    @for it in &forecast.party {
-                        tr {
-                            th.name scope="row" { (it.name) }
-                            (cell(it.drops, "warn")) (cell(it.dies, "bad"))
-                            td.amount title=(span(it.hp_lost)) { (format!("{:.0}", it.hp_lost.value)) }
-                            td.amount title=(span(it.slots_spent)) { (format!("{:.1}", it.slots_spent.value)) }
-                        }
+                thead { tr { th { "Who" } th { "Drops" } th { "Dies" } @if any_lost { th { "Lost" } } th.amount { "HP lost" } th.amount { "Slots" } } }
+                tbody { @for it in &forecast.party { (row(it)) } }
+                @if !forecast.allies.is_empty() {
+                    tbody #allies {
+                        tr { th.caption scope="rowgroup" colspan=(5 + u8::from(any_lost)) { "Allies, counted apart" } }
+                        @for it in &forecast.allies { (row(it)) }
                     }
                 }
             }

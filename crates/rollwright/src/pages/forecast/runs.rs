@@ -4,8 +4,6 @@
 //! and it has the pages drawn again whenever it has news.
 
 use std::num::NonZeroUsize;
-use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -65,7 +63,8 @@ struct Run {
     gm: Gm,
     view: Arc<View>,
     findings: Mutex<Findings>,
-    is_dropped: AtomicBool,
+    /// It is cancelled when the run is dropped, which also stops the weighing.
+    weighing: Progress,
 }
 
 impl Forecasts {
@@ -101,8 +100,8 @@ impl Forecasts {
             let kin = runs.iter().rfind(|it| is_kin(it) && !it.is_dropped());
             let findings = kin.or(own.as_ref()).map(|it| it.handed_down()).unwrap_or_default();
             let (matchup, view) = (matchup.clone(), Arc::clone(&view));
-            let (findings, is_dropped) = (findings.into(), false.into());
-            let run = Arc::new(Run { matchup, gm: gm.clone(), view, findings, is_dropped });
+            let (findings, weighing) = (findings.into(), Progress::default());
+            let run = Arc::new(Run { matchup, gm: gm.clone(), view, findings, weighing });
             tokio::spawn(Arc::clone(&run).go(app.clone()));
             run
         });
@@ -116,11 +115,11 @@ impl Forecasts {
 
 impl Run {
     fn is_dropped(&self) -> bool {
-        self.is_dropped.load(Relaxed)
+        self.weighing.is_cancelled()
     }
 
     fn drop_it(&self) {
-        self.is_dropped.store(true, Relaxed);
+        self.weighing.cancel();
     }
 
     fn cancel_longer(&self) {
@@ -208,7 +207,7 @@ impl Run {
 
     async fn forecaster(self: &Arc<Self>) -> Result<Arc<Forecaster>, Obstacle> {
         let run = Arc::clone(self);
-        blocking(move || run.matchup.forecaster(&run.view).map(Arc::new)).await?
+        blocking(move || run.matchup.forecaster(&run.view, &run.weighing).map(Arc::new)).await?
     }
 
     /// Plays until the fights are done, the time is up, or nobody wants them.

@@ -2,15 +2,18 @@
 
 mod every_face;
 mod odds;
+mod repertoire;
 mod runs;
+mod sweeps;
 mod tactics;
+mod weak_spots;
 
 use std::sync::Arc;
 
 use rollwright_forecast::{Forecast, Forecaster, Progress, Settings, Tactics};
 use rollwright_library::builtin;
-use rollwright_rules::Table;
-use rollwright_script::Game;
+use rollwright_rules::{Event, Table};
+use rollwright_script::{Audience, Game, event_line};
 
 /// The game after some lines, which `;` also separates.
 fn game(script: &str) -> Game {
@@ -38,4 +41,23 @@ fn settings(runs: u64, tactics: Tactics) -> Settings {
 fn forecast(table: &Table, runs: u64, tactics: Tactics) -> Forecast {
     let forecast = forecaster(table).run(&settings(runs, tactics), &Progress::default());
     forecast.expect("the settings are in range")
+}
+
+/// The logs of the first few fights.
+fn logs(table: &Table, tactics: Tactics) -> Vec<Vec<String>> {
+    let forecaster = forecaster(table);
+    let text = |event: &Event| Some(event_line(event, Audience::Gm)?.text);
+    let log = |run| forecaster.sample(&settings(1, tactics), run).iter().filter_map(text).collect();
+    (0..8).map(log).collect()
+}
+
+#[track_caller]
+fn always_opens(script: &str, tactics: Tactics, words: &str) {
+    let openings: Vec<_> =
+        logs(&table(script), tactics).into_iter().map(|log| log[0].clone()).collect();
+    assert!(openings.iter().all(|it| it.contains(words)), "{openings:#?}");
+}
+
+fn ever(script: &str, tactics: Tactics, words: &str) -> bool {
+    logs(&table(script), tactics).concat().iter().any(|line| line.contains(words))
 }

@@ -102,7 +102,8 @@ fn the_samples_are_the_fights_that_were_counted() {
 
 #[test]
 fn a_fight_that_nobody_can_win_is_a_stalemate() {
-    let ghost = |name, side| format!("creature {name} side={side} immune=bludgeoning");
+    let ghost =
+        |name, side| format!("creature {name} side={side} immune=bludgeoning; equip {name} club");
     let table = table(&format!("{}; {}", ghost("One", "party"), ghost("Two", "foes")));
     for tactics in Tactics::ALL {
         let forecast = forecast(&table, 5, *tactics);

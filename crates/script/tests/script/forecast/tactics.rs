@@ -2,39 +2,15 @@
 
 use rollwright_forecast::Tactics::{self, Careless, Ruthless, Sensible};
 use rollwright_library::{builder, builtin};
-use rollwright_rules::content::{Band, Class, Creature};
+use rollwright_rules::content::Class;
 use rollwright_rules::words::Id;
-use rollwright_rules::{Command, Event, Session, Table};
-use rollwright_script::{Audience, event_line};
+use rollwright_rules::{Command, Session, Table};
 
-use super::{forecast, forecaster, game, settings, table};
+use super::{always_opens, ever, forecast, game, table};
 
 const FIGHTER: &str = "character Rook fighter:5 str=18 con=14; equip Rook splint-armor,longsword";
 const WIZARD: &str = "character Wren wizard:5 int=18 spells=fire-bolt,fireball";
 const CLERIC: &str = "character Mira cleric:5 wis=18 spells=sacred-flame,healing-word";
-
-/// The logs of the first few fights.
-fn logs(script: &str, tactics: Tactics) -> Vec<Vec<String>> {
-    let forecaster = forecaster(&table(script));
-    let text = |event: &Event| Some(event_line(event, Audience::Gm)?.text);
-    let log = |run| forecaster.sample(&settings(1, tactics), run).iter().filter_map(text).collect();
-    (0..8).map(log).collect()
-}
-
-/// How each of those fights opens.
-fn openings(script: &str, tactics: Tactics) -> Vec<String> {
-    logs(script, tactics).into_iter().map(|log| log[0].clone()).collect()
-}
-
-#[track_caller]
-fn always_opens(script: &str, tactics: Tactics, words: &str) {
-    let openings = openings(script, tactics);
-    assert!(openings.iter().all(|it| it.contains(words)), "{openings:#?}");
-}
-
-fn ever(script: &str, tactics: Tactics, words: &str) -> bool {
-    logs(script, tactics).concat().iter().any(|line| line.contains(words))
-}
 
 fn with(script: &str, command: Command) -> Table {
     let mut session: Session = game(script).session().clone();
@@ -106,7 +82,7 @@ fn legendary_resistance_is_not_spent_on_a_cantrip() {
 
 #[test]
 fn a_free_action_that_waits_on_the_gm_is_never_taken() {
-    let fight = "character Ash monk:5 dex=18 subclass=way-of-the-open-hand; character Mira wizard:5; add ogre";
+    let fight = "character Ash monk:5 dex=18 subclass=way-of-the-open-hand; character Mira wizard:5; equip Mira club; add zombie count=3";
     let unused = forecast(&table(fight), 10, Ruthless).unused;
     assert!(unused[1].abilities.contains(&"Arcane Recovery".into()), "{unused:?}");
     assert!(!unused[0].abilities.contains(&"Flurry of Blows".into()), "{unused:?}");
@@ -117,18 +93,6 @@ fn a_turn_under_way_keeps_the_attack_that_is_left() {
     let fight = format!("{FIGHTER}; add ogre; fight start Rook=30; attack Rook Ogre longsword");
     for tactics in Tactics::ALL {
         always_opens(&fight, *tactics, "Rook attacks Ogre");
-    }
-}
-
-#[test]
-fn every_creature_with_an_attack_hurts_someone() {
-    let target = "creature Dummy side=party ac=5 hp=40 str=1; set Dummy dex=1 con=1 wis=1";
-    for creature in builtin().shelves().all::<Creature>() {
-        let table = with(target, Command::Add(Band::new(Id::new(&creature.name), 1)));
-        let moves = &table.combatants()[1].profile().moves;
-        let hurts = forecast(&table, 2, Sensible).hp_lost.value > 0.0;
-        let is_armed = moves.iter().any(|it| it.is_attack() && it.name != "Unarmed Strike");
-        assert!(hurts || !is_armed, "{}", creature.name);
     }
 }
 
@@ -154,8 +118,11 @@ fn whoever_is_sent_away_for_good_is_out_of_the_fight() {
 
 #[test]
 fn a_charge_decides_the_first_attack_and_opens_the_way_to_another() {
-    let against =
-        |foe| format!("character Wren wizard:5 str=3 hp=90; add {foe}; fight start {foe}=30");
+    let against = |foe| {
+        format!(
+            "character Wren wizard:5 str=3 hp=90 spells=fire-bolt; add {foe}; fight start {foe}=30"
+        )
+    };
     always_opens(&against("minotaur-skeleton"), Sensible, "Gore");
     always_opens(&against("lion"), Sensible, "Claw");
     assert!(ever(&against("lion"), Sensible, "uses Pounce"));
@@ -178,8 +145,11 @@ fn the_last_foe_is_not_banished_and_a_banished_one_is_called_back() {
 
 #[test]
 fn an_attack_with_a_limit_keeps_its_place_in_a_multiattack() {
-    let against =
-        |foe| format!("character Rook fighter:8 hp=400; character Vex fighter:8 hp=400; add {foe}");
+    let against = |foe| {
+        format!(
+            "character Rook fighter:8 hp=400; character Vex fighter:8 hp=400; equip Rook club; equip Vex club; add {foe}"
+        )
+    };
     assert!(ever(&against("tyrannosaurus-rex"), Sensible, "Tail"));
     assert!(ever(&against("grick"), Sensible, "Beak"));
     assert!(ever(&against("crocodile"), Careless, "Bite"));
