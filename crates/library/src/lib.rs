@@ -11,6 +11,7 @@ pub mod difficulty;
 mod example;
 pub mod export;
 pub mod import;
+pub mod journal;
 pub mod patterns;
 pub mod rule_text;
 pub mod text;

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::amendment::Amendment;
 use crate::combatant::{Character, CombatantId, Inventory, Policy, Serial};
-use crate::content::{Band, Creature, Entry, Formula, Kind, Pool};
+use crate::content::{Adjustment, Band, Creature, Entry, Formula, Kind, Pool};
 use crate::dice::Dice;
 use crate::notation::is_default;
 use crate::ruling::{Lasts, Ruling};
@@ -352,4 +352,6 @@ pub enum Edit {
     Notes(String),
     /// The GM's [`note`](crate::Combatant::note).
     GmNote(String),
+    /// How far a creature is from its printed stat block. It keeps its wounds.
+    Adjust(Adjustment),
 }

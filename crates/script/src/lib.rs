@@ -12,6 +12,7 @@
 //! # Ok::<(), rollwright_script::Error>(())
 //! ```
 
+pub mod adjusting;
 mod complete;
 pub mod describe;
 mod error;

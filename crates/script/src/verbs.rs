@@ -60,6 +60,7 @@ pub const VERBS: &[Verb] = &[
     verb("wait", "TIME", "Moves the clock, as in 10m", ""),
     verb("add", "CREATURE", "Seats creatures from the library", "count= as= side= edition= rolled-hp hidden"),
     verb("encounter", "ENCOUNTER", "Seats a saved encounter", ""),
+    verb("adjust", "TARGETS", "Makes creatures tougher or weaker", "tougher weaker much-tougher much-weaker as-printed ac= hp= to-hit= dc= damage= name= keep"),
     verb("update", "TARGETS", "Gives stat blocks and chips the library's present rules", ""),
     verb("remove", "TARGETS", "Takes combatants off the table", ""),
     verb("character", "NAME CLASS:LEVEL", "Seats a character with only what the line names", "str= dex= con= int= wis= cha= race= species= background= masteries= edition= subclass= hp= skills= expertise= feats= style= spells= tools= ac= level= speed= saves= rolled-hp= new"),

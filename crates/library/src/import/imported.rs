@@ -38,6 +38,7 @@ pub(super) struct Imported<'a> {
     pub combatants: Vec<Combatant>,
     /// Given for a whole campaign.
     pub scene: Option<Scene>,
+    pub journal: Vec<crate::journal::Evening>,
     repairs: Vec<Remark>,
     skipped: Vec<Remark>,
 }
@@ -54,6 +55,7 @@ impl<'a> Imported<'a> {
             counted: 0,
             combatants: Vec::new(),
             scene: None,
+            journal: Vec::new(),
             repairs: Vec::new(),
             skipped: Vec::new(),
         }
@@ -300,13 +302,14 @@ impl<'a> Imported<'a> {
         let mut readings: Vec<_> = all.filter_map(|it| Reading::of(&it, self.built_in())).collect();
         readings.dedup();
         let namesakes = namesakes::remarks(self.table, &self.combatants);
-        let Self { combatants, scene, repairs, skipped, .. } = self;
+        let Self { combatants, scene, journal, repairs, skipped, .. } = self;
         Ok(Import {
             format,
             is_campaign: scene.is_some(),
             entries,
             combatants,
             scene,
+            journal,
             repairs,
             skipped,
             clashes,

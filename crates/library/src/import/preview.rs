@@ -39,6 +39,8 @@ pub struct Import {
     pub namesakes: Vec<Remark>,
     /// Whether those are to be updated. Unless the caller sets this, they come in as new ones.
     pub update: bool,
+    /// A campaign's journal, which is no part of the [`command`](Self::command).
+    pub journal: Vec<crate::journal::Evening>,
 }
 
 impl Import {

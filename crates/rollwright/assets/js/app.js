@@ -17,6 +17,7 @@
 //   data-deselect    Clears the selection after it succeeds, as any form with boxes of it does.
 // On a field
 //   data-pinned      Is hidden, and sent as it was when the draft of its form was begun.
+//   data-note        Is saved under this key as it is typed in, and was drawn at data-revision.
 //   data-digits      Takes a digit that is typed with no field in focus.
 //   data-suggest     Fills its datalist from this address.
 //   data-most        Takes a file of up to this many bytes, also one dropped anywhere on the page.
@@ -47,6 +48,7 @@ import { all, closest, on } from "./dom.js";
 import { restoreDrafts } from "./drafts.js";
 import { restoreEditor } from "./editor.js";
 import { follow } from "./live.js";
+import { restoreNotes } from "./notes.js";
 import { toast } from "./toast.js";
 import { restoreTyped } from "./typed.js";
 
@@ -76,3 +78,4 @@ follow();
 restoreTyped();
 restoreDrafts();
 restoreEditor();
+restoreNotes();

@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use rollwright_library::journal::Evening;
 use rollwright_rules::words::Edition;
 use rollwright_rules::{Command, Played, Record, SessionError, limits};
 
@@ -27,7 +28,8 @@ impl App {
             let mut entries = Vec::new();
             if let Some(other) = homebrew_from {
                 let other = writer.folder.read(&writer.folder.find(&other)?)?;
-                entries.extend(other.table().homebrew().entries().cloned().map(Record::Entry));
+                let table = other.journal().notes().written_into(other.library(), other.table());
+                entries.extend(table.homebrew().entries().cloned().map(Record::Entry));
             }
             let homebrew = (!entries.is_empty()).then_some(Command::Import(entries));
             let printed = as_printed.then(|| Command::as_printed_in(edition, true));
@@ -39,8 +41,20 @@ impl App {
     }
 
     /// Makes a campaign whose first command is an import, and opens it.
-    pub async fn import_campaign(&self, name: String, command: Command) -> Result<(), Denial> {
-        self.write(move |writer| writer.switch(&found(&writer.folder, &name, [command])?)).await
+    pub async fn import_campaign(
+        &self,
+        name: String,
+        command: Command,
+        journal: Vec<Evening>,
+    ) -> Result<(), Denial> {
+        self.write(move |writer| {
+            let (folder, id) = (&writer.folder, found(&writer.folder, &name, [command])?);
+            let filled =
+                folder.read(&id).and_then(|mut it| it.journal_mut().import_evenings(&journal));
+            filled.inspect_err(|_| folder.discard(&id))?;
+            writer.switch(&id)
+        })
+        .await
     }
 
     /// Opens another campaign. Each has its own seats.
@@ -176,7 +190,7 @@ fn sound_name(name: &str) -> Result<&str, Denial> {
 }
 
 /// Keeps names as text in Markdown.
-fn escape(text: &str) -> String {
+pub(super) fn escape(text: &str) -> String {
     let marked = |letter| "\\`*_[]<>&#~|".contains(letter).then_some('\\');
     text.replace('\n', " ").chars().flat_map(|it| marked(it).into_iter().chain([it])).collect()
 }

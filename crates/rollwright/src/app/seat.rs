@@ -49,6 +49,11 @@ impl Seat {
         if self.is_gm() { Self::GM_BASE.into() } else { format!("/seat/{}", self.id) }
     }
 
+    /// Proof that it is the GM's, if it is.
+    pub fn as_gm(&self) -> Option<Gm> {
+        self.is_gm().then(|| Gm(self.clone()))
+    }
+
     /// Where this seat finds the page at `path`, which starts with a slash.
     pub fn url(&self, path: &str) -> String {
         self.base() + path

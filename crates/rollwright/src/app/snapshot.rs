@@ -10,7 +10,7 @@ use subtle::ConstantTimeEq;
 use super::authors::Authors;
 use super::made_for::{Tally, stamp};
 use super::{Seat, Trouble, View, lock};
-use crate::store::{Recent, Settings};
+use crate::store::{Notebook, Recent, Settings};
 
 /// Everything that anyone may be shown. Outside `app` it can only be asked whose a key is, and for
 /// that seat's [`View`].
@@ -24,6 +24,7 @@ pub struct Snapshot {
     pub(super) redo: Option<String>,
     pub(super) trouble: Option<Trouble>,
     pub(super) recent: Recent,
+    pub(super) notebook: Notebook,
     pub(super) tally: Tally,
     pub(super) authors: Authors,
     pub(super) settings: Arc<Settings>,

@@ -10,7 +10,7 @@ use rollwright_script::{Context, Line};
 
 use super::made_for::turn_stamp;
 use super::{Snapshot, Trouble};
-use crate::store::{LogEntry, Passage};
+use crate::store::{LogEntry, Notes, Passage};
 
 /// One moment of the game, with nothing in it that its viewer may not know.
 #[non_exhaustive]
@@ -45,6 +45,8 @@ pub struct View {
     pub history_stamp: Option<String>,
     /// For the GM, what is wrong with the campaign's file.
     pub trouble: Option<Trouble>,
+    /// For the GM, what has been typed about combatants and encounters.
+    pub notes: Notes,
 }
 
 impl View {
@@ -80,6 +82,7 @@ impl View {
             redo: for_gm.and_then(|all| all.redo.clone()),
             history_stamp,
             trouble: for_gm.and_then(|all| all.trouble.clone()),
+            notes: for_gm.map(|all| all.notebook.at(all.recent.head)).unwrap_or_default(),
             turn_stamp,
             viewer,
             table,

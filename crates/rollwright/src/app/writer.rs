@@ -119,6 +119,7 @@ impl Writer {
             trouble: settings.trouble().cloned(),
             views: Default::default(),
             recent,
+            notebook: self.campaign.journal().notebook.clone(),
             tally: self.tally.clone(),
             authors: self.authors.clone(),
             settings: Arc::clone(settings),

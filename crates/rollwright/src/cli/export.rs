@@ -35,8 +35,12 @@ impl Export {
     pub(super) fn run(self) -> anyhow::Result<ExitCode> {
         let root = self.data.path()?;
         ensure!(root.is_dir(), "there is no data folder at {}", root.display());
-        let table = store::peek(&root, self.campaign.as_deref())?;
-        let text = if self.library { export::homebrew(&table) } else { export::campaign(&table) };
+        let (table, journal) = store::peek_notes(&root, self.campaign.as_deref())?;
+        let text = if self.library {
+            export::homebrew(&table)
+        } else {
+            journal.added_to(export::campaign(&table))
+        };
         match self.output {
             Some(path) => {
                 std::fs::write(&path, text)

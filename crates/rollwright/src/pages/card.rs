@@ -51,6 +51,8 @@ pub(super) fn each_tag(visit: &Visit, it: &Combatant) -> impl Iterator<Item = Ma
     let states = [
         html! { @if visit.knows(it) { (state(it)) } },
         edition::mark_of(visit, it),
+        super::notes::mark(visit, it),
+        html! { @if let Some(block) = it.stat_block() { (super::adjusting::tag(block)) } },
         html! { @if it.away { span.tag { "Away" } } },
         html! { @if it.side == Side::Neutral { span.tag { "Neutral" } } },
         html! { @if it.hidden { span.tag { (icon(lu::LuEyeOff)) "Hidden" } } },

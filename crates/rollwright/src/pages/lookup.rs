@@ -119,8 +119,11 @@ pub(super) fn dialog() -> Markup {
 /// The best fits of `q`, and the card of the one at the place `open`. With nothing typed, the rules.
 async fn results(visit: Visit, Query(query): Query<Fields>) -> Markup {
     let (typed, open) = (field(&query, "q").trim(), field(&query, "open").parse::<usize>().ok());
+    let in_notes = super::notes::looked_up(&visit, typed).await;
     let Some((shelves, mut found)) = find(&visit, typed) else {
-        return html! { p.muted role="status" { "Nothing is called that, or anything like it." } };
+        return in_notes.unwrap_or(
+            html! { p.muted role="status" { "Nothing is called that, or anything like it." } },
+        );
     };
     found.truncate(if typed.is_empty() { rule_text::pages(shelves.edition()).len() } else { MOST });
     let open = open.or((!typed.is_empty()).then_some(0));
@@ -140,6 +143,7 @@ async fn results(visit: Visit, Query(query): Query<Fields>) -> Markup {
                 (stat_block::render(&topic.card(shelves)))
             }
         }
+        @if let Some(in_notes) = in_notes { (in_notes) }
     }
 }
 

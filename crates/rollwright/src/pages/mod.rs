@@ -8,6 +8,7 @@
 //! to a handler that returns a `FormReply`. `assets/js/app.js` lists the attributes that the
 //! browser acts on.
 
+mod adjusting;
 mod assets;
 mod card;
 mod control;
@@ -26,6 +27,7 @@ mod lookup;
 mod loot;
 mod mobs;
 mod moves;
+mod notes;
 mod own_entries;
 mod party;
 mod players;
@@ -57,6 +59,7 @@ pub fn routes() -> Router<App> {
         .merge(lookup::routes())
         .merge(party::routes())
         .merge(sheet::routes())
+        .merge(notes::routes())
         .merge(time::routes())
         .merge(library::routes())
         .merge(encounters::routes())

@@ -17,16 +17,18 @@ pub(super) enum Tab {
     Encounters,
     Library,
     Time,
+    Journal,
     Players,
     Settings,
 }
 
-const TABS: [(Tab, &str, &str, icondata_core::Icon); 7] = [
+const TABS: [(Tab, &str, &str, icondata_core::Icon); 8] = [
     (Tab::Fight, "/", "Fight", lu::LuSwords),
     (Tab::Party, "/party", "Party", lu::LuUsers),
     (Tab::Encounters, "/encounters", "Encounters", lu::LuMap),
     (Tab::Library, "/library", "Library", lu::LuBookOpen),
     (Tab::Time, "/time", "Time", lu::LuHourglass),
+    (Tab::Journal, "/journal", "Journal", lu::LuNotebookPen),
     (Tab::Players, "/players", "Players", lu::LuSmartphone),
     (Tab::Settings, "/settings", "Settings", lu::LuSettings),
 ];

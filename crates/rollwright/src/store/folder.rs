@@ -8,10 +8,12 @@ use std::thread::JoinHandle;
 use rollwright_library::builtin;
 use rollwright_rules::words::Id;
 use rollwright_rules::{Session, Table};
+use rusqlite::Connection;
 
 use super::backups::{self, Backup, Backups};
 use super::{
-    Ledger, Settings, StoreError, Trouble, files_in, format, ledger, publish, stem, upgrade,
+    Journal, Ledger, Settings, StoreError, Trouble, files_in, format, ledger, publish, stem,
+    upgrade,
 };
 
 const FIRST_NAME: &str = "My campaign";
@@ -251,6 +253,27 @@ impl Folder {
 /// The table of a campaign, or else of the open one, or else an empty table. It makes and changes
 /// nothing, and works while another Rollwright holds the folder.
 pub fn peek(root: &Path, campaign: Option<&str>) -> Result<Table, StoreError> {
+    let read = |db: Connection| match format::version(&db)? {
+        upgrade::FORMER_IDS => upgrade::records(&db),
+        _ => ledger::records(&db),
+    };
+    let records = peek_file(root, campaign)?.map(read).transpose()?;
+    Ok(Table::from_records(builtin(), records.unwrap_or_default()))
+}
+
+/// As [`peek`], with the GM's notes written into the table, and the journal.
+pub fn peek_notes(root: &Path, campaign: Option<&str>) -> Result<(Table, Journal), StoreError> {
+    let table = peek(root, campaign)?;
+    match peek_file(root, campaign)? {
+        Some(db) if format::version(&db)? > upgrade::FORMER_IDS => {
+            let (notes, journal) = Journal::peek(&db, &table)?;
+            Ok((notes.written_into(builtin(), &table), journal))
+        }
+        _ => Ok((table, Journal::default())),
+    }
+}
+
+fn peek_file(root: &Path, campaign: Option<&str>) -> Result<Option<Connection>, StoreError> {
     let path = root.join("settings.json");
     let settings = match path.exists().then(|| Settings::read(&path)) {
         Some(Err(StoreError::Damaged(_))) | None => Settings::new(),
@@ -258,16 +281,11 @@ pub fn peek(root: &Path, campaign: Option<&str>) -> Result<Table, StoreError> {
     };
     let folder = Folder { root: root.into(), settings: settings.into(), lock: None };
     let id = campaign.map_or_else(|| folder.last_open(), |name| folder.find(name).map(Some))?;
-    let read = |id: String| {
-        let db = format::inspect(&folder.file(&id))?;
-        // One transaction, in case the other Rollwright migrates the file meanwhile.
-        db.execute_batch("BEGIN")?;
-        match format::version(&db)? {
-            upgrade::FORMER_IDS => upgrade::records(&db),
-            _ => ledger::records(&db),
-        }
-    };
-    Ok(Table::from_records(builtin(), id.map(read).transpose()?.unwrap_or_default()))
+    let Some(id) = id else { return Ok(None) };
+    let db = format::inspect(&folder.file(&id))?;
+    // One transaction, in case the other Rollwright migrates the file meanwhile.
+    db.execute_batch("BEGIN")?;
+    Ok(Some(db))
 }
 
 /// Checks a file, migrates it after a backup, and reads it. Only a sound file is written to.

@@ -47,6 +47,27 @@ pub(super) const MIGRATIONS: &[&str] = &[
     ALTER TABLE log ADD COLUMN amends TEXT; -- for an amendment, whose lines it replaces
     CREATE INDEX log_amends ON log (step) WHERE amends IS NOT NULL;
     ALTER TABLE history ADD COLUMN replay TEXT; -- dice and answers, for an amendment
+    CREATE TABLE notes (
+        key      TEXT PRIMARY KEY,
+        text     TEXT NOT NULL,
+        revision INTEGER NOT NULL,
+        after    INTEGER NOT NULL          -- the last row of the chronicle with marks, when it was typed
+    ) STRICT;
+    CREATE TABLE evenings (
+        id     INTEGER PRIMARY KEY,
+        date   TEXT NOT NULL,
+        played INTEGER NOT NULL,           -- when it last gained a fact, in Unix time
+        recap  TEXT NOT NULL               -- sentences that came with an import
+    ) STRICT;
+    CREATE TABLE chronicle (
+        serial    INTEGER PRIMARY KEY AUTOINCREMENT,
+        step      INTEGER NOT NULL,
+        played_at INTEGER NOT NULL,        -- for an amendment, the step whose row this replaces
+        evening   INTEGER,
+        marks     TEXT,                    -- what it means for the notes
+        facts     TEXT                     -- what it means for the journal
+    ) STRICT;
+    CREATE INDEX chronicle_step ON chronicle (step);
 ",
 ];
 

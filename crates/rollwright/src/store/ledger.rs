@@ -7,7 +7,7 @@ use serde_json::{from_str, to_string};
 
 use super::amends::Passage;
 use super::log::{self, LogEntry, Recent};
-use super::{StoreError, format};
+use super::{Notebook, StoreError, format};
 
 /// How many commands can be undone.
 const DEPTH: i64 = 1_000;
@@ -39,6 +39,7 @@ pub struct Ledger {
     pub(super) db: Connection,
     head: i64,
     recent: Recent,
+    pub(crate) notebook: Notebook,
     /// Names the request that is being served. It is stored with whatever that request writes, so
     /// a crash cannot keep one without the other.
     pub ticket: Option<String>,
@@ -51,7 +52,8 @@ impl Ledger {
             db.query_row("SELECT head, paused FROM campaign", [], |row| row.try_into())?;
         let paused = paused.as_deref().map(from_str).transpose()?;
         let (records, recent) = (records(&db)?, Recent::default().at(&db, head)?);
-        Ok((Self { db, head, recent, ticket: None }, records, paused))
+        let notebook = Notebook::read(&db)?;
+        Ok((Self { db, head, recent, notebook, ticket: None }, records, paused))
     }
 
     /// The end of the log.
@@ -171,9 +173,11 @@ impl Ledger {
         let (events, command) = (to_string(&played.events)?, to_string(&played.command)?);
         let replay = played.replay.as_ref().map(to_string).transpose()?;
         let history = (step, events, played.secret, command, to_string(changes)?, replay);
-        let logged = self.write(Status::Done, step, paused, |tx| {
+        let notebook = self.notebook.clone();
+        let (logged, notebook) = self.write(Status::Done, step, paused, |tx| {
             if tx.prepare_cached("DELETE FROM log WHERE step >= ?1")?.execute([step])? > 0 {
                 tx.execute("DELETE FROM history WHERE step >= ?1", [step])?;
+                tx.execute("DELETE FROM chronicle WHERE step >= ?1", [step])?;
                 tx.execute("UPDATE tickets SET step = NULL WHERE step >= ?1", [step])?;
             }
             tx.prepare_cached("DELETE FROM history WHERE step <= ?1")?.execute([step - DEPTH])?;
@@ -181,8 +185,9 @@ impl Ledger {
             tx.prepare_cached("INSERT INTO history VALUES (?1, ?2, ?3, ?4, ?5, ?6)")?
                 .execute(history)?;
             apply(tx, changes)?;
-            Ok(logged)
+            Ok((logged, notebook.record(tx, step, played, changes)?))
         })?;
+        self.notebook = notebook;
         self.recent.push(logged);
         Ok(())
     }

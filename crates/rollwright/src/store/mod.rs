@@ -6,6 +6,7 @@ mod folder;
 mod format;
 mod ledger;
 mod log;
+mod notebook;
 mod own_lines;
 mod settings;
 mod upgrade;
@@ -17,9 +18,10 @@ use rusqlite::ErrorCode;
 
 pub use amends::Passage;
 pub use backups::Backup;
-pub use folder::{Campaign, CampaignInfo, Folder, peek};
+pub use folder::{Campaign, CampaignInfo, Folder, peek, peek_notes};
 pub use ledger::{Ledger, Status};
 pub use log::{LogEntry, Recent};
+pub use notebook::{Entry, Journal, Note, Notebook, Notes};
 pub use settings::{Role, SeatId, Settings, StoredSeat, Trouble, new_key};
 
 /// Why the data folder could not be read or written.

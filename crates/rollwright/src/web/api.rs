@@ -25,6 +25,7 @@ pub(super) fn routes() -> Router<App> {
         .route("/api/seats/{id}", delete(seats::revoke))
         .route("/api/export/campaign", get(files::campaign))
         .route("/api/export/library", get(files::library))
+        .route("/api/export/journal", get(files::journal))
         .route("/api/export/log", get(files::log))
         .route("/api/{*unknown}", any(async || Denial::NotFound))
         .route_layer(DefaultBodyLimit::max(BODY))
@@ -35,7 +36,7 @@ pub(super) fn routes() -> Router<App> {
 #[openapi(
     info(title = "Rollwright"),
     security(("key" = [])),
-    paths(command, table, live::events, seats::list, seats::add, seats::revoke, files::import, files::campaign, files::library, files::log)
+    paths(command, table, live::events, seats::list, seats::add, seats::revoke, files::import, files::campaign, files::library, files::log, files::journal)
 )]
 struct Api;
 

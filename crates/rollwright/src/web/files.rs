@@ -72,13 +72,13 @@ pub(super) async fn import(
 
 /// Export the campaign
 ///
-/// Its combatants, fight, clock, rules and homebrew, with no keys and no log.
+/// Its combatants, fight, clock, rules, homebrew, notes and journal, with no keys and no log.
 #[utoipa::path(get, path = "/api/export/campaign", operation_id = "export_campaign", responses(
     (status = 200, description = "A file that can be imported", body = Value),
     (status = 403, description = "Only the GM may", body = Reason),
 ))]
-pub(super) async fn campaign(State(app): State<App>, gm: Gm) -> impl IntoResponse {
-    download("campaign.json", "application/json", export::campaign(&app.view(gm.seat()).table))
+pub(super) async fn campaign(State(app): State<App>, gm: Gm) -> Result<impl IntoResponse, Denial> {
+    Ok(download("campaign.json", "application/json", app.export_campaign(&gm).await?))
 }
 
 /// Export the campaign's own library entries
@@ -87,7 +87,9 @@ pub(super) async fn campaign(State(app): State<App>, gm: Gm) -> impl IntoRespons
     (status = 403, description = "Only the GM may", body = Reason),
 ))]
 pub(super) async fn library(State(app): State<App>, gm: Gm) -> impl IntoResponse {
-    download("library.json", "application/json", export::homebrew(&app.view(gm.seat()).table))
+    let view = app.view(gm.seat());
+    let table = view.notes.written_into(&view.library, &view.table);
+    download("library.json", "application/json", export::homebrew(&table))
 }
 
 /// Export the GM's whole log
@@ -97,6 +99,15 @@ pub(super) async fn library(State(app): State<App>, gm: Gm) -> impl IntoResponse
 ))]
 pub(super) async fn log(State(app): State<App>, gm: Gm) -> Result<impl IntoResponse, Denial> {
     Ok(download("log.md", "text/markdown; charset=utf-8", app.log_markdown(&gm).await?))
+}
+
+/// Export the GM's journal and notes
+#[utoipa::path(get, path = "/api/export/journal", operation_id = "export_journal", responses(
+    (status = 200, description = "The journal", body = String, content_type = "text/markdown"),
+    (status = 403, description = "Only the GM may", body = Reason),
+))]
+pub(super) async fn journal(State(app): State<App>, gm: Gm) -> Result<impl IntoResponse, Denial> {
+    Ok(download("journal.md", "text/markdown; charset=utf-8", app.journal_markdown(&gm).await?))
 }
 
 fn download(name: &str, kind: &str, text: String) -> impl IntoResponse + use<> {

@@ -66,24 +66,15 @@ fn a_card_stays_open_while_it_is_filled_in() {
 fn an_encounters_notes_survive_reloading_and_leaving() {
     let server = Server::start();
     let page = Page::laptop(&server.link);
-    let is_stored = |text: &str| {
-        server.gm.page("/encounters/ford").text.contains(&format!(">{text}</textarea>"))
-    };
     page.click("nav a", "Encounters");
     page.enter("#new input", "Ford");
     page.fill("#notes", "Mist");
     page.reload();
     assert_eq!(page.value("#notes"), "Mist");
-    assert!(is_stored("Mist"));
 
     page.fill("#notes", " and rain");
     page.ask("history.back()");
+    page.sees(".encounter .notes", "Mist and rain");
     page.click(".encounter a", "Ford");
     assert_eq!(page.value("#notes"), "Mist and rain");
-    assert!(is_stored("Mist and rain"));
-
-    // Once they are stored, no draft is left to bring them back after an undo.
-    server.gm.play("undo");
-    page.reload();
-    assert_eq!(page.value("#notes"), "Mist");
 }

@@ -18,6 +18,7 @@ mod leftovers;
 mod library;
 mod lookup;
 mod network;
+mod notes;
 mod page;
 mod patterns;
 mod phones;

@@ -152,23 +152,10 @@ fn the_second_of_two_tabs_on_an_entry_is_told_and_loses_no_text() {
 }
 
 #[test]
-fn notes_and_a_sheet_that_changed_under_the_typing_are_not_saved_over_unasked() {
+fn a_sheet_that_changed_under_the_typing_is_not_saved_over_unasked() {
     let server = Server::start();
     server.gm.play("example");
     let page = Page::laptop(&server.link);
-    page.click("nav a", "Encounters");
-    page.enter("#new input", "Ford");
-    page.fill("#notes", "Mine");
-    let form = [("content-type", "application/x-www-form-urlencoded")];
-    server.gm.send("POST", "/gm/encounters/ford/notes", &form, "notes=Theirs").ok();
-    page.sees("#history", "notes");
-    page.click("h1", "Ford");
-    page.sees("#noting .error", "Theirs");
-    assert_eq!(page.value("#notes"), "Mine");
-    page.click("#noting button", "Save mine");
-    page.lacks("#noting .error", "Theirs");
-    assert!(server.gm.page("/encounters/ford").text.contains(">Mine</textarea>"));
-
     page.go(&server.gm.url("/party/1/edit"));
     page.fill("[name=name]", "ie");
     server.gm.play("set Rook name=Crow");

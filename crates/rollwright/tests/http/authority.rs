@@ -72,6 +72,7 @@ const GMS: &[&str] = &[
     "split",
     "counter Ann Luck max=3",
     "note Ann Hello",
+    "adjust Ogre weaker",
     "update Ann",
     "levelup Ann cleric",
     "xp 100",
@@ -160,7 +161,7 @@ fn the_gms_forms_are_refused_to_a_player() {
     let (server, ann) = table();
     let before = (server.gm.table(), server.gm.get("/api/seats").text);
     let forms = "players players/sharing players/everyone players/1/assign players/1/reissue \
-                 players/1/revoke encounters encounters/a/name encounters/a/notes \
+                 players/1/revoke encounters encounters/a/name encounters/a/adjust/0 \
                  encounters/a/delete encounters/a/creatures library/new/item settings/campaigns \
                  settings/campaigns/open settings/campaigns/rename settings/backups \
                  settings/backups/restore settings/backups/decline forecast/longer \

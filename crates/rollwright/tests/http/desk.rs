@@ -34,7 +34,7 @@ fn they_are_all_the_gms() {
         assert_eq!(player.page(&page).status, 403, "{page}");
     }
     let forms = "players players/sharing players/everyone players/1/assign players/1/reissue \
-        players/1/revoke encounters encounters/goblin-ambush/name encounters/goblin-ambush/notes \
+        players/1/revoke encounters encounters/goblin-ambush/name notes \
         encounters/goblin-ambush/delete encounters/goblin-ambush/creatures \
         encounters/goblin-ambush/creatures/0/more forecast/longer forecast/cancel \
         import import/confirm import/cancel settings/campaigns settings/campaigns/open \
@@ -90,7 +90,7 @@ fn a_bad_edit_is_refused_and_changes_nothing() {
         ("/goblin-ambush/creatures/1/remove", "band=goblin+foes+false+"),
         ("/goblin-ambush/creatures/0/options", "band=goblin+foes+false+&count=501"),
         ("/goblin-ambush/creatures/0/options", "band=goblin+foes+false+&count=-1"),
-        ("/nowhere/notes", "notes=x"),
+        ("/nowhere/adjust/0", "ac=1"),
     ];
     for (path, body) in edits {
         let reply = form(&server.gm, &format!("/encounters{path}"), body);

@@ -5,6 +5,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod adjusting;
 mod amending;
 mod authority;
 mod desk;
@@ -20,6 +21,7 @@ mod keeping;
 mod library;
 mod lookup;
 mod made_for;
+mod notes;
 mod odds;
 mod script_commands;
 mod secrets;

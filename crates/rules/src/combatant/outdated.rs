@@ -83,7 +83,7 @@ impl Creature {
     /// Rolled or typed hit points move by as much as the entry's have.
     fn updated(&self, was: &Self, now: &Self) -> Self {
         let mut new = now.clone();
-        keep_own!(new, self, was; ac speed scores saves skills training resist immune vulnerable immune_to);
+        keep_own!(new, self, was; ac speed scores saves skills training resist immune vulnerable immune_to adjusted);
         let change = now.hp.saturating_sub(was.hp);
         (new.hp, new.edition) =
             (self.hp.saturating_add(change).clamp(1, limits::AMOUNT), self.edition);

@@ -7,7 +7,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 use serde_with::{DeserializeFromStr, SerializeDisplay};
 
-use super::{Action, EffectRef, Guarded, Innate, Modifier, Training};
+use super::{Action, Adjustment, EffectRef, Guarded, Innate, Modifier, Training};
 use crate::dice::Dice;
 use crate::notation::is_default;
 use crate::shape::Shaped;
@@ -102,6 +102,8 @@ pub struct Creature {
     /// The edition whose spells, traits and items it uses. In the library, none means the
     /// campaign's; at the table, the default edition.
     pub edition: Option<Edition>,
+    /// How it has been made tougher or weaker.
+    pub adjusted: Adjustment,
 }
 
 impl Creature {
@@ -124,7 +126,7 @@ impl Creature {
 
     /// The experience points that defeating it earns.
     pub fn xp(&self) -> u32 {
-        self.xp.unwrap_or(self.cr.xp())
+        self.scaled_xp(self.xp.unwrap_or(self.cr.xp()))
     }
 }
 

@@ -8,6 +8,7 @@
 //! is an error.
 
 mod action;
+mod adjustment;
 mod automation;
 mod class;
 mod conditions;
@@ -35,6 +36,8 @@ mod walk;
 mod when;
 
 pub use action::{Action, Cost, Due, Moment, Pool, Recovery, Spend, Targets};
+pub(crate) use adjustment::ADJUSTED;
+pub use adjustment::Adjustment;
 pub use automation::Automation;
 pub use class::{
     Background, Choice, ChoiceKind, Class, ClassCasting, Kit, Progression, Race, Subclass,

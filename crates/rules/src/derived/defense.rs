@@ -3,7 +3,7 @@
 use super::scale::percent_of;
 use super::{Breakdown, Concern, Scale, Situation};
 use crate::combatant::Combatant;
-use crate::content::{Hindrance, Modifier, Rule};
+use crate::content::{ADJUSTED, Hindrance, Modifier, Rule};
 use crate::limits;
 use crate::profile::NaturalAc;
 use crate::words::{Ability, ArmorKind, Cover, Name, Slot, Word};
@@ -149,7 +149,11 @@ impl Combatant {
     #[inline(always)]
     pub(crate) fn whole_max_hp(&self, explains: bool) -> Breakdown {
         let mut max = Breakdown::new(explains);
-        max.add("base", self.profile().base_hp);
+        let adjusted = if explains { self.profile().adjustment.hp } else { 0 };
+        max.add("base", self.profile().base_hp.saturating_sub(adjusted));
+        if adjusted != 0 {
+            max.add(&ADJUSTED, adjusted);
+        }
         if self.derived.status.concerns.contains(Concern::MaxHp) {
             self.with_raises(max)
         } else {

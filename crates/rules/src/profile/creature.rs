@@ -6,7 +6,7 @@ use super::character::DEFAULT_SPEED;
 use super::{Grant, NaturalAc, Profile, Sources, SpellCost};
 use crate::combatant::Power;
 use crate::content::{
-    Casting, Class, Creature, Effect, EffectRef, Guarded, Modifier, Shelves, Spell,
+    Adjustment, Casting, Class, Creature, Effect, EffectRef, Guarded, Modifier, Shelves, Spell,
 };
 use crate::words::{Ability, Name, Set};
 
@@ -23,7 +23,7 @@ impl Profile {
         self.level = (block.cr.eighths() / 8).max(1);
         (self.size, self.kind, self.kin) = (block.size, block.kind, block.kin.clone());
         (self.base_hp, self.base_speed) = (block.hp, block.speed.unwrap_or(DEFAULT_SPEED).into());
-        self.natural_ac = NaturalAc::Printed { ac: block.ac, armored: block.wears_armor };
+        self.natural_ac = NaturalAc::Printed { ac: block.printed_ac(), armored: block.wears_armor };
         (self.printed_saves, self.printed_skills) = (block.saves.clone(), block.skills.clone());
         self.training = block.training.clone();
         (self.training.armor, self.training.categories) = (Set::all(), Set::all());
@@ -44,6 +44,16 @@ impl Profile {
             None => self.add_grants(grants, shelves),
         }
         block.casting.iter().for_each(|casting| self.add_casting(shelves, casting));
+        self.add_adjustment(shelves, block.adjusted);
+    }
+
+    /// A form that is adjusted itself does not also take its bearer's.
+    pub(super) fn add_adjustment(&mut self, shelves: Shelves<'_>, by: Adjustment) {
+        if self.adjustment.is_empty() && !by.is_empty() {
+            self.adjustment = by;
+            let grant = Grant::new(Arc::new(by.effect()), Name::default(), self.level);
+            self.add_grants(vec![grant], shelves);
+        }
     }
 
     fn add_casting(&mut self, shelves: Shelves<'_>, casting: &Casting) {

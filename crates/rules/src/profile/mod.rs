@@ -19,7 +19,8 @@ use sources::Sources;
 
 use crate::combatant::{Combatant, Power, Sheet};
 use crate::content::{
-    Action, Cost, Effect, Item, Modifier, Moment, Pool, Routine, Shelves, Targets, Training,
+    Action, Adjustment, Cost, Effect, Item, Modifier, Moment, Pool, Routine, Shelves, Targets,
+    Training,
 };
 use crate::derived::{Concern, ConditionRules, Scope};
 use crate::words::{
@@ -75,6 +76,8 @@ pub struct Profile {
     pub multiattack: Vec<Routine>,
     /// Legendary actions in a round.
     pub legendary: u8,
+    /// How far a creature is from its printed stat block.
+    pub adjustment: Adjustment,
     pub(crate) legendary_in_lair: Option<u8>,
     pub(crate) printed_initiative: Option<i32>,
     /// The edition of the campaign that it was compiled for.
@@ -176,6 +179,7 @@ impl Profile {
                 }
                 if form.own_hp.is_none() {
                     profile.base_hp = own.base_hp;
+                    profile.add_adjustment(shelves, own.adjustment);
                 }
                 if form.keeps_spells {
                     profile.moments.extend(own.spells.iter().flat_map(|known| known.spell.on));

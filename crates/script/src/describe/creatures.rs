@@ -21,12 +21,16 @@ pub(super) fn subtitle(creature: &Creature) -> String {
 impl Wording<'_> {
     pub fn creature(self, creature: &Creature) -> Description {
         let edition = creature.edition.unwrap_or(self.shelves.edition());
-        Self { shelves: self.shelves.for_edition(edition), ..self }.stat_block(creature)
+        let (shelves, adjusted) = (self.shelves.for_edition(edition), creature.adjusted);
+        Self { shelves, adjusted, ..self }.stat_block(creature)
     }
 
     fn stat_block(self, creature: &Creature) -> Description {
         let mut block = Description::new(&creature.name, subtitle(creature), &creature.summary);
-        let dice = maybe(creature.hit_dice.as_ref(), |dice| format!(" ({dice})"));
+        let dice = maybe(creature.hit_dice.as_ref(), |dice| match self.adjusted.hp {
+            0 => format!(" ({dice})"),
+            by => format!(" ({dice}, {by:+})"),
+        });
         let speeds = creature.speeds.iter().map(|(way, feet)| format!(", {way} {feet} ft."));
         block.fact(
             "Armor class",
@@ -35,6 +39,7 @@ impl Wording<'_> {
         block.fact("Initiative", maybe(creature.initiative, |bonus| format!("{bonus:+}")));
         block.fact("Hit points", format!("{}{dice}", creature.hp));
         block.fact("Speed", format!("{} ft.{}", creature.speed.unwrap_or(30), join(speeds, "")));
+        block.fact("Adjusted", super::adjusted::how(creature));
         block.scores = creature.scores;
         self.numbers(creature, &mut block);
 
@@ -137,8 +142,9 @@ impl Wording<'_> {
         block.detail("Gear", &creature.gear);
         block.detail("Senses", join([&creature.senses, &passive], ", "));
         block.detail("Languages", &creature.languages);
-        let in_lair =
-            maybe(creature.lair.and_then(|lair| lair.xp), |xp| format!(", or {xp} in its lair"));
+        let in_lair = maybe(creature.lair.and_then(|lair| lair.xp), |xp| {
+            format!(", or {} in its lair", creature.scaled_xp(xp))
+        });
         block.detail("Challenge", format!("{} ({} XP{in_lair})", creature.cr, creature.xp()));
     }
 
@@ -149,8 +155,8 @@ impl Wording<'_> {
         let terms = [
             given(casting.level > 0, format!("level {} {class}", casting.level)),
             maybe(casting.ability, |ability| ability.label().to_owned()),
-            maybe(casting.dc, |dc| format!("save DC {dc}")),
-            maybe(casting.attack, |bonus| format!("{bonus:+} to hit")),
+            maybe(casting.dc, |dc| format!("save DC {}", self.dc(dc))),
+            maybe(casting.attack, |bonus| format!("{:+} to hit", self.to_hit(bonus))),
         ];
         let name = if casting.spells.is_empty() { "Innate Spellcasting" } else { "Spellcasting" };
         let mut paragraphs = vec![Paragraph::new(name, sentence(join(terms, ", ")))];

@@ -209,7 +209,7 @@ impl Wording<'_> {
             (None, uses, recovers) => self.uses(&i32::from(uses).into(), recovers),
         };
         let higher = format!("or one more for each level up to {}", ordinal(innate.up_to));
-        let dc = maybe(innate.dc, |dc| format!("at DC {dc}"));
+        let dc = maybe(innate.dc, |dc| format!("at DC {}", self.dc(dc)));
         join(
             [uses, given(innate.up_to > 0, higher), given(innate.slot, "with a spell slot"), dc],
             ", ",
@@ -273,14 +273,14 @@ impl Wording<'_> {
     /// The other ways in which a chip ends.
     fn endings(self, effect: &Effect) -> [String; 11] {
         let source = GuardWords { word: "with", plural: false, other: self.source() };
-        let repeats = match effect.ability.zip(effect.dc) {
+        let repeats = match effect.ability.zip(effect.dc.map(|dc| self.dc(dc))) {
             Some((ability, dc)) => format!("repeats a DC {dc} {} save ", ability.short()),
             None => "repeats the save ".to_owned(),
         };
         [
             around(&repeats, self.moments(effect.repeat_save), ""),
             around("ends ", self.moments(effect.ends_on), ""),
-            maybe(effect.escape.as_deref(), escape),
+            maybe(effect.escape.as_deref(), |it| escape(self, it)),
             given(effect.once, "ends after one roll"),
             given(effect.held && !effect.aura, format!("ends if {} cannot act", self.source())),
             around("holds only ", self.guard(&effect.so_long_as, source), "").replacen(
@@ -334,13 +334,13 @@ fn tick(tick: &Tick) -> String {
     format!("the box \"{}\"{}", tick.name, around(": ", join(parts, "; "), ""))
 }
 
-fn escape(escape: &Escape) -> String {
+fn escape(wording: Wording<'_>, escape: &Escape) -> String {
     let with = around(" with ", checks(&escape.with), "");
     let helpers = given(escape.helpers, ", by its own action or another's");
     let check = match escape.dc {
         Some(0) => "escape with no roll".to_owned(),
         _ if escape.contest => format!("escape{with} against the source's Athletics"),
-        Some(dc) => format!("escape DC {dc}{with}"),
+        Some(dc) => format!("escape DC {}{with}", wording.dc(dc)),
         None => format!("escape{with} against the save DC"),
     };
     check + &helpers

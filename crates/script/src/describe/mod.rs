@@ -14,6 +14,7 @@
 //! ```
 
 mod actions;
+mod adjusted;
 mod amounts;
 mod characters;
 mod creatures;
@@ -35,6 +36,7 @@ use rollwright_library::rule_text;
 use rollwright_rules::content::{Action, Creature, Effect, Entry, Item, Shelves, Spell};
 use rollwright_rules::words::{Condition, Word};
 
+pub use adjusted::own_action;
 pub use description::{Description, Paragraph, Section};
 use wording::Wording;
 

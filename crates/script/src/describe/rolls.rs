@@ -12,7 +12,7 @@ impl Wording<'_> {
     pub fn attack(self, attack: &AttackStep) -> String {
         let is_spell = self.spell_level.is_some() || attack.tags.contains(Tag::Spell);
         let (kind, spell) = (attack.kind.label().to_lowercase(), given(is_spell, " spell"));
-        let roll = match attack.bonus {
+        let roll = match attack.bonus.map(|bonus| self.to_hit(bonus)) {
             Some(bonus) if is_spell => format!("{kind} spell attack, {bonus:+} to hit"),
             Some(bonus) => format!("{bonus:+} to hit"),
             None => format!("{kind}{spell} attack"),
@@ -32,9 +32,9 @@ impl Wording<'_> {
             count,
         ];
         let damage = [
-            self.amount(&attack.damage),
-            around("", self.amount(&attack.two_handed), " with two hands"),
-            around("", self.amount(&attack.thrown), " at range"),
+            self.dealt(&attack.damage),
+            around("", self.dealt(&attack.two_handed), " with two hands"),
+            around("", self.dealt(&attack.thrown), " at range"),
         ];
         let hit = self.outcome(join(damage, ", or "), &attack.hit);
         let miss = self.outcome(given(attack.half, "half damage"), &attack.miss);
@@ -42,7 +42,7 @@ impl Wording<'_> {
     }
 
     pub fn save(self, save: &SaveStep) -> String {
-        let dc = self.amount(&save.dc);
+        let dc = self.dc_of(&save.dc);
         let dc = match self.ability {
             Some(ability) if dc.is_empty() && self.spell_level.is_none() => {
                 format!("8 + proficiency bonus + {} modifier", ability.short())
@@ -67,7 +67,7 @@ impl Wording<'_> {
             either([save.ability].into_iter().chain(save.or).map(Ability::short)),
             around(" (", join(terms, "; "), ")"),
         );
-        let failure = self.outcome(self.amount(&save.damage), &save.fail);
+        let failure = self.outcome(self.dealt(&save.damage), &save.fail);
         let success = self.outcome(given(save.half, "half damage"), &save.success);
         let is_brief = match &save.fail[..] {
             [] => !save.damage.is_empty(),
@@ -94,7 +94,7 @@ impl Wording<'_> {
             if check.with.is_empty() { "spellcasting".to_owned() } else { checks(&check.with) };
         let head = format!(
             "{}{with} check{}",
-            around("DC ", self.amount(&check.dc), " "),
+            around("DC ", self.dc_of(&check.dc), " "),
             around(&format!(" against {}'s ", self.target), checks(&check.against), ""),
         );
         let outcomes = [("success", &check.success), ("failure", &check.fail)];

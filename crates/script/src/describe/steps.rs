@@ -62,7 +62,7 @@ impl Wording<'_> {
             Step::Darts(darts) => format!(
                 "{} that always hit, each for {}",
                 self.parts_of(&darts.count).of("dart"),
-                self.amount(&darts.damage)
+                self.dealt(&darts.damage)
             ),
             Step::Heal(amount) => self.does("regains", self.points(amount, "hit point")),
             Step::HealToHalf(amount) => format!(
@@ -161,7 +161,7 @@ impl Wording<'_> {
     }
 
     fn damage(self, amount: &Formula) -> String {
-        let text = self.amount(amount);
+        let text = self.dealt(amount);
         match amount.all_terms().next() {
             Some(term) if term.sides == 0 && term.times.is_some() => {
                 format!("damage equal to {text}")

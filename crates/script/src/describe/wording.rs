@@ -1,6 +1,6 @@
 //! What the words around a part of an entry depend on.
 
-use rollwright_rules::content::{Kind, Shelves};
+use rollwright_rules::content::{Adjustment, Kind, Shelves};
 use rollwright_rules::words::{Ability, Id};
 
 use super::phrase::title;
@@ -28,6 +28,8 @@ pub(super) struct Wording<'a> {
     /// Whether a condition of the library is spelled out. Inside one, no other is, since they
     /// can apply each other.
     pub expands: bool,
+    /// What joins the printed numbers of whoever acts.
+    pub adjusted: Adjustment,
 }
 
 impl<'a> Wording<'a> {
@@ -43,6 +45,7 @@ impl<'a> Wording<'a> {
             names_target: false,
             nested: false,
             expands: true,
+            adjusted: Adjustment::default(),
         }
     }
 

@@ -199,6 +199,8 @@ pub(super) fn edited(edit: &Edit) -> String {
         Edit::HitDice(left) => format!("hit dice set to {left}"),
         Edit::Counter(it) => format!("counts {}, {} in all ({})", it.name, it.uses, it.recovers),
         Edit::NoCounter(id) => format!("no longer counts {}", id.title()),
+        Edit::Adjust(by) if by.is_empty() => "as printed".to_owned(),
+        Edit::Adjust(by) => format!("adjusted ({by})"),
         Edit::Notes(_) => "new notes".to_owned(),
         Edit::GmNote(note) if note.is_empty() => "no note".to_owned(),
         Edit::GmNote(note) => format!("noted \"{note:.200}\""),

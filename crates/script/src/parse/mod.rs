@@ -1,6 +1,7 @@
 //! Lines into commands.
 
 mod acting;
+mod adjust;
 mod calling;
 mod context;
 mod homebrew;
@@ -178,6 +179,7 @@ fn command(verb: &Verb, words: &mut Words, context: &Context<'_>) -> Result<Comm
         "add" => seating::add,
         "item" => homebrew::item,
         "set" => overrides::set,
+        "adjust" => adjust::adjust,
         "counter" => overrides::counter,
         "note" => overrides::note,
         "give" => loot::give,

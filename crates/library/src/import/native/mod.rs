@@ -15,6 +15,7 @@ use super::imported::Imported;
 use super::json::Json;
 use super::pattern::straightened;
 use crate::export::{FORMAT, IDS, VERSION};
+use crate::journal;
 use crate::upgrade::Renewal;
 
 pub(super) fn is_export(file: Json<'_>) -> bool {
@@ -54,6 +55,21 @@ pub(super) fn export(file: Json<'_>, imported: &mut Imported<'_>) -> Result<(), 
             Ok(Record::Scene(scene)) if is_campaign => imported.scene = Some(scene),
             Ok(_) => {}
             Err(fault) => imported.skip(&subject(record, &format!("record {}", index + 1)), fault),
+        }
+    }
+    if is_campaign { journal(file.at(journal::KEY), imported) } else { Ok(()) }
+}
+
+fn journal(evenings: Json<'_>, imported: &mut Imported<'_>) -> Result<(), ImportError> {
+    if evenings.is_given() && !evenings.0.is_array() {
+        imported.skip("the journal", "it is not a list of entries");
+    }
+    let evenings = evenings.0.as_array().map_or(&[][..], Vec::as_slice);
+    imported.count(evenings.len())?;
+    for (index, evening) in evenings.iter().enumerate() {
+        match lenient::read(evening) {
+            Ok(evening) => imported.journal.push(evening),
+            Err(fault) => imported.skip(&format!("entry {} of the journal", index + 1), fault),
         }
     }
     Ok(())

@@ -3,6 +3,7 @@
 //! Each sends one field named `control`, which holds a typed [`Control`] and what it was made for.
 //! A form's other fields fill in what was left to type or tick. Only the command bar sends a line.
 
+mod armor;
 mod form;
 mod keeping;
 mod request;
@@ -14,6 +15,7 @@ use rollwright_rules::words::{Ability, Check, Id};
 use rollwright_rules::{Amendment, CombatantId, Command, Holder, Input, Key, Options, Prompt};
 use serde::{Deserialize, Serialize};
 
+pub(super) use armor::lasting_ac;
 pub(super) use form::{COUNT, Form, SHARE, is_die};
 pub(super) use route::routes;
 
@@ -61,7 +63,7 @@ pub(super) enum Control {
     AddChip,
     /// `who`.
     Remove,
-    /// Any of `name`, `initiative`, `max-hp`, `hp` and `temp-hp`.
+    /// Any of `name`, `initiative`, `ac`, `max-hp`, `hp` and `temp-hp`.
     Set(CombatantId),
     /// `left`.
     Uses(CombatantId, Id),
@@ -83,8 +85,6 @@ pub(super) enum Control {
     Counter(CombatantId),
     /// `text`.
     Notes(CombatantId),
-    /// `text`.
-    GmNote(CombatantId),
     /// `tool`, and `ability` if not its usual one.
     ToolCheck(CombatantId),
     /// `creature`, `count`, `name`, `side`, `edition`, `hidden` and `rolled-hp`.

@@ -9,7 +9,7 @@ use rollwright_rules::{
 };
 
 use super::form::{Form, Read, SHARE, mistake};
-use super::{Control, Verb, keeping, ruling, shares};
+use super::{Control, Verb, armor, keeping, ruling, shares};
 use crate::pages::Visit;
 use crate::pages::reply::FormReply;
 
@@ -119,7 +119,7 @@ fn input(visit: &Visit, control: Control, form: &mut Form) -> Read<Input> {
         }
         Control::AddChip => chips(&who, form)?,
         Control::Remove => Command::Remove(who),
-        Control::Set(who) => Command::Set { who, edits: edits(form)? },
+        Control::Set(who) => Command::Set { who, edits: edits(visit, who, form)? },
         Control::Uses(who, pool) => {
             let left = form.number("left")?.ok_or_else(|| mistake("type how many are left"))?;
             Command::Set { who, edits: vec![Edit::Uses(pool, left)] }
@@ -151,9 +151,6 @@ fn input(visit: &Visit, control: Control, form: &mut Form) -> Read<Input> {
         }
         Control::Counter(who) => Command::Set { who, edits: vec![keeping::counter(form)?] },
         Control::Notes(who) => Command::Set { who, edits: vec![Edit::Notes(keeping::text(form))] },
-        Control::GmNote(who) => {
-            Command::Set { who, edits: vec![Edit::GmNote(keeping::text(form))] }
-        }
         Control::ToolCheck(who) => keeping::tool_check(visit, who, form)?,
         Control::Add => add(visit, form)?,
         Control::Creature => creature(form)?,
@@ -209,8 +206,9 @@ fn chips(who: &[CombatantId], form: &mut Form) -> Read<Command> {
 }
 
 /// The maximum is set before the hit points that it limits.
-fn edits(form: &mut Form) -> Read<Vec<Edit>> {
+fn edits(visit: &Visit, who: CombatantId, form: &mut Form) -> Read<Vec<Edit>> {
     let edits = [
+        form.number("ac")?.map(|ac| armor::edit_for(visit, who, ac)).transpose()?,
         form.number("max-hp")?.map(Edit::MaxHp),
         form.number("hp")?.map(Edit::Hp),
         form.number("temp-hp")?.map(Edit::TempHp),

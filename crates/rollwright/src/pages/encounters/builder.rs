@@ -9,6 +9,7 @@ use rollwright_rules::content::{Band, Content, Creature, Encounter};
 use rollwright_rules::limits;
 use rollwright_rules::words::{Challenge, Id, Side, Word};
 
+use super::adjust;
 use super::parts::{band_entry, band_mark, band_name, bring, likeness, rating, url};
 use super::search::find;
 use crate::app::Gm;
@@ -16,7 +17,7 @@ use crate::pages::fields::{Fields, field};
 use crate::pages::forecast::{self, Forecasts};
 use crate::pages::kit::{self, grouped, icon};
 use crate::pages::shell::{self, Tab};
-use crate::pages::{Visit, difficulty, edition};
+use crate::pages::{Visit, adjusting, difficulty, edition, notes};
 
 /// Creatures that a search lists.
 const FOUND: usize = 60;
@@ -51,11 +52,10 @@ pub(super) async fn page(
                     ul.settings { @for (place, it) in encounter.creatures.iter().enumerate() { (band(visit, encounter, place, it)) } }
                 }
                 (difficulty::panel(visit, &rating(visit, encounter)))
-                form #noting.panel method="post" action=(url(visit, encounter, "/notes")) data-auto data-draft {
-                    input type="hidden" name="seen" value=(encounter.summary) data-pinned;
-                    h2 { label for="notes" { "Notes" } }
-                    textarea #notes name="notes" rows="3" maxlength=(limits::TEXT) placeholder="The scene, the foes' plan, the treasure. Only you see this." { (encounter.summary) }
-                    (kit::error_slot())
+                (adjust::caveat(visit, encounter))
+                section #noting.panel {
+                    h2 { "Notes" }
+                    (notes::field("notes", "Notes", "The scene, the foes' plan, the treasure. Only you see this.", &visit.view.notes.of(encounter)))
                 }
             }
             (forecast::render(visit, &gm, &forecasts, Some(id), &query))
@@ -106,6 +106,7 @@ fn band(visit: &Visit, encounter: &Encounter, place: usize, band: &Band) -> Mark
     let meant = kit::hidden("band", &likeness(band));
     let check = |flag: &str, is_on: bool, label: &str| html! { label.check { input type="checkbox" name=(flag) value="on" checked[is_on]; (label) } };
     let options = html! {
+        (adjust::links(visit, encounter, place, band))
         form.stack method="post" action=(action("options")) {
             (meant)
             div.row.bottom {
@@ -130,7 +131,7 @@ fn band(visit: &Visit, encounter: &Encounter, place: usize, band: &Band) -> Mark
                 @if band.side == Side::Party { " " span.tag { "Ally" } }
                 @if band.side == Side::Neutral { " " span.tag { "Neutral" } }
                 @if band.hidden { " " span.tag { (icon(lu::LuEyeOff)) "Hidden" } }
-                @if let Some(it) = creature { small.muted { "CR " (it.cr) " · AC " (it.ac) " · " (it.hp) " HP" } }
+                @if let Some(it) = creature { " " (adjusting::tag(it)) small.muted { "CR " (it.cr) " · AC " (it.ac) " · " (it.hp) " HP" } }
             }
             form.count method="post" action=(action("more")) data-repeat {
                 (meant)

@@ -12,6 +12,7 @@ use rollwright_rules::{Command, limits};
 use serde::Deserialize;
 use tokio::sync::Mutex;
 
+use super::adjust::shelved;
 use super::parts::{likeness, url};
 use super::search::find;
 use crate::app::{App, Gm};
@@ -36,7 +37,6 @@ pub(super) fn routes() -> Router<App> {
     Router::new()
         .route("/encounters", post(create))
         .route("/encounters/{id}/name", post(rename))
-        .route("/encounters/{id}/notes", post(annotate))
         .route("/encounters/{id}/delete", post(delete))
         .route("/encounters/{id}/creatures", post(add))
         .route("/encounters/{id}/creatures/{place}/{edit}", post(edit_band))
@@ -46,12 +46,12 @@ pub(super) fn routes() -> Router<App> {
 /// The foes at the table, with like ones counted together.
 pub(super) fn bands_at_the_table(visit: &Visit) -> Vec<Band> {
     let mut bands = Vec::new();
-    for (it, block) in visit.foes().filter_map(|it| Some((it, it.stat_block()?))) {
+    for (it, block) in visit.foes().filter_map(|it| Some((it, shelved(visit, it.stat_block()?)))) {
         let numbered = it.name.rsplit_once(' ').filter(|(_, last)| last.parse::<u32>().is_ok());
         let called = numbered.filter(|_| it.name != block.name).map_or(&*it.name, |it| it.0);
         let mut band = Band::new(Id::new(&block.name), 1);
         (band.name, band.hidden) = ((called != block.name).then(|| called.into()), it.hidden);
-        band.edition = block_edition(visit, block);
+        band.edition = block_edition(visit, &block);
         join(&mut bands, band);
     }
     bands
@@ -102,14 +102,14 @@ async fn create(visit: Visit, _: Gm, lock: EditLock, Form(fields): Form<Fields>)
     if field(&fields, "from") == "table" {
         encounter.creatures = bands_at_the_table(&visit);
         // A foe that was made on the spot needs a place in the library to be brought back from.
-        let blocks =
-            visit.foes().filter_map(|it| it.stat_block()).map(|it| (Id::new(&it.name), it));
-        let is_new = |(id, block): &(Id, &Arc<Creature>)| {
+        let blocks = visit.foes().filter_map(|it| it.stat_block()).map(|it| shelved(&visit, it));
+        let blocks = blocks.map(|it| (Id::new(&it.name), it));
+        let is_new = |(id, block): &(Id, Arc<Creature>)| {
             let shelves = visit.shelves().for_edition(block.edition.unwrap_or_default());
             shelves.without_others().get::<Creature>(id).is_none()
         };
         let new: BTreeMap<_, _> = blocks.filter(is_new).collect();
-        commands.extend(new.into_values().cloned().map(Entry::Creature).map(Command::SaveEntry));
+        commands.extend(new.into_values().map(Entry::Creature).map(Command::SaveEntry));
     }
     let page = url(&visit, &encounter, "");
     commands.push(save(encounter));
@@ -161,34 +161,6 @@ async fn rename(
     edit(&visit, lock, &id, change)
         .await
         .then(visit.url(&format!("/encounters/{}", Id::new(name)), &[]))
-}
-
-async fn annotate(
-    visit: Visit,
-    _: Gm,
-    lock: EditLock,
-    Path(id): Path<String>,
-    Form(fields): Form<Fields>,
-) -> FormReply {
-    let tidy = |text: &str| text.trim().replace("\r\n", "\n");
-    let (notes, seen) = (tidy(field(&fields, "notes")), tidy(field(&fields, "seen")));
-    let mut theirs = None;
-    let change = |it: &mut Encounter| {
-        let stored = tidy(&it.summary);
-        if stored == seen || stored == notes || !field(&fields, "overwrite").is_empty() {
-            it.summary = notes;
-        } else {
-            theirs = Some(stored);
-        }
-        Some("Edit an encounter's notes")
-    };
-    let outcome = edit(&visit, lock, &id, change).await;
-    theirs.map_or(outcome, |theirs| {
-        FormReply::error(format!(
-            "not saved: these notes were changed somewhere else, to “{theirs}”."
-        ))
-        .unless("Save mine over them", "overwrite")
-    })
 }
 
 async fn delete(visit: Visit, _: Gm, Path(id): Path<String>) -> FormReply {

@@ -91,7 +91,7 @@ fn card(visit: &Visit, encounter: &Encounter) -> Markup {
                 (difficulty::tag(visit, &rating))
             }
             (roll_call(visit, &encounter.creatures))
-            p.muted.notes { (encounter.summary) }
+            p.muted.notes { (&*visit.view.notes.of(encounter).text) }
             div.row {
                 (bring(visit, encounter, false))
                 a.button href=(page) { (icon(lu::LuChartColumn)) "Open" span.unseen { ": " (encounter.name) } }

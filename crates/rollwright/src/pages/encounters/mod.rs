@@ -1,5 +1,6 @@
 //! Saved encounters: the list, and the page on which one is built beside its forecast.
 
+mod adjust;
 mod builder;
 mod edits;
 mod list;
@@ -15,5 +16,6 @@ pub(super) fn routes() -> Router<App> {
     Router::new()
         .route("/encounters", get(list::page))
         .route("/encounters/{id}", get(builder::page))
+        .merge(adjust::routes())
         .merge(edits::routes())
 }

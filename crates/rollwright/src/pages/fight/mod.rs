@@ -1,5 +1,6 @@
 //! The first page: the turn order, whoever acts, and the log.
 
+mod adjust;
 mod amend;
 mod called;
 mod improvise;
@@ -22,7 +23,7 @@ mod turns;
 
 use axum::Router;
 use axum::extract::Query;
-use axum::routing::get;
+use axum::routing::{get, post};
 use maud::{Markup, html};
 use rollwright_rules::Combatant;
 
@@ -30,14 +31,17 @@ use super::control::Verb;
 use super::fields::{Fields, field};
 use super::focus::{aim_url, turn};
 use super::shell::{self, Tab};
-use super::{Visit, kit, log, tray};
+use super::{Visit, kit, log, notes, tray};
 use crate::app::{App, Denial, Gm, Role};
 use picked::Picked;
 use rollwright_rules::content::{Entry, Kind};
 use rollwright_rules::words::Id;
 
 pub(super) fn routes() -> Router<App> {
-    Router::new().route("/", get(page)).route("/creatures", get(setup::creatures))
+    Router::new()
+        .route("/", get(page))
+        .route("/creatures", get(setup::creatures))
+        .route("/adjust/{who}", post(adjust::apply))
 }
 
 async fn page(visit: Visit, gm: Result<Gm, Denial>, Query(mut query): Query<Fields>) -> Markup {
@@ -57,6 +61,9 @@ async fn page(visit: Visit, gm: Result<Gm, Denial>, Query(mut query): Query<Fiel
         (_, Ok(gm), Ok(step)) => amend::render(visit, &gm, step).await,
         (_, Ok(_), _) if field(&query, "call") == "improvise" => {
             Some(improvise::render(visit, &query))
+        }
+        (Some(who), Ok(_), _) if field(&query, "call") == "adjust" => {
+            adjust::render(visit, who, &query)
         }
         (Some(who), ..) => mob::dialog(visit, who, &query).or_else(|| aiming(visit, who, &query)),
         (None, ..) => called::render(visit, &query),
@@ -85,6 +92,7 @@ async fn page(visit: Visit, gm: Result<Gm, Denial>, Query(mut query): Query<Fiel
                 }
                 section.record aria-label="Dice and log" {
                     @if is_playing { (tray::render(visit)) }
+                    (notes::beside_the_fight(visit))
                     (log::render(visit))
                 }
             }

@@ -7,10 +7,10 @@ use rollwright_rules::words::{Side, Word};
 use rollwright_rules::{Combatant, Command, Edit};
 use rollwright_script::describe;
 
-use super::turns;
-use crate::pages::control::Control;
+use super::{adjust, turns};
+use crate::pages::control::{Control, lasting_ac};
 use crate::pages::kit::{self, button, edit_button, icon};
-use crate::pages::{Visit, card, edition, moves, stat_block};
+use crate::pages::{Visit, card, edition, moves, notes, stat_block};
 
 pub(super) fn render(visit: &Visit, it: &Combatant) -> Markup {
     html! {
@@ -28,6 +28,7 @@ pub(super) fn render(visit: &Visit, it: &Combatant) -> Markup {
             (budget(visit, it))
             (limited_uses(it))
             (card::chips(visit, it))
+            (notes::on(visit, it))
             // On a phone, the turn order and the log matter more while someone else acts.
             @if !visit.is_gm() && visit.waits_its_turn(it) {
                 div {
@@ -130,11 +131,13 @@ fn edits(visit: &Visit, it: &Combatant) -> Markup {
             @if let Some(total) = visit.table().fight().and_then(|fight| fight.initiative(it.id)) {
                 (number("initiative", "Initiative", total))
             }
+            @if it.form.is_none() { (number("ac", if it.character().is_some() { "Fixed AC" } else { "AC" }, lasting_ac(visit, it))) }
             (number("hp", "HP", it.hp()))
             (number("max-hp", &format!("Base maximum (now {})", it.max_hp()), it.profile().base_hp))
             (number("temp-hp", "Temporary HP", it.temp_hp.amount))
             button.primary { "Set" }
         }))
+        (adjust::links(visit, it))
         div.row {
             (set(Edit::Hidden(!it.hidden), if it.hidden { "Reveal to the players" } else { "Hide from the players" }))
             @for side in Side::ALL.iter().filter(|side| **side != it.side) { (set(Edit::Side(*side), &moving(*side))) }

@@ -33,7 +33,7 @@ pub(super) fn render(visit: &Visit, picked: &Picked<'_>) -> Markup {
                             (Source::Attack(it), _) if picked.is_multiattack => { "Every attack goes to the target that you pick, unless you split them. The odds are those of one " (it.name) "." }
                             (Source::Attack(it), _) if it.arms.is_some() => {}
                             (_, Some(action)) if !action.summary.is_empty() && !picked.scope.forms.is_empty() => (action.summary),
-                            (_, Some(action)) => (describe::action(action, visit.shelves_of(picked.who))),
+                            (Source::Attack(it) | Source::Use(it), Some(action)) => (describe::own_action(picked.who, action, it.chip, visit.shelves_of(picked.who))),
                             _ => {}
                         }
                     }

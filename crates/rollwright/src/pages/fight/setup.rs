@@ -136,7 +136,7 @@ pub(super) fn encounters(visit: &Visit, form: Option<&str>) -> Markup {
     html! {
         div.row {
             @for encounter in visit.shelves().all::<Encounter>().take(24) {
-                button.move form=[form] name="control" value=(Stamped::new(visit, Command::Encounter(Id::new(&encounter.name)))) title=(encounter.summary) {
+                button.move form=[form] name="control" value=(Stamped::new(visit, Command::Encounter(Id::new(&encounter.name)))) title=(format!("{:.300}", visit.view.notes.of(encounter).text)) {
                     span.name { (encounter.name) } " "
                     span.cost { (Assessment::of_encounter(visit.shelves(), encounter, difficulty::levels(visit))) }
                 }

@@ -75,6 +75,7 @@ async fn page(
             }
             div {
                 (difficulty::panel(visit, &Assessment::new(table.edition(), difficulty::levels(visit), foes)))
+                (super::adjusting::caveat(visit.foes().filter_map(|it| Some(&**it.stat_block()?))))
                 (side(visit, Side::Party, "The party"))
                 (side(visit, Side::Foes, "The foes"))
             }

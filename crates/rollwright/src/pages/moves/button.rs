@@ -38,8 +38,10 @@ impl MoveButton {
     pub(in crate::pages) fn of_move(visit: &Visit, it: &Combatant, action: &Move) -> Self {
         let verb = if is_swing(action) { Verb::Attack } else { Verb::Use };
         let mut offer = Self::new(visit, it, verb, &action.id, &action.name, action.cost);
-        (offer.uses, offer.summary) =
-            (it.uses_of(action), describe::action(action.action(), visit.shelves_of(it)));
+        (offer.uses, offer.summary) = (
+            it.uses_of(action),
+            describe::own_action(it, action.action(), action.chip, visit.shelves_of(it)),
+        );
         offer.mastery = action.arms.as_ref().and_then(|it| Some(it.mastery.as_ref()?.name.clone()));
         // What it comes to depends on what is spent.
         if action.action().spend.as_ref().is_some_and(|spend| spend.any) {

@@ -51,8 +51,9 @@ fn edition_panel(visit: &Visit) -> Markup {
 
 fn files(visit: &Visit) -> Markup {
     let exports = [
-        ("campaign", "Campaign", "Characters, fight, clock and homebrew, as JSON."),
+        ("campaign", "Campaign", "Characters, fight, clock, homebrew, notes and journal, as JSON."),
         ("library", "Library", "Your own entries and encounters, as JSON."),
+        ("journal", "Journal", "Every evening and all your notes, as Markdown."),
         ("log", "Log", "All of it, secret rolls too, as Markdown."),
     ];
     html! {

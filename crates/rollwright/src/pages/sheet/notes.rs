@@ -4,7 +4,7 @@ use maud::{Markup, html};
 use rollwright_rules::Combatant;
 
 use crate::pages::control::Control;
-use crate::pages::{Visit, kit};
+use crate::pages::{Visit, kit, notes};
 
 pub(super) fn render(visit: &Visit, it: &Combatant) -> Markup {
     let own = it.character().map(|sheet| sheet.notes.as_str()).filter(|_| visit.controls(it));
@@ -27,7 +27,7 @@ pub(super) fn render(visit: &Visit, it: &Combatant) -> Markup {
                     Some(notes) => p.notes { (notes) },
                     None => {}
                 }
-                @if visit.is_gm() { (form("gm-note", "For the GM alone", Control::GmNote(it.id), &it.note)) }
+                @if visit.is_gm() { div.field { span { "For the GM alone" } (notes::on(visit, it)) } }
             }
         }
     }

@@ -44,11 +44,11 @@ pub(super) fn render(visit: &Visit, it: &Combatant) -> Markup {
 
 /// The save DC and attack bonus for each ability that it casts with, and how many are prepared.
 fn casting(visit: &Visit, it: &Combatant) -> Markup {
-    let powers = it
-        .profile()
-        .spells
-        .iter()
-        .map(|known| (known.power.ability, known.power.dc, known.power.attack));
+    let by = it.profile().adjustment;
+    let powers =
+        it.profile().spells.iter().map(|known| {
+            (known.power.ability, known.power.dc + by.dc, known.power.attack + by.to_hit)
+        });
     let mut powers: Vec<_> = powers.collect();
     powers.sort();
     powers.dedup();

@@ -76,6 +76,7 @@ impl Validator<'_> {
         self.text("gear", &creature.gear, limits::TEXT);
         self.small("initiative", creature.initiative);
         self.within("hp", creature.hp, 1..=limits::AMOUNT);
+        creature.adjusted.check(creature, self);
         for score in creature.scores.iter().flat_map(|scores| scores.0) {
             self.within("scores", score, 1..=limits::SCORE.into());
         }

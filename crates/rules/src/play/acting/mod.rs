@@ -4,6 +4,7 @@
 //! price). `perform` pays, and `steps` runs the action with an `ActionContext`.
 
 mod action_source;
+mod adjusted;
 mod attack_plan;
 mod binding;
 mod casting;

@@ -229,6 +229,7 @@ impl Play<'_> {
 
     fn repeat_save(&mut self, at: At, chip: &Chip) -> Done {
         let own = chip.effect.ability.zip(Some(chip.power.dc).filter(|dc| *dc > 0));
+        let own = own.map(|(ability, dc)| (ability, self.table.dc_from(chip, dc)));
         let Some((ability, dc)) = chip.save.or(own) else {
             self.note_chip(at, chip);
             self.note(at, &chip.name, "repeat its save by hand, since it has no ability and DC");

@@ -27,6 +27,8 @@ pub(in crate::play) struct SaveOrCheck<'a> {
     pub(in crate::play) picks: bool,
     /// Whether a failure would do nothing to the roller.
     pub(in crate::play) is_harmless: bool,
+    /// How much of the DC comes of an adjusted stat block.
+    pub(in crate::play) adjusted: i32,
 }
 
 impl<'a> SaveOrCheck<'a> {
@@ -45,6 +47,7 @@ impl<'a> SaveOrCheck<'a> {
             options: None,
             picks: false,
             is_harmless: false,
+            adjusted: 0,
         }
     }
 
@@ -102,7 +105,10 @@ impl<'a> SaveOrCheck<'a> {
     pub(in crate::play) fn dc(&self, explains: bool) -> Option<Breakdown> {
         self.dc.map(|dc| {
             let mut breakdown = Breakdown::new(explains);
-            breakdown.add("DC", dc);
+            breakdown.add("DC", dc.saturating_sub(self.adjusted));
+            if self.adjusted != 0 {
+                breakdown.add(&crate::content::ADJUSTED, self.adjusted);
+            }
             breakdown
         })
     }

@@ -104,6 +104,7 @@ impl Play<'_> {
             Edit::HitDice(left) => self.set_hit_dice(at, *left)?,
             Edit::Counter(counter) => self.set_counter(at, counter)?,
             Edit::NoCounter(id) => self.remove_counter(at, id)?,
+            Edit::Adjust(by) => self.adjust(at, *by)?,
             Edit::GmNote(note) => {
                 let mut check = Validator::new(self.shelves());
                 check.text("note", note, limits::TEXT);
@@ -207,7 +208,15 @@ impl Play<'_> {
 
     fn edited_block(&self, at: At, old: &Creature, edit: &Edit) -> Done<Arc<Creature>> {
         let mut block = old.clone();
+        let is_adjusted = !old.adjusted.is_empty();
         match edit {
+            // What is printed stays known.
+            Edit::MaxHp(hp) if is_adjusted => {
+                (block.hp, block.adjusted.hp) = (*hp, hp.saturating_sub(old.printed_hp()))
+            }
+            Edit::BaseAc(ac) if is_adjusted => {
+                (block.ac, block.adjusted.ac) = (*ac, ac.saturating_sub(old.printed_ac()))
+            }
             Edit::MaxHp(hp) => block.hp = *hp,
             Edit::BaseAc(ac) => block.ac = *ac,
             Edit::Score(ability, score) => block.scores.get_or_insert_default()[*ability] = *score,

@@ -1,5 +1,6 @@
 //! Setting the table: who sits at it, what they carry, the GM's overrides, homebrew and imports.
 
+mod adjusting;
 mod charges;
 mod edition;
 mod edits;

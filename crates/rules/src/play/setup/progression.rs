@@ -21,7 +21,7 @@ impl Combatant {
     pub fn worth(&self) -> u32 {
         let Sheet::Creature(it) = &self.sheet else { return 0 };
         let lair = it.lair.filter(|_| self.follows(Rule::InLair));
-        lair.and_then(|lair| lair.xp).unwrap_or(it.xp())
+        lair.and_then(|lair| lair.xp).map_or_else(|| it.xp(), |xp| it.scaled_xp(xp))
     }
 }
 

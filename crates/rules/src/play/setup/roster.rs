@@ -68,8 +68,9 @@ impl Play<'_> {
             for name in self.name_newcomers(name, band.count, band.hidden)? {
                 let mut block = Arc::clone(&creature);
                 if let Some(dice) = creature.hit_dice.as_ref().filter(|_| band.rolled_hp) {
+                    let rolled = self.roll_dice(None, dice, "hit points")?.total.max(1);
                     Arc::make_mut(&mut block).hp =
-                        self.roll_dice(None, dice, "hit points")?.total.clamp(1, limits::AMOUNT);
+                        rolled.saturating_add(creature.adjusted.hp).clamp(1, limits::AMOUNT);
                 }
                 let mut new = self.new_combatant(name, Sheet::Creature(block));
                 (new.side, new.hidden) = (band.side, band.hidden);

@@ -226,6 +226,13 @@ impl Layout<'_> {
             it.field("lair/legendary", "Legendary actions there").unset("the same");
             it.field("lair/xp", "XP there").unset("the same");
         });
+        self.fold("Tougher or weaker", |it| {
+            it.field("adjusted/to-hit", "Added to hit");
+            it.field("adjusted/dc", "Added to DCs");
+            it.field("adjusted/damage", "Added to damage, in %");
+            it.field("adjusted/ac", "Share of the AC");
+            it.field("adjusted/hp", "Share of the HP");
+        });
         self.fold("Spellcasting", |it| it.list("casting", ""));
     }
 }

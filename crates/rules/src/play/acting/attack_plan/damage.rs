@@ -112,6 +112,7 @@ impl ActionContext<'_> {
         for (name, extra, power) in triggered.iter().flat_map(|triggered| &triggered.extra_damage) {
             roll.add(&attacker.scope(power), extra, Some(name));
         }
+        self.adjust_damage(table, &mut roll);
         if !self.options.extra.is_empty() {
             roll.add(&self.scope(table), &self.options.extra, Some(&RULED));
         }

@@ -24,6 +24,12 @@ impl Play<'_> {
         let (mut won, mut lost) = (StepTargets::new(), StepTargets::new());
         if step.against.is_empty() {
             let dc = (!step.dc.is_empty()).then(|| context.scope(self.table).fixed(&step.dc));
+            // One who works free of a chip rolls against its source's DC.
+            let hold = self[context.actor].chip(context.chip);
+            let dc = match hold.filter(|_| context.credit != context.actor) {
+                Some(chip) => dc.map(|dc| self.table.dc_from(chip, dc)),
+                None => dc,
+            };
             if self.own_check(context, &step.with, dc, None)? {
                 won.extend_from_slice(targets)
             } else {
@@ -146,7 +152,8 @@ impl Play<'_> {
             Some(holder) => self.contest(context, checks, holder, &[ATHLETICS])?,
             None if escape.dc == Some(0) => true,
             None => {
-                self.own_check(context, checks, Some(escape.dc.unwrap_or(chip.power.dc)), source)?
+                let dc = self.table.dc_from(chip, escape.dc.unwrap_or(chip.power.dc));
+                self.own_check(context, checks, Some(dc), source)?
             }
         };
         if is_free { self.end_chip(at, chip.id, Ending::Saved) } else { Ok(()) }

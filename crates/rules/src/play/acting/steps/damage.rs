@@ -242,6 +242,9 @@ impl<'a> ActionContext<'a> {
         explains: bool,
     ) -> DamageRoll {
         let mut roll = self.plain(table, damage, explains);
+        if table.combatants[self.dealer].profile().adjustment.reaches(damage) {
+            self.adjust_damage(table, &mut roll);
+        }
         self.empower(table, &mut roll, situation);
         if situation.tags.contains(Tag::Critical) {
             roll.multiply_dice(2);

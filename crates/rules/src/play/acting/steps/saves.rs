@@ -111,13 +111,15 @@ impl<'a> ActionContext<'a> {
         situation.damage = step.damage.all_terms().filter_map(|term| term.damage).collect();
         situation.against |= step.against;
         threats(&step.fail, &mut situation);
+        let (dc, adjusted) = match (self.options.dc, self.adjustment_of(table, self.credit).dc) {
+            (Some(_), _) => (self.power.dc, 0),
+            (None, by) if step.dc.is_empty() => (self.power.dc, by),
+            (None, by) => (self.scope(table).fixed(&step.dc), by),
+        };
         SaveOrCheck {
             purpose: Purpose::Save(step.ability),
-            dc: Some(if step.dc.is_empty() || self.options.dc.is_some() {
-                self.power.dc
-            } else {
-                self.scope(table).fixed(&step.dc)
-            }),
+            dc: Some(dc.saturating_add(adjusted)),
+            adjusted,
             about: self.name,
             by: Some(self.credit),
             situation,

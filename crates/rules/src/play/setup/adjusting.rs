@@ -1,0 +1,29 @@
+//! Making a seated creature tougher or weaker.
+
+use std::sync::Arc;
+
+use crate::combatant::{Life, Sheet};
+use crate::content::{Adjustment, Entry};
+use crate::play::{At, Done, Play};
+use crate::refusal::Refusal;
+
+impl Play<'_> {
+    /// It keeps its wounds, but for those that would now drop it.
+    pub(super) fn adjust(&mut self, at: At, by: Adjustment) -> Done {
+        let it = &self[at];
+        let Sheet::Creature(old) = &it.sheet else {
+            return Err(Refusal::rule(&it.name, "is a character; edit the sheet").into());
+        };
+        if it.form.as_ref().is_some_and(|form| form.own_hp.is_some()) {
+            return Err(Refusal::rule(&it.name, "has another creature's numbers for now").into());
+        }
+        let block = Arc::new(old.adjusted_by(by));
+        Refusal::unless_sound(self.shelves().problems(&Entry::Creature(Arc::clone(&block))))?;
+        let wounds = it.max_hp().saturating_sub(it.hp());
+        self.change(at).sheet = Sheet::Creature(block);
+        if self[at].life.is_up() {
+            self.set_life(at, Life::with_hp(self[at].max_hp().saturating_sub(wounds).max(1)));
+        }
+        Ok(())
+    }
+}
