@@ -1,7 +1,7 @@
 // Saves a note as it is typed. Until the table has it, the browser keeps it and tries again, also
 // from another page. If it has been changed somewhere else meanwhile, both changes are kept.
 
-import { all, base, campaign, on } from "./dom.js";
+import { all, base, campaign, make, on } from "./dom.js";
 import { request } from "./requests.js";
 import { toast } from "./toast.js";
 
@@ -31,6 +31,8 @@ const held = new WeakMap();
 /** @type {number | undefined} */
 let timer;
 let isSaving = false;
+/** @type {{ field: Field, page: string } | undefined} The field that is being typed in. */
+let typing;
 
 /** @param {string | undefined} key */
 function placeOf(key) {
@@ -45,7 +47,8 @@ function placeOf(key) {
  * @param {string} theirs
  */
 function merge(seen, mine, theirs) {
-  const [old, own, other] = [seen, mine, theirs].map((text) => (text ? text.split("\n") : []));
+  const linesOf = (/** @type {string} */ text) => (text ? text.split("\n") : []);
+  const [old, own, other] = [linesOf(seen), linesOf(mine), linesOf(theirs)];
   const isNew = (/** @type {string} */ line) => !old.includes(line);
   const isOutgrown = (/** @type {string} */ line) => line !== "" && own.some((longer) => isNew(longer) && longer.startsWith(line));
   const lines = [];
@@ -80,7 +83,7 @@ function show() {
     const place = placeOf(field.dataset.note);
     if (Number(field.dataset.revision) >= (saved.get(place)?.revision ?? 0)) saved.delete(place);
     const [draft, status] = [drafts.get(place), field.nextElementSibling];
-    put(field, draft?.text ?? saved.get(place)?.text ?? field.defaultValue);
+    put(field, draft?.text ?? saved.get(place)?.text ?? (field.closest("#adrift") ? field.value : field.defaultValue));
     const said = draft ? (draft.trouble ?? "Saving…") : status?.textContent ? "Saved" : "";
     if (status && status.textContent !== said) status.textContent = said;
     status?.classList.toggle("unsaved", Boolean(draft?.trouble));
@@ -150,6 +153,24 @@ async function save() {
   if (drafts.size > 0) timer ??= setTimeout(save, wait);
 }
 
+/**
+ * Carries a field to the dock if an update takes it away in mid-sentence, as the next turn does.
+ * The rest of the sentence would otherwise be taken for shortcuts.
+ */
+function keepAtHand() {
+  if (!typing?.field.parentElement || typing.field.isConnected || typing.page !== pageNow()) return;
+  const { field } = typing;
+  field.removeAttribute("id");
+  const holder = make("div", { id: "adrift" }, make("span", { className: "caption" }, field.ariaLabel ?? ""), typing.field.parentElement);
+  holder.dataset.remark = "";
+  document.getElementById("dock")?.append(holder);
+  field.focus();
+}
+
+function pageNow() {
+  return `${campaign()} ${location.href}`;
+}
+
 /** Takes over what an earlier page, or another tab, has not got saved. */
 export function restoreNotes() {
   for (const [place, kept] of Object.entries(localStorage).filter(([place]) => place.startsWith(STORED))) {
@@ -169,10 +190,19 @@ on("input", ({ target: field }) => {
   const [key, place] = [field.dataset.note, placeOf(field.dataset.note)];
   const draft = drafts.get(place) ?? { campaign: campaign(), key, seen: held.get(field) ?? field.defaultValue, text: "" };
   keep(place, Object.assign(draft, { text: field.value }));
+  typing = { field, page: pageNow() };
   show();
   if (!isSaving) timer ??= setTimeout(save, PAUSE);
 });
 
-on("focusout", ({ target }) => target instanceof HTMLElement && target.dataset.note && save());
+on("focusout", async ({ target }) => {
+  if (!typing || target !== typing.field) return;
+  save();
+  // An update that takes the field away has given it the focus again by then.
+  await Promise.resolve();
+  if (document.activeElement === typing?.field) return;
+  typing = undefined;
+  document.getElementById("adrift")?.remove();
+});
 document.addEventListener("visibilitychange", save);
-document.addEventListener("drawn", show);
+for (const listener of [keepAtHand, show]) document.addEventListener("drawn", listener);

@@ -46,6 +46,17 @@ pub(super) fn name(fields: &Fields) -> Option<&str> {
     Some(field(fields, "name").trim()).filter(|it| !it.is_empty())
 }
 
+/// The ways into the form, which is on the page at `path` with the query `subject`.
+pub(super) fn links(visit: &Visit, path: &str, subject: &[(&str, &str)]) -> Markup {
+    html! {
+        div.row {
+            @for (preset, label) in [("weaker", "Weaker…"), ("tougher", "Tougher…"), ("", "Adjust…")] {
+                a.button href=(visit.url(path, &[subject, &[("preset", preset)]].concat())) data-replace { (label) }
+            }
+        }
+    }
+}
+
 /// What differs between the places that have the form.
 pub(super) struct Form<'a> {
     /// The page that it is on, and the fields of the query that say what it is for.

@@ -233,7 +233,12 @@ fn chip(visit: &Visit, holder: &Combatant, chip: &Chip) -> Markup {
     // Of any other chip the seat has only an outline.
     let does = if visit.view.viewer.knows_chip(visit.table(), chip) {
         let source = chip.source.and_then(seen).filter(|it| visit.knows(it));
-        describe::effect(&chip.effect, visit.shelves_of(source.unwrap_or(holder)))
+        describe::chip_from(
+            source,
+            holder,
+            &chip.effect,
+            visit.shelves_of(source.unwrap_or(holder)),
+        )
     } else {
         chip.effect.conditions.iter().map(|it| describe::condition(*it, visit.shelves())).collect()
     };

@@ -143,6 +143,7 @@ pub(super) fn migrate(db: &mut Connection, steps: &[&str]) -> Result<(), StoreEr
     }
     if from == upgrade::FORMER_IDS as usize {
         upgrade::renew_ids(&tx)?;
+        super::notebook::catch_up(&tx)?;
     }
     tx.pragma_update(None, "user_version", steps.len() as u32)?;
     Ok(tx.commit()?)

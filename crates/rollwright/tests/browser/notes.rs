@@ -35,8 +35,18 @@ fn a_note_outlasts_updates_undo_a_lost_connection_and_another_tab() {
     page.sees("#history", "Asleep");
     assert_eq!(page.value("#gm-note"), "Asleep");
 
+    // The rest of a sentence is no shortcut when the turn moves on under it.
+    page.fill("#gm-note", " and ");
+    server.gm.play("fight start Wolf=20 Ogre=1");
+    page.sees("#adrift", "");
+    page.press("unarmed");
+    page.sees("#row-1 .noted[title='Asleep and unarmed']", "");
+    assert_eq!(page.value("#gm-note"), "");
+    page.sees("#history", "Start the fight");
+    page.click(".actor h2", "Wolf");
+    page.lacks("#adrift", "");
+
     page.click("nav a", "Journal");
-    page.click("button", "entry");
     page.fill("#evening-text", "Met Odile");
     page.sees(".evening small", "Saved");
     page.audit();
@@ -61,9 +71,9 @@ fn a_foe_is_made_tougher_in_three_actions() {
     assert_eq!(page.actions(), 3);
 
     page.click(".actor summary", "Edit");
-    page.click(".actor a", "each number");
-    page.fill("#adjusting [name=ac]", "0");
-    page.sees("#differences", "21");
+    page.click(".actor a", "Adjust");
+    page.fill("#adjusting [name=ac]", "1");
+    page.sees("#differences", "22");
     page.click(".presets a", "Weaker");
     page.sees("#differences", "44");
     assert_eq!(page.value("#adjusting [name=ac]"), "-1");

@@ -28,6 +28,10 @@ fn a_seated_creature_shows_what_will_change_and_then_explains_itself() {
     shows(gm, &form.replace("preset=tougher", "hp=-70"), &["hp", "must be from 1"]);
     assert_eq!(gm.form("/adjust/1", &[], &[("ac", "1.5")]).status, 400);
     assert_eq!(gm.form("/adjust/1", &[], &[("name", "Goblin"), ("keep", "on")]).status, 400);
+    for how in ["hp=-59", "to-hit=+31", "damage=-100%", "damage=+2", "dc=15", "tougher weaker", ""]
+    {
+        assert_eq!(gm.say(&format!("adjust Ogre-1 {how}")).status, 400, "{how}");
+    }
     assert_eq!(gm.table(), before);
 
     gm.form("/adjust/1", &[], &[("preset", "tougher"), ("all", "on")]).ok();
@@ -95,7 +99,7 @@ fn edit_in_a_fight_sets_the_ac_under_any_chips() {
     let server = Server::start();
     let gm = &server.gm;
     gm.play("add ogre \n creature Blob bare \n character Ann cleric:1 spells=shield-of-faith");
-    gm.play("equip Ann chain-mail,shield \n cast Ann shield-of-faith Ogre");
+    gm.play("equip Ann scale-mail,shield \n cast Ann shield-of-faith Ogre");
     let turn = link(gm, "/", "Tougher…").split('&').nth(1).unwrap().to_owned();
     for (who, name, ac) in [(1, "Ogre", 17), (2, "Blob", 15), (3, "Ann", 15)] {
         let edit = gm.control(&format!("/?who={who}&{turn}"), &format!("{{\"set\":{who}}}"));
@@ -116,4 +120,14 @@ fn players_learn_nothing_of_it() {
     server.gm.play("add wolf \n adjust Wolf tougher \n attack Wolf Ann bite free d20=19");
     assert!(all().iter().all(|page| !page.to_lowercase().contains("adjusted")));
     assert_eq!(ann.form("/adjust/2", &[], &[("preset", "weaker")]).status, 403);
+}
+
+#[test]
+fn a_chip_states_the_dc_of_its_adjusted_source() {
+    let server = Server::start();
+    server
+        .gm
+        .play("character Ann fighter:5 \n add constrictor-snake as=Snake \n adjust Snake dc=+3");
+    server.gm.play("attack Snake Ann constrict hit damage=1");
+    shows(&server.gm, "/", &["scape DC 17"]);
 }

@@ -54,6 +54,11 @@ fn a_campaign_in_format_1_opens_whole() {
     }
     let log = server.gm.get("/api/export/log").text.replace('\\', "");
     assert!(lines.len() > 50 && lines.iter().all(|line| log.contains(line)));
+    let journal = server.gm.words("/journal");
+    assert!(
+        journal.contains("Before the journal") && journal.contains("not over yet"),
+        "{journal}"
+    );
     let again = server.gm.post("/api/command", &json!({ "line": "example", "id": "example" }));
     assert_eq!(again.ok().json()["repeated"], true);
 

@@ -1,6 +1,6 @@
 //! The numbers of a stat block that has been made tougher or weaker.
 
-use rollwright_rules::content::{Action, Creature, Formula, Shelves};
+use rollwright_rules::content::{Action, Creature, Effect, Formula, Shelves};
 use rollwright_rules::{Combatant, Serial};
 
 use super::phrase::given;
@@ -20,6 +20,18 @@ pub fn own_action(
     Wording { adjusted, ..Wording::new(shelves) }.action(action)
 }
 
+/// What a chip does, as [`effect`](super::effect) tells it, with the numbers of its source.
+pub fn chip_from(
+    source: Option<&Combatant>,
+    holder: &Combatant,
+    chip: &Effect,
+    shelves: Shelves<'_>,
+) -> Vec<String> {
+    let adjusted = source.map(|it| it.profile().adjustment).unwrap_or_default();
+    let in_chip = source.is_some_and(|it| it.id != holder.id);
+    Wording { adjusted, in_chip, ..Wording::new(shelves) }.effect(chip)
+}
+
 /// What has been done to a stat block, or nothing.
 pub(super) fn how(creature: &Creature) -> String {
     let printed = creature.xp.unwrap_or(creature.cr.xp());
@@ -28,9 +40,14 @@ pub(super) fn how(creature: &Creature) -> String {
 }
 
 impl Wording<'_> {
+    /// Whether the adjusted creature does this to itself.
+    pub fn is_on_itself(self) -> bool {
+        self.names_target && self.target == self.actor && !self.in_chip
+    }
+
     /// Damage that whoever acts deals.
     pub fn dealt(self, printed: &Formula) -> String {
-        if printed.is_empty() || !self.adjusted.reaches(printed) {
+        if printed.is_empty() || self.is_on_itself() || !self.adjusted.reaches(printed) {
             return self.amount(printed);
         }
         match self.adjusted.damage_of(printed) {

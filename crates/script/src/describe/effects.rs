@@ -53,7 +53,8 @@ impl Wording<'_> {
     }
 
     /// A chip as a step applies it: `Poisoned for 1 minute (repeats the save …)`.
-    pub fn chip(self, chip: &EffectRef) -> String {
+    pub fn chip(mut self, chip: &EffectRef) -> String {
+        self.in_chip |= !self.is_on_itself();
         match chip {
             EffectRef::Inline(effect) if self.is_named(chip) => self.named_chip(effect),
             EffectRef::Inline(effect) => self.nameless_chip(effect),

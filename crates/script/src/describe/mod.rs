@@ -36,7 +36,7 @@ use rollwright_library::rule_text;
 use rollwright_rules::content::{Action, Creature, Effect, Entry, Item, Shelves, Spell};
 use rollwright_rules::words::{Condition, Word};
 
-pub use adjusted::own_action;
+pub use adjusted::{chip_from, own_action};
 pub use description::{Description, Paragraph, Section};
 use wording::Wording;
 

@@ -30,6 +30,8 @@ pub(super) struct Wording<'a> {
     pub expands: bool,
     /// What joins the printed numbers of whoever acts.
     pub adjusted: Adjustment,
+    /// Whether the part is in a chip on someone other than the one that `adjusted` is of.
+    pub in_chip: bool,
 }
 
 impl<'a> Wording<'a> {
@@ -46,6 +48,7 @@ impl<'a> Wording<'a> {
             nested: false,
             expands: true,
             adjusted: Adjustment::default(),
+            in_chip: false,
         }
     }
 

@@ -29,14 +29,7 @@ pub(super) fn routes() -> Router<App> {
 
 /// The ways into the form, for a band's menu.
 pub(super) fn links(visit: &Visit, encounter: &Encounter, place: usize, band: &Band) -> Markup {
-    let ways = [("weaker", "Weaker…"), ("tougher", "Tougher…"), ("", "Adjust each number…")];
-    html! {
-        div.row {
-            @for (preset, label) in ways {
-                a.button href=(visit.url(&path(encounter, place), &[("band", &likeness(band)), ("preset", preset)])) { (label) }
-            }
-        }
-    }
+    adjusting::links(visit, &path(encounter, place), &[("band", &likeness(band))])
 }
 
 /// Says so if an encounter's rating rests on estimates.

@@ -18,15 +18,8 @@ use crate::pages::{Visit, kit, results};
 /// The ways into the form, for a creature's Edit menu.
 pub(super) fn links(visit: &Visit, it: &Combatant) -> Markup {
     let (who, turn) = (it.id.0.to_string(), turn(visit));
-    let ways = [("weaker", "Weaker…"), ("tougher", "Tougher…"), ("", "Adjust each number…")];
     html! {
-        @if own_block(it).is_some() {
-            div.row {
-                @for (preset, label) in ways {
-                    a.button href=(visit.url("/", &[("who", &who), ("turn", &turn), ("call", "adjust"), ("preset", preset)])) data-replace { (label) }
-                }
-            }
-        }
+        @if own_block(it).is_some() { (adjusting::links(visit, "/", &[("who", &who), ("turn", &turn), ("call", "adjust")])) }
     }
 }
 

@@ -84,3 +84,20 @@ pub(super) fn write(
     add(step, (!marks.is_empty()).then_some(marks), (!facts.is_empty()).then_some(facts))?;
     Ok(marked)
 }
+
+/// Writes the rows of a history from before there was a chronicle. It has no dates, so they all
+/// make one entry. A step that cannot be read is left to the log.
+pub(in crate::store) fn catch_up(db: &Connection) -> Result<(), StoreError> {
+    let mut steps = db.prepare(
+        "SELECT step, json_object('command', json(command), 'events', json(events), 'secret', json('false')), changes
+         FROM history WHERE json_valid(command) AND json_valid(events) ORDER BY step",
+    )?;
+    for row in steps.query_map([], |row| row.try_into())? {
+        let (step, played, changes): (i64, String, String) = row?;
+        if let (Ok(played), Ok(changes)) = (from_str(&played), from_str::<Vec<_>>(&changes)) {
+            write(db, step, &played, &changes)?;
+        }
+    }
+    db.execute("UPDATE evenings SET date = 'Before the journal', played = 0", [])?;
+    Ok(())
+}

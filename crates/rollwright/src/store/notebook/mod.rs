@@ -17,6 +17,7 @@ use std::sync::Arc;
 use rollwright_rules::{Change, Played};
 use rusqlite::{Connection, params};
 
+pub(super) use chronicle::catch_up;
 pub use evenings::{Entry, Journal};
 pub use notes::{Note, Notes};
 

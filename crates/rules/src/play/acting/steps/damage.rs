@@ -29,7 +29,9 @@ impl Play<'_> {
             return Ok(());
         }
         let situation = context.situation;
-        let roll = context.spell_damage(self.table, damage, &situation, self.listens);
+        // A tougher creature does not hurt itself the more.
+        let adjusts = targets.iter().any(|target| target.at != context.dealer);
+        let roll = context.damage_roll(self.table, (damage, adjusts), &situation, self.listens);
         let hits: SmallVec<[_; 4]> = targets
             .iter()
             .map(|target| (target.at, context.damage_source(&situation, 0)))
@@ -241,8 +243,18 @@ impl<'a> ActionContext<'a> {
         situation: &Situation<'_>,
         explains: bool,
     ) -> DamageRoll {
+        self.damage_roll(table, (damage, true), situation, explains)
+    }
+
+    fn damage_roll(
+        &self,
+        table: &Table,
+        (damage, adjusts): (&Formula, bool),
+        situation: &Situation<'_>,
+        explains: bool,
+    ) -> DamageRoll {
         let mut roll = self.plain(table, damage, explains);
-        if table.combatants[self.dealer].profile().adjustment.reaches(damage) {
+        if adjusts && table.combatants[self.dealer].profile().adjustment.reaches(damage) {
             self.adjust_damage(table, &mut roll);
         }
         self.empower(table, &mut roll, situation);
