@@ -10,7 +10,7 @@ use rollwright_script::{Context, Line};
 
 use super::made_for::turn_stamp;
 use super::{Snapshot, Trouble};
-use crate::store::{LogEntry, Passage};
+use crate::store::{LogEntry, Notes, Passage};
 
 type Lazy<T> = LazyLock<T, Box<dyn FnOnce() -> T + Send>>;
 
@@ -48,6 +48,8 @@ pub struct View {
     pub history_stamp: Option<String>,
     /// For the GM, what is wrong with the campaign's file.
     pub trouble: Option<Trouble>,
+    /// For the GM, what has been typed about combatants and encounters.
+    pub notes: Notes,
 }
 
 impl View {
@@ -84,6 +86,7 @@ impl View {
             redo: for_gm.and_then(|all| all.redo.clone()),
             history_stamp,
             trouble: for_gm.and_then(|all| all.trouble.clone()),
+            notes: for_gm.map(|all| all.notebook.at(all.recent.head)).unwrap_or_default(),
             turn_stamp,
             viewer,
             table,

@@ -51,6 +51,8 @@ pub(super) fn each_tag(visit: &Visit, it: &Combatant) -> impl Iterator<Item = Ma
     let states = [
         html! { @if visit.knows(it) { (state(it)) } },
         edition::mark_of(visit, it),
+        super::notes::mark(visit, it),
+        html! { @if let Some(block) = it.stat_block() { (super::adjusting::tag(block)) } },
         html! { @if it.away { span.tag { "Away" } } },
         html! { @if it.side == Side::Neutral { span.tag { "Neutral" } } },
         html! { @if it.hidden { span.tag { (icon(lu::LuEyeOff)) "Hidden" } } },
@@ -231,7 +233,12 @@ fn chip(visit: &Visit, holder: &Combatant, chip: &Chip) -> Markup {
     // Of any other chip the seat has only an outline.
     let does = if visit.view.viewer.knows_chip(visit.table(), chip) {
         let source = chip.source.and_then(seen).filter(|it| visit.knows(it));
-        describe::effect(&chip.effect, visit.shelves_of(source.unwrap_or(holder)))
+        describe::chip_from(
+            source,
+            holder,
+            &chip.effect,
+            visit.shelves_of(source.unwrap_or(holder)),
+        )
     } else {
         chip.effect.conditions.iter().map(|it| describe::condition(*it, visit.shelves())).collect()
     };

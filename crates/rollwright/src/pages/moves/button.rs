@@ -43,7 +43,7 @@ impl MoveButton {
             common if common.group == Group::Standard && !common.summary.is_empty() => {
                 common.summary.clone()
             }
-            _ => describe::action(action.action(), visit.shelves_of(it)),
+            _ => describe::own_action(it, action.action(), action.chip, visit.shelves_of(it)),
         };
         offer.mastery = action.arms.as_ref().and_then(|it| Some(it.mastery.as_ref()?.name.clone()));
         // What it comes to depends on what is spent.
