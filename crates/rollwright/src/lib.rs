@@ -7,6 +7,8 @@ pub mod app;
 #[doc(hidden)]
 pub mod cli;
 #[doc(hidden)]
+pub mod official;
+#[doc(hidden)]
 pub mod pages;
 #[doc(hidden)]
 pub mod store;

@@ -5,6 +5,7 @@ use rollwright_rules::words::{Ability, Condition, DamageType, Id, Side, Skill, W
 use rollwright_rules::{Combatant, TableRule};
 
 use crate::parse::STASH;
+use crate::search::{Names, search};
 use crate::{Context, VERBS, Verb, Words, plural};
 
 /// How many completions are offered at once.
@@ -23,6 +24,7 @@ pub struct Completion {
 }
 
 /// The ways to finish the last word of a line: those that start as it does, then those that hold it.
+/// If none does, what a search finds.
 pub fn complete(line: &str, context: &Context<'_>) -> Vec<Completion> {
     let (before, typed) = line.split_at(after_last(line, &[' ', ',']));
     let typed = match typed.strip_prefix(['"', '“', '„']) {
@@ -49,8 +51,14 @@ pub fn complete(line: &str, context: &Context<'_>) -> Vec<Completion> {
             words.into_iter().flatten().map(|word| (word, String::new())).collect()
         }
     };
-    offers.retain(|(word, _)| word.contains(&typed));
-    offers.sort_by_key(|(word, _)| !word.starts_with(&typed));
+    if offers.iter().any(|(word, _)| word.contains(&typed)) {
+        offers.retain(|(word, _)| word.contains(&typed));
+        offers.sort_by_key(|(word, _)| !word.starts_with(&typed));
+    } else {
+        let is_word = |it: &&(String, String)| !Id::new(&typed).is_empty() && !typed.contains('=') && !it.0.ends_with('=');
+        let found = search(&typed, offers.iter().filter(is_word), |it| Names { name: &it.0, aliases: &[], text: "" });
+        offers = found.into_iter().cloned().collect();
+    }
     let completion = |(word, hint): (String, String)| {
         let line = format!("{before}{word}{}", if word.ends_with(['=', ':']) { "" } else { " " });
         Completion { line, word, hint: hint.trim_start_matches([' ', '·']).to_owned() }

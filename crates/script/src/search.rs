@@ -1,8 +1,8 @@
 //! Finding things by name, with plurals, word order and typos forgiven.
 
-use rollwright_rules::content::Entry;
+use rollwright_rules::content::{Entry, Kind, Shelves};
 use rollwright_rules::limits;
-use rollwright_rules::words::{Id, Name};
+use rollwright_rules::words::{Id, Name, Unknown};
 
 use crate::plural::is_plural_of;
 
@@ -67,6 +67,26 @@ pub fn search<'a, T>(
         (if *fit == Fit::Typo { Fit::Inside } else { *fit }, *rest)
     });
     found.into_iter().map(|(_, it)| it).collect()
+}
+
+/// As [`search`], by the names and aliases of entries alone.
+pub fn by_name<'a, T>(
+    typed: &str,
+    all: impl IntoIterator<Item = T>,
+    entry: impl Fn(&T) -> &'a Entry,
+) -> Vec<T> {
+    search(typed, all, |it| Names { text: "", ..entry(it).into() })
+}
+
+/// The error for a name that no entry of a kind has. It suggests what a search finds or, failing that,
+/// what is spelled most like it.
+pub fn unknown(shelves: Shelves<'_>, kind: Kind, id: &Id) -> Unknown {
+    let mut unknown = shelves.unknown(kind, id);
+    let found = by_name(id.as_str(), shelves.entries(kind), |it| it);
+    if !id.is_empty() && !found.is_empty() {
+        unknown.nearest = found.iter().take(3).map(|it| it.name().to_string()).collect();
+    }
+    unknown
 }
 
 fn words(id: &Id) -> Vec<&str> {

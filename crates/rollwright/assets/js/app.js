@@ -18,7 +18,7 @@
 // On a field
 //   data-pinned      Is hidden, and sent as it was when the draft of its form was begun.
 //   data-digits      Takes a digit that is typed with no field in focus.
-//   data-suggest     Fills its datalist from this address.
+//   data-suggest     Offers the names that this address finds for its text.
 //   data-most        Takes a file of up to this many bytes, also one dropped anywhere on the page.
 //   data-select      Is a box of the selection, for a combatant on this side.
 //   data-several     Is a box for all of these combatants.
@@ -26,6 +26,7 @@
 //   data-key         Is clicked or focused by this key.
 //   data-asks        Is a question for a number. Enter in one sends all that are filled in.
 //   data-opens       Opens the dialog with this id; data-closes closes the one around it.
+//   data-fetches     Fetches the official wording that this describes.
 //   data-copy        Copies this text.
 //   data-side        Selects a side; data-only selects just these; data-marks shows whether one is.
 //   data-not         Clears a selection of just this combatant, or of its mob.
@@ -43,6 +44,8 @@ import "./keys.js";
 import "./names.js";
 import "./reorder.js";
 import "./selection.js";
+import "./suggest.js";
+import "./wording.js";
 import { all, closest, on } from "./dom.js";
 import { restoreDrafts } from "./drafts.js";
 import { restoreEditor } from "./editor.js";
@@ -61,15 +64,6 @@ on("click", (event) => {
   const text = closest(event, "[data-copy]")?.dataset.copy;
   // Only a secure page has a clipboard.
   if (text) Promise.resolve().then(() => navigator.clipboard.writeText(text)).then(() => toast(["Copied."]), () => toast([text], { stays: true }));
-});
-
-on("input", async ({ target }) => {
-  if (!(target instanceof HTMLInputElement) || !target.dataset.suggest) return;
-  const text = target.value;
-  const response = await fetch(`${target.dataset.suggest}?${new URLSearchParams({ text })}`);
-  /** @type {string[]} */
-  const names = response.ok ? await response.json() : [];
-  if (text === target.value) target.list?.replaceChildren(...names.map((name) => new Option("", name)));
 });
 
 follow();

@@ -22,7 +22,7 @@ on("drop", (event) => {
   hover(event);
   if (!input || !files?.length) return;
   event.preventDefault();
-  if (files.length > 1) return refuse(input, "Drop one file at a time.");
+  if (files.length > 1 && !input.multiple) return refuse(input, "Drop one file at a time.");
   input.files = files;
   input.dispatchEvent(new Event("change", { bubbles: true }));
 });
@@ -46,7 +46,7 @@ on("click", ({ target }) => {
 document.addEventListener("change", (event) => {
   const input = field();
   const most = Number(input?.dataset.most);
-  if (!input || input !== event.target || (input.files?.[0]?.size ?? 0) <= most) return;
+  if (!input || input !== event.target || [...(input.files ?? [])].reduce((sum, file) => sum + file.size, 0) <= most) return;
   event.stopPropagation();
-  refuse(input, `The file is larger than the limit of ${most / 2 ** 20} MB.`);
+  refuse(input, `${input.files?.length === 1 ? "The file is" : "The files are"} larger than the limit of ${most / 2 ** 20} MB.`);
 }, { capture: true });

@@ -13,12 +13,14 @@ const PAUSE = 120;
 let typing;
 /** Counts the searches, so that a late answer does not replace a newer one. */
 let asked = 0;
+/** @type {Record<string, string>} Where the name stood, if one was tapped and nothing has been typed since. */
+let where = {};
 
 /** @param {string} [open] The place of the result to show, if not the best. */
 async function show(open = "") {
   const own = ++asked;
   found?.classList.add("stale");
-  const response = await fetch(`${base}/lookup?${new URLSearchParams({ q: input?.value ?? "", open })}`).catch(() => undefined);
+  const response = await fetch(`${base}/lookup?${new URLSearchParams({ q: input?.value ?? "", open, ...where })}`).catch(() => undefined);
   const page = await (response?.ok ? response.text() : "<p>The table cannot be reached.</p>");
   if (own !== asked || !found) return;
   found.classList.remove("stale");
@@ -27,10 +29,13 @@ async function show(open = "") {
   if (open && pressed instanceof HTMLElement) pressed.focus();
 }
 
-/** @param {string} name */
-export function lookUp(name) {
+/**
+ * @param {string} name
+ * @param {{ before: string, in: string }} place
+ */
+export function lookUp(name, place) {
   if (!(dialog instanceof HTMLDialogElement) || !input) return;
-  input.value = name;
+  [input.value, where] = [name, place];
   dialog.showModal();
   // A phone's keyboard would cover the card.
   input.blur();
@@ -38,11 +43,13 @@ export function lookUp(name) {
 }
 
 input?.addEventListener("input", () => {
+  where = {};
   clearTimeout(typing);
   typing = setTimeout(show, PAUSE);
 });
 input?.addEventListener("keydown", ({ key }) => key === "Enter" && input.blur());
 document.getElementById("look-up")?.addEventListener("click", () => {
+  where = {};
   input?.select();
   show();
 });

@@ -17,6 +17,7 @@ mod snapshot;
 #[cfg(test)]
 mod tests;
 mod view;
+mod wording;
 mod writer;
 
 use std::collections::BTreeMap;
@@ -35,6 +36,7 @@ pub use seating::{Presence, SeatInfo};
 pub use sharing::{Network, ShareOrder};
 pub use snapshot::Snapshot;
 pub use view::View;
+pub use wording::Sent;
 pub use writer::Receipt;
 
 use crate::store::{Folder, StoreError};
@@ -54,15 +56,17 @@ struct Shared {
     /// How many event streams each seat has open.
     streams: Mutex<BTreeMap<SeatId, usize>>,
     network: Network,
+    wording: wording::Kept,
 }
 
 impl App {
     /// Opens the campaign that was open last. With a `seed`, the app's dice are repeatable.
     pub fn open(folder: Folder, network: Network, seed: Option<u64>) -> Result<Self, StoreError> {
+        let wording = wording::Kept::new(folder.wording());
         let mut writer = Writer::open(folder, seed)?;
         let snapshots = watch::Sender::new(writer.snapshot());
         let shared =
-            Shared { writer: writer.into(), snapshots, streams: Mutex::default(), network };
+            Shared { writer: writer.into(), snapshots, streams: Mutex::default(), network, wording };
         Ok(Self { shared: Arc::new(shared), made_for: Arc::default() })
     }
 

@@ -6,9 +6,10 @@ use std::process::ExitCode;
 use anyhow::bail;
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use rollwright_library::builtin;
+use rollwright_library::{builtin, rule_text};
 use rollwright_rules::content::{Automation, Entry, Kind, Shelves};
-use rollwright_rules::words::{Edition, Id, Word};
+use rollwright_rules::words::{Edition, Word};
+use rollwright_script::search;
 use serde_json::{Value, json};
 
 use super::Data;
@@ -22,7 +23,7 @@ use crate::store;
   rollwright library --edition 2024 goblin
   rollwright library --json")]
 pub(super) struct Library {
-    /// Words that the name must hold
+    /// Words of the name, in any order. Plurals and typos are forgiven
     #[arg(value_name = "WORD")]
     words: Vec<String>,
     /// Only this kind of entry
@@ -78,13 +79,13 @@ impl Library {
     }
 
     fn search<'a>(&self, shelves: Shelves<'a>) -> Vec<&'a Entry> {
-        let words: Vec<_> = self.words.iter().map(|word| Id::new(word)).collect();
-        let fits = |name: Id| words.iter().all(|word| name.as_str().contains(word.as_str()));
         let kinds = Kind::ALL.iter().filter(|kind| self.kind.is_none_or(|only| only == **kind));
         let mut found: Vec<_> = kinds.flat_map(|kind| shelves.entries(*kind)).collect();
-        found.retain(|it| fits(it.id()) || it.aliases().iter().any(|alias| fits(Id::new(alias))));
+        // A spell's private chip is found only by its name.
+        let words = self.words.join(" ");
+        found.retain(|it| !rule_text::is_private_chip(it, shelves) || it.id().is_of(&words));
         found.sort_by_cached_key(|entry| (entry.kind(), entry.id()));
-        found
+        search::by_name(&words, found, |it| it)
     }
 }
 

@@ -10,7 +10,7 @@ macro_rules! joined {
     ($($file:literal),+ $(,)?) => { concat!($(include_str!(concat!("../../assets/", $file))),+) };
 }
 
-const SCRIPT: &str = "text/javascript; charset=utf-8";
+pub(super) const SCRIPT: &str = "text/javascript; charset=utf-8";
 
 #[rustfmt::skip]
 const FILES: &[(&str, &str, &str)] = &[
@@ -46,10 +46,12 @@ const FILES: &[(&str, &str, &str)] = &[
     ("/assets/reorder.js", SCRIPT, joined!["js/reorder.js"]),
     ("/assets/requests.js", SCRIPT, joined!["js/requests.js"]),
     ("/assets/selection.js", SCRIPT, joined!["js/selection.js"]),
+    ("/assets/suggest.js", SCRIPT, joined!["js/suggest.js"]),
     ("/assets/taps.js", SCRIPT, joined!["js/taps.js"]),
     ("/assets/toast.js", SCRIPT, joined!["js/toast.js"]),
     ("/assets/typed.js", SCRIPT, joined!["js/typed.js"]),
     ("/assets/waiting.js", SCRIPT, joined!["js/waiting.js"]),
+    ("/assets/wording.js", SCRIPT, joined!["js/wording.js"]),
 ];
 
 /// What anyone may fetch, with no key.

@@ -259,16 +259,17 @@ pub(super) fn pips(uses: Uses) -> Markup {
     }
 }
 
-/// A field that completes from the library's names.
+/// A field that lists some `names` while it is empty, and then what the address `suggest` finds.
 pub(super) fn library_field<'a>(
     name: &str,
     label: &str,
+    suggest: &str,
     names: impl Iterator<Item = &'a Name>,
 ) -> Markup {
     html! {
         label.field.grow {
             span { (label) }
-            input name=(name) list="library-names" required autocomplete="off" placeholder="Type a name";
+            input name=(name) list="library-names" data-suggest=(suggest) required autocomplete="off" placeholder="Type a name";
         }
         datalist #library-names { @for name in names { option value=(name) {} } }
     }

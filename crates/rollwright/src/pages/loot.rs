@@ -2,13 +2,13 @@
 
 use icondata_lu as lu;
 use maud::{Markup, html};
-use rollwright_rules::content::{Item, Shelves};
+use rollwright_rules::content::{Item, Kind, Shelves};
 use rollwright_rules::words::{Coin, Side, Word};
 use rollwright_rules::{Combatant, Command, Holder, Inventory, Stack};
 
 use super::control::Control;
 use super::kit::{self, at, button, icon};
-use super::{Visit, own_entries};
+use super::{Visit, lookup, own_entries};
 
 /// Whether the seat may add to what it holds, and take from it.
 fn keeps(visit: &Visit, holder: Holder) -> bool {
@@ -64,7 +64,7 @@ pub(super) fn purse(visit: &Visit, holder: Holder, inventory: &Inventory) -> Mar
 pub(super) fn giving(visit: &Visit, holder: Holder, shelves: Shelves<'_>) -> Markup {
     let fields = html! {
         div.row.bottom {
-            (kit::library_field("item", "Add an item", shelves.all::<Item>().map(|item| &item.name)))
+            (kit::library_field("item", "Add an item", &lookup::suggest_url(visit, shelves, Kind::Item), shelves.all::<Item>().map(|item| &item.name)))
             label.field { span { "How many" } input.number name="count" inputmode="numeric" autocomplete="off" placeholder="1"; }
             button { "Give" }
         }

@@ -26,6 +26,7 @@ mod lookup;
 mod loot;
 mod mobs;
 mod moves;
+mod official;
 mod own_entries;
 mod party;
 mod players;

@@ -4,6 +4,7 @@ use maud::{Markup, html};
 use rollwright_rules::content::{Entry, Kind, Pool, Recovery, Shelves};
 use rollwright_rules::words::Id;
 use rollwright_rules::{Command, Edit, limits};
+use rollwright_script::search;
 
 use super::reply::FormReply;
 
@@ -29,7 +30,7 @@ pub(super) fn find_or_make(
             );
             Err(FormReply::error(why).into())
         }
-        None => match shelves.unknown(kind, &id).nearest.first() {
+        None => match search::unknown(shelves, kind, &id).nearest.first() {
             Some(like) if !is_meant && text.is_empty() => {
                 let why = format!("the library has no {name:.100}. Did you mean {like}?");
                 Err(FormReply::error(why).unless("No, keep it by name", NEW).into())

@@ -44,6 +44,11 @@ impl FormReply {
         Self { retry: Some([label, field, "on"].map(str::to_owned)), ..self }
     }
 
+    /// A success with several things to say.
+    pub(super) fn listing(said: Vec<String>) -> Self {
+        Self { said, ..Self::default() }
+    }
+
     /// How something that is not a command went.
     pub(super) fn of<T>(result: Result<T, Denial>) -> Self {
         result.map_or_else(Self::from, |_| Self::default())

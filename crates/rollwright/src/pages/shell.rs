@@ -72,7 +72,7 @@ pub(super) fn page(visit: &Visit, tab: Tab, title: &str, main: Markup) -> Markup
                 @if *visit.seat.role() != Role::Spectator {
                     form #do method="post" action=(visit.url("/do", &[])) hidden {}
                     (keys(visit))
-                    (lookup::dialog())
+                    (lookup::dialog(visit))
                 }
             }
         }

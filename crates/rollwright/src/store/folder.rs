@@ -97,6 +97,11 @@ impl Folder {
         Ok(result)
     }
 
+    /// Where the official wording is kept.
+    pub fn wording(&self) -> super::WordingStore {
+        super::WordingStore::within(&self.root)
+    }
+
     /// The id of the open campaign.
     pub fn open_id(&self) -> &str {
         self.settings.open.as_deref().unwrap_or_default()

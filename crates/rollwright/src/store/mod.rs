@@ -9,6 +9,7 @@ mod log;
 mod own_lines;
 mod settings;
 mod upgrade;
+mod wording;
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -21,6 +22,7 @@ pub use folder::{Campaign, CampaignInfo, Folder, peek};
 pub use ledger::{Ledger, Status};
 pub use log::{LogEntry, Recent};
 pub use settings::{Role, SeatId, Settings, StoredSeat, Trouble, new_key};
+pub use wording::WordingStore;
 
 /// Why the data folder could not be read or written.
 #[derive(Debug, thiserror::Error)]

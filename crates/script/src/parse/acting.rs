@@ -1,5 +1,6 @@
 //! What a combatant does: attacks, spells, features and rolls.
 
+use rollwright_rules::content::Kind;
 use rollwright_rules::content::{Formula, Item, Tag};
 use rollwright_rules::dice::Dice;
 use rollwright_rules::words::{Check, Id, Mode};
@@ -24,8 +25,12 @@ pub(super) fn attack(words: &mut Words, context: &Context<'_>) -> Read {
 }
 
 pub(super) fn cast(words: &mut Words, context: &Context<'_>) -> Read {
-    let (who, spell) = (context.one(words)?.id, words.word("a spell")?.into());
-    let (targets, options) = aimed(words, context)?;
+    let (caster, spell) = (context.one(words)?, Id::new(&words.word("a spell")?));
+    let (who, (targets, options)) = (caster.id, aimed(words, context)?);
+    // The engine refuses it too, but it suggests only by spelling.
+    if caster.profile().spells.iter().all(|known| known.id != spell) {
+        context.for_edition(caster.edition()).id(Kind::Spell, spell.as_str())?;
+    }
     Ok(Command::Cast { who, spell, targets, options })
 }
 

@@ -8,7 +8,7 @@ use rollwright_rules::{Combatant, CombatantId, Refusal, Sheet, Table, Viewer};
 
 use crate::plural::is_plural_of;
 use crate::words::List;
-use crate::{Error, Words};
+use crate::{Error, Words, search};
 
 /// The table and the library that a line is read against.
 #[derive(Clone, Copy)]
@@ -175,7 +175,8 @@ impl<'a> Context<'a> {
     }
 
     pub(crate) fn find<T: Content>(&self, name: &str) -> Result<&'a Arc<T>, Error> {
-        Ok(self.shelves.find(&Id::new(name))?)
+        let id = Id::new(name);
+        Ok(self.shelves.get(&id).ok_or_else(|| search::unknown(self.shelves, T::KIND, &id))?)
     }
 
     /// The entry's own id, for any of its names.
@@ -185,7 +186,7 @@ impl<'a> Context<'a> {
             .shelves
             .entry(kind, &id)
             .map(Entry::id)
-            .ok_or_else(|| self.shelves.unknown(kind, &id))?)
+            .ok_or_else(|| search::unknown(self.shelves, kind, &id))?)
     }
 
     pub(crate) fn ids(&self, kind: Kind, list: Option<List>) -> Result<Vec<Id>, Error> {

@@ -34,6 +34,7 @@ use super::{Visit, kit, log, tray};
 use crate::app::{App, Denial, Gm, Role};
 use picked::Picked;
 use rollwright_rules::content::{Entry, Kind};
+use rollwright_script::search;
 use rollwright_rules::words::Id;
 
 pub(super) fn routes() -> Router<App> {
@@ -110,7 +111,7 @@ fn aiming(visit: &Visit, who: &Combatant, query: &Fields) -> Option<Markup> {
         html! {
             p.notice.warning role="alert" {
                 "The library has no spell named “" (name) "”. "
-                @for near in shelves.unknown(Kind::Spell, &Id::new(name)).nearest {
+                @for near in search::unknown(shelves, Kind::Spell, &Id::new(name)).nearest {
                     a.button.small href=(aim_url(visit, who, Verb::Cast, &Id::new(&near))) data-replace { (near) "?" } " "
                 }
                 @if visit.is_gm() { "Say what it does below." } @else { "Tell the GM what it does." }

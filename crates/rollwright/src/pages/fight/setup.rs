@@ -6,8 +6,9 @@ use icondata_lu as lu;
 use maud::{Markup, html};
 use rollwright_library::difficulty::Assessment;
 use rollwright_rules::content::{Encounter, Entry, Kind};
-use rollwright_rules::words::{Id, Side, Word};
+use rollwright_rules::words::{Edition, Id, Side};
 use rollwright_rules::{Command, FightStart};
+use rollwright_script::search;
 
 use super::turns;
 use crate::app::Gm;
@@ -94,9 +95,8 @@ fn adding(visit: &Visit) -> Markup {
     html! {
         form #adding method="post" action=(visit.url("/do", &[])) {
             (kit::control(visit, Control::Add))
-            input name="creature" list="creatures" required autocomplete="off" data-key="a" data-suggest=(visit.url("/creatures", &[]))
+            input name="creature" list="suggested" required autocomplete="off" data-key="a" data-suggest=(visit.url("/creatures", &[]))
                 aria-label="Add creatures" placeholder="Add: 4 goblins";
-            datalist #creatures data-own {}
             button.symbol type="button" data-opens="more" aria-label="More ways to add" title="More ways to add" { (icon(lu::LuPlus)) }
         }
         (kit::dialog("more", "Add to the table", more(visit)))
@@ -109,7 +109,7 @@ fn more(visit: &Visit) -> Markup {
     html! {
         h3 { "From the library" }
         (kit::form(visit, "row bottom", Control::Add, html! {
-            label.field.grow { span { "Creature" } input name="creature" list="creatures" required autocomplete="off" data-suggest=(visit.url("/creatures", &[])); }
+            label.field.grow { span { "Creature" } input name="creature" list="suggested" required autocomplete="off" data-suggest=(visit.url("/creatures", &[])); }
             label.field { span { "How many" } input.number name="count" type="number" min="1" placeholder="1"; }
             label.field { span { "Called" } input name="name" size="10" autocomplete="off"; }
             label.field { span { "Stat block" } (edition::select(visit, visit.table().edition())) }
@@ -191,8 +191,8 @@ fn ending(visit: &Visit) -> Markup {
     }
 }
 
-/// The creatures whose names hold what has been typed, after any count. Those of another edition
-/// follow, as `Ogre (2024)`, once no name of the campaign's starts that way.
+/// The creatures whose names fit what has been typed, after any count. Those of another edition
+/// follow, as `Ogre (2024)`, if one fits better than any of the campaign's.
 pub(super) async fn creatures(
     visit: Visit,
     _: Gm,
@@ -200,21 +200,22 @@ pub(super) async fn creatures(
 ) -> Json<Vec<String>> {
     let typed = field(&query, "text").trim_start();
     let name = typed.trim_start_matches(|letter: char| letter.is_ascii_digit() || letter == ' ');
-    let (count, wanted) = (&typed[..typed.len() - name.len()], Id::new(name));
-    let shelves = visit.shelves();
-    let fit = |name: String| Some((Id::new(&name).as_str().find(wanted.as_str())?, name));
-    let names = shelves.entries(Kind::Creature).map(|it| it.name().to_string());
-    let mut found: Vec<_> = names.filter_map(fit).collect();
-    if found.iter().all(|(at, _)| *at > 0) {
-        for other in shelves.edition().others() {
-            let is_built_in = |it: &&Entry| !shelves.is_homebrew(Kind::Creature, &it.id());
-            let entries = shelves.for_edition(other).entries(Kind::Creature).filter(is_built_in);
-            let names = entries.map(|it| format!("{} ({})", it.name(), other.key()));
-            let is_new = |(at, _): &(usize, String)| *at == 0 || found.is_empty();
-            let more: Vec<_> = names.filter_map(fit).filter(is_new).collect();
-            found.extend(more);
-        }
+    let (count, shelves) = (&typed[..typed.len() - name.len()], visit.shelves());
+    let own = || shelves.entries(Kind::Creature).map(|it| (it, shelves.edition()));
+    let mut found = search::by_name(name, own(), |it| it.0);
+    let starts = |it: &Entry| it.id().as_str().starts_with(Id::new(name).as_str());
+    if !found.first().is_some_and(|it| starts(it.0)) {
+        let others = shelves.edition().others().flat_map(|other| {
+            shelves.for_edition(other).entries(Kind::Creature).map(move |it| (it, other))
+        });
+        let others = others.filter(|it| !shelves.is_homebrew(Kind::Creature, &it.0.id()));
+        let is_new = |it: &(&Entry, Edition)| found.is_empty() || (starts(it.0) && found.iter().all(|own| own.0.name() != it.0.name()));
+        let others: Vec<_> = others.filter(is_new).collect();
+        found = search::by_name(name, own().chain(others), |it| it.0);
     }
-    found.sort();
-    Json(found.iter().take(12).map(|(_, name)| format!("{count}{name}")).collect())
+    let offer = |(it, edition): &(&Entry, Edition)| match *edition == shelves.edition() {
+        true => format!("{count}{}", it.name()),
+        false => format!("{count}{} ({edition})", it.name()),
+    };
+    Json(found.iter().take(12).map(offer).collect())
 }

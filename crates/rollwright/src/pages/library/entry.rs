@@ -8,9 +8,10 @@ use rollwright_rules::words::{Side, Word};
 use rollwright_script::describe::{self, Description};
 
 use super::address::{self, key};
+use crate::official::Subject;
 use crate::pages::control::Control;
 use crate::pages::kit::{self, icon};
-use crate::pages::{Visit, edition, stat_block};
+use crate::pages::{Visit, edition, official, stat_block};
 
 pub(super) fn render(visit: &Visit, shelves: Shelves<'_>, entry: &Entry) -> Markup {
     let own = shelves.for_edition(edition::of_entry(shelves, entry));
@@ -29,6 +30,7 @@ pub(super) fn render(visit: &Visit, shelves: Shelves<'_>, entry: &Entry) -> Mark
         (outdated(visit, entry))
         (stat_block::render(&description))
         @if !is_inert(entry) { (automation) }
+        @if !matches!(entry, Entry::Encounter(_)) { (official::fold(visit, shelves, Subject::Entry(entry))) }
     }
 }
 

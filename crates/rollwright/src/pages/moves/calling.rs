@@ -67,7 +67,7 @@ fn spell(visit: &Visit, it: &Combatant) -> Markup {
     html! {
         form.row.bottom id={ "any-spell-" (it.id.0) } method="get" action=(visit.url("/", &[])) {
             (kit::hidden("who", &it.id.0.to_string())) (kit::hidden("turn", &turn(visit))) (kit::hidden("do", "cast"))
-            label.field.grow { span { "Any spell" } input name="with" list="all-spells" required autocomplete="off"; }
+            label.field.grow { span { "Any spell" } input name="with" list="all-spells" data-suggest=(crate::pages::lookup::suggest_url(visit, visit.shelves_of(it), rollwright_rules::content::Kind::Spell)) required autocomplete="off"; }
             button { "Cast…" }
             datalist #all-spells { @for spell in visit.shelves_of(it).all::<Spell>() { option value=(spell.name) {} } }
         }

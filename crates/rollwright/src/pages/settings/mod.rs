@@ -3,6 +3,7 @@
 mod backups;
 mod campaigns;
 mod rules;
+mod wording;
 
 use axum::Router;
 use axum::routing::get;
@@ -15,7 +16,7 @@ use super::{Visit, edition};
 use crate::app::{App, Gm};
 
 pub(super) fn routes() -> Router<App> {
-    Router::new().route("/settings", get(page)).merge(campaigns::routes()).merge(backups::routes())
+    Router::new().route("/settings", get(page)).merge(campaigns::routes()).merge(backups::routes()).merge(wording::routes())
 }
 
 async fn page(visit: Visit, gm: Gm) -> Markup {
@@ -26,7 +27,7 @@ async fn page(visit: Visit, gm: Gm) -> Markup {
         (backups::trouble(visit))
         div.halves {
             div { (campaigns::panel(visit, campaigns)) (edition_panel(visit)) (rules::panel(visit)) (keys(visit)) }
-            div { (files(visit)) (backups::panel(visit, backups)) (about()) }
+            div { (files(visit)) (wording::panel(visit, &gm)) (backups::panel(visit, backups)) (about()) }
         }
     };
     shell::page(visit, Tab::Settings, "Settings", main)

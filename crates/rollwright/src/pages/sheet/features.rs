@@ -8,7 +8,7 @@ use rollwright_script::describe;
 
 use super::{action, change_button, name_of, own_books};
 use crate::pages::library::patterns;
-use crate::pages::{Visit, edition, kit, own_entries, stat_block};
+use crate::pages::{lookup, Visit, edition, kit, own_entries, stat_block};
 
 pub(super) fn render(visit: &Visit, it: &Combatant) -> Markup {
     html! {
@@ -140,7 +140,7 @@ fn granting(visit: &Visit, it: &Combatant, sheet: &Character) -> Markup {
         }
         form.stack #grant method="post" action=(action(visit, it, "grant")) {
             div.row.bottom {
-                (kit::library_field("entry", "Add a feat or a feature, from any book", new.into_iter().map(|effect| &effect.name)))
+                (kit::library_field("entry", "Add a feat or a feature, from any book", &lookup::suggest_url(visit, shelves, Kind::Feature), new.into_iter().map(|effect| &effect.name)))
                 (own_entries::counter_fields(None))
                 button { "Add" }
             }

@@ -10,7 +10,7 @@ use rollwright_script::describe;
 use super::{action, change_button, choices, choices_of, own_books};
 use crate::pages::control::Verb;
 use crate::pages::kit::{self, edit_button, signed};
-use crate::pages::{Visit, edition, focus, moves, own_entries, stat_block};
+use crate::pages::{lookup, Visit, edition, focus, moves, own_entries, stat_block};
 
 /// Sorts after every level.
 const UNLEVELLED: u8 = u8::MAX;
@@ -148,7 +148,7 @@ fn learning(visit: &Visit, it: &Combatant, sheet: &Character) -> Markup {
         }
         form.stack #learn method="post" action=(action(visit, it, "learn")) {
             div.row.bottom {
-                (kit::library_field("entry", "Learn a spell, from any book", new.into_iter().map(|spell| &spell.name)))
+                (kit::library_field("entry", "Learn a spell, from any book", &lookup::suggest_url(visit, shelves, Kind::Spell), new.into_iter().map(|spell| &spell.name)))
                 button { "Learn" }
             }
             (own_entries::text_field(html! {

@@ -239,6 +239,9 @@ impl Layout<'_> {
             }
             "apply" if self.get(key.name).is_string() => {
                 let all = self.shelves.entries(Kind::Condition);
+                // A spell's private chip is listed only where it is already chosen.
+                let chosen = rollwright_rules::words::Id::new(self.get(key.name).as_str().unwrap_or_default());
+                let all = all.filter(|it| it.id() == chosen || !rollwright_library::rule_text::is_private_chip(it, self.shelves));
                 let chips = all.filter(|it| it.standard_condition() != Some(Condition::Exhaustion));
                 self.input(
                     key.name,

@@ -28,7 +28,7 @@ pub fn render(draft: &Draft, faults: &FieldErrors, place: &str, shelves: Shelves
         (view.parts(&parts))
         @for kind in Kind::ALL.iter().filter(named) {
             datalist id={ (kind) "-names" } {
-                @for entry in shelves.entries(*kind) { option value=(entry.name()) {} }
+                @for entry in shelves.entries(*kind).filter(|it| !rollwright_library::rule_text::is_private_chip(it, shelves)) { option value=(entry.name()) {} }
             }
         }
     }
