@@ -55,8 +55,14 @@ pub fn complete(line: &str, context: &Context<'_>) -> Vec<Completion> {
         offers.retain(|(word, _)| word.contains(&typed));
         offers.sort_by_key(|(word, _)| !word.starts_with(&typed));
     } else {
-        let is_word = |it: &&(String, String)| !Id::new(&typed).is_empty() && !typed.contains('=') && !it.0.ends_with('=');
-        let found = search(&typed, offers.iter().filter(is_word), |it| Names { name: &it.0, aliases: &[], text: "" });
+        let is_word = |it: &&(String, String)| {
+            !Id::new(&typed).is_empty() && !typed.contains('=') && !it.0.ends_with('=')
+        };
+        let found = search(&typed, offers.iter().filter(is_word), |it| Names {
+            name: &it.0,
+            aliases: &[],
+            text: "",
+        });
         offers = found.into_iter().cloned().collect();
     }
     let completion = |(word, hint): (String, String)| {

@@ -31,7 +31,7 @@ async function show(open = "") {
 
 /**
  * @param {string} name
- * @param {{ before: string, in: string }} place
+ * @param {{ before: string, after: string, in: string }} place
  */
 export function lookUp(name, place) {
   if (!(dialog instanceof HTMLDialogElement) || !input) return;

@@ -4,13 +4,16 @@
 import { closest, on } from "./dom.js";
 import { lookUp } from "./lookup.js";
 
-const PLACES = "#log, .stat-block > :not(header), .chips, .marks";
-const CONTROLS = "a, button, summary, label, dt";
+/** In the roster, a tap on a row that has a link is for that link. */
+const PLACES = "#log, .stat-block > :not(header), .chips, .who > span.name ~ .tags";
+const CONTROLS = "a, button, summary, label, dt, .stat-block b, .tag:not(.focus):has(.icon)";
 const WORD = /[\p{L}\p{N}]+/gu;
 /** What makes a name the start of a longer word or name, as Shield is of Shield Guardian. */
 const GOES_ON = /^(?:[\p{L}\p{N}'’]| \p{Lu}\p{Ll})/u;
 /** What makes it the end of one. A sentence's first word has a capital anyway. */
 const LEADS_IN = /[\p{Ll},] \p{Lu}\p{Ll}+ $/u;
+/** In the parts of a roll, `Shield +2` is a Shield that adds 2, unless another number follows. */
+const IS_PART = /^ [+−-]\d+(?:[,;)]| not|$)/u;
 
 /** @typedef {{ cards: string[], plain: string[] }} Names Those that open a card, and those that only hold one that does. */
 /** @typedef {Map<string, [name: string, opens: boolean][]>} Index Names by their first word. */
@@ -44,11 +47,13 @@ function markText(node) {
   unmark(node);
   if (!node.parentElement?.closest(PLACES) || node.parentElement.closest(CONTROLS)) return;
   const text = node.nodeValue ?? "";
+  const isRoll = node.parentElement.matches("small");
+  const isPart = (/** @type {string} */ name, /** @type {number} */ start) => isRoll && name.includes(" +") && IS_PART.test(text.slice(start + name.lastIndexOf(" +")));
   let end = 0;
   for (const { 0: word, index: start } of text.matchAll(WORD)) {
     if (start < end) continue;
     const starting = [table, library].flatMap(({ index }) => index.get(word) ?? []);
-    const fitting = starting.filter(([name]) => text.startsWith(name, start));
+    const fitting = starting.filter(([name]) => text.startsWith(name, start) && !isPart(name, start));
     const [name, opens] = fitting.sort(([a], [b]) => b.length - a.length)[0] ?? ["", false];
     end = start + name.length;
     if (!opens || GOES_ON.test(text.slice(end, end + 3)) || LEADS_IN.test(text.slice(0, start))) continue;
@@ -118,5 +123,7 @@ if (holder && "highlights" in CSS) {
 on("mousemove", (event) => document.documentElement.classList.toggle("on-name", Boolean(nameAt(event))));
 on("click", (event) => {
   const name = getSelection()?.isCollapsed && nameAt(event);
-  if (name) lookUp(name.toString(), { before: before(name), in: closest(event, ".chips, .marks") ? "chip" : "line" });
+  if (!name) return;
+  const after = name.endContainer.nodeValue?.slice(name.endOffset, name.endOffset + 20) ?? "";
+  lookUp(name.toString(), { before: before(name), after, in: closest(event, ".chips, .tags") ? "chip" : "line" });
 });

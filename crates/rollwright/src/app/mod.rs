@@ -65,8 +65,13 @@ impl App {
         let wording = wording::Kept::new(folder.wording());
         let mut writer = Writer::open(folder, seed)?;
         let snapshots = watch::Sender::new(writer.snapshot());
-        let shared =
-            Shared { writer: writer.into(), snapshots, streams: Mutex::default(), network, wording };
+        let shared = Shared {
+            writer: writer.into(),
+            snapshots,
+            streams: Mutex::default(),
+            network,
+            wording,
+        };
         Ok(Self { shared: Arc::new(shared), made_for: Arc::default() })
     }
 

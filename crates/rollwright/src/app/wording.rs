@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use rollwright_rules::words::{Edition, Word};
 
 use super::{App, Denial, Gm, lock};
-use crate::official::{self, File, Sources, Text, Wording};
+use crate::official::{self, File, Sources, Text, Unusable, Wording};
 use crate::store::{StoreError, WordingStore};
 
 /// A file's name as it was sent, and its bytes.
@@ -39,28 +39,38 @@ impl Kept {
     }
 
     fn add_dropped(&self, files: Vec<Sent>) -> Result<Vec<String>, Denial> {
-        let (mut texts, mut remarks) = (Texts::new(), Vec::new());
+        let (mut texts, mut remarks, mut unneeded) = (Texts::new(), Vec::new(), Vec::new());
         let sources = self.store.sources().unwrap_or_else(|_| Sources::pinned());
         for (sent_as, bytes) in files {
             match official::recognize(&bytes) {
                 Ok((file, _)) if texts.contains_key(file.name) => {
-                    remarks.push(format!("{sent_as:.80} is a second copy of {}.", file.name));
+                    remarks.push(format!(
+                        "{sent_as:.80} was not added: it is a second copy of {}.",
+                        file.name
+                    ));
                 }
                 Ok((file, text)) => {
                     let source = sources.of(file.edition());
                     let is_pinned = source.is_some_and(|it| it.pins_text(file.name, &text));
                     texts.insert(file.name.to_owned(), Text { text, is_pinned });
                 }
-                Err(why) => remarks.push(format!("{sent_as:.80} {why}.")),
+                Err(Unusable::Unneeded) => unneeded.push(format!("{sent_as:.80}")),
+                Err(why) => remarks.push(format!("{sent_as:.80} was not added: it {why}.")),
             }
         }
+        if !unneeded.is_empty() {
+            remarks.push(format!("No card shows anything from {}.", unneeded.join(", ")));
+        }
         if texts.is_empty() {
-            return Err(Denial::Mistake(format!("nothing was added: {}", remarks.join(" "))));
+            return Err(Denial::Mistake(remarks.join(" ")));
         }
         let names: Vec<_> = texts.keys().map(String::as_str).collect();
-        let added = format!("Added {}.", names.join(", "));
+        let added = match names.len() {
+            ..4 => format!("Added {}.", names.join(", ")),
+            count => format!("Added {count} files."),
+        };
         self.change(|held| held.extend(texts))?;
-        Ok([added].into_iter().chain(remarks.iter().map(|it| format!("Left out: {it}"))).collect())
+        Ok([added].into_iter().chain(remarks).collect())
     }
 
     fn add_fetched(&self, edition: Edition, files: &[Sent]) -> Result<(), Denial> {
@@ -101,7 +111,12 @@ impl App {
     }
 
     /// Adds an edition's files if every one is there and has its pinned hash.
-    pub async fn add_fetched_wording(&self, _: &Gm, edition: Edition, files: Vec<Sent>) -> Result<(), Denial> {
+    pub async fn add_fetched_wording(
+        &self,
+        _: &Gm,
+        edition: Edition,
+        files: Vec<Sent>,
+    ) -> Result<(), Denial> {
         self.keep_wording(move |kept| kept.add_fetched(edition, &files)).await
     }
 

@@ -36,7 +36,12 @@ const fn records(name: &'static str, folder: &'static str) -> File {
     File { name, form: Form::Json(folder) }
 }
 
-const fn chapter(name: &'static str, title: &'static str, mark: &'static str, layout: Layout) -> File {
+const fn chapter(
+    name: &'static str,
+    title: &'static str,
+    mark: &'static str,
+    layout: Layout,
+) -> File {
     File { name, form: Form::Markdown { title, mark, layout } }
 }
 
@@ -83,9 +88,11 @@ impl File {
 
     pub(super) fn passages(&'static self, text: &str) -> Vec<Passage> {
         match self.form {
-            Form::Json(folder) => {
-                json::passages(self, folder, &serde_json::from_str::<Vec<_>>(text).unwrap_or_default())
-            }
+            Form::Json(folder) => json::passages(
+                self,
+                folder,
+                &serde_json::from_str::<Vec<_>>(text).unwrap_or_default(),
+            ),
             Form::Markdown { layout, .. } => markdown::passages(self, layout, text),
         }
     }
@@ -111,13 +118,15 @@ pub enum Unusable {
     OtherJson,
     #[error("is 5e-database's data for 2024, whose wording is read from the Markdown")]
     JsonOf2024,
-    #[error("is the “{0:.60}” part, which no card shows")]
-    Unneeded(String),
+    #[error("is a part of an SRD that no card shows")]
+    Unneeded,
     #[error("is headed “{0}”, but is not that chapter of SRD 5.2.1, or not all of it")]
     OtherChapter(&'static str),
     #[error("has the start of {0}, but no entries")]
     NoEntries(&'static str),
-    #[error("is neither the JSON of SRD 5.1 nor a chapter of SRD 5.2.1 that opens with its # title")]
+    #[error(
+        "is neither the JSON of SRD 5.1 nor a chapter of SRD 5.2.1 that opens with its # title"
+    )]
     Unknown,
 }
 
@@ -134,7 +143,9 @@ pub fn recognize(bytes: &[u8]) -> Result<(&'static File, String), Unusable> {
     let file = match text.trim_start().chars().next() {
         None => return Err(Unusable::Empty),
         Some('[' | '{') => of_json(&text)?,
-        _ if pattern!(r"(?i)^\s*<(!doctype|html)").is_match(&text) => return Err(Unusable::WebPage),
+        _ if pattern!(r"(?i)^\s*<(!doctype|html)").is_match(&text) => {
+            return Err(Unusable::WebPage);
+        }
         _ => of_markdown(&text)?,
     };
     if file.passages(&text).is_empty() {
@@ -153,7 +164,7 @@ fn of_json(text: &str) -> Result<&'static File, Unusable> {
         return Err(Unusable::JsonOf2024);
     }
     let is_it = |file: &&File| matches!(file.form, Form::Json(folder) if *folder == parts[2]);
-    FILES.iter().find(is_it).ok_or_else(|| Unusable::Unneeded(parts[2].to_owned()))
+    FILES.iter().find(is_it).ok_or(Unusable::Unneeded)
 }
 
 fn of_markdown(text: &str) -> Result<&'static File, Unusable> {
@@ -165,8 +176,8 @@ fn of_markdown(text: &str) -> Result<&'static File, Unusable> {
         }
         _ => None,
     });
-    found.unwrap_or_else(|| match heading {
-        "Monsters" | "Character Creation" => Err(Unusable::Unneeded(heading.to_owned())),
+    found.unwrap_or(match heading {
+        "Monsters" | "Character Creation" => Err(Unusable::Unneeded),
         _ => Err(Unusable::Unknown),
     })
 }

@@ -17,7 +17,9 @@ pub(super) fn passages(file: &'static File, folder: &str, records: &[Value]) -> 
             "magic-items" => all.push(passage(Shelf::Item, said)),
             "equipment" => all.push(passage(Shelf::Item, gear(record))),
             "conditions" => all.push(passage(Shelf::Rule, said)),
-            "weapon-properties" => all.push(passage(Shelf::Rule, said).under(["Weapon Properties"])),
+            "weapon-properties" => {
+                all.push(passage(Shelf::Rule, said).under(["Weapon Properties"]))
+            }
             "rule-sections" => {
                 all.extend(markdown::outline(file, Shelf::Rule, &said));
                 if name == "Poisons" {
@@ -28,7 +30,8 @@ pub(super) fn passages(file: &'static File, folder: &str, records: &[Value]) -> 
                 all.push(passage(Shelf::Creature, creature(record)));
                 all.extend(list(&record["special_abilities"]).map(|it| {
                     let (title, text) = (plain(&it["name"]), plain(&it["desc"]));
-                    Passage::new(file, Shelf::Trait, &title, &text).shown_as(format!("{name}: {title}"))
+                    Passage::new(file, Shelf::Trait, &title, &text)
+                        .shown_as(format!("{name}: {title}"))
                 }));
             }
             _ => {
@@ -89,7 +92,8 @@ fn prerequisites(record: &Value) -> String {
     let each = list(&record["prerequisites"]).map(|it| {
         let named = [&it["spell"], &it["feature"]].into_iter().find_map(Value::as_str);
         let named = named.and_then(|address| address.rsplit('/').next()).unwrap_or_default();
-        let score = between(&format!("{} ", plain(&it["ability_score"])), &plain(&it["minimum_score"]), "");
+        let score =
+            between(&format!("{} ", plain(&it["ability_score"])), &plain(&it["minimum_score"]), "");
         between("level ", &plain(&it["level"]), "") + &score + &named.replace('-', " ")
     });
     facts([("Prerequisite", joined(each, ", "))])
@@ -97,12 +101,16 @@ fn prerequisites(record: &Value) -> String {
 
 fn spell(it: &Value) -> String {
     let (level, school) = (plain(&it["level"]), plain(&it["school"]));
-    let kind = if level == "0" { format!("{school} cantrip") } else { format!("Level {level} {school}") };
+    let kind =
+        if level == "0" { format!("{school} cantrip") } else { format!("Level {level} {school}") };
     let facts = facts([
         ("Casting Time", plain(&it["casting_time"])),
         ("Range", plain(&it["range"])),
         ("Components", plain(&it["components"]) + &between(" (", &plain(&it["material"]), ")")),
-        ("Duration", joined([if_set(&it["concentration"], "Concentration"), plain(&it["duration"])], ", ")),
+        (
+            "Duration",
+            joined([if_set(&it["concentration"], "Concentration"), plain(&it["duration"])], ", "),
+        ),
     ]);
     let higher = between("**At Higher Levels.** ", &paragraphs(&it["higher_level"]), "");
     let kind = format!("_{}{}_", kind.trim(), if_set(&it["ritual"], " (ritual)"));
@@ -111,20 +119,34 @@ fn spell(it: &Value) -> String {
 
 fn gear(it: &Value) -> String {
     let damage = |it: &Value| joined([plain(&it["damage_dice"]), plain(&it["damage_type"])], " ");
-    let range = |it: &Value| between(&format!("{}/", plain(&it["normal"])), &plain(&it["long"]), " ft.");
+    let range =
+        |it: &Value| between(&format!("{}/", plain(&it["normal"])), &plain(&it["long"]), " ft.");
     let armor = &it["armor_class"];
-    let dexterity = if_set(&armor["dex_bonus"], " + Dex modifier") + &between(" (max ", &plain(&armor["max_bonus"]), ")");
-    let contents = list(&it["contents"]).map(|it| format!("{} × {}", it["quantity"], plain(&it["item"])));
+    let dexterity = if_set(&armor["dex_bonus"], " + Dex modifier")
+        + &between(" (max ", &plain(&armor["max_bonus"]), ")");
+    let contents =
+        list(&it["contents"]).map(|it| format!("{} × {}", it["quantity"], plain(&it["item"])));
     let facts = facts([
         ("Category", plain(&it["category_range"]) + &plain(&it["armor_category"])),
         ("Cost", plain(&it["cost"]) + &between(" for ", &plain(&it["quantity"]), "")),
         ("Weight", between("", &plain(&it["weight"]), " lb.")),
         ("Damage", damage(&it["damage"])),
         ("Two-handed", damage(&it["two_handed_damage"])),
-        ("Range", range(if it["throw_range"].is_null() { &it["range"] } else { &it["throw_range"] })),
+        (
+            "Range",
+            range(if it["throw_range"].is_null() { &it["range"] } else { &it["throw_range"] }),
+        ),
         ("Properties", plain(&it["properties"])),
-        ("Armor Class", if_set(&(it["armor_category"] == "Shield").into(), "+") + &plain(&armor["base"]) + &dexterity),
-        ("Strength", if it["str_minimum"] == 0 { String::new() } else { plain(&it["str_minimum"]) }),
+        (
+            "Armor Class",
+            if_set(&(it["armor_category"] == "Shield").into(), "+")
+                + &plain(&armor["base"])
+                + &dexterity,
+        ),
+        (
+            "Strength",
+            if it["str_minimum"] == 0 { String::new() } else { plain(&it["str_minimum"]) },
+        ),
         ("Stealth", if_set(&it["stealth_disadvantage"], "Disadvantage")),
         ("Speed", plain(&it["speed"])),
         ("Capacity", plain(&it["capacity"])),
@@ -135,7 +157,12 @@ fn gear(it: &Value) -> String {
 
 fn creature(it: &Value) -> String {
     let subtype = between(" (", &plain(&it["subtype"]), ")");
-    let kind = format!("_{} {}{subtype}, {}_", plain(&it["size"]), plain(&it["type"]), plain(&it["alignment"]));
+    let kind = format!(
+        "_{} {}{subtype}, {}_",
+        plain(&it["size"]),
+        plain(&it["type"]),
+        plain(&it["alignment"])
+    );
     let armor = list(&it["armor_class"]).map(|it| {
         let natural = if_set(&(it["type"] == "natural").into(), "natural armor");
         let why = ["armor", "spell", "condition", "desc"].map(|key| plain(&it[key]));
@@ -152,7 +179,9 @@ fn creature(it: &Value) -> String {
         });
         joined(each, ", ")
     };
-    let row = |cell: &dyn Fn(&Ability) -> String| format!("| {} |", joined(Ability::ALL.iter().map(cell), " | "));
+    let row = |cell: &dyn Fn(&Ability) -> String| {
+        format!("| {} |", joined(Ability::ALL.iter().map(cell), " | "))
+    };
     let scores = [
         row(&|ability| ability.short().to_owned()),
         row(&|_| "-".to_owned()),
@@ -164,7 +193,10 @@ fn creature(it: &Value) -> String {
     };
     let vitals = facts([
         ("Armor Class", joined(armor, ", ")),
-        ("Hit Points", plain(&it["hit_points"]) + &between(" (", &plain(&it["hit_points_roll"]), ")")),
+        (
+            "Hit Points",
+            plain(&it["hit_points"]) + &between(" (", &plain(&it["hit_points_roll"]), ")"),
+        ),
         ("Speed", pairs(&it["speed"])),
     ]);
     let details = facts([
@@ -196,6 +228,10 @@ fn ability(it: &Value) -> String {
     let least = plain(&usage["min_value"]);
     let limit = between("", &plain(&usage["times"]), "/Day")
         + &between("Recharge ", &least, if least == "6" { "" } else { "–6" })
-        + &between("Recharges after a ", &plain(&usage["rest_types"]).replace(", ", " or "), " rest");
+        + &between(
+            "Recharges after a ",
+            &plain(&usage["rest_types"]).replace(", ", " or "),
+            " rest",
+        );
     format!("**{}{}.** {}", plain(&it["name"]), between(" (", &limit, ")"), plain(&it["desc"]))
 }

@@ -8,8 +8,9 @@ use super::files::Layout;
 use super::passage::{Passage, Shelf};
 
 /// The depths of a paragraph that opens with its title, below those of the six headings.
-const ITALIC: usize = 7;
-const BOLD: usize = 8;
+const BOLD_ITALIC: usize = 7;
+const ITALIC: usize = 8;
+const BOLD: usize = 9;
 
 /// A title, and where it and what it heads begin.
 struct Heading<'a> {
@@ -73,7 +74,7 @@ fn piped(table: &str) -> String {
 }
 
 fn headings(text: &str) -> impl Iterator<Item = Heading<'_>> {
-    titles(text).filter(|it| it.depth < ITALIC)
+    titles(text).filter(|it| it.depth < BOLD_ITALIC)
 }
 
 /// Headings, paragraphs that open with a title, and lines in bold such as a table's caption.
@@ -85,10 +86,16 @@ fn titles(text: &str) -> impl Iterator<Item = Heading<'_>> {
         let depth = match found.get(1) {
             Some(marks) => marks.len(),
             None if found.get(3).is_some() => ITALIC,
+            None if found[0][2..].starts_with(['*', '_']) => BOLD_ITALIC,
             None => BOLD,
         };
         let (whole, title) = (found.get(0)?, found.iter().skip(2).flatten().next()?);
-        Some(Heading { depth, title: title.as_str().trim(), start: whole.start(), body: whole.end() })
+        Some(Heading {
+            depth,
+            title: title.as_str().trim(),
+            start: whole.start(),
+            body: whole.end(),
+        })
     })
 }
 
@@ -100,9 +107,12 @@ pub(super) fn outline(file: &'static File, shelf: Shelf, text: &str) -> Vec<Pass
         let next = titles[place + 1..].iter().find(|next| next.depth <= it.depth);
         let body = &text[it.body..next.map_or(text.len(), |next| next.start)];
         above.retain(|higher| higher.depth < it.depth);
-        let passage = Passage::new(file, shelf, it.title, body).under(above.iter().map(|it| it.title));
+        let passage =
+            Passage::new(file, shelf, it.title, body).under(above.iter().map(|it| it.title));
         // No card shows a whole chapter.
-        all.extend((it.depth > 1).then(|| if it.depth < ITALIC { passage } else { passage.minor() }));
+        all.extend(
+            (it.depth > 1).then(|| if it.depth < BOLD_ITALIC { passage } else { passage.minor() }),
+        );
         above.push(it);
     }
     if shelf == Shelf::Item {
@@ -139,11 +149,13 @@ fn listed(file: &'static File, shelf: Option<Shelf>, text: &str) -> Vec<Passage>
     let mut all = Vec::new();
     for (place, it) in starts.iter().enumerate() {
         let mut later = starts[place + 1..].iter();
-        let up_to = |next: Option<&Heading<'_>>| &text[it.body..next.map_or(text.len(), |it| it.start)];
+        let up_to =
+            |next: Option<&Heading<'_>>| &text[it.body..next.map_or(text.len(), |it| it.start)];
         if is_creature(it) {
             let block = up_to(later.next());
             // The item that a stat block stands in can go on after it, with its next kind.
-            let next_kind = pattern!(r"(?m)^\*\*[^_*]+\)\.\*\*").find(block).filter(|_| shelf.is_some());
+            let next_kind =
+                pattern!(r"(?m)^\*\*[^_*]+\)\.\*\*").find(block).filter(|_| shelf.is_some());
             let block = &block[..next_kind.map_or(block.len(), |it| it.start())];
             all.push(Passage::new(file, Shelf::Creature, it.title, block));
             all.extend(traits(file, it.title, block));
@@ -156,5 +168,8 @@ fn listed(file: &'static File, shelf: Option<Shelf>, text: &str) -> Vec<Passage>
 
 fn traits(file: &'static File, creature: &str, block: &str) -> Vec<Passage> {
     let parts = outline(file, Shelf::Trait, block).into_iter().filter(|it| it.is_minor);
-    parts.map(|it| (format!("{creature}: {}", it.title), it)).map(|(title, it)| it.shown_as(title)).collect()
+    parts
+        .map(|it| (format!("{creature}: {}", it.title), it))
+        .map(|(title, it)| it.shown_as(title))
+        .collect()
 }

@@ -37,7 +37,11 @@ static EXCEPTIONS: LazyLock<Exceptions> = LazyLock::new(|| {
     toml::from_str(include_str!("places.toml")).expect("the built-in places are sound")
 });
 
-pub(super) fn about<'p>(all: &'p [Passage], edition: Edition, subject: Subject<'_>) -> Vec<&'p Passage> {
+pub(super) fn about<'p>(
+    all: &'p [Passage],
+    edition: Edition,
+    subject: Subject<'_>,
+) -> Vec<&'p Passage> {
     let book = Book { all, edition };
     let found = match subject {
         Subject::Rule(name) => book.named(Shelf::Rule, name),
@@ -74,7 +78,14 @@ impl<'p> Book<'p> {
             Entry::Feature(it) => {
                 let shelf = match it.group {
                     Group::Trait => Shelf::Trait,
-                    Group::Standard | Group::Mastery => Shelf::Rule,
+                    Group::Standard => Shelf::Rule,
+                    Group::Mastery => {
+                        return Vec::from_iter(self.best(
+                            Shelf::Rule,
+                            Some(&key("Mastery Properties")),
+                            name,
+                        ));
+                    }
                     _ => Shelf::Feature,
                 };
                 return self.named(shelf, name);
@@ -86,7 +97,9 @@ impl<'p> Book<'p> {
 
     /// A Longsword +1 is written of as a magic weapon, and as a longsword.
     fn item(&self, name: &str, kind: ItemType) -> Vec<&'p Passage> {
-        let Some((base, bonus)) = name.rsplit_once(" +") else { return self.named(Shelf::Item, name) };
+        let Some((base, bonus)) = name.rsplit_once(" +") else {
+            return self.named(Shelf::Item, name);
+        };
         let family = match kind {
             ItemType::Weapon => "Weapon",
             ItemType::Armor => "Armor",
@@ -94,11 +107,16 @@ impl<'p> Book<'p> {
         };
         let titles = [format!("{family}, +{bonus}"), format!("{family}, +1, +2, or +3")];
         let magic = titles.iter().find_map(|title| self.best(Shelf::Item, None, title));
-        magic.into_iter().flat_map(|magic| [magic].into_iter().chain(self.named(Shelf::Item, base))).collect()
+        magic
+            .into_iter()
+            .flat_map(|magic| [magic].into_iter().chain(self.named(Shelf::Item, base)))
+            .collect()
     }
 
     fn feature(&self, feature: &Effect, owner: &Entry) -> Vec<&'p Passage> {
-        if let Some(found) = self.excepted(Shelf::Feature, &format!("{} > {}", owner.name(), feature.name)) {
+        if let Some(found) =
+            self.excepted(Shelf::Feature, &format!("{} > {}", owner.name(), feature.name))
+        {
             return found;
         }
         // A subclass is printed in its class, and a Hill Dwarf under Dwarf.
@@ -109,7 +127,9 @@ impl<'p> Book<'p> {
         };
         let owners = [own, wider].map(key);
         let is_it = |it: &&Passage| {
-            it.shelf == Shelf::Feature && it.fit(&wanted).is_some() && owners.iter().any(|key| it.is_under(key))
+            it.shelf == Shelf::Feature
+                && it.fit(&wanted).is_some()
+                && owners.iter().any(|key| it.is_under(key))
         };
         let mut found: Vec<_> = self.all.iter().filter(is_it).collect();
         if found.iter().any(|it| !it.is_minor) {
@@ -120,14 +140,16 @@ impl<'p> Book<'p> {
 
     fn named(&self, shelf: Shelf, name: &str) -> Vec<&'p Passage> {
         self.excepted(shelf, name).unwrap_or_else(|| {
-            let found = [name, bare(name)].into_iter().find_map(|name| self.best(shelf, None, name));
+            let found =
+                [name, bare(name)].into_iter().find_map(|name| self.best(shelf, None, name));
             found.into_iter().collect()
         })
     }
 
     /// What the exception for a name lists. Of several that fit, the longest counts.
     fn excepted(&self, shelf: Shelf, name: &str) -> Option<Vec<&'p Passage>> {
-        let own = if self.edition == Edition::Of2014 { &EXCEPTIONS.of_2014 } else { &EXCEPTIONS.of_2024 };
+        let own =
+            if self.edition == Edition::Of2014 { &EXCEPTIONS.of_2014 } else { &EXCEPTIONS.of_2024 };
         let all = [&EXCEPTIONS.both, own].into_iter().filter_map(|it| it.get(&shelf)).flatten();
         let fitting = all.filter_map(|(pattern, places)| {
             let starred = match pattern.split_once('*') {
@@ -137,13 +159,19 @@ impl<'p> Book<'p> {
             Some((pattern.len(), starred, places))
         });
         let (_, starred, places) = fitting.max_by_key(|(length, ..)| *length)?;
-        Some(places.iter().filter_map(|place| self.at(shelf, &place.replace('*', starred))).collect())
+        Some(
+            places
+                .iter()
+                .filter_map(|place| self.at(shelf, &place.replace('*', starred)))
+                .collect(),
+        )
     }
 
     /// The passage at a place, which is written `shelf/Heading above > Title`, or only the title.
     fn at(&self, own: Shelf, place: &str) -> Option<&'p Passage> {
         let others = [("rule/", Shelf::Rule), ("feature/", Shelf::Feature)];
-        let other = others.iter().find_map(|(start, shelf)| Some((*shelf, place.strip_prefix(start)?)));
+        let other =
+            others.iter().find_map(|(start, shelf)| Some((*shelf, place.strip_prefix(start)?)));
         let (shelf, place) = other.unwrap_or((own, place));
         match place.split_once(" > ") {
             Some((above, title)) => self.best(shelf, Some(&key(above)), title),
@@ -153,7 +181,10 @@ impl<'p> Book<'p> {
 
     fn best(&self, shelf: Shelf, above: Option<&str>, title: &str) -> Option<&'p Passage> {
         let wanted = key(title);
-        let shelved = self.all.iter().filter(|it| it.shelf == shelf && above.is_none_or(|key| it.is_under(key)));
+        let shelved = self
+            .all
+            .iter()
+            .filter(|it| it.shelf == shelf && above.is_none_or(|key| it.is_under(key)));
         let fitting = shelved.filter_map(|it| Some(((it.is_minor, it.fit(&wanted)?), it)));
         fitting.min_by_key(|(rank, _)| *rank).map(|(_, it)| it)
     }
@@ -162,7 +193,9 @@ impl<'p> Book<'p> {
 /// The places of the exceptions that name no passage.
 pub(super) fn dangling(all: &[Passage], edition: Edition) -> Vec<String> {
     let own = if edition == Edition::Of2014 { &EXCEPTIONS.of_2014 } else { &EXCEPTIONS.of_2024 };
-    let places = own.iter().flat_map(|(shelf, names)| names.values().flatten().map(move |it| (*shelf, it)));
-    let lost = places.filter(|(shelf, it)| !it.contains('*') && Book { all, edition }.at(*shelf, it).is_none());
+    let places =
+        own.iter().flat_map(|(shelf, names)| names.values().flatten().map(move |it| (*shelf, it)));
+    let lost = places
+        .filter(|(shelf, it)| !it.contains('*') && Book { all, edition }.at(*shelf, it).is_none());
     lost.map(|(_, place)| place.clone()).collect()
 }

@@ -39,7 +39,10 @@ impl Credit {
     }
 
     pub(super) fn repository_link(&self) -> Markup {
-        link(&format!("https://github.com/{}/tree/{}", self.repository, self.folder), self.repository)
+        link(
+            &format!("https://github.com/{}/tree/{}", self.repository, self.folder),
+            self.repository,
+        )
     }
 }
 
@@ -75,7 +78,8 @@ pub(super) fn fold(visit: &Visit, shelves: Shelves<'_>, subject: Subject<'_>) ->
         return html! {};
     }
     let passages = wording.about(edition, subject);
-    let is_other = |it: &&Passage| wording.texts().get(it.file.name).is_some_and(|it| !it.is_pinned);
+    let is_other =
+        |it: &&Passage| wording.texts().get(it.file.name).is_some_and(|it| !it.is_pinned);
     html! {
         @if passages.is_empty() {
             p.muted.official { "The files of " (credit.book) " that were added have no passage on this." }
@@ -113,7 +117,9 @@ fn as_text(markdown: &str) -> Markup {
             Event::Start(tag) => tags(tag.to_end()).0,
             Event::End(end) => tags(end).1,
             // A line that opens in lower case only goes on from the last.
-            Event::SoftBreak if matches!(events.peek(), Some(Event::Text(next)) if next.starts_with(char::is_lowercase)) => " ",
+            Event::SoftBreak if matches!(events.peek(), Some(Event::Text(next)) if next.starts_with(char::is_lowercase)) => {
+                " "
+            }
             Event::SoftBreak | Event::HardBreak => "<br>",
             Event::InlineHtml(text) if &*text == "<br>" => "<br>",
             Event::Text(text) | Event::Code(text) | Event::Html(text) | Event::InlineHtml(text) => {

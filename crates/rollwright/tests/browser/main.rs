@@ -27,3 +27,4 @@ mod roll_calls;
 mod sheets;
 mod tasks;
 mod turn_order;
+mod wording;

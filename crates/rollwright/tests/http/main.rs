@@ -27,3 +27,4 @@ mod sharing;
 mod sheets;
 mod storage;
 mod turn_order;
+mod wording;

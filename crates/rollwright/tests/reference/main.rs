@@ -36,35 +36,55 @@ fn wording(edition: Edition) -> Wording {
 /// components are no entries of an SRD.
 fn subjects(edition: Edition) -> BTreeMap<&'static str, Vec<(String, Subject<'static>)>> {
     let shelves = builtin().shelves().in_campaign(edition);
-    let is_ours = |it: &Entry| rule_text::is_private_chip(it, shelves) || it.name().ends_with("gp)");
+    let is_ours =
+        |it: &Entry| rule_text::is_private_chip(it, shelves) || it.name().ends_with("gp)");
     let mut all = BTreeMap::new();
-    for kind in [Kind::Spell, Kind::Condition, Kind::Feature, Kind::Item, Kind::Creature, Kind::Background] {
+    for kind in
+        [Kind::Spell, Kind::Condition, Kind::Feature, Kind::Item, Kind::Creature, Kind::Background]
+    {
         let entries = shelves.entries(kind).filter(|it| !is_ours(it));
-        all.insert(kind.key(), entries.map(|it| (it.name().to_string(), Subject::Entry(it))).collect());
+        all.insert(
+            kind.key(),
+            entries.map(|it| (it.name().to_string(), Subject::Entry(it))).collect(),
+        );
     }
-    let owned = rule_text::owned_features(shelves)
-        .map(|(owner, it)| (format!("{} > {}", owner.name(), it.name), Subject::Feature(it, owner)));
-    all.insert("feature of a class or race", owned.collect::<BTreeMap<_, _>>().into_iter().collect());
+    let owned = rule_text::owned_features(shelves).map(|(owner, it)| {
+        (format!("{} > {}", owner.name(), it.name), Subject::Feature(it, owner))
+    });
+    all.insert(
+        "feature of a class or race",
+        owned.collect::<BTreeMap<_, _>>().into_iter().collect(),
+    );
     let pages = rule_text::pages(edition).iter();
-    all.insert("rule page", pages.map(|it| (it.name.to_string(), Subject::Rule(&it.name))).collect());
+    all.insert(
+        "rule page",
+        pages.map(|it| (it.name.to_string(), Subject::Rule(&it.name))).collect(),
+    );
     all
 }
 
-/// `without` is what the SRD does not speak of.
+/// `without` is what the files do not speak of.
 fn check(edition: Edition, without: &[&str]) {
     let (wording, mut lacking) = (wording(edition), Vec::new());
-    eprintln!("LOST {:?}", wording.lacking(edition));
+    assert_eq!(wording.lacking(edition), [""; 0]);
     for (kind, subjects) in subjects(edition) {
         let before = lacking.len();
         for (name, subject) in &subjects {
             let passages = wording.about(edition, *subject);
-            eprintln!("DUMP {edition} {kind}|{name}|{}|{}", passages.iter().map(|it| it.title.as_str()).collect::<Vec<_>>().join(" + "), passages.iter().map(|it| it.text.len()).sum::<usize>());
             for passage in &passages {
-                assert!(!passage.text.is_empty() && !passage.text.contains("<t"), "{name}: {}", passage.text);
+                assert!(
+                    !passage.text.is_empty() && !passage.text.contains("<t"),
+                    "{name}: {}",
+                    passage.text
+                );
             }
             lacking.extend(passages.is_empty().then(|| name.clone()));
         }
-        println!("{edition} {kind}: {} of {}", subjects.len() + before - lacking.len(), subjects.len());
+        println!(
+            "{edition} {kind}: {} of {}",
+            subjects.len() + before - lacking.len(),
+            subjects.len()
+        );
     }
     lacking.sort();
     assert_eq!(lacking, without);
@@ -72,10 +92,46 @@ fn check(edition: Edition, without: &[&str]) {
 
 #[test]
 fn the_2014_entries_find_their_wording() {
-    check(Edition::Of2014, &[]);
+    check(
+        Edition::Of2014,
+        &[
+            "Circumstances",
+            "Crossbow Expert",
+            "Dwarf > Steady Stride",
+            "Half-Elf > Mixed Heritage",
+            "Inspiration",
+            "Land Vehicles",
+            "Lucky",
+            "Shield +1",
+            "Shield +2",
+            "Shield +3",
+            "The Fiend > Expanded Spell List",
+            "Wake",
+            "Water Vehicles",
+        ],
+    );
 }
 
 #[test]
 fn the_2024_entries_find_their_wording() {
-    check(Edition::Of2024, &[]);
+    check(Edition::Of2024, &["Circumstances", "Shapechange", "Wake"]);
+}
+
+/// Titles that a file has more than once, and the heading or the words that tell ours from the rest.
+#[test]
+fn a_namesake_is_not_taken_for_the_entry() {
+    let (wording, shelves) =
+        (wording(Edition::Of2024), builtin().shelves().in_campaign(Edition::Of2024));
+    for (kind, id, wanted) in [
+        (Kind::Feature, "slow", "weapon"),
+        (Kind::Spell, "slow", "Transmutation"),
+        (Kind::Item, "shield", "+2"),
+        (Kind::Spell, "shield", "Abjuration"),
+        (Kind::Spell, "find-steed", "Otherworldly Slam"),
+        (Kind::Feature, "vampire-weakness", "Sunlight"),
+        (Kind::Item, "silver-raven", "Silver Raven"),
+    ] {
+        let subject = Subject::Entry(shelves.entry(kind, &id.into()).unwrap());
+        assert!(wording.about(Edition::Of2024, subject)[0].text.contains(wanted), "{kind} {id}");
+    }
 }

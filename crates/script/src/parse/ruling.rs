@@ -45,7 +45,9 @@ pub(super) fn improvise(words: &mut Words, context: &Context<'_>) -> Result<Comm
 
 fn kept(name: &str, context: &Context<'_>) -> Result<Ruling, Error> {
     let (id, shelves) = (Id::new(name), context.shelves);
-    let feature = shelves.get::<Effect>(&id).ok_or_else(|| crate::search::unknown(shelves, Kind::Feature, &id))?;
+    let feature = shelves
+        .get::<Effect>(&id)
+        .ok_or_else(|| crate::search::unknown(shelves, Kind::Feature, &id))?;
     let why =
         || Error::new(format!("{} does more than a ruling can; use it from a sheet", feature.name));
     Ruling::kept_as(feature, shelves).ok_or_else(why)

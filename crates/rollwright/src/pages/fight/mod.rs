@@ -34,8 +34,8 @@ use super::{Visit, kit, log, tray};
 use crate::app::{App, Denial, Gm, Role};
 use picked::Picked;
 use rollwright_rules::content::{Entry, Kind};
-use rollwright_script::search;
 use rollwright_rules::words::Id;
+use rollwright_script::search;
 
 pub(super) fn routes() -> Router<App> {
     Router::new().route("/", get(page)).route("/creatures", get(setup::creatures))

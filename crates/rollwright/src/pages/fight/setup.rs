@@ -209,7 +209,10 @@ pub(super) async fn creatures(
             shelves.for_edition(other).entries(Kind::Creature).map(move |it| (it, other))
         });
         let others = others.filter(|it| !shelves.is_homebrew(Kind::Creature, &it.0.id()));
-        let is_new = |it: &(&Entry, Edition)| found.is_empty() || (starts(it.0) && found.iter().all(|own| own.0.name() != it.0.name()));
+        let is_new = |it: &(&Entry, Edition)| {
+            found.is_empty()
+                || (starts(it.0) && found.iter().all(|own| own.0.name() != it.0.name()))
+        };
         let others: Vec<_> = others.filter(is_new).collect();
         found = search::by_name(name, own().chain(others), |it| it.0);
     }

@@ -108,7 +108,9 @@ async fn suggest(
     Query(query): Query<Fields>,
 ) -> Json<Vec<Name>> {
     let shelves = visit.shelves().for_edition(edition);
-    let listed = shelves.entries(kind).filter(|it| is_open(&visit, it) && !rule_text::is_private_chip(it, shelves));
+    let listed = shelves
+        .entries(kind)
+        .filter(|it| is_open(&visit, it) && !rule_text::is_private_chip(it, shelves));
     let found = search::by_name(field(&query, "text"), listed, |it| it);
     Json(found.iter().take(MOST).map(|it| it.name().clone()).collect())
 }

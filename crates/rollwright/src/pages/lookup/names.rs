@@ -8,22 +8,25 @@ use axum::http::header::CACHE_CONTROL;
 use axum::response::IntoResponse;
 use maud::{Markup, html};
 use rollwright_library::rule_text;
-use rollwright_rules::content::{Entry, Kind, Shelves};
+use rollwright_rules::content::{Creature, Entry, Kind, Shelves};
 use rollwright_rules::words::Id;
-use rollwright_rules::{Chip, Combatant};
+use rollwright_rules::{Chip, Combatant, Sheet};
 use rollwright_script::describe;
 use serde_json::{Value, json};
 
 use super::choices;
 use super::topic::{Topic, is_open, topics};
-use crate::pages::Visit;
 use crate::pages::fields::{Fields, field};
+use crate::pages::{Visit, stat_block};
 
 const MARKED: [Kind; 4] = [Kind::Condition, Kind::Spell, Kind::Feature, Kind::Item];
 
+/// What a chip can be named for.
+const OF_CHIPS: [Kind; 3] = [Kind::Condition, Kind::Spell, Kind::Feature];
+
 /// Words of the log and of stat blocks that say what kind of name comes next.
 #[rustfmt::skip]
-const CUES: [(&[&str], &[Kind]); 3] = [
+const CUES: [(&[&str], &[Kind]); 4] = [
     (
         &["cast", "casts", "spell", "spells", "spellcasting", "cantrips", "slot", "slots", "concentrates",
             "concentrating", "learns", "forgets"],
@@ -31,10 +34,12 @@ const CUES: [(&[&str], &[Kind]); 3] = [
     ),
     (&["equips", "puts", "×", "attuned", "drinks", "attacks", "masters", "armor", "ac", "gear"], &[Kind::Item]),
     (&["uses", "takes", "mastery"], &[Kind::Feature, Kind::Spell]),
+    (&["gains"], &OF_CHIPS),
 ];
 
 /// Labels in a stat block after which a name is a sense or a property of a weapon, and no spell.
-const RULES: [(&str, &str); 2] = [("senses", "Light and Vision"), ("properties", "Weapon Properties")];
+const RULES: [(&str, &str); 2] =
+    [("senses", "Light and Vision"), ("properties", "Weapon Properties")];
 
 /// Where the library's names are. It changes when they do, so a browser can keep them.
 pub(super) fn address(visit: &Visit) -> String {
@@ -65,7 +70,9 @@ pub(super) async fn of_library(visit: Visit) -> impl IntoResponse {
 /// The same for the table: its chips, the spells and things of another edition, and its combatants.
 pub(super) fn at_table(visit: &Visit) -> Value {
     let mut cards: BTreeSet<_> = chips(visit).map(|(_, chip)| chip.name.as_str()).collect();
-    for it in visit.combatants().filter(|it| visit.knows(it) && it.edition() != visit.table().edition()) {
+    for it in
+        visit.combatants().filter(|it| visit.knows(it) && it.edition() != visit.table().edition())
+    {
         cards.extend(it.profile().spells.iter().map(|known| known.spell.name.as_str()));
         cards.extend(it.inventory.stacks.iter().map(|stack| stack.name.as_str()));
     }
@@ -82,7 +89,8 @@ fn chips(visit: &Visit) -> impl Iterator<Item = (&Combatant, &Chip)> {
 /// The card of a name that was tapped. If its place does not settle which of several it means, all are shown.
 pub(super) fn cards(visit: &Visit, name: &str, query: &Fields) -> Markup {
     let held = chips(visit).find(|(_, chip)| chip.name == name);
-    let origin = held.and_then(|(_, chip)| meanings(visit, &chip.origin, &[Kind::Spell, Kind::Feature]));
+    let origin =
+        held.and_then(|(_, chip)| meanings(visit, &chip.origin, &[Kind::Spell, Kind::Feature]));
     let Some((shelves, mut found)) = meanings(visit, name, &MARKED).or(origin) else {
         return html! {
             @if let Some((holder, chip)) = held {
@@ -92,7 +100,11 @@ pub(super) fn cards(visit: &Visit, name: &str, query: &Fields) -> Markup {
             }
         };
     };
-    let is_meant = narrow(&mut found, shelves, field(query, "before"), field(query, "in") == "chip");
+    if let Some(block) = doer(visit, name, field(query, "before"), &found) {
+        let own = visit.shelves().for_edition(block.edition.unwrap_or_default());
+        return html! { div.topic tabindex="0" role="region" aria-label=(name) { (stat_block::render(&describe::creature(block, own))) } };
+    }
+    let is_meant = narrow(&mut found, shelves, query);
     let open = field(query, "open").parse::<usize>().ok();
     let is_shown = |place: usize| open.map_or(is_meant[place], |open| open == place);
     html! {
@@ -105,8 +117,33 @@ pub(super) fn cards(visit: &Visit, name: &str, query: &Fields) -> Markup {
     }
 }
 
+/// The creature that a line is about, if the name is of an action of its own and of no item: a spider's
+/// Web is not the spell.
+fn doer<'a>(
+    visit: &'a Visit,
+    name: &str,
+    before: &str,
+    found: &[Topic<'_>],
+) -> Option<&'a Creature> {
+    let opens_line = |it: &&Combatant| {
+        let rest = before.strip_prefix(it.name.as_str());
+        rest.is_some_and(|rest| rest.starts_with(" uses ") || rest.starts_with(" attacks "))
+    };
+    let Sheet::Creature(block) =
+        &visit.combatants().filter(|it| visit.knows(it)).find(opens_line)?.sheet
+    else {
+        return None;
+    };
+    let is_item = found.iter().any(|it| matches!(it, Topic::Entry(Entry::Item(_))));
+    (!is_item && block.actions.iter().any(|it| it.name == name)).then_some(block)
+}
+
 /// Whatever has exactly this name, in the campaign's edition or else in another.
-fn meanings<'a>(visit: &'a Visit, name: &str, kinds: &[Kind]) -> Option<(Shelves<'a>, Vec<Topic<'a>>)> {
+fn meanings<'a>(
+    visit: &'a Visit,
+    name: &str,
+    kinds: &[Kind],
+) -> Option<(Shelves<'a>, Vec<Topic<'a>>)> {
     let (own, id) = (visit.shelves(), Id::new(name));
     let is_known = || visit.is_gm() || chips(visit).any(|(_, chip)| chip.name == name);
     let others = own.edition().others().map(|edition| own.for_edition(edition));
@@ -118,21 +155,34 @@ fn meanings<'a>(visit: &'a Visit, name: &str, kinds: &[Kind]) -> Option<(Shelves
     })
 }
 
-/// Which of a name's meanings its place allows, by the last cue before it. A rule that it stands for is added.
-fn narrow(found: &mut Vec<Topic<'_>>, shelves: Shelves<'_>, before: &str, is_chip: bool) -> Vec<bool> {
-    let before = before.to_lowercase();
-    let words = || before.split(|it: char| !it.is_alphanumeric() && it != '×').filter(|it| !it.is_empty());
+/// Which of a name's meanings its place allows, by the words around it. A rule that it stands for is added.
+fn narrow(found: &mut Vec<Topic<'_>>, shelves: Shelves<'_>, query: &Fields) -> Vec<bool> {
+    let (before, after) = (field(query, "before").to_lowercase(), field(query, "after"));
+    let words =
+        || before.split(|it: char| !it.is_alphanumeric() && it != '×').filter(|it| !it.is_empty());
     let rule = RULES.iter().find(|(label, _)| words().next() == Some(label));
-    if let Some(page) = rule.and_then(|(_, name)| rule_text::pages(shelves.edition()).iter().find(|it| it.name == *name)) {
+    if let Some(page) = rule.and_then(|(_, name)| {
+        rule_text::pages(shelves.edition()).iter().find(|it| it.name == *name)
+    }) {
         found.insert(0, Topic::Rule(page));
         return (0..found.len()).map(|place| place == 0).collect();
     }
     let cued = words().rev().find_map(|word| CUES.iter().find(|(cues, _)| cues.contains(&word)));
+    let bonus = after
+        .strip_prefix(" +")
+        .and_then(|it| it.split(|it: char| !it.is_ascii_digit()).next()?.parse::<i32>().ok());
     let kinds = match cued {
+        // A part of an AC is an item's if the item adds just that.
+        _ if let Some(bonus) = bonus.filter(|_| words().any(|word| word == "ac")) => {
+            let adds_it = |it: &Topic<'_>| matches!(it, Topic::Entry(Entry::Item(it)) if it.ac_bonus() == bonus);
+            if found.iter().any(adds_it) { &[Kind::Item] } else { &OF_CHIPS[..] }
+        }
         Some((_, kinds)) => *kinds,
-        None if is_chip => &[Kind::Condition, Kind::Spell, Kind::Feature],
+        None if field(query, "in") == "chip" || after.starts_with(" ends ") => &OF_CHIPS,
         None => &[],
     };
-    let fits = |topic: &Topic<'_>| kinds.contains(&if let Topic::Entry(it) = topic { it.kind() } else { Kind::Feature });
+    let fits = |topic: &Topic<'_>| {
+        kinds.contains(&if let Topic::Entry(it) = topic { it.kind() } else { Kind::Feature })
+    };
     found.iter().map(|topic| fits(topic) || !found.iter().any(fits)).collect()
 }

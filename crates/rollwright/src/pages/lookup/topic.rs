@@ -55,7 +55,9 @@ impl<'a> Topic<'a> {
         let (card, subject) = match self {
             Self::Rule(page) => (describe::page(page, shelves), Subject::Rule(&page.name)),
             Self::Entry(entry) => (describe::entry(entry, shelves), Subject::Entry(entry)),
-            Self::Feature(it, owner) => (describe::feature(it, owner, shelves), Subject::Feature(it, owner)),
+            Self::Feature(it, owner) => {
+                (describe::feature(it, owner, shelves), Subject::Feature(it, owner))
+            }
         };
         html! {
             (edition::mark(visit, shelves.edition()))
@@ -76,7 +78,8 @@ pub(super) fn is_open(visit: &Visit, entry: &Entry) -> bool {
 
 /// The entries and features that a seat may read. The private chips of spells and creatures are among them.
 pub(super) fn topics<'a>(visit: &Visit, shelves: Shelves<'a>, kinds: &[Kind]) -> Vec<Topic<'a>> {
-    let entries = kinds.iter().flat_map(|kind| shelves.entries(*kind)).filter(|it| is_open(visit, it));
+    let entries =
+        kinds.iter().flat_map(|kind| shelves.entries(*kind)).filter(|it| is_open(visit, it));
     let mut all: Vec<_> = entries.map(Topic::Entry).collect();
     // One text covers every level of a feature.
     let mut seen = std::collections::BTreeSet::new();
@@ -85,4 +88,3 @@ pub(super) fn topics<'a>(visit: &Visit, shelves: Shelves<'a>, kinds: &[Kind]) ->
     all.extend(features.map(|(owner, feature)| Topic::Feature(feature, owner)));
     all
 }
-

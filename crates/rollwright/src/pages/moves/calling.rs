@@ -3,14 +3,14 @@
 
 use maud::{Markup, html};
 use rollwright_rules::Combatant;
-use rollwright_rules::content::Spell;
+use rollwright_rules::content::{Kind, Spell};
 use rollwright_rules::words::{Id, Word};
 
 use crate::pages::control::{Control, Verb};
 use crate::pages::focus::{improvise_url, turn};
 use crate::pages::kit::{self, at};
 use crate::pages::results::{self, tick};
-use crate::pages::{Visit, card, mobs};
+use crate::pages::{Visit, card, lookup, mobs};
 
 /// In the open for one who calls totals, and folded away for anyone else.
 pub(super) fn calling(visit: &Visit, it: &Combatant) -> Markup {
@@ -67,7 +67,7 @@ fn spell(visit: &Visit, it: &Combatant) -> Markup {
     html! {
         form.row.bottom id={ "any-spell-" (it.id.0) } method="get" action=(visit.url("/", &[])) {
             (kit::hidden("who", &it.id.0.to_string())) (kit::hidden("turn", &turn(visit))) (kit::hidden("do", "cast"))
-            label.field.grow { span { "Any spell" } input name="with" list="all-spells" data-suggest=(crate::pages::lookup::suggest_url(visit, visit.shelves_of(it), rollwright_rules::content::Kind::Spell)) required autocomplete="off"; }
+            label.field.grow { span { "Any spell" } input name="with" list="all-spells" data-suggest=(lookup::suggest_url(visit, visit.shelves_of(it), Kind::Spell)) required autocomplete="off"; }
             button { "Cast…" }
             datalist #all-spells { @for spell in visit.shelves_of(it).all::<Spell>() { option value=(spell.name) {} } }
         }

@@ -16,7 +16,11 @@ use super::{Visit, edition};
 use crate::app::{App, Gm};
 
 pub(super) fn routes() -> Router<App> {
-    Router::new().route("/settings", get(page)).merge(campaigns::routes()).merge(backups::routes()).merge(wording::routes())
+    Router::new()
+        .route("/settings", get(page))
+        .merge(campaigns::routes())
+        .merge(backups::routes())
+        .merge(wording::routes())
 }
 
 async fn page(visit: Visit, gm: Gm) -> Markup {

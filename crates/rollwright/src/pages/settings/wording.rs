@@ -1,13 +1,14 @@
 //! Adding and removing the official wording.
 
-use axum::extract::{Multipart, Query};
+use axum::extract::multipart::MultipartError;
+use axum::extract::{DefaultBodyLimit, Multipart, Query};
+use axum::http::StatusCode;
 use axum::http::header::{CONTENT_SECURITY_POLICY, CONTENT_TYPE};
 use axum::response::IntoResponse;
 use axum::routing::{get, post};
 use axum::{Form, Router};
 use icondata_lu as lu;
 use maud::{Markup, html};
-use rollwright_library::import::MOST_BYTES;
 use rollwright_rules::words::{Edition, Word};
 use serde::Deserialize;
 use serde_json::json;
@@ -21,6 +22,7 @@ use crate::pages::{Visit, assets};
 
 /// Both repositories' folders together hold fewer.
 const MOST_FILES: usize = 64;
+const MOST_BYTES: usize = 16 << 20;
 
 pub(super) fn routes() -> Router<App> {
     Router::new()
@@ -28,6 +30,7 @@ pub(super) fn routes() -> Router<App> {
         .route("/settings/wording/fetcher.js", get(fetcher))
         .route("/settings/wording/fetched", post(fetched))
         .route("/settings/wording/remove", post(remove))
+        .route_layer(DefaultBodyLimit::max(MOST_BYTES + (64 << 10)))
 }
 
 pub(super) fn panel(visit: &Visit, gm: &Gm) -> Markup {
@@ -49,7 +52,7 @@ pub(super) fn panel(visit: &Visit, gm: &Gm) -> Markup {
             }
             form method="post" action=(visit.url("/settings/wording", &[])) enctype="multipart/form-data" data-auto {
                 label.drop-zone {
-                    span.name { "Or drop the files here" }
+                    span.name { "Drop the files here" }
                     span.button { "Choose files" }
                     span.muted { "Any of them, under any names, up to " (MOST_BYTES >> 20) " MB at once" }
                     input.unseen type="file" name="file" multiple data-most=(MOST_BYTES);
@@ -106,8 +109,13 @@ async fn fetcher(visit: Visit, gm: Gm) -> Result<impl IntoResponse, Denial> {
 }
 
 async fn receive(mut form: Multipart) -> Result<Vec<Sent>, Denial> {
-    let cut_off = |error: axum::extract::multipart::MultipartError| {
-        Denial::Mistake(format!("the files did not arrive whole: {}", error.body_text()))
+    let cut_off = |error: MultipartError| {
+        Denial::Mistake(match error.status() {
+            StatusCode::PAYLOAD_TOO_LARGE => {
+                format!("the files are larger than the limit of {} MB", MOST_BYTES >> 20)
+            }
+            _ => format!("the files did not arrive whole: {}", error.body_text()),
+        })
     };
     let mut files = Vec::new();
     while let Some(field) = form.next_field().await.map_err(cut_off)? {
@@ -132,7 +140,12 @@ async fn dropped(visit: Visit, gm: Gm, form: Multipart) -> FormReply {
     added.await.map_or_else(FormReply::from, FormReply::listing)
 }
 
-async fn fetched(visit: Visit, gm: Gm, Query(Which { edition }): Query<Which>, form: Multipart) -> FormReply {
+async fn fetched(
+    visit: Visit,
+    gm: Gm,
+    Query(Which { edition }): Query<Which>,
+    form: Multipart,
+) -> FormReply {
     let added = async { visit.app.add_fetched_wording(&gm, edition, receive(form).await?).await };
     FormReply::of(added.await)
 }

@@ -8,7 +8,7 @@ use rollwright_script::describe;
 
 use super::{action, change_button, name_of, own_books};
 use crate::pages::library::patterns;
-use crate::pages::{lookup, Visit, edition, kit, own_entries, stat_block};
+use crate::pages::{Visit, edition, kit, lookup, own_entries, stat_block};
 
 pub(super) fn render(visit: &Visit, it: &Combatant) -> Markup {
     html! {

@@ -10,7 +10,7 @@ use rollwright_script::describe;
 use super::{action, change_button, choices, choices_of, own_books};
 use crate::pages::control::Verb;
 use crate::pages::kit::{self, edit_button, signed};
-use crate::pages::{lookup, Visit, edition, focus, moves, own_entries, stat_block};
+use crate::pages::{Visit, edition, focus, lookup, moves, own_entries, stat_block};
 
 /// Sorts after every level.
 const UNLEVELLED: u8 = u8::MAX;

@@ -1,11 +1,12 @@
 //! What comes first on the card of an action, a step, a modifier or a feature, and what the
 //! buttons of their lists add.
 
+use rollwright_library::rule_text;
 use rollwright_rules::content::{
     Action, Casting, Effect, Kind, Modifier, Pool, Roll, Rule, Step, Tag,
 };
 use rollwright_rules::shape::{Key, Shape};
-use rollwright_rules::words::{Condition, Word};
+use rollwright_rules::words::{Condition, Id, Word};
 use serde_json::{Value, json};
 
 use super::control::Control;
@@ -240,8 +241,10 @@ impl Layout<'_> {
             "apply" if self.get(key.name).is_string() => {
                 let all = self.shelves.entries(Kind::Condition);
                 // A spell's private chip is listed only where it is already chosen.
-                let chosen = rollwright_rules::words::Id::new(self.get(key.name).as_str().unwrap_or_default());
-                let all = all.filter(|it| it.id() == chosen || !rollwright_library::rule_text::is_private_chip(it, self.shelves));
+                let chosen = Id::new(self.get(key.name).as_str().unwrap_or_default());
+                let all = all.filter(|it| {
+                    it.id() == chosen || !rule_text::is_private_chip(it, self.shelves)
+                });
                 let chips = all.filter(|it| it.standard_condition() != Some(Condition::Exhaustion));
                 self.input(
                     key.name,

@@ -2,6 +2,7 @@
 
 use icondata_lu as lu;
 use maud::{Markup, html};
+use rollwright_library::rule_text;
 use rollwright_rules::content::{ItemType, Kind, Shelves};
 use rollwright_rules::words::Word;
 use serde_json::Value;
@@ -28,7 +29,7 @@ pub fn render(draft: &Draft, faults: &FieldErrors, place: &str, shelves: Shelves
         (view.parts(&parts))
         @for kind in Kind::ALL.iter().filter(named) {
             datalist id={ (kind) "-names" } {
-                @for entry in shelves.entries(*kind).filter(|it| !rollwright_library::rule_text::is_private_chip(it, shelves)) { option value=(entry.name()) {} }
+                @for entry in shelves.entries(*kind).filter(|it| !rule_text::is_private_chip(it, shelves)) { option value=(entry.name()) {} }
             }
         }
     }
