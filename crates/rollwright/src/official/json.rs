@@ -54,7 +54,7 @@ fn list(value: &Value) -> impl Iterator<Item = &Value> {
 /// A text, a number, the name of a record, an amount with its unit, or a list of those.
 fn plain(value: &Value) -> String {
     match value {
-        Value::String(text) => text.clone(),
+        Value::String(text) => text.trim().to_owned(),
         Value::Number(number) => number.to_string(),
         Value::Array(all) => joined(all.iter().map(plain), ", "),
         Value::Object(it) if it.contains_key("name") => plain(&value["name"]),
@@ -101,8 +101,11 @@ fn prerequisites(record: &Value) -> String {
 
 fn spell(it: &Value) -> String {
     let (level, school) = (plain(&it["level"]), plain(&it["school"]));
-    let kind =
-        if level == "0" { format!("{school} cantrip") } else { format!("Level {level} {school}") };
+    let kind = if level == "0" {
+        format!("{school} cantrip")
+    } else {
+        between("Level ", &level, " ") + &school
+    };
     let facts = facts([
         ("Casting Time", plain(&it["casting_time"])),
         ("Range", plain(&it["range"])),
@@ -113,7 +116,7 @@ fn spell(it: &Value) -> String {
         ),
     ]);
     let higher = between("**At Higher Levels.** ", &paragraphs(&it["higher_level"]), "");
-    let kind = format!("_{}{}_", kind.trim(), if_set(&it["ritual"], " (ritual)"));
+    let kind = between("_", (kind + &if_set(&it["ritual"], " (ritual)")).trim(), "_");
     joined([kind, facts, paragraphs(&it["desc"]), higher], "\n\n")
 }
 

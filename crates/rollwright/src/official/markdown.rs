@@ -130,7 +130,7 @@ fn rows(file: &'static File, text: &str) -> Vec<Passage> {
     for (_, [head, rows]) in tables.map(|it| it.extract()).filter(|it| it.1[0].len() <= HEAD) {
         all.extend(rows.lines().filter_map(|row| {
             let title = row.split('|').nth(1)?.trim();
-            Some(Passage::new(file, Shelf::Item, title, &format!("{head}{row}")).minor())
+            Some(Passage::new(file, Shelf::Row, title, &format!("{head}{row}")))
         }));
     }
     all

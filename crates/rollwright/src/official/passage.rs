@@ -11,6 +11,8 @@ use super::File;
 pub(super) enum Shelf {
     Spell,
     Item,
+    /// An item's line in a table.
+    Row,
     Feature,
     /// Also the conditions, the actions and the properties of weapons.
     Rule,
@@ -28,7 +30,7 @@ pub struct Passage {
     /// The file that it is from.
     pub file: &'static File,
     pub(super) shelf: Shelf,
-    /// Whether it is a paragraph or a row of another, which a heading of its title outranks.
+    /// Whether it is a paragraph of another, which a heading of its title outranks.
     pub(super) is_minor: bool,
     /// The keys of its title, the whole one first.
     keys: [String; 3],

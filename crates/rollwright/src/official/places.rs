@@ -140,9 +140,13 @@ impl<'p> Book<'p> {
 
     fn named(&self, shelf: Shelf, name: &str) -> Vec<&'p Passage> {
         self.excepted(shelf, name).unwrap_or_else(|| {
-            let found =
-                [name, bare(name)].into_iter().find_map(|name| self.best(shelf, None, name));
-            found.into_iter().collect()
+            let on = |shelf| {
+                [name, bare(name)].into_iter().find_map(|name| self.best(shelf, None, name))
+            };
+            on(shelf)
+                .into_iter()
+                .chain((shelf == Shelf::Item).then(|| on(Shelf::Row)).flatten())
+                .collect()
         })
     }
 
@@ -175,6 +179,9 @@ impl<'p> Book<'p> {
         let (shelf, place) = other.unwrap_or((own, place));
         match place.split_once(" > ") {
             Some((above, title)) => self.best(shelf, Some(&key(above)), title),
+            None if shelf == Shelf::Item => {
+                self.best(shelf, None, place).or_else(|| self.best(Shelf::Row, None, place))
+            }
             None => self.best(shelf, None, place),
         }
     }

@@ -86,7 +86,10 @@ pub(super) fn fold(visit: &Visit, shelves: Shelves<'_>, subject: Subject<'_>) ->
         } @else {
             details.official {
                 summary { "Official wording (" (credit.book) ")" }
-                @for passage in &passages { h3 { (passage.title) } (as_text(&passage.text)) }
+                @for alike in passages.chunk_by(|one, next| one.title == next.title) {
+                    h3 { (alike[0].title) }
+                    @for passage in alike { (as_text(&passage.text)) }
+                }
                 p.muted.credit {
                     (credit)
                     @if passages.iter().any(is_other) { " This copy of the file differs from the one there." }

@@ -43,8 +43,8 @@ fn names_in_the_log_and_on_chips_open_their_cards_on_a_phone() {
     phone.audit_touch();
     phone.click("#lookup [data-closes]", "");
 
-    // The first Shield that is marked is the one in her AC, and not the guardian's name.
-    server.gm.play("attack shield-guardian Ana fist d20=1");
+    // The first Shield that is marked is her own, and not the guardian's name.
+    server.gm.play("equip Ana shield");
     tap(&phone, "#log", "Shield");
     assert_eq!(phone.sees("#looked-up .stat-kind", "Shield"), "Shield");
     phone.lacks("#looked-up", "abjuration");

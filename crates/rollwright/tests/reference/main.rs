@@ -117,21 +117,25 @@ fn the_2024_entries_find_their_wording() {
     check(Edition::Of2024, &["Circumstances", "Shapechange", "Wake"]);
 }
 
-/// Titles that a file has more than once, and the heading or the words that tell ours from the rest.
+/// Titles that the files have more than once, and words that tell ours from the rest.
 #[test]
 fn a_namesake_is_not_taken_for_the_entry() {
-    let (wording, shelves) =
-        (wording(Edition::Of2024), builtin().shelves().in_campaign(Edition::Of2024));
-    for (kind, id, wanted) in [
-        (Kind::Feature, "slow", "weapon"),
-        (Kind::Spell, "slow", "Transmutation"),
-        (Kind::Item, "shield", "+2"),
-        (Kind::Spell, "shield", "Abjuration"),
-        (Kind::Spell, "find-steed", "Otherworldly Slam"),
-        (Kind::Feature, "vampire-weakness", "Sunlight"),
-        (Kind::Item, "silver-raven", "Silver Raven"),
+    use Edition::{Of2014, Of2024};
+    let (older, newer) = (wording(Of2014), wording(Of2024));
+    for (edition, kind, id, wanted) in [
+        (Of2014, Kind::Item, "malice", "saving throw"),
+        (Of2014, Kind::Spell, "darkvision", "Transmutation"),
+        (Of2024, Kind::Feature, "slow", "weapon"),
+        (Of2024, Kind::Spell, "slow", "Transmutation"),
+        (Of2024, Kind::Item, "shield", "+2"),
+        (Of2024, Kind::Spell, "shield", "Abjuration"),
+        (Of2024, Kind::Spell, "find-steed", "Otherworldly Slam"),
+        (Of2024, Kind::Feature, "vampire-weakness", "Sunlight"),
+        (Of2024, Kind::Item, "silver-raven", "Silver Raven"),
     ] {
-        let subject = Subject::Entry(shelves.entry(kind, &id.into()).unwrap());
-        assert!(wording.about(Edition::Of2024, subject)[0].text.contains(wanted), "{kind} {id}");
+        let entry = builtin().shelves().in_campaign(edition).entry(kind, &id.into()).unwrap();
+        let wording = if edition == Of2014 { &older } else { &newer };
+        let passages = wording.about(edition, Subject::Entry(entry));
+        assert!(passages.iter().any(|it| it.text.contains(wanted)), "{edition} {kind} {id}");
     }
 }
