@@ -170,6 +170,6 @@ fn traits(file: &'static File, creature: &str, block: &str) -> Vec<Passage> {
     let parts = outline(file, Shelf::Trait, block).into_iter().filter(|it| it.is_minor);
     parts
         .map(|it| (format!("{creature}: {}", it.title), it))
-        .map(|(title, it)| it.shown_as(title))
+        .map(|(title, it)| it.under([creature]).shown_as(title))
         .collect()
 }

@@ -130,7 +130,7 @@ fn a_namesake_is_not_taken_for_the_entry() {
         (Of2024, Kind::Item, "shield", "+2"),
         (Of2024, Kind::Spell, "shield", "Abjuration"),
         (Of2024, Kind::Spell, "find-steed", "Otherworldly Slam"),
-        (Of2024, Kind::Feature, "vampire-weakness", "Sunlight"),
+        (Of2024, Kind::Feature, "vampire-weakness", "sunlight"),
         (Of2024, Kind::Item, "silver-raven", "Silver Raven"),
     ] {
         let entry = builtin().shelves().in_campaign(edition).entry(kind, &id.into()).unwrap();
