@@ -28,6 +28,7 @@ mod loot;
 mod mobs;
 mod moves;
 mod notes;
+mod official;
 mod own_entries;
 mod party;
 mod players;

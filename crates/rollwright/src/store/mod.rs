@@ -10,6 +10,7 @@ mod notebook;
 mod own_lines;
 mod settings;
 mod upgrade;
+mod wording;
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -23,6 +24,7 @@ pub use ledger::{Ledger, Status};
 pub use log::{LogEntry, Recent};
 pub use notebook::{Entry, Journal, Note, Notebook, Notes};
 pub use settings::{Role, SeatId, Settings, StoredSeat, Trouble, new_key};
+pub use wording::WordingStore;
 
 /// Why the data folder could not be read or written.
 #[derive(Debug, thiserror::Error)]

@@ -29,3 +29,4 @@ mod sharing;
 mod sheets;
 mod storage;
 mod turn_order;
+mod wording;
