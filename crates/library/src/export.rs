@@ -4,6 +4,9 @@ use rollwright_rules::content::Library;
 use rollwright_rules::words::Edition;
 use rollwright_rules::{Record, Table};
 use serde::Serialize;
+use serde_json::{Map, Value, json};
+
+use crate::pictures::{Exported, Pictures};
 
 /// What the `format` key of an export holds.
 pub(crate) const FORMAT: &str = "rollwright";
@@ -29,6 +32,17 @@ struct File {
 /// Everything at a table: its combatants, its fight, its clock, its rules and its homebrew.
 pub fn campaign(table: &Table) -> String {
     write("campaign", None, table.records().filter(|record| !matches!(record, Record::Issued(_))))
+}
+
+/// The `export` of a table's campaign, with its pictures but for those of combatants who have left.
+pub fn with_pictures(export: String, table: &Table, pictures: &Pictures) -> String {
+    let kept = pictures.iter().filter(|(owner, _)| !owner.has_left(table));
+    let kept: Vec<_> =
+        kept.map(|(of, data)| Exported { of: of.clone(), data: data.clone() }).collect();
+    let file = (!kept.is_empty()).then(|| serde_json::from_str::<Map<_, _>>(&export).ok());
+    let Some(mut file) = file.flatten() else { return export };
+    file.insert("pictures".into(), json!(kept));
+    format!("{:#}\n", Value::Object(file))
 }
 
 /// Every entry of a library. Its creatures read back as 2014 ones, unless they name an edition.

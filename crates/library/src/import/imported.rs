@@ -15,6 +15,7 @@ use super::pattern::{self, capture, pattern};
 use super::preview::Import;
 use super::reading::Reading;
 use super::{editions, namesakes};
+use crate::pictures::Pictures;
 
 /// Each fault costs a search of the library for the name that was meant, so a file with more
 /// unsound entries than this is refused.
@@ -36,6 +37,7 @@ pub(super) struct Imported<'a> {
     namesakes: BTreeMap<(Kind, Id), usize>,
     counted: usize,
     pub combatants: Vec<Combatant>,
+    pub pictures: Pictures,
     /// Given for a whole campaign.
     pub scene: Option<Scene>,
     repairs: Vec<Remark>,
@@ -53,6 +55,7 @@ impl<'a> Imported<'a> {
             namesakes: BTreeMap::new(),
             counted: 0,
             combatants: Vec::new(),
+            pictures: Pictures::new(),
             scene: None,
             repairs: Vec::new(),
             skipped: Vec::new(),
@@ -306,6 +309,7 @@ impl<'a> Imported<'a> {
             is_campaign: scene.is_some(),
             entries,
             combatants,
+            pictures: self.pictures,
             scene,
             repairs,
             skipped,

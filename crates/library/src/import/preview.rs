@@ -8,6 +8,7 @@ use rollwright_rules::{Combatant, Command, Record, Scene};
 use super::error::Remark;
 use super::format::Format;
 use super::reading::Reading;
+use crate::pictures::Pictures;
 
 /// What a file holds, repaired and checked, and not yet stored.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,6 +22,8 @@ pub struct Import {
     pub entries: Vec<Entry>,
     /// Characters and creatures for the table.
     pub combatants: Vec<Combatant>,
+    /// A campaign's pictures. The command does not store them: that is left to its caller.
+    pub pictures: Pictures,
     /// A campaign's running fight, clock and table rules.
     pub scene: Option<Scene>,
     /// Everything that was changed on the way in.

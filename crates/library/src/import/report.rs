@@ -22,7 +22,8 @@ impl Import {
             .map(|kind| (self.taken(replace).filter(|it| it.kind() == *kind).count(), kind.key()));
         let counts = [(characters.len(), "character"), (others.len(), "other combatant")]
             .into_iter()
-            .chain(entries);
+            .chain(entries)
+            .chain([(self.pictures.len(), "picture")]);
         let mut parts: Vec<String> = counts
             .filter(|(count, _)| *count > 0)
             .map(|(count, what)| match count {

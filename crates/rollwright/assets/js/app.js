@@ -20,6 +20,7 @@
 //   data-digits      Takes a digit that is typed with no field in focus.
 //   data-suggest     Fills its datalist from this address.
 //   data-most        Takes a file of up to this many bytes, also one dropped anywhere on the page.
+//   data-shrinks     Takes a picture of up to data-opens-most bytes, and sends it shrunk to this many.
 //   data-select      Is a box of the selection, for a combatant on this side.
 //   data-several     Is a box for all of these combatants.
 // On anything
@@ -41,6 +42,7 @@ import "./files.js";
 import "./forms.js";
 import "./keys.js";
 import "./names.js";
+import "./pictures.js";
 import "./reorder.js";
 import "./selection.js";
 import { all, closest, on } from "./dom.js";

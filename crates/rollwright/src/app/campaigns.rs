@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use rollwright_library::pictures::Pictures;
 use rollwright_rules::words::Edition;
 use rollwright_rules::{Command, Played, Record, SessionError, limits};
 
@@ -39,8 +40,18 @@ impl App {
     }
 
     /// Makes a campaign whose first command is an import, and opens it.
-    pub async fn import_campaign(&self, name: String, command: Command) -> Result<(), Denial> {
-        self.write(move |writer| writer.switch(&found(&writer.folder, &name, [command])?)).await
+    pub async fn import_campaign(
+        &self,
+        name: String,
+        command: Command,
+        pictures: Pictures,
+    ) -> Result<(), Denial> {
+        self.write(move |writer| {
+            let id = found(&writer.folder, &name, [command])?;
+            writer.take_pictures(&id, pictures).inspect_err(|_| writer.folder.discard(&id))?;
+            writer.switch(&id)
+        })
+        .await
     }
 
     /// Opens another campaign. Each has its own seats.

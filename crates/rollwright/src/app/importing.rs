@@ -38,7 +38,7 @@ impl App {
     ) -> Result<(), Denial> {
         let command = import.command(replace);
         if import.is_campaign {
-            self.import_campaign(name.to_owned(), command).await
+            self.import_campaign(name.to_owned(), command, import.pictures.clone()).await
         } else {
             self.submit(gm.seat(), command, None).await.map(drop)
         }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, OnceLock};
 
+use rollwright_library::pictures::Pictures;
 use rollwright_rules::content::Library;
 use rollwright_rules::{Combatant, Paused, Table, Viewer};
 use subtle::ConstantTimeEq;
@@ -17,6 +18,7 @@ use crate::store::{Recent, Settings};
 pub struct Snapshot {
     pub(super) library: Arc<Library>,
     pub(super) table: Arc<Table>,
+    pub(super) pictures: Arc<Pictures>,
     pub(super) paused: Option<Paused>,
     pub(super) campaign: String,
     pub(super) campaign_stamp: String,

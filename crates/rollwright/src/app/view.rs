@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use rollwright_library::pictures::Pictures;
 use rollwright_rules::content::{Library, Shelves};
 use rollwright_rules::dice::Face;
 use rollwright_rules::words::Name;
@@ -9,7 +10,7 @@ use rollwright_rules::{Combatant, Event, Paused, Purpose, Question, Table, Table
 use rollwright_script::{Context, Line};
 
 use super::made_for::turn_stamp;
-use super::{Snapshot, Trouble};
+use super::{LastRoll, Snapshot, Trouble, pictures};
 use crate::store::{LogEntry, Passage};
 
 /// One moment of the game, with nothing in it that its viewer may not know.
@@ -21,6 +22,8 @@ pub struct View {
     pub library: Arc<Library>,
     /// The [viewer's table](Viewer::table) after the last finished command.
     pub table: Arc<Table>,
+    /// The pictures on the tokens of that table. The GM has all of the campaign's.
+    pub pictures: Arc<Pictures>,
     /// The campaign's name.
     pub campaign: String,
     /// Stands for the campaign, whatever it is called.
@@ -33,6 +36,8 @@ pub struct View {
     pub pending: Vec<Arc<[Line]>>,
     /// The faces of the last command that rolled any.
     pub dice: Vec<Face>,
+    /// For a spectator, the last command that rolled something.
+    pub last_roll: Option<LastRoll>,
     /// The open questions that it may answer, each with a stamp that stands for it.
     pub questions: Vec<(Question, String)>,
     /// Who is being waited for.
@@ -56,6 +61,8 @@ impl View {
         let pending: Vec<_> =
             waiting.filter_map(|paused| LogEntry::of(&paused.played, &viewer)).collect();
         let newest_first = pending.iter().chain(entries.iter().rev());
+        let mut rolls = newest_first.clone().take_while(|_| viewer == Viewer::SPECTATOR);
+        let last_roll = rolls.find_map(|entry| LastRoll::of(entry, &viewer));
         let mut dice = newest_first.map(|entry| faces(&viewer, &entry.events));
         let turn_stamp = turn_stamp(&viewer, &table);
         let questions = paused.iter().flat_map(|paused| viewer.questions(paused)).map(|question| {
@@ -69,6 +76,8 @@ impl View {
         };
         Self {
             library: Arc::clone(&snapshot.library),
+            pictures: pictures::seen(&snapshot.pictures, &viewer, &table),
+            last_roll,
             campaign: snapshot.campaign.clone(),
             campaign_stamp: snapshot.campaign_stamp.clone(),
             dice: dice.find(|faces| !faces.is_empty()).unwrap_or_default(),
@@ -103,7 +112,7 @@ impl View {
 }
 
 /// The faces of one command. Nobody asked for initiative or a recharge, so they stay in the log.
-fn faces(viewer: &Viewer, events: &[Event]) -> Vec<Face> {
+pub(super) fn faces(viewer: &Viewer, events: &[Event]) -> Vec<Face> {
     let of_event = |event: Event| match event {
         Event::Tested { roll, .. } if roll.purpose != Purpose::Initiative => roll.d20s,
         Event::Rolled { who, rolled, .. } if who.is_some() || viewer.is_gm() => {

@@ -52,7 +52,7 @@ pub(super) struct Writer {
     name: String,
     dice: Xoshiro256PlusPlus,
     backup: Option<JoinHandle<Result<(), StoreError>>>,
-    news: bool,
+    pub(super) news: bool,
     tally: Tally,
     authors: Authors,
 }
@@ -108,6 +108,7 @@ impl Writer {
         Arc::new(Snapshot {
             library: Arc::clone(self.campaign.library()),
             table: Arc::new(self.campaign.table().clone()),
+            pictures: Arc::clone(self.campaign.journal().pictures()),
             paused: paused.cloned(),
             campaign: self.name.clone(),
             campaign_stamp: stamp(self.folder.open_id()),

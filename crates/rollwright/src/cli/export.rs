@@ -36,7 +36,12 @@ impl Export {
         let root = self.data.path()?;
         ensure!(root.is_dir(), "there is no data folder at {}", root.display());
         let table = store::peek(&root, self.campaign.as_deref())?;
-        let text = if self.library { export::homebrew(&table) } else { export::campaign(&table) };
+        let text = if self.library {
+            export::homebrew(&table)
+        } else {
+            let pictures = store::peek_pictures(&root, self.campaign.as_deref())?;
+            export::with_pictures(export::campaign(&table), &table, &pictures)
+        };
         match self.output {
             Some(path) => {
                 std::fs::write(&path, text)

@@ -39,6 +39,7 @@ mod shell;
 mod stat_block;
 mod ticks;
 mod time;
+mod token;
 mod tray;
 mod visit;
 
@@ -58,6 +59,7 @@ pub fn routes() -> Router<App> {
         .merge(party::routes())
         .merge(sheet::routes())
         .merge(time::routes())
+        .merge(token::routes())
         .merge(library::routes())
         .merge(encounters::routes())
         .merge(forecast::routes())

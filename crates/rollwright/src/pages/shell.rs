@@ -12,6 +12,7 @@ use crate::app::Role;
 /// The sections of the table.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Tab {
+    Screen,
     Fight,
     Party,
     Encounters,
@@ -29,6 +30,13 @@ const TABS: [(Tab, &str, &str, icondata_core::Icon); 7] = [
     (Tab::Time, "/time", "Time", lu::LuHourglass),
     (Tab::Players, "/players", "Players", lu::LuSmartphone),
     (Tab::Settings, "/settings", "Settings", lu::LuSettings),
+];
+
+/// A spectator's first page is the screen for the room, so the turn order and the log have their own.
+const SPECTATORS_TABS: [(Tab, &str, &str, icondata_core::Icon); 3] = [
+    (Tab::Screen, "/", "Screen", lu::LuTv),
+    (Tab::Fight, "/log", "Log", lu::LuScrollText),
+    (Tab::Party, "/party", "Party", lu::LuUsers),
 ];
 
 /// A whole page. `main` is a padded column, unless it holds a `.wide` or a layout of its own.
@@ -92,7 +100,11 @@ pub(super) async fn not_found(visit: Visit) -> (StatusCode, Markup) {
 }
 
 fn tabs(visit: &Visit, open: Tab) -> Markup {
-    let offered = if visit.is_gm() { &TABS[..] } else { &TABS[..2] };
+    let offered = match visit.seat.role() {
+        Role::Gm => &TABS[..],
+        Role::Player(_) => &TABS[..2],
+        Role::Spectator => &SPECTATORS_TABS,
+    };
     let own = visit.seat.characters().iter().filter_map(|id| visit.table().combatant(*id));
     html! {
         nav aria-label="Sections" {

@@ -2,6 +2,7 @@
 
 use maud::{Markup, html};
 use rollwright_rules::Command;
+use rollwright_rules::dice::Face;
 
 use crate::pages::Visit;
 use crate::pages::control::Control;
@@ -16,10 +17,7 @@ pub(super) fn render(visit: &Visit) -> Markup {
     html! {
         div.tray {
             div.fallen role="group" aria-label="The last dice" {
-                @for face in faces.iter().take(MOST) {
-                    span class={ "die d" (face.sides) @if !face.kept { " dropped" } @if face.sides == 20 && face.value == 20 { " best" } }
-                        title={ "d" (face.sides) @if !face.kept { ", not counted" } } { (face.value) }
-                }
+                @for face in faces.iter().take(MOST) { (die(face)) }
                 @if faces.len() > MOST { span.muted { "+" (faces.len() - MOST) } }
                 @if faces.is_empty() { span.muted { "The dice fall here." } }
             }
@@ -48,6 +46,14 @@ pub(super) fn render(visit: &Visit) -> Markup {
                 @if visit.is_gm() { label.check { input type="checkbox" name="flag" value="secret"; "Secret" } }
             }
         }
+    }
+}
+
+/// A face, in the shape of its die.
+pub(super) fn die(face: &Face) -> Markup {
+    html! {
+        span class={ "die d" (face.sides) @if !face.kept { " dropped" } @if face.sides == 20 && face.value == 20 { " best" } }
+            title={ "d" (face.sides) @if !face.kept { ", not counted" } } { (face.value) }
     }
 }
 

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::thread::JoinHandle;
 
 use rollwright_library::builtin;
+use rollwright_library::pictures::Pictures;
 use rollwright_rules::words::Id;
 use rollwright_rules::{Session, Table};
 
@@ -251,6 +252,26 @@ impl Folder {
 /// The table of a campaign, or else of the open one, or else an empty table. It makes and changes
 /// nothing, and works while another Rollwright holds the folder.
 pub fn peek(root: &Path, campaign: Option<&str>) -> Result<Table, StoreError> {
+    let records = peek_at(root, campaign, |db| match format::version(db)? {
+        upgrade::FORMER_IDS => upgrade::records(db),
+        _ => ledger::records(db),
+    });
+    Ok(Table::from_records(builtin(), records?))
+}
+
+/// Like [`peek`], for the campaign's pictures.
+pub fn peek_pictures(root: &Path, campaign: Option<&str>) -> Result<Pictures, StoreError> {
+    peek_at(root, campaign, |db| match format::version(db)? {
+        upgrade::FORMER_IDS => Ok(Pictures::new()),
+        _ => super::pictures::read(db),
+    })
+}
+
+fn peek_at<T: Default>(
+    root: &Path,
+    campaign: Option<&str>,
+    read: impl FnOnce(&rusqlite::Connection) -> Result<T, StoreError>,
+) -> Result<T, StoreError> {
     let path = root.join("settings.json");
     let settings = match path.exists().then(|| Settings::read(&path)) {
         Some(Err(StoreError::Damaged(_))) | None => Settings::new(),
@@ -262,12 +283,9 @@ pub fn peek(root: &Path, campaign: Option<&str>) -> Result<Table, StoreError> {
         let db = format::inspect(&folder.file(&id))?;
         // One transaction, in case the other Rollwright migrates the file meanwhile.
         db.execute_batch("BEGIN")?;
-        match format::version(&db)? {
-            upgrade::FORMER_IDS => upgrade::records(&db),
-            _ => ledger::records(&db),
-        }
+        read(&db)
     };
-    Ok(Table::from_records(builtin(), id.map(read).transpose()?.unwrap_or_default()))
+    Ok(id.map(read).transpose()?.unwrap_or_default())
 }
 
 /// Checks a file, migrates it after a backup, and reads it. Only a sound file is written to.

@@ -42,6 +42,7 @@ pub(super) const MIGRATIONS: &[&str] = &[
 ",
     "
     -- Ids also keep signs and marks from here on: see `upgrade`.
+    CREATE TABLE pictures (owner TEXT PRIMARY KEY, image BLOB NOT NULL) STRICT;
     ALTER TABLE log ADD COLUMN own TEXT; -- lines that only a hidden player hears
     CREATE INDEX log_own ON log (step) WHERE own IS NOT NULL;
     ALTER TABLE log ADD COLUMN amends TEXT; -- for an amendment, whose lines it replaces

@@ -1,5 +1,8 @@
 //! A campaign's file as a [`Journal`]: every write is one transaction, on disk when it returns.
 
+use std::sync::Arc;
+
+use rollwright_library::pictures::Pictures;
 use rollwright_rules::{Change, Journal, Paused, Played, Record, Viewer};
 use rusqlite::{Connection, OptionalExtension, Transaction, params};
 use serde::{Deserialize, Serialize};
@@ -7,7 +10,7 @@ use serde_json::{from_str, to_string};
 
 use super::amends::Passage;
 use super::log::{self, LogEntry, Recent};
-use super::{StoreError, format};
+use super::{StoreError, format, pictures};
 
 /// How many commands can be undone.
 const DEPTH: i64 = 1_000;
@@ -37,6 +40,7 @@ pub enum Status {
 #[derive(Debug)]
 pub struct Ledger {
     pub(super) db: Connection,
+    pub(super) pictures: Arc<Pictures>,
     head: i64,
     recent: Recent,
     /// Names the request that is being served. It is stored with whatever that request writes, so
@@ -51,7 +55,8 @@ impl Ledger {
             db.query_row("SELECT head, paused FROM campaign", [], |row| row.try_into())?;
         let paused = paused.as_deref().map(from_str).transpose()?;
         let (records, recent) = (records(&db)?, Recent::default().at(&db, head)?);
-        Ok((Self { db, head, recent, ticket: None }, records, paused))
+        let pictures = pictures::read(&db)?.into();
+        Ok((Self { db, pictures, head, recent, ticket: None }, records, paused))
     }
 
     /// The end of the log.

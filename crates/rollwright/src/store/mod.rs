@@ -7,6 +7,7 @@ mod format;
 mod ledger;
 mod log;
 mod own_lines;
+mod pictures;
 mod settings;
 mod upgrade;
 
@@ -17,7 +18,7 @@ use rusqlite::ErrorCode;
 
 pub use amends::Passage;
 pub use backups::Backup;
-pub use folder::{Campaign, CampaignInfo, Folder, peek};
+pub use folder::{Campaign, CampaignInfo, Folder, peek, peek_pictures};
 pub use ledger::{Ledger, Status};
 pub use log::{LogEntry, Recent};
 pub use settings::{Role, SeatId, Settings, StoredSeat, Trouble, new_key};

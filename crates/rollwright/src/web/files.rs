@@ -72,13 +72,15 @@ pub(super) async fn import(
 
 /// Export the campaign
 ///
-/// Its combatants, fight, clock, rules and homebrew, with no keys and no log.
+/// Its combatants, fight, clock, rules, homebrew and pictures, with no keys and no log.
 #[utoipa::path(get, path = "/api/export/campaign", operation_id = "export_campaign", responses(
     (status = 200, description = "A file that can be imported", body = Value),
     (status = 403, description = "Only the GM may", body = Reason),
 ))]
 pub(super) async fn campaign(State(app): State<App>, gm: Gm) -> impl IntoResponse {
-    download("campaign.json", "application/json", export::campaign(&app.view(gm.seat()).table))
+    let view = app.view(gm.seat());
+    let text = export::with_pictures(export::campaign(&view.table), &view.table, &view.pictures);
+    download("campaign.json", "application/json", text)
 }
 
 /// Export the campaign's own library entries

@@ -2,6 +2,7 @@
 //! bad one loses no other.
 
 mod lenient;
+mod pictures;
 
 use rollwright_rules::content::Entry;
 use rollwright_rules::{Record, Scene};
@@ -55,6 +56,9 @@ pub(super) fn export(file: Json<'_>, imported: &mut Imported<'_>) -> Result<(), 
             Ok(_) => {}
             Err(fault) => imported.skip(&subject(record, &format!("record {}", index + 1)), fault),
         }
+    }
+    if is_campaign {
+        pictures::read(file.at("pictures"), imported);
     }
     Ok(())
 }

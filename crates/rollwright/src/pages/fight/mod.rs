@@ -19,6 +19,7 @@ mod target_list;
 mod targets;
 mod toolbar;
 mod turns;
+mod tv;
 
 use axum::Router;
 use axum::extract::Query;
@@ -37,7 +38,17 @@ use rollwright_rules::content::{Entry, Kind};
 use rollwright_rules::words::Id;
 
 pub(super) fn routes() -> Router<App> {
-    Router::new().route("/", get(page)).route("/creatures", get(setup::creatures))
+    Router::new()
+        .route("/", get(first_page))
+        .route("/log", get(page))
+        .route("/creatures", get(setup::creatures))
+}
+
+async fn first_page(visit: Visit, gm: Result<Gm, Denial>, query: Query<Fields>) -> Markup {
+    match visit.seat.role() {
+        Role::Spectator => tv::page(&visit),
+        _ => page(visit, gm, query).await,
+    }
 }
 
 async fn page(visit: Visit, gm: Result<Gm, Denial>, Query(mut query): Query<Fields>) -> Markup {

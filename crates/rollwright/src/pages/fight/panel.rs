@@ -10,12 +10,13 @@ use rollwright_script::describe;
 use super::turns;
 use crate::pages::control::Control;
 use crate::pages::kit::{self, button, edit_button, icon};
-use crate::pages::{Visit, card, edition, moves, stat_block};
+use crate::pages::{Visit, card, edition, moves, stat_block, token};
 
 pub(super) fn render(visit: &Visit, it: &Combatant) -> Markup {
     html! {
         article.actor id={ "actor-" (it.id.0) } {
             header.spread {
+                (token::editable(visit, it))
                 div.grow { h2 { (it.name) } p.muted { (subtitle(visit, it)) " " (edition::mark_of(visit, it)) } }
                 (card::inspiration(visit, it, false))
                 @if it.character().is_some() {

@@ -67,7 +67,7 @@ pub(super) fn checkbox(it: &Combatant) -> Markup {
 }
 
 /// Each label of the living once, with the marks of those who have it unless all do.
-pub(super) fn tags(visit: &Visit, row: &Row<'_>) -> Markup {
+pub(super) fn each_tag(visit: &Visit, row: &Row<'_>) -> Vec<Markup> {
     let mut held: Vec<(Markup, Vec<&str>)> = Vec::new();
     for it in row.living() {
         for tag in card::each_tag(visit, it) {
@@ -77,9 +77,8 @@ pub(super) fn tags(visit: &Visit, row: &Row<'_>) -> Markup {
             }
         }
     }
-    html! {
-        @for (tag, marks) in held {
-            span.held { (tag) @if marks.len() < row.living().count() { " " small { (marks.join(", ")) } } }
-        }
-    }
+    let marked = |(tag, marks): (Markup, Vec<&str>)| {
+        html! { span.held { (tag) @if marks.len() < row.living().count() { " " small { (marks.join(", ")) } } } }
+    };
+    held.into_iter().map(marked).collect()
 }

@@ -10,7 +10,7 @@ use super::rows::{self, Row, listed};
 use crate::pages::control::Control;
 use crate::pages::focus::show_url;
 use crate::pages::kit::{self, edit_button, icon};
-use crate::pages::{Visit, card};
+use crate::pages::{Visit, card, token};
 
 /// More lines than this are set closer, so that a laptop still shows them all.
 const ROOMY_LINES: usize = 13;
@@ -57,6 +57,7 @@ fn item(visit: &Visit, row: &Row<'_>, shown: Option<&Combatant>) -> Markup {
                     label.tick { (pips::checkbox(first)) }
                 }
                 (initiative(visit, row, is_movable))
+                (token::render(visit, leader))
                 div.who {
                     @if visit.controls(leader) {
                         a.name href=(show_url(visit, leader)) data-only=[visit.is_gm().then_some(&selects)] data-replace { (name) }
@@ -65,7 +66,7 @@ fn item(visit: &Visit, row: &Row<'_>, shown: Option<&Combatant>) -> Markup {
                     }
                     span.unseen { " (" (first.side.key()) ") " }
                     span.tags {
-                        @if row.is_mob() { (pips::tags(visit, row)) } @else if !row.is_lair { (card::tags(visit, first)) }
+                        @if row.is_mob() { @for tag in pips::each_tag(visit, row) { (tag) } } @else if !row.is_lair { (card::tags(visit, first)) }
                         (moves(visit, row))
                     }
                 }

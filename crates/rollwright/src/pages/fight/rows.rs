@@ -17,17 +17,8 @@ pub(super) struct Row<'a> {
 
 /// In a fight, like creatures fold where they follow one another. Those who are away have no row.
 pub(super) fn all(visit: &Visit) -> Vec<Row<'_>> {
+    let Some(fight) = visit.table().fight() else { return by_kind(visit) };
     let mut rows: Vec<Row<'_>> = Vec::new();
-    let Some(fight) = visit.table().fight() else {
-        for it in visit.combatants().filter(|it| !it.away) {
-            match rows.iter_mut().find(|row| row.takes(visit, it)) {
-                Some(row) => row.members.push(it),
-                None => rows.push(Row { members: vec![it], index: None, is_lair: false }),
-            }
-        }
-        rows.sort_by_key(|row| row.first().side);
-        return rows;
-    };
     for (index, place) in fight.order.iter().enumerate() {
         let Some(it) = visit.table().combatant(place.who) else { continue };
         match rows.last_mut().filter(|row| !place.lair && row.takes(visit, it)) {
@@ -39,6 +30,19 @@ pub(super) fn all(visit: &Visit) -> Vec<Row<'_>> {
     rows
 }
 
+/// The rows side by side, with all like creatures folded wherever their turns are.
+pub(super) fn by_kind(visit: &Visit) -> Vec<Row<'_>> {
+    let mut rows: Vec<Row<'_>> = Vec::new();
+    for it in visit.combatants().filter(|it| !it.away) {
+        match rows.iter_mut().find(|row| row.takes(visit, it)) {
+            Some(row) => row.members.push(it),
+            None => rows.push(Row { members: vec![it], index: None, is_lair: false }),
+        }
+    }
+    rows.sort_by_key(|row| row.first().side);
+    rows
+}
+
 /// The row that holds a combatant's own place.
 pub(super) fn of<'a>(visit: &'a Visit, it: &Combatant) -> Option<Row<'a>> {
     all(visit).into_iter().find(|row| !row.is_lair && row.holds(it))
@@ -46,7 +50,7 @@ pub(super) fn of<'a>(visit: &'a Visit, it: &Combatant) -> Option<Row<'a>> {
 
 impl<'a> Row<'a> {
     /// A stand-in has no stat block to compare, so its name has to tell.
-    fn takes(&self, visit: &Visit, it: &Combatant) -> bool {
+    pub(super) fn takes(&self, visit: &Visit, it: &Combatant) -> bool {
         let first = self.first();
         let is_namesake = || (first.side, first.kind_name()) == (it.side, it.kind_name());
         match (visit.knows(first), visit.knows(it)) {

@@ -14,7 +14,7 @@ use super::control::Control;
 use super::fields::{Fields, field};
 use super::kit::{self, button};
 use super::shell::{self, Tab};
-use super::{Visit, card, sheet};
+use super::{Visit, card, sheet, token};
 use crate::app::App;
 
 pub(super) fn routes() -> Router<App> {
@@ -62,6 +62,7 @@ fn member(visit: &Visit, it: &Combatant) -> Markup {
     html! {
         li data-id=(it.id.0) {
             div.who {
+                (token::render(visit, it))
                 a.name href=(sheet::url(visit, it)) { (it.name) }
                 p.muted { (sheet::calling(visit, it)) }
             }

@@ -9,7 +9,7 @@ use rollwright_script::describe;
 use super::{action, name_of, progress_tags};
 use crate::pages::control::Control;
 use crate::pages::kit::{self, at, icon};
-use crate::pages::{Visit, card, edition};
+use crate::pages::{Visit, card, edition, token};
 
 /// Tells a player who is away from the fight that it waits for them.
 pub(in crate::pages) fn your_turn(visit: &Visit) -> Markup {
@@ -45,6 +45,7 @@ pub(super) fn render(visit: &Visit, it: &Combatant) -> Markup {
         header.panel.masthead {
             div.lead {
                 div.who {
+                    (token::editable(visit, it))
                     h1 { (it.name) }
                     p.row {
                         span.muted { (calling(visit, it)) }

@@ -53,7 +53,7 @@ fn waiting(visit: &Visit) -> Markup {
 }
 
 /// The day, counted from 1, and the time of day.
-fn reading(clock: u64) -> (u64, String) {
+pub(super) fn reading(clock: u64) -> (u64, String) {
     let whole = |unit: Unit| clock / u64::from(unit.rounds());
     (whole(Unit::Day) + 1, format!("{:02}:{:02}", whole(Unit::Hour) % 24, whole(Unit::Minute) % 60))
 }
