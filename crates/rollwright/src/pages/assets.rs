@@ -29,6 +29,7 @@ const FILES: &[(&str, &str, &str)] = &[
         "lookup.css",
         "desk.css",
         "encounters.css",
+        "narrow.css",
     ]),
     ("/assets/icon.svg", "image/svg+xml", joined!["icon.svg"]),
     ("/assets/app.js", SCRIPT, joined!["js/app.js"]),

@@ -35,11 +35,11 @@ pub(super) fn routes() -> Router<App> {
 pub(super) fn render(visit: &Visit, it: &Combatant) -> Markup {
     html! {
         @if let Some((_, picture)) = visit.view.picture_of(it) {
-            span.token.(it.side.key()).fallen-over[!it.life.is_up()] aria-hidden="true" {
+            span.token.(it.side.key()).faded[it.life.is_dead()] aria-hidden="true" {
                 img src=(visit.url(&format!("/pictures/{}", picture.digest()), &[])) alt="";
             }
         } @else {
-            span.token.(it.side.key()).fallen-over[!it.life.is_up()] aria-hidden="true" data-initials=(initials(it.kind_name())) {
+            span.token.(it.side.key()).faded[it.life.is_dead()] aria-hidden="true" data-initials=(initials(it.kind_name())) {
                 @if let Some(sign) = creature_type(visit, it).and_then(sign) { (icon(sign)) }
             }
         }
@@ -118,10 +118,10 @@ fn sign(kind: CreatureType) -> Option<Icon> {
         CreatureType::Beast => lu::LuPawPrint,
         CreatureType::Celestial => lu::LuSun,
         CreatureType::Construct => lu::LuCog,
-        CreatureType::Dragon => lu::LuOrigami,
+        CreatureType::Dragon => lu::LuFlame,
         CreatureType::Elemental => lu::LuTornado,
         CreatureType::Fey => lu::LuSparkles,
-        CreatureType::Fiend => lu::LuFlame,
+        CreatureType::Fiend => lu::LuAngry,
         CreatureType::Giant => lu::LuMountain,
         CreatureType::Humanoid => lu::LuUser,
         CreatureType::Monstrosity => lu::LuBug,

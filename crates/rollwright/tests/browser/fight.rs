@@ -166,7 +166,7 @@ fn a_gm_and_a_spectator_stay_in_step_in_one_browser() {
     server.gm.play("example \n add ogre \n fight start");
     let page = Page::laptop(&server.link);
     page.new_tab(&server.seat(&[]).link());
-    page.sees("#roster li", "Unhurt");
+    page.sees("#others li", "Unhurt");
     assert_eq!(page.ask("document.querySelectorAll('button, input').length"), 0);
     assert_eq!(page.ask("location.search"), "");
     page.audit();
@@ -176,7 +176,7 @@ fn a_gm_and_a_spectator_stay_in_step_in_one_browser() {
     page.enter("#controls [data-digits]", "30");
     page.sees("#roster", "29/59");
     page.turn_to(1);
-    assert!(page.sees("#roster li", "Bloodied").contains("Ogre"));
+    assert!(page.sees("#others li", "Bloodied").contains("Ogre"));
     page.lacks("body", "59");
 }
 

@@ -25,5 +25,7 @@ mod races;
 mod real_table;
 mod roll_calls;
 mod sheets;
+mod sizes;
 mod tasks;
+mod tokens;
 mod turn_order;

@@ -122,6 +122,19 @@ impl Page {
         self.go(url);
     }
 
+    /// Gives the window another size, and the browser a font size in percent.
+    pub fn resize(&self, width: u32, height: u32, text: u32) {
+        let screen =
+            json!({ "width": width, "height": height, "deviceScaleFactor": 1, "mobile": false });
+        self.devtools("Emulation.setDeviceMetricsOverride", screen);
+        self.devtools("Page.setFontSizes", json!({ "fontSizes": { "standard": 16 * text / 100 } }));
+        let has_both = format!(
+            "matchMedia('(width: {width}px) and (height: {}em)').matches",
+            f64::from(height * 100) / f64::from(16 * text)
+        );
+        self.wait("the new size", || (self.ask(&has_both) == true).then_some(()));
+    }
+
     /// Loads the page again.
     pub fn reload(&self) {
         self.runtime.block_on(self.client.refresh()).unwrap();

@@ -182,7 +182,7 @@ fn a_player_leads_their_summons_and_sees_no_number_of_a_mob() {
 }
 
 #[test]
-fn six_characters_and_fifteen_foes_fit_the_laptop_and_the_tv() {
+fn six_characters_and_fifteen_foes_fit_the_laptop() {
     let kinds = "ogre wolf orc troll bandit guard mage priest thug scout spy imp ghoul wight oni";
     let motley = |count| {
         kinds
@@ -196,21 +196,18 @@ fn six_characters_and_fifteen_foes_fit_the_laptop_and_the_tv() {
                 damage goblin-7 4 \n condition goblin-2,goblin-5 +prone";
     let (server, page) =
         fighting("build Ash paladin:5 \n build Bree bard:5 \n cast Mira bless Rook,Vex,Ash");
-    let tv = Page::laptop(&server.seat(&[]).link());
     for (foes, rows) in [(motley(7), 13), (motley(15), 21), (mobs.to_owned(), 9)] {
         server.gm.play(&foes);
         page.click("button", "Start fight");
-        for screen in [&page, &tv] {
-            screen.sees("h2", "Round 1");
-            assert_eq!(screen.ask("roster.children.length"), rows);
-            let spare =
-                "[document.documentElement, roster].map((it) => it.scrollHeight - it.clientHeight)";
-            assert_eq!(screen.ask(spare), json!([0, 0]), "with {rows} rows");
-            if rows == 9 {
-                screen.audit();
-            }
+        page.sees("h2", "Round 1");
+        assert_eq!(page.ask("roster.children.length"), rows);
+        let spare =
+            "[document.documentElement, roster].map((it) => it.scrollHeight - it.clientHeight)";
+        assert_eq!(page.ask(spare), json!([0, 0]), "with {rows} rows");
+        if rows == 9 {
+            page.audit();
         }
         server.gm.play("fight end \n remove foes");
-        tv.sees("h2", "The table");
+        page.sees("h2", "The table");
     }
 }

@@ -145,9 +145,23 @@ impl Client {
         headers: &[(&str, &str)],
         body: &str,
     ) -> Result<Reply, ureq::Error> {
-        let (head, mut body) = self.open(method, path, headers, body)?.into_parts();
+        let (head, mut body) = self.open(method, path, headers, body.as_bytes())?.into_parts();
         let text = body.with_config().read_to_string()?;
         Ok(Reply { status: head.status.as_u16(), headers: head.headers, text })
+    }
+
+    /// Like [`send`](Self::send), where either body may be no text.
+    pub fn exchange(
+        &self,
+        method: &str,
+        path: &str,
+        headers: &[(&str, &str)],
+        body: &[u8],
+    ) -> (Reply, Vec<u8>) {
+        let (head, mut body) = self.open(method, path, headers, body).unwrap().into_parts();
+        let bytes = body.read_to_vec().unwrap();
+        let text = String::from_utf8_lossy(&bytes).into();
+        (Reply { status: head.status.as_u16(), headers: head.headers, text }, bytes)
     }
 
     /// Gets a path.
@@ -222,7 +236,7 @@ impl Client {
 
     /// Opens an event stream.
     pub fn follow(&self, path: &str) -> Events {
-        let response = self.open("GET", path, &[], "").unwrap();
+        let response = self.open("GET", path, &[], &[]).unwrap();
         assert_eq!(response.status(), 200, "{path}");
         Events(BufReader::new(response.into_body().into_reader()))
     }
@@ -232,7 +246,7 @@ impl Client {
         method: &str,
         path: &str,
         headers: &[(&str, &str)],
-        body: &str,
+        body: &[u8],
     ) -> Result<ureq::http::Response<ureq::Body>, ureq::Error> {
         let mut request = Request::builder().method(method).uri(format!("{}{path}", self.origin));
         if !self.key.is_empty() {

@@ -11,7 +11,8 @@ use crate::pages::{Visit, tray};
 /// More results than this are counted, and not drawn one by one.
 const RESULTS: usize = 4;
 const FACES: usize = 8;
-const LINES: usize = 3;
+/// One more than there is room for, so that a longer story is seen to be cut short.
+const LINES: usize = 5;
 
 pub(super) fn render(visit: &Visit) -> Markup {
     html! {
@@ -68,12 +69,6 @@ fn story(roll: &LastRoll) -> Markup {
         Tone::Success | Tone::Failure | Tone::Critical => roll.results.len() > 1,
         _ => false,
     };
-    let lines: Vec<_> = roll.lines.iter().filter(|line| !is_said(line.tone)).collect();
-    let shown = if lines.len() > LINES { LINES - 1 } else { LINES };
-    html! {
-        div.story {
-            @for line in lines.iter().take(shown) { p { (line.text) } }
-            @if lines.len() > shown { p.muted { "and " (lines.len() - shown) " more in the log" } }
-        }
-    }
+    let lines = roll.lines.iter().filter(|line| !is_said(line.tone)).take(LINES);
+    html! { div.story { @for line in lines { p { (line.text) } } } }
 }

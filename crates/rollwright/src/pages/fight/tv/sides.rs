@@ -10,19 +10,16 @@ use crate::pages::{Visit, card, edition, token};
 
 /// The cells that one, two, three and four columns hold. A mob takes two.
 const CELLS: [usize; 4] = [6, 12, 18, 28];
-/// Up to this many stand as portraits, in the whole width and in half of it.
-const PORTRAITS: [usize; 2] = [7, 3];
+/// Up to this many stand as portraits in the whole width.
+const PORTRAITS: usize = 7;
 /// The largest mob whose members each have a pip, by the same columns. A larger one is counted.
-const PIPS: [usize; 4] = [20, 12, 10, 6];
+const PIPS: [usize; 4] = [20, 14, 12, 10];
 
 pub(super) fn render(visit: &Visit) -> Markup {
     let (party, others): (Vec<_>, Vec<_>) =
         rows::by_kind(visit).into_iter().partition(|row| row.first().side == Side::Party);
-    let is_alone = party.is_empty() || others.is_empty();
-    let are_few = |rows: &[Row<'_>]| {
-        rows.len() <= PORTRAITS[usize::from(!is_alone)] && !rows.iter().any(Row::is_mob)
-    };
-    let portraits = are_few(&party) && are_few(&others);
+    let most_portraits =
+        if party.is_empty() || others.is_empty() { PORTRAITS } else { PORTRAITS / 2 };
     let are_foes = |side| others.iter().any(|row| row.first().side == side);
     let title = match (are_foes(Side::Foes), are_foes(Side::Neutral)) {
         (true, true) => "Foes and others",
@@ -30,14 +27,21 @@ pub(super) fn render(visit: &Visit) -> Markup {
         _ => "Others",
     };
     html! {
-        div #sides.portraits[portraits] {
-            (side(visit, "allies", "The party", party, portraits))
-            (side(visit, "others", title, others, portraits))
+        div #sides {
+            (side(visit, "allies", "The party", party, most_portraits))
+            (side(visit, "others", title, others, most_portraits))
         }
     }
 }
 
-fn side(visit: &Visit, id: &str, title: &str, mut rows: Vec<Row<'_>>, portraits: bool) -> Markup {
+fn side(
+    visit: &Visit,
+    id: &str,
+    title: &str,
+    mut rows: Vec<Row<'_>>,
+    most_portraits: usize,
+) -> Markup {
+    let portraits = rows.len() <= most_portraits && !rows.iter().any(Row::is_mob);
     let cells =
         |rows: &[Row<'_>]| rows.iter().map(|row| 1 + usize::from(row.is_mob())).sum::<usize>();
     // Where there is no room for all, the fallen give way first.
@@ -50,7 +54,7 @@ fn side(visit: &Visit, id: &str, title: &str, mut rows: Vec<Row<'_>>, portraits:
     let most_tags = if portraits { 4 } else { 3_usize.saturating_sub(crowding).max(1) };
     html! {
         @if !rows.is_empty() {
-            section id=(id) data-columns=(crowding + 1) {
+            section.portraits[portraits] id=(id) data-columns=(crowding + 1) {
                 h2.caption { (title) @if left_out > 0 { ", and " (left_out) " more" } }
                 ul.cards { @for row in &rows { (plate(visit, row, most_tags, PIPS[crowding])) } }
             }
