@@ -73,7 +73,7 @@ fn the_tv_holds_a_duel_or_a_war_without_scrolling() {
     let motley = "wolf orc troll bandit guard scout spy imp ghoul wight oni thug priest specter";
     let motley: Vec<_> = motley.split(' ').map(|kind| format!("add {kind}")).collect();
     let steps = [
-        ("example \n roll 3d6", "#allies", "Wren"),
+        ("example \n damage Vex 38 \n cast Mira bless Vex \n condition Vex +poisoned \n condition Vex +frightened", "#allies", "+1"),
         ("set Vex away=on \n set Mira away=on \n set Wren away=on \n add adult-red-dragon \n fight start Rook=30
           attack Rook Adult longsword d20=20", "#last-roll", "Longsword"),
         ("set Vex away=off \n set Mira away=off \n set Wren away=off \n build Ash paladin:5 \n build Bree bard:5
