@@ -2,9 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-/// The key of an export that lists the [`Evening`]s.
-pub const KEY: &str = "journal";
-
 /// One entry of the journal.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]

@@ -13,6 +13,7 @@ pub mod export;
 pub mod import;
 pub mod journal;
 pub mod patterns;
+pub mod pictures;
 pub mod rule_text;
 pub mod text;
 pub mod upgrade;

@@ -1,9 +1,9 @@
 //! One thread's table, and the loop that plays a fight on it.
 
 use rollwright_rules::content::Library;
-use rollwright_rules::words::{Name, Side};
+use rollwright_rules::words::{Id, Name, Side};
 use rollwright_rules::{
-    Combatant, CombatantId, Command, Event, FightStart, Halt, Options, Table, execute,
+    Combatant, CombatantId, Command, Event, FightStart, Halt, KeptAttack, Options, Table, execute,
 };
 
 use super::host::Tactician;
@@ -19,6 +19,10 @@ pub(crate) struct Arena<'a> {
     pub(super) playbooks: &'a Playbooks,
     /// The command of each play, by its number.
     pub(super) commands: Vec<Command>,
+    /// The same, with the engine's plans of those that are plain attacks.
+    pub(super) kept: Vec<KeptAttack>,
+    /// Those of the play at hand.
+    pub(super) ticks: Vec<Id>,
     pub(super) host: Tactician,
     /// Whether anyone acts outside its own turn.
     pub(super) has_off_turn_plays: bool,
@@ -67,6 +71,8 @@ impl<'a> Arena<'a> {
             start,
             playbooks,
             commands: playbooks.plays().map(|play| play.command.clone()).collect(),
+            kept: playbooks.plays().map(|play| KeptAttack::new(play.command.clone())).collect(),
+            ticks: Vec::new(),
             used: playbooks.plays().map(|_| false).collect(),
             host: Tactician::new(party, foes),
             has_off_turn_plays,

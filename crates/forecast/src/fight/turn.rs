@@ -2,7 +2,7 @@
 
 use rollwright_rules::content::{Cost, Rule};
 use rollwright_rules::words::{Condition, Id, Name, Side, Word};
-use rollwright_rules::{Budget, Combatant, CombatantId, Command, Options, execute};
+use rollwright_rules::{Aim, Budget, Combatant, CombatantId, Command, Options, execute};
 
 use super::actor::Actor;
 use super::arena::Arena;
@@ -218,24 +218,22 @@ impl<'a> Arena<'a> {
         let (book, thinks) = (actor.book, actor.tactics != Tactics::Careless);
         let flanks = thinks && !book.flanking.is_empty() && self.has_ally_in_front(actor);
         let charges = thinks && self.is_first_round();
-        let command = &mut self.commands[play.number];
-        let Some(options) = play.point(command, actor.id, targets).filter(|_| !targets.is_empty())
-        else {
-            return false;
-        };
-        options.ticks.clear();
-        let chosen = (&play.ticks, !play.ticks.is_empty());
-        for (ticks, holds) in [(&book.flanking, flanks), (&book.charging, charges), chosen] {
-            if holds {
-                options.ticks.extend_from_slice(ticks);
+        self.ticks.clear();
+        for (ticks, holds) in
+            [(&book.flanking, flanks), (&book.charging, charges), (&play.ticks, true)]
+        {
+            if holds && !ticks.is_empty() {
+                self.ticks.extend_from_slice(ticks);
             }
         }
-        if let Some(choice) = options.choice.as_mut().filter(|_| !play.cures.is_empty())
-            && let Some(chip) = self.table.combatant(targets[0]).and_then(|it| play.ailment(it))
-        {
-            *choice = Id::new(&chip.name);
-        }
-        let allowed = execute(self.library, &mut self.table, command, &mut self.host).is_ok();
+        let kept = match targets {
+            &[target] if play.meant_for == MeantFor::Foes => {
+                let aim = Aim { who: actor.id, target, ticks: &self.ticks };
+                self.kept[play.number].execute(self.library, &mut self.table, aim, &mut self.host)
+            }
+            _ => None,
+        };
+        let allowed = kept.map_or_else(|| self.play_afresh(actor, play, targets), |it| it.is_ok());
         self.used[play.number] |= allowed;
         if allowed && thinks {
             if play.phase == Phase::Action {
@@ -246,6 +244,21 @@ impl<'a> Arena<'a> {
             }
         }
         allowed
+    }
+
+    fn play_afresh(&mut self, actor: Actor<'a>, play: &Play, targets: &[CombatantId]) -> bool {
+        let command = &mut self.commands[play.number];
+        let Some(options) = play.point(command, actor.id, targets).filter(|_| !targets.is_empty())
+        else {
+            return false;
+        };
+        options.ticks.clone_from(&self.ticks);
+        if let Some(choice) = options.choice.as_mut().filter(|_| !play.cures.is_empty())
+            && let Some(chip) = self.table.combatant(targets[0]).and_then(|it| play.ailment(it))
+        {
+            *choice = Id::new(&chip.name);
+        }
+        execute(self.library, &mut self.table, command, &mut self.host).is_ok()
     }
 
     /// Foes of the front rank are taken to stand side by side.

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use rollwright_library::journal::Evening;
+use rollwright_library::import::Import;
 use rollwright_rules::words::Edition;
 use rollwright_rules::{Command, Played, Record, SessionError, limits};
 
@@ -45,12 +45,17 @@ impl App {
         &self,
         name: String,
         command: Command,
-        journal: Vec<Evening>,
+        import: &Import,
     ) -> Result<(), Denial> {
+        let (mut pictures, journal) = (import.pictures.clone(), import.journal.clone());
         self.write(move |writer| {
             let (folder, id) = (&writer.folder, found(&writer.folder, &name, [command])?);
-            let filled =
-                folder.read(&id).and_then(|mut it| it.journal_mut().import_evenings(&journal));
+            let filled = folder.read(&id).and_then(|mut campaign| {
+                // An empty table keeps the file's ids, but one who was skipped may yet lose theirs.
+                pictures.retain(|owner, _| !owner.has_left(campaign.table()));
+                campaign.journal_mut().change_pictures(&[], pictures)?;
+                campaign.journal_mut().import_evenings(&journal)
+            });
             filled.inspect_err(|_| folder.discard(&id))?;
             writer.switch(&id)
         })

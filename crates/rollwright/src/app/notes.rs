@@ -61,10 +61,13 @@ impl App {
         self.write_beside(|writer| Ok(writer.campaign.journal_mut().start_evening()?)).await
     }
 
-    /// The open campaign as a file that can be imported, with its notes and its journal.
+    /// The open campaign as a file that can be imported, with its pictures, notes and journal.
     pub async fn export_campaign(&self, _: &Gm) -> Result<String, Denial> {
-        self.write(|writer| Ok(writer.journal()?.added_to(export::campaign(&writer.noted_table()))))
-            .await
+        self.write(|writer| {
+            let (pictures, journal) = (writer.campaign.journal().pictures(), writer.journal()?);
+            Ok(export::whole_campaign(&writer.noted_table(), pictures, &journal.exported()))
+        })
+        .await
     }
 
     /// The journal and every note, as Markdown. The GM's own text is left as it was typed.

@@ -39,7 +39,8 @@ impl Export {
         let text = if self.library {
             export::homebrew(&table)
         } else {
-            journal.added_to(export::campaign(&table))
+            let pictures = store::peek_pictures(&root, self.campaign.as_deref())?;
+            export::whole_campaign(&table, &pictures, &journal.exported())
         };
         match self.output {
             Some(path) => {

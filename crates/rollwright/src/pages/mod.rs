@@ -42,6 +42,7 @@ mod shell;
 mod stat_block;
 mod ticks;
 mod time;
+mod token;
 mod tray;
 mod visit;
 
@@ -62,6 +63,7 @@ pub fn routes() -> Router<App> {
         .merge(sheet::routes())
         .merge(notes::routes())
         .merge(time::routes())
+        .merge(token::routes())
         .merge(library::routes())
         .merge(encounters::routes())
         .merge(forecast::routes())

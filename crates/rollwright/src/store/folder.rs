@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::thread::JoinHandle;
 
 use rollwright_library::builtin;
+use rollwright_library::pictures::Pictures;
 use rollwright_rules::words::Id;
 use rollwright_rules::{Session, Table};
 use rusqlite::Connection;
@@ -258,27 +259,36 @@ impl Folder {
 /// The table of a campaign, or else of the open one, or else an empty table. It makes and changes
 /// nothing, and works while another Rollwright holds the folder.
 pub fn peek(root: &Path, campaign: Option<&str>) -> Result<Table, StoreError> {
-    let read = |db: Connection| match format::version(&db)? {
-        upgrade::FORMER_IDS => upgrade::records(&db),
-        _ => ledger::records(&db),
-    };
-    let records = peek_file(root, campaign)?.map(read).transpose()?;
-    Ok(Table::from_records(builtin(), records.unwrap_or_default()))
+    let records = peek_at(root, campaign, |db| match format::version(db)? {
+        upgrade::FORMER_IDS => upgrade::records(db),
+        _ => ledger::records(db),
+    });
+    Ok(Table::from_records(builtin(), records?))
 }
 
-/// As [`peek`], with the GM's notes written into the table, and the journal.
+/// Like [`peek`], with the GM's notes written into the table, and the journal.
 pub fn peek_notes(root: &Path, campaign: Option<&str>) -> Result<(Table, Journal), StoreError> {
     let table = peek(root, campaign)?;
-    match peek_file(root, campaign)? {
-        Some(db) if format::version(&db)? > upgrade::FORMER_IDS => {
-            let (notes, journal) = Journal::peek(&db, &table)?;
-            Ok((notes.written_into(builtin(), &table), journal))
-        }
-        _ => Ok((table, Journal::default())),
-    }
+    let (notes, journal) = peek_at(root, campaign, |db| match format::version(db)? {
+        upgrade::FORMER_IDS => Ok(Default::default()),
+        _ => Journal::peek(db, &table),
+    })?;
+    Ok((notes.written_into(builtin(), &table), journal))
 }
 
-fn peek_file(root: &Path, campaign: Option<&str>) -> Result<Option<Connection>, StoreError> {
+/// Like [`peek`], for the campaign's pictures.
+pub fn peek_pictures(root: &Path, campaign: Option<&str>) -> Result<Pictures, StoreError> {
+    peek_at(root, campaign, |db| match format::version(db)? {
+        upgrade::FORMER_IDS => Ok(Pictures::new()),
+        _ => super::pictures::read(db),
+    })
+}
+
+fn peek_at<T: Default>(
+    root: &Path,
+    campaign: Option<&str>,
+    read: impl FnOnce(&Connection) -> Result<T, StoreError>,
+) -> Result<T, StoreError> {
     let path = root.join("settings.json");
     let settings = match path.exists().then(|| Settings::read(&path)) {
         Some(Err(StoreError::Damaged(_))) | None => Settings::new(),
@@ -286,11 +296,13 @@ fn peek_file(root: &Path, campaign: Option<&str>) -> Result<Option<Connection>, 
     };
     let folder = Folder { root: root.into(), settings: settings.into(), lock: None };
     let id = campaign.map_or_else(|| folder.last_open(), |name| folder.find(name).map(Some))?;
-    let Some(id) = id else { return Ok(None) };
-    let db = format::inspect(&folder.file(&id))?;
-    // One transaction, in case the other Rollwright migrates the file meanwhile.
-    db.execute_batch("BEGIN")?;
-    Ok(Some(db))
+    let read = |id: String| {
+        let db = format::inspect(&folder.file(&id))?;
+        // One transaction, in case the other Rollwright migrates the file meanwhile.
+        db.execute_batch("BEGIN")?;
+        read(&db)
+    };
+    Ok(id.map(read).transpose()?.unwrap_or_default())
 }
 
 /// Checks a file, migrates it after a backup, and reads it. Only a sound file is written to.

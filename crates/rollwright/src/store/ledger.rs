@@ -1,5 +1,8 @@
 //! A campaign's file as a [`Journal`]: every write is one transaction, on disk when it returns.
 
+use std::sync::Arc;
+
+use rollwright_library::pictures::Pictures;
 use rollwright_rules::{Change, Journal, Paused, Played, Record, Viewer};
 use rusqlite::{Connection, OptionalExtension, Transaction, params};
 use serde::{Deserialize, Serialize};
@@ -7,7 +10,7 @@ use serde_json::{from_str, to_string};
 
 use super::amends::Passage;
 use super::log::{self, LogEntry, Recent};
-use super::{Notebook, StoreError, format};
+use super::{Notebook, StoreError, format, pictures};
 
 /// How many commands can be undone.
 const DEPTH: i64 = 1_000;
@@ -37,6 +40,7 @@ pub enum Status {
 #[derive(Debug)]
 pub struct Ledger {
     pub(super) db: Connection,
+    pub(super) pictures: Arc<Pictures>,
     head: i64,
     recent: Recent,
     pub(crate) notebook: Notebook,
@@ -52,8 +56,8 @@ impl Ledger {
             db.query_row("SELECT head, paused FROM campaign", [], |row| row.try_into())?;
         let paused = paused.as_deref().map(from_str).transpose()?;
         let (records, recent) = (records(&db)?, Recent::default().at(&db, head)?);
-        let notebook = Notebook::read(&db)?;
-        Ok((Self { db, head, recent, notebook, ticket: None }, records, paused))
+        let (notebook, pictures) = (Notebook::read(&db)?, pictures::read(&db)?.into());
+        Ok((Self { db, pictures, head, recent, notebook, ticket: None }, records, paused))
     }
 
     /// The end of the log.

@@ -8,6 +8,7 @@ mod ledger;
 mod log;
 mod notebook;
 mod own_lines;
+mod pictures;
 mod settings;
 mod upgrade;
 mod wording;
@@ -19,7 +20,7 @@ use rusqlite::ErrorCode;
 
 pub use amends::Passage;
 pub use backups::Backup;
-pub use folder::{Campaign, CampaignInfo, Folder, peek, peek_notes};
+pub use folder::{Campaign, CampaignInfo, Folder, peek, peek_notes, peek_pictures};
 pub use ledger::{Ledger, Status};
 pub use log::{LogEntry, Recent};
 pub use notebook::{Entry, Journal, Note, Notebook, Notes};

@@ -72,7 +72,7 @@ pub(super) async fn import(
 
 /// Export the campaign
 ///
-/// Its combatants, fight, clock, rules, homebrew, notes and journal, with no keys and no log.
+/// Its combatants, fight, clock, rules, homebrew, pictures, notes and journal, with no keys and no log.
 #[utoipa::path(get, path = "/api/export/campaign", operation_id = "export_campaign", responses(
     (status = 200, description = "A file that can be imported", body = Value),
     (status = 403, description = "Only the GM may", body = Reason),

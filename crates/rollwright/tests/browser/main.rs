@@ -26,6 +26,8 @@ mod races;
 mod real_table;
 mod roll_calls;
 mod sheets;
+mod sizes;
 mod tasks;
+mod tokens;
 mod turn_order;
 mod wording;

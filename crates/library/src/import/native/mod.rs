@@ -2,6 +2,7 @@
 //! bad one loses no other.
 
 mod lenient;
+mod pictures;
 
 use rollwright_rules::content::Entry;
 use rollwright_rules::{Record, Scene};
@@ -15,7 +16,6 @@ use super::imported::Imported;
 use super::json::Json;
 use super::pattern::straightened;
 use crate::export::{FORMAT, IDS, VERSION};
-use crate::journal;
 use crate::upgrade::Renewal;
 
 pub(super) fn is_export(file: Json<'_>) -> bool {
@@ -57,7 +57,11 @@ pub(super) fn export(file: Json<'_>, imported: &mut Imported<'_>) -> Result<(), 
             Err(fault) => imported.skip(&subject(record, &format!("record {}", index + 1)), fault),
         }
     }
-    if is_campaign { journal(file.at(journal::KEY), imported) } else { Ok(()) }
+    if !is_campaign {
+        return Ok(());
+    }
+    pictures::read(file.at("pictures"), imported);
+    journal(file.at("journal"), imported)
 }
 
 fn journal(evenings: Json<'_>, imported: &mut Imported<'_>) -> Result<(), ImportError> {

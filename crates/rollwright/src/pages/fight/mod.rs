@@ -20,6 +20,7 @@ mod target_list;
 mod targets;
 mod toolbar;
 mod turns;
+mod tv;
 
 use axum::Router;
 use axum::extract::Query;
@@ -40,9 +41,17 @@ use rollwright_script::search;
 
 pub(super) fn routes() -> Router<App> {
     Router::new()
-        .route("/", get(page))
+        .route("/", get(first_page))
+        .route("/log", get(page))
         .route("/creatures", get(setup::creatures))
         .route("/adjust/{who}", post(adjust::apply))
+}
+
+async fn first_page(visit: Visit, gm: Result<Gm, Denial>, query: Query<Fields>) -> Markup {
+    match visit.seat.role() {
+        Role::Spectator => tv::page(&visit),
+        _ => page(visit, gm, query).await,
+    }
 }
 
 async fn page(visit: Visit, gm: Result<Gm, Denial>, Query(mut query): Query<Fields>) -> Markup {

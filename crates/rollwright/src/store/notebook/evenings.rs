@@ -1,9 +1,8 @@
 //! The journal: an entry for each evening of play.
 
-use rollwright_library::journal::{self, Evening};
+use rollwright_library::journal::Evening;
 use rollwright_rules::Table;
 use rusqlite::{Connection, OptionalExtension, params};
-use serde_json::Value;
 
 use super::facts::Fact;
 use super::recap::Recaps;
@@ -74,22 +73,15 @@ impl Journal {
         Ok((notes, journal))
     }
 
-    /// A campaign's export with the journal in it.
-    pub fn added_to(&self, export: String) -> String {
+    /// The entries as an export holds them.
+    pub fn exported(&self) -> Vec<Evening> {
         let evenings = self.entries.iter().map(|entry| {
             let mut it = Evening::default();
             (it.date, it.recap) = (entry.date.clone(), entry.recap.clone());
             (it.title, it.text) = (entry.title.text.to_string(), entry.text.text.to_string());
             it
         });
-        let evenings: Vec<_> = evenings.collect();
-        match (serde_json::from_str(&export), serde_json::to_value(&evenings)) {
-            (Ok(Value::Object(mut file)), Ok(list)) if !evenings.is_empty() => {
-                file.insert(journal::KEY.to_owned(), list);
-                format!("{:#}\n", Value::Object(file))
-            }
-            _ => export,
-        }
+        evenings.collect()
     }
 }
 
