@@ -33,6 +33,7 @@ fn it_says_who_acts_and_who_is_to_come() {
         server.gm.play(line);
         assert_says(&tv, says);
     }
+    assert_says(&tv, "Foes Goblins");
 }
 
 #[test]

@@ -16,8 +16,10 @@ const PORTRAITS: usize = 7;
 const PIPS: [usize; 4] = [20, 14, 12, 10];
 
 pub(super) fn render(visit: &Visit) -> Markup {
-    let (party, others): (Vec<_>, Vec<_>) =
+    let (party, mut others): (Vec<_>, Vec<_>) =
         rows::by_kind(visit).into_iter().partition(|row| row.first().side == Side::Party);
+    // Once the fight is over, the defeated give their room back to the party.
+    others.retain(|row| visit.table().fight().is_some() || row.living().next().is_some());
     let most_portraits =
         if party.is_empty() || others.is_empty() { PORTRAITS } else { PORTRAITS / 2 };
     let are_foes = |side| others.iter().any(|row| row.first().side == side);
