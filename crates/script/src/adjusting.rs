@@ -122,5 +122,5 @@ pub fn command(
         count if is_alike => format!("{count} {}", plural(first.kind_name())),
         count => format!("{count} creatures"),
     };
-    Ok(Command::Batch { label: format!("Adjust {whom:.80}").into(), commands })
+    Ok(Command::batch(&format!("Adjust {whom}"), commands))
 }

@@ -54,7 +54,7 @@ pub struct View {
     /// For the GM, what is wrong with the campaign's file.
     pub trouble: Option<Trouble>,
     /// For the GM, what has been typed about combatants and encounters.
-    pub notes: Notes,
+    pub notes: Lazy<Notes>,
 }
 
 impl View {
@@ -79,6 +79,8 @@ impl View {
             None if table.rule(TableRule::PlayersKeepSheets) => snapshot.undo_of(&viewer).unzip(),
             None => (None, None),
         };
+        let (notebook, head) =
+            (for_gm.map(|all| all.notebook.clone()).unwrap_or_default(), snapshot.recent.head);
         let (recent, reader) = (Arc::clone(&snapshot.recent), viewer.clone());
         Self {
             library: Arc::clone(&snapshot.library),
@@ -95,7 +97,7 @@ impl View {
             redo: for_gm.and_then(|all| all.redo.clone()),
             history_stamp,
             trouble: for_gm.and_then(|all| all.trouble.clone()),
-            notes: for_gm.map(|all| all.notebook.at(all.recent.head)).unwrap_or_default(),
+            notes: LazyLock::new(Box::new(move || notebook.at(head))),
             turn_stamp,
             viewer,
             table,
