@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use rollwright_rules::content::{Action, Cost, Due, Entry, Kind, Library, Rule, Shelves, Step};
-use rollwright_rules::words::{Id, Name};
+use rollwright_rules::words::{Id, Name, Side};
 use rollwright_rules::{Combatant, Move, Table};
 
 use crate::playbook::{PANEL, Playbooks, gone_by};
@@ -22,12 +22,23 @@ pub(crate) fn caveats(library: &Library, table: &Table, playbooks: &Playbooks) -
         (!found.is_empty()).then(|| format!("{opening}: {}.", listed(&found)))
     };
     let named_if = |it: &Combatant, holds: bool| Vec::from_iter(holds.then(|| it.name.to_string()));
+    let plays = |it: &Combatant| {
+        playbooks.kind_of(it.id).into_iter().flat_map(|kind| &playbooks.books[kind].plays)
+    };
     let all = [
         sentence("These can only punch, since the library has no stand-in for them", &|it| {
             named_if(it, is_unarmed(shelves, it))
         }),
         sentence("These have no class, and fight with only what their sheets list", &|it| {
             named_if(it, it.character().is_some_and(|sheet| sheet.classes.is_empty()))
+        }),
+        sentence("These have spell slots, but their sheets list no spell", &|it| {
+            let is_blank = it.character().is_some_and(|sheet| sheet.spells.is_empty());
+            named_if(it, is_blank && it.open_slots(1).next().is_some())
+        }),
+        sentence("These may do more harm than shown, since their victims never change sides", &|it| {
+            let own = plays(it).filter(|play| it.side == Side::Foes && play.shape.sways());
+            own.map(|play| owned(it, &play.name)).collect()
         }),
         sentence("These count as out of the fight, since nothing is set to end their state", &|it| {
             Vec::from_iter(gone_by(table, it).map(|chip| format!("{} ({})", it.name, chip.name)))
@@ -50,6 +61,10 @@ pub(crate) fn caveats(library: &Library, table: &Table, playbooks: &Playbooks) -
                 format!("{} (\"{other}\")", owned(it, &zone.name))
             };
             it.profile().moves.iter().filter(has_options).map(describe).collect()
+        }),
+        sentence("These summon at once, whatever wait or limit their text leaves to the GM", &|it| {
+            let hasty = plays(it).filter(|play| play.summons.is_some() && play.shape.has_note);
+            hasty.filter(|play| play.spell.is_none()).map(|play| owned(it, &play.name)).collect()
         }),
         playbooks.is_sampled.then(|| {
             format!(

@@ -224,16 +224,19 @@ impl<'a> Arena<'a> {
             return false;
         };
         options.ticks.clear();
-        let chosen = (&play.ticks, !play.ticks.is_empty());
-        for (ticks, holds) in [(&book.flanking, flanks), (&book.charging, charges), chosen] {
-            if holds {
-                options.ticks.extend_from_slice(ticks);
+        if thinks {
+            for (ticks, holds) in
+                [(&book.flanking, flanks), (&book.charging, charges), (&play.ticks, true)]
+            {
+                if holds && !ticks.is_empty() {
+                    options.ticks.extend_from_slice(ticks);
+                }
             }
-        }
-        if let Some(choice) = options.choice.as_mut().filter(|_| !play.cures.is_empty())
-            && let Some(chip) = self.table.combatant(targets[0]).and_then(|it| play.ailment(it))
-        {
-            *choice = Id::new(&chip.name);
+            if let Some(choice) = options.choice.as_mut().filter(|_| !play.cures.is_empty())
+                && let Some(chip) = self.table.combatant(targets[0]).and_then(|it| play.ailment(it))
+            {
+                *choice = Id::new(&chip.name);
+            }
         }
         let allowed = execute(self.library, &mut self.table, command, &mut self.host).is_ok();
         self.used[play.number] |= allowed;

@@ -118,16 +118,34 @@ impl<'a> Appraiser<'a> {
     /// Fills in the damage and healing of one use of some plays that are all meant for the same side.
     pub(super) fn weigh(&self, user: &Combatant, kind: usize, plays: &mut [&mut Play]) {
         let Some(meant_for) = plays.first().map(|play| play.meant_for) else { return };
-        for target in self.tried(kind, meant_for) {
+        let tried = self.tried(kind, meant_for);
+        // Against a crowd, a higher slot is tried on one and is taken to do as much more to the rest.
+        let is_many = meant_for == MeantFor::Foes && tried.len() > PANEL;
+        let is_scaled =
+            |index: usize| is_many && index > 0 && plays[index].upcasts(plays[index - 1]);
+        let (scaled, direct): (Vec<_>, Vec<_>) = (0..plays.len()).partition(|it| is_scaled(*it));
+        for &target in &tried {
             let table = self.stage_of([user, self.example(target)]);
-            for play in plays.iter_mut() {
-                let odds = self.odds(&table, &self.trial(play, kind, target));
-                let worth = &mut play.worth[target];
+            for &index in &direct {
+                let odds = self.odds(&table, &self.trial(plays[index], kind, target));
+                let worth = &mut plays[index].worth[target];
                 match meant_for {
                     MeantFor::Foes => worth.damage = worth.damage.max(odds.damage as f32),
                     MeantFor::Allies | MeantFor::Own => worth.healing = odds.healing as f32,
                 }
             }
+        }
+        for index in scaled {
+            let lower: Vec<_> = plays[index - 1].worth.iter().map(|it| it.damage).collect();
+            let probe = tried.iter().copied().max_by(|a, b| lower[*a].total_cmp(&lower[*b]));
+            let Some(probe) = probe.filter(|probe| lower[*probe] > 0.0) else { continue };
+            let table = self.stage_of([user, self.example(probe)]);
+            let scale = self.damage(&table, plays[index], kind, probe) / lower[probe];
+            plays[index]
+                .worth
+                .iter_mut()
+                .zip(lower)
+                .for_each(|(it, lower)| it.damage = lower * scale);
         }
         plays.iter_mut().for_each(|play| self.spread(kind, play));
     }

@@ -143,10 +143,10 @@ impl Playbooks {
     /// One that joins during a fight is taken for an ally with its stat block, or else any ally.
     fn nearest_kind(&self, it: &Combatant) -> usize {
         let block = it.stat_block().map(|block| &block.name);
-        let likeness = |book: &Playbook| {
-            (book.form_of.is_none(), book.side == Some(it.side), book.block.as_ref() == block)
-        };
-        (0..self.books.len()).max_by_key(|kind| likeness(&self.books[*kind])).unwrap_or(0)
+        let is_ally = |book: &Playbook| book.side == Some(it.side) && book.form_of.is_none();
+        let same =
+            self.books.iter().rposition(|book| is_ally(book) && book.block.as_ref() == block);
+        same.or_else(|| self.books.iter().position(is_ally)).unwrap_or(0)
     }
 
     /// The foes thin out as the fight goes on, so on average half of them attack.

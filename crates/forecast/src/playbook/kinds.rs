@@ -80,6 +80,8 @@ fn rested(library: &Library, table: &Table, mut it: Combatant) -> Combatant {
     it.chips = stays.cloned().collect();
     it.chips.iter_mut().for_each(|chip| chip.sustained = false);
     (it.budget, it.concentration, it.bond) = (Budget::default(), None, None);
+    // A trial looks no farther than the form, since the body behind it is slow to work out.
+    it.form.iter_mut().for_each(|form| form.own_hp = None);
     it.derive(table.shelves(library));
     let pools = it.profile().pools.iter();
     let recharging = pools.filter(|pool| matches!(pool.recovers, Recovery::Recharge(_)));

@@ -26,10 +26,10 @@ impl Appraiser<'_> {
             if !play.shape.lingers || play.conjures() || play.phase == Phase::Metamagic {
                 continue;
             }
-            let is_upcast = |lower: &&Play| play.spell.is_some() && lower.name == play.name;
-            match plays[..index].last().filter(is_upcast) {
-                Some(lower) if lower.spell.is_some() => self.weigh_upcast(kind, index),
-                _ => self.weigh_lasting(kind, index),
+            if plays[..index].last().is_some_and(|lower| play.upcasts(lower)) {
+                self.weigh_upcast(kind, index);
+            } else {
+                self.weigh_lasting(kind, index);
             }
         }
     }

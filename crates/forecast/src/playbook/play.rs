@@ -234,6 +234,16 @@ impl Play {
         (self.shape.summons || self.shape.transforms) && !self.shape.harms
     }
 
+    /// Whether it is the same spell as another, from a higher slot.
+    pub(super) fn upcasts(&self, lower: &Self) -> bool {
+        let slot = |play: &Self| match play.needs[..] {
+            [Need::Slot(level)] => Some(level),
+            _ => None,
+        };
+        (&self.name, self.meant_for) == (&lower.name, lower.meant_for)
+            && slot(lower).is_some_and(|lower| slot(self) > Some(lower))
+    }
+
     /// Whether both are one action with the same options.
     pub(super) fn is_like(&self, other: &Self) -> bool {
         self.command == other.command && self.origin == other.origin

@@ -3,7 +3,7 @@
 use rollwright_rules::content::{
     AttackKind, Deed, Effect, EffectRef, Formula, Guarded, Modifier, Moment, Node, Stat, Step,
 };
-use rollwright_rules::words::Id;
+use rollwright_rules::words::{Condition, Id};
 
 /// What the steps of a play are like.
 #[derive(Clone, Copy, Debug, Default)]
@@ -22,8 +22,10 @@ pub(crate) struct Shape {
     pub(crate) shields: bool,
     /// Whether it leaves a chip that waits for its user's next spell.
     pub(super) awaits_spell: bool,
+    charms: bool,
+    incapacitates: bool,
     /// Whether it leaves something to the GM.
-    pub(super) has_note: bool,
+    pub(crate) has_note: bool,
     /// The mean hit points that it covers, as Sleep does.
     pub(super) budget: Option<i32>,
     /// Whether it has a requirement, or a hold can keep it from other targets.
@@ -61,6 +63,11 @@ impl Shape {
         shape
     }
 
+    /// Whether it gives a hold on the target's will, of which the GM makes more than the rules say.
+    pub(crate) fn sways(self) -> bool {
+        self.charms || (self.incapacitates && self.has_note)
+    }
+
     /// What a step does now, and not what its chips may do later.
     fn read_outcomes(&mut self, step: &Step) {
         match step {
@@ -70,6 +77,9 @@ impl Shape {
             Step::Note(_) => self.has_note = true,
             Step::Apply(EffectRef::Inline(effect)) => {
                 self.awaits_spell |= effect.ends_on == Moment::Casts;
+                self.charms |= effect.conditions == [Condition::Charmed];
+                self.incapacitates |= effect.conditions == [Condition::Incapacitated]
+                    && !effect.so_long_as.is_empty();
             }
             _ => step.branches().flatten().for_each(|inner| self.read_outcomes(&inner.what)),
         }

@@ -128,6 +128,17 @@ fn an_encounter_is_forecast_without_the_foes_and_the_fight_at_the_table() {
 }
 
 #[test]
+fn a_forecast_shows_its_stand_ins_the_lost_and_allies() {
+    let server = Server::start();
+    server.gm.play(crate::forecast_command::DOUBTFUL);
+    let mut pages = server.gm.follow("/gm/live?page=/forecast");
+    let (_, page) = pages.find(|(_, page)| page.contains("Someone is lost")).unwrap();
+    for words in ["Pam as a level-3 fighter", "for good: Petrified", "Allies, counted apart"] {
+        assert!(page.contains(words), "{words} in {page}");
+    }
+}
+
+#[test]
 fn a_preview_is_stored_once_and_not_over_an_entry_made_since() {
     let server = Server::start();
     let confirm = format!("{}&clashes=replace", preview(&server.gm, RAT));

@@ -48,6 +48,19 @@ fn the_report_says_who_fought_how_and_what_was_left_out() {
     }
 }
 
+/// A paper sheet and an ally, against a foe that petrifies.
+pub const DOUBTFUL: &str = "character Pam level=3 hp=28 ac=16\nadd guard side=party\nadd medusa";
+
+#[test]
+fn stand_ins_the_lost_and_allies_are_reported() {
+    let text = forecast(DOUBTFUL, "--runs 20 --no-range").unwrap();
+    let above_the_headline = text.split("The party wins").next().unwrap();
+    assert!(above_the_headline.contains("Pam as a level-3 fighter (28 HP, AC 16)"), "{text}");
+    for words in ["Someone is lost", "for good: Petrified.", "Allies, counted apart"] {
+        assert!(text.contains(words), "{words} in {text}");
+    }
+}
+
 #[test]
 fn what_cannot_be_forecast_says_why() {
     for (script, options, words) in [

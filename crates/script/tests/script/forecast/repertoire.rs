@@ -48,7 +48,9 @@ fn the_summoned_fight_and_are_fought() {
 }
 
 #[test]
-fn a_summoning_that_waits_on_the_gm_is_not_made() {
+fn what_waits_on_the_gm_is_not_done() {
+    let warlock = "edition 2024; build Vex warlock:5; add ogre; fight start Vex=30";
+    always_opens(warlock, Ruthless, "Vex casts");
     assert!(!ever("example; add wraith", Ruthless, "Create Specter"));
 }
 

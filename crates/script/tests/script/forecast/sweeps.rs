@@ -88,7 +88,7 @@ fn hero(edition: Edition, class: &Class, level: u8) -> builder::Built {
 
 /// The rung at which two of a level win about as often as they lose.
 fn usual_rung(level: u8) -> usize {
-    usize::from(if level < 5 { level } else { 6 + level * 2 / 3 })
+    usize::from(if level < 5 { 2 + level } else { 5 + level * 2 / 3 })
 }
 
 /// Two of a hero against one rung of the ladder.

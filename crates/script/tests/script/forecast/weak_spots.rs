@@ -63,6 +63,12 @@ fn what_the_table_has_no_rules_for_is_named() {
     says("build Rook fighter:3; add ogre; condition Ogre +in-its-lair", "These lairs do nothing");
     says("character Wren wizard:3 spells=fire-bolt,moth-swarm new; add ogre", "Wren's Moth Swarm");
     says("build Rook fighter:3; add ogre count=2; condition Ogre-1 +stunned", "Ogre 1 (Stunned)");
+    says("character Wren wizard:3; equip Wren dagger; add ogre", "list no spell: Wren");
+    says(
+        "build Rook fighter:3; add ghost; add aboleth",
+        "Ghost's Possession and Aboleth's Enslave",
+    );
+    says("build Rook fighter:3; add vampire", "Vampire's Children of the Night");
     says("build Rook fighter:3; add basilisk", "Basilisk's Petrifying Gaze (\"looks away\")");
 }
 
