@@ -219,11 +219,13 @@ impl<'a> Arena<'a> {
         let flanks = thinks && !book.flanking.is_empty() && self.has_ally_in_front(actor);
         let charges = thinks && self.is_first_round();
         self.ticks.clear();
-        for (ticks, holds) in
-            [(&book.flanking, flanks), (&book.charging, charges), (&play.ticks, true)]
-        {
-            if holds && !ticks.is_empty() {
-                self.ticks.extend_from_slice(ticks);
+        if thinks {
+            for (ticks, holds) in
+                [(&book.flanking, flanks), (&book.charging, charges), (&play.ticks, true)]
+            {
+                if holds && !ticks.is_empty() {
+                    self.ticks.extend_from_slice(ticks);
+                }
             }
         }
         let kept = match targets {
