@@ -1,6 +1,5 @@
 //! Many fights on many threads.
 
-use std::num::NonZeroUsize;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
@@ -56,6 +55,10 @@ impl Progress {
         self.played.load(Relaxed)
     }
 
+    pub(crate) fn count(&self, played: u64) {
+        self.played.fetch_add(played, Relaxed);
+    }
+
     /// Stops the forecast, which then reports on the fights that it has played.
     pub fn cancel(&self) {
         self.cancelled.store(true, Relaxed);
@@ -72,7 +75,7 @@ impl Progress {
 #[derive(Clone, Debug)]
 pub struct Forecaster {
     library: Arc<Library>,
-    table: Table,
+    pub(crate) table: Table,
     playbooks: Playbooks,
 }
 
@@ -91,16 +94,7 @@ impl Forecaster {
 
     /// Plays the fights. Memory does not grow with their number.
     pub fn run(&self, settings: &Settings, progress: &Progress) -> Result<Forecast, ForecastError> {
-        if !(1..=MOST_RUNS).contains(&settings.runs) {
-            return Err(ForecastError::Runs);
-        }
-        let threads = match settings.threads {
-            0 => {
-                std::thread::available_parallelism().map_or(1, NonZeroUsize::get).min(MOST_THREADS)
-            }
-            threads @ ..=MOST_THREADS => threads,
-            _ => return Err(ForecastError::Threads),
-        };
+        let threads = settings.checked_threads()?;
         let next = AtomicU64::new(0);
         let work = || {
             let (mut arena, mut tally) = (self.arena(settings), Tally::new(&self.table));
@@ -113,7 +107,7 @@ impl Forecaster {
                 let played = lot
                     .take_while(|_| !progress.is_cancelled())
                     .map(|run| arena.fight(settings.seed, run, &mut tally));
-                progress.played.fetch_add(played.count() as u64, Relaxed);
+                progress.count(played.count() as u64);
                 if progress.is_cancelled() {
                     break;
                 }
@@ -128,7 +122,7 @@ impl Forecaster {
                 .map(|it| it.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
             joined.fold(work(), Tally::merge)
         });
-        Ok(tally.report(&self.table, &self.playbooks, settings))
+        Ok(self.report(&tally, settings))
     }
 
     /// The events of one of the fights that [`run`](Self::run) plays with these settings, counting
@@ -137,7 +131,11 @@ impl Forecaster {
         self.arena(settings).narrate(settings.seed, run)
     }
 
-    fn arena(&self, settings: &Settings) -> Arena<'_> {
+    pub(crate) fn report(&self, tally: &Tally, settings: &Settings) -> Forecast {
+        tally.report(&self.table, &self.playbooks, settings)
+    }
+
+    pub(crate) fn arena(&self, settings: &Settings) -> Arena<'_> {
         Arena::new(&self.library, &self.table, &self.playbooks, settings.party, settings.foes)
     }
 }

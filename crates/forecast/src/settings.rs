@@ -1,5 +1,8 @@
 //! How a forecast is run.
 
+use std::num::NonZeroUsize;
+
+use crate::forecaster::{ForecastError, MOST_RUNS, MOST_THREADS};
 use crate::tactics::Tactics;
 
 /// How a forecast is run.
@@ -26,6 +29,19 @@ impl Default for Settings {
             threads: 0,
             party: Tactics::default(),
             foes: Tactics::default(),
+        }
+    }
+}
+
+impl Settings {
+    /// The threads to use, if they and the runs are in range.
+    pub(crate) fn checked_threads(&self) -> Result<usize, ForecastError> {
+        let cores = || std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
+        match self.threads {
+            _ if !(1..=MOST_RUNS).contains(&self.runs) => Err(ForecastError::Runs),
+            0 => Ok(cores().min(MOST_THREADS)),
+            threads @ ..=MOST_THREADS => Ok(threads),
+            _ => Err(ForecastError::Threads),
         }
     }
 }

@@ -73,7 +73,7 @@ impl Sum {
 }
 
 /// Wilson's interval, which stays honest at chances near 0 and 1.
-fn chance(count: u64, runs: u64) -> Estimate {
+pub(crate) fn chance(count: u64, runs: u64) -> Estimate {
     let runs = runs.max(1) as f64;
     let (value, pull) = (count as f64 / runs, Z * Z / runs);
     let centre = (value + pull / 2.0) / (1.0 + pull);
@@ -141,13 +141,20 @@ impl Tally {
             let Some((before, after)) = start.combatant(*id).zip(end.combatant(*id)) else {
                 continue;
             };
-            let (drops, dies) = (dropped.contains(id), after.life.is_dead());
+            let (drops, dies) =
+                (dropped.contains(id), after.life.is_dead() && !before.life.is_dead());
             let (hp, slots) = (i64::from(before.hp() - after.hp()), spent(after) - spent(before));
             fate.add(drops, dies, hp, slots);
             any_drops |= drops && before.life.is_up();
             (any_dies, all_hp, all_slots) = (any_dies || dies, all_hp + hp, all_slots + slots);
         }
         self.whole.add(any_drops, any_dies, all_hp, all_slots);
+    }
+
+    /// The fights so far that were won, that were wipes, in which anyone dropped, and died.
+    pub(crate) fn marks(&self) -> [u64; 4] {
+        let [wins, wipes] = [Ending::Win, Ending::Wipe].map(|it| self.endings[it as usize]);
+        [wins, wipes, self.whole.drops, self.whole.dies]
     }
 
     pub(crate) fn merge(mut self, mut other: Self) -> Self {

@@ -6,7 +6,7 @@ mod revision;
 use std::sync::Arc;
 
 use rollwright_rules::content::{
-    Background, Class, Creature, Effect, Encounter, Entry, Item, Race, Spell, Subclass,
+    Background, Class, Creature, Day, Effect, Encounter, Entry, Item, Race, Spell, Subclass,
 };
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -37,6 +37,7 @@ struct File {
     condition: Vec<Arc<Effect>>,
     encounter: Vec<Arc<Encounter>>,
     background: Vec<Arc<Background>>,
+    day: Vec<Arc<Day>>,
 }
 
 /// Reads the entries of a content file. Whether they are sound is for
@@ -53,6 +54,7 @@ pub fn read(text: &str) -> Result<Vec<Entry>, TextError> {
         .chain(file.condition.into_iter().map(Entry::Condition))
         .chain(file.encounter.into_iter().map(Entry::Encounter))
         .chain(file.background.into_iter().map(Entry::Background))
+        .chain(file.day.into_iter().map(Entry::Day))
         .collect())
 }
 

@@ -98,8 +98,8 @@ pub use event::{
 };
 pub use host::{Decision, Host, Need, NextTarget, Offer, PendingAttack, PendingRoll, Throw};
 pub use play::{
-    Blow, Draw, FirstHit, LeftOut, Preview, Prompt, Prospect, Reprieve, Trial, execute, preview,
-    prompts,
+    Blow, Draw, FirstHit, LeftOut, Preview, Prompt, Prospect, Reprieve, Series, Trial, execute,
+    preview, prompts,
 };
 pub use profile::{Arms, Feature, KnownSpell, Move, PoolSize, Profile, SpellCost};
 pub use refusal::{Halt, Override, Refusal};

@@ -39,3 +39,5 @@ pub const WAIT: u32 = 100 * 365 * 14_400;
 pub const ATTUNED: usize = 3;
 /// How many commands back an amendment reaches.
 pub const AMEND: usize = 20;
+/// Fights in a saved day.
+pub const DAY_FIGHTS: usize = 20;

@@ -124,6 +124,15 @@ impl<'a> Arena<'a> {
         tally.add(ending, rounds, turns, &self.start, &self.table, &self.dropped);
     }
 
+    /// Plays a fight from a table with the same combatants in another state, and leaves it as the
+    /// fight does.
+    pub(crate) fn fight_on(&mut self, table: &mut Table, seed: u64, run: u64, tally: &mut Tally) {
+        std::mem::swap(&mut self.start, table);
+        self.fight(seed, run, tally);
+        std::mem::swap(&mut self.start, table);
+        std::mem::swap(&mut self.table, table);
+    }
+
     /// The same fight, with its events.
     pub(crate) fn narrate(&mut self, seed: u64, run: u64) -> Vec<Event> {
         self.host.log = Some(Vec::new());

@@ -9,3 +9,4 @@ mod off_turn;
 mod turn;
 
 pub(crate) use arena::{Arena, without_bystanders};
+pub(crate) use host::Tactician;

@@ -1,5 +1,7 @@
 //! The mean damage of some trials, and the chance that they drop their target.
 
+use std::ops::RangeInclusive;
+
 use rollwright_rules::{Blow, FirstHit, Reprieve, Trial};
 
 use super::chances::{D20, chances, outcomes};
@@ -27,8 +29,7 @@ pub(super) fn mean(trials: &[Trial]) -> f64 {
 
 /// `enough` is the damage that drops the target.
 pub(super) fn drop_chance(trials: &[Trial], enough: i32) -> f64 {
-    let unhurt = Target { standing: [vec![1.0], Vec::new()], dropped: 0.0 };
-    unhurt.after_trials(trials, enough.max(1).unsigned_abs() as usize).dropped
+    Target::unhurt().after_trials(trials, enough.max(1).unsigned_abs() as usize).dropped
 }
 
 fn rivals_miss(first: &FirstHit) -> f64 {
@@ -43,15 +44,46 @@ fn groups(blow: &Blow) -> impl Iterator<Item = Distribution> {
 }
 
 /// The states that a target can be in, each with its chance.
-#[derive(Clone, Default)]
-struct Target {
+#[derive(Clone, Default, PartialEq)]
+pub(super) struct Target {
     /// By the damage taken: with its reprieve still to be had, and with that used up.
     standing: [Vec<f64>; 2],
-    dropped: f64,
+    pub(super) dropped: f64,
 }
 
 impl Target {
-    fn add(&mut self, other: &Self, weight: f64) {
+    pub(super) fn unhurt() -> Self {
+        Self { standing: [vec![1.0], Vec::new()], dropped: 0.0 }
+    }
+
+    /// The chance that it stands.
+    pub(super) fn standing(&self) -> f64 {
+        self.standing.iter().flatten().sum()
+    }
+
+    /// The same states, given that it stands.
+    pub(super) fn if_standing(&self) -> Self {
+        let mut scaled = Self::default();
+        scaled.add(self, 1.0 / self.standing());
+        Self { dropped: 0.0, ..scaled }
+    }
+
+    /// The most damage with which it can be standing.
+    pub(super) fn most_taken(&self) -> usize {
+        self.standing[0].len().max(self.standing[1].len()).saturating_sub(1)
+    }
+
+    /// Only the states in which it stands with one of these amounts of damage.
+    pub(super) fn within(&self, taken: &RangeInclusive<usize>) -> Self {
+        let mut standing = self.standing.clone();
+        for chances in &mut standing {
+            chances.truncate(taken.end() + 1);
+            chances.iter_mut().take(*taken.start()).for_each(|chance| *chance = 0.0);
+        }
+        Self { standing, dropped: 0.0 }
+    }
+
+    pub(super) fn add(&mut self, other: &Self, weight: f64) {
         self.dropped += other.dropped * weight;
         for (own, other) in self.standing.iter_mut().zip(&other.standing) {
             own.resize(own.len().max(other.len()), 0.0);
@@ -98,9 +130,14 @@ impl Target {
     }
 
     fn after_blow(&self, blow: &Blow, enough: usize) -> Self {
+        self.struck(blow, enough).after_trials(&blow.then, enough)
+    }
+
+    /// After a blow's own damage, and before the rolls that follow it.
+    pub(super) fn struck(&self, blow: &Blow, enough: usize) -> Self {
         let mut after = Self { dropped: self.dropped, ..Self::default() };
         if blow.fells {
-            after.dropped += self.standing.iter().flatten().sum::<f64>();
+            after.dropped += self.standing();
             return after;
         }
         let damage = groups(blow).fold(Distribution::certain(0), |sum, group| sum.plus(&group));
@@ -125,7 +162,7 @@ impl Target {
                 }
             }
         }
-        after.after_trials(&blow.then, enough)
+        after
     }
 }
 

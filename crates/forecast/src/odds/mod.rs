@@ -4,6 +4,7 @@ mod chances;
 mod damage;
 mod distribution;
 mod outlook;
+mod series;
 
 use chances::chances;
 pub(crate) use chances::takes_hold;
@@ -11,13 +12,16 @@ use distribution::Distribution;
 pub use outlook::{Outlook, outlooks};
 use rollwright_rules::content::Library;
 use rollwright_rules::{
-    Blow, Combatant, CombatantId, Command, DamageRoll, Prospect, Purpose, Refusal, Table, Trial,
-    preview,
+    Blow, Combatant, CombatantId, Command, DamageRoll, Prospect, Purpose, Refusal, Series, Table,
+    Trial, preview,
 };
 use serde::Serialize;
+pub use series::MOST_WAYS;
 
 /// The most that the dice behind one target's odds can add up to. Meteor Swarm's make 240.
 pub const MOST_PIPS: usize = 5_000;
+const TOO_MANY_PIPS: Refusal =
+    Refusal::Limit { what: "pips on the dice of exact odds", most: MOST_PIPS };
 
 /// The chances for one target. An [`Outlook`] adds its chips, and names what these leave out.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
@@ -41,7 +45,10 @@ pub struct Odds {
 
 /// The odds of an `attack`, `cast`, `use`, `drink`, `save` or `check`, for each of its targets.
 pub fn odds(library: &Library, table: &Table, command: &Command) -> Result<Vec<Odds>, Refusal> {
-    for_each_target(library, table, command, Odds::of)
+    let Some(attacks) = Series::of(library, table, command)? else {
+        return for_each_target(library, table, command, Odds::of);
+    };
+    Ok(series::outlooks(library, table, attacks)?.iter().map(|outlook| outlook.odds).collect())
 }
 
 fn for_each_target<T>(
@@ -52,8 +59,7 @@ fn for_each_target<T>(
 ) -> Result<Vec<T>, Refusal> {
     let of = |prospect: &Prospect| {
         let target = table.combatant(prospect.target).ok_or(Refusal::Gone)?;
-        reckon(prospect, target)
-            .ok_or(Refusal::Limit { what: "pips on the dice of exact odds", most: MOST_PIPS })
+        reckon(prospect, target).ok_or(TOO_MANY_PIPS)
     };
     preview(library, table, command)?.prospects.iter().map(of).collect()
 }
@@ -61,9 +67,7 @@ fn for_each_target<T>(
 impl Odds {
     /// The odds of one prospect of a [`preview`], or `None` if its dice pass [`MOST_PIPS`].
     pub fn of(prospect: &Prospect, target: &Combatant) -> Option<Self> {
-        let behind_form = target.form.as_ref().and_then(|form| form.own_hp).unwrap_or(0);
-        let enough = target.hp().saturating_add(target.temp_hp.amount).saturating_add(behind_form);
-        Self::reckon(prospect, Some(enough).filter(|_| target.life.is_up()))
+        Self::reckon(prospect, enough_to_drop(target))
     }
 
     /// The same without the chance of a drop, which is most of the work.
@@ -101,6 +105,13 @@ impl Odds {
         }
         Some(odds)
     }
+}
+
+/// The damage that drops a target, if it stands.
+fn enough_to_drop(target: &Combatant) -> Option<i32> {
+    let behind_form = target.form.as_ref().and_then(|form| form.own_hp).unwrap_or(0);
+    let enough = target.hp().saturating_add(target.temp_hp.amount).saturating_add(behind_form);
+    target.life.is_up().then_some(enough)
 }
 
 fn roll_pips(roll: &DamageRoll) -> usize {

@@ -2,10 +2,12 @@
 
 use rollwright_rules::content::Library;
 use rollwright_rules::words::Name;
-use rollwright_rules::{Combatant, Command, LeftOut, Prospect, Refusal, Spared, Table, Trial};
+use rollwright_rules::{
+    Combatant, Command, LeftOut, Prospect, Refusal, Series, Spared, Table, Trial,
+};
 
 use super::chances::outcomes;
-use super::{Odds, for_each_target};
+use super::{Odds, for_each_target, series};
 
 /// The odds for one target, with its other outcomes and what the figures leave out.
 #[derive(Clone, Debug, PartialEq)]
@@ -22,12 +24,17 @@ pub struct Outlook {
 }
 
 /// The outlook of an `attack`, `cast`, `use`, `drink`, `save` or `check`, for each of its targets.
+///
+/// In a whole Multiattack or a mob's attack, a target counts only the attacks until it drops.
 pub fn outlooks(
     library: &Library,
     table: &Table,
     command: &Command,
 ) -> Result<Vec<Outlook>, Refusal> {
-    for_each_target(library, table, command, Outlook::of)
+    match Series::of(library, table, command)? {
+        Some(attacks) => series::outlooks(library, table, attacks),
+        None => for_each_target(library, table, command, Outlook::of),
+    }
 }
 
 impl Outlook {
@@ -60,7 +67,7 @@ fn effects(certain: &[Name], trials: &[Trial]) -> Vec<(Name, f64)> {
     all
 }
 
-fn chance_of(all: &mut Vec<(Name, f64)>, name: Name) -> &mut f64 {
+pub(super) fn chance_of(all: &mut Vec<(Name, f64)>, name: Name) -> &mut f64 {
     let index = all.iter().position(|(known, _)| *known == name).unwrap_or_else(|| {
         all.push((name, 0.0));
         all.len() - 1

@@ -404,6 +404,7 @@ fn rename(entry: &mut Entry, name: Name) {
         Entry::Background(it) => &mut Arc::make_mut(it).name,
         Entry::Feature(it) | Entry::Condition(it) => &mut Arc::make_mut(it).name,
         Entry::Encounter(it) => &mut Arc::make_mut(it).name,
+        Entry::Day(it) => &mut Arc::make_mut(it).name,
         _ => return,
     } = name;
 }

@@ -13,6 +13,7 @@
 //   data-draft       What is typed outlives the page, until the form is reset. One to a page.
 //   data-inert       Is never sent by itself.
 //   data-with        Sends the fields of the form with this id too, but for its hidden ones.
+//   data-picks       Has the targets that are picked in it put into the address, as `picks`.
 //   data-selection   Sends the selection under this name, and clears it after it succeeds.
 //   data-deselect    Clears the selection after it succeeds, as any form with boxes of it does.
 // On a field
@@ -41,6 +42,7 @@ import "./files.js";
 import "./forms.js";
 import "./keys.js";
 import "./names.js";
+import "./picks.js";
 import "./reorder.js";
 import "./selection.js";
 import { all, closest, on } from "./dom.js";

@@ -3,6 +3,7 @@
 use maud::{Markup, html};
 use rollwright_library::difficulty::{Assessment, Budget, Grade, Rating};
 use rollwright_rules::Combatant;
+use rollwright_rules::content::Encounter;
 use rollwright_rules::words::Id;
 
 use super::Visit;
@@ -11,8 +12,23 @@ use super::kit::{grouped, share};
 /// How far short of the scale's end a rating stops, in steps of one difficulty.
 const MARGIN: f64 = 0.1;
 
+pub(super) fn of_encounter(visit: &Visit, encounter: &Encounter) -> Assessment {
+    Assessment::of_encounter(visit.shelves(), encounter, levels(visit))
+}
+
+/// The rating of the living foes at the table.
+pub(super) fn of_table(visit: &Visit) -> Assessment {
+    let foes = visit.foes().filter(|it| it.character().is_none()).map(Combatant::worth);
+    Assessment::new(visit.table().edition(), levels(visit), foes)
+}
+
+/// The difficulty's name, if there is a party to rate it for.
+pub(super) fn name(visit: &Visit, rated: &Assessment) -> Option<String> {
+    (!levels(visit).is_empty()).then(|| rated.to_string())
+}
+
 /// The level of each living character who has one.
-pub(super) fn levels(visit: &Visit) -> Vec<u8> {
+fn levels(visit: &Visit) -> Vec<u8> {
     living(visit).filter_map(|it| Some(it.character()?.level())).collect()
 }
 
@@ -32,8 +48,7 @@ pub(super) fn party(visit: &Visit) -> Option<String> {
 
 /// The difficulty as a label, if there is a party to rate it for.
 pub(super) fn tag(visit: &Visit, rated: &Assessment) -> Markup {
-    let name = rated.to_string();
-    html! { @if !levels(visit).is_empty() { span class={ "tag difficulty " (Id::new(&name)) } { (name) } } }
+    html! { @if let Some(name) = name(visit, rated) { span class={ "tag difficulty " (Id::new(&name)) } { (name) } } }
 }
 
 /// The difficulty on its scale, with the sum behind it.

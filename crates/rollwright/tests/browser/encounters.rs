@@ -84,3 +84,44 @@ fn the_encounter_pages_fit_a_phone() {
     page.sees("h1", "Encounters");
     page.lacks(".encounter", "Encounter 1");
 }
+
+#[test]
+fn an_encounter_is_tuned_and_then_forecast_in_a_day() {
+    let server = Server::start();
+    server.gm.play("character Rook fighter:1 str=16 \n equip Rook longsword \n add rat");
+    let page = Page::laptop(&server.link);
+    page.go(&server.gm.url("/encounters"));
+    page.click("button", "Save as an encounter");
+    page.click("#tuning button", "A warm-up");
+    page.sees("#tuning", "The goal is a drop in 0 to 10% of fights");
+    page.audit();
+    page.click(".offers button", "Take it");
+    page.sees(".offers", "Taken");
+
+    page.click(".trail a", "Encounters");
+    page.enter("#new-day input", "The Sewers");
+    page.click("#next-fight button", "Add");
+    page.sees("#by-fight", "Starts with 10 HP");
+    page.click("#next-fight button", "Add");
+    page.click("#fights button", "Short rest");
+    page.sees("#by-fight", "Short rest");
+    page.audit();
+}
+
+#[test]
+fn the_odds_follow_the_sharing_of_darts() {
+    let server = Server::start();
+    server.gm.play(
+        "character Wren wizard:1 spells=magic-missile \n creature One hp=7 \n creature Two hp=5",
+    );
+    let page = Page::laptop(&server.link);
+    page.click("a.move", "Magic Missile");
+    page.click(".target", "Two");
+    page.sees("#target-3", "10.5");
+    page.fill("[aria-label='How many on One']", "2");
+    page.sees("#target-2", "7.0");
+    page.sees("#target-3", "3.5");
+    page.click("#targets button", "Cast Magic Missile");
+    page.sees("#log", "Wren casts Magic Missile");
+    page.lacks(".picker", "Magic Missile");
+}

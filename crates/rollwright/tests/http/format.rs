@@ -130,6 +130,8 @@ fn homebrew() -> Library {
             library.insert(entry.clone());
         }
     }
+    // No day is built in.
+    library.insert(serde_json::from_value(json!({ "day": { "name": "Dawn" } })).unwrap());
     library
 }
 

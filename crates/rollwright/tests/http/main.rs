@@ -21,6 +21,7 @@ mod library;
 mod lookup;
 mod made_for;
 mod odds;
+mod planning;
 mod script_commands;
 mod secrets;
 mod sharing;

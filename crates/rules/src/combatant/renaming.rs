@@ -94,7 +94,7 @@ impl Renaming {
                 each(&mut [&mut sheet.spells, &mut sheet.unprepared]);
                 self.keys(&mut sheet.spell_classes);
             }
-            Kind::Creature | Kind::Condition | Kind::Encounter => {}
+            Kind::Creature | Kind::Condition | Kind::Encounter | Kind::Day => {}
         }
         if matches!(self.kind, Kind::Class | Kind::Feature) {
             sheet.spell_classes.values_mut().for_each(|id| self.id(id));

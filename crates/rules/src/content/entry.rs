@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Background, Class, Creature, Effect, Encounter, Item, Race, Spell, Subclass};
+use super::{Background, Class, Creature, Day, Effect, Encounter, Item, Race, Spell, Subclass};
 use crate::shape::Shaped;
 use crate::words::{Id, Name, words};
 
@@ -21,6 +21,7 @@ words! {
         Condition = "condition" "Condition",
         Encounter = "encounter" "Encounter",
 Background = "background" "Background",
+        Day = "day" "Day",
     }
 }
 
@@ -49,6 +50,8 @@ pub enum Entry {
     Encounter(Arc<Encounter>),
     /// A background.
     Background(Arc<Background>),
+    /// A saved list of encounters.
+    Day(Arc<Day>),
 }
 
 impl Entry {
@@ -89,6 +92,7 @@ impl Entry {
             Self::Condition(it) => (Kind::Condition, &it.name, &it.aliases, &it.summary),
             Self::Background(it) => (Kind::Background, &it.name, &it.aliases, &it.summary),
             Self::Encounter(it) => (Kind::Encounter, &it.name, &[], &it.summary),
+            Self::Day(it) => (Kind::Day, &it.name, &[], &it.summary),
         }
     }
 }
@@ -133,5 +137,6 @@ content!(
     Race(Race),
     Feature(Effect),
     Encounter(Encounter),
-    Background(Background)
+    Background(Background),
+    Day(Day)
 );

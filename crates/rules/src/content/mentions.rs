@@ -154,6 +154,7 @@ impl Entry {
             Self::Feature(it) | Self::Condition(it) => names!(it),
             Self::Background(it) => names!(it),
             Self::Encounter(it) => (&mut Arc::make_mut(it).name, None),
+            Self::Day(it) => (&mut Arc::make_mut(it).name, None),
         }
     }
 }

@@ -13,6 +13,7 @@ mod class;
 mod conditions;
 mod core;
 mod creature;
+mod day;
 mod effect;
 mod encounter;
 mod entry;
@@ -40,6 +41,7 @@ pub use class::{
     Background, Choice, ChoiceKind, Class, ClassCasting, Kit, Progression, Race, Subclass,
 };
 pub use creature::{Casting, Creature, Lair, Multiattack, Routine};
+pub use day::{Day, DayFight};
 pub use effect::{Boundary, Effect, EffectRef, Escape, Group, Innate, OnWeapon};
 pub use encounter::{Band, Encounter};
 pub use entry::{Content, Entry, Kind};

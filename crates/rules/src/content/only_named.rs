@@ -54,6 +54,7 @@ impl Entry {
             Self::Race(it) => &mut Arc::make_mut(it).summary,
             Self::Background(it) => &mut Arc::make_mut(it).summary,
             Self::Feature(it) | Self::Condition(it) => &mut Arc::make_mut(it).summary,
+            Self::Day(it) => &mut Arc::make_mut(it).summary,
             Self::Encounter(it) => &mut Arc::make_mut(it).summary,
         } = text;
         self

@@ -121,7 +121,7 @@ impl Entry {
             Self::Subclass(subclass) => features(&subclass.features),
             Self::Race(race) => features(&race.features),
             Self::Feature(effect) | Self::Condition(effect) => vec![("", Node::Effect(effect))],
-            Self::Encounter(_) | Self::Background(_) => Vec::new(),
+            Self::Encounter(_) | Self::Background(_) | Self::Day(_) => Vec::new(),
         }
     }
 

@@ -14,7 +14,7 @@ use std::ops::Index;
 
 use smallvec::SmallVec;
 
-pub use acting::preview;
+pub use acting::{Series, preview};
 pub use prospect::{Blow, Draw, FirstHit, LeftOut, Preview, Prospect, Reprieve, Trial};
 pub(crate) use secrets::Secrets;
 pub use turns::{Prompt, prompts};

@@ -63,6 +63,13 @@ pub struct LeftOut {
     pub holder: Option<CombatantId>,
 }
 
+impl LeftOut {
+    /// Something that is nobody's feature.
+    pub fn step(what: Name) -> Self {
+        Self { what, holder: None }
+    }
+}
+
 /// A roll and the damage that hangs on it, or damage with no roll.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]

@@ -78,6 +78,16 @@ impl Table {
         (self.scene, self.issued) = (scene.clone(), *issued);
     }
 
+    /// Seats copies of those at `other`, a table with the same entries, who have an id above all
+    /// that this one has given out. A forecast does this between fights, since it compiles nobody.
+    pub fn seat_newer_of(&mut self, library: &Library, other: &Self) {
+        let issued = self.issued;
+        for newcomer in other.combatants.iter().filter(|it| it.id.0 > issued) {
+            self.seat(library, newcomer.clone());
+        }
+        self.issued = issued.max(other.issued);
+    }
+
     /// Everyone at the table, in the order in which they were added.
     pub fn combatants(&self) -> &[Combatant] {
         &self.combatants

@@ -116,6 +116,10 @@ impl Viewer {
             Command::Use { who, action, targets, .. } => (who, Some(action), &targets[..]),
             Command::Cast { who, targets, .. } => (who, None, &targets[..]),
             Command::Drink { who, to, .. } => (who, None, to.as_slice()),
+            Command::MobAttack { who, targets, .. } => {
+                let mut involved = who.iter().chain(targets).filter_map(|id| shown.combatant(*id));
+                return involved.any(|it| !self.knows(it));
+            }
             _ => return false,
         };
         let involved = || targets.iter().chain([who]).filter_map(|id| shown.combatant(*id));

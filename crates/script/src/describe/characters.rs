@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use rollwright_library::rule_text;
 use rollwright_rules::content::{
-    Background, Band, Class, ClassCasting, Effect, Encounter, Kind, Node, Race, Subclass,
+    Background, Band, Class, ClassCasting, Day, DayFight, Effect, Encounter, Kind, Node, Race,
+    Subclass,
 };
 use rollwright_rules::words::{Ability, Id, Side, Word};
 
@@ -111,6 +112,16 @@ impl Wording<'_> {
         let subtitle = Kind::Encounter.label().into();
         let mut card = Description::new(&encounter.name, subtitle, &encounter.summary);
         card.section("Creatures", encounter.creatures.iter().map(|band| self.band(band)));
+        card
+    }
+
+    pub fn day(self, day: &Day) -> Description {
+        let mut card = Description::new(&day.name, Kind::Day.label().into(), &day.summary);
+        let fight = |it: &DayFight| {
+            let rest = if it.rest_before { ", after a short rest" } else { "" };
+            Paragraph::plain(format!("{}{rest}", self.name(Kind::Encounter, &it.encounter)))
+        };
+        card.section("Fights", day.fights.iter().map(fight));
         card
     }
 

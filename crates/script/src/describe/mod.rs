@@ -108,6 +108,7 @@ pub fn entry(entry: &Entry, shelves: Shelves<'_>) -> Description {
         }
         Entry::Background(background) => wording.background(background),
         Entry::Encounter(encounter) => wording.encounter(encounter),
+        Entry::Day(day) => wording.day(day),
         _ => Description::new(entry.name(), subtitle(entry), entry.summary()),
     }
 }

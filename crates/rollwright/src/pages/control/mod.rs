@@ -16,6 +16,7 @@ use serde::{Deserialize, Serialize};
 
 pub(super) use form::{COUNT, Form, SHARE, is_die};
 pub(super) use route::routes;
+pub(super) use shares::Picks;
 
 use super::Visit;
 use crate::app::MadeFor;

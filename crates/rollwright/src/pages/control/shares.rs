@@ -2,7 +2,7 @@
 
 use rollwright_rules::{CombatantId, Command, Options, limits, preview};
 
-use super::form::{Form, Read, mistake};
+use super::form::{Form, Read, SHARE, mistake};
 use crate::pages::Visit;
 use rollwright_rules::words::Id;
 
@@ -77,5 +77,36 @@ impl Split {
             label: format!("Multiattack by {:.60}", actor.name).into(),
             commands: vec![first, attacks],
         })
+    }
+}
+
+/// The fields of a picker that say who is aimed at, read as they would be if it were sent.
+pub(in crate::pages) struct Picks(Form);
+
+impl Picks {
+    pub(in crate::pages) fn new(encoded: &str) -> Self {
+        Self(Form::new(form_urlencoded::parse(encoded.as_bytes()).into_owned().collect()))
+    }
+
+    /// The targets of the darts or rays of `command`.
+    pub(in crate::pages) fn volley(
+        mut self,
+        visit: &Visit,
+        command: &Command,
+    ) -> Option<Vec<CombatantId>> {
+        let (ticked, counts) =
+            (self.0.combatants("target").ok()?, self.0.by_combatant(SHARE).ok()?);
+        deal(visit, command, ticked, &counts).ok().filter(|targets| !targets.is_empty())
+    }
+
+    /// A Multiattack on one target, with the attacks that are split off to others.
+    pub(in crate::pages) fn split(mut self, visit: &Visit, command: Command) -> Option<Command> {
+        Split::read(&mut self.0).ok()?.apply(visit, command).ok()
+    }
+
+    /// A mob's attackers, and its targets.
+    pub(in crate::pages) fn mob(mut self) -> Option<(Vec<CombatantId>, Vec<CombatantId>)> {
+        let (who, targets) = (self.0.combatants("who").ok()?, self.0.combatants("target").ok()?);
+        (!who.is_empty() && !targets.is_empty()).then_some((who, targets))
     }
 }

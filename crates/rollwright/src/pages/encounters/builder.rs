@@ -9,7 +9,7 @@ use rollwright_rules::content::{Band, Content, Creature, Encounter};
 use rollwright_rules::limits;
 use rollwright_rules::words::{Challenge, Id, Side, Word};
 
-use super::parts::{band_entry, band_mark, band_name, bring, likeness, rating, url};
+use super::parts::{band_entry, band_mark, band_name, bring, likeness, url};
 use super::search::find;
 use crate::app::Gm;
 use crate::pages::fields::{Fields, field};
@@ -50,7 +50,8 @@ pub(super) async fn page(
                     @if encounter.creatures.is_empty() { p.muted { "Find a creature by its name, type or challenge, and choose it to add it." } }
                     ul.settings { @for (place, it) in encounter.creatures.iter().enumerate() { (band(visit, encounter, place, it)) } }
                 }
-                (difficulty::panel(visit, &rating(visit, encounter)))
+                (difficulty::panel(visit, &difficulty::of_encounter(visit, encounter)))
+                (super::offers::panel(visit, &forecasts, encounter, &query))
                 form #noting.panel method="post" action=(url(visit, encounter, "/notes")) data-auto data-draft {
                     input type="hidden" name="seen" value=(encounter.summary) data-pinned;
                     h2 { label for="notes" { "Notes" } }

@@ -20,7 +20,7 @@ use crate::pages::fields::{Fields, field};
 use crate::pages::reply::FormReply;
 
 /// Held from reading an encounter to saving it, so that quick taps all count.
-type EditLock = Extension<Arc<Mutex<()>>>;
+pub(super) type EditLock = Extension<Arc<Mutex<()>>>;
 
 /// What can be done to some creatures of one kind.
 #[derive(Clone, Copy, Deserialize)]
@@ -40,6 +40,7 @@ pub(super) fn routes() -> Router<App> {
         .route("/encounters/{id}/delete", post(delete))
         .route("/encounters/{id}/creatures", post(add))
         .route("/encounters/{id}/creatures/{place}/{edit}", post(edit_band))
+        .merge(super::offers::routes())
         .layer(EditLock::default())
 }
 
@@ -70,11 +71,11 @@ fn join(bands: &mut Vec<Band>, band: Band) {
     }
 }
 
-fn save(encounter: Encounter) -> Command {
+pub(super) fn save(encounter: Encounter) -> Command {
     Command::SaveEntry(Entry::Encounter(encounter.into()))
 }
 
-fn is_taken(visit: &Visit, name: &str) -> bool {
+pub(super) fn is_taken(visit: &Visit, name: &str) -> bool {
     visit.view_now().shelves().without_others().get::<Encounter>(&Id::new(name)).is_some()
 }
 
@@ -82,7 +83,7 @@ fn taken(name: &str) -> FormReply {
     FormReply::error(format!("there is already an encounter called {name}"))
 }
 
-fn gone() -> FormReply {
+pub(super) fn gone() -> FormReply {
     FormReply::error("this encounter has changed, or is gone; look again")
 }
 
@@ -122,7 +123,7 @@ async fn create(visit: Visit, _: Gm, lock: EditLock, Form(fields): Form<Fields>)
 
 /// Saves what `change` makes of the encounter as it is now, with a label for undo. `None` says
 /// that the form was for something that is no longer there.
-async fn edit(
+pub(super) async fn edit(
     visit: &Visit,
     lock: EditLock,
     id: &str,
@@ -135,14 +136,11 @@ async fn edit(
     if encounter == **before {
         return FormReply::default();
     }
-    let mut commands = Vec::new();
-    if !id.is_of(&encounter.name) {
-        if is_taken(visit, &encounter.name) {
-            return taken(&encounter.name);
-        }
-        commands.push(Command::DeleteEntry { kind: Kind::Encounter, id });
-    }
-    commands.push(save(encounter));
+    let commands = vec![match id.is_of(&encounter.name) {
+        true => save(encounter),
+        false if is_taken(visit, &encounter.name) => return taken(&encounter.name),
+        false => Command::RenameEntry { from: id, entry: encounter.into() },
+    }];
     visit.submit(Command::Batch { label: label.into(), commands }).await.quietly()
 }
 

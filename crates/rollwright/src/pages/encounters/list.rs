@@ -7,7 +7,7 @@ use rollwright_rules::limits;
 use rollwright_rules::words::{Id, Side};
 
 use super::edits;
-use super::parts::{band_mark, band_name, bring, rating, url};
+use super::parts::{band_mark, band_name, bring, url};
 use crate::app::Gm;
 use crate::pages::kit::{self, grouped, icon};
 use crate::pages::shell::{self, Tab};
@@ -43,6 +43,7 @@ pub(super) async fn page(visit: Visit, _: Gm) -> Markup {
             }
         }
         div.encounters { @for encounter in all { (card(visit, encounter)) } }
+        (super::days::list(visit))
     };
     shell::page(visit, Tab::Encounters, "Encounters", main)
 }
@@ -64,7 +65,7 @@ fn at_the_table(visit: &Visit) -> Markup {
     }
 }
 
-fn roll_call(visit: &Visit, bands: &[Band]) -> Markup {
+pub(super) fn roll_call(visit: &Visit, bands: &[Band]) -> Markup {
     html! {
         ul.roll-call {
             @for band in bands {
@@ -82,7 +83,7 @@ fn roll_call(visit: &Visit, bands: &[Band]) -> Markup {
 }
 
 fn card(visit: &Visit, encounter: &Encounter) -> Markup {
-    let (rating, page) = (rating(visit, encounter), url(visit, encounter, ""));
+    let (rating, page) = (difficulty::of_encounter(visit, encounter), url(visit, encounter, ""));
     html! {
         article.panel.encounter data-id=(Id::new(&encounter.name)) {
             header.spread {

@@ -1,8 +1,10 @@
 //! Saved encounters: the list, and the page on which one is built beside its forecast.
 
 mod builder;
+mod days;
 mod edits;
 mod list;
+mod offers;
 mod parts;
 mod search;
 
@@ -16,4 +18,5 @@ pub(super) fn routes() -> Router<App> {
         .route("/encounters", get(list::page))
         .route("/encounters/{id}", get(builder::page))
         .merge(edits::routes())
+        .merge(days::routes())
 }

@@ -2,21 +2,16 @@
 
 use icondata_lu as lu;
 use maud::{Markup, html};
-use rollwright_library::difficulty::Assessment;
 use rollwright_rules::Command;
 use rollwright_rules::content::{Band, Encounter, Entry, Kind};
 use rollwright_rules::words::{Edition, Id, Name, Word};
 
 use crate::pages::kit::{self, icon};
-use crate::pages::{Visit, difficulty, edition};
+use crate::pages::{Visit, edition};
 
 /// An encounter's page or, with `below`, one of its forms.
 pub(super) fn url(visit: &Visit, encounter: &Encounter, below: &str) -> String {
     visit.url(&format!("/encounters/{}{below}", Id::new(&encounter.name)), &[])
-}
-
-pub(super) fn rating(visit: &Visit, encounter: &Encounter) -> Assessment {
-    Assessment::of_encounter(visit.shelves(), encounter, difficulty::levels(visit))
 }
 
 /// A band's stat block, and the edition that it is of.

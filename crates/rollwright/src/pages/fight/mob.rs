@@ -10,7 +10,7 @@ use super::picked::{Picked, SUBJECT};
 use super::rows::{self, Row};
 use super::target::{Pick, Target};
 use super::target_list::TargetList;
-use super::{picker, toolbar, turns};
+use super::{picker, sharing, toolbar, turns};
 use crate::pages::control::{Control, Verb};
 use crate::pages::fields::{Fields, field};
 use crate::pages::focus::{aim_url, show_url};
@@ -67,6 +67,7 @@ pub(super) fn dialog(visit: &Visit, who: &Combatant, query: &Fields) -> Option<M
     let open = visit.combatants().filter(is_open);
     let mut targets: Vec<_> = open.map(|it| Target::new(it, picked.on(visit, it.id))).collect();
     targets.sort_by_key(|target| (target.it.side == who.side, target.it.side));
+    sharing::mob(visit, &picked, &mut targets);
     let mut options = Options::default();
     (options.free, options.reaction) = (picked.has_flag("free"), picked.has_flag("reaction"));
     let members = mob.members.iter().map(|it| (*it, refusal(visit, it, &with, &options)));
@@ -79,7 +80,7 @@ pub(super) fn dialog(visit: &Visit, who: &Combatant, query: &Fields) -> Option<M
             header.spread {
                 div.grow {
                     h2 { (picked.name()) " " span.muted { "by the " (mob.name()) } }
-                    p.muted { "Their attacks are dealt to the ticked targets in turn. The odds are those of one by " (who.name) "." }
+                    p.muted { "Their attacks are dealt to the ticked targets in turn. A ticked row has the odds of them all, and any other those of one attack by " (who.name) "." }
                 }
                 a.button.quiet href=(show_url(visit, who)) data-replace data-key="Escape" aria-label="Back" { (icon(lu::LuX)) }
             }
@@ -91,7 +92,7 @@ pub(super) fn dialog(visit: &Visit, who: &Combatant, query: &Fields) -> Option<M
                 (picker::circumstances(visit, &picked))
                 (picker::rulings(&picked))
             }
-            form #targets.stack method="post" action=(visit.url("/do", &[])) data-with="aiming" data-deselect {
+            form #targets.stack method="post" action=(visit.url("/do", &[])) data-with="aiming" data-deselect data-picks {
                 (kit::control(visit, Control::MobAttack(with.clone())))
                 (kit::hidden("then", show_url(visit, who).trim_start_matches(&visit.seat.base())))
                 (attackers(&mob, &picked, &members))

@@ -14,6 +14,7 @@ mod prompts;
 mod roster;
 mod rows;
 mod setup;
+mod sharing;
 mod target;
 mod target_list;
 mod targets;

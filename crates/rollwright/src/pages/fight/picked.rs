@@ -3,16 +3,16 @@
 use rollwright_rules::content::{Action, EffectRef, Item, OnWeapon, Step};
 use rollwright_rules::words::Id;
 use rollwright_rules::{
-    Arms, Combatant, CombatantId, Command, KnownSpell, Move, Override, Preview, Prospect, Refusal,
-    SpellCost, preview,
+    Arms, Combatant, CombatantId, Command, KnownSpell, Move, Options, Override, Preview, Prospect,
+    Refusal, SpellCost, preview,
 };
 
 use crate::pages::control::{Form, Verb, is_die};
 use crate::pages::fields::{Fields, field};
 use crate::pages::{Visit, moves};
 
-/// The fields of the query that say what is aimed. The others are its options.
-pub(super) const SUBJECT: [&str; 4] = ["who", "turn", "do", "with"];
+/// The fields of the query that say what is aimed, and at whom. The others are its options.
+pub(super) const SUBJECT: [&str; 5] = ["who", "turn", "do", "with", "picks"];
 
 pub(super) enum Source<'a> {
     Attack(Move),
@@ -143,18 +143,33 @@ impl<'a> Picked<'a> {
 
     /// What it would do to one target.
     pub(super) fn on(&self, visit: &Visit, one: CombatantId) -> Result<Preview, Refusal> {
+        preview(&visit.view.library, visit.table(), &self.aimed(vec![one]))
+    }
+
+    /// The command for some targets. Of a Multiattack, it is the first attack.
+    pub(super) fn aimed(&self, at: Vec<CombatantId>) -> Command {
         let mut command = self.command.clone();
         match &mut command {
-            Command::Cast { targets, .. } | Command::Use { targets, .. } => *targets = vec![one],
-            Command::Drink { to, .. } => *to = Some(one),
+            Command::Cast { targets, .. } | Command::Use { targets, .. } => *targets = at,
+            Command::Drink { to, .. } => *to = at.first().copied(),
             _ => {}
         }
-        preview(&visit.view.library, visit.table(), &command)
+        command
+    }
+
+    /// The options of the whole of it, with the attack that is chosen for a Multiattack.
+    pub(super) fn options(&self) -> Options {
+        let mut options = self.command.clone().options_mut().cloned().unwrap_or_default();
+        if self.is_multiattack {
+            options.choice =
+                Some(Id::new(field(&self.query, "choice"))).filter(|it| !it.is_empty());
+        }
+        options
     }
 
     /// The attacks of a Multiattack, in their order. Anything else has none.
     pub(super) fn swings(&self) -> Vec<Id> {
-        let choice = Some(Id::new(field(&self.query, "choice"))).filter(|it| !it.is_empty());
+        let choice = self.options().choice;
         let swings = self.is_multiattack.then(|| self.who.multiattack(choice.as_ref()).ok());
         swings.flatten().unwrap_or_default()
     }

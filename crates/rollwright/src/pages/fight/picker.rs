@@ -30,7 +30,7 @@ pub(super) fn render(visit: &Visit, picked: &Picked<'_>) -> Markup {
                         @match (&picked.source, picked.action()) {
                             (Source::Cast(known), _) => { @if moves::is_named(known) { "Casts " (known.spell.name) ". " } (known.spell.summary) }
                             (Source::Drink(item), _) => (item.summary),
-                            (Source::Attack(it), _) if picked.is_multiattack => { "Every attack goes to the target that you pick, unless you split them. The odds are those of one " (it.name) "." }
+                            (Source::Attack(_), _) if picked.is_multiattack => "Every attack goes to the target that you pick, unless you split them. The hit is that of the first attack, and the other odds are of them all.",
                             (Source::Attack(it), _) if it.arms.is_some() => {}
                             (_, Some(action)) if !action.summary.is_empty() && !picked.scope.forms.is_empty() => (action.summary),
                             (_, Some(action)) => (describe::action(action, visit.shelves_of(picked.who))),

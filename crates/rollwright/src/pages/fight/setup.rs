@@ -4,7 +4,6 @@ use axum::Json;
 use axum::extract::Query;
 use icondata_lu as lu;
 use maud::{Markup, html};
-use rollwright_library::difficulty::Assessment;
 use rollwright_rules::content::{Encounter, Entry, Kind};
 use rollwright_rules::words::{Id, Side, Word};
 use rollwright_rules::{Command, FightStart};
@@ -138,7 +137,8 @@ pub(super) fn encounters(visit: &Visit, form: Option<&str>) -> Markup {
             @for encounter in visit.shelves().all::<Encounter>().take(24) {
                 button.move form=[form] name="control" value=(Stamped::new(visit, Command::Encounter(Id::new(&encounter.name)))) title=(encounter.summary) {
                     span.name { (encounter.name) } " "
-                    span.cost { (Assessment::of_encounter(visit.shelves(), encounter, difficulty::levels(visit))) }
+                    @let rated = difficulty::of_encounter(visit, encounter);
+                    span.cost { (difficulty::name(visit, &rated).unwrap_or_else(|| format!("{} XP", kit::grouped(rated.xp())))) }
                 }
             }
         }

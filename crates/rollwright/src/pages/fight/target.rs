@@ -30,18 +30,32 @@ pub(super) struct Target<'a> {
     pub(super) prospect: Result<Prospect, Refusal>,
     /// Whether the numbers of what is aimed at it are known only to the table.
     is_called: bool,
-    outlook: OnceCell<Option<Outlook>>,
+    /// As the only target. It is an error if only the whole of a Multiattack is refused.
+    alone: OnceCell<Option<Result<Outlook, Refusal>>>,
+    pub(super) share: Option<Share>,
+}
+
+/// What one of several picked targets gets of some darts, rays, attacks or attackers.
+pub(super) struct Share {
+    pub(super) count: usize,
+    pub(super) of: usize,
+    pub(super) outlook: Option<Result<Outlook, Refusal>>,
 }
 
 impl<'a> Target<'a> {
     /// `preview` is of a command that names this combatant alone.
     pub(super) fn new(it: &'a Combatant, preview: Result<Preview, Refusal>) -> Self {
         let prospect = preview.and_then(|it| it.prospects.into_iter().next().ok_or(Refusal::Gone));
-        Self { it, prospect, is_called: false, outlook: OnceCell::new() }
+        Self { it, prospect, is_called: false, alone: OnceCell::new(), share: None }
     }
 
     pub(super) fn called(self, is_called: bool) -> Self {
         Self { is_called, ..self }
+    }
+
+    /// Gives it the odds of more than its prospect.
+    pub(super) fn reckon_as(&mut self, outlook: Result<Outlook, Refusal>) {
+        self.alone = Some(outlook).into();
     }
 
     fn trial(&self) -> Option<&Trial> {
@@ -92,10 +106,22 @@ impl<'a> Target<'a> {
         }
     }
 
-    fn outlook(&self, visit: &Visit) -> Option<&Outlook> {
+    /// `share` is its own, or none for its odds as the only target.
+    fn reckoning<'s>(
+        &'s self,
+        visit: &Visit,
+        share: Option<&'s Share>,
+    ) -> Option<&'s Result<Outlook, Refusal>> {
         let is_known = visit.knows(self.it) && !self.lacks_bonus() && !self.rolls_from_paper();
         let prospect = self.prospect.as_ref().ok().filter(|_| is_known)?;
-        self.outlook.get_or_init(|| Outlook::of(prospect, self.it)).as_ref()
+        match share {
+            Some(share) => share.outlook.as_ref(),
+            None => self.alone.get_or_init(|| Outlook::of(prospect, self.it).map(Ok)).as_ref(),
+        }
+    }
+
+    fn outlook(&self, visit: &Visit) -> Option<&Outlook> {
+        self.reckoning(visit, self.share.as_ref())?.as_ref().ok()
     }
 
     /// The effects that hang on a roll, and what the figures leave out.
@@ -118,6 +144,15 @@ impl<'a> Target<'a> {
 
     /// What stands after its name. Of a foe, a player sees only their own attack roll against it.
     pub(super) fn facts(&self, visit: &Visit, told: Option<&Refusal>) -> Markup {
+        self.facts_with(visit, told, self.share.as_ref())
+    }
+
+    /// The same as if nobody were picked, so that picking does not part a row from its like.
+    pub(super) fn likeness(&self, visit: &Visit, told: Option<&Refusal>) -> String {
+        self.facts_with(visit, told, None).into_string()
+    }
+
+    fn facts_with(&self, visit: &Visit, told: Option<&Refusal>, share: Option<&Share>) -> Markup {
         let (it, knows, prospect) = (self.it, visit.knows(self.it), self.prospect.as_ref().ok());
         let test = self.test().filter(|(purpose, _)| knows || *purpose == Purpose::Attack);
         let number = match (test, self.trial().and_then(|trial| trial.dc.as_ref())) {
@@ -147,13 +182,20 @@ impl<'a> Target<'a> {
                     " Dead for " (duration(u32::try_from(visit.table().clock().saturating_sub(since)).unwrap_or(u32::MAX))) "."
                 }
             }
-            @if let Some(outlook) = self.outlook(visit) { (self.remarks(visit, outlook)) }
+            @match self.reckoning(visit, share) {
+                Some(Ok(outlook)) => (self.remarks(visit, outlook)),
+                Some(Err(refusal)) => span.why { "No odds: " (refusal.reason()) },
+                None => {}
+            }
         }
     }
 }
 
-/// The figures of one target, or their range over a mob.
+/// The figures of one target, or their range over a mob or those of it who have a share.
 pub(super) fn odds(visit: &Visit, targets: &[&Target<'_>]) -> Markup {
+    let shares: Vec<_> = targets.iter().filter_map(|it| it.share.as_ref()).collect();
+    let targets = targets.iter().filter(|it| shares.is_empty() || it.share.is_some());
+    let targets: Vec<_> = targets.collect();
     let all: Vec<_> = targets.iter().filter_map(|it| Some(&it.outlook(visit)?.odds)).collect();
     let figure = |what: &str, of: fn(&Odds) -> Option<f64>, written: fn(f64) -> String| {
         let values = all.iter().filter_map(|odds| of(odds));
@@ -172,6 +214,9 @@ pub(super) fn odds(visit: &Visit, targets: &[&Target<'_>]) -> Markup {
         || all.iter().any(|odds| odds.damage > 0.0 || odds.drop > 0.0);
     html! {
         span.odds {
+            @if let Some(first) = shares.first() {
+                span { b { (shares.iter().map(|it| it.count).sum::<usize>()) } " " small { "of " (first.of) } }
+            }
             (figure("hit", |odds| odds.hit, percent))
             (figure(if is_check { "passes" } else { "saves" }, |odds| odds.success, percent))
             @if harms { (figure("damage", |odds| Some(odds.damage), amount)) (figure("drops", |odds| Some(odds.drop), percent)) }

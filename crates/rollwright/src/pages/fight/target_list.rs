@@ -22,7 +22,7 @@ pub(super) struct TargetList<'a> {
 
 impl TargetList<'_> {
     pub(super) fn render(&self, targets: &[Target<'_>]) -> Markup {
-        let facts = |target: &Target<'_>| target.facts(self.visit, self.told).into_string();
+        let facts = |target: &Target<'_>| target.likeness(self.visit, self.told);
         html! {
             ul.targets {
                 @for group in mobs::fold(self.visit, targets, |target| target.it, facts) {
@@ -45,8 +45,9 @@ impl TargetList<'_> {
 
     fn mob(&self, members: &[&Target<'_>]) -> Markup {
         let name = mobs::name(members[0].it);
+        let shown = members.iter().find(|it| it.share.is_some()).unwrap_or(&members[0]);
         let heading = html! {
-            span.who { span.name { (name) } (members[0].facts(self.visit, self.told)) }
+            span.who { span.name { (name) } (shown.facts(self.visit, self.told)) }
             (target::odds(self.visit, members))
         };
         html! {

@@ -6,11 +6,10 @@ use maud::{Markup, html};
 use rollwright_rules::content::Step;
 use rollwright_rules::{Combatant, Health, Purpose};
 
-use super::multiattack;
 use super::picked::{Picked, Source};
 use super::target::{self, Pick, Target};
 use super::target_list::TargetList;
-use super::toolbar;
+use super::{multiattack, sharing, toolbar};
 use crate::pages::control::{Control, Verb, is_die};
 use crate::pages::fields::field;
 use crate::pages::focus::show_url;
@@ -22,7 +21,7 @@ use crate::pages::{Visit, moves};
 pub(super) fn form(visit: &Visit, picked: &Picked<'_>) -> Markup {
     let (most, verb) = (picked.most_targets(), picked.verb);
     let (deed, with) = (verb.label(), field(&picked.query, "with").into());
-    let targets = if most == Some(0) { Vec::new() } else { targets(visit, picked) };
+    let mut targets = if most == Some(0) { Vec::new() } else { targets(visit, picked) };
     let is_single = most == Some(1);
     let is_summoning = picked.summons();
     let is_volley = |step: &Step| {
@@ -34,9 +33,14 @@ pub(super) fn form(visit: &Visit, picked: &Picked<'_>) -> Markup {
         false if visit.is_gm() && picked.has_save() => Pick::Rollers,
         false => Pick::Several,
     };
+    if picked.is_multiattack {
+        sharing::multiattack(visit, picked, &mut targets);
+    } else if pick == Pick::Shares {
+        sharing::volley(visit, picked, &mut targets);
+    }
     let asks = most != Some(0) && !is_summoning;
     html! {
-        form #targets.stack method="post" action=(visit.url("/do", &[])) data-with="aiming" data-deselect {
+        form #targets.stack method="post" action=(visit.url("/do", &[])) data-with="aiming" data-deselect data-picks[picked.is_multiattack || pick == Pick::Shares] {
             // Enter in a field must not fire at the first target.
             @if is_single { button hidden disabled { (deed) } }
             (kit::control(visit, Control::Act { verb, who: picked.who.id, with, asks }))
@@ -59,7 +63,7 @@ pub(super) fn form(visit: &Visit, picked: &Picked<'_>) -> Markup {
             @if !is_summoning {
                 @if is_single { h3.caption { @if verb == Verb::Drink { "Who drinks it?" } @else { "Pick the target" } } }
                 @if pick == Pick::Shares {
-                    p.muted { "Type how many a target gets. Those that are only ticked share the rest evenly. The odds are for all on one." }
+                    p.muted { "Type how many a target gets. Those that are only ticked share the rest evenly. The odds of any other row are for all on it." }
                 }
                 (TargetList { visit, name: "target", pick, told: picked.refusal.as_ref() }.render(&targets))
             }

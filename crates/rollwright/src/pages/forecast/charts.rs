@@ -5,6 +5,7 @@ use maud::{Markup, html};
 use rollwright_forecast::{Estimate, Forecast};
 use rollwright_script::percent;
 
+use super::report::interval;
 use crate::pages::kit::share;
 
 /// The most columns in the chart of rounds.
@@ -22,6 +23,20 @@ pub(super) fn chance(estimate: Estimate, tone: &str) -> Markup {
             rect.level y="3" width=(share(estimate.value)) height="8" rx="2" {}
             line x1=(low) x2=(high) y1="7" y2="7" {}
             @for end in [&low, &high] { line x1=(end) x2=(end) y1="1" y2="13" {} }
+        }
+    }
+}
+
+/// The chief chances, each with its id, its name and its tone.
+pub(super) fn headline(all: [(&str, &str, Estimate, &str); 4]) -> Markup {
+    html! {
+        dl.chances {
+            @for (id, what, estimate, tone) in all {
+                div id=(id) {
+                    dt.caption { (what) }
+                    dd { b { (percent(estimate.value)) } " " span.muted { (interval(estimate)) } (chance(estimate, tone)) }
+                }
+            }
         }
     }
 }

@@ -1,17 +1,22 @@
 //! The forecast of a fight: its own page for the table as it stands, and a part of an encounter's.
 
+mod background;
 mod charts;
+mod controls;
+mod day;
+mod jobs;
 mod matchup;
 mod report;
 mod runs;
+mod tuning;
+
+use std::sync::Arc;
 
 use axum::extract::Query;
 use axum::routing::{get, post};
 use axum::{Extension, Form, Router};
 use maud::{Markup, html};
 use rollwright_forecast::Tactics;
-use rollwright_library::difficulty::Assessment;
-use rollwright_rules::Combatant;
 use rollwright_rules::words::{Id, Side};
 
 use super::fields::{Fields, field};
@@ -19,14 +24,27 @@ use super::reply::FormReply;
 use super::shell::{self, Tab};
 use super::{Visit, difficulty, edition};
 use crate::app::{App, Gm};
+pub(super) use day::render as day;
+use jobs::Jobs;
 use matchup::Matchup;
-pub(super) use runs::Forecasts;
+pub(super) use tuning::panel as tuning;
+
+/// All that pages have asked to have played in the background.
+#[derive(Clone, Default)]
+pub(super) struct Forecasts {
+    fights: runs::Runs,
+    searches: Arc<Jobs<tuning::Search>>,
+    days: Arc<Jobs<day::DayRun>>,
+}
 
 pub(super) fn routes() -> Router<App> {
     Router::new()
         .route("/forecast", get(page))
         .route("/forecast/longer", post(longer))
         .route("/forecast/cancel", post(cancel))
+        .route("/forecast/again", post(again))
+        .merge(tuning::routes())
+        .merge(day::routes())
 }
 
 /// The forecast of a saved encounter against the party or, with none, of the table.
@@ -38,7 +56,7 @@ pub(super) fn render(
     query: &Fields,
 ) -> Markup {
     let matchup = matchup(encounter, query);
-    report::render(visit, &matchup, &forecasts.look(&visit.app, gm, &matchup))
+    report::render(visit, &matchup, &forecasts.fights.look(&visit.app, gm, &matchup))
 }
 
 fn matchup(encounter: Option<Id>, fields: &Fields) -> Matchup {
@@ -58,7 +76,6 @@ async fn page(
 ) -> Markup {
     let visit = &visit;
     let table = visit.table();
-    let foes = visit.foes().filter(|it| it.character().is_none()).map(Combatant::worth);
     let main = html! {
         div.wide.workbench {
             header.spread.wrap {
@@ -74,7 +91,7 @@ async fn page(
                 a.button href=(visit.url("/", &[])) { "Back to the fight" }
             }
             div {
-                (difficulty::panel(visit, &Assessment::new(table.edition(), difficulty::levels(visit), foes)))
+                (difficulty::panel(visit, &difficulty::of_table(visit)))
                 (side(visit, Side::Party, "The party"))
                 (side(visit, Side::Foes, "The foes"))
             }
@@ -108,7 +125,7 @@ async fn longer(
 ) -> FormReply {
     match field(&fields, "runs").parse().ok().filter(|runs| runs::LONGER.contains(runs)) {
         Some(runs) => {
-            forecasts.lengthen(&visit.app, &gm, &posted(&fields), runs);
+            forecasts.fights.lengthen(&visit.app, &gm, &posted(&fields), runs);
             FormReply::default()
         }
         None => FormReply::error("choose one of the numbers of fights that are offered"),
@@ -120,6 +137,15 @@ async fn cancel(
     Extension(forecasts): Extension<Forecasts>,
     Form(fields): Form<Fields>,
 ) -> FormReply {
-    forecasts.cancel_longer(&posted(&fields));
+    forecasts.fights.cancel(&posted(&fields));
+    FormReply::default()
+}
+
+async fn again(
+    _: Gm,
+    Extension(forecasts): Extension<Forecasts>,
+    Form(fields): Form<Fields>,
+) -> FormReply {
+    forecasts.fights.restart(&posted(&fields));
     FormReply::default()
 }

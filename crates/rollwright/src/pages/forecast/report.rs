@@ -6,10 +6,10 @@ use rollwright_forecast::{ASSUMPTIONS, Estimate, Forecast, MOST_ROUNDS, Tactics}
 use rollwright_rules::words::Side;
 use rollwright_script::percent;
 
-use super::charts;
 use super::matchup::{Matchup, Obstacle};
-use super::runs::{Findings, LONGER};
-use crate::pages::kit::{self, grouped, icon};
+use super::runs::Findings;
+use super::{charts, controls};
+use crate::pages::kit::{grouped, icon};
 use crate::pages::{Visit, log};
 
 /// Lines of the sample fight that are shown.
@@ -20,7 +20,7 @@ pub(super) fn render(visit: &Visit, matchup: &Matchup, findings: &Findings) -> M
         section #forecast.panel.stale[findings.is_stale] aria-label="Forecast" {
             @match (&findings.obstacle, &findings.forecast) {
                 (Some(obstacle), _) => (hindered(visit, matchup, obstacle)),
-                (None, None) => div.empty role="status" { (icon(lu::LuDices)) p { "Playing the fight many times over…" } },
+                (None, None) => (controls::waiting(visit, matchup, findings)),
                 (None, Some(forecast)) => {
                     (heading(visit, matchup, findings, forecast))
                     (chances(forecast))
@@ -54,7 +54,6 @@ fn hindered(visit: &Visit, matchup: &Matchup, obstacle: &Obstacle) -> Markup {
 }
 
 fn heading(visit: &Visit, matchup: &Matchup, findings: &Findings, forecast: &Forecast) -> Markup {
-    let action = if findings.longer.is_some() { "/forecast/cancel" } else { "/forecast/longer" };
     html! {
         header.spread.wrap {
             div {
@@ -66,25 +65,13 @@ fn heading(visit: &Visit, matchup: &Matchup, findings: &Findings, forecast: &For
                     }
                 }
             }
-            form #longer.row method="post" action=(visit.url(action, &[])) {
-                (kit::hidden("encounter", matchup.encounter.as_ref().map_or("", |id| id.as_str())))
-                (kit::hidden("party", matchup.party.name())) (kit::hidden("foes", matchup.foes.name()))
-                @if let Some((progress, runs)) = &findings.longer {
-                    progress max=(runs) value=(progress.played()) aria-label="Fights played" {}
-                    span.muted { (grouped(progress.played())) " of " (grouped(*runs)) }
-                    button { "Cancel" }
-                } @else {
-                    @for runs in LONGER.into_iter().filter(|runs| *runs > forecast.runs) {
-                        button name="runs" value=(runs) disabled[findings.is_stale] { "Play " (grouped(runs)) }
-                    }
-                }
-            }
+            (controls::render(visit, matchup, findings))
         }
     }
 }
 
 /// A chance's interval, as finely as it takes to tell its ends apart.
-fn interval(chance: Estimate) -> String {
+pub(super) fn interval(chance: Estimate) -> String {
     let (low, high) = (chance.low * 100.0, chance.high * 100.0);
     let places = if high - low < 0.1 { 2 } else { usize::from(high - low < 2.0) };
     format!("{low:.places$} to {high:.places$}%")
@@ -98,14 +85,7 @@ fn chances(forecast: &Forecast) -> Markup {
         ("wipe", "Wipe: all down", forecast.wipe, "bad"),
     ];
     html! {
-        dl.chances {
-            @for (id, what, chance, tone) in all {
-                div id=(id) {
-                    dt.caption { (what) }
-                    dd { b { (percent(chance.value)) } " " span.muted { (interval(chance)) } (charts::chance(chance, tone)) }
-                }
-            }
-        }
+        (charts::headline(all))
         @if forecast.stalemate.value > 0.0 {
             p.notice { (percent(forecast.stalemate.value)) " of the fights had no winner after " (MOST_ROUNDS) " rounds, and were stopped." }
         }
@@ -217,7 +197,7 @@ fn fine_print(matchup: &Matchup, findings: &Findings, forecast: &Forecast) -> Ma
                 dl.terms { @for it in Tactics::ALL { dt { (it) } dd { (it.summary()) } } }
                 ul {
                     @if matchup.encounter.is_some() {
-                        li { "The party starts as it is now, and the encounter's creatures have average hit points." }
+                        li { "The party starts as it is now, and the encounter's creatures have average hit points. An ally of its that is at the table counts once." }
                     }
                     @for it in ASSUMPTIONS { li { (it) } }
                 }

@@ -3,20 +3,21 @@
 //! Drawing a page never waits for one. A run is kept until its fight changes, which cancels it,
 //! and it has the pages drawn again whenever it has news.
 
-use std::num::NonZeroUsize;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use rollwright_forecast::{Forecast, Forecaster, Progress, Settings, Tactics};
 use rollwright_script::{Audience, Line, event_line};
+use tokio::sync::Notify;
 
+use super::background::{KEPT, NEWS, Watch, blocking, lock, settings, until};
 use super::matchup::{Matchup, Obstacle};
 use crate::app::{App, Gm, View};
 
 /// The fights in a forecast, and in each pairing of the range.
-const RUNS: u64 = 4_000;
+pub(super) const RUNS: u64 = 4_000;
 const PAIRING_RUNS: u64 = 500;
 /// How long the first answer and each pairing may take. They make do with fewer fights.
 const FIRST_TIME: Duration = Duration::from_millis(500);
@@ -25,16 +26,12 @@ const PAIRING_TIME: Duration = Duration::from_millis(300);
 const SECOND_TIME: Duration = Duration::from_secs(5);
 /// The numbers of fights that a longer run can have.
 pub(super) const LONGER: [u64; 2] = [100_000, 1_000_000];
-/// Matchups that are remembered. It is as many as a seat has pages open, or those pages would
-/// start one another's runs for ever.
-const KEPT: usize = 32;
-/// How often a run looks at the clock, and how often a longer one shows its progress.
+/// How often a run looks at the clock.
 const TICK: Duration = Duration::from_millis(20);
-const NEWS: Duration = Duration::from_millis(400);
 
 /// The forecasts that pages have asked for, least lately seen first.
 #[derive(Clone, Default)]
-pub(in crate::pages) struct Forecasts(Arc<Mutex<Vec<Arc<Run>>>>);
+pub(super) struct Runs(Arc<Mutex<Vec<Arc<Run>>>>);
 
 /// What is known of a matchup so far.
 #[derive(Clone, Default)]
@@ -49,9 +46,32 @@ pub(super) struct Findings {
     pub(super) sample: Arc<[Line]>,
     /// A longer run that is going on, and how many fights it is to play.
     pub(super) longer: Option<(Arc<Progress>, u64)>,
+    /// Whether that run is of another matchup.
+    pub(super) is_longer_elsewhere: bool,
+    pub(super) stage: Stage,
+}
+
+/// How far the first answer, the range and the second try have come.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Stage {
+    #[default]
+    Running,
+    Done,
+    Cancelled,
 }
 
 impl Findings {
+    /// Keeps only what is true of the table now.
+    fn cut_short(&mut self) {
+        if std::mem::take(&mut self.is_stale) {
+            self.forecast = None;
+        }
+        if std::mem::take(&mut self.is_range_stale) {
+            self.range = Arc::default();
+        }
+        self.stage = Stage::Cancelled;
+    }
+
     /// Keeps whichever forecast rests on more fights.
     fn improve(&mut self, forecast: Forecast) {
         if self.forecast.as_ref().is_none_or(|known| known.runs < forecast.runs) {
@@ -66,12 +86,20 @@ struct Run {
     view: Arc<View>,
     findings: Mutex<Findings>,
     is_dropped: AtomicBool,
+    cancel: Notify,
 }
 
-impl Forecasts {
+impl Runs {
     /// What is known now. It starts the forecast if need be.
     pub(super) fn look(&self, app: &App, gm: &Gm, matchup: &Matchup) -> Findings {
-        lock(&self.run(app, gm, matchup).findings).clone()
+        let mut findings = lock(&self.run(app, gm, matchup).findings).clone();
+        if findings.longer.is_none() {
+            let runs = lock(&self.0);
+            let mut others = runs.iter().filter(|it| !it.is_dropped());
+            findings.longer = others.find_map(|it| lock(&it.findings).longer.clone());
+            findings.is_longer_elsewhere = true;
+        }
+        findings
     }
 
     /// Starts a longer run, in place of any other.
@@ -82,9 +110,20 @@ impl Forecasts {
         tokio::spawn(run.go_long(app.clone(), progress, runs));
     }
 
-    /// Stops a longer run, which then reports on the fights that it has played.
-    pub(super) fn cancel_longer(&self, matchup: &Matchup) {
-        lock(&self.0).iter().filter(|it| it.matchup == *matchup).for_each(|it| it.cancel_longer());
+    /// Stops a matchup's own run, and any longer one, which then reports on the fights that it has
+    /// played.
+    pub(super) fn cancel(&self, matchup: &Matchup) {
+        for run in lock(&self.0).iter() {
+            run.cancel_longer();
+            if run.matchup == *matchup {
+                run.cancel.notify_one();
+            }
+        }
+    }
+
+    /// Has the next look at a matchup start it afresh.
+    pub(super) fn restart(&self, matchup: &Matchup) {
+        lock(&self.0).iter().filter(|it| it.matchup == *matchup).for_each(|it| it.drop_it());
     }
 
     fn run(&self, app: &App, gm: &Gm, matchup: &Matchup) -> Arc<Run> {
@@ -101,8 +140,8 @@ impl Forecasts {
             let kin = runs.iter().rfind(|it| is_kin(it) && !it.is_dropped());
             let findings = kin.or(own.as_ref()).map(|it| it.handed_down()).unwrap_or_default();
             let (matchup, view) = (matchup.clone(), Arc::clone(&view));
-            let (findings, is_dropped) = (findings.into(), false.into());
-            let run = Arc::new(Run { matchup, gm: gm.clone(), view, findings, is_dropped });
+            let (findings, is_dropped, cancel) = (findings.into(), false.into(), Notify::new());
+            let run = Arc::new(Run { matchup, gm: gm.clone(), view, findings, is_dropped, cancel });
             tokio::spawn(Arc::clone(&run).go(app.clone()));
             run
         });
@@ -130,7 +169,8 @@ impl Run {
     fn handed_down(&self) -> Findings {
         let findings = lock(&self.findings).clone();
         let is_range_stale = findings.is_range_stale || self.is_dropped();
-        Findings { is_stale: true, is_range_stale, obstacle: None, longer: None, ..findings }
+        let Findings { forecast, range, sample, .. } = findings;
+        Findings { forecast, range, sample, is_stale: true, is_range_stale, ..Findings::default() }
     }
 
     /// It also ends a run whose fight has changed with no page open to notice.
@@ -146,10 +186,18 @@ impl Run {
     }
 
     async fn go(self: Arc<Self>, app: App) {
-        if let Err(obstacle) = self.find(&app).await {
-            self.publish(&app, |it| {
-                *it = Findings { obstacle: Some(obstacle), ..Findings::default() }
-            });
+        tokio::select! {
+            found = self.find(&app) => self.publish(&app, |it| {
+                if let Err(obstacle) = found {
+                    *it = Findings { obstacle: Some(obstacle), ..Findings::default() }
+                }
+                it.stage = Stage::Done;
+            }),
+            () = self.cancel.notified() => self.publish(&app, Findings::cut_short),
+            () = until(&app, &self.gm, |view| !self.matchup.is_same_at(&self.view, view)) => {
+                self.drop_it();
+                app.announce();
+            }
         }
     }
 
@@ -219,46 +267,18 @@ impl Run {
         time: Duration,
         progress: Arc<Progress>,
     ) -> Result<Forecast, Obstacle> {
-        let (forecaster, watch) = (Arc::clone(forecaster), Watch(Arc::clone(&progress)));
-        let mut playing = std::pin::pin!(blocking(move || forecaster.run(&settings, &progress)));
+        let (forecaster, _watch) = (Arc::clone(forecaster), Watch::new(&progress));
+        let own = Arc::clone(&progress);
+        let mut playing = std::pin::pin!(blocking(move || forecaster.run(&settings, &own)));
         let started = Instant::now();
         while !self.is_dropped() {
             if let Ok(result) = tokio::time::timeout(TICK, &mut playing).await {
                 return result?.map_err(|error| Obstacle::Other(error.to_string()));
             }
-            if started.elapsed() > time && watch.0.played() > 0 {
-                watch.0.cancel();
+            if started.elapsed() > time && progress.played() > 0 {
+                progress.cancel();
             }
         }
         Err(Obstacle::Other("the fight has changed".to_owned()))
     }
-}
-
-/// Stops the fights when whoever waits for them has gone, as at shutdown.
-struct Watch(Arc<Progress>);
-
-impl Drop for Watch {
-    fn drop(&mut self) {
-        self.0.cancel();
-    }
-}
-
-/// One core is left for the table.
-fn settings(runs: u64, party: Tactics, foes: Tactics) -> Settings {
-    let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
-    let mut it = Settings::default();
-    (it.runs, it.party, it.foes) = (runs, party, foes);
-    it.threads = (cores - 1).clamp(1, rollwright_forecast::MOST_THREADS);
-    it
-}
-
-async fn blocking<T: Send + 'static>(
-    work: impl FnOnce() -> T + Send + 'static,
-) -> Result<T, Obstacle> {
-    let fault = |_| Obstacle::Other("the forecast failed; the table is not affected".to_owned());
-    tokio::task::spawn_blocking(work).await.map_err(fault)
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -87,6 +87,7 @@ fn sheet(visit: &Visit, who: CombatantId) -> String {
 
 fn entry(visit: &Visit, kind: Kind, id: &Id) -> String {
     match kind {
+        Kind::Day => visit.url(&format!("/days/{id}"), &[]),
         Kind::Encounter => visit.url(&format!("/encounters/{id}"), &[]),
         _ => visit.url(&format!("/library/{}/{id}", kind.key()), &[]),
     }

@@ -99,7 +99,7 @@ fn new_menu(visit: &Visit) -> Markup {
     let links = html! {
         div.library-new {
             a.button.quiet href=(super::patterns::list_url(visit, None, None)) { "From a pattern…" }
-            @for kind in Kind::ALL.iter().filter(|kind| **kind != Kind::Encounter) {
+            @for kind in Kind::ALL.iter().filter(|kind| super::form::has_form(**kind)) {
                 a.button.quiet href=(visit.url(&format!("/library/new/{kind}"), &[])) { (edition::kind(visit.table().edition(), *kind)) }
             }
         }

@@ -61,7 +61,7 @@ fn is_inert(entry: &Entry) -> bool {
                 && it.spells.is_empty()
                 && it.innate.is_empty()
         }
-        _ => matches!(entry, Entry::Encounter(_)),
+        _ => matches!(entry, Entry::Encounter(_) | Entry::Day(_)),
     };
     let mut has_parts = false;
     entry.walk(&mut |node| has_parts |= !matches!(node, Node::Effect(_)));

@@ -46,6 +46,11 @@ impl Validator<'_> {
                 self.chip(effect);
                 entry.standard_condition().inspect(|it| self.standard_condition(*it, effect));
             }
+            Entry::Day(day) => {
+                let why = format!("can be at most {}", limits::DAY_FIGHTS);
+                self.require(day.fights.len() <= limits::DAY_FIGHTS, "fights", &why);
+                self.refers("fights", Kind::Encounter, day.fights.iter().map(|it| &it.encounter));
+            }
             Entry::Encounter(encounter) => {
                 self.list("creatures", encounter.creatures.len());
                 for band in &encounter.creatures {

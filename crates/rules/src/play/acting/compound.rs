@@ -6,12 +6,13 @@ use super::plan::ActionPlan;
 use super::request::ActionRequest;
 use crate::combatant::{Combatant, CombatantId};
 use crate::command::{Command, Options};
-use crate::content::{Cost, EffectRef, Guarded, Routine, Step, Targets};
+use crate::content::{Cost, EffectRef, Guarded, Routine, Shelves, Step, Targets};
 use crate::host::NextTarget;
 use crate::play::unused::Setting;
 use crate::play::{At, Done, Play};
 use crate::profile::Move;
 use crate::refusal::{Halt, Refusal};
+use crate::table::Table;
 use crate::view::Viewer;
 use crate::words::{Id, Name, Side, Unknown};
 
@@ -28,22 +29,8 @@ impl Play<'_> {
         options: &Options,
     ) -> Done {
         let actor = self.at(who)?;
-        let mut weapons = attacks_of(&self[actor], options.choice.as_ref())?;
         let mut targets = targets.iter().map(|id| self.at(*id)).collect::<Done<Vec<At>>>()?;
-        if targets.is_empty() {
-            return Err(Refusal::rule(&Name::new_static("Multiattack"), "needs a target").into());
-        }
-        let can_open = |weapons: &Vec<Id>| {
-            let first = weapons.first();
-            first.is_some_and(|id| {
-                targets.iter().any(|at| self.aim(actor, id, *at, options).is_ok())
-            })
-        };
-        if options.choice.is_none() && !can_open(&weapons) {
-            let moves = self[actor].profile().moves.iter();
-            let mut others = moves.filter_map(|it| attacks_of(&self[actor], Some(&it.id)).ok());
-            weapons = others.find(can_open).unwrap_or(weapons);
-        }
+        let weapons = routine_against(self.table, self.shelves(), actor, &targets, options)?;
         let options = Options { choice: None, ..options.clone() };
         self.heed(Setting::Choice);
         if self.listens && self.host.is_guided() {
@@ -60,8 +47,7 @@ impl Play<'_> {
         Ok(())
     }
 
-    /// One attack of a routine, on the first of `targets` that it is for. If it is for none, the
-    /// routine takes another in its place, or goes on without it. One that opens on someone out of reach is refused.
+    /// One attack of a routine. If it is for none of `targets`, the routine goes on without it.
     fn routine_attack(
         &mut self,
         actor: At,
@@ -70,40 +56,12 @@ impl Play<'_> {
         options: &Options,
         made: usize,
     ) -> Done {
-        let mut barred = None;
-        for &at in targets {
-            match self.aim(actor, &weapon, at, options) {
-                Ok(command) => return self.take_action(&command),
-                Err(refusal) if made == 0 && self[actor].barrier_to(&self[at]).is_some() => {
-                    barred = Some(refusal)
-                }
-                Err(_) => {}
-            }
+        match routine_attack(self.table, self.shelves(), actor, &weapon, targets, options, made)? {
+            Some(command) => return self.take_action(&command),
+            None => self
+                .hold_back(actor, format!("its {} is not for that target", weapon.title()).into()),
         }
-        if let Some(refusal) = barred {
-            return Err(refusal.into());
-        }
-        let others = stand_ins(&self[actor], &weapon);
-        let instead =
-            others.iter().find_map(|id| self.aim(actor, id, *targets.first()?, options).ok());
-        if let Some(command) = instead {
-            return self.take_action(&command);
-        }
-        self.hold_back(actor, format!("its {} is not for that target", weapon.title()).into());
         Ok(())
-    }
-
-    /// The attack, unless it is not for that target.
-    fn aim(&self, actor: At, weapon: &Id, at: At, options: &Options) -> Result<Command, Refusal> {
-        let (who, target) = (self[actor].id, self[at].id);
-        let command =
-            Command::Attack { who, target, weapon: weapon.clone(), options: options.clone() };
-        let request = ActionRequest::read(self.table, self.shelves(), &command)?;
-        let mut plan = ActionPlan::draft(self.table, actor, &request.source, request.options);
-        plan.context.named.push(at);
-        plan.ensure_aim(self.table, false)?;
-        drop(plan);
-        Ok(command)
     }
 
     /// Keeps each attack on the target that it was given, and asks where the rest go if one drops.
@@ -222,6 +180,79 @@ impl Combatant {
     pub fn multiattack(&self, preferred: Option<&Id>) -> Result<Vec<Id>, Refusal> {
         attacks_of(self, preferred)
     }
+}
+
+/// The attacks of the routine that was chosen, or else of the first that can open on a target.
+pub(super) fn routine_against(
+    table: &Table,
+    shelves: Shelves<'_>,
+    actor: At,
+    targets: &[At],
+    options: &Options,
+) -> Result<Vec<Id>, Refusal> {
+    let attacker = &table.combatants[actor];
+    let weapons = attacks_of(attacker, options.choice.as_ref())?;
+    if targets.is_empty() {
+        return Err(Refusal::rule(&Name::new_static("Multiattack"), "needs a target"));
+    }
+    let can_open = |weapons: &Vec<Id>| {
+        weapons.first().is_some_and(|id| {
+            targets.iter().any(|at| aim(table, shelves, actor, id, *at, options).is_ok())
+        })
+    };
+    if options.choice.is_some() || can_open(&weapons) {
+        return Ok(weapons);
+    }
+    let moves = attacker.profile().moves.iter();
+    let mut others = moves.filter_map(|it| attacks_of(attacker, Some(&it.id)).ok());
+    Ok(others.find(can_open).unwrap_or(weapons))
+}
+
+/// One attack of a routine, on the first of `targets` that it is for, or else another in its place.
+/// One that opens on someone out of reach is refused.
+pub(super) fn routine_attack(
+    table: &Table,
+    shelves: Shelves<'_>,
+    actor: At,
+    weapon: &Id,
+    targets: &[At],
+    options: &Options,
+    made: usize,
+) -> Result<Option<Command>, Refusal> {
+    let (attacker, mut barred) = (&table.combatants[actor], None);
+    for &at in targets {
+        match aim(table, shelves, actor, weapon, at, options) {
+            Ok(command) => return Ok(Some(command)),
+            Err(refusal) if made == 0 && attacker.barrier_to(&table.combatants[at]).is_some() => {
+                barred = Some(refusal)
+            }
+            Err(_) => {}
+        }
+    }
+    if let Some(refusal) = barred {
+        return Err(refusal);
+    }
+    let instead = |id: &Id| aim(table, shelves, actor, id, *targets.first()?, options).ok();
+    Ok(stand_ins(attacker, weapon).iter().find_map(instead))
+}
+
+/// The attack, unless it is not for that target.
+fn aim(
+    table: &Table,
+    shelves: Shelves<'_>,
+    actor: At,
+    weapon: &Id,
+    at: At,
+    options: &Options,
+) -> Result<Command, Refusal> {
+    let (who, target) = (table.combatants[actor].id, table.combatants[at].id);
+    let command = Command::Attack { who, target, weapon: weapon.clone(), options: options.clone() };
+    let request = ActionRequest::read(table, shelves, &command)?;
+    let mut plan = ActionPlan::draft(table, actor, &request.source, request.options);
+    plan.context.named.push(at);
+    plan.ensure_aim(table, false)?;
+    drop(plan);
+    Ok(command)
 }
 
 /// The attacks that can fill any part of a routine that `weapon` can.

@@ -18,9 +18,11 @@ mod plan;
 mod preview;
 mod request;
 mod restrictions;
+mod series;
 mod steps;
 
 pub(super) use action_source::ActionSource;
 pub(super) use context::ActionContext;
 pub(super) use plan::ActionPlan;
 pub use preview::preview;
+pub use series::Series;

@@ -94,7 +94,7 @@ fn missing(shelves: Shelves<'_>, actor: &Combatant, kind: Kind, id: &Id) -> Refu
         return lacks(entry.name());
     }
     if id.as_str() == MULTIATTACK && !actor.profile().multiattack.is_empty() {
-        return Refusal::Table("odds are for one attack at a time, and not a whole Multiattack");
+        return Refusal::Table("a whole Multiattack is previewed one attack at a time");
     }
     if kind == Kind::Spell {
         return shelves.unknown(kind, id).into();

@@ -2,7 +2,9 @@
 
 mod every_face;
 mod odds;
+mod planning;
 mod runs;
+mod series;
 mod tactics;
 
 use std::sync::Arc;

@@ -14,7 +14,7 @@ use serde_json::json;
 
 use super::{every_face, game, table};
 
-fn command(table: &Table, line: &str) -> Command {
+pub(super) fn command(table: &Table, line: &str) -> Command {
     match parse(line, &Context::new(table, table.shelves(builtin()))) {
         Ok(Statement::Request(request)) if let Input::Command(command) = request.input.clone() => {
             command
@@ -24,7 +24,7 @@ fn command(table: &Table, line: &str) -> Command {
 }
 
 /// The mean counts every ray as if its target stayed up, so `falls_early` leaves the mean out.
-fn compare(table: &Table, line: &str, falls_early: bool) {
+pub(super) fn compare(table: &Table, line: &str, falls_early: bool) {
     let command = command(table, line);
     let all = outlooks(builtin(), table, &command).expect("it has odds");
     let targets: Vec<_> = all.iter().map(|it| it.odds.target).collect();

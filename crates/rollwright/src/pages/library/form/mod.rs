@@ -20,7 +20,7 @@ pub use draft::{Draft, Posted};
 pub use field_errors::FieldErrors;
 pub use view::render;
 
-/// Whether a kind of entry has a form. An encounter has a page of its own.
+/// Whether a kind of entry has a form. An encounter and a day have pages of their own.
 pub fn has_form(kind: Kind) -> bool {
-    kind != Kind::Encounter
+    !matches!(kind, Kind::Encounter | Kind::Day)
 }

@@ -23,6 +23,7 @@ use crate::words::Name;
 
 /// What an `attack`, `cast`, `use`, `drink`, `save` or `check` would do, or why it would be refused.
 /// It rolls and changes nothing. An action that still needs a target is not refused for that.
+/// A whole Multiattack and a mob's attack are a [`Series`](crate::Series) of such commands.
 pub fn preview(library: &Library, table: &Table, command: &Command) -> Result<Preview, Refusal> {
     match command {
         Command::Save { who, ability, dc, options } => {
@@ -32,7 +33,7 @@ pub fn preview(library: &Library, table: &Table, command: &Command) -> Result<Pr
             return called(table, who, Purpose::Check(*check), *dc, options);
         }
         Command::MobAttack { .. } => {
-            return Err(Refusal::Table("odds are for one attacker at a time"));
+            return Err(Refusal::Table("a mob is previewed one attacker at a time"));
         }
         _ => {}
     }
