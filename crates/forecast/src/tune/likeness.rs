@@ -11,15 +11,21 @@ pub(super) struct Like<'a> {
     pub(super) distance: f64,
 }
 
-/// The rated creatures of one's type, kin or family name, the most alike first.
+/// The rated creatures of one's type, kin, family name or alignment, the most alike first.
 pub(super) fn likes<'a>(shelves: Shelves<'a>, one: &Creature) -> Vec<Like<'a>> {
     let is_related = |other: &&Creature| {
         let fights = other.xp() > 0 && !other.unrated && !other.actions.is_empty();
         let is_of_type = one.kind.is_some() && one.kind == other.kind;
+        // An ogre has no weaker giant to take its place, but orcs will do.
+        let keeps_company =
+            one.alignment == other.alignment && one.alignment.to_lowercase().contains("evil");
         fights
             && other.name != one.name
             && is_bound_to_water(one) == is_bound_to_water(other)
-            && (is_of_type || are_kin(one, other) || words(one).last() == words(other).last())
+            && (is_of_type
+                || keeps_company
+                || are_kin(one, other)
+                || words(one).last() == words(other).last())
     };
     let related = shelves.all::<Creature>().map(|it| &**it).filter(is_related);
     let mut all: Vec<_> =
@@ -39,10 +45,11 @@ fn distance(one: &Creature, other: &Creature) -> f64 {
         (0.15, !own.iter().any(|word| theirs.contains(word))),
         (0.2, !are_kin(one, other)),
         (0.15, !tongues(one).iter().any(|it| is_rare(it) && tongues(other).contains(it))),
-        (0.15, one.kind != other.kind),
+        (0.3, one.kind != other.kind),
         (0.15, one.alignment != other.alignment),
         (0.1, one.kin != other.kin),
         (0.1, one.immune != other.immune),
+        (0.1, one.resist != other.resist),
         (0.15, !one.speeds.keys().eq(other.speeds.keys())),
         (0.1, !one.traits.iter().any(|it| other.traits.contains(it))),
         (0.05 * f64::from((one.size as u8).abs_diff(other.size as u8)), true),

@@ -35,7 +35,7 @@ const LUCK: f64 = 0.08;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Tuning {
-    /// Encounters that meet the goal, the nearest to the given one first. If none was found, those
+    /// Encounters that meet the goal, and are near the given one. If none was found, those
     /// that miss it by the least. After a cancel, those that were confirmed by then.
     pub offers: Vec<Tuned>,
     /// Whether the given encounter meets the goal as it is. It is never among the offers.
@@ -78,10 +78,16 @@ pub fn tune(
 
     let mut hopefuls = search.tried[1..].to_vec();
     rank(&mut hopefuls, goal, LUCK);
+    let hopefuls = take_turns(hopefuls, bands, goal);
     let (mut met, mut missed) = (Vec::<Tried>::new(), Vec::<Tried>::new());
     let mut in_full = 0;
-    for (done, mut hopeful) in hopefuls.into_iter().take(SECOND_LOOKS).enumerate() {
-        if met.len() == OFFERS || in_full == IN_FULL {
+    for mut hopeful in hopefuls {
+        let done = met.len() + missed.len();
+        if progress.is_cancelled()
+            || done == SECOND_LOOKS
+            || met.len() == OFFERS
+            || in_full == IN_FULL
+        {
             break;
         }
         if met.iter().any(|offer| offer.has_creatures_of(&hopeful)) {
@@ -124,6 +130,21 @@ fn rank(all: &mut [Tried], goal: Goal, luck: f64) {
         let (a, b) = (order(a), order(b));
         a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1))
     });
+}
+
+/// Has those that only change a number and those with another creature take turns, for as long as
+/// they may meet the goal.
+fn take_turns(ranked: Vec<Tried>, given: &[Band], goal: Goal) -> Vec<Tried> {
+    let is_new = |band: &Band| given.iter().all(|it| it.creature != band.creature);
+    let mut seen = [0, 0];
+    let mut turns = Vec::new();
+    for it in ranked {
+        let turn = &mut seen[usize::from(it.bands.iter().any(is_new))];
+        *turn += 1;
+        turns.push((if goal.miss(&it.forecast) > LUCK { usize::MAX } else { *turn }, it));
+    }
+    turns.sort_by_key(|(turn, _)| *turn);
+    turns.into_iter().map(|(_, it)| it).collect()
 }
 
 /// The least misses, played in full. Any that then meet the goal leave no room for the others.

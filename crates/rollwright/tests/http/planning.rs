@@ -142,6 +142,7 @@ fn they_are_the_gms_alone() {
 fn every_page_rates_for_the_living_and_for_nobody_else() {
     let Server { gm, .. } = &Server::start();
     encounter(gm, "Cellar", "rat", 1);
+    gm.play("add guard side=party");
     let fight = gm.page("/").ok().text;
     assert!(fight.contains("10 XP") && !fight.contains("Deadly"));
     encounter(gm, "Bridge", "ogre", 1);

@@ -215,7 +215,7 @@ pub(super) fn odds(visit: &Visit, targets: &[&Target<'_>]) -> Markup {
     html! {
         span.odds {
             @if let Some(first) = shares.first() {
-                span { b { (shares.iter().map(|it| it.count).sum::<usize>()) } " " small { "of " (first.of) } }
+                span.dealt { b { (shares.iter().map(|it| it.count).sum::<usize>()) } " " small { "of " (first.of) } }
             }
             (figure("hit", |odds| odds.hit, percent))
             (figure(if is_check { "passes" } else { "saves" }, |odds| odds.success, percent))

@@ -138,7 +138,7 @@ fn report(day: &DayForecast, fights: &[Fight<'_>]) -> Markup {
                     @if *rests { li.rest.muted { (icon(lu::LuFlameKindling)) " Short rest" } }
                     li { (one_fight(name, fight)) }
                 }
-                @if day.wins.value > 0.0 { li { div { b { "At the end" } p.muted { "Has " (reserves(day.ends_with)) } } } }
+                @if day.wins.value > 0.0 { li { div { b.name { "At the end" } p.muted { "Has " (reserves(day.ends_with)) } } } }
             }
         }
         div.folds {

@@ -96,11 +96,12 @@ pub(in crate::pages) fn panel(
             }
             @if let Some(job) = &job {
                 @match job.outcome() {
-                    None => (jobs::running(&url("/cancel"), job.percent(), 100, "Encounters tried")),
+                    None => div data-reveal { (jobs::running(&url("/cancel"), job.percent(), 100, "Encounters tried")) },
                     Some(Err(obstacle)) => p.notice.warning role="status" { (obstacle) "." },
                     Some(Ok(tuning)) => {
                         p #verdict role="status" { (verdict(job, tuning, job.was(bands))) }
                         ul.settings.offers { @for Tuned { bands, forecast, .. } in &tuning.offers { (offer(bands, figures(forecast))) } }
+                        span data-reveal {}
                     }
                 }
             }
