@@ -63,13 +63,13 @@ fn the_picker_gives_each_target_the_odds_of_its_darts() {
 #[test]
 fn a_multiattack_has_the_same_odds_in_the_picker_and_the_command() {
     let Server { gm, .. } = &Server::start();
-    gm.play("add owlbear \n creature One ac=13 hp=99 \n creature Two ac=13 hp=99 \n fight start owlbear=30");
+    gm.play("add owlbear \n creature One ac=13 hp=99 \n creature Two ac=13 hp=99 \n creature Three ac=12 hp=99 \n fight start owlbear=30");
     // Three in four hit, for 10.5 and 14, and one in twenty adds 5.5 and 9.
     let told = gm.say("odds attack owlbear One multiattack").ok().text;
     assert!(told.contains("hit 75.00%, critical 5.00%, mean damage 19.10"), "{told}");
     assert!(aimed(gm, "with=multiattack", "").contains("75% hit 19.1 damage"));
-    let words = aimed(gm, "with=multiattack", "aim-0=@3");
-    assert!(words.contains("1 of 2 75% hit 1"), "{words}");
+    let words = aimed(gm, "with=multiattack", "aim-1=@3");
+    assert!(words.contains("1 of 2 80% hit 8.7 damage"), "{words}");
     assert!(words.contains("2 of 2 75% hit 19.1 damage"), "{words}");
 }
 

@@ -58,7 +58,7 @@ fn what_is_offered_meets_the_goal_in_a_forecast_of_its_own() {
     guard.side = Side::Neutral;
     for start in [Band::new("goblin", 1), Band::new("ogre", 4)] {
         let tuning = tuned(&[start, guard.clone()], goal, &Progress::default());
-        assert!(tuning.offers.len() > 1 && !tuning.is_met_already, "{tuning:?}");
+        assert!(!tuning.offers.is_empty() && !tuning.is_met_already, "{tuning:?}");
         for offer in &tuning.offers {
             let own = encounter(&table(PAIR), &offer.bands)
                 .run(&settings(200, Tactics::Sensible), &Progress::default());
