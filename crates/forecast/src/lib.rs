@@ -5,6 +5,7 @@
 //! [`Forecaster`] plays a whole fight many times, with [`Tactics`] in place of people. A
 //! [`DayForecaster`] plays several in a row, and [`tune`] looks for one that meets a [`Goal`].
 
+mod caveats;
 mod day;
 mod fight;
 mod forecaster;
@@ -13,6 +14,7 @@ mod playbook;
 mod report;
 mod settings;
 mod staging;
+mod stand_ins;
 mod tactics;
 mod tally;
 mod tune;

@@ -7,7 +7,7 @@ use rollwright_rules::words::Side;
 use rollwright_rules::{Combatant, CombatantId, Command, Halt, Table, execute};
 
 use crate::fight::Tactician;
-use crate::forecaster::{ForecastError, Forecaster};
+use crate::forecaster::{ForecastError, Forecaster, Progress};
 use crate::tactics::Tactics;
 
 /// Why an encounter has no forecast.
@@ -24,18 +24,20 @@ pub enum EncounterError {
 
 impl Forecaster {
     /// Forecasts some creatures, at average hit points, against the party as it is and nobody else.
-    /// An ally among them that is already with the party is not seated again.
+    /// An ally among them that is already with the party is not seated again. It stops soon after
+    /// `progress` is cancelled.
     pub fn of_encounter(
         library: Arc<Library>,
         table: &Table,
         bands: &[Band],
+        progress: &Progress,
     ) -> Result<Self, EncounterError> {
         let mut table = party_alone(&library, table)?;
         let mut host = Tactician::new(Tactics::default(), Tactics::default());
         for band in missing(&library, &table, bands) {
             execute(&library, &mut table, &Command::Add(band), &mut host)?;
         }
-        Ok(Self::new(library, &table)?)
+        Ok(Self::cancellable(library, &table, progress)?)
     }
 }
 

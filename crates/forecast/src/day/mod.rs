@@ -46,8 +46,8 @@ struct Counts {
     /// What it had left of the days that it won.
     won: Stock,
     runs: u64,
-    /// The days with a wipe, with a drop and with a death.
-    harms: [u64; 3],
+    /// The days with a wipe, with a drop, with a death, and with someone put out.
+    harms: [u64; 4],
 }
 
 impl DayForecaster {
@@ -57,10 +57,15 @@ impl DayForecaster {
     }
 
     /// Adds a fight after the others, as [`Forecaster::of_encounter`] would play it alone.
-    pub fn add(&mut self, bands: &[Band], rest_before: bool) -> Result<(), EncounterError> {
+    pub fn add(
+        &mut self,
+        bands: &[Band],
+        rest_before: bool,
+        progress: &Progress,
+    ) -> Result<(), EncounterError> {
         let ids = Record::Issued(IDS * (self.fights.len() as u64 + 1));
         let table = Table::from_records(&self.library, self.party.records().chain([ids]));
-        let fight = Forecaster::of_encounter(Arc::clone(&self.library), &table, bands)?;
+        let fight = Forecaster::of_encounter(Arc::clone(&self.library), &table, bands, progress)?;
         self.fights.push((fight, rest_before));
         Ok(())
     }
@@ -110,7 +115,7 @@ impl DayForecaster {
         let mut arenas: Vec<_> = self.fights.iter().map(|(it, _)| it.arena(settings)).collect();
         let fights = self.fights.iter().map(|(it, _)| (Tally::new(&it.table), Stock::default()));
         let mut counts =
-            Counts { fights: fights.collect(), won: Stock::default(), runs: 0, harms: [0; 3] };
+            Counts { fights: fights.collect(), won: Stock::default(), runs: 0, harms: [0; 4] };
         let mut host = Tactician::new(settings.party, settings.foes);
         let table = &mut morning.clone();
         let is_own = |it: &Combatant| it.id.0 < IDS;
@@ -119,7 +124,7 @@ impl DayForecaster {
         for run in runs.take_while(|_| !progress.is_cancelled()) {
             table.reset_to(morning);
             host.seed(!settings.seed, run);
-            let (mut harms, mut is_won) = ([false; 3], true);
+            let (mut harms, mut is_won) = ([false; 4], true);
             for (place, (fight, rests)) in self.fights.iter().enumerate() {
                 let (tally, stock) = &mut counts.fights[place];
                 if *rests {
@@ -130,7 +135,7 @@ impl DayForecaster {
                 let before = tally.marks();
                 arenas[place].fight_on(table, settings.seed.wrapping_add(place as u64), run, tally);
                 let [won, harmed @ ..] =
-                    std::array::from_fn::<_, 4, _>(|it| tally.marks()[it] > before[it]);
+                    std::array::from_fn::<_, 5, _>(|it| tally.marks()[it] > before[it]);
                 harms.iter_mut().zip(harmed).for_each(|(so_far, now)| *so_far |= now);
                 is_won = won && clear(library, table, &mut host, is_own).is_ok();
                 if !is_won {
@@ -154,7 +159,8 @@ impl DayForecaster {
 
     fn report(&self, counts: &Counts, settings: &Settings) -> DayForecast {
         let runs = counts.runs;
-        let [wipe, anyone_drops, anyone_dies] = counts.harms.map(|days| chance(days, runs));
+        let [wipe, anyone_drops, anyone_dies, anyone_out] =
+            counts.harms.map(|days| chance(days, runs));
         let fights =
             self.fights.iter().zip(&counts.fights).map(|((fight, _), (tally, stock))| FightOfDay {
                 reached: chance(stock.days, runs),
@@ -168,6 +174,7 @@ impl DayForecaster {
             wipe,
             anyone_drops,
             anyone_dies,
+            anyone_out,
             ends_with,
             fights: fights.collect(),
         }

@@ -19,6 +19,8 @@ pub struct DayForecast {
     pub anyone_drops: Estimate,
     /// That anyone dies in any of them.
     pub anyone_dies: Estimate,
+    /// That anyone is put out for good, as the petrified are.
+    pub anyone_out: Estimate,
     /// What the party has left, over the days on which it wins every fight.
     pub ends_with: Reserves,
     /// Each fight, in order.

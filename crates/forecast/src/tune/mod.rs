@@ -68,7 +68,7 @@ pub fn tune(
     report: impl Fn(f64),
 ) -> Result<Tuning, EncounterError> {
     let runs = |fewer: u64| (settings.runs / fewer).max(FEWEST_RUNS).min(settings.runs);
-    let present = Forecaster::of_encounter(Arc::clone(library), table, bands)?
+    let present = Forecaster::of_encounter(Arc::clone(library), table, bands, progress)?
         .run(&Settings { runs: runs(SECOND_LOOK), ..*settings }, progress)?;
     let is_near = goal.miss(&present) < LUCK;
     let tried = vec![Tried { bands: bands.to_vec(), distance: 0.0, forecast: present }];

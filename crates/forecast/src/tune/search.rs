@@ -88,7 +88,8 @@ impl<'a> Search<'a> {
             return None;
         }
         let forecaster =
-            Forecaster::of_encounter(Arc::clone(self.library), self.table, bands).ok()?;
+            Forecaster::of_encounter(Arc::clone(self.library), self.table, bands, self.progress)
+                .ok()?;
         let forecast = forecaster.run(&Settings { runs, ..self.settings }, self.progress).ok();
         forecast.filter(|forecast| forecast.runs == runs)
     }

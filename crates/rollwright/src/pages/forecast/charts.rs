@@ -1,6 +1,8 @@
 //! The forecast's charts. They are SVG in percentages, so they fill any width and their text keeps
 //! its size.
 
+use std::collections::BTreeSet;
+
 use maud::{Markup, html};
 use rollwright_forecast::{Estimate, Forecast};
 use rollwright_script::percent;
@@ -27,8 +29,10 @@ pub(super) fn chance(estimate: Estimate, tone: &str) -> Markup {
     }
 }
 
-/// The chief chances, each with its id, its name and its tone.
-pub(super) fn headline(all: [(&str, &str, Estimate, &str); 4]) -> Markup {
+/// The chief chances, each with its id, its name and its tone. That someone is lost is left out
+/// where it never happens.
+pub(super) fn headline(all: [(&str, &str, Estimate, &str); 5]) -> Markup {
+    let all = all.into_iter().filter(|(id, _, chance, _)| *id != "lost" || chance.value > 0.0);
     html! {
         dl.chances {
             @for (id, what, estimate, tone) in all {
@@ -37,6 +41,17 @@ pub(super) fn headline(all: [(&str, &str, Estimate, &str); 4]) -> Markup {
                     dd { b { (percent(estimate.value)) } " " span.muted { (interval(estimate)) } (chance(estimate, tone)) }
                 }
             }
+        }
+    }
+}
+
+/// What weakens some figures, each thing once.
+pub(super) fn caveats<'a>(all: impl IntoIterator<Item = &'a String>) -> Markup {
+    let mut seen = BTreeSet::new();
+    let all: Vec<_> = all.into_iter().filter(|it| seen.insert(*it)).collect();
+    html! {
+        @if !all.is_empty() {
+            ul.caveats.notice.warning aria-label="What weakens this forecast" { @for it in all { li { (it) } } }
         }
     }
 }

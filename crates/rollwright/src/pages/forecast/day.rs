@@ -58,10 +58,7 @@ impl Task for DayRun {
         let mut day = DayForecaster::new(Arc::clone(&view.library), &view.table)?;
         for (name, bands, rests) in fights(view, &self.day) {
             let named = |error| Obstacle::Other(format!("{name}: {}", Obstacle::from(error)));
-            day.add(bands, rests).map_err(named)?;
-            if job.progress.is_cancelled() {
-                break;
-            }
+            day.add(bands, rests, &job.progress).map_err(named)?;
         }
         let forecast = day.run(&settings(DAYS, self.party, self.foes), &job.progress);
         forecast.map_err(|error| Obstacle::Other(error.to_string()))
@@ -84,6 +81,11 @@ pub(in crate::pages) fn render(
     let has_fights = !fights(&visit.view, id).is_empty();
     let job = has_fights
         .then(|| forecasts.days.look(&visit.app, gm, DayRun { day: id.clone(), party, foes }));
+    let cancelled = |days: u64| {
+        html! {
+            form.notice.spread method="post" action=(url("/again")) { "Cancelled after " (grouped(days)) " days." button { "Start again" } }
+        }
+    };
     let choices = || Tactics::ALL.iter().map(|it| (it.name(), it.name()));
     html! {
         section #forecast.panel aria-label="Forecast" {
@@ -100,13 +102,10 @@ pub(in crate::pages) fn render(
                         (icon(lu::LuDices)) p role="status" { "Playing the day many times over…" }
                         (jobs::running(&url("/cancel"), job.progress.played(), DAYS, "Days played"))
                     },
+                    Some(Err(_)) if job.progress.is_cancelled() => (cancelled(0)),
                     Some(Err(obstacle)) => p.notice.warning role="status" { (obstacle) "." },
                     Some(Ok(day)) => {
-                        @if day.runs < DAYS {
-                            form.notice.spread method="post" action=(url("/again")) {
-                                "Cancelled after " (grouped(day.runs)) " days." button { "Start again" }
-                            }
-                        }
+                        @if day.runs < DAYS { (cancelled(day.runs)) }
                         @if day.runs > 0 { (report(day, &fights(&job.view, id))) }
                     }
                 }
@@ -122,6 +121,7 @@ fn report(day: &DayForecast, fights: &[Fight<'_>]) -> Markup {
         ("wins", "Wins every fight", day.wins, "good"),
         ("drops", "Someone drops", day.anyone_drops, "warn"),
         ("dies", "Someone dies", day.anyone_dies, "bad"),
+        ("lost", "Someone is lost", day.anyone_out, "bad"),
         ("wipe", "Wipe: all down", day.wipe, "bad"),
     ];
     let stalemates = day.fights.iter().map(|it| it.reached.value * it.forecast.stalemate.value);
@@ -129,6 +129,7 @@ fn report(day: &DayForecast, fights: &[Fight<'_>]) -> Markup {
     html! {
         p #basis.muted role="status" { b { (grouped(day.runs)) } " days, from the party as it is now. Ranges are 95% intervals." }
         (charts::headline(headline))
+        (charts::caveats(day.fights.iter().flat_map(|it| &it.forecast.caveats)))
         @if stalemates > 0.0 { p.notice { (percent(stalemates)) " of the days ended in a fight with no winner." } }
         section {
             h3 { "Fight by fight" }
@@ -165,6 +166,7 @@ fn one_fight(name: &str, fight: &FightOfDay) -> Markup {
                     @if fight.reached.value < 1.0 { "Reached on " (percent(fight.reached.value)) " of days · " }
                     (format!("{:.1}", forecast.rounds.value)) " rounds"
                     @if let Some(it) = at_risk { " · " (it.name) " is most at risk" }
+                    @if !forecast.out_by.is_empty() { " · someone is lost (" (forecast.out_by.join(", ")) ") on " (percent(forecast.anyone_out.value)) }
                 }
             }
         }

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use rollwright_forecast::{EncounterError, ForecastError, Forecaster, Tactics};
+use rollwright_forecast::{EncounterError, ForecastError, Forecaster, Progress, Tactics};
 use rollwright_rules::TableRule;
 use rollwright_rules::content::{Band, Encounter, Entry, Kind};
 use rollwright_rules::words::{Id, Side, Word};
@@ -49,11 +49,16 @@ impl Matchup {
         is_same_table(a, b) && self.bands(a) == self.bands(b)
     }
 
-    pub(super) fn forecaster(&self, view: &View) -> Result<Forecaster, Obstacle> {
+    pub(super) fn forecaster(
+        &self,
+        view: &View,
+        progress: &Progress,
+    ) -> Result<Forecaster, Obstacle> {
         let library = Arc::clone(&view.library);
         Ok(match self.bands(view) {
-            Some(bands) => Forecaster::of_encounter(library, &view.table, bands)?,
-            None => Forecaster::new(library, &view.table).map_err(EncounterError::from)?,
+            Some(bands) => Forecaster::of_encounter(library, &view.table, bands, progress)?,
+            None => Forecaster::cancellable(library, &view.table, progress)
+                .map_err(EncounterError::from)?,
         })
     }
 

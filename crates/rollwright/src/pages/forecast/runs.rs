@@ -160,6 +160,8 @@ impl Run {
 
     fn drop_it(&self) {
         self.is_dropped.store(true, Relaxed);
+        self.cancel_longer();
+        self.cancel.notify_one();
     }
 
     fn cancel_longer(&self) {
@@ -202,7 +204,7 @@ impl Run {
     }
 
     async fn find(self: &Arc<Self>, app: &App) -> Result<(), Obstacle> {
-        let forecaster = self.forecaster().await?;
+        let forecaster = self.forecaster(Arc::default()).await?;
         let asked = settings(RUNS, self.matchup.party, self.matchup.foes);
         let first = self.play(&forecaster, asked, FIRST_TIME, Arc::default()).await?;
         let (is_short, narrator) = (first.runs < RUNS, Arc::clone(&forecaster));
@@ -238,7 +240,8 @@ impl Run {
     async fn go_long(self: Arc<Self>, app: App, progress: Arc<Progress>, runs: u64) {
         let asked = settings(runs, self.matchup.party, self.matchup.foes);
         let mut playing = std::pin::pin!(async {
-            self.play(&self.forecaster().await?, asked, Duration::MAX, Arc::clone(&progress)).await
+            let forecaster = self.forecaster(Arc::clone(&progress)).await?;
+            self.play(&forecaster, asked, Duration::MAX, Arc::clone(&progress)).await
         });
         let result = loop {
             match tokio::time::timeout(NEWS, &mut playing).await {
@@ -254,9 +257,15 @@ impl Run {
         });
     }
 
-    async fn forecaster(self: &Arc<Self>) -> Result<Arc<Forecaster>, Obstacle> {
-        let run = Arc::clone(self);
-        blocking(move || run.matchup.forecaster(&run.view).map(Arc::new)).await?
+    /// Weighs until that is done, `progress` is cancelled, or nobody waits for it.
+    async fn forecaster(
+        self: &Arc<Self>,
+        progress: Arc<Progress>,
+    ) -> Result<Arc<Forecaster>, Obstacle> {
+        let (run, watch) = (Arc::clone(self), Watch::new(&progress));
+        let weighed = blocking(move || run.matchup.forecaster(&run.view, &progress)).await?;
+        watch.release();
+        weighed.map(Arc::new)
     }
 
     /// Plays until the fights are done, the time is up, or nobody wants them.

@@ -15,7 +15,7 @@ use super::background::settings;
 use super::jobs::{self, Job, Task};
 use super::matchup::{Matchup, Obstacle, is_same_table};
 use super::runs::RUNS;
-use super::{Forecasts, matchup};
+use super::{Forecasts, charts, matchup};
 use crate::app::{App, Gm, View};
 use crate::pages::fields::{Fields, field};
 use crate::pages::reply::FormReply;
@@ -100,6 +100,7 @@ pub(in crate::pages) fn panel(
                     Some(Err(obstacle)) => p.notice.warning role="status" { (obstacle) "." },
                     Some(Ok(tuning)) => {
                         p #verdict role="status" { (verdict(job, tuning, job.was(bands))) }
+                        (charts::caveats(tuning.offers.iter().flat_map(|it| &it.forecast.caveats)))
                         ul.settings.offers { @for Tuned { bands, forecast, .. } in &tuning.offers { (offer(bands, figures(forecast))) } }
                         span data-reveal {}
                     }
@@ -143,6 +144,7 @@ fn figures(forecast: &Forecast) -> Markup {
         p.muted {
             @for (what, chance) in all { (what) " " b { (percent(chance.value)) } " · " }
             (format!("{:.1}", forecast.rounds.value)) " rounds"
+            @if forecast.anyone_out.value > 0.0 { " · someone is lost " b { (percent(forecast.anyone_out.value)) } }
             @if forecast.stalemate.value > 0.0 { " · no winner " b { (percent(forecast.stalemate.value)) } }
         }
     }

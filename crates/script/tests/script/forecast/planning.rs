@@ -1,5 +1,6 @@
 //! Forecasting an encounter, tuning it, and a day of several.
 
+use std::cell::Cell;
 use std::sync::Arc;
 
 use rollwright_forecast::{
@@ -16,19 +17,21 @@ const PAIR: &str = "character Rook fighter:3 str=16; equip Rook longsword,chain-
     character Wren wizard:3 int=16 spells=fire-bolt,magic-missile,scorching-ray";
 
 fn encounter(table: &Table, bands: &[Band]) -> Forecaster {
-    Forecaster::of_encounter(Arc::clone(builtin()), table, bands).expect("both sides stand")
+    Forecaster::of_encounter(Arc::clone(builtin()), table, bands, &Progress::default())
+        .expect("both sides stand")
 }
 
-fn tuned(bands: &[Band], goal: Goal, progress: &Progress) -> Tuning {
+fn tuned(bands: &[Band], goal: Goal) -> Tuning {
     let settings = settings(200, Tactics::Sensible);
-    tune(builtin(), &table(PAIR), bands, goal, &settings, progress, |_| {})
+    tune(builtin(), &table(PAIR), bands, goal, &settings, &Progress::default(), |_| {})
         .expect("it can be tuned")
 }
 
 fn day(table: &Table, fights: &[(&str, u32, bool)], threads: usize) -> DayForecast {
     let mut day = DayForecaster::new(Arc::clone(builtin()), table).expect("a party");
     for (creature, count, rests) in fights {
-        day.add(&[Band::new(*creature, *count)], *rests).expect("both sides stand");
+        day.add(&[Band::new(*creature, *count)], *rests, &Progress::default())
+            .expect("both sides stand");
     }
     let mut settings = settings(150, Tactics::Sensible);
     settings.threads = threads;
@@ -56,8 +59,8 @@ fn what_is_offered_meets_the_goal_in_a_forecast_of_its_own() {
     let goal = Goal::new(0.5, 0.45).expect("both are chances");
     let mut guard = Band::new("guard", 1);
     guard.side = Side::Neutral;
-    for start in [Band::new("goblin", 1), Band::new("ogre", 4)] {
-        let tuning = tuned(&[start, guard.clone()], goal, &Progress::default());
+    for start in [Band::new("goblin", 1), Band::new("orc", 9)] {
+        let tuning = tuned(&[start, guard.clone()], goal);
         assert!(!tuning.offers.is_empty() && !tuning.is_met_already, "{tuning:?}");
         for offer in &tuning.offers {
             let own = encounter(&table(PAIR), &offer.bands)
@@ -72,7 +75,7 @@ fn what_is_offered_meets_the_goal_in_a_forecast_of_its_own() {
 #[test]
 fn a_goal_that_cannot_be_met_gets_the_nearest() {
     let goal = Goal::new(1.0, 0.0).expect("both are chances");
-    let tuning = tuned(&[Band::new("wolf", 2)], goal, &Progress::default());
+    let tuning = tuned(&[Band::new("wolf", 2)], goal);
     assert!(!tuning.offers.is_empty());
     assert!(
         tuning.offers.iter().all(|it| !goal.is_met_by(&it.forecast) && it.forecast.runs == 200)
@@ -82,10 +85,16 @@ fn a_goal_that_cannot_be_met_gets_the_nearest() {
 
 #[test]
 fn a_cancelled_search_plays_nothing_more() {
-    let progress = Progress::default();
-    progress.cancel();
-    let tuning = tuned(&[Band::new("wolf", 2)], Goal::new(0.5, 0.1).expect("chances"), &progress);
-    assert_eq!((tuning.offers.len(), tuning.tried, progress.played()), (0, 0, 0));
+    let (progress, goal) = (Progress::default(), Goal::new(0.5, 0.1).expect("both are chances"));
+    let (settings, played) = (settings(200, Tactics::Sensible), Cell::new(None));
+    let cancel = |_| {
+        played.set(played.get().or(Some(progress.played())));
+        progress.cancel();
+    };
+    let bands = [Band::new("wolf", 2)];
+    let tuning = tune(builtin(), &table(PAIR), &bands, goal, &settings, &progress, cancel);
+    assert!(tuning.expect("it had begun").offers.is_empty());
+    assert_eq!(played.get(), Some(progress.played()));
 }
 
 #[test]
@@ -128,7 +137,7 @@ fn a_death_is_counted_in_its_own_fight_and_lasts_the_day() {
         "character Rook fighter:20 str=20; equip Rook greatsword,plate
         character Tim wizard:1 hp=1",
     );
-    let day = day(&table, &[("ogre", 3, false), ("frog", 1, true)], 1);
+    let day = day(&table, &[("mage", 2, false), ("frog", 1, true)], 1);
     let [first, second] = &day.fights[..] else { panic!("two fights") };
     assert!(first.forecast.anyone_dies.value > 0.3, "{day:?}");
     assert_eq!(second.forecast.anyone_dies.value, 0.0);
@@ -141,4 +150,20 @@ fn a_day_is_the_same_on_any_number_of_threads() {
     let (table, fights) =
         (table(PAIR), [("wolf", 2, false), ("orc", 2, true), ("goblin", 3, false)]);
     assert_eq!(day(&table, &fights, 1), day(&table, &fights, 3));
+}
+
+#[test]
+fn whoever_is_turned_to_stone_stays_so_and_is_lost_once() {
+    let day = day(
+        &table(&format!("{PAIR}; character Ace fighter:12 str=20; equip Ace greatsword")),
+        &[("medusa", 1, false), ("frog", 1, true)],
+        1,
+    );
+    let [first, second] = &day.fights[..] else { panic!("two fights") };
+    assert!(first.forecast.anyone_out.value > 0.1, "{day:?}");
+    assert_eq!(
+        (day.anyone_out, second.forecast.anyone_out.value),
+        (first.forecast.anyone_out, 0.0)
+    );
+    assert!(second.forecast.party.iter().any(|it| it.out.value > 0.0), "{day:?}");
 }
