@@ -57,9 +57,6 @@ struct Toll {
 struct Member {
     id: CombatantId,
     is_ally: bool,
-    /// Whether it was in the fight at the start.
-    stood: bool,
-    was_gone: bool,
     fate: Fate,
 }
 
@@ -95,7 +92,7 @@ impl Sum {
 }
 
 /// Wilson's interval, which stays honest at chances near 0 and 1.
-fn chance(count: u64, runs: u64) -> Estimate {
+pub(crate) fn chance(count: u64, runs: u64) -> Estimate {
     let runs = runs.max(1) as f64;
     let (value, pull) = (count as f64 / runs, Z * Z / runs);
     let centre = (value + pull / 2.0) / (1.0 + pull);
@@ -132,8 +129,6 @@ impl Tally {
         let member = |it: &Combatant| Member {
             id: it.id,
             is_ally: has_characters && it.character().is_none(),
-            stood: it.life.is_up() && !is_gone(start, it),
-            was_gone: is_gone(start, it),
             fate: Fate::default(),
         };
         Self {
@@ -169,7 +164,11 @@ impl Tally {
         let hp = |it: &Combatant| it.form.as_ref().and_then(|form| form.own_hp).unwrap_or(it.hp());
         let mut whole = Toll::default();
         for member in &mut self.members {
-            let Some(before) = start.combatant(member.id) else { continue };
+            // In a day, an earlier fight may have killed it or put it out.
+            let Some(before) = start.combatant(member.id).filter(|it| !it.life.is_dead()) else {
+                continue;
+            };
+            let was_gone = is_gone(start, before);
             let mut toll = Toll { drops: true, out: true, ..Toll::default() };
             if let Some(after) = end.combatant(member.id) {
                 let dies = after.life.is_dead();
@@ -181,20 +180,27 @@ impl Tally {
                     hp_lost: i64::from(hp(before) - if dies { 0 } else { hp(after) }),
                     slots_spent: spent(after) - spent(before),
                 };
-                if out && !member.is_ally && !member.was_gone {
+                if out && !member.is_ally && !was_gone {
                     self.out_by.extend(gone_by(end, after).map(|chip| chip.name.clone()));
                 }
             }
             member.fate.add(toll);
             if !member.is_ally {
-                whole.drops |= toll.drops && member.stood;
+                whole.drops |= toll.drops && before.life.is_up() && !was_gone;
                 whole.dies |= toll.dies;
-                whole.out |= toll.out && !member.was_gone;
+                whole.out |= toll.out && !was_gone;
                 whole.hp_lost += toll.hp_lost;
                 whole.slots_spent += toll.slots_spent;
             }
         }
         self.whole.add(whole);
+    }
+
+    /// The fights so far that were won, that were wipes, and in which anyone dropped, died or was
+    /// put out.
+    pub(crate) fn marks(&self) -> [u64; 5] {
+        let [wins, wipes] = [Ending::Win, Ending::Wipe].map(|it| self.endings[it as usize]);
+        [wins, wipes, self.whole.drops, self.whole.dies, self.whole.out]
     }
 
     pub(crate) fn merge(mut self, mut other: Self) -> Self {

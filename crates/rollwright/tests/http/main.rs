@@ -24,6 +24,7 @@ mod made_for;
 mod notes;
 mod odds;
 mod pictures;
+mod planning;
 mod script_commands;
 mod secrets;
 mod sharing;

@@ -10,7 +10,7 @@ use rollwright_rules::limits;
 use rollwright_rules::words::{Challenge, Id, Side, Word};
 
 use super::adjust;
-use super::parts::{band_entry, band_mark, band_name, bring, likeness, rating, url};
+use super::parts::{band_entry, band_mark, band_name, bring, likeness, url};
 use super::search::find;
 use crate::app::Gm;
 use crate::pages::fields::{Fields, field};
@@ -51,8 +51,9 @@ pub(super) async fn page(
                     @if encounter.creatures.is_empty() { p.muted { "Find a creature by its name, type or challenge, and choose it to add it." } }
                     ul.settings { @for (place, it) in encounter.creatures.iter().enumerate() { (band(visit, encounter, place, it)) } }
                 }
-                (difficulty::panel(visit, &rating(visit, encounter)))
+                (difficulty::panel(visit, &difficulty::of_encounter(visit, encounter)))
                 (adjust::caveat(visit, encounter))
+                (super::offers::panel(visit, &forecasts, encounter, &query))
                 section #noting.panel {
                     h2 { "Notes" }
                     (notes::field("notes", "Notes", "The scene, the foes' plan, the treasure. Only you see this.", &visit.view.notes.of(encounter)))

@@ -2,8 +2,10 @@
 
 mod adjust;
 mod builder;
+mod days;
 mod edits;
 mod list;
+mod offers;
 mod parts;
 mod search;
 
@@ -18,4 +20,5 @@ pub(super) fn routes() -> Router<App> {
         .route("/encounters/{id}", get(builder::page))
         .merge(adjust::routes())
         .merge(edits::routes())
+        .merge(days::routes())
 }

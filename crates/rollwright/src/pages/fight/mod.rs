@@ -15,6 +15,7 @@ mod prompts;
 mod roster;
 mod rows;
 mod setup;
+mod sharing;
 mod target;
 mod target_list;
 mod targets;

@@ -1,10 +1,13 @@
 //! The forecast's charts. They are SVG in percentages, so they fill any width and their text keeps
 //! its size.
 
+use std::collections::BTreeSet;
+
 use maud::{Markup, html};
 use rollwright_forecast::{Estimate, Forecast};
 use rollwright_script::percent;
 
+use super::report::interval;
 use crate::pages::kit::share;
 
 /// The most columns in the chart of rounds.
@@ -22,6 +25,33 @@ pub(super) fn chance(estimate: Estimate, tone: &str) -> Markup {
             rect.level y="3" width=(share(estimate.value)) height="8" rx="2" {}
             line x1=(low) x2=(high) y1="7" y2="7" {}
             @for end in [&low, &high] { line x1=(end) x2=(end) y1="1" y2="13" {} }
+        }
+    }
+}
+
+/// The chief chances, each with its id, its name and its tone. That someone is lost is left out
+/// where it never happens.
+pub(super) fn headline(all: [(&str, &str, Estimate, &str); 5]) -> Markup {
+    let all = all.into_iter().filter(|(id, _, chance, _)| *id != "lost" || chance.value > 0.0);
+    html! {
+        dl.chances {
+            @for (id, what, estimate, tone) in all {
+                div id=(id) {
+                    dt.caption { (what) }
+                    dd { b { (percent(estimate.value)) } " " span.muted { (interval(estimate)) } (chance(estimate, tone)) }
+                }
+            }
+        }
+    }
+}
+
+/// What weakens some figures, each thing once.
+pub(super) fn caveats<'a>(all: impl IntoIterator<Item = &'a String>) -> Markup {
+    let mut seen = BTreeSet::new();
+    let all: Vec<_> = all.into_iter().filter(|it| seen.insert(*it)).collect();
+    html! {
+        @if !all.is_empty() {
+            ul.caveats.notice.warning aria-label="What weakens this forecast" { @for it in all { li { (it) } } }
         }
     }
 }

@@ -20,6 +20,7 @@ mod plan;
 mod preview;
 mod request;
 mod restrictions;
+mod series;
 mod steps;
 
 pub(super) use action_source::ActionSource;
@@ -27,3 +28,4 @@ pub(super) use context::ActionContext;
 pub use kept::{Aim, KeptAttack};
 pub(super) use plan::ActionPlan;
 pub use preview::preview;
+pub use series::Series;

@@ -2,8 +2,10 @@
 
 mod every_face;
 mod odds;
+mod planning;
 mod repertoire;
 mod runs;
+mod series;
 mod sweeps;
 mod tactics;
 mod weak_spots;
