@@ -23,6 +23,8 @@ struct File<'a> {
     version: u32,
     ids: u32,
     holds: &'static str,
+    #[serde(skip_serializing_if = "str::is_empty")]
+    name: &'a str,
     /// The edition of a library's creatures that name none. A campaign has it in its scene.
     #[serde(skip_serializing_if = "Option::is_none")]
     edition: Option<Edition>,
@@ -35,15 +37,20 @@ struct File<'a> {
 
 /// Everything at a table: its combatants, its fight, its clock, its rules and its homebrew.
 pub fn campaign(table: &Table) -> String {
-    whole_campaign(table, &Pictures::new(), &[])
+    whole_campaign("", table, &Pictures::new(), &[])
 }
 
-/// The same with its journal, and the pictures of all but the combatants who have left.
-pub fn whole_campaign(table: &Table, pictures: &Pictures, journal: &[Evening]) -> String {
+/// The same with its name, its journal, and the pictures of all but the combatants who have left.
+pub fn whole_campaign(
+    name: &str,
+    table: &Table,
+    pictures: &Pictures,
+    journal: &[Evening],
+) -> String {
     let records = table.records().filter(|record| !matches!(record, Record::Issued(_)));
     let kept = pictures.iter().filter(|(owner, _)| !owner.has_left(table));
     let pictures = kept.map(|(of, data)| Exported { of: of.clone(), data: data.clone() }).collect();
-    File { pictures, journal, ..File::of("campaign", None, records) }.text()
+    File { name, pictures, journal, ..File::of("campaign", None, records) }.text()
 }
 
 /// Every entry of a library. Its creatures read back as 2014 ones, unless they name an edition.
@@ -68,6 +75,7 @@ impl File<'_> {
             version: VERSION,
             ids: PRESENT_IDS,
             holds,
+            name: "",
             edition,
             records: records.collect(),
             pictures: Vec::new(),

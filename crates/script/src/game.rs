@@ -1,7 +1,6 @@
 //! A table in memory that is played by lines.
 
 use std::borrow::Cow;
-use std::io::Read;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -111,9 +110,8 @@ impl Game {
 
     fn import(&mut self, path: &str, replace: bool, update: bool) -> Result<Told, Error> {
         let failed = |cause: &dyn ToString| Error::new(format!("{path}: {}", cause.to_string()));
-        let mut bytes = Vec::new();
-        std::fs::File::open(self.folder.join(path))
-            .and_then(|file| file.take(import::MOST_BYTES as u64 + 1).read_to_end(&mut bytes))
+        let bytes = std::fs::File::open(self.folder.join(path))
+            .and_then(import::contents)
             .map_err(|cause| failed(&cause))?;
         let mut import = import::read_with(&bytes, self.session.table(), self.session.library())
             .map_err(|cause| failed(&cause))?;

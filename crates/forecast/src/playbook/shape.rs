@@ -22,8 +22,8 @@ pub(crate) struct Shape {
     pub(crate) shields: bool,
     /// Whether it leaves a chip that waits for its user's next spell.
     pub(super) awaits_spell: bool,
-    charms: bool,
-    incapacitates: bool,
+    pub(super) charms: bool,
+    pub(super) incapacitates: bool,
     /// Whether it leaves something to the GM.
     pub(crate) has_note: bool,
     /// The mean hit points that it covers, as Sleep does.

@@ -6,9 +6,11 @@ use serde::Serialize;
 
 use super::format::Format;
 
-/// The largest file that is read, in bytes.
+/// The largest file that is read, in bytes, unless it is an export.
 pub const MOST_BYTES: usize = 64 << 20;
-/// The most entries and combatants that one file can hold.
+/// The largest export that is read, in bytes. A campaign is made of many files.
+pub const MOST_EXPORT_BYTES: usize = 1 << 30;
+/// The most entries and combatants that one file can hold, unless it is an export.
 pub const MOST_ENTRIES: usize = 20_000;
 
 /// A repair, or something that was left out.
@@ -32,7 +34,11 @@ impl fmt::Display for Remark {
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each message says what its variant and fields mean")]
 pub enum ImportError {
-    #[error("the file is larger than the limit of {} MB", MOST_BYTES >> 20)]
+    #[error(
+        "the file is larger than the limit of {} MB, or {} GB for one of Rollwright's exports",
+        MOST_BYTES >> 20,
+        MOST_EXPORT_BYTES >> 30
+    )]
     TooLarge,
     #[error("the file holds more than the limit of {MOST_ENTRIES} entries")]
     TooMany,

@@ -40,6 +40,7 @@ pub(super) struct Imported<'a> {
     pub pictures: Pictures,
     /// Given for a whole campaign.
     pub scene: Option<Scene>,
+    pub name: Option<String>,
     pub journal: Vec<crate::journal::Evening>,
     repairs: Vec<Remark>,
     skipped: Vec<Remark>,
@@ -58,6 +59,7 @@ impl<'a> Imported<'a> {
             combatants: Vec::new(),
             pictures: Pictures::new(),
             scene: None,
+            name: None,
             journal: Vec::new(),
             repairs: Vec::new(),
             skipped: Vec::new(),
@@ -311,6 +313,7 @@ impl<'a> Imported<'a> {
             is_campaign: scene.is_some(),
             entries,
             combatants,
+            name: self.name,
             pictures: self.pictures,
             scene,
             journal,

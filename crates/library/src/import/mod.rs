@@ -53,14 +53,18 @@ mod stat_text;
 mod unread;
 
 use std::borrow::Cow;
+use std::io::Read;
 
 use rollwright_rules::Table;
 use rollwright_rules::content::Library;
 
-pub use self::error::{ImportError, MOST_BYTES, MOST_ENTRIES, Remark};
+pub use self::error::{ImportError, MOST_BYTES, MOST_ENTRIES, MOST_EXPORT_BYTES, Remark};
 pub use self::format::Format;
 pub use self::preview::Import;
 pub use self::reading::Reading;
+
+/// An export says what it is within this many bytes.
+const OPENING: usize = 512;
 
 /// Reads a file or pasted text of any known format, for this table and the built-in library.
 pub fn read(bytes: &[u8], table: &Table) -> Result<Import, ImportError> {
@@ -71,12 +75,28 @@ pub fn read(bytes: &[u8], table: &Table) -> Result<Import, ImportError> {
 ///
 /// A file is read by the campaign's edition, unless its format or its contents name another.
 pub fn read_with(bytes: &[u8], table: &Table, library: &Library) -> Result<Import, ImportError> {
-    if bytes.len() > MOST_BYTES {
+    if bytes.len() > most_bytes(bytes) {
         return Err(ImportError::TooLarge);
     }
     let mut imported = imported::Imported::new(table, library);
     let format = recognize::read(&decode(bytes)?, &mut imported)?;
     imported.finish(format)
+}
+
+/// How large a file that starts with these bytes may be.
+pub fn most_bytes(start: &[u8]) -> usize {
+    let (opening, ..) = encoding_rs::UTF_8.decode(start.get(..OPENING).unwrap_or(start));
+    let mark = format!(r#""format":"{}""#, crate::export::FORMAT);
+    let is_export = opening.split_whitespace().collect::<String>().contains(&mark);
+    if is_export { MOST_EXPORT_BYTES } else { MOST_BYTES }
+}
+
+/// The bytes of a file or a stream. It stops once there are enough for [`read`] to refuse.
+pub fn contents(mut source: impl Read) -> std::io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    source.by_ref().take(OPENING as u64).read_to_end(&mut bytes)?;
+    source.take((most_bytes(&bytes) + 1 - bytes.len()) as u64).read_to_end(&mut bytes)?;
+    Ok(bytes)
 }
 
 /// The text of a file in UTF-8, or in UTF-16 with a byte-order mark. Every line ends in `\n`.

@@ -18,6 +18,8 @@ pub struct Import {
     pub format: Format,
     /// Whether it is a whole campaign. To make it a new one, read it for an empty table.
     pub is_campaign: bool,
+    /// What the campaign was called, if the file says.
+    pub name: Option<String>,
     /// Entries for the library.
     pub entries: Vec<Entry>,
     /// Characters and creatures for the table.

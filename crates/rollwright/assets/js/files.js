@@ -1,5 +1,5 @@
 // A file field with `data-most` takes a file that is dropped anywhere on its page, and refuses one
-// of more bytes than that without sending it.
+// of more bytes than that without sending it. `data-most-exported` is its limit for an export.
 
 import { all, on } from "./dom.js";
 
@@ -42,11 +42,27 @@ on("click", ({ target }) => {
   if (input && input === target) input.value = "";
 });
 
+/** The large file that has been found to be an export. @type {File | undefined} */
+let exported;
+
+/**
+ * Sends a large file on if it is an export, and otherwise refuses it.
+ * @param {HTMLInputElement} input
+ * @param {File[]} files
+ */
+async function lookAtLarge(input, [file, ...others]) {
+  const isExport = input.dataset.mostExported && /"format"\s*:\s*"rollwright"/.test(await file.slice(0, 512).text());
+  const most = Number(isExport ? input.dataset.mostExported : input.dataset.most);
+  if (!isExport || file.size > most) return refuse(input, `${others.length ? "The files are" : "The file is"} larger than the limit of ${most / 2 ** 20} MB.`);
+  exported = file;
+  input.dispatchEvent(new Event("change", { bubbles: true }));
+}
+
 // This comes before the listener that sends the form.
 document.addEventListener("change", (event) => {
   const input = field();
-  const most = Number(input?.dataset.most);
-  if (!input || input !== event.target || [...(input.files ?? [])].reduce((sum, file) => sum + file.size, 0) <= most) return;
+  const files = [...(input?.files ?? [])];
+  if (!input || input !== event.target || files[0] === exported || files.reduce((sum, file) => sum + file.size, 0) <= Number(input.dataset.most)) return;
   event.stopPropagation();
-  refuse(input, `${input.files?.length === 1 ? "The file is" : "The files are"} larger than the limit of ${most / 2 ** 20} MB.`);
+  lookAtLarge(input, files);
 }, { capture: true });

@@ -1,4 +1,4 @@
-//! Campaigns and their backups. All of it is the GM's.
+//! Campaigns and their logs. All of it is the GM's.
 
 use std::fmt::Write;
 
@@ -7,13 +7,29 @@ use rollwright_rules::words::Edition;
 use rollwright_rules::{Command, Played, Record, SessionError, limits};
 
 use super::writer::Writer;
-use super::{App, Backup, CampaignInfo, Denial, Gm, Role};
-use crate::store::Folder;
+use super::{App, CampaignInfo, Denial, Gm};
+use crate::store::{Campaign, StoreError};
 
 impl App {
     /// Every campaign in the data folder.
     pub async fn campaigns(&self, _: &Gm) -> Result<Vec<CampaignInfo>, Denial> {
         self.write(|writer| Ok(writer.folder.campaigns()?)).await
+    }
+
+    /// The campaigns that can be brought back.
+    pub async fn deleted_campaigns(&self, _: &Gm) -> Result<Vec<CampaignInfo>, Denial> {
+        self.write(|writer| Ok(writer.folder.deleted()?)).await
+    }
+
+    /// Puts a campaign among the deleted ones.
+    pub async fn delete_campaign(&self, _: &Gm, id: String) -> Result<(), Denial> {
+        self.write(move |writer| Ok(writer.folder.delete(&id).map(|()| writer.news = true)?)).await
+    }
+
+    /// Takes that back.
+    pub async fn bring_back_campaign(&self, _: &Gm, id: String) -> Result<(), Denial> {
+        self.write(move |writer| Ok(writer.folder.bring_back(&id).map(|()| writer.news = true)?))
+            .await
     }
 
     /// Makes a campaign and opens it. It starts with the homebrew of another, if one is named.
@@ -34,8 +50,7 @@ impl App {
             let homebrew = (!entries.is_empty()).then_some(Command::Import(entries));
             let printed = as_printed.then(|| Command::as_printed_in(edition, true));
             let first = [edition.as_stored().map(Command::Edition), homebrew, printed];
-            let first = first.into_iter().flatten();
-            writer.switch(&found(&writer.folder, &name, first)?)
+            writer.found(&name, |new| first.into_iter().flatten().try_for_each(|it| play(new, it)))
         })
         .await
     }
@@ -49,15 +64,13 @@ impl App {
     ) -> Result<(), Denial> {
         let (mut pictures, journal) = (import.pictures.clone(), import.journal.clone());
         self.write(move |writer| {
-            let (folder, id) = (&writer.folder, found(&writer.folder, &name, [command])?);
-            let filled = folder.read(&id).and_then(|mut campaign| {
+            writer.found(&name, |new| {
+                play(new, command)?;
                 // An empty table keeps the file's ids, but one who was skipped may yet lose theirs.
-                pictures.retain(|owner, _| !owner.has_left(campaign.table()));
-                campaign.journal_mut().change_pictures(&[], pictures)?;
-                campaign.journal_mut().import_evenings(&journal)
-            });
-            filled.inspect_err(|_| folder.discard(&id))?;
-            writer.switch(&id)
+                pictures.retain(|owner, _| !owner.has_left(new.table()));
+                new.journal_mut().change_pictures(&[], pictures)?;
+                Ok(new.journal_mut().import_evenings(&journal)?)
+            })
         })
         .await
     }
@@ -76,56 +89,9 @@ impl App {
         .await
     }
 
-    /// The open campaign's backups, newest first.
-    pub async fn backups(&self, _: &Gm) -> Result<Vec<Backup>, Denial> {
-        self.write(|writer| {
-            writer.settle();
-            Ok(writer.folder.list_backups()?)
-        })
-        .await
-    }
-
-    /// Backs up the open campaign, unless its newest backup is the same.
-    pub async fn back_up(&self) -> Result<(), Denial> {
-        self.write(|writer| {
-            writer.start_backup()?;
-            writer.finish_backup()?;
-            Ok(writer.changed()?)
-        })
-        .await
-    }
-
-    /// Puts a backup in the place of the open campaign, which is itself backed up first.
-    pub async fn restore(&self, backup: String) -> Result<(), Denial> {
-        self.write(move |writer| {
-            writer.settle();
-            let restored = writer.folder.restore(&mut writer.campaign, &backup);
-            writer.changed()?;
-            restored?;
-            writer.forget_absent_characters()
-        })
-        .await
-    }
-
-    /// Goes on with the empty campaign that stands in for a damaged one.
-    pub async fn dismiss_trouble(&self) -> Result<(), Denial> {
-        self.write(|writer| {
-            let id = writer.folder.open_id().to_owned();
-            writer.folder.change(|settings| settings.troubles.remove(&id))?;
-            writer.forget_absent_characters()
-        })
-        .await
-    }
-
     /// The command that an amendment this far back would change.
     pub async fn command_back(&self, _: &Gm, back: usize) -> Result<Played, Denial> {
-        self.write(move |writer| {
-            writer.campaign.command_back(back).map_err(|error| match error {
-                SessionError::Refused(refusal) => refusal.into(),
-                SessionError::Journal(error) => error.into(),
-            })
-        })
-        .await
+        self.write(move |writer| Ok(writer.campaign.command_back(back)?)).await
     }
 
     /// The GM's whole log, as Markdown.
@@ -145,44 +111,36 @@ impl App {
 impl Writer {
     fn switch(&mut self, id: &str) -> Result<(), Denial> {
         if id != self.folder.open_id() {
-            self.start_backup()?;
-            self.settle();
+            self.put_away();
             self.campaign = self.folder.switch(id)?;
             self.changed()?;
-            self.start_backup()?;
+            self.start_backup();
         }
         Ok(())
     }
 
-    /// A campaign that has gone back in time gives out its later ids again, and a seat must not
-    /// come to play whoever gets one.
-    fn forget_absent_characters(&mut self) -> Result<(), Denial> {
-        let (table, id) = (self.campaign.table(), self.folder.open_id().to_owned());
-        self.folder.change(|settings| {
-            for seat in settings.seats.iter_mut().filter(|seat| seat.campaign == id) {
-                if let Role::Player(characters) = &mut seat.role {
-                    characters.retain(|id| table.combatant(*id).is_some());
-                }
-            }
-        })?;
-        Ok(self.changed()?)
+    /// Makes a campaign and opens it.
+    fn found(
+        &mut self,
+        name: &str,
+        fill: impl FnOnce(&mut Campaign) -> Result<(), Denial>,
+    ) -> Result<(), Denial> {
+        self.switch(&self.folder.found(sound_name(name)?, fill)?)
     }
 }
 
-/// Makes a campaign with its first commands played, or no campaign at all. Gives its id.
-fn found(
-    folder: &Folder,
-    name: &str,
-    first: impl IntoIterator<Item = Command>,
-) -> Result<String, Denial> {
-    let id = folder.create(sound_name(name)?)?;
-    let fill = |command: Command| match folder.read(&id)?.submit(command, &mut |_| None) {
-        Ok(_) => Ok(()),
-        Err(rollwright_rules::SessionError::Refused(refusal)) => Err(Denial::from(refusal)),
-        Err(rollwright_rules::SessionError::Journal(error)) => Err(error.into()),
-    };
-    first.into_iter().try_for_each(fill).inspect_err(|_| folder.discard(&id))?;
-    Ok(id)
+fn play(campaign: &mut Campaign, command: Command) -> Result<(), Denial> {
+    Ok(campaign.submit(command, &mut |_| None).map(drop)?)
+}
+
+/// As the GM hears it.
+impl From<SessionError<StoreError>> for Denial {
+    fn from(error: SessionError<StoreError>) -> Self {
+        match error {
+            SessionError::Refused(refusal) => refusal.into(),
+            SessionError::Journal(error) => error.into(),
+        }
+    }
 }
 
 fn sound_name(name: &str) -> Result<&str, Denial> {

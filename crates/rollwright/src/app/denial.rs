@@ -1,8 +1,8 @@
 //! Why a request changed nothing, in words that are safe for whoever sent it.
 
-use axum::Json;
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
+use axum::{Extension, Json};
 use rollwright_rules::{Override, Refusal};
 use serde::Serialize;
 
@@ -48,7 +48,7 @@ pub enum Denial {
 }
 
 /// The body of every error from the API.
-#[derive(Debug, Serialize, utoipa::ToSchema)]
+#[derive(Clone, Debug, Serialize, utoipa::ToSchema)]
 pub struct Reason {
     /// What went wrong, as a sentence for a person.
     #[schema(example = "it is not Rook's turn; add `reaction` or `free`")]
@@ -101,7 +101,9 @@ impl From<Refusal> for Denial {
 impl From<StoreError> for Denial {
     fn from(error: StoreError) -> Self {
         match error {
-            StoreError::Missing { .. } => Self::Mistake(error.to_string()),
+            StoreError::Missing { .. } | StoreError::Namesakes(..) | StoreError::Open => {
+                Self::Mistake(error.to_string())
+            }
             _ => Self::Store(error),
         }
     }
@@ -111,6 +113,8 @@ impl IntoResponse for Denial {
     fn into_response(self) -> Response {
         let challenge =
             matches!(self, Self::Unseated).then_some([(header::WWW_AUTHENTICATE, "Bearer")]);
-        (self.status(), challenge, Json(Reason { error: self.to_string() })).into_response()
+        let reason = Reason { error: self.to_string() };
+        // The extension lets a browser be given a page in its place.
+        (self.status(), challenge, Extension(reason.clone()), Json(reason)).into_response()
     }
 }

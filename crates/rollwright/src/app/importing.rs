@@ -1,5 +1,7 @@
 //! Files that come into the table.
 
+use axum::body::Bytes;
+use futures_util::{Stream, StreamExt};
 use rollwright_library::import::{self, Import, ImportError};
 use rollwright_rules::Table;
 use rollwright_rules::content::Library;
@@ -15,6 +17,20 @@ pub fn read_for(bytes: &[u8], table: &Table) -> Result<Import, ImportError> {
 pub fn read_with(bytes: &[u8], table: &Table, library: &Library) -> Result<Import, ImportError> {
     let import = import::read_with(bytes, table, library)?;
     if import.is_campaign { import::read_with(bytes, &Table::new(), library) } else { Ok(import) }
+}
+
+/// The bytes of an upload. It is refused as soon as it is larger than a file of its kind may be.
+pub async fn receive<E>(upload: impl Stream<Item = Result<Bytes, E>>) -> Result<Vec<u8>, Denial> {
+    let (mut upload, mut bytes) = (std::pin::pin!(upload), Vec::new());
+    while let Some(chunk) = upload.next().await {
+        let broken = |_| Denial::Mistake("the upload broke off; try again".into());
+        bytes.extend_from_slice(&chunk.map_err(broken)?);
+        let most = import::most_bytes(&bytes);
+        if bytes.len() > most {
+            return Err(Denial::TooLarge(most));
+        }
+    }
+    Ok(bytes)
 }
 
 impl App {

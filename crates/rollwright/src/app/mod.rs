@@ -3,6 +3,7 @@
 
 mod authority;
 mod authors;
+mod backing_up;
 mod campaigns;
 mod denial;
 mod importing;
@@ -28,12 +29,12 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rollwright_rules::Request;
 use rollwright_script::{Error, Words};
-use tokio::sync::watch;
+use tokio::sync::{Notify, watch};
 
-pub use crate::store::{Backup, CampaignInfo, Role, SeatId, Status, Trouble};
+pub use crate::store::{Backup, CampaignInfo, Occasion, Role, SeatId, Status, Trouble};
 pub use crate::store::{Entry, Journal, Note, Notes};
 pub use denial::{Denial, Reason};
-pub use importing::{read_for, read_with};
+pub use importing::{read_for, read_with, receive};
 pub use last_roll::{LastRoll, RollResult};
 pub use made_for::MadeFor;
 pub use notes::Saved;
@@ -63,6 +64,7 @@ struct Shared {
     streams: Mutex<BTreeMap<SeatId, usize>>,
     network: Network,
     wording: wording::Kept,
+    stop: Notify,
 }
 
 impl App {
@@ -77,6 +79,7 @@ impl App {
             streams: Mutex::default(),
             network,
             wording,
+            stop: Notify::new(),
         };
         Ok(Self { shared: Arc::new(shared), made_for: Arc::default() })
     }
@@ -167,10 +170,21 @@ impl App {
             let result = writer.guarded(job);
             if writer.has_news() {
                 app.shared.snapshots.send_replace(writer.snapshot());
+                writer.back_up_if_due();
             }
             result
         };
         tokio::task::spawn_blocking(work).await.unwrap_or(Err(Denial::Fault))
+    }
+
+    /// Asks the program to stop.
+    pub fn stop(&self, _: &Gm) {
+        self.shared.stop.notify_one();
+    }
+
+    /// Ends once that has been asked.
+    pub async fn stopped(&self) {
+        self.shared.stop.notified().await;
     }
 
     /// Has every live page drawn again, for news that is not in the snapshot.

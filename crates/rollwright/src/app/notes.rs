@@ -65,7 +65,8 @@ impl App {
     pub async fn export_campaign(&self, _: &Gm) -> Result<String, Denial> {
         self.write(|writer| {
             let (pictures, journal) = (writer.campaign.journal().pictures(), writer.journal()?);
-            Ok(export::whole_campaign(&writer.noted_table(), pictures, &journal.exported()))
+            let name = writer.campaign.journal().name()?;
+            Ok(export::whole_campaign(&name, &writer.noted_table(), pictures, &journal.exported()))
         })
         .await
     }

@@ -31,7 +31,7 @@ pub struct Presence(App, SeatId);
 impl App {
     /// The link that opens the GM's seat on this machine.
     pub fn gm_link(&self, _: &Gm) -> String {
-        format!("{}/?key={}", self.shared.network.local_origin(), self.snapshot().settings.gm_key)
+        self.shared.network.local_link(&self.snapshot().settings.gm_key)
     }
 
     /// The seats that have been given out at the open campaign.

@@ -34,7 +34,12 @@ impl Default for Network {
 }
 
 impl Network {
-    pub(super) fn local_origin(&self) -> String {
+    /// The link with which a key opens its seat on this machine.
+    pub fn local_link(&self, key: &str) -> String {
+        format!("{}/?key={key}", self.local_origin())
+    }
+
+    fn local_origin(&self) -> String {
         self.origin(Ipv4Addr::LOCALHOST.into())
     }
 
@@ -106,6 +111,24 @@ impl App {
         self.network().orders.send((on, reply)).await.map_err(|_| Denial::Fault)?;
         let result = replied.await.map_err(|_| Denial::Fault)?;
         self.announce();
-        result.map_err(Denial::Barred)
+        result.map_err(Denial::Barred)?;
+        self.remember_sharing(self.remembers_sharing()).await
+    }
+
+    /// Whether sharing starts as it was left.
+    pub fn remembers_sharing(&self) -> bool {
+        self.snapshot().settings.remembers_sharing
+    }
+
+    /// Has sharing start as it was left, or else off.
+    pub async fn remember_sharing(&self, remembers: bool) -> Result<(), Denial> {
+        let starts_shared = remembers && self.is_shared();
+        self.write(move |writer| {
+            writer.news = true;
+            Ok(writer.folder.change(|it| {
+                (it.remembers_sharing, it.starts_shared) = (remembers, starts_shared);
+            })?)
+        })
+        .await
     }
 }

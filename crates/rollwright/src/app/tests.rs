@@ -3,7 +3,7 @@
 use rollwright_rules::{Command, Input, Viewer};
 use tempfile::TempDir;
 
-use super::{App, Denial, Gm, Network, Role, Seat};
+use super::{App, Denial, Gm, Network, Occasion, Role, Seat};
 use crate::store::{self, Folder, StoreError};
 
 const GM: Gm = Gm(Seat::GM);
@@ -99,8 +99,8 @@ async fn after_undo_and_redo_the_log_in_memory_is_the_one_on_disk() {
         let read =
             app.write(|writer| Ok(writer.folder.read(writer.folder.open_id())?)).await.unwrap();
         for viewer in [Viewer::GM, Viewer::SPECTATOR, Viewer::acting_for(rook)] {
-            let entries = app.snapshot().recent.entries(&viewer);
-            assert!(entries.len() > 70 && entries == read.journal().recent().entries(&viewer));
+            let entries = app.snapshot().recent.told_to(&viewer).into_owned();
+            assert!(entries.len() > 70 && entries == *read.journal().recent().told_to(&viewer));
         }
     }
 }
@@ -117,9 +117,14 @@ async fn a_backup_is_restored_and_the_restore_can_be_taken_back() {
 
     app.restore(app.backups(&GM).await.unwrap()[0].id.clone()).await.unwrap();
     assert_eq!((&app.snapshot().table, &app.snapshot().undo), (&earlier.table, &earlier.undo));
-    assert!(app.snapshot().seat_for(&seat.key).unwrap().characters().is_empty());
-    app.restore(app.backups(&GM).await.unwrap()[0].id.clone()).await.unwrap();
+    let left_behind = app.backups(&GM).await.unwrap().remove(0);
+    assert_eq!(left_behind.occasion, Occasion::Restore);
+    say(&app, "character Other wizard:1").await.unwrap();
+    assert!(app.snapshot().table.combatant(late).is_none(), "the seat plays no newcomer");
+
+    app.restore(left_behind.id).await.unwrap();
     assert_eq!(app.snapshot().table, later.table);
+    assert_eq!(app.snapshot().seat_for(&seat.key).unwrap().characters(), [late]);
     assert!(matches!(app.restore("../lock".into()).await, Err(Denial::Mistake(_))));
 }
 
@@ -142,13 +147,67 @@ async fn a_damaged_campaign_comes_back_from_its_last_good_backup() {
 }
 
 #[tokio::test]
-async fn only_the_last_ten_backups_are_kept_and_none_twice() {
+async fn none_is_backed_up_twice_and_a_restore_deletes_none() {
     let (_dir, app) = example().await;
-    for round in 1..=12 {
+    for round in 1..=10 {
         say(&app, &format!("wait {round}r")).await.unwrap();
         app.back_up().await.unwrap();
         app.back_up().await.unwrap();
-        assert_eq!(app.backups(&GM).await.unwrap().len(), round.min(10));
+        assert_eq!(app.backups(&GM).await.unwrap().len(), round);
+    }
+    let all = app.backups(&GM).await.unwrap();
+    for backup in &all {
+        app.restore(backup.id.clone()).await.unwrap();
+    }
+    assert!(app.backups(&GM).await.unwrap().ends_with(&all));
+}
+
+#[tokio::test]
+async fn the_first_change_after_a_while_is_backed_up() {
+    let (_dir, app) = example().await;
+    assert_eq!(app.backups(&GM).await.unwrap(), []);
+    super::lock(&app.shared.writer).rota.due = std::time::Instant::now();
+    say(&app, "damage Rook 1").await.unwrap();
+    say(&app, "damage Rook 2").await.unwrap();
+    let [only] = &app.backups(&GM).await.unwrap()[..] else { panic!("one backup is expected") };
+    assert!(only.gist.as_ref().unwrap().to_string().contains("Up to command 2"));
+}
+
+#[tokio::test]
+async fn a_campaign_is_not_there_until_it_is_filled() {
+    let (dir, app) = example().await;
+    let cut_short = app.write(|writer| {
+        writer.folder.found("Half", |new| {
+            new.submit(Command::Wait(1), &mut |_| None)?;
+            assert_eq!(writer.folder.campaigns()?.len(), 1, "a crash here would leave none");
+            Err(Denial::Barred("cut short".into()))
+        })
+    });
+    assert!(matches!(cut_short.await, Err(Denial::Barred(_))));
+    drop(app);
+    assert_eq!(std::fs::read_dir(dir.path().join("campaigns")).unwrap().count(), 1);
+}
+
+#[tokio::test]
+async fn no_one_bad_byte_in_the_header_or_the_schema_stops_the_program() {
+    let (dir, app) = example().await;
+    drop(app);
+    let sound = std::fs::read(dir.path().join("campaigns/1-my-campaign.sqlite")).unwrap();
+    let found = |word: &str| sound.windows(word.len()).position(|it| it == word.as_bytes());
+    let words = ["TABLE tickets", "ticket TEXT", "paused TEXT", "events  TEXT", "revision INT"];
+    // The last two bytes of the format's number can only say that the file is newer.
+    for at in (0..62).chain(64..100).chain(words.map(|word| found(word).unwrap() + 2)) {
+        let (dir, mut bytes) = (TempDir::new().unwrap(), sound.clone());
+        bytes[at] ^= 0x11;
+        std::fs::create_dir(dir.path().join("campaigns")).unwrap();
+        std::fs::write(dir.path().join("campaigns/1.sqlite"), &bytes).unwrap();
+        let opened = App::open(Folder::open(dir.path()).unwrap(), Network::default(), None);
+        let app = opened.unwrap_or_else(|error| panic!("byte {at}: {error}"));
+        say(&app, "wait 1r").await.unwrap_or_else(|denial| panic!("byte {at}: {denial}"));
+        match &app.snapshot().trouble {
+            Some(it) => assert!(std::fs::read(it.set_aside.as_ref().unwrap()).unwrap() == bytes),
+            None => assert_eq!(app.snapshot().table.combatants().len(), 4, "byte {at}"),
+        }
     }
 }
 

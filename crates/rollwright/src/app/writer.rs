@@ -2,7 +2,7 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
-use std::thread::JoinHandle;
+use std::time::Instant;
 
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
@@ -10,6 +10,7 @@ use rollwright_rules::{Event, Input, Paused, Reply, Request, SessionError};
 use rollwright_script::{Line, Tone};
 
 use super::authors::{Authored, Authors};
+use super::backing_up::Rota;
 use super::made_for::{Tally, stamp};
 use super::{Denial, Seat, SeatId, Snapshot, Status, View, authority, keeping};
 use crate::store::{Campaign, Folder, LogEntry, StoreError};
@@ -51,7 +52,7 @@ pub(super) struct Writer {
     pub(super) folder: Folder,
     name: String,
     dice: Xoshiro256PlusPlus,
-    backup: Option<JoinHandle<Result<(), StoreError>>>,
+    pub(super) rota: Rota,
     pub(super) news: bool,
     tally: Tally,
     authors: Authors,
@@ -62,18 +63,17 @@ impl Writer {
         let campaign = folder.resume()?;
         let seed = seed.unwrap_or_else(|| getrandom::u64().expect("the system has randomness"));
         let (name, dice) = (campaign.journal().name()?, Xoshiro256PlusPlus::seed_from_u64(seed));
-        let (backup, tally) = (None, Tally::default());
         let mut writer = Self {
             campaign,
             folder,
             name,
             dice,
-            backup,
+            rota: Rota::default(),
             news: false,
-            tally,
+            tally: Tally::default(),
             authors: Authors::default(),
         };
-        writer.start_backup()?;
+        writer.start_backup();
         Ok(writer)
     }
 
@@ -178,6 +178,7 @@ impl Writer {
             _ => None,
         };
         let was_paused = self.campaign.paused().is_some();
+        let was_fighting = self.campaign.table().fight().is_some();
         // What the GM was told under a command outlasts it.
         let mut remarks = match taken_back {
             Some(_) => self.campaign.journal().recent().last_lines(),
@@ -193,6 +194,9 @@ impl Writer {
             SessionError::Journal(error) => error.into(),
         })?;
         (self.news, self.tally) = (true, tally);
+        if was_fighting && self.campaign.table().fight().is_none() {
+            self.rota.due = Instant::now();
+        }
         let viewer = seat.viewer(self.campaign.table());
         self.note_author(seat, &asked.input, was_paused, &reply);
         if let Some(label) = taken_back {
@@ -268,27 +272,10 @@ impl Writer {
             _ => {}
         }
     }
-
-    pub(super) fn start_backup(&mut self) -> Result<(), StoreError> {
-        self.settle();
-        self.backup = Some(self.folder.start_backup()?);
-        Ok(())
-    }
-
-    pub(super) fn finish_backup(&mut self) -> Result<(), StoreError> {
-        self.backup.take().and_then(|job| job.join().ok()).unwrap_or(Ok(()))
-    }
-
-    /// Waits for a backup that nobody asked for. Play goes on if it fails.
-    pub(super) fn settle(&mut self) {
-        if let Err(error) = self.finish_backup() {
-            eprintln!("warning: no backup was made: {error}");
-        }
-    }
 }
 
 impl Drop for Writer {
     fn drop(&mut self) {
-        self.settle();
+        self.put_away();
     }
 }

@@ -35,13 +35,8 @@ impl Export {
     pub(super) fn run(self) -> anyhow::Result<ExitCode> {
         let root = self.data.path()?;
         ensure!(root.is_dir(), "there is no data folder at {}", root.display());
-        let (table, journal) = store::peek_notes(&root, self.campaign.as_deref())?;
-        let text = if self.library {
-            export::homebrew(&table)
-        } else {
-            let pictures = store::peek_pictures(&root, self.campaign.as_deref())?;
-            export::whole_campaign(&table, &pictures, &journal.exported())
-        };
+        let whole = store::peek_whole(&root, self.campaign.as_deref())?;
+        let text = if self.library { export::homebrew(&whole.table) } else { whole.exported() };
         match self.output {
             Some(path) => {
                 std::fs::write(&path, text)

@@ -1,6 +1,6 @@
 //! `rollwright import`.
 
-use std::io::{Read, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -8,7 +8,7 @@ use std::sync::Arc;
 use anyhow::{Context, bail};
 use clap::Args;
 use rollwright_library::builtin;
-use rollwright_library::import::{self as formats, MOST_BYTES};
+use rollwright_library::import as formats;
 use rollwright_rules::{Memory, Session, limits};
 
 use super::Data;
@@ -62,7 +62,11 @@ impl Import {
         for (file, import) in self.files.iter().zip(&imports) {
             writeln!(out, "{}: {}", file.display(), import.report(self.replace).join("\n  "))?;
             if import.is_campaign && !self.dry_run {
-                writeln!(out, "  It is now the open campaign, called {}.", campaign_name(file))?;
+                writeln!(
+                    out,
+                    "  It is now the open campaign, called {}.",
+                    campaign_name(file, import)
+                )?;
             }
         }
         if self.dry_run {
@@ -96,24 +100,26 @@ impl Import {
         let gm = Gm::holding(&folder);
         let app = App::open(folder, Network::default(), None)?;
         for (file, import) in self.files.iter().zip(imports) {
-            let stored = app.store_import(&gm, import, &campaign_name(file), self.replace).await;
+            let stored =
+                app.store_import(&gm, import, &campaign_name(file, import), self.replace).await;
             stored.with_context(|| file.display().to_string())?;
         }
         Ok(())
     }
 }
 
-/// Stops one byte past the limit, which is enough for the file to be refused.
 fn contents(file: &Path) -> std::io::Result<Vec<u8>> {
-    let source: Box<dyn Read> =
-        if file == "-" { Box::new(std::io::stdin()) } else { Box::new(std::fs::File::open(file)?) };
-    let mut bytes = Vec::new();
-    source.take(MOST_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-    Ok(bytes)
+    if file == "-" {
+        formats::contents(std::io::stdin())
+    } else {
+        formats::contents(std::fs::File::open(file)?)
+    }
 }
 
-fn campaign_name(file: &Path) -> String {
+/// The name that the campaign had, or else that of its file.
+fn campaign_name(file: &Path, import: &formats::Import) -> String {
     let stem = file.file_stem().unwrap_or_default().to_string_lossy();
+    let stem = import.name.as_deref().unwrap_or(&stem);
     let name: String = stem.chars().filter(|it| !it.is_control()).take(limits::NAME).collect();
     if name.contains(char::is_alphanumeric) { name } else { "Imported campaign".into() }
 }

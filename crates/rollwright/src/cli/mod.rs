@@ -10,6 +10,7 @@ mod roll;
 mod run;
 mod scripts;
 mod serve;
+mod signals;
 
 use std::io::ErrorKind;
 use std::path::PathBuf;

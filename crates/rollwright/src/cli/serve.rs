@@ -2,15 +2,21 @@
 
 use std::io::Write;
 use std::net::IpAddr;
+use std::path::Path;
 use std::process::ExitCode;
+use std::time::Duration;
 
 use axum::http::Uri;
 use clap::Args;
 
-use super::Data;
-use crate::app::{App, Gm};
-use crate::store::Folder;
-use crate::web::Server;
+use super::{Data, signals};
+use crate::app::{App, Gm, Network};
+use crate::store::{self, Folder, StoreError};
+use crate::web::{ListenError, Server};
+
+const USUAL_PORT: u16 = 2020;
+/// Time for the page that asked for a stop to get its answer.
+const LAST_WORDS: Duration = Duration::from_millis(300);
 
 /// Open the table in your browser (the default)
 #[derive(Args)]
@@ -22,7 +28,7 @@ pub(super) struct Serve {
     #[command(flatten)]
     data: Data,
     /// The port to listen on; 0 picks a free one
-    #[arg(long, value_name = "N", default_value_t = 2020)]
+    #[arg(long, value_name = "N", default_value_t = USUAL_PORT)]
     port: u16,
     /// Let players on your network join (the Players page has the same switch)
     #[arg(long)]
@@ -43,40 +49,89 @@ pub(super) struct Serve {
 
 impl Serve {
     pub(super) fn run(self) -> anyhow::Result<ExitCode> {
-        tokio::runtime::Runtime::new()?.block_on(self.serve())?;
-        Ok(ExitCode::SUCCESS)
+        let path = self.data.path()?;
+        let folder = match Folder::open(&path) {
+            Err(locked @ StoreError::Locked(_)) => {
+                return self.open_running(&path).ok_or(locked.into());
+            }
+            folder => folder?,
+        };
+        let runtime = tokio::runtime::Runtime::new()?;
+        let (app, served) = runtime.block_on(self.serve(&path, folder))?;
+        // A forecast that is running is not waited for.
+        runtime.shutdown_background();
+        app.put_away();
+        Ok(served.map(|()| ExitCode::SUCCESS)?)
     }
 
-    async fn serve(self) -> anyhow::Result<()> {
-        let path = self.data.path()?;
-        let folder = Folder::open(&path)?;
+    /// Opens the table that an earlier start runs, unless this one asks for more than that.
+    fn open_running(&self, path: &Path) -> Option<ExitCode> {
+        let (port, key) = store::peek_running(path)?;
+        let is_other_port = ![0, USUAL_PORT, port].contains(&self.port);
+        if self.no_open || self.lan || self.public_url.is_some() || is_other_port {
+            return None;
+        }
+        let link = Network { port, ..Network::default() }.local_link(&key);
+        say(&format!("Rollwright is running already. The GM's link (keep it to yourself): {link}"));
+        open_browser(&link);
+        Some(ExitCode::SUCCESS)
+    }
+
+    /// Serves until it is told to stop, or cannot listen any more.
+    async fn serve(
+        self,
+        path: &Path,
+        folder: Folder,
+    ) -> anyhow::Result<(App, Result<(), ListenError>)> {
+        let signal = signals::stop()?;
         let mut server = Server::bind(self.port, self.lan_address, self.public_url).await?;
-        server.share(self.lan).await?;
+        if self.lan {
+            server.share(true).await?;
+        } else if let Err(error) = server.share(folder.settings().starts_shared).await {
+            eprintln!("warning: sharing is off: {error}");
+        }
+        folder.post_port(server.network().port);
         let gm = Gm::holding(&folder);
         let app = App::open(folder, server.network(), self.seed)?;
 
         let link = app.gm_link(&gm);
         let mut greeting = format!("The GM's link (keep it to yourself): {link}\n");
-        if self.lan || app.network().public_url.is_some() {
+        if app.is_shared() || app.network().public_url.is_some() {
             greeting += &format!(
                 "Players join at {}, with links from the Players page.\n",
                 app.origins()[0]
             );
         }
-        greeting +=
-            &format!("Every change is saved in {}. Ctrl+C stops the table.", path.display());
-        // The table goes on even if nobody reads its output.
-        let _ = writeln!(std::io::stdout(), "{greeting}");
+        say(&format!(
+            "{greeting}Every change is saved in {}. Ctrl+C stops the table.",
+            path.display()
+        ));
         if let Some(trouble) = &app.view(gm.seat()).trouble {
             eprintln!("warning: {trouble}");
         }
-        if !self.no_open && open::that_detached(&link).is_err() {
-            eprintln!("No browser could be started. Open the link yourself.");
+        if !self.no_open {
+            open_browser(&link);
         }
-        tokio::select! {
-            result = server.run(&app) => Ok(result?),
-            Ok(()) = tokio::signal::ctrl_c() => Ok(()),
-        }
+        let served = tokio::select! {
+            served = server.run(&app) => served,
+            () = signal => Ok(()),
+            () = app.stopped() => {
+                tokio::time::sleep(LAST_WORDS).await;
+                Ok(())
+            }
+        };
+        Ok((app, served))
+    }
+}
+
+/// The table goes on even if nobody reads its output.
+fn say(text: &str) {
+    let _ = writeln!(std::io::stdout(), "{text}");
+}
+
+fn open_browser(link: &str) {
+    if open::that_detached(link).is_err() {
+        eprintln!("No browser could be started. Open the link yourself.");
     }
 }
 

@@ -28,7 +28,7 @@ pub(super) fn name(visit: &Visit, rated: &Assessment) -> Option<String> {
 }
 
 /// The level of each living character who has one.
-fn levels(visit: &Visit) -> Vec<u8> {
+pub(super) fn levels(visit: &Visit) -> Vec<u8> {
     living(visit).filter_map(|it| Some(it.character()?.level())).collect()
 }
 

@@ -26,6 +26,7 @@ pub(super) fn routes() -> Router<App> {
     Router::new()
         .route("/players", get(page).post(add))
         .route("/players/sharing", post(share))
+        .route("/players/sharing/remember", post(remember))
         .route("/players/everyone", post(seat_everyone))
         .route("/players/{seat}/assign", post(assign))
         .route("/players/{seat}/reissue", post(reissue))
@@ -68,6 +69,14 @@ fn sharing(visit: &Visit, origins: &[String], origin: &str) -> Markup {
                         "This computer is on no network. Join the players' Wi-Fi, or start a hotspot."
                     } @else {
                         "Only this computer can reach the table. Join the same Wi-Fi as your players, then turn sharing on."
+                    }
+                }
+                @if on {
+                    form #remembering method="post" action=(visit.url("/players/sharing/remember", &[])) data-auto {
+                        label.check {
+                            input type="checkbox" name="remember" checked[visit.app.remembers_sharing()];
+                            "Keep it on after a restart, on whatever network this computer is then"
+                        }
                     }
                 }
             }
@@ -225,6 +234,10 @@ fn role(fields: &Fields) -> Role {
 
 async fn share(visit: Visit, _: Gm, Form(fields): Form<Fields>) -> FormReply {
     FormReply::of(visit.app.share(field(&fields, "on") == "true").await)
+}
+
+async fn remember(visit: Visit, _: Gm, Form(fields): Form<Fields>) -> FormReply {
+    FormReply::of(visit.app.remember_sharing(!field(&fields, "remember").is_empty()).await)
 }
 
 async fn add(visit: Visit, gm: Gm, Form(fields): Form<Fields>) -> FormReply {

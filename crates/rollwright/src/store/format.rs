@@ -1,14 +1,18 @@
 //! The layout of a campaign's file, its version, and the way from each version to the next.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, OpenFlags};
 
-use super::{StoreError, draft_for, publish, upgrade};
+use super::{StoreError, drafts, upgrade};
 
 /// Marks a file as a campaign: "Roll" in ASCII.
 const APPLICATION_ID: u32 = 0x526f_6c6c;
+
+/// A file that claims a later format than this is damaged, and not from the future.
+const LAST_THINKABLE: u32 = 0xffff;
 
 /// Step `n` takes a file from version `n` to `n + 1`. A released step is never edited.
 pub(super) const MIGRATIONS: &[&str] = &[
@@ -81,16 +85,25 @@ pub(super) fn with_side_files(path: &Path) -> [PathBuf; 3] {
     })
 }
 
-/// Makes an empty campaign. It appears whole or not at all.
-pub(super) fn create(path: &Path, name: &str) -> Result<(), StoreError> {
-    let draft = draft_for(path)?;
-    let mut db = Connection::open(&draft)?;
+/// Moves a file, and SQLite's side files after it.
+pub(super) fn move_file(from: &Path, to: &Path) -> Result<(), StoreError> {
+    let moves = with_side_files(from).into_iter().zip(with_side_files(to));
+    for (from, to) in moves.filter(|(from, _)| from.exists()) {
+        let room = to.parent().map_or(Ok(()), fs::create_dir_all);
+        room.and_then(|()| fs::rename(&from, &to)).map_err(StoreError::unwritable(&to))?;
+    }
+    drafts::sync_folder_of(to);
+    Ok(())
+}
+
+/// Makes an empty campaign of an empty draft.
+pub(super) fn create(draft: &Path, name: &str) -> Result<(), StoreError> {
+    let mut db = Connection::open(draft)?;
     db.execute_batch("PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF")?;
     db.pragma_update(None, "application_id", APPLICATION_ID)?;
     migrate(&mut db, MIGRATIONS)?;
     db.execute("INSERT INTO campaign (name) VALUES (?1)", [name])?;
-    drop(db);
-    publish(&draft, path)
+    Ok(())
 }
 
 /// Opens a campaign of this version or an older one. Nothing is written until [`trust`].
@@ -101,12 +114,15 @@ pub(super) fn inspect(path: &Path) -> Result<Connection, StoreError> {
     let db = Connection::open_with_flags(path, flags)?;
     // Closing would otherwise merge a leftover write-ahead log into a damaged or newer file.
     db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, unmerged)?;
+    let was_readonly = db.is_readonly(rusqlite::MAIN_DB)?;
     let (found, known) = (version(&db)?, MIGRATIONS.len() as u32);
     let mark: i64 = db.pragma_query_value(None, "application_id", |row| row.get(0))?;
-    if found > known {
-        Err(StoreError::Newer { path: path.to_owned(), found, known })
-    } else if found == 0 || mark != i64::from(APPLICATION_ID) {
+    if !(1..=LAST_THINKABLE).contains(&found) || mark != i64::from(APPLICATION_ID) {
         Err(StoreError::Damaged("it is not a campaign".into()))
+    } else if found > known {
+        Err(StoreError::Newer { path: path.to_owned(), found, known })
+    } else if !was_readonly && db.is_readonly(rusqlite::MAIN_DB)? {
+        Err(StoreError::Damaged("its header forbids writing".into()))
     } else {
         Ok(db)
     }
@@ -115,7 +131,25 @@ pub(super) fn inspect(path: &Path) -> Result<Connection, StoreError> {
 /// Reads every page of a file, to find damage before anything is written on top of it.
 pub(super) fn verify(db: &Connection) -> Result<(), StoreError> {
     let verdict: String = db.query_row("PRAGMA quick_check(1)", [], |row| row.get(0))?;
-    if verdict == "ok" { Ok(()) } else { Err(StoreError::Damaged(verdict.replace('\n', " "))) }
+    if verdict != "ok" {
+        return Err(StoreError::Damaged(verdict.replace('\n', " ")));
+    }
+    // A changed letter can leave a schema that is well formed, and that no command can write to.
+    let model = Connection::open_in_memory()?;
+    model.execute_batch(&MIGRATIONS[..MIGRATIONS.len().min(version(db)? as usize)].concat())?;
+    let found = layout(db)?;
+    match layout(&model)?.into_iter().find(|table| !found.contains(table)) {
+        Some((name, _)) => Err(StoreError::Damaged(format!("the table {name} has changed"))),
+        None => Ok(()),
+    }
+}
+
+/// Each table's name and columns.
+fn layout(db: &Connection) -> Result<Vec<(String, String)>, StoreError> {
+    let query = "SELECT it.name, group_concat(concat_ws(' ', c.name, c.type, c.dflt_value, c.pk))
+        FROM sqlite_schema AS it, pragma_table_info(it.name) AS c
+        WHERE it.type = 'table' GROUP BY it.name";
+    Ok(db.prepare(query)?.query_map([], |row| row.try_into())?.collect::<Result<_, _>>()?)
 }
 
 /// Readies a file for writes that are on disk when they return.

@@ -57,6 +57,8 @@ impl Ledger {
         let paused = paused.as_deref().map(from_str).transpose()?;
         let (records, recent) = (records(&db)?, Recent::default().at(&db, head)?);
         let (notebook, pictures) = (Notebook::read(&db)?, pictures::read(&db)?.into());
+        format::name(&db)?;
+        format::stamp(&db)?;
         Ok((Self { db, pictures, head, recent, notebook, ticket: None }, records, paused))
     }
 
@@ -97,6 +99,21 @@ impl Ledger {
     /// Changes the campaign's name.
     pub fn rename(&mut self, name: &str) -> Result<(), StoreError> {
         self.db.execute("UPDATE campaign SET name = ?1, stamp = random() | 1", [name])?;
+        Ok(())
+    }
+
+    /// Moves all of the write-ahead log into the file itself.
+    pub(crate) fn merge(&self) -> Result<(), StoreError> {
+        Ok(self.db.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |_| Ok(()))?)
+    }
+
+    /// From its next reading on, the campaign gives out only ids above this one. A campaign that
+    /// goes back in time keeps its seats, and none may come to play whoever gets a later id.
+    pub(super) fn skip_ids(&self, last: u64) -> Result<(), StoreError> {
+        let raise = "INSERT INTO records VALUES (?1, ?2) ON CONFLICT DO UPDATE
+            SET record = excluded.record WHERE record ->> 'issued' < excluded.record ->> 'issued'";
+        let record = Record::Issued(last);
+        self.db.execute(raise, [record.key().to_string(), to_string(&record)?])?;
         Ok(())
     }
 

@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use rollwright_rules::{Command, Event, Played, Viewer};
-use rollwright_script::{Line, lines_for};
+use rollwright_script::{Line, Tone, lines_for};
 use rusqlite::{Connection, OptionalExtension, Row, params};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -182,11 +182,25 @@ impl Recent {
     }
 }
 
-/// The GM's whole log up to a step, oldest first.
+/// The GM's whole log up to a step, oldest first. A line stands in for a row that is damaged.
 pub(super) fn whole(db: &Connection, head: i64) -> Result<Vec<Passage>, StoreError> {
-    let (gm, amends) =
-        (read(db, "gm", 0..=head, usize::MAX)?, read(db, "amends", 0..=head, usize::MAX)?);
-    Ok(Recent { gm, amends, head, ..Recent::default() }.passages(&Viewer::GM).concat())
+    fn cell<T: DeserializeOwned>(row: &Row<'_>, at: usize) -> Option<Option<LogEntry<T>>> {
+        let Some(text) = row.get::<_, Option<String>>(at).ok()? else { return Some(None) };
+        Some(Some(LogEntry { lines: serde_json::from_str(&text).ok()?, events: Arc::default() }))
+    }
+    let mut all = Recent { head, ..Recent::default() };
+    let mut query = db.prepare("SELECT step, gm, amends FROM log WHERE step <= ?1")?;
+    let mut rows = query.query([head])?;
+    while let Some(row) = rows.next()? {
+        let step = row.get(0)?;
+        let (gm, amends) = cell(row, 1).zip(cell(row, 2)).unwrap_or_else(|| {
+            let gap = Line::new(Tone::Note, format!("The log of command {step} is damaged."));
+            (Some(LogEntry { lines: [gap].into(), events: Arc::default() }), None)
+        });
+        all.gm.extend(gm.map(|it| (step, it)));
+        all.amends.extend(amends.map(|it| (step, it)));
+    }
+    Ok(all.passages(&Viewer::GM).concat())
 }
 
 /// Work on the library is no part of the story, and stays out of the log.

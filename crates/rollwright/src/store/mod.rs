@@ -2,28 +2,38 @@
 
 mod amends;
 mod backups;
+mod campaigns;
+mod drafts;
 mod folder;
 mod format;
+mod gist;
 mod ledger;
 mod log;
 mod notebook;
 mod own_lines;
+mod peek;
 mod pictures;
+mod recovery;
 mod settings;
+mod thinning;
+mod times;
 mod upgrade;
 mod wording;
 
 use std::io;
 use std::path::{Path, PathBuf};
 
-use rusqlite::ErrorCode;
+use rusqlite::{ErrorCode, ffi};
 
 pub use amends::Passage;
-pub use backups::Backup;
-pub use folder::{Campaign, CampaignInfo, Folder, peek, peek_notes, peek_pictures};
+pub use backups::{Backup, Occasion};
+pub use campaigns::CampaignInfo;
+pub use folder::{Campaign, Folder};
+pub use gist::Gist;
 pub use ledger::{Ledger, Status};
 pub use log::{LogEntry, Recent};
 pub use notebook::{Entry, Journal, Note, Notebook, Notes};
+pub use peek::{Contents, peek, peek_running, peek_whole};
 pub use settings::{Role, SeatId, Settings, StoredSeat, Trouble, new_key};
 pub use wording::WordingStore;
 
@@ -32,7 +42,7 @@ pub use wording::WordingStore;
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each variant's message says what its fields are")]
 pub enum StoreError {
-    #[error("cannot write in {}: {cause}. Make room there, or pick another data folder with --data", path.display())]
+    #[error("cannot write in {}: {cause}. Mend that, or pick another data folder with --data", path.display())]
     Unwritable { path: PathBuf, cause: io::Error },
     #[error("cannot read {}: {cause}", path.display())]
     Unreadable { path: PathBuf, cause: io::Error },
@@ -50,6 +60,10 @@ pub enum StoreError {
     Damaged(String),
     #[error("there is no {what} called {name:?}")]
     Missing { what: &'static str, name: String },
+    #[error("several campaigns are called {0:?}; name one of them by its id: {1}")]
+    Namesakes(String, String),
+    #[error("this campaign is being played; open another one first")]
+    Open,
     #[error("the disk is full")]
     Full,
     #[error("the campaign's file failed ({0})")]
@@ -58,19 +72,37 @@ pub enum StoreError {
 
 impl StoreError {
     fn unwritable(path: &Path) -> impl FnOnce(io::Error) -> Self {
-        move |cause| Self::Unwritable { path: path.to_owned(), cause }
+        move |cause| match cause.kind() {
+            io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => Self::Full,
+            _ => Self::Unwritable { path: path.to_owned(), cause },
+        }
     }
 
     fn unreadable(path: &Path) -> impl FnOnce(io::Error) -> Self {
         move |cause| Self::Unreadable { path: path.to_owned(), cause }
+    }
+
+    /// For a query that every sound campaign answers: if SQLite cannot, the file is at fault.
+    fn of_sound_query(self) -> Self {
+        match &self {
+            Self::Sqlite(error)
+                if error.sqlite_error_code().is_none_or(|it| it == ErrorCode::Unknown) =>
+            {
+                Self::Damaged(error.to_string())
+            }
+            _ => self,
+        }
     }
 }
 
 impl From<rusqlite::Error> for StoreError {
     fn from(error: rusqlite::Error) -> Self {
         use rusqlite::Error::{FromSqlConversionFailure, InvalidColumnType, Utf8Error};
+        // With no room for the index of its write-ahead log, SQLite reports a failed resize.
+        let cannot_grow = |it: &ffi::Error| it.extended_code.get() == ffi::SQLITE_IOERR_SHMSIZE;
         match (error.sqlite_error_code(), &error) {
             (Some(ErrorCode::DiskFull), _) => Self::Full,
+            _ if error.sqlite_error().is_some_and(cannot_grow) => Self::Full,
             (Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase), _)
             | (_, FromSqlConversionFailure(..) | InvalidColumnType(..) | Utf8Error(..)) => {
                 Self::Damaged(error.to_string())
@@ -100,25 +132,4 @@ fn files_in(dir: &Path, extension: &str) -> Result<Vec<PathBuf>, StoreError> {
 
 fn stem(path: &Path) -> String {
     path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
-}
-
-/// Moves a finished file into place in one step, for good.
-fn publish(draft: &Path, path: &Path) -> Result<(), StoreError> {
-    let sync = std::fs::File::options().write(true).open(draft).and_then(|file| file.sync_all());
-    sync.and_then(|()| std::fs::rename(draft, path)).map_err(StoreError::unwritable(path))?;
-    // Not every system can open a folder; those that cannot make the rename durable themselves.
-    if let Some(dir) = path.parent().and_then(|dir| std::fs::File::open(dir).ok()) {
-        let _ = dir.sync_all();
-    }
-    Ok(())
-}
-
-/// A scratch file beside where it will be [`publish`]ed, readable only by its owner and deleted if
-/// it never is.
-fn draft_for(path: &Path) -> Result<tempfile::TempPath, StoreError> {
-    let dir = path.parent().unwrap_or(path);
-    std::fs::create_dir_all(dir)
-        .and_then(|()| tempfile::Builder::new().prefix("").suffix(".draft").tempfile_in(dir))
-        .map(tempfile::NamedTempFile::into_temp_path)
-        .map_err(StoreError::unwritable(dir))
 }

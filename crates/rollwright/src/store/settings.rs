@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use rollwright_rules::CombatantId;
 use serde::{Deserialize, Serialize};
 
-use super::{Backup, StoreError, draft_for, publish};
+use super::{Backup, StoreError, drafts};
 
 const VERSION: u32 = 1;
 
@@ -96,6 +96,12 @@ pub struct Settings {
     pub last_seat: u32,
     /// What the GM has yet to deal with, by campaign.
     pub troubles: BTreeMap<String, Trouble>,
+    /// Whether sharing starts as it was left.
+    #[serde(default)]
+    pub remembers_sharing: bool,
+    /// Whether sharing is on at the next start.
+    #[serde(default)]
+    pub starts_shared: bool,
 }
 
 impl Settings {
@@ -107,6 +113,8 @@ impl Settings {
             seats: Vec::new(),
             last_seat: 0,
             troubles: BTreeMap::new(),
+            remembers_sharing: false,
+            starts_shared: false,
         }
     }
 
@@ -124,10 +132,7 @@ impl Settings {
     }
 
     pub(super) fn write(&self, path: &Path) -> Result<(), StoreError> {
-        let draft = draft_for(path)?;
-        std::fs::write(&draft, serde_json::to_vec_pretty(self)?)
-            .map_err(StoreError::unwritable(path))?;
-        publish(&draft, path)
+        drafts::write(path, &serde_json::to_vec_pretty(self)?)
     }
 
     /// The seats at the open campaign.

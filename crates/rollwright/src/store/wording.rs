@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::{StoreError, draft_for, publish};
+use super::{StoreError, drafts};
 use crate::official::{Sources, Text};
 
 const VERSION: u32 = 1;
@@ -47,10 +47,7 @@ impl WordingStore {
                 removed => removed.map_err(StoreError::unwritable(&self.texts)),
             };
         }
-        let draft = draft_for(&self.texts)?;
-        std::fs::write(&draft, serde_json::to_vec(&Stored { version: VERSION, files })?)
-            .map_err(StoreError::unwritable(&self.texts))?;
-        publish(&draft, &self.texts)
+        drafts::write(&self.texts, &serde_json::to_vec(&Stored { version: VERSION, files })?)
     }
 
     /// The folder's own list of sources, or else the built-in one.

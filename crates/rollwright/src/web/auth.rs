@@ -2,21 +2,20 @@
 
 use std::sync::Arc;
 
+use axum::Router;
 use axum::extract::{DefaultBodyLimit, Request, State};
-use axum::http::{HeaderMap, StatusCode, header};
+use axum::http::{HeaderMap, header};
 use axum::response::{IntoResponse, Redirect, Response};
-use axum::{Json, Router};
 use cookie::time::Duration;
 use cookie::{Cookie, SameSite};
-use maud::{DOCTYPE, Markup, html};
+use rollwright_library::import::{MOST_BYTES, MOST_EXPORT_BYTES};
 use tower::ServiceExt;
 
+use super::notices;
 use super::pace::Pace;
-use crate::app::{App, Denial, Reason, Seat, Snapshot};
+use crate::app::{App, Denial, Seat, Snapshot};
 
-/// Bytes in the body of the GM's request, which may be an upload with a form's framing around it.
-const GM_BODY: usize = rollwright_library::import::MOST_BYTES + BODY;
-/// Bytes in any other body.
+/// Bytes in a player's request, and in the framing of a form around the GM's upload.
 pub(super) const BODY: usize = 64 << 10;
 
 /// The key that a request came with. A stream looks it up again after every change.
@@ -30,21 +29,20 @@ pub(super) struct Auth {
     pace: Arc<Pace>,
 }
 
-/// What a seat is told while the GM has another campaign open.
-const CLOSED: &str =
-    "The GM has opened another campaign. Your seat is kept for when they switch back.";
-
 pub(super) async fn enter(State(auth): State<Auth>, request: Request) -> Response {
-    let wants_page = values(request.headers(), header::ACCEPT).any(|it| it.contains("text/html"));
+    let (wants_page, base) =
+        (notices::wants_page(request.headers()), split(request.uri().path()).0);
+    let (is_gms_page, home) =
+        (base == Seat::GM_BASE, (!base.is_empty()).then(|| format!("{base}/")));
     let (snapshot, keys) = (auth.app.snapshot(), auth.offered_keys(&request));
-    match auth.admit(request, &snapshot).await {
-        Ok(response) => response,
+    let response = match auth.admit(request, &snapshot).await {
         Err(Denial::Unseated) if keys.iter().any(|key| snapshot.is_for_closed_campaign(key)) => {
-            closed(wants_page)
+            notices::closed(wants_page)
         }
-        Err(denial) if wants_page => notice(&denial),
-        Err(denial) => denial.into_response(),
-    }
+        Err(Denial::Unseated) if wants_page => notices::unseated(!keys.is_empty(), is_gms_page),
+        admitted => admitted.into_response(),
+    };
+    if wants_page { notices::as_page(response, home.as_deref()) } else { response }
 }
 
 impl Auth {
@@ -79,7 +77,11 @@ impl Auth {
         let (seat, key) = found.ok_or(Denial::Unseated)?;
         self.pace.count(&seat, request.method())?;
 
-        let most = if seat.is_gm() { GM_BODY } else { BODY };
+        let most = match below {
+            _ if !seat.is_gm() => BODY,
+            "/import" | "/api/import" => MOST_EXPORT_BYTES + BODY,
+            _ => MOST_BYTES + BODY,
+        };
         let length = values(request.headers(), header::CONTENT_LENGTH).next();
         if length.and_then(|it| it.parse::<usize>().ok()).is_some_and(|it| it > most) {
             return Err(Denial::TooLarge(most));
@@ -155,46 +157,4 @@ fn split(path: &str) -> (&str, &str) {
 
 fn values(headers: &HeaderMap, name: header::HeaderName) -> impl Iterator<Item = &str> {
     headers.get_all(name).into_iter().filter_map(|value| value.to_str().ok())
-}
-
-/// Tells a seat to wait. `waiting.js` asks again for as long as the answer has `Retry-After`.
-fn closed(wants_page: bool) -> Response {
-    let headers = [(header::RETRY_AFTER, "2"), (header::WWW_AUTHENTICATE, "Bearer")];
-    let body = if wants_page {
-        bare_page(html! {
-            p role="status" { (CLOSED) }
-            p.muted { "Leave this page open: it comes back by itself." }
-            script type="module" src="/assets/waiting.js" {}
-        })
-        .into_response()
-    } else {
-        Json(Reason { error: CLOSED.to_owned() }).into_response()
-    };
-    (StatusCode::UNAUTHORIZED, headers, body).into_response()
-}
-
-/// A denial for someone who has no seat to draw a page for.
-fn notice(denial: &Denial) -> Response {
-    let page = bare_page(html! {
-        @if denial.status() == StatusCode::UNAUTHORIZED {
-            p { "This link opens no seat at the table. Ask the GM for a new one." }
-            p { "If you are the GM, open the link that Rollwright printed when it started." }
-        } @else {
-            p { "Sorry: " (denial) "." }
-        }
-    });
-    (denial.status(), page).into_response()
-}
-
-fn bare_page(content: Markup) -> Markup {
-    html! {
-        (DOCTYPE)
-        html lang="en" {
-            meta charset="utf-8";
-            meta name="viewport" content="width=device-width, initial-scale=1";
-            title { "Rollwright" }
-            link rel="stylesheet" href="/assets/app.css";
-            main.notice-page { h1 { "Rollwright" } (content) }
-        }
-    }
 }

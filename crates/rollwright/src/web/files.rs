@@ -1,7 +1,7 @@
 //! The API for uploading files and downloading exports. All of it is the GM's.
 
 use axum::Json;
-use axum::body::Bytes;
+use axum::body::Body;
 use axum::extract::rejection::QueryRejection;
 use axum::extract::{Query, State};
 use axum::http::header;
@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use utoipa::{IntoParams, ToSchema};
 
-use crate::app::{App, Denial, Gm, Reason};
+use crate::app::{App, Denial, Gm, Reason, receive};
 
 #[derive(Default, Deserialize, IntoParams)]
 #[serde(default, deny_unknown_fields)]
@@ -23,7 +23,7 @@ pub(super) struct How {
     replace: bool,
     /// Update the characters that are already at the table, keeping their seats and wounds.
     update: bool,
-    /// What to call the new campaign, if the file is a whole one.
+    /// What to call the new campaign, if the file is a whole one. Otherwise it keeps its name.
     name: Option<String>,
 }
 
@@ -54,15 +54,15 @@ pub(super) async fn import(
     State(app): State<App>,
     gm: Gm,
     how: Result<Query<How>, QueryRejection>,
-    file: Bytes,
+    file: Body,
 ) -> Result<Json<Imported>, Denial> {
     let Query(How { dry_run, replace, update, name }) =
         how.map_err(|it| Denial::Mistake(it.body_text()))?;
-    let mut import = app.read_import(&gm, file.into()).await?;
+    let mut import = app.read_import(&gm, receive(file.into_data_stream()).await?).await?;
     import.update = update;
     if !dry_run {
-        app.store_import(&gm, &import, name.as_deref().unwrap_or("Imported campaign"), replace)
-            .await?;
+        let name = name.as_deref().or(import.name.as_deref()).unwrap_or("Imported campaign");
+        app.store_import(&gm, &import, name, replace).await?;
     }
     let view = app.view(gm.seat());
     let contents = serde_json::to_value(import.listing_in(view.table.shelves(&view.library)))
@@ -78,7 +78,7 @@ pub(super) async fn import(
     (status = 403, description = "Only the GM may", body = Reason),
 ))]
 pub(super) async fn campaign(State(app): State<App>, gm: Gm) -> Result<impl IntoResponse, Denial> {
-    Ok(download("campaign.json", "application/json", app.export_campaign(&gm).await?))
+    Ok(download(&app, &gm, "campaign.json", "application/json", app.export_campaign(&gm).await?))
 }
 
 /// Export the campaign's own library entries
@@ -89,7 +89,7 @@ pub(super) async fn campaign(State(app): State<App>, gm: Gm) -> Result<impl Into
 pub(super) async fn library(State(app): State<App>, gm: Gm) -> impl IntoResponse {
     let view = app.view(gm.seat());
     let table = view.notes.written_into(&view.library, &view.table);
-    download("library.json", "application/json", export::homebrew(&table))
+    download(&app, &gm, "library.json", "application/json", export::homebrew(&table))
 }
 
 /// Export the GM's whole log
@@ -98,7 +98,7 @@ pub(super) async fn library(State(app): State<App>, gm: Gm) -> impl IntoResponse
     (status = 403, description = "Only the GM may", body = Reason),
 ))]
 pub(super) async fn log(State(app): State<App>, gm: Gm) -> Result<impl IntoResponse, Denial> {
-    Ok(download("log.md", "text/markdown; charset=utf-8", app.log_markdown(&gm).await?))
+    Ok(download(&app, &gm, "log.md", "text/markdown; charset=utf-8", app.log_markdown(&gm).await?))
 }
 
 /// Export the GM's journal and notes
@@ -107,10 +107,22 @@ pub(super) async fn log(State(app): State<App>, gm: Gm) -> Result<impl IntoRespo
     (status = 403, description = "Only the GM may", body = Reason),
 ))]
 pub(super) async fn journal(State(app): State<App>, gm: Gm) -> Result<impl IntoResponse, Denial> {
-    Ok(download("journal.md", "text/markdown; charset=utf-8", app.journal_markdown(&gm).await?))
+    Ok(download(
+        &app,
+        &gm,
+        "journal.md",
+        "text/markdown; charset=utf-8",
+        app.journal_markdown(&gm).await?,
+    ))
 }
 
-fn download(name: &str, kind: &str, text: String) -> impl IntoResponse + use<> {
-    let disposition = format!("attachment; filename=\"rollwright-{name}\"");
+/// A file that is named for its campaign.
+fn download(app: &App, gm: &Gm, what: &str, kind: &str, text: String) -> impl IntoResponse + use<> {
+    let campaign = app.view(gm.seat()).campaign.to_lowercase();
+    let words = campaign.split(|it: char| !it.is_alphanumeric()).filter(|it| !it.is_empty());
+    let name = format!("{:.60}", words.chain([""]).collect::<Vec<_>>().join("-")) + what;
+    let plain = name.replace(|it: char| !it.is_ascii(), "_");
+    let encoded: String = form_urlencoded::byte_serialize(name.as_bytes()).collect();
+    let disposition = format!("attachment; filename=\"{plain}\"; filename*=UTF-8''{encoded}");
     ([(header::CONTENT_TYPE, kind.to_owned()), (header::CONTENT_DISPOSITION, disposition)], text)
 }

@@ -6,6 +6,7 @@ mod files;
 mod guard;
 mod listen;
 mod live;
+mod notices;
 mod pace;
 mod retries;
 mod seats;

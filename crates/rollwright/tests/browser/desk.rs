@@ -150,7 +150,7 @@ fn a_dropped_campaign_becomes_a_new_one_and_an_oversized_file_is_refused() {
     };
     drop("new Uint8Array(64 * 2 ** 20 + 1)".to_owned());
     page.sees("#upload .error", "larger than the limit of 64 MB");
-    drop(json!(export).to_string());
+    drop(format!("{}, ' '.repeat(64 * 2 ** 20)", json!(export)));
     page.sees("#proposal", "It becomes a new campaign");
     page.click("#proposal button", "Import");
     page.sees("#roster", "Wren");
@@ -172,7 +172,7 @@ fn settings_change_rules_restore_a_backup_and_switch_campaigns() {
     page.click("#as-printed button", "Use the defaults");
     page.sees("#as-printed", "All at their defaults");
     page.click("button", "Back up now");
-    page.sees("#backups li", "UTC");
+    page.sees("#backups li", "Rook, Vex, Mira, Wren");
     page.audit();
 
     server.gm.play("remove Rook");

@@ -63,6 +63,12 @@ impl Server {
         Arc::clone(&self.folder)
     }
 
+    /// Waits for it to end well, and gives its data folder.
+    pub fn wait(mut self) -> Arc<TempDir> {
+        assert!(self.child.wait().unwrap().success());
+        self.kill()
+    }
+
     /// Kills it, and serves its data folder again on a new port.
     pub fn restart(self) -> Self {
         Self::on(&self.kill())

@@ -136,7 +136,7 @@ fn a_bad_body_gets_a_reason() {
 #[test]
 fn a_body_past_the_limit_is_refused_before_it_is_sent() {
     let server = Server::start();
-    for (seat, length) in [(&server.seat(&[]), 65 << 10), (&server.gm, 65 << 20)] {
+    for (seat, length) in [(&server.seat(&[]), 65 << 10), (&server.gm, 1025 << 20)] {
         let mut stream = TcpStream::connect(&seat.origin["http://".len()..]).unwrap();
         let head = "POST /api/import HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer";
         write!(stream, "{head} {}\r\nContent-Length: {length}\r\n\r\n", seat.key).unwrap();

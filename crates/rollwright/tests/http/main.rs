@@ -11,6 +11,7 @@ mod authority;
 mod desk;
 mod editions;
 mod editions_fight;
+mod evenings;
 mod files;
 mod forecast_command;
 mod format;

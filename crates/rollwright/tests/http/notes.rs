@@ -18,7 +18,7 @@ fn save(seat: &Client, key: &str, seen: &str, text: &str) -> Reply {
 }
 
 #[track_caller]
-fn write(gm: &Client, path: &str, id: &str, text: &str) {
+pub fn write(gm: &Client, path: &str, id: &str, text: &str) {
     let (key, seen) = field(gm, path, id);
     save(gm, &key, &seen, text).ok();
 }

@@ -17,11 +17,11 @@ fn png_of(side: u32, mark: &str) -> Vec<u8> {
         .concat()
 }
 
-fn png(mark: &str) -> Vec<u8> {
+pub fn png(mark: &str) -> Vec<u8> {
     png_of(64, mark)
 }
 
-fn upload(seat: &Client, who: u64, file: &[u8], shared: bool) -> Reply {
+pub fn upload(seat: &Client, who: u64, file: &[u8], shared: bool) -> Reply {
     let part = "--edge\r\ncontent-disposition: form-data; name=";
     let shared = if shared { format!("{part}\"shared\"\r\n\r\non\r\n") } else { String::new() };
     let head =

@@ -17,6 +17,28 @@ fn lan_shares_from_the_start() {
 }
 
 #[test]
+fn sharing_comes_back_after_a_restart_only_if_it_is_remembered_and_was_on() {
+    let arguments = ["--lan-address", "127.0.0.2"];
+    let mut server = Server::with(&arguments);
+    let (switch, remember) = ("/players/sharing", "/players/sharing/remember");
+    let (on, off) = ((switch, ("on", "true")), (switch, ("on", "false")));
+    for (forms, comes_back) in [
+        (vec![on], false),
+        (vec![on, (remember, ("remember", "on"))], true),
+        (vec![], true),
+        (vec![off], false),
+        (vec![on], true),
+        (vec![(remember, ("remember", ""))], false),
+    ] {
+        for (path, field) in &forms {
+            server.gm.form(path, &[], &[*field]).ok();
+        }
+        server = Server::launch(crate::common::program(), server.kill(), &arguments);
+        assert_eq!(server.gm.words("/players").contains("Sharing is on"), comes_back, "{forms:?}");
+    }
+}
+
+#[test]
 fn the_switch_lets_others_in_and_shuts_them_out() {
     let (dir, runtime) = (tempfile::tempdir().unwrap(), tokio::runtime::Runtime::new().unwrap());
     let server =

@@ -30,7 +30,6 @@ pub(super) fn export(file: Json<'_>, imported: &mut Imported<'_>) -> Result<(), 
         return Err(ImportError::Newer { format: Format::Export, found, newest: VERSION });
     }
     let records = file.at("records").0.as_array().ok_or_else(|| lacks("records"))?;
-    imported.count(records.len())?;
     let renewal = if file.has(IDS) { Renewal::default() } else { Renewal::of(records) };
     let is_campaign = file.at("holds").lower() == "campaign";
     imported.scene = is_campaign.then(Scene::default);
@@ -57,26 +56,25 @@ pub(super) fn export(file: Json<'_>, imported: &mut Imported<'_>) -> Result<(), 
             Err(fault) => imported.skip(&subject(record, &format!("record {}", index + 1)), fault),
         }
     }
-    if !is_campaign {
-        return Ok(());
+    if is_campaign {
+        imported.name = file.at("name").0.as_str().map(str::to_owned);
+        pictures::read(file.at("pictures"), imported);
+        journal(file.at("journal"), imported);
     }
-    pictures::read(file.at("pictures"), imported);
-    journal(file.at("journal"), imported)
+    Ok(())
 }
 
-fn journal(evenings: Json<'_>, imported: &mut Imported<'_>) -> Result<(), ImportError> {
+fn journal(evenings: Json<'_>, imported: &mut Imported<'_>) {
     if evenings.is_given() && !evenings.0.is_array() {
         imported.skip("the journal", "it is not a list of entries");
     }
     let evenings = evenings.0.as_array().map_or(&[][..], Vec::as_slice);
-    imported.count(evenings.len())?;
     for (index, evening) in evenings.iter().enumerate() {
         match lenient::read(evening) {
             Ok(evening) => imported.journal.push(evening),
             Err(fault) => imported.skip(&format!("entry {} of the journal", index + 1), fault),
         }
     }
-    Ok(())
 }
 
 /// `first` is where the first `[[header]]` starts. Whatever stands above it is a title.

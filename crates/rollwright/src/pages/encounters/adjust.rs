@@ -14,7 +14,7 @@ use rollwright_rules::words::Id;
 use rollwright_rules::{Command, Key, Table};
 use rollwright_script::adjusting::{keep, plain_name, variant};
 
-use super::parts::{band_entry, band_name, likeness, rating, url};
+use super::parts::{band_entry, band_name, likeness, url};
 use crate::app::{App, Gm, MadeFor};
 use crate::pages::adjusting::{self, Difference};
 use crate::pages::fields::{Fields, field};
@@ -122,7 +122,7 @@ impl<'a> Subject<'a> {
         let encounter = shelves.get::<Encounter>(&Id::new(&self.encounter.name));
         if let Some(encounter) = encounter.filter(|_| !all.is_empty() && !levels.is_empty()) {
             let rated = [
-                rating(visit, self.encounter),
+                difficulty::of_encounter(visit, self.encounter),
                 Assessment::of_encounter(shelves, encounter, levels),
             ];
             all.push(Difference {

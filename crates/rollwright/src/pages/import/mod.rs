@@ -7,14 +7,14 @@ mod sheet;
 
 use std::sync::Arc;
 
-use axum::extract::multipart::MultipartError;
 use axum::extract::{Multipart, Query};
-use axum::http::StatusCode;
 use axum::routing::{get, post};
 use axum::{Extension, Form, Router};
 use icondata_lu as lu;
 use maud::{Markup, html};
-use rollwright_library::import::{Import, ImportError, MOST_BYTES, MOST_ENTRIES};
+use rollwright_library::import::{
+    Import, ImportError, MOST_BYTES, MOST_ENTRIES, MOST_EXPORT_BYTES,
+};
 use tokio::sync::Mutex;
 
 use super::Visit;
@@ -22,7 +22,7 @@ use super::fields::{Fields, field};
 use super::kit::{self, icon};
 use super::reply::FormReply;
 use super::shell::{self, Tab};
-use crate::app::{App, Gm};
+use crate::app::{App, Denial, Gm, receive};
 use crate::store::new_key;
 use arrived::Arrived;
 use preview::Upload;
@@ -89,8 +89,8 @@ fn intake(visit: &Visit) -> Markup {
                 (icon(lu::LuFileUp))
                 span.name { "Drop a file here" }
                 span.button { "Choose a file" }
-                span.muted { "Up to " (MOST_BYTES >> 20) " MB and " (kit::grouped(MOST_ENTRIES as u64)) " entries" }
-                input.unseen type="file" name="file" data-most=(MOST_BYTES);
+                span.muted { "Up to " (MOST_BYTES >> 20) " MB and " (kit::grouped(MOST_ENTRIES as u64)) " entries, or " (MOST_EXPORT_BYTES >> 30) " GB for Rollwright's own exports" }
+                input.unseen type="file" name="file" data-most=(MOST_BYTES) data-most-exported=(MOST_EXPORT_BYTES);
             }
             (kit::error_slot())
         }
@@ -108,19 +108,15 @@ fn intake(visit: &Visit) -> Markup {
     }
 }
 
-/// The file's name, if it is one, and its contents.
-async fn receive(mut form: Multipart) -> Result<(Option<String>, Vec<u8>), MultipartError> {
-    let Some(part) = form.next_field().await? else { return Ok((None, Vec::new())) };
-    Ok((part.file_name().map(str::to_owned), part.bytes().await?.into()))
-}
-
-async fn read(visit: Visit, gm: Gm, waiting: Waiting, form: Multipart) -> FormReply {
-    let (file_name, bytes) = match receive(form).await {
-        Ok(received) => received,
-        Err(error) if error.status() == StatusCode::PAYLOAD_TOO_LARGE => {
-            return FormReply::error(ImportError::TooLarge);
-        }
-        Err(_) => return FormReply::error("the upload broke off; try again"),
+async fn read(visit: Visit, gm: Gm, waiting: Waiting, mut form: Multipart) -> FormReply {
+    let Ok(Some(part)) = form.next_field().await else {
+        return FormReply::error(ImportError::Empty);
+    };
+    let file_name = part.file_name().map(str::to_owned);
+    let bytes = match receive(part).await {
+        Ok(bytes) => bytes,
+        Err(Denial::TooLarge(_)) => return FormReply::error(ImportError::TooLarge),
+        Err(denial) => return denial.into(),
     };
     let import = match visit.app.read_import(&gm, bytes.clone()).await {
         Ok(import) => import,

@@ -67,7 +67,7 @@ fn decision(visit: &Visit, upload: &Upload) -> Markup {
                     @if import.is_campaign {
                         label.field {
                             span { "Name of the new campaign" }
-                            input name="name" value=(stem.unwrap_or("Imported campaign")) required maxlength=(limits::NAME);
+                            input name="name" value=(import.name.as_deref().or(stem).unwrap_or("Imported campaign")) required maxlength=(limits::NAME);
                         }
                     }
                     button.primary data-discards[file.is_none()] { "Import" }

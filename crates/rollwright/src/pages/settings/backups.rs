@@ -5,11 +5,14 @@ use axum::{Form, Router};
 use icondata_lu as lu;
 use maud::{Markup, html};
 
-use crate::app::{App, Backup, Denial, Gm};
+use crate::app::{App, Backup, Gm, Occasion};
 use crate::pages::Visit;
 use crate::pages::fields::{Fields, field};
 use crate::pages::kit::{self, icon};
 use crate::pages::reply::FormReply;
+
+/// Backups that are listed before the rest are folded away.
+const SHOWN: usize = 5;
 
 pub(super) fn routes() -> Router<App> {
     Router::new()
@@ -35,19 +38,28 @@ pub(super) fn trouble(visit: &Visit) -> Markup {
     }
 }
 
-pub(super) fn panel(visit: &Visit, backups: Result<Vec<Backup>, Denial>) -> Markup {
+pub(super) async fn panel(visit: &Visit, gm: &Gm) -> Markup {
+    let (backups, fault) = (visit.app.backups(gm).await, visit.app.backup_fault(gm).await);
     html! {
         section #backups.panel {
             header.spread {
                 h2 { "Backups" }
                 form method="post" action=(visit.url("/settings/backups", &[])) { button { (icon(lu::LuArchive)) "Back up now" } }
             }
-            p.muted { "One is made when Rollwright starts and when you change campaigns, and the newest are kept." }
+            p.muted { "One is made every five minutes of play, after each fight and when you stop. Older ones thin out to one an hour, a day and a month." }
+            @if let Some(fault) = fault { p.notice.warning { "Last time, " (fault) "." } }
             @match backups {
                 Err(denial) => p.notice.warning { (denial) },
                 Ok(backups) if backups.is_empty() => p { "This campaign has none yet." },
                 Ok(backups) => form method="post" action=(visit.url("/settings/backups/restore", &[])) {
-                    ul.settings { @for backup in &backups { (row(backup)) } }
+                    @let (newest, older) = backups.split_at(backups.len().min(SHOWN));
+                    ul.settings { @for backup in newest { (row(backup)) } }
+                    @if !older.is_empty() {
+                        details #older-backups {
+                            summary { (older.len()) " older" }
+                            ul.settings { @for backup in older { (row(backup)) } }
+                        }
+                    }
                     (kit::error_slot())
                 },
             }
@@ -62,8 +74,18 @@ fn row(backup: &Backup) -> Markup {
     );
     html! {
         li.spread data-id=(backup.id) {
-            span.grow { (backup.made) }
-            span.muted { (kit::grouped(backup.bytes.div_ceil(1024))) " KB" }
+            div.grow {
+                b { (backup.made) } " "
+                @match backup.occasion {
+                    Occasion::Play => {},
+                    Occasion::Restore => span.tag { "Before a restore" },
+                    Occasion::Upgrade => span.tag { "Before an upgrade" },
+                }
+                p.muted {
+                    @match &backup.gist { Some(gist) => (gist), None => "It cannot be read" }
+                    " · " (kit::grouped(backup.bytes.div_ceil(1024))) "\u{a0}KB"
+                }
+            }
             button name="backup" value=(backup.id) data-confirm=(question) aria-label={ "Restore the backup of " (backup.made) } { "Restore" }
         }
     }

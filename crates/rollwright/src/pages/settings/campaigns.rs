@@ -1,4 +1,4 @@
-//! Making, renaming and opening campaigns.
+//! Making, renaming, opening and deleting campaigns.
 
 use axum::routing::post;
 use axum::{Form, Router};
@@ -18,9 +18,13 @@ pub(super) fn routes() -> Router<App> {
         .route("/settings/campaigns", post(found))
         .route("/settings/campaigns/open", post(open))
         .route("/settings/campaigns/rename", post(rename))
+        .route("/settings/campaigns/delete", post(delete))
+        .route("/settings/campaigns/bring-back", post(bring_back))
 }
 
-pub(super) fn panel(visit: &Visit, campaigns: Result<Vec<CampaignInfo>, Denial>) -> Markup {
+pub(super) async fn panel(visit: &Visit, gm: &Gm) -> Markup {
+    let (campaigns, deleted) =
+        (visit.app.campaigns(gm).await, visit.app.deleted_campaigns(gm).await);
     let all = campaigns.as_deref().unwrap_or_default();
     html! {
         section #campaigns.panel {
@@ -30,6 +34,14 @@ pub(super) fn panel(visit: &Visit, campaigns: Result<Vec<CampaignInfo>, Denial>)
             }
             @if let Err(denial) = &campaigns { p.notice.warning { (denial) } }
             ul.settings { @for campaign in all { (row(visit, campaign)) } }
+            @match deleted {
+                Err(denial) => p.notice.warning { (denial) },
+                Ok(deleted) if deleted.is_empty() => {},
+                Ok(deleted) => details #deleted-campaigns {
+                    summary { (deleted.len()) " deleted" }
+                    ul.settings { @for campaign in &deleted { (deleted_row(visit, campaign)) } }
+                },
+            }
         }
     }
 }
@@ -43,7 +55,10 @@ fn founding(visit: &Visit, all: &[CampaignInfo]) -> Markup {
                 span { "Start with the homebrew of" }
                 select name="homebrew" {
                     option value="" { "No other campaign" }
-                    @for it in all { option value=(it.id) { (it.name) } }
+                    @for it in all { option value=(it.id) {
+                        (it.name)
+                        @if let Some(saved) = it.saved.as_ref().filter(|_| all.iter().any(|other| other.name == it.name && other.id != it.id)) { ", saved " (saved) }
+                    } }
                 }
             }
             label.field {
@@ -60,16 +75,40 @@ fn founding(visit: &Visit, all: &[CampaignInfo]) -> Markup {
     }
 }
 
+fn told_apart(campaign: &CampaignInfo) -> Markup {
+    html! {
+        div.grow {
+            span.name { (campaign.name) } @if campaign.open { " " span.tag { "Being played" } }
+            p.muted { @match &campaign.gist { Some(gist) => (gist), None => "It cannot be read." } }
+            @if let Some(saved) = campaign.saved.as_ref().filter(|_| !campaign.open) { p.muted { "Saved " (saved) } }
+        }
+    }
+}
+
 fn row(visit: &Visit, campaign: &CampaignInfo) -> Markup {
+    let question = format!("Delete {}? It can be brought back from here.", campaign.name);
     html! {
         li.spread data-id=(campaign.id) {
-            span.grow { span.name { (campaign.name) } @if campaign.open { " " span.tag { "Being played" } } }
+            (told_apart(campaign))
             @if campaign.open {
                 (kit::renaming(&visit.url("/settings/campaigns/rename", &[]), &campaign.name))
             } @else {
-                form method="post" action=(visit.url("/settings/campaigns/open", &[])) {
+                form.row method="post" action=(visit.url("/settings/campaigns/open", &[])) {
                     button name="campaign" value=(campaign.id) aria-label={ "Open " (campaign.name) } { "Open" }
+                    button name="campaign" value=(campaign.id) formaction=(visit.url("/settings/campaigns/delete", &[]))
+                        data-confirm=(question) title="Delete" aria-label={ "Delete " (campaign.name) } { (icon(lu::LuTrash2)) }
                 }
+            }
+        }
+    }
+}
+
+fn deleted_row(visit: &Visit, campaign: &CampaignInfo) -> Markup {
+    html! {
+        li.spread data-id=(campaign.id) {
+            (told_apart(campaign))
+            form method="post" action=(visit.url("/settings/campaigns/bring-back", &[])) {
+                button name="campaign" value=(campaign.id) aria-label={ "Bring back " (campaign.name) } { "Bring back" }
             }
         }
     }
@@ -98,4 +137,14 @@ async fn open(visit: Visit, _: Gm, Form(fields): Form<Fields>) -> FormReply {
 
 async fn rename(visit: Visit, _: Gm, Form(fields): Form<Fields>) -> FormReply {
     FormReply::of(visit.app.rename_campaign(field(&fields, "name").to_owned()).await)
+}
+
+async fn delete(visit: Visit, gm: Gm, Form(fields): Form<Fields>) -> FormReply {
+    FormReply::of(visit.app.delete_campaign(&gm, field(&fields, "campaign").to_owned()).await)
+        .saying("The campaign is among the deleted ones.")
+}
+
+async fn bring_back(visit: Visit, gm: Gm, Form(fields): Form<Fields>) -> FormReply {
+    FormReply::of(visit.app.bring_back_campaign(&gm, field(&fields, "campaign").to_owned()).await)
+        .saying("The campaign is back.")
 }

@@ -6,11 +6,12 @@ mod rules;
 mod wording;
 
 use axum::Router;
-use axum::routing::get;
+use axum::routing::{get, post};
 use icondata_lu as lu;
 use maud::{Markup, html};
 
 use super::kit::icon;
+use super::reply::FormReply;
 use super::shell::{self, Tab};
 use super::{Visit, edition};
 use crate::app::{App, Gm};
@@ -18,6 +19,7 @@ use crate::app::{App, Gm};
 pub(super) fn routes() -> Router<App> {
     Router::new()
         .route("/settings", get(page))
+        .route("/settings/stop", post(stop))
         .merge(campaigns::routes())
         .merge(backups::routes())
         .merge(wording::routes())
@@ -25,16 +27,27 @@ pub(super) fn routes() -> Router<App> {
 
 async fn page(visit: Visit, gm: Gm) -> Markup {
     let visit = &visit;
-    let (campaigns, backups) = (visit.app.campaigns(&gm).await, visit.app.backups(&gm).await);
+    let (campaigns, backups) =
+        (campaigns::panel(visit, &gm).await, backups::panel(visit, &gm).await);
     let main = html! {
-        h1 { "Settings" }
+        header.spread.wrap {
+            h1 { "Settings" }
+            form method="post" action=(visit.url("/settings/stop", &[])) {
+                button data-confirm="Stop Rollwright, for the players too? Everything is saved." { (icon(lu::LuPower)) "Stop Rollwright" }
+            }
+        }
         (backups::trouble(visit))
         div.halves {
-            div { (campaigns::panel(visit, campaigns)) (edition_panel(visit)) (rules::panel(visit)) (keys(visit)) }
-            div { (files(visit)) (wording::panel(visit, &gm)) (backups::panel(visit, backups)) (about()) }
+            div { (campaigns) (edition_panel(visit)) (rules::panel(visit)) (keys(visit)) }
+            div { (files(visit)) (wording::panel(visit, &gm)) (backups) (about()) }
         }
     };
     shell::page(visit, Tab::Settings, "Settings", main)
+}
+
+async fn stop(visit: Visit, gm: Gm) -> FormReply {
+    visit.app.stop(&gm);
+    FormReply::default().saying("Rollwright has stopped. You can close this page.")
 }
 
 fn edition_panel(visit: &Visit) -> Markup {
