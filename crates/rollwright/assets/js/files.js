@@ -51,6 +51,7 @@ let exported;
  * @param {File[]} files
  */
 async function lookAtLarge(input, [file, ...others]) {
+  if (!file) return;
   const isExport = input.dataset.mostExported && /"format"\s*:\s*"rollwright"/.test(await file.slice(0, 512).text());
   const most = Number(isExport ? input.dataset.mostExported : input.dataset.most);
   if (!isExport || file.size > most) return refuse(input, `${others.length ? "The files are" : "The file is"} larger than the limit of ${most / 2 ** 20} MB.`);

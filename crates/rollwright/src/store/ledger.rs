@@ -104,7 +104,7 @@ impl Ledger {
 
     /// Moves all of the write-ahead log into the file itself.
     pub(crate) fn merge(&self) -> Result<(), StoreError> {
-        Ok(self.db.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |_| Ok(()))?)
+        Ok(self.db.query_row("PRAGMA main.wal_checkpoint(TRUNCATE)", [], |_| Ok(()))?)
     }
 
     /// From its next reading on, the campaign gives out only ids above this one. A campaign that

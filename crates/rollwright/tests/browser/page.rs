@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 use std::io::{BufRead, BufReader};
+use std::net::TcpStream;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
@@ -106,17 +107,32 @@ impl Page {
         }
         let is_touch = screen["touch"] == true;
         let options = json!({ "args": args, "mobileEmulation": { "deviceMetrics": screen } });
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
-        let mut builder = ClientBuilder::new(HttpConnector::new());
         // An audit is one script, and a long one on a busy machine.
         let wanted = json!({ "goog:chromeOptions": options, "timeouts": { "script": 300_000 } });
-        builder.capabilities(wanted.as_object().unwrap().clone());
-        let client =
-            runtime.block_on(builder.connect(&format!("http://127.0.0.1:{}", port.unwrap())));
-        let page =
-            Self { client: client.unwrap(), runtime, driver, actions: Cell::new(0), is_touch };
+        let page = Self::connect(driver, port.unwrap().parse().unwrap(), &wanted, is_touch);
         page.start(link);
         page
+    }
+
+    /// A window as narrow as a phone, in any browser. Chromium's own protocol is not to be used on it.
+    pub fn narrow(driver: Child, port: u16, wanted: &Value, link: &str) -> Self {
+        let page = Self::connect(driver, port, wanted, false);
+        page.runtime.block_on(page.client.set_window_size(450, 900)).unwrap();
+        page.go(link);
+        page.run(&format!("const start = performance.now(); {HAND} hand.now = start"), Vec::new());
+        page
+    }
+
+    fn connect(driver: Child, port: u16, wanted: &Value, is_touch: bool) -> Self {
+        let start = Instant::now();
+        while TcpStream::connect(("127.0.0.1", port)).is_err() && start.elapsed() < PATIENCE {
+            std::thread::sleep(Duration::from_millis(30));
+        }
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
+        let mut builder = ClientBuilder::new(HttpConnector::new());
+        builder.capabilities(wanted.as_object().unwrap().clone());
+        let client = runtime.block_on(builder.connect(&format!("http://127.0.0.1:{port}")));
+        Self { client: client.unwrap(), runtime, driver, actions: Cell::new(0), is_touch }
     }
 
     fn start(&self, url: &str) {
@@ -355,6 +371,12 @@ impl Page {
             self.devtools("Emulation.setEmulatedMedia", features);
             assert_eq!(self.ask(faults), json!([]), "in the {scheme} scheme");
         }
+        self.audit_width();
+    }
+
+    /// Requires that nothing runs off the side.
+    #[track_caller]
+    pub fn audit_width(&self) {
         let overflow =
             self.ask("document.documentElement.scrollWidth - document.documentElement.clientWidth");
         assert!(overflow.as_i64() <= Some(0), "the page is {overflow} px too wide");

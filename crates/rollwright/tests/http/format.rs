@@ -133,7 +133,7 @@ fn the_fixtures_script_plays() {
                   masteries spell-classes secret by-hand cleaves moved-to adjusted form";
     let server = played(PRESENT, fields);
     crate::pictures::upload(&server.gm, 1, &crate::pictures::png("Rook"), false).ok();
-    crate::notes::write(&server.gm, "/journal", "evening-1-text", "It rained");
+    crate::notes::write(&server.gm, "/journal", "evening-text", "It rained");
     if std::env::var_os("WRITE_FIXTURE").is_some() {
         write(&server);
     }

@@ -33,4 +33,5 @@ mod sheets;
 mod storage;
 mod turn_order;
 mod tv;
+mod two_machines;
 mod wording;
