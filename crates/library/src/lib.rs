@@ -12,6 +12,7 @@ mod example;
 pub mod export;
 pub mod import;
 pub mod journal;
+mod lenient;
 pub mod patterns;
 pub mod pictures;
 pub mod rule_text;

@@ -6,8 +6,9 @@ mod revision;
 use std::sync::Arc;
 
 use rollwright_rules::content::{
-    Background, Class, Creature, Day, Effect, Encounter, Entry, Item, Race, Spell, Subclass,
+    Background, Class, Creature, Day, Effect, Encounter, Entry, Item, Kind, Race, Spell, Subclass,
 };
+use rollwright_rules::words::Word;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
@@ -58,6 +59,11 @@ pub fn read(text: &str) -> Result<Vec<Entry>, TextError> {
         .collect())
 }
 
+/// Reads one entry from the keys that it would have in a content file. An error names the key at fault.
+pub fn read_fields(kind: Kind, fields: serde_json::Value) -> Result<Entry, String> {
+    crate::lenient::read(&serde_json::Value::from_iter([(kind.key(), fields)]))
+}
+
 fn parse<T: DeserializeOwned>(text: &str) -> Result<T, TextError> {
     toml::from_str(text).map_err(|error| {
         let at = error.span().map_or(0, |span| span.start);
@@ -97,7 +103,7 @@ pub fn write<'a>(entries: impl IntoIterator<Item = &'a Entry>) -> String {
 
 #[cfg(test)]
 mod tests {
-    use rollwright_rules::words::{Edition, Word};
+    use rollwright_rules::words::Edition;
 
     use super::*;
 

@@ -65,7 +65,14 @@ impl<'a> Battlefield<'a> {
                 continue;
             }
             let (now, mut later) = (gain_now(play, worth, it, theirs.threat), 0.0);
-            if worth.lasting > 0.0 && !is_spent && it.can_act() && !bears(it, play) {
+            // A summons may be gone at any moment, so nobody concentrates for its sake alone.
+            let is_wasted = || {
+                play.concentration
+                    && (play.meant_for, play.reach) == (MeantFor::Allies, 1)
+                    && it.bond.is_some()
+            };
+            if worth.lasting > 0.0 && !is_spent && it.can_act() && !bears(it, play) && !is_wasted()
+            {
                 let (dealt, mut left) = *pace.get_or_insert_with(|| self.pace());
                 if play.meant_for == MeantFor::Foes {
                     left = left.min(it.hp() as f32 / FOCUS);

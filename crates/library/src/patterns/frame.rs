@@ -86,7 +86,7 @@ impl Form<'_> {
         }
         prune(&mut keys);
         let is_sound = self.blanks.iter().all(|it| it.fault.is_none());
-        let entry = is_sound.then(|| serde_json::from_value(json!({ self.kind.key(): keys })));
+        let entry = is_sound.then(|| crate::text::read_fields(self.kind, keys));
         let entry = entry.and_then(|read| self.sound(read));
         Filled { blanks: self.blanks, entry, automatic: self.automatic, unchecked: self.unchecked }
     }

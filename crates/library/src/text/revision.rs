@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rollwright_rules::content::{Entry, Kind, Library};
-use rollwright_rules::words::{Edition, Id, Word};
+use rollwright_rules::words::{Edition, Id};
 use toml::{Spanned, Table, Value};
 
-use super::{TextError, parse};
+use super::{TextError, parse, read_fields};
 
 /// The lists of an entry whose members can inherit from the earlier entry's, by name.
 const NAMED_LISTS: [&str; 3] = ["features", "actions", "traits"];
@@ -97,10 +97,8 @@ fn revise(
     earlier: impl Fn(&str) -> Result<Table, String>,
 ) -> Result<Entry, String> {
     let name = name_of(&changes).to_owned();
-    let tagged =
-        Table::from_iter([(kind.key().to_owned(), Value::Table(inherited(changes, &earlier)?))]);
-    serde_path_to_error::deserialize(tagged)
-        .map_err(|error| format!("{name}: {}: {}", error.path(), error.inner().message()))
+    let fields = serde_json::to_value(inherited(changes, &earlier)?).unwrap_or_default();
+    read_fields(kind, fields).map_err(|fault| format!("{name}: {fault}"))
 }
 
 fn name_of(table: &Table) -> &str {

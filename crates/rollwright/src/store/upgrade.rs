@@ -3,7 +3,6 @@
 use rollwright_library::upgrade::Renewal;
 use rollwright_rules::{Key, Record};
 use rusqlite::{Connection, params};
-use serde::Deserialize;
 use serde_json::{Value, from_str, json};
 
 use super::StoreError;
@@ -15,7 +14,7 @@ pub(super) const FORMER_IDS: u32 = 1;
 pub(super) fn records(db: &Connection) -> Result<Vec<Record>, StoreError> {
     let stored = values(db, "SELECT record FROM records")?;
     let renewal = Renewal::of(&stored);
-    stored.iter().map(|record| Ok(Record::deserialize(&*renewal.record(record))?)).collect()
+    stored.iter().map(|record| read(&renewal.record(record))).collect()
 }
 
 /// Rewrites the ids in the records, in what undo and redo restore, and in a paused command.
@@ -70,7 +69,12 @@ fn changes(step: &Value) -> impl Iterator<Item = &Value> {
 }
 
 fn key(record: &Value) -> Result<Key, StoreError> {
-    Ok(Record::deserialize(record)?.key())
+    Ok(read(record)?.key())
+}
+
+/// By way of text, as every record is read: another deserializer would double the schema's code.
+fn read(record: &Value) -> Result<Record, StoreError> {
+    Ok(from_str(&record.to_string())?)
 }
 
 fn values(db: &Connection, query: &str) -> Result<Vec<Value>, StoreError> {

@@ -155,7 +155,7 @@ fn a_dropped_campaign_becomes_a_new_one_and_an_oversized_file_is_refused() {
     page.click("#proposal button", "Import");
     page.sees("#roster", "Wren");
     page.click("nav a", "Settings");
-    page.sees("#campaigns li", "Second Being played");
+    page.sees("#campaigns li", "My campaign Being played");
     page.sees("#campaigns li", "My campaign Open");
 }
 

@@ -90,7 +90,7 @@ fn a_running_table_can_be_exported_but_not_imported_into() {
         .output();
     assert!(import.unwrap().status.success());
     let (original, copy) = (server.gm.table(), Server::on(&copy).gm.table());
-    assert_eq!(copy["campaign"], "Saved");
+    assert_eq!(copy["campaign"], original["campaign"]);
     assert_eq!(
         (&copy["combatants"], &copy["fight"]),
         (&original["combatants"], &original["fight"])

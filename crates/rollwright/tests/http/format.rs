@@ -170,16 +170,20 @@ fn homebrew() -> Library {
             fields(value, found);
         }
     }
-    // Only the 2024 rules have backgrounds.
-    let later = builtin().shelves().for_edition(Edition::Of2024).entries(Kind::Background);
-    let mut entries: Vec<_> = builtin().entries().chain(later).map(|it| (it, json!(it))).collect();
-    entries.sort_by_cached_key(|(_, value)| value.to_string().len());
+    let later = builtin().shelves().for_edition(Edition::Of2024).without_others();
+    let later = Kind::ALL.iter().flat_map(|kind| later.entries(*kind));
+    let mut entries: Vec<_> = builtin().entries().chain(later).map(|it| json!(it)).collect();
+    entries.sort_by_cached_key(|value| value.to_string().len());
     let (mut library, mut found) = (Library::default(), BTreeSet::new());
-    for (entry, value) in entries {
+    for mut value in entries {
         let before = found.len();
         fields(&value, &mut found);
         if found.len() > before {
-            library.insert(entry.clone());
+            // Under its own name it would take the place of the built-in one.
+            let entry = value.as_object_mut().unwrap().values_mut().next().unwrap();
+            entry["name"] = format!("{} {}", entry["name"].as_str().unwrap(), found.len()).into();
+            entry.as_object_mut().unwrap().remove("aliases");
+            library.insert(serde_json::from_value(value).unwrap());
         }
     }
     // No day is built in.

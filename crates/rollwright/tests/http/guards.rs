@@ -32,7 +32,7 @@ fn nothing_of_the_table_is_served_without_a_key() {
         assert_eq!(client.get(&format!("/api/table?key={}", server.gm.key)).status, 401);
     }
     let page = stranger(&server).send("GET", "/gm/", &[("accept", "text/html")], "");
-    assert!(page.text.contains("Ask the GM for a new one"), "{}", page.text);
+    assert!(page.text.contains("This is the GM's page"), "{}", page.text);
 }
 
 #[test]
@@ -189,7 +189,7 @@ fn every_described_route_is_served() {
     let server = Server::start();
     let description = stranger(&server).get("/api/openapi.json").ok().json();
     let paths = description["paths"].as_object().unwrap();
-    assert_eq!(paths.len(), 9);
+    assert_eq!(paths.len(), 10);
     for (path, methods) in paths.iter().filter(|(path, _)| *path != "/api/events") {
         for method in methods.as_object().unwrap().keys() {
             let reply = server.gm.send(&method.to_uppercase(), &path.replace("{id}", "9"), &[], "");

@@ -66,9 +66,10 @@ impl Twins {
             serde_json::from_value::<Entry>(value).unwrap()
         };
         let entries = builtin().entries().filter(|entry| kinds.contains(&entry.kind()));
-        // Ann's own class stays as it is.
-        let library: Library =
-            entries.filter(|entry| entry.name() != "Fighter").map(disguised).collect();
+        // Ann's own class and race stay as they are.
+        let others =
+            entries.filter(|it| !["Fighter", "Champion", "Human"].contains(&it.name().as_str()));
+        let library: Library = others.map(disguised).collect();
         let tables = [Library::new(), library].map(|library| {
             let server = Server::start();
             if !library.is_empty() {

@@ -31,7 +31,7 @@ fn a_player_only_delays_their_own_turn_and_leads_their_own_mob() {
 fn count(client: &Client, id: u8) -> String {
     let page = client.page("/").ok().text;
     let row = page.split(&format!("id=\"row-{id}\"")).nth(1).unwrap();
-    let figure = row.split("<div class=\"who\"").next().unwrap().rsplit_once("</").unwrap().0;
+    let figure = row.split("<span class=\"token").next().unwrap().rsplit_once("</").unwrap().0;
     figure.rsplit_once('>').unwrap().1.to_owned()
 }
 

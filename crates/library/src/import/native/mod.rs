@@ -1,7 +1,6 @@
 //! Rollwright's own files: exports and content files. Each record is read on its own, so that a
 //! bad one loses no other.
 
-mod lenient;
 mod pictures;
 
 use rollwright_rules::content::Entry;
@@ -16,6 +15,7 @@ use super::imported::Imported;
 use super::json::Json;
 use super::pattern::straightened;
 use crate::export::{FORMAT, IDS, VERSION};
+use crate::lenient;
 use crate::upgrade::Renewal;
 
 pub(super) fn is_export(file: Json<'_>) -> bool {

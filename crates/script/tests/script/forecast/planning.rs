@@ -142,7 +142,8 @@ fn a_death_is_counted_in_its_own_fight_and_lasts_the_day() {
     assert!(first.forecast.anyone_dies.value > 0.3, "{day:?}");
     assert_eq!(second.forecast.anyone_dies.value, 0.0);
     assert_eq!(day.anyone_dies, first.forecast.anyone_dies);
-    assert!(second.starts_with.slots < 2.0 * (1.0 - day.anyone_dies.value) + 1e-9, "{day:?}");
+    let survives = (1.0 - day.anyone_dies.value) / first.forecast.wins.value;
+    assert!(second.starts_with.slots < 2.0 * survives + 1e-9, "{day:?}");
 }
 
 #[test]

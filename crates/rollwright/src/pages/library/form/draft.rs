@@ -118,7 +118,7 @@ impl Draft {
     }
 
     /// The entry, if every value spells one. What belongs to another type of item is left out.
-    pub fn entry(&self) -> serde_json::Result<Entry> {
+    pub fn entry(&self) -> Result<Entry, String> {
         let mut draft = self.clone();
         for (key, kind) in TYPED_KEYS {
             if self.kind == Kind::Item && self.fields["type"] != kind {
@@ -131,7 +131,7 @@ impl Draft {
                 draft.set(key, Value::Null);
             }
         }
-        serde_json::from_value(json!({ self.kind.key(): draft.fields }))
+        rollwright_library::text::read_fields(self.kind, draft.fields)
     }
 
     pub(super) fn layout(&self, shelves: Shelves<'_>) -> Vec<Part> {

@@ -49,7 +49,7 @@ impl Draft {
         let entry = match readable.entry() {
             Ok(entry) => entry,
             Err(error) => {
-                faults.elsewhere.push(error.to_string());
+                faults.elsewhere.push(error);
                 return Err(faults);
             }
         };

@@ -1,4 +1,7 @@
 //! Reading a record whose keys changed their letter case, or whose numbers were saved as text.
+//!
+//! Each kind of deserializer costs a copy of the whole schema's code, so every JSON value that holds
+//! content is read by this one.
 
 use serde::de::value::{MapAccessDeserializer, MapDeserializer, SeqDeserializer};
 use serde::de::{DeserializeOwned, IntoDeserializer, Visitor};
@@ -6,7 +9,7 @@ use serde::{Deserializer, forward_to_deserialize_any};
 use serde_json::{Error, Map, Value};
 
 /// The record, or the keys that lead to its fault and what that is.
-pub(super) fn read<T: DeserializeOwned>(record: &Value) -> Result<T, String> {
+pub(crate) fn read<T: DeserializeOwned>(record: &Value) -> Result<T, String> {
     serde_path_to_error::deserialize(Lenient::Value(record))
         .map_err(|error| format!("{error:.400}", error = error.to_string()))
 }
