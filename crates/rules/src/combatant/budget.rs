@@ -1,5 +1,7 @@
 //! What a combatant has spent of its turn.
 
+use std::mem::ManuallyDrop;
+
 use serde::{Deserialize, Serialize};
 
 use super::CombatantId;
@@ -74,7 +76,8 @@ impl Budget {
     /// Starts a turn.
     #[inline(always)]
     pub(crate) fn renew(&mut self) {
-        self.spend_as(&Self { has_acted: true, ..Self::default() });
+        // Its lists are empty, and dropping them would cost more than all the rest.
+        self.spend_as(&ManuallyDrop::new(Self { has_acted: true, ..Self::default() }));
     }
 
     /// Becomes a copy.
