@@ -1,6 +1,7 @@
 //! What weakens a forecast, in sentences for the GM.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use rollwright_rules::content::{Action, Cost, Due, Entry, Kind, Library, Rule, Shelves, Step};
 use rollwright_rules::words::{Id, Name, Side};
@@ -35,6 +36,20 @@ pub(crate) fn caveats(library: &Library, table: &Table, playbooks: &Playbooks) -
         sentence("These have spell slots, but their sheets list no spell", &|it| {
             let is_blank = it.character().is_some_and(|sheet| sheet.spells.is_empty());
             named_if(it, is_blank && it.open_slots(1).next().is_some())
+        }),
+        sentence("These cannot harm a foe with what they have, unless a spell changes that", &|it| {
+            let is_proof = |foe: &&Combatant| {
+                let kind = playbooks.kind_of(foe.id).filter(|_| foe.side != it.side && foe.life.is_up());
+                kind.is_some_and(|kind| plays(it).all(|play| play.worth[kind].damage == 0.0))
+            };
+            let is_armed = it.character().is_some() && plays(it).any(|play| play.is_plain_attack());
+            let foes = table.combatants().iter().filter(|_| is_armed).filter(is_proof);
+            foes.map(|foe| format!("{} ({})", it.name, kind_name(foe))).collect()
+        }),
+        sentence("These have rules that are only reminders for the GM, and those are not played", &|it| {
+            let entry = it.stat_block().map(|block| Entry::Creature(Arc::clone(block)));
+            let reminds = |entry: &Entry| !shelves.for_edition(it.edition()).notes(entry).is_empty();
+            Vec::from_iter(entry.filter(reminds).map(|_| kind_name(it).to_string()))
         }),
         sentence("These may do more harm than shown, since their victims never change sides", &|it| {
             let own = plays(it).filter(|play| it.side == Side::Foes && play.shape.sways());
@@ -76,8 +91,8 @@ pub(crate) fn caveats(library: &Library, table: &Table, playbooks: &Playbooks) -
     all.into_iter().flatten().collect()
 }
 
-/// Spells, features and actions that are no more than a name or a note. What the built-in library
-/// leaves to the GM is about distance or talk, and is among the abilities that no fight used.
+/// Spells, features and actions that are no more than a name or a note. A built-in creature that
+/// has any is named for its reminders.
 fn unknown_to_the_table(shelves: Shelves<'_>, it: &Combatant) -> Vec<Name> {
     let shelves = shelves.for_edition(it.edition());
     if let Some(sheet) = it.character() {
@@ -104,7 +119,11 @@ fn is_left_to_gm(action: &Action) -> bool {
 
 /// `Medusa's Petrifying Gaze`, which like creatures share.
 fn owned(it: &Combatant, what: &Name) -> String {
-    format!("{}'s {what}", it.stat_block().map_or(&it.name, |block| &block.name))
+    format!("{}'s {what}", kind_name(it))
+}
+
+fn kind_name(it: &Combatant) -> &Name {
+    it.stat_block().map_or(&it.name, |block| &block.name)
 }
 
 /// `a, b and c`, or the first few and how many more.

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use rollwright_library::builder;
 use rollwright_rules::content::{
-    Action, Cost, Creature, Group, Guarded, Kind, Library, Modifier, Race, Shelves, Step,
+    Action, Adjustment, Cost, Creature, Group, Guarded, Kind, Library, Modifier, Race, Shelves,
+    Step,
 };
 use rollwright_rules::words::{Ability, Challenge, CreatureType, Id, Scores, Word};
 use rollwright_rules::{Character, Combatant, Life, Move, Record, Sheet, Table};
@@ -16,6 +17,11 @@ use crate::playbook::Shape;
 const USUAL_PARTY: [(&str, u8); 4] = [("fighter", 0), ("cleric", 1), ("wizard", 3), ("rogue", 2)];
 /// The race of a stand-in whose sheet names none that the library has.
 const USUAL_RACE: &str = "human";
+
+/// A creature that is more than so many times as strong as its model gets stronger attacks.
+const MOST_UNSCALED: f64 = 1.15;
+/// The most that this adds to its attack rolls.
+const MOST_TO_HIT: i32 = 8;
 
 /// The table as it is played, and a sentence on each stand-in.
 pub(crate) fn with_stand_ins(library: &Library, table: Table) -> (Table, Vec<String>) {
@@ -189,7 +195,21 @@ fn creature(shelves: Shelves<'_>, it: &Combatant, own: &Creature) -> Option<(Com
     block.actions.extend(lent);
     block.multiattack.clone_from(&model.multiattack);
     block.scores = own.scores.filter(|it| *it != Scores::default()).or(model.scores);
+    // No plain creature is as strong as the strongest, whose damage grows about as their challenge.
+    let times = if is_rated {
+        f64::from(own.cr.eighths()) / f64::from(model.cr.eighths().max(1))
+    } else {
+        f64::from(own.hp) / f64::from(model.hp.max(1))
+    };
+    let mut role = format!("with the attacks of the library's {}", model.name);
+    if times > MOST_UNSCALED {
+        let more = ((100.0 * (times - 1.0)) as i32).min(*Adjustment::DAMAGE.end());
+        let to_hit = (more / 25).min(MOST_TO_HIT);
+        block.adjusted.damage += more;
+        block.adjusted.to_hit += to_hit;
+        role += &format!(" at +{to_hit} to hit and +{more}% damage");
+    }
     played.sheet = Sheet::Creature(Arc::new(block));
     played.derive(shelves);
-    Some((played, format!("with the attacks of the library's {}", model.name)))
+    Some((played, role))
 }

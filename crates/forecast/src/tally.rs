@@ -177,7 +177,7 @@ impl Tally {
                     drops: out || dropped.contains(&member.id),
                     dies,
                     out,
-                    hp_lost: i64::from(hp(before) - if dies { 0 } else { hp(after) }),
+                    hp_lost: i64::from(hp(before) - if dies { 0 } else { hp(after) }).max(0),
                     slots_spent: spent(after) - spent(before),
                 };
                 if out && !member.is_ally && !was_gone {

@@ -9,6 +9,24 @@ use crate::plural::is_plural_of;
 /// Words that nobody means as part of a name.
 const ARTICLES: [&str; 3] = ["a", "an", "the"];
 
+/// Words that people put around a name, as in `prone condition` and `how does cover work`.
+const PADDING: [&str; 14] = [
+    "action",
+    "condition",
+    "do",
+    "does",
+    "feat",
+    "feature",
+    "how",
+    "is",
+    "item",
+    "rule",
+    "rules",
+    "spell",
+    "what",
+    "work",
+];
+
 /// How well something fits, the best first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Fit {
@@ -57,8 +75,15 @@ pub fn search<'a, T>(
     if wanted.iter().any(|word| !ARTICLES.contains(word)) {
         wanted.retain(|word| !ARTICLES.contains(word));
     }
+    let bare: Vec<_> = wanted.iter().copied().filter(|word| !PADDING.contains(word)).collect();
+    let is_padded = (1..wanted.len()).contains(&bare.len());
+    let best = |names: Names<'_>| {
+        let unpadded = is_padded.then(|| fit(&bare, names)).flatten();
+        let unpadded = unpadded.filter(|it| it.0 == Fit::Whole).map(|(fit, rest)| (fit, rest + 2));
+        fit(&wanted, names).into_iter().chain(unpadded).min()
+    };
     let mut found: Vec<_> =
-        all.into_iter().filter_map(|it| Some((fit(&wanted, names(&it))?, it))).collect();
+        all.into_iter().filter_map(|it| Some((best(names(&it))?, it))).collect();
     if found.iter().any(|(fit, _)| fit.0 < Fit::Text) {
         found.retain(|(fit, _)| fit.0 != Fit::Typo);
     }
@@ -129,13 +154,14 @@ fn word_fit(word: &str, own: &str) -> Option<Fit> {
     let slips = match word.chars().count() {
         ..4 => 0,
         4..8 => 1,
+        8 if word.len() != own.len() => 1,
         _ => 2,
     };
     // The plural of a word opens as the word does, but for a few such as mice.
     let could_be_plural = word.chars().next() == own.chars().next();
     if word == own || (could_be_plural && is_plural_of(&word.into(), own)) {
         Some(Fit::Whole)
-    } else if own.starts_with(word) {
+    } else if own.starts_with(word) || (could_be_plural && is_plural_of(&own.into(), word)) {
         Some(Fit::Words)
     } else if own.contains(word) {
         Some(Fit::Inside)
@@ -173,12 +199,16 @@ mod tests {
             ("firebal", "Fireball"),
             ("friebal1", "Fireball"),
             ("magic missle", "Magic Missile"),
+            ("fireball spell", "Fireball"),
+            ("how does bless work", "Bless"),
             ("hunters mark", "Hunter's Mark"),
         ] {
             assert_eq!(found(typed).first(), Some(&first), "{typed}");
         }
         assert!(found("dragon red")[..4].iter().all(|name| name.contains("Red Dragon")));
         assert!(!found("bane").contains(&"Bone Devil"));
-        assert_eq!(found("xyzzy"), [""; 0]);
+        assert_eq!([found("xyzzy"), found("flanking")].concat(), [""; 0]);
+        let notes = ["met the wolves"];
+        assert_eq!(search("wolf", notes, |it| Names { name: it, aliases: &[], text: "" }), notes);
     }
 }

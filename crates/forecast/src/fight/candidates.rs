@@ -87,6 +87,15 @@ impl<'a> Battlefield<'a> {
         candidates
     }
 
+    /// The weakest foe within reach whom a play was found to do no damage.
+    pub(super) fn proof_against(&self, play: &Play) -> Option<CombatantId> {
+        let fits = |(it, kind): &(&Combatant, usize)| {
+            (it.side != self.actor.side && it.life.is_up() && play.worth[*kind].damage == 0.0)
+                && (self.is_within_reach(it) && !is_lulled(it))
+        };
+        self.everyone().filter(fits).min_by_key(|(it, _)| it.hp()).map(|(it, _)| it.id)
+    }
+
     /// Bringing an ally round wins back two rounds of its threat.
     fn patients(&self, play: &Play) -> SmallVec<[Candidate; 8]> {
         let all = self.table.combatants().iter().enumerate();

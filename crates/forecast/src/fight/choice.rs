@@ -1,7 +1,7 @@
 //! Choosing a play and its targets.
 
 use rollwright_rules::content::Rule;
-use rollwright_rules::words::Side;
+use rollwright_rules::words::{Condition, Side};
 use rollwright_rules::{Combatant, CombatantId, preview};
 use smallvec::SmallVec;
 
@@ -10,6 +10,9 @@ use super::arena::Arena;
 use super::candidates::{Battlefield, Candidate};
 use crate::playbook::{MeantFor, Phase, Play, is_away, is_gone};
 use crate::tactics::Tactics;
+
+/// How much the foe of a turn's last attack is preferred for the next. Any other gets 0 to 1.
+const STAYING: f32 = 2.0;
 
 pub(super) type Targets = SmallVec<[CombatantId; 4]>;
 
@@ -78,6 +81,7 @@ impl<'a> Arena<'a> {
             .filter(|it| it.side == Side::Party && it.character().is_some());
         let alarm = |it: &Combatant| match () {
             () if !it.life.is_up() || is_gone(&self.table, it) => 1.0,
+            () if !it.can_act() || it.conditions().contains(Condition::Charmed) => 1.0,
             () if it.form.is_none() && it.is_bloodied() => 0.5,
             () => 0.0,
         };
@@ -128,7 +132,10 @@ impl<'a> Arena<'a> {
             candidates.retain(|candidate| self.works_on(actor, play, candidate.id));
         }
         if play.meant_for == MeantFor::Foes && actor.tactics != Tactics::Ruthless {
-            candidates.iter_mut().for_each(|candidate| candidate.rank *= self.host.chance());
+            for it in &mut candidates {
+                it.rank *=
+                    if Some(it.id) == self.last_target { STAYING } else { self.host.chance() };
+            }
         }
         // Banishing every foe only puts the fight off.
         let banishes = play.worth.iter().any(|worth| worth.banishes);

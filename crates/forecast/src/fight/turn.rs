@@ -6,6 +6,7 @@ use rollwright_rules::{Aim, Budget, Combatant, CombatantId, Command, Options, ex
 
 use super::actor::Actor;
 use super::arena::Arena;
+use super::candidates::Battlefield;
 use super::choice::Choice;
 use crate::playbook::{MeantFor, Phase, Play, is_away, is_gone};
 use crate::tactics::Tactics;
@@ -88,10 +89,12 @@ impl<'a> Arena<'a> {
         self.play_best(actor, Phase::Opening, |_| true);
         self.last_target = None;
         let action = self.prepare_action(actor);
-        if self.break_free(actor, action.as_ref()).is_none()
-            && let Some(action) = action.and_then(|it| self.shape_spell(actor, it))
-        {
-            self.take_action(actor, action);
+        if self.break_free(actor, action.as_ref()).is_none() {
+            if action.is_none() {
+                self.try_anyway(actor);
+            } else if let Some(action) = action.and_then(|it| self.shape_spell(actor, it)) {
+                self.take_action(actor, action);
+            }
         }
         self.play_best(actor, Phase::Nick, |_| true);
         self.swing_in_haste(actor);
@@ -101,6 +104,16 @@ impl<'a> Arena<'a> {
             self.play_best(actor, Phase::EarlyBonus, |it| !(levelled_spell && it.takes_spell_turn));
         }
         self.play_best(actor, Phase::Closing, |_| true)
+    }
+
+    /// Attacks a foe who was proof against that when it was weighed. The weapon may be magical by now.
+    fn try_anyway(&mut self, actor: Actor<'a>) -> Option<()> {
+        let mainstay = actor.book.mainstay().filter(|it| it.is_plain_attack())?;
+        for play in mainstay.routine.iter().map(|index| &actor.book.plays[*index]) {
+            let foe = Battlefield::of(&self.table, self.playbooks, actor).proof_against(play)?;
+            self.play(actor, play, &[foe]).then_some(())?;
+        }
+        Some(())
     }
 
     /// Spends the action on an escape, if that gains more than the action would while held.

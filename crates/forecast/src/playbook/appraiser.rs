@@ -104,6 +104,9 @@ impl<'a> Appraiser<'a> {
         let mainstay = best(&|play| {
             play.needs.is_empty() && play.hurts() && (!play.conditional || play.shape.guarded)
         });
+        // One whose blows every foe shrugs off still holds the line, and a spell may yet change that.
+        let mainstay =
+            mainstay.or_else(|| Some((plays.iter().position(Play::is_plain_attack)?, 0.0)));
         let at_will = mainstay.map_or(0.0, |(_, damage)| damage);
         let signature = best(&|play| !play.needs.is_empty()).filter(|it| it.1 > at_will);
         let in_front = mainstay.is_some_and(|(index, _)| plays[index].melee);

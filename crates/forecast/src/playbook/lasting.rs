@@ -128,7 +128,7 @@ impl Appraiser<'_> {
             .is_some_and(|it| it.can_act() && !barred.iter().any(|rule| it.follows(*rule)));
         let kept = match self.usual(kind, rival) {
             _ if !acts => 0.0,
-            0.0 => 1.0,
+            0.0 => return self.offense(after, kind, rival),
             before => self.offense(after, kind, rival) / before,
         };
         (kept - 1.0) * self.books[kind].threat

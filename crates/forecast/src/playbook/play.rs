@@ -253,6 +253,12 @@ impl Play {
         self.worth.iter().any(|worth| worth.damage > 0.0)
     }
 
+    /// Whether it is an attack that can be made on anyone, any number of times.
+    pub(crate) fn is_plain_attack(&self) -> bool {
+        (self.phase, self.cost) == (Phase::Action, Cost::Attack)
+            && (self.needs.is_empty() && self.shape.harms && !self.conditional)
+    }
+
     pub(crate) fn heals(&self) -> bool {
         self.worth.iter().any(|worth| worth.healing > 0.0)
     }

@@ -16,7 +16,9 @@ impl Appraiser<'_> {
         let (values, damages) = (figures(Worth::whole), figures(|it| it.damage));
         let waits = |index: usize| plays[index].is_granted || plays[index].follows_up;
         // The best first, but a follow-up takes only a place that no other could.
-        let is_free = |it: &usize| plays[*it].needs.is_empty() && values[*it] > 0.0;
+        let is_free = |it: &usize| {
+            plays[*it].needs.is_empty() && (values[*it] > 0.0 || plays[*it].is_plain_attack())
+        };
         let mut fillers: Vec<_> = (0..plays.len())
             .filter(is_free)
             .filter_map(|index| Some((index, move_of(user, &plays[index])?)))

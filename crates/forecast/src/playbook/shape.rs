@@ -3,7 +3,7 @@
 use rollwright_rules::content::{
     AttackKind, Deed, Effect, EffectRef, Formula, Guarded, Modifier, Moment, Node, Stat, Step,
 };
-use rollwright_rules::words::{Condition, Id};
+use rollwright_rules::words::{Check, Condition, Id, Skill};
 
 /// What the steps of a play are like.
 #[derive(Clone, Copy, Debug, Default)]
@@ -22,6 +22,8 @@ pub(crate) struct Shape {
     pub(crate) shields: bool,
     /// Whether it leaves a chip that waits for its user's next spell.
     pub(super) awaits_spell: bool,
+    /// Whether it rests on a Stealth check, which needs cover that the forecast knows nothing of.
+    pub(super) hides: bool,
     pub(super) charms: bool,
     pub(super) incapacitates: bool,
     /// Whether it leaves something to the GM.
@@ -42,6 +44,7 @@ impl Shape {
                     shape.melee |= attack.kind != AttackKind::Ranged;
                     shape.volleys |= !attack.count.is_empty();
                 }
+                Step::Check(check) => shape.hides |= check.with == [Check::Skill(Skill::Stealth)],
                 Step::Darts(_) => shape.volleys = true,
                 Step::Apply(EffectRef::Inline(effect)) => shape.harms |= is_mark(effect),
                 Step::HpBudget(budget) => shape.budget = Some(mean(&budget.roll, upcast)),

@@ -57,3 +57,8 @@ dialog?.addEventListener("click", (event) => {
   const topic = closest(event, ".topics button");
   if (topic instanceof HTMLButtonElement) show(topic.value);
 });
+dialog?.addEventListener("click", (event) => {
+  const fold = closest(event, "summary")?.parentElement;
+  // What opens at the foot of a card would be out of sight.
+  if (fold) requestAnimationFrame(() => fold.scrollIntoView({ block: "nearest" }));
+});

@@ -13,7 +13,9 @@ use crate::store::StoreError;
 #[non_exhaustive]
 pub enum Denial {
     /// It came with no key, or with one that opens no seat.
-    #[error("this link opens no seat at the table; ask the GM for a new one")]
+    #[error(
+        "this link opens no seat at the table; scan your code again, or ask the GM for a new one"
+    )]
     Unseated,
     /// The seat may not do it.
     #[error("{0}")]

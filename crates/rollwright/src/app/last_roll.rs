@@ -16,6 +16,8 @@ use crate::store::LogEntry;
 pub struct LastRoll {
     /// Its attack rolls, saves, checks and free rolls.
     pub results: Vec<RollResult>,
+    /// The damage that was rolled, if it was one roll for everyone.
+    pub damage: Option<i32>,
     /// All its faces, also those of damage and healing.
     pub faces: Vec<Face>,
     /// What it wrote in the log.
@@ -52,10 +54,17 @@ impl LastRoll {
             }
             _ => None,
         };
-        let seen = viewer.events(&entry.events).into_iter().flatten();
+        let seen: Vec<_> = viewer.events(&entry.events).into_iter().flatten().collect();
+        let mut totals = seen.iter().filter_map(|event| match event {
+            Event::Damaged { wounds, .. } => {
+                wounds.iter().map(|it| it.amount.total).reduce(i32::saturating_add)
+            }
+            _ => None,
+        });
+        let damage = totals.next().filter(|first| totals.all(|total| total == *first));
         let (results, faces): (Vec<_>, _) =
-            (seen.filter_map(result).collect(), faces(viewer, &entry.events));
+            (seen.into_iter().filter_map(result).collect(), faces(viewer, &entry.events));
         let has_rolled = !results.is_empty() || !faces.is_empty();
-        has_rolled.then(|| Self { results, faces, lines: Arc::clone(&entry.lines) })
+        has_rolled.then(|| Self { results, damage, faces, lines: Arc::clone(&entry.lines) })
     }
 }

@@ -65,10 +65,10 @@ impl View {
         let waiting = paused.into_iter().flat_map(Paused::all);
         let pending: Vec<_> =
             waiting.filter_map(|paused| LogEntry::of(&paused.played, &viewer)).collect();
-        let newest_first = pending.iter().chain(entries.values().rev());
-        let mut rolls = newest_first.clone().take_while(|_| viewer == Viewer::SPECTATOR);
+        let newest_first = || pending.iter().chain(entries.values().rev());
+        let mut rolls = newest_first().take_while(|_| viewer == Viewer::SPECTATOR);
         let last_roll = rolls.find_map(|entry| LastRoll::of(entry, &viewer));
-        let mut dice = newest_first.map(|entry| faces(&viewer, &entry.events));
+        let mut dice = newest_first().map(|entry| faces(&viewer, &entry.events));
         let turn_stamp = turn_stamp(&viewer, &table);
         let questions = paused.iter().flat_map(|paused| viewer.questions(paused)).map(|question| {
             let stamp = snapshot.question_stamp(&question, &turn_stamp);

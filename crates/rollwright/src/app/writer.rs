@@ -211,18 +211,22 @@ impl Writer {
             self.campaign.journal_mut().remark(remarks)?;
             return Ok(Receipt::saying(Status::Undone, vec![format!("Undone: {label}")]));
         }
-        let told = |status, played| Receipt::of(status, LogEntry::of(played, &viewer), seat);
         let named = |status, verb, played| {
             Receipt::saying(status, vec![format!("{verb}: {}", rollwright_script::label(played))])
         };
         Ok(match (&reply, self.campaign.paused()) {
             (Reply::Waiting, Some(paused)) => {
-                let mut receipt = told(Status::Waiting, &paused.played);
+                let mut receipt =
+                    Receipt::of(Status::Waiting, LogEntry::of(&paused.played, &viewer), seat);
                 let questions = viewer.questions(paused);
                 receipt.log.extend(questions.iter().map(rollwright_script::ask));
                 receipt
             }
-            (Reply::Done(played, _), _) => told(Status::Done, played),
+            (Reply::Done(played, _), _) => Receipt::of(
+                Status::Done,
+                self.campaign.journal().recent().receipt(played, &viewer),
+                seat,
+            ),
             (Reply::Cancelled(played), _) => named(Status::Cancelled, "Cancelled", played),
             (Reply::Undone(played), _) => named(Status::Undone, "Undone", played),
             (Reply::Redone(played), _) => named(Status::Redone, "Redone", played),

@@ -6,6 +6,7 @@ use std::path::Path;
 use std::process::ExitCode;
 use std::time::Duration;
 
+use anyhow::anyhow;
 use axum::http::Uri;
 use clap::Args;
 
@@ -49,6 +50,8 @@ pub(super) struct Serve {
 
 impl Serve {
     pub(super) fn run(self) -> anyhow::Result<ExitCode> {
+        // The library is read while the folder is opened.
+        std::thread::spawn(rollwright_library::builtin);
         let path = self.data.path()?;
         let folder = match Folder::open(&path) {
             Err(locked @ StoreError::Locked(_)) => {
@@ -92,7 +95,10 @@ impl Serve {
         }
         folder.post_port(server.network().port);
         let gm = Gm::holding(&folder);
-        let app = App::open(folder, server.network(), self.seed)?;
+        let app = App::open(folder, server.network(), self.seed).map_err(|error| match error {
+            StoreError::Full => anyhow!("{error}, so nothing can be saved in {}", path.display()),
+            error => error.into(),
+        })?;
 
         let link = app.gm_link(&gm);
         let mut greeting = format!("The GM's link (keep it to yourself): {link}\n");

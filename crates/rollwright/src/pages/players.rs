@@ -171,7 +171,7 @@ fn card(visit: &Visit, info: &SeatInfo, origin: &str) -> Markup {
     let played = seat.characters().iter().filter_map(|id| visit.table().combatant(*id));
     let name = match played.map(|it| it.name.as_str()).collect::<Vec<_>>() {
         _ if *seat.role() == Role::Spectator => "Spectator".to_owned(),
-        names if names.is_empty() => "No character".to_owned(),
+        names if names.is_empty() => "Someone who is not at the table".to_owned(),
         names => names.join(", "),
     };
     let local = format!("{}?key={}", seat.url("/"), info.key);

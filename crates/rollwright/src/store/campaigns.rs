@@ -95,7 +95,7 @@ impl Folder {
         let describe = |path: &PathBuf| {
             let [file, wal, _] = format::with_side_files(path);
             let saved = times::written(&file).max(times::written(&wal));
-            let (id, db) = (stem(path), format::inspect(path).ok());
+            let (id, db) = (stem(path), format::glance(path).ok());
             CampaignInfo {
                 name: db.as_ref().and_then(|db| format::name(db).ok()).unwrap_or(id.clone()),
                 open: id == self.open_id(),

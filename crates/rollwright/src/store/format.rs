@@ -108,12 +108,26 @@ pub(super) fn create(draft: &Path, name: &str) -> Result<(), StoreError> {
 
 /// Opens a campaign of this version or an older one. Nothing is written until [`trust`].
 pub(super) fn inspect(path: &Path) -> Result<Connection, StoreError> {
+    open(path, "NORMAL")
+}
+
+/// Opens one for a short read. On a full disk it takes the file for itself, which needs no index
+/// file beside it.
+pub(super) fn glance(path: &Path) -> Result<Connection, StoreError> {
+    match inspect(path) {
+        Err(StoreError::Full) => open(path, "EXCLUSIVE"),
+        opened => opened,
+    }
+}
+
+fn open(path: &Path, locking: &str) -> Result<Connection, StoreError> {
     let [_, wal, _] = with_side_files(path);
     let unmerged = wal.metadata().is_ok_and(|wal| wal.len() > 0);
     let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
     let db = Connection::open_with_flags(path, flags)?;
     // Closing would otherwise merge a leftover write-ahead log into a damaged or newer file.
     db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, unmerged)?;
+    db.pragma_update(None, "locking_mode", locking)?;
     let was_readonly = db.is_readonly(rusqlite::MAIN_DB)?;
     let (found, known) = (version(&db)?, MIGRATIONS.len() as u32);
     let mark: i64 = db.pragma_query_value(None, "application_id", |row| row.get(0))?;

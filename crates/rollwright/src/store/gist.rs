@@ -14,6 +14,8 @@ const MOST_NAMED: usize = 6;
 pub struct Gist {
     party: Vec<String>,
     round: Option<u32>,
+    /// Stored only if it is not the default.
+    edition: Option<String>,
     commands: u32,
     last: Option<String>,
 }
@@ -26,11 +28,13 @@ impl Gist {
             ORDER BY record ->> '$.combatant.id'";
         let party =
             db.prepare(party)?.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?;
-        let round = "SELECT record ->> '$.scene.fight.round' FROM records WHERE key = 'scene'";
-        let round = db.query_row(round, [], |row| row.get(0)).optional()?.flatten();
+        let scene = "SELECT record ->> '$.scene.fight.round', record ->> '$.scene.edition'
+            FROM records WHERE key = 'scene'";
+        let (round, edition) =
+            db.query_row(scene, [], |row| row.try_into()).optional()?.unwrap_or_default();
         let last = "SELECT head, label FROM campaign LEFT JOIN log ON step = head";
         let (commands, last) = db.query_row(last, [], |row| row.try_into())?;
-        Ok(Self { party, round, commands, last })
+        Ok(Self { party, round, edition, commands, last })
     }
 }
 
@@ -43,6 +47,9 @@ impl fmt::Display for Gist {
             }
             _ if self.party.is_empty() => f.write_str("No party")?,
             _ => f.write_str(&self.party.join(", "))?,
+        }
+        if let Some(edition) = &self.edition {
+            write!(f, ", on the {edition} rules")?;
         }
         if let Some(round) = self.round {
             write!(f, ", in round {round} of a fight")?;

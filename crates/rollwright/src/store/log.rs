@@ -1,10 +1,10 @@
 //! The log: each command's lines, worded for the GM, for the players, and for any who are hidden.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+use imbl::OrdMap;
 use rollwright_rules::{Command, Event, Played, Viewer};
 use rollwright_script::{Line, Tone, lines_for};
 use rusqlite::{Connection, OptionalExtension, Row, params};
@@ -40,8 +40,9 @@ fn told(played: &Played, viewer: &Viewer) -> Option<Arc<[Line]>> {
     (!lines.is_empty()).then_some(lines)
 }
 
-/// The last entries of one column of the log, by step.
-type Tail<T> = BTreeMap<i64, LogEntry<T>>;
+/// The last entries of one column of the log, by step. Every snapshot has a copy, which shares
+/// its parts.
+type Tail<T> = OrdMap<i64, LogEntry<T>>;
 
 /// The end of the log, and what undo and redo would do.
 #[derive(Clone, Debug, Default)]
@@ -70,12 +71,20 @@ impl Recent {
 
     /// The last step that a viewer was told of.
     pub fn last_told_to(&self, viewer: &Viewer) -> Option<i64> {
-        self.told_to(viewer).keys().next_back().copied()
+        self.told_to(viewer).get_max().map(|(step, _)| *step)
     }
 
     /// The GM's lines of the last step.
     pub fn last_lines(&self) -> Vec<Line> {
         self.gm.get(&self.head).map(|entry| entry.lines.to_vec()).unwrap_or_default()
+    }
+
+    /// All that a viewer is told of the command that has just been added. The GM's lines are not
+    /// worded again, unless the log left some out.
+    pub(crate) fn receipt(&self, played: &Played, viewer: &Viewer) -> Option<LogEntry> {
+        let is_whole = viewer.is_gm() && !played.events.iter().any(is_prep);
+        let logged = self.gm.get(&self.head).filter(|_| is_whole);
+        logged.cloned().or_else(|| LogEntry::of(played, viewer))
     }
 
     /// Adds to those.
@@ -136,7 +145,7 @@ impl Recent {
         fn json(value: Option<&impl Serialize>) -> serde_json::Result<Option<String>> {
             value.map(serde_json::to_string).transpose()
         }
-        fn tail<T>(step: i64, lines: Option<T>, events: &Arc<[Event]>) -> Tail<T> {
+        fn tail<T: Clone>(step: i64, lines: Option<T>, events: &Arc<[Event]>) -> Tail<T> {
             let entry = |lines| (step, LogEntry { lines, events: Arc::clone(events) });
             lines.into_iter().map(entry).collect()
         }
@@ -192,15 +201,18 @@ pub(super) fn whole(db: &Connection, head: i64) -> Result<Vec<Passage>, StoreErr
     let mut query = db.prepare("SELECT step, gm, amends FROM log WHERE step <= ?1")?;
     let mut rows = query.query([head])?;
     while let Some(row) = rows.next()? {
-        let step = row.get(0)?;
+        let step: i64 = row.get(0)?;
         let (gm, amends) = cell(row, 1).zip(cell(row, 2)).unwrap_or_else(|| {
-            let gap = Line::new(Tone::Note, format!("The log of command {step} is damaged."));
-            (Some(LogEntry { lines: [gap].into(), events: Arc::default() }), None)
+            (Some(LogEntry { lines: [gap(step)].into(), events: Arc::default() }), None)
         });
         all.gm.extend(gm.map(|it| (step, it)));
         all.amends.extend(amends.map(|it| (step, it)));
     }
     Ok(all.passages(&Viewer::GM).concat())
+}
+
+fn gap(step: i64) -> Line {
+    Line::new(Tone::Note, format!("The log of command {step} is damaged."))
 }
 
 /// Work on the library is no part of the story, and stays out of the log.
@@ -224,9 +236,9 @@ fn story(played: &Played) -> Cow<'_, Played> {
     story
 }
 
-fn trim<T>(tail: &mut Tail<T>) {
-    while tail.len() > TAIL {
-        tail.pop_first();
+fn trim<T: Clone>(tail: &mut Tail<T>) {
+    while let Some(&(first, _)) = tail.get_min().filter(|_| tail.len() > TAIL) {
+        tail.remove(&first);
     }
 }
 
@@ -238,33 +250,39 @@ fn moved<T: Clone + DeserializeOwned>(
     head: i64,
 ) -> Result<Tail<T>, StoreError> {
     let mut tail = tail.clone();
-    tail.retain(|step, _| *step <= head);
-    let before = tail.first_key_value().map_or(-1, |(step, _)| step - 1);
-    let after = tail.last_key_value().map_or(0, |(step, _)| step + 1);
+    while let Some(&(last, _)) = tail.get_max().filter(|(step, _)| *step > head) {
+        tail.remove(&last);
+    }
+    let before = tail.get_min().map_or(-1, |(step, _)| step - 1);
+    let after = tail.get_max().map_or(0, |(step, _)| step + 1);
     tail.extend(read(db, column, after..=head, TAIL)?);
     tail.extend(read(db, column, 0..=before, TAIL.saturating_sub(tail.len()))?);
     trim(&mut tail);
     Ok(tail)
 }
 
-/// The last `most` entries among some steps.
-fn read<T: DeserializeOwned>(
+/// The last `most` entries among some steps. One that is damaged is left out, and the GM is told.
+fn read<T: Clone + DeserializeOwned>(
     db: &Connection,
     column: &str,
     steps: RangeInclusive<i64>,
     most: usize,
 ) -> Result<Tail<T>, StoreError> {
     let entry = |row: &Row<'_>| -> Result<_, StoreError> {
-        let lines = serde_json::from_str(&row.get::<_, String>(0)?)?;
-        let events: Option<String> = row.get(1)?;
-        let events = events.as_deref().map(serde_json::from_str).transpose()?.unwrap_or_default();
-        Ok((row.get(2)?, LogEntry { lines, events }))
+        let (step, text): (i64, _) = (row.get(2)?, |at| row.get::<_, String>(at).ok());
+        let lines = text(0).and_then(|it| serde_json::from_str(&it).ok()).or_else(|| {
+            let gap = serde_json::to_string(&[gap(step)]).ok().filter(|_| column == "gm")?;
+            serde_json::from_str(&gap).ok()
+        });
+        let events = text(1).and_then(|it| serde_json::from_str(&it).ok()).unwrap_or_default();
+        Ok(lines.map(|lines| (step, LogEntry { lines, events })))
     };
     db.prepare_cached(&format!(
         "SELECT {column}, events, step FROM log LEFT JOIN history USING (step)
          WHERE step BETWEEN ?1 AND ?2 AND {column} IS NOT NULL ORDER BY step DESC"
     ))?
     .query_and_then([steps.start(), steps.end()], entry)?
+    .filter_map(Result::transpose)
     .take(most)
     .collect()
 }

@@ -70,7 +70,7 @@ fn peek_at<T: Default>(
     let folder = Folder::unheld(root)?;
     let id = campaign.map_or_else(|| folder.last_open(), |name| folder.find(name).map(Some))?;
     let read = |id: String| {
-        let db = format::inspect(&folder.file(&id))?;
+        let db = format::glance(&folder.file(&id))?;
         // One transaction, since the other Rollwright may write meanwhile.
         db.execute_batch("BEGIN")?;
         read(&db)

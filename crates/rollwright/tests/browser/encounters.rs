@@ -95,8 +95,8 @@ fn an_encounter_is_tuned_and_then_forecast_in_a_day() {
     page.click("#tuning button", "A warm-up");
     page.sees("#tuning", "The goal is a drop in 0 to 10% of fights");
     page.audit();
-    page.click(".offers button", "Take it");
-    page.sees(".offers", "Taken");
+    page.click(".tunings button", "Take it");
+    page.sees(".tunings", "Taken");
 
     page.click(".trail a", "Encounters");
     page.enter("#new-day input", "The Sewers");

@@ -177,4 +177,7 @@ fn a_search_that_is_sent_adds_its_best_match() {
     server.gm.play("encounter den");
     assert_eq!(server.gm.table()["combatants"].as_array().unwrap().len(), 1);
     assert_eq!(server.gm.combatant("Wolf")["hp"], 11);
+    form(&server.gm, "/encounters/den/creatures", "find=4+bugbears&cr=").ok();
+    server.gm.play("encounter den");
+    assert_eq!(server.gm.combatant("Bugbear 4")["hp"], 27);
 }

@@ -72,6 +72,9 @@ fn a_damaged_row_of_the_log_costs_only_its_own_lines() {
     for words in ["Rook takes 3", "The log of command 3 is damaged", "Mira takes 5"] {
         assert!(log.contains(words), "{words} in {log}");
     }
+    drop(db);
+    let log = server.restart().gm.table()["log"].to_string();
+    assert!(log.contains("command 3 is damaged") && log.contains("Mira takes 5"), "{log}");
 }
 
 #[test]

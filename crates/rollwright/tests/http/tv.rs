@@ -65,3 +65,12 @@ fn a_crowd_that_has_no_room_is_counted() {
     assert_says(&tv, "Foes, and 1 more Goblins");
     assert_says(&tv, "OrcZ Unhurt");
 }
+
+#[test]
+fn the_damage_of_a_spell_on_several_is_shown_with_their_saves() {
+    let server = Server::start();
+    server.gm.play("example \n add ogre count=2");
+    server.gm.play("cast Wren fireball foes d6=4,4,4,4,4,4,4,4 d20=1,20");
+    let screen = server.seat(&[]).words("/");
+    assert!(screen.contains("success 32 damage"), "{screen}");
+}

@@ -74,7 +74,7 @@ impl Budget {
     }
 
     /// Starts a turn.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn renew(&mut self) {
         // Its lists are empty, and dropping them would cost more than all the rest.
         self.spend_as(&ManuallyDrop::new(Self { has_acted: true, ..Self::default() }));
@@ -123,7 +123,7 @@ impl Budget {
     }
 
     /// Whether the two are equal in all but `was_hurt`.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn has_spent_as(&self, other: &Self) -> bool {
         let lists = |it: &Self| it.light_weapons.len() + it.once.len() + it.recharges.len();
         (self.actions, self.extra_actions, self.legendary)
@@ -138,7 +138,7 @@ impl Budget {
     }
 
     /// Names every field, so that a new one does not compile until the two above have it.
-    #[inline(always)]
+    #[inline]
     fn flags(&self) -> [bool; 9] {
         let Self {
             bonus_action,

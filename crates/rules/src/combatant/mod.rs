@@ -194,7 +194,8 @@ impl Combatant {
             && (self.id, self.side, self.death_saves) == (*id, *side, *death_saves)
             && (self.hidden, self.away, self.own_dice) == (*hidden, other.away, *own_dice)
             && (&self.name, &self.policies, &self.bond) == (name, policies, &other.bond);
-        if !is_same || (self.calls, &self.note) != (other.calls, &other.note) {
+        // `memcmp` takes a slow path for the dangling pointers of two empty strings.
+        if !is_same || self.calls != other.calls || !self.note.bytes().eq(other.note.bytes()) {
             return *self = other.clone();
         }
         (self.life, self.temp_hp, self.exhaustion) =

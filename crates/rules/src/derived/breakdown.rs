@@ -38,7 +38,7 @@ impl Breakdown {
         Self { total: 0, parts: Vec::new(), explains, lifted: 0 }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn add(&mut self, label: &str, value: i32) {
         self.total = self.total.saturating_add(value);
         if self.explains {

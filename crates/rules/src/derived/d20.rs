@@ -110,7 +110,7 @@ pub(crate) struct ToHit<'a> {
 }
 
 impl Test {
-    #[inline(always)]
+    #[inline]
     pub(crate) fn new(explains: bool) -> Self {
         Self { bonus: Breakdown::new(explains), crit_on: 20, ..Self::default() }
     }
@@ -174,7 +174,7 @@ impl Test {
     }
 
     /// Adds what the GM rules, after everything else.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn add_ruled(&mut self, roller: &Combatant, plus: &Formula) {
         if !plus.is_empty() {
             self.add(&RULED, &roller.scope(&Power::NONE), plus);
@@ -387,7 +387,7 @@ impl Combatant {
     }
 
     /// Plans an attack roll on `target` in a new `test`.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn attack_test(
         &self,
         to_hit: ToHit<'_>,

@@ -59,7 +59,7 @@ pub struct DamageDice {
 }
 
 impl DamageDice {
-    #[inline(always)]
+    #[inline]
     pub(crate) fn new(count: i32, sides: u16) -> Self {
         Self { count, sides, reroll: 0, floor: 0, twice: false }
     }

@@ -15,7 +15,7 @@ impl Combatant {
     }
 
     /// The base is the best offer; bonuses and cover all add; a floor comes last.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn armor_class_against(
         &self,
         situation: &Situation<'_>,
@@ -155,7 +155,7 @@ impl Combatant {
     }
 
     /// The base with its raises and drains, before any percentage.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn whole_max_hp(&self, explains: bool) -> Breakdown {
         let mut max = Breakdown::new(explains);
         let adjusted = if explains { self.profile().adjustment.hp } else { 0 };
@@ -179,7 +179,7 @@ impl Combatant {
         max
     }
 
-    #[inline(always)]
+    #[inline]
     fn fold_max_hp(&self, explains: bool) -> Breakdown {
         let mut max = self.whole_max_hp(explains);
         for percent in self.derived.status.max_hp_scale.percents() {

@@ -149,7 +149,7 @@ pub(crate) struct Held<'a> {
 impl Combatant {
     /// Calls `visit` on each modifier that may bear on `concern` and whose guard holds: those of
     /// features, then of conditions and exhaustion, then of chips in the order that they arrived.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn fold<'a>(
         &'a self,
         concern: Concern,
@@ -237,7 +237,7 @@ impl Combatant {
     }
 
     /// Calls `each` on the effects that may bear on `concern`, with the chip that their guards read.
-    #[inline(always)]
+    #[inline]
     pub(super) fn each_effect<'a>(
         &'a self,
         concern: Concern,

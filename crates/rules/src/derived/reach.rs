@@ -33,7 +33,7 @@ impl Combatant {
     }
 
     /// The effect that keeps its attacks and spells from another, and which of the two has it.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn barrier_to<'a>(&'a self, other: &'a Self) -> Option<(&'a Self, &'a Name)> {
         let concerns = self.derived.status.concerns | other.derived.status.concerns;
         if concerns.contains(Concern::Apart) { self.find_barrier(other) } else { None }

@@ -133,7 +133,7 @@ pub struct Amount {
 }
 
 impl Amount {
-    #[inline(always)]
+    #[inline]
     pub(crate) fn new(group: &DamageGroup, faces: Vec<Face>, total: i32, called: bool) -> Self {
         if group.bonus.explains {
             return Self {

@@ -106,7 +106,7 @@ impl<'a> Play<'a> {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn command(&mut self, command: &Command) -> Done {
         if self.listens { self.naming_unused(command) } else { self.play_command(command) }
     }
@@ -263,7 +263,7 @@ impl<'a> Play<'a> {
     }
 
     /// Reports an event, which is built only if the host listens.
-    #[inline(always)]
+    #[inline]
     fn tell(&mut self, event: impl FnOnce(&Self) -> Event) {
         if self.listens {
             self.report(event);
@@ -290,7 +290,7 @@ impl<'a> Play<'a> {
         self.unsettled |= self.table.combatants.change_budget(at, change);
     }
 
-    #[inline(always)]
+    #[inline]
     fn set_life(&mut self, at: At, life: Life) {
         self.unsettled |= self.table.combatants.set_life(at, life);
     }

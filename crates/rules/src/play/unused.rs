@@ -104,7 +104,7 @@ impl Options {
 
 impl Play<'_> {
     /// Notes that some of the command's options have had their say.
-    #[inline(always)]
+    #[inline]
     pub(super) fn heed(&mut self, settings: impl Into<Set<Setting>>) {
         if self.listens && !self.rolling.is_reacting {
             self.heeded |= settings.into();

@@ -149,7 +149,7 @@ impl Fight {
     }
 
     /// Moves the active turn on to a stage, and gives the stage that was noted for it.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn reach(&mut self, stage: Stage) -> Option<Stage> {
         let noted = self.order.get_mut(self.turn)?.stage.as_mut()?;
         Some(if *noted == Stage::Ended { Stage::Ended } else { std::mem::replace(noted, stage) })

@@ -58,7 +58,7 @@ impl Table {
     }
 
     /// Whether a combatant is one of the active group, and not the one whose turn it is.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn shares_turn(&self, who: CombatantId) -> bool {
         let active = self.fight().and_then(|fight| fight.active());
         active.is_some_and(|place| place.who != who) && self.has_turn(who)

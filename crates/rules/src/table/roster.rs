@@ -44,7 +44,7 @@ impl Roster {
 
     /// A quicker [`change`](Self::change) for the budget, which only a guard can derive anything
     /// from. Says whether the status changed.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn change_budget(&mut self, at: usize, change: impl FnOnce(&mut Budget)) -> bool {
         let combatant = &mut self.all[at];
         change(&mut combatant.budget);
@@ -54,7 +54,7 @@ impl Roster {
 
     /// A quicker [`change`](Self::change) for hit points, of which only a guard reads more than
     /// whether any are left. Says whether the status was looked at again.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn set_life(&mut self, at: usize, life: Life) -> bool {
         let combatant = &mut self.all[at];
         let stays_up = std::mem::replace(&mut combatant.life, life).is_up() && life.is_up();

@@ -37,7 +37,9 @@ impl Wording<'_> {
         });
 
         let mut card = Description::new(&spell.name, subtitle(spell), &spell.summary);
-        card.fact("Casting time", join([time, opening], ", "));
+        // A written text says when it is cast, and the engine's terms go with the steps.
+        let text = rollwright_library::rule_text::of_spell(spell, self.shelves);
+        card.fact("Casting time", join([time, given(text.is_none(), &opening)], ", "));
         card.fact("Range", &spell.range);
         card.fact("Area", &spell.area);
         card.fact("Targets", capital(&wording.target_count(spell.targets.as_ref())));
@@ -45,11 +47,13 @@ impl Wording<'_> {
         card.fact("Duration", duration(spell));
         card.fact("Classes", join(self.names(Kind::Class, &spell.classes), ", "));
         let sight = given(spell.sight, "the caster must see each target");
-        let terms = [sight, wording.affects(spell.affects.as_deref()), choices(&spell.choices)];
+        let offered = given(text.is_some() && !opening.is_empty(), format!("it is cast {opening}"));
+        let terms =
+            [offered, sight, wording.affects(spell.affects.as_deref()), choices(&spell.choices)];
         let steps = spell.steps.iter().flat_map(|step| wording.lines(step));
         card.section("", [sentences(terms)].into_iter().chain(steps).map(Paragraph::plain));
         card.long_text(&spell.description);
-        card.rule_text(rollwright_library::rule_text::of_spell(spell, self.shelves));
+        card.rule_text(text);
         spell.steps.iter().for_each(|step| card.notes_of("", Node::Step(step)));
         card
     }

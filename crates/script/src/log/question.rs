@@ -30,7 +30,7 @@ pub fn ask(question: &Question) -> String {
                     format!("{name} rolls {total}{}. ", clause("against", cause))
                 }
                 Some(Moment::Fails) => {
-                    format!("{name} would fail{}{at}. ", clause("against", cause))
+                    format!("{name} would fail the roll{}{at}. ", clause("for", cause))
                 }
                 Some(Moment::TakingDamage) => {
                     format!("{name} would take {total} damage{}. ", clause("from", cause))

@@ -42,6 +42,7 @@ impl Survey<'_> {
             .chain(self.first_aid())
             .chain(spells.flat_map(|it| self.of_spell(it)))
             .chain(stacks.iter().filter_map(|stack| self.of_item(&stack.item)))
+            .filter(|play| !play.shape.hides)
             .collect()
     }
 
@@ -124,6 +125,7 @@ impl Survey<'_> {
         let mut shape = Shape::of(steps, upcast);
         for used in self.used_by(steps).into_iter().map(|it| Shape::of(&it.action().steps, 0)) {
             (shape.melee, shape.lingers) = (shape.melee | used.melee, shape.lingers | used.lingers);
+            shape.hides |= used.hides;
         }
         shape
     }

@@ -14,7 +14,7 @@ use tokio::sync::Mutex;
 
 use super::adjust::shelved;
 use super::parts::{likeness, url};
-use super::search::find;
+use super::search::{counted, find};
 use crate::app::{App, Gm};
 use crate::pages::Visit;
 use crate::pages::fields::{Fields, field};
@@ -66,7 +66,7 @@ fn block_edition(visit: &Visit, block: &Creature) -> Option<Edition> {
 /// Adds creatures to those that are just like them, or else as a band of their own.
 fn join(bands: &mut Vec<Band>, band: Band) {
     match bands.iter_mut().find(|it| likeness(it) == likeness(&band)) {
-        Some(like) => like.count += band.count,
+        Some(like) => like.count = like.count.saturating_add(band.count),
         None => bands.push(band),
     }
 }
@@ -188,7 +188,7 @@ async fn add(
         }
         picked => (shelves.edition(), Id::new(picked)),
     };
-    let mut band = Band::new(creature, 1);
+    let mut band = Band::new(creature, counted(field(&fields, "find")).0);
     let is_homebrew = shelves.is_homebrew(Kind::Creature, &band.creature);
     band.edition = (edition != shelves.campaign() && !is_homebrew).then_some(edition);
     let change = |it: &mut Encounter| {

@@ -101,7 +101,7 @@ pub(in crate::pages) fn panel(
                     Some(Ok(tuning)) => {
                         p #verdict role="status" { (verdict(job, tuning, job.was(bands))) }
                         (charts::caveats(tuning.offers.iter().flat_map(|it| &it.forecast.caveats)))
-                        ul.settings.offers { @for Tuned { bands, forecast, .. } in &tuning.offers { (offer(bands, figures(forecast))) } }
+                        ul.settings.tunings { @for Tuned { bands, forecast, .. } in &tuning.offers { (offer(bands, figures(forecast))) } }
                         span data-reveal {}
                     }
                 }

@@ -100,7 +100,7 @@ pub(super) fn cards(visit: &Visit, name: &str, query: &Fields) -> Markup {
             }
         };
     };
-    if let Some(block) = doer(visit, name, field(query, "before"), &found) {
+    if let Some(block) = doer(visit, name, field(query, "before")) {
         let own = visit.shelves().for_edition(block.edition.unwrap_or_default());
         return html! { div.topic tabindex="0" role="region" aria-label=(name) { (stat_block::render(&describe::creature(block, own))) } };
     }
@@ -117,14 +117,9 @@ pub(super) fn cards(visit: &Visit, name: &str, query: &Fields) -> Markup {
     }
 }
 
-/// The creature that a line is about, if the name is of an action of its own and of no item: a spider's
-/// Web is not the spell.
-fn doer<'a>(
-    visit: &'a Visit,
-    name: &str,
-    before: &str,
-    found: &[Topic<'_>],
-) -> Option<&'a Creature> {
+/// The creature that a line is about, if the name is of an action of its own: a spider's Web is not
+/// the spell, and an ogre's Greatclub is not the shop's.
+fn doer<'a>(visit: &'a Visit, name: &str, before: &str) -> Option<&'a Creature> {
     let opens_line = |it: &&Combatant| {
         let rest = before.strip_prefix(it.name.as_str());
         rest.is_some_and(|rest| rest.starts_with(" uses ") || rest.starts_with(" attacks "))
@@ -134,8 +129,7 @@ fn doer<'a>(
     else {
         return None;
     };
-    let is_item = found.iter().any(|it| matches!(it, Topic::Entry(Entry::Item(_))));
-    (!is_item && block.actions.iter().any(|it| it.name == name)).then_some(block)
+    block.actions.iter().any(|it| it.name == name).then_some(block)
 }
 
 /// Whatever has exactly this name, in the campaign's edition or else in another.

@@ -47,7 +47,8 @@ async fn page(visit: Visit, gm: Gm) -> Markup {
 
 async fn stop(visit: Visit, gm: Gm) -> FormReply {
     visit.app.stop(&gm);
-    FormReply::default().saying("Rollwright has stopped. You can close this page.")
+    FormReply::default()
+        .saying("Rollwright has stopped. This page reconnects when you start it again.")
 }
 
 fn edition_panel(visit: &Visit) -> Markup {

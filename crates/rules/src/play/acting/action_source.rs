@@ -137,7 +137,7 @@ impl ActionSource {
         matches!(self, Self::Granted(granted) if granted.1.is_none())
     }
 
-    #[inline(always)]
+    #[inline]
     pub(in crate::play) fn definition(&self) -> ActionDefinition<'_> {
         match self.kind() {
             MoveOrSpell::Move(it) => {

@@ -2,8 +2,8 @@
 
 use super::context::ActionContext;
 use crate::combatant::Chip;
-use crate::content::{ADJUSTED, Adjustment};
-use crate::derived::DamageRoll;
+use crate::content::{ADJUSTED, Adjustment, Formula};
+use crate::derived::{DamageGroup, DamageRoll};
 use crate::play::At;
 use crate::table::Table;
 
@@ -27,17 +27,35 @@ impl ActionContext<'_> {
             roll.adjust(self.adjustment_of(table, self.dealer));
         }
     }
+
+    /// Adds one more dart to a roll. Each is adjusted by itself.
+    pub(super) fn add_dart(&self, table: &Table, roll: &mut DamageRoll, damage: &Formula) {
+        roll.add(&self.scope(table), damage, None);
+        let by = self.adjustment_of(table, self.dealer);
+        if by.reaches(damage) {
+            for dart in &self.plain(table, damage, false).groups {
+                roll.group(dart.kind).add_adjustment(dart.adjustment(by));
+            }
+        }
+    }
 }
 
 impl DamageRoll {
     #[cold]
     fn adjust(&mut self, by: Adjustment) {
-        for group in &mut self.groups {
-            let dice = group.dice.iter().map(|it| i64::from(it.count) * (i64::from(it.sides) + 1));
-            match by.damage_bonus(dice.sum::<i64>() + 2 * i64::from(group.bonus.total)) {
-                0 => {}
-                bonus => group.bonus.add(&ADJUSTED, bonus),
-            }
+        self.groups.iter_mut().for_each(|group| group.add_adjustment(group.adjustment(by)));
+    }
+}
+
+impl DamageGroup {
+    fn adjustment(&self, by: Adjustment) -> i32 {
+        let dice = self.dice.iter().map(|it| i64::from(it.count) * (i64::from(it.sides) + 1));
+        by.damage_bonus(dice.sum::<i64>() + 2 * i64::from(self.bonus.total))
+    }
+
+    fn add_adjustment(&mut self, bonus: i32) {
+        if bonus != 0 {
+            self.bonus.add(&ADJUSTED, bonus);
         }
     }
 }

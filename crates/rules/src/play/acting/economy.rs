@@ -44,7 +44,7 @@ const CLEAVE: &str = "cleave-attack";
 pub(super) const SLOT_SPELL: &str = "spell-with-a-slot";
 
 /// Refuses whatever takes effort to someone who cannot make it. `free` gives back only a lost turn.
-#[inline(always)]
+#[inline]
 pub(super) fn ensure_able(actor: &Combatant, cost: Cost, free: bool) -> Result<(), Refusal> {
     let barred = match cost {
         Cost::Reaction => Some(Rule::NoReactions),
@@ -65,7 +65,7 @@ pub(super) fn cannot(actor: &Combatant, rule: Rule) -> Refusal {
 }
 
 /// What `cost` would take from the actor's turn. `attack` is the move, if it is not a spell.
-#[inline(always)]
+#[inline]
 pub(super) fn payment(
     table: &Table,
     actor: &Combatant,

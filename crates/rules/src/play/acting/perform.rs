@@ -386,7 +386,7 @@ impl<'a> ActionContext<'a> {
     }
 
     /// Why the whole action does nothing to a target.
-    #[inline(always)]
+    #[inline]
     pub(super) fn spares(
         &self,
         table: &Table,

@@ -63,7 +63,7 @@ impl<'a> ActionPlan<'a> {
     }
 
     /// With `needs_target`, a harmful action that names nobody is refused.
-    #[inline(always)]
+    #[inline]
     pub(super) fn check_request(
         &mut self,
         table: &Table,
@@ -144,7 +144,7 @@ impl<'a> ActionPlan<'a> {
     }
 
     /// An action that is not checked yet. It is large, so it is checked where it stands.
-    #[inline(always)]
+    #[inline]
     pub(super) fn draft(
         table: &Table,
         at: At,
@@ -214,7 +214,7 @@ impl<'a> ActionPlan<'a> {
     }
 
     /// Whether its user can do it now, and at what price.
-    #[inline(always)]
+    #[inline]
     fn check(&mut self, table: &Table) -> Result<(), Refusal> {
         let (actor, source, options) =
             (&table.combatants[self.context.actor], self.source, self.context.options);
@@ -234,7 +234,7 @@ impl<'a> ActionPlan<'a> {
         Ok(())
     }
 
-    #[inline(always)]
+    #[inline]
     fn ready_move(
         &mut self,
         table: &Table,
@@ -299,7 +299,7 @@ impl<'a> ActionPlan<'a> {
     }
 
     /// The turn of one who calls is counted, and not enforced.
-    #[inline(always)]
+    #[inline]
     pub(super) fn unpoliced(
         &self,
         table: &Table,
@@ -371,13 +371,13 @@ impl<'a> ActionPlan<'a> {
     }
 
     /// The most targets that it takes: 0 if it is only for its user, `None` for any number.
-    #[inline(always)]
+    #[inline]
     pub(super) fn most_targets(&self, table: &Table) -> Option<u16> {
         let changed = self.context.changes.targets.max(1).into();
         self.own_most_targets(table).map(|most| if most == 1 { changed } else { most })
     }
 
-    #[inline(always)]
+    #[inline]
     fn own_most_targets(&self, table: &Table) -> Option<u16> {
         match self.definition.targets {
             Some(content::Targets::Own) => Some(0),
@@ -390,7 +390,7 @@ impl<'a> ActionPlan<'a> {
     }
 
     /// A cure also takes the name of a target's chip, for the choice that covers it.
-    #[inline(always)]
+    #[inline]
     fn choice(&self, table: &Table) -> Result<Option<&'a Id>, Unknown> {
         let choices = self.definition.choices;
         let Some(choice) = self.context.options.choice.as_ref().filter(|_| !choices.is_empty())
@@ -409,7 +409,7 @@ impl<'a> ActionPlan<'a> {
     }
 
     /// With nobody named, what does no harm is for its user.
-    #[inline(always)]
+    #[inline]
     fn check_targets(&mut self, table: &Table, needs_target: bool) -> Result<(), Refusal> {
         let (most, actor, definition) =
             (self.most_targets(table), self.context.actor, &self.definition);

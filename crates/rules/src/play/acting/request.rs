@@ -20,7 +20,7 @@ pub(super) struct ActionRequest<'a> {
 }
 
 impl<'a> ActionRequest<'a> {
-    #[inline(always)]
+    #[inline]
     pub(super) fn read(
         table: &Table,
         shelves: Shelves<'_>,
@@ -71,7 +71,7 @@ impl<'a> ActionRequest<'a> {
     }
 
     /// Whether it is for the actor's own turn, and is made on that of another of its group.
-    #[inline(always)]
+    #[inline]
     pub(super) fn borrows_turn(&self, table: &Table) -> bool {
         let is_for_own_turn = || match self.source.definition().cost {
             _ if self.options.free || self.options.reaction => false,

@@ -13,7 +13,7 @@ use crate::words::Word;
 
 impl ActionPlan<'_> {
     /// Refuses an action to one who is held to a few others, as the turned are.
-    #[inline(always)]
+    #[inline]
     pub(super) fn ensure_allowed(&self, actor: &Combatant, cost: Cost) -> Result<(), Refusal> {
         let (context, mut refusal) = (&self.context, None);
         if actor.derived.status.concerns.contains(Concern::Cannot)
@@ -83,7 +83,7 @@ impl ActionPlan<'_> {
     }
 
     /// Refuses targets that it is not for. An area only passes over those out of reach.
-    #[inline(always)]
+    #[inline]
     pub(super) fn ensure_aim(&self, table: &Table, is_borrowed: bool) -> Result<(), Refusal> {
         let (context, actor) = (&self.context, &table.combatants[self.context.actor]);
         if context.options.lifts_limits() {

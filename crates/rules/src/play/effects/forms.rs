@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::combatant::{Bond, Combatant, Form, Life, Serial, Sheet};
 use crate::content::{Creature, Effect, Forms, Kind, Shelves};
-use crate::event::{Ending, Event};
+use crate::event::{Death, Ending, Event};
 use crate::limits;
 use crate::play::acting::ActionContext;
 use crate::play::rolls::RollFor;
@@ -182,7 +182,12 @@ impl Play<'_> {
     pub(in crate::play) fn revert(&mut self, at: At) -> Done {
         match self.take_own_form(at) {
             Some(form) => {
-                self.end_chips(at, Ending::Broken, |chip| chip.cast == form.cast).map(drop)
+                self.end_chips(at, Ending::Broken, |chip| chip.cast == form.cast)?;
+                // What the form could spare of its maximum, its bearer may not.
+                if self[at].whole_max_hp(false).total <= 0 && !self[at].life.is_dead() {
+                    self.die_of(at, Some(Death::Slain))?;
+                }
+                Ok(())
             }
             None => Ok(()),
         }

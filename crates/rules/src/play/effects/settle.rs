@@ -22,7 +22,7 @@ impl Combatant {
 
 impl Play<'_> {
     /// Brings the table to rest. Those at 0 hit points lose their spells before anyone saves.
-    #[inline(always)]
+    #[inline]
     pub(in crate::play) fn settle(&mut self) -> Done {
         if let (false, [only]) = (self.unsettled, &self.hurt[..])
             && self[only.at].concentration.is_none()

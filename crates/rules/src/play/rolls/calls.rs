@@ -98,7 +98,7 @@ impl Play<'_> {
     }
 
     /// Starts a roll that is no d20 test, and gives what is called in its place.
-    #[inline(always)]
+    #[inline]
     pub(in crate::play) fn called_for(
         &mut self,
         what: RollFor<'_>,

@@ -74,7 +74,7 @@ struct RolledDice {
 }
 
 impl RolledDice {
-    #[inline(always)]
+    #[inline]
     fn has_total(&self) -> bool {
         self.natural > 0 || self.called.is_some_and(|called| called.total.is_some())
     }
@@ -144,14 +144,14 @@ impl D20Roll<'_> {
 }
 
 impl Play<'_> {
-    #[inline(always)]
+    #[inline]
     pub(in crate::play) fn roll_test(&mut self, d20: &D20Roll<'_>, test: &Test) -> Done<D20Result> {
         let called = self.begin_test(d20, test)?;
         self.finish_test(d20, test, called)
     }
 
     /// Starts a test, and gives what is called for it. No total helps an automatic failure.
-    #[inline(always)]
+    #[inline]
     pub(in crate::play) fn begin_test(
         &mut self,
         d20: &D20Roll<'_>,
@@ -344,7 +344,7 @@ impl Play<'_> {
     }
 
     /// The roller and its allies may save a failure; then its foes, and last the target, may spoil a success.
-    #[inline(always)]
+    #[inline]
     fn let_others_react(
         &mut self,
         d20: &D20Roll<'_>,

@@ -19,7 +19,7 @@ use crate::words::DamageType;
 pub(in crate::play) type Amounts = SmallVec<[(Option<DamageType>, Amount); 1]>;
 
 impl Play<'_> {
-    #[inline(always)]
+    #[inline]
     pub(in crate::play) fn throw(
         &mut self,
         roller: Option<At>,
@@ -31,7 +31,7 @@ impl Play<'_> {
     }
 
     /// Throws dice in place of some that showed `reroll` or less.
-    #[inline(always)]
+    #[inline]
     pub(in crate::play) fn throw_again(
         &mut self,
         roller: Option<At>,
@@ -120,7 +120,7 @@ impl Play<'_> {
     }
 
     /// Rolls every group. With `most`, each die shows its highest face and nothing is rolled.
-    #[inline(always)]
+    #[inline]
     pub(in crate::play) fn roll_groups(
         &mut self,
         roller: Option<At>,
@@ -150,7 +150,7 @@ impl Play<'_> {
         self.roll_group(what.roller, roll.group(None), what.about, most, is_called)
     }
 
-    #[inline(always)]
+    #[inline]
     fn roll_group(
         &mut self,
         roller: Option<At>,
@@ -256,7 +256,7 @@ impl Play<'_> {
 type Faces = SmallVec<[u16; 16]>;
 
 /// Dice that all show their highest face.
-#[inline(always)]
+#[inline]
 fn faces_of(sides: u16, count: usize) -> Faces {
     if count <= 16 {
         SmallVec::from_buf_and_len([sides; 16], count)

@@ -18,6 +18,9 @@ impl Play<'_> {
             return Err(Refusal::rule(&it.name, "has another creature's numbers for now").into());
         }
         let block = Arc::new(old.adjusted_by(by));
+        if block.hp < 1 {
+            return Err(Refusal::rule(&it.name, "would have no hit points left").into());
+        }
         Refusal::unless_sound(self.shelves().problems(&Entry::Creature(Arc::clone(&block))))?;
         let wounds = it.max_hp().saturating_sub(it.hp());
         self.change(at).sheet = Sheet::Creature(block);

@@ -97,7 +97,7 @@ impl Play<'_> {
     }
 
     /// Counts a round for the durations that began in the turn that is starting.
-    #[inline(always)]
+    #[inline]
     pub(super) fn run_timers(&mut self) -> Done {
         if self.fight_mut()?.timers.is_empty() { Ok(()) } else { self.run_due_timers() }
     }

@@ -29,7 +29,7 @@ impl Play<'_> {
     }
 
     /// Whose turn the order points at, and whether it is their lair's.
-    #[inline(always)]
+    #[inline]
     pub(super) fn turn(&self) -> Done<(At, bool)> {
         let Some(place) = self.table.fight().and_then(|fight| fight.active()) else {
             return Err(Refusal::Table("no fight is running").into());
@@ -37,7 +37,7 @@ impl Play<'_> {
         Ok((self.at(place.who)?, place.lair))
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn fight_mut(&mut self) -> Done<&mut Fight> {
         self.table.scene.fight.as_mut().ok_or_else(|| Refusal::Table("no fight is running").into())
     }
@@ -181,7 +181,7 @@ impl Play<'_> {
     }
 
     /// Ends the chips that wait for this edge of a turn, even that of someone dead.
-    #[inline(always)]
+    #[inline]
     fn pass_boundary(&mut self, at: At, is_end: bool) -> Done {
         let moment = if is_end { Moment::TurnEnd } else { Moment::TurnStart };
         if self.is_watched(moment) { self.end_bound_chips(at, is_end) } else { Ok(()) }

@@ -103,7 +103,7 @@ impl Play<'_> {
 
     /// Whether this damage is worth rolling for a target: it could take some, or has a
     /// trigger that reads it.
-    #[inline(always)]
+    #[inline]
     pub(in crate::play) fn could_take(
         &self,
         at: At,

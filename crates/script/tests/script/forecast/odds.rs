@@ -304,3 +304,10 @@ fn the_2024_ways_of_rolling_damage_are_counted() {
         }
     }
 }
+
+#[test]
+fn each_dart_of_an_adjusted_creature_is_adjusted() {
+    let mut game = super::game("character Ann hp=50 ac=10; add mage; adjust Mage much-weaker");
+    let told = game.play("odds cast Mage magic-missile Ann").unwrap();
+    assert!(format!("{told:?}").contains("mean damage 4.50"), "{told:?}");
+}

@@ -45,6 +45,7 @@ const LADDER: &[&[(&str, u32)]] = &[
 
 /// Creatures whose threat is out of line with their challenge, each with the reason why that is right.
 const EXCEPTIONS: &[(&str, &str)] = &[
+    ("Androsphinx", "its claws deal little, and its rating rests on its defenses and its spells"),
     ("Couatl", "its bite puts one of three to sleep, and another spends a turn to wake them"),
     ("Ghost", "it spends its turns on possession, and its rating rests on resistances"),
     ("Gorgon", "its breath petrifies several at once, and nobody here can undo that"),

@@ -179,3 +179,33 @@ fn two_crowds_of_many_kinds_are_weighed_on_a_few_and_say_so() {
     assert!(forecast.caveats.iter().any(|it| it.contains("over 12 kinds")), "{forecast:?}");
     assert_eq!(forecast.stalemate.value, 0.0);
 }
+
+#[test]
+fn a_weapon_is_made_magical_for_a_foe_that_needs_it() {
+    let paladins = "build Dax paladin:9; build Eli paladin:9; add flesh-golem";
+    assert!(forecast(&table(paladins), 20, Sensible).wins.value > 0.8);
+    let wizard = "character Wren wizard:5 int=16 spells=magic-weapon,fire-bolt
+        build Rook fighter:5; add werewolf";
+    assert!(super::ever(wizard, Sensible, "casts Magic Weapon"));
+    says(wizard, "unless a spell changes that: Rook (Werewolf).");
+}
+
+#[test]
+fn a_creature_that_leaves_rules_to_the_gm_is_named() {
+    says("example; add hydra; add ogre", "those are not played: Hydra.");
+}
+
+#[test]
+fn a_bare_foe_hits_harder_with_each_challenge() {
+    let lost = |cr| {
+        let fight = format!("example; creature Boss hp=150 ac=17 cr={cr} type=fiend");
+        forecast(&table(&fight), 30, Sensible).hp_lost.value
+    };
+    assert!(lost(24) > 1.5 * lost(10));
+}
+
+#[test]
+fn nobody_hides() {
+    let fight = "edition 2024; build Vex rogue:2; build Rook fighter:2; add shadow; add ogre";
+    assert!(!super::ever(fight, Sensible, "Stealth"));
+}

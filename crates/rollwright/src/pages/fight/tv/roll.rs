@@ -26,6 +26,9 @@ pub(super) fn render(visit: &Visit) -> Markup {
 }
 
 fn figures(roll: &LastRoll) -> Markup {
+    let damage = html! {
+        @if let Some(total) = roll.damage { p.outcome { b { (total) } " " span.verdict { "damage" } } }
+    };
     html! {
         @match &roll.results[..] {
             [] => div.figures.faces {
@@ -33,7 +36,7 @@ fn figures(roll: &LastRoll) -> Markup {
                 @if roll.faces.len() > FACES { span.muted { "+" (roll.faces.len() - FACES) " more" } }
             },
             [only] => div.figures.one { (result(only, false)) },
-            all if all.len() <= RESULTS => div.figures { @for it in all { (result(it, true)) } },
+            all if all.len() <= RESULTS => div.figures { @for it in all { (result(it, true)) } (damage) },
             all => div.figures {
                 @for outcome in Outcome::ALL {
                     @let count = all.iter().filter(|it| it.outcome == *outcome).count();
@@ -44,6 +47,7 @@ fn figures(roll: &LastRoll) -> Markup {
                         }
                     }
                 }
+                (damage)
             },
         }
     }

@@ -9,7 +9,7 @@ use crate::table::Table;
 
 impl ActionContext<'_> {
     /// The weapon's or spell's own damage, with the ability modifier on its first type.
-    #[inline(always)]
+    #[inline]
     pub(in crate::play::acting) fn own_damage(
         &self,
         table: &Table,
@@ -61,7 +61,7 @@ impl ActionContext<'_> {
     }
 
     /// All the damage of a hit. A critical hit doubles every die and no bonus.
-    #[inline(always)]
+    #[inline]
     pub(in crate::play::acting) fn hit_damage(
         &self,
         table: &Table,
@@ -134,7 +134,7 @@ impl ActionContext<'_> {
     }
 
     /// Adds what joins every damage roll of whoever deals it.
-    #[inline(always)]
+    #[inline]
     pub(in crate::play::acting) fn add_to_any_damage(
         &self,
         table: &Table,

@@ -67,7 +67,7 @@ impl Wield {
 
 impl<'a> ActionContext<'a> {
     /// The attack, whose roll it plans in a new `test`. `hindered` names a reaction that gave it disadvantage.
-    #[inline(always)]
+    #[inline]
     pub(super) fn plan_attack(
         &self,
         table: &Table,
@@ -121,7 +121,7 @@ impl<'a> ActionContext<'a> {
         attack
     }
 
-    #[inline(always)]
+    #[inline]
     fn attack_tags(&self, step: &AttackStep) -> Set<Tag> {
         let options = self.options;
         let mut tags = self.situation.tags | step.tags | Tag::Attack;
@@ -204,7 +204,7 @@ impl<'a> ActionContext<'a> {
     }
 
     /// Lets the steps of a mastery property read the ability that its attack is made with.
-    #[inline(always)]
+    #[inline]
     pub(super) fn heed_mastery(&mut self, attack: &AttackPlan<'_>) {
         if let Some(wield) =
             attack.wield.filter(|_| self.arms.is_some_and(|it| it.mastery.is_some()))
@@ -229,7 +229,7 @@ impl<'a> ActionContext<'a> {
         Situation { tags: self.situation.tags | tags, ..self.situation }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn attack_roll<'r>(
         &'r self,
         table: &Table,
@@ -251,7 +251,7 @@ impl<'a> ActionContext<'a> {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn armor_class(
         &self,
         table: &Table,

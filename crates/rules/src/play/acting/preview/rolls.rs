@@ -150,7 +150,7 @@ impl Previewer<'_> {
         self.mind_chips();
         let situation = context.situation;
         let mut roll = context.spell_damage(self.table, damage, &situation, true);
-        (1..times).for_each(|_| roll.add(&context.scope(self.table), damage, None));
+        (1..times).for_each(|_| context.add_dart(self.table, &mut roll, damage));
         if times > 0 {
             let lands = self.blow(context, roll, &context.damage_source(&situation, 0), &[]);
             self.prospect.trials.push(Trial { lands, ..Trial::default() });

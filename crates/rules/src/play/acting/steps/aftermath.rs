@@ -72,7 +72,7 @@ impl Play<'_> {
         self.settle()
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn answer_attack(
         &mut self,
         made: &MadeAttack<'_>,

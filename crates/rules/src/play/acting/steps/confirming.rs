@@ -11,7 +11,7 @@ use crate::table::{Table, TableRule};
 use crate::words::Side;
 
 impl Play<'_> {
-    #[inline(always)]
+    #[inline]
     pub(super) fn needs_confirming(&self, attacker: At) -> bool {
         self.listens
             && self.table.rule(TableRule::GmConfirms)

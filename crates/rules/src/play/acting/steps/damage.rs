@@ -89,7 +89,7 @@ impl Play<'_> {
     }
 
     /// Rolls damage once for all its targets. Damage that nobody would take is not rolled.
-    #[inline(always)]
+    #[inline]
     pub(super) fn deal(
         &mut self,
         context: &mut ActionContext<'_>,
@@ -182,7 +182,7 @@ impl Play<'_> {
         });
     }
 
-    #[inline(always)]
+    #[inline]
     fn roll_damage(&mut self, context: &mut ActionContext<'_>, roll: &DamageRoll) -> Done<Amounts> {
         context.empowers = false;
         self.rolling.rerolls = std::mem::take(&mut context.changes.rerolls);
@@ -192,7 +192,7 @@ impl Play<'_> {
         amounts
     }
 
-    #[inline(always)]
+    #[inline]
     fn land_damage(
         &mut self,
         context: &mut ActionContext<'_>,

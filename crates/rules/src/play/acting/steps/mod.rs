@@ -293,7 +293,7 @@ impl Play<'_> {
 }
 
 impl ActionContext<'_> {
-    #[inline(always)]
+    #[inline]
     pub(in crate::play) fn plain(
         &self,
         table: &Table,
