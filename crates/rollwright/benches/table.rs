@@ -1,10 +1,14 @@
 //! How quickly the real program answers, over loopback, with every command written to disk.
+//!
+//! If `BESIDE` is the path of another build, the two are also timed in turns.
 
 #![allow(clippy::unwrap_used, reason = "a failure here is a failed run")]
 
 #[path = "../tests/common/mod.rs"]
 mod common;
 
+use std::ffi::OsStr;
+use std::process::Command;
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
@@ -14,6 +18,7 @@ use rollwright_rules::content::{Creature, Library};
 use tempfile::TempDir;
 
 const RUNS: usize = 1_000;
+const STARTS: usize = 21;
 /// With the example's party, 12 combatants in a fight. The wall outlasts the run.
 const FIGHT: &str = "example\nencounter the-toll-bridge\ncreature Wall hp=1000000\nfight start";
 const ATTACK: &str = "attack Rook Wall longsword free";
@@ -44,6 +49,24 @@ fn main() {
     report("a command, no viewers: large campaign", large_times);
     report("start to first page: example", starts(example.kill()));
     report("start to first page: large campaign", starts(large.kill()));
+    if let Some(other) = std::env::var_os("BESIDE") {
+        beside(&[program().get_program(), &other]);
+    }
+}
+
+fn beside(programs: &[&OsStr; 2]) {
+    let launch = |at: usize, folder| Server::launch(Command::new(programs[at]), folder, &[]);
+    let compare = |what: &str, (own, other)| {
+        report(&format!("in turns, {what}: this build"), own);
+        report(&format!("in turns, {what}: the other"), other);
+    };
+    let both = [0, 1].map(|at| launch(at, folder()));
+    both.iter().for_each(|it| it.gm.play(FIGHT));
+    let commands = (0..RUNS).map(|_| both.each_ref().map(|it| timed(|| it.gm.play(ATTACK))).into());
+    compare("a command", commands.unzip());
+    let folders = both.map(Server::kill);
+    let start = |at: usize| first_page(|| launch(at, Arc::clone(&folders[at])));
+    compare("a start", (0..STARTS).map(|_| (start(0), start(1))).unzip());
 }
 
 /// The build folder is on a real disk, where the system's temporary folder may not be.
@@ -92,7 +115,9 @@ fn measure(what: &str, server: &Server, runs: usize) {
 fn arrivals(server: &Server, stream: &str, runs: usize) -> Vec<Duration> {
     let seats = [&["Rook"][..], &["Vex"], &["Mira"], &["Wren"], &[], &[], &[]];
     let seats: Vec<Client> = seats.iter().map(|characters| server.seat(characters)).collect();
-    let viewers = seats.iter().chain([&server.gm]).map(|seat| {
+    let viewers = seats.iter().chain([&server.gm]).enumerate().map(|(place, seat)| {
+        // A roll that repeats the last one changes nothing on the TV, but does on its log's page.
+        let stream = stream.replace("%2F", if (4..7).contains(&place) { "%2Flog" } else { "%2F" });
         let (mut events, (arrive, arrived)) =
             (seat.follow(&format!("{}{stream}", seat.base)), mpsc::channel());
         std::thread::spawn(move || events.try_for_each(|_| arrive.send(Instant::now())));
@@ -139,14 +164,16 @@ fn large_campaign() -> Server {
 }
 
 /// Each start follows a change, so that it has a backup to make.
+/// The command afterwards gives the next start something to back up.
+fn first_page(launch: impl FnOnce() -> Server) -> Duration {
+    let start = Instant::now();
+    let server = launch();
+    server.gm.page("/").ok();
+    let took = start.elapsed();
+    server.gm.play(ATTACK);
+    took
+}
+
 fn starts(folder: Arc<TempDir>) -> Vec<Duration> {
-    let once = |_| {
-        let start = Instant::now();
-        let server = Server::on(&folder);
-        server.gm.page("/").ok();
-        let took = start.elapsed();
-        server.gm.play(ATTACK);
-        took
-    };
-    (0..21).map(once).collect()
+    (0..STARTS).map(|_| first_page(|| Server::on(&folder))).collect()
 }

@@ -29,6 +29,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rollwright_rules::Request;
 use rollwright_script::{Error, Words};
+use tokio::runtime::{Handle, RuntimeFlavor};
 use tokio::sync::{Notify, watch};
 
 pub use crate::store::{Backup, CampaignInfo, Occasion, Role, SeatId, Status, Trouble};
@@ -174,6 +175,10 @@ impl App {
             }
             result
         };
+        // Staying on this thread saves waking two others.
+        if Handle::current().runtime_flavor() == RuntimeFlavor::MultiThread {
+            return tokio::task::block_in_place(work);
+        }
         tokio::task::spawn_blocking(work).await.unwrap_or(Err(Denial::Fault))
     }
 

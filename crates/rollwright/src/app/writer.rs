@@ -107,7 +107,7 @@ impl Writer {
         let recent = Arc::new(self.campaign.journal().recent().clone());
         Arc::new(Snapshot {
             library: Arc::clone(self.campaign.library()),
-            table: Arc::new(self.campaign.table().clone()),
+            table: self.campaign.shared_table(),
             pictures: Arc::clone(self.campaign.journal().pictures()),
             paused: paused.cloned(),
             campaign: self.name.clone(),

@@ -170,7 +170,7 @@ pub enum SessionError<E> {
 #[derive(Clone, Debug)]
 pub struct Session<J = Memory> {
     library: Arc<Library>,
-    table: Table,
+    table: Arc<Table>,
     paused: Option<Paused>,
     journal: J,
 }
@@ -185,7 +185,7 @@ impl Session {
 impl<J: Journal> Session<J> {
     /// Goes on from what a journal has stored.
     pub fn resume(library: Arc<Library>, table: Table, paused: Option<Paused>, journal: J) -> Self {
-        Self { library, table, paused, journal }
+        Self { library, table: table.into(), paused, journal }
     }
 
     /// The built-in library.
@@ -201,6 +201,11 @@ impl<J: Journal> Session<J> {
     /// The table after the last finished command.
     pub fn table(&self) -> &Table {
         &self.table
+    }
+
+    /// The same, to keep or to read on another thread. Later commands leave it as it is.
+    pub fn shared_table(&self) -> Arc<Table> {
+        Arc::clone(&self.table)
     }
 
     /// The command that waits for answers, and through it [`all`](Paused::all) that do.

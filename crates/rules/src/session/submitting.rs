@@ -1,5 +1,7 @@
 //! Doing what a request says.
 
+use std::sync::Arc;
+
 use super::amending::{Rewrite, Rewritten, standing};
 use super::differences::differences;
 use super::playback::run;
@@ -50,7 +52,7 @@ impl<J: Journal> Session<J> {
                     self.try_command(command, request.secret, Tape::of(&request), roller)?;
                 let (after, asked) = match &tried {
                     Tried::Done(table, ..) => (table, &[][..]),
-                    Tried::Waiting(new) => (&self.table, &new.questions[..]),
+                    Tried::Waiting(new) => (&*self.table, &new.questions[..]),
                 };
                 if !paused.is_untouched(&self.table, after, asked) {
                     return Err(paused.refusal().into());
@@ -136,7 +138,7 @@ impl<J: Journal> Session<J> {
         mut tape: Tape,
         roller: Roller<'_>,
     ) -> Result<Tried, Refusal> {
-        let mut table = self.table.clone();
+        let mut table = Table::clone(&self.table);
         tape.turn = Turn::of(command, &table);
         let run = run(&self.library, &mut table, (command, secret), &mut tape, roller, 0)?;
         let mut played =
@@ -201,14 +203,15 @@ impl<J: Journal> Session<J> {
                     None => self.journal.record(&played, changes),
                 };
                 kept.map_err(SessionError::Journal)?;
-                (self.table, self.paused) = (table, paused);
+                (self.table, self.paused) = (table.into(), paused);
                 Ok(Reply::Done(played, unused))
             }
         }
     }
 
     fn restore(&mut self, (played, changes): (Played, Vec<Change>)) -> Played {
-        self.table.put(&self.library, changes.into_iter().map(|change| (change.key, change.after)));
+        Arc::make_mut(&mut self.table)
+            .put(&self.library, changes.into_iter().map(|change| (change.key, change.after)));
         played
     }
 }
