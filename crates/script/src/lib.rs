@@ -31,8 +31,8 @@ pub use complete::{Completion, complete};
 pub use error::Error;
 pub use game::{Game, Told, decode};
 pub use log::{
-    Audience, Line, Passage, Tone, ask, event_line, label, lines, lines_by_event, lines_for, parts,
-    passages, slants, spared,
+    Audience, Line, Passage, Tone, ask, event_line, label, lines, lines_by_event, lines_for,
+    listed, parts, passages, slants, spared,
 };
 pub use odds::{left_out, odds_lines, outlook_line};
 pub use parse::{Context, Statement, parse, parse_band, parse_damage, parse_options, parse_words};

@@ -207,7 +207,7 @@ fn names<'a>(those: impl IntoIterator<Item = &'a Who>) -> String {
 }
 
 /// `A, B and C`.
-pub(crate) fn listed(items: &[impl AsRef<str>]) -> String {
+pub fn listed(items: &[impl AsRef<str>]) -> String {
     let items: Vec<_> = items.iter().map(AsRef::as_ref).collect();
     match items.split_last() {
         Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),

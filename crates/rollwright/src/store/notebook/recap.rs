@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rollwright_rules::CombatantId;
 use rollwright_rules::words::{Coin, Name, Side, Unit, Word};
-use rollwright_script::{duration, plural};
+use rollwright_script::{duration, listed, plural};
 
 use super::facts::{Fact, Person};
 
@@ -194,12 +194,4 @@ fn counted<'a>(foes: impl IntoIterator<Item = &'a Person>) -> String {
         _ => format!("{count} {}", plural(kind)),
     };
     listed(&kinds.into_iter().map(told).collect::<Vec<_>>())
-}
-
-fn listed(all: &[impl ToString]) -> String {
-    let all: Vec<_> = all.iter().map(ToString::to_string).collect();
-    match &all[..] {
-        [first @ .., last] if !first.is_empty() => format!("{} and {last}", first.join(", ")),
-        _ => all.concat(),
-    }
 }
