@@ -50,6 +50,9 @@ pub struct Backup {
 #[derive(Clone, Debug)]
 pub(super) struct Backups(pub(super) PathBuf);
 
+/// When a backup was made, in Unix time, and why.
+type Made = (u64, Occasion);
+
 impl Backups {
     /// Newest first.
     pub(super) fn list(&self) -> Result<Vec<Backup>, StoreError> {
@@ -100,7 +103,7 @@ impl Backups {
     }
 
     /// Those that this program named, newest first. A file that the GM put here is left alone.
-    fn own(&self) -> Result<Vec<(PathBuf, (u64, Occasion))>, StoreError> {
+    fn own(&self) -> Result<Vec<(PathBuf, Made)>, StoreError> {
         let files = files_in(&self.0, "sqlite")?.into_iter().rev();
         Ok(files.filter_map(|path| from_name(&path).map(|made| (path, made))).collect())
     }

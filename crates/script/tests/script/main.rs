@@ -1,5 +1,7 @@
 //! The command language from the outside.
 
+#![allow(clippy::unwrap_used, reason = "a failure in a helper is a failed test")]
+
 mod conditions;
 mod declared;
 mod every_entry;

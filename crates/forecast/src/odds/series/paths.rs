@@ -55,7 +55,9 @@ fn through<'a>(start: Path<'a>, trials: &'a [Trial]) -> Option<Vec<Path<'a>>> {
 }
 
 /// What a trial can come to, with its chance and the outcome of its test.
-fn ends(trial: &Trial) -> Vec<(&Blow, f64, Option<(Purpose, Outcome)>)> {
+type End<'a> = (&'a Blow, f64, Option<(Purpose, Outcome)>);
+
+fn ends(trial: &Trial) -> Vec<End<'_>> {
     let Some((purpose, _)) = trial.test else {
         return outcomes(trial).into_iter().map(|(blow, chance)| (blow, chance, None)).collect();
     };

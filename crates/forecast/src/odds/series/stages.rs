@@ -69,12 +69,14 @@ struct Bearing {
     exhaustion: u8,
 }
 
+type Bearings = Vec<Option<Bearing>>;
+
 /// Stages, in the order in which they were found.
 pub(super) struct Stages {
     targets: Vec<CombatantId>,
     all: Vec<Stage>,
     /// The place of each, by its series and the bearing of all who are still in that.
-    places: HashMap<Series, Vec<(Vec<Option<Bearing>>, usize)>>,
+    places: HashMap<Series, Vec<(Bearings, usize)>>,
 }
 
 impl Stages {

@@ -84,8 +84,8 @@ impl KeptAttack {
         let index = found.or_else(|| self.keep(library, table, pair, aim))?;
         let attack = self.plans[pair[0]][pair[1]][index].attack.as_deref()?;
         let mut play = Play::new(&mut self.secrets, library, table, host);
-        (!play.listens && !(attack.is_spell && play.is_watched(Moment::SeesCast)))
-            .then(|| play.attack_as_kept(attack, pair))
+        let may_be_countered = attack.is_spell && play.is_watched(Moment::SeesCast);
+        (!play.listens && !may_be_countered).then(|| play.attack_as_kept(attack, pair))
     }
 
     #[cold]
