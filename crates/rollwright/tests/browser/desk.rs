@@ -156,7 +156,7 @@ fn a_dropped_campaign_becomes_a_new_one_and_an_oversized_file_is_refused() {
     page.sees("#roster", "Wren");
     page.click("nav a", "Settings");
     page.sees("#campaigns li", "My campaign Being played");
-    page.sees("#campaigns li", "My campaign Open");
+    assert!(page.sees("#campaigns li", "Load the example").ends_with("Open"));
 }
 
 #[test]

@@ -25,7 +25,7 @@ fn a_seated_creature_shows_what_will_change_and_then_explains_itself() {
     let changes =
         ["AC 11 12", "HP 50 of 59 65 of 74", "Greatclub +6 · 2d8+4 +7 · 2d8+7", "450 825"];
     shows(gm, &form, &changes);
-    shows(gm, &form.replace("preset=tougher", "hp=-70"), &["would have no hit points left"]);
+    shows(gm, &form.replace("preset=tougher", "hp=-70"), &["would leave it with no hit points"]);
     assert_eq!(gm.form("/adjust/1", &[], &[("ac", "1.5")]).status, 400);
     assert_eq!(gm.form("/adjust/1", &[], &[("name", "Goblin"), ("keep", "on")]).status, 400);
     for how in ["hp=-59", "to-hit=+31", "damage=-100%", "damage=+2", "dc=15", "tougher weaker", ""]

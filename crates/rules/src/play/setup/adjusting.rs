@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::combatant::{Life, Sheet};
-use crate::content::{Adjustment, Entry};
+use crate::content::{Adjustment, Entry, Problem};
 use crate::play::{At, Done, Play};
 use crate::refusal::Refusal;
 
@@ -19,7 +19,8 @@ impl Play<'_> {
         }
         let block = Arc::new(old.adjusted_by(by));
         if block.hp < 1 {
-            return Err(Refusal::rule(&it.name, "would have no hit points left").into());
+            let problem = Problem::new("hp", "would leave it with no hit points");
+            return Err(Refusal::Invalid(vec![problem]).into());
         }
         Refusal::unless_sound(self.shelves().problems(&Entry::Creature(Arc::clone(&block))))?;
         let wounds = it.max_hp().saturating_sub(it.hp());
