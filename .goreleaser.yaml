@@ -36,7 +36,7 @@ archives:
     format_overrides:
       - goos: windows
         formats: [zip]
-    files: [README.md, LICENSE, NOTICE.md, ARCHITECTURE.md, docs/**/*]
+    files: [README.md, LICENSE, NOTICE.md, ARCHITECTURE.md, docs]
 
 checksum:
   split: true
