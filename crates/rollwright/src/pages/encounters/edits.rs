@@ -75,6 +75,11 @@ pub(super) fn save(encounter: Encounter) -> Command {
     Command::SaveEntry(Entry::Encounter(encounter.into()))
 }
 
+/// Plays a command under a label for undo.
+pub(super) async fn submit(visit: &Visit, label: &str, command: Command) -> FormReply {
+    visit.submit(Command::Batch { label: label.into(), commands: vec![command] }).await.quietly()
+}
+
 pub(super) fn is_taken(visit: &Visit, name: &str) -> bool {
     visit.view_now().shelves().without_others().get::<Encounter>(&Id::new(name)).is_some()
 }
@@ -136,12 +141,12 @@ pub(super) async fn edit(
     if encounter == **before {
         return FormReply::default();
     }
-    let commands = vec![match id.is_of(&encounter.name) {
+    let command = match id.is_of(&encounter.name) {
         true => save(encounter),
         false if is_taken(visit, &encounter.name) => return taken(&encounter.name),
         false => Command::RenameEntry { from: id, entry: encounter.into() },
-    }];
-    visit.submit(Command::Batch { label: label.into(), commands }).await.quietly()
+    };
+    submit(visit, label, command).await
 }
 
 async fn rename(

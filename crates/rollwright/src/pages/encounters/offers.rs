@@ -5,10 +5,10 @@ use axum::routing::post;
 use axum::{Form, Router};
 use maud::{Markup, html};
 use rollwright_rules::content::{Band, Encounter};
+use rollwright_rules::limits;
 use rollwright_rules::words::Id;
-use rollwright_rules::{Command, limits};
 
-use super::edits::{EditLock, edit, gone, is_taken, save};
+use super::edits::{EditLock, edit, gone, is_taken, save, submit};
 use super::list::roll_call;
 use super::parts::{band_entry, url};
 use crate::app::{App, Gm};
@@ -96,6 +96,5 @@ async fn copy(
     (copy.name, copy.creatures) =
         (names.find(|name| !is_taken(&visit, name)).unwrap_or_default().into(), bands);
     let said = format!("Saved as {}.", copy.name);
-    let command = Command::Batch { label: "Copy an encounter".into(), commands: vec![save(copy)] };
-    visit.submit(command).await.quietly().saying(said)
+    submit(&visit, "Copy an encounter", save(copy)).await.saying(said)
 }

@@ -11,7 +11,7 @@ use serde::Deserialize;
 use super::{order, url};
 use crate::app::{App, Gm};
 use crate::pages::Visit;
-use crate::pages::encounters::edits::EditLock;
+use crate::pages::encounters::edits::{EditLock, submit};
 use crate::pages::fields::{Fields, field};
 use crate::pages::reply::FormReply;
 
@@ -34,10 +34,6 @@ pub(super) fn routes() -> Router<App> {
         .route("/days/{id}/fights", post(add))
         .route("/days/{id}/fights/{place}/{edit}", post(edit_fight))
         .layer(EditLock::default())
-}
-
-async fn submit(visit: &Visit, label: &str, command: Command) -> FormReply {
-    visit.submit(Command::Batch { label: label.into(), commands: vec![command] }).await.quietly()
 }
 
 async fn create(visit: Visit, _: Gm, lock: EditLock, Form(fields): Form<Fields>) -> FormReply {
