@@ -181,3 +181,14 @@ fn a_search_that_is_sent_adds_its_best_match() {
     server.gm.play("encounter den");
     assert_eq!(server.gm.combatant("Bugbear 4")["hp"], 27);
 }
+
+#[test]
+fn a_number_in_a_creatures_name_is_no_count() {
+    let server = Server::start();
+    server.gm.send("POST", "/api/import", &[], "[[creature]]\nname = '7 Eyed Toad'\nhp = 9").ok();
+    form(&server.gm, "/encounters", "name=Den").ok();
+    form(&server.gm, "/encounters/den/creatures", "find=7+eyed&cr=").ok();
+    server.gm.play("encounter den");
+    assert_eq!(server.gm.table()["combatants"].as_array().unwrap().len(), 1);
+    assert_eq!(server.gm.combatant("7 Eyed Toad")["hp"], 9);
+}

@@ -193,7 +193,7 @@ async fn add(
         }
         picked => (shelves.edition(), Id::new(picked)),
     };
-    let mut band = Band::new(creature, counted(field(&fields, "find")).0);
+    let mut band = Band::new(creature, counted(shelves, field(&fields, "find")).0);
     let is_homebrew = shelves.is_homebrew(Kind::Creature, &band.creature);
     band.edition = (edition != shelves.campaign() && !is_homebrew).then_some(edition);
     let change = |it: &mut Encounter| {
