@@ -8,7 +8,7 @@ use rollwright_script::Tone;
 use crate::app::{LastRoll, RollResult};
 use crate::pages::{Visit, tray};
 
-/// More results than this are counted, and not drawn one by one.
+/// More results than this, with the damage as one, are counted, and not drawn one by one.
 const RESULTS: usize = 4;
 const FACES: usize = 8;
 /// One more than there is room for, so that a longer story is seen to be cut short.
@@ -36,7 +36,7 @@ fn figures(roll: &LastRoll) -> Markup {
                 @if roll.faces.len() > FACES { span.muted { "+" (roll.faces.len() - FACES) " more" } }
             },
             [only] => div.figures.one { (result(only, false)) },
-            all if all.len() <= RESULTS => div.figures { @for it in all { (result(it, true)) } (damage) },
+            all if all.len() + usize::from(roll.damage.is_some()) <= RESULTS => div.figures { @for it in all { (result(it, true)) } (damage) },
             all => div.figures {
                 @for outcome in Outcome::ALL {
                     @let count = all.iter().filter(|it| it.outcome == *outcome).count();
