@@ -139,10 +139,10 @@ export async function go(url, replaces) {
   stream?.close();
   expect(SILENCE);
   history[replaces && !isElsewhere ? "replaceState" : "pushState"](null, "", url);
-  document.documentElement.ariaBusy = "true";
+  document.body.ariaBusy = "true";
   const warned = warning()?.textContent;
   await refresh();
-  document.documentElement.ariaBusy = null;
+  document.body.ariaBusy = null;
   if (isElsewhere) {
     scrollTo(0, 0);
     all("main [autofocus]")[0]?.focus();

@@ -8,7 +8,7 @@ let waiting;
 
 function send() {
   const [form] = all("form[data-picks]");
-  if (!(form instanceof HTMLFormElement) || form.ariaBusy || document.documentElement.ariaBusy) return;
+  if (!(form instanceof HTMLFormElement) || form.ariaBusy || document.body.ariaBusy) return;
   const fields = [...new FormData(form)].map(([name, value]) => [name, String(value)]).filter(([, value]) => value);
   const aims = fields.filter(([name]) => /^(target$|share-|aim-)/.test(name ?? ""));
   const attackers = fields.filter(([name]) => name === "who" && aims.length > 0);
