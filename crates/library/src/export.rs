@@ -1,9 +1,10 @@
 //! A campaign or a library as versioned JSON, which [`import::read`](crate::import::read) takes.
 
 use rollwright_rules::content::Library;
+use rollwright_rules::stored::ToJson;
 use rollwright_rules::words::Edition;
 use rollwright_rules::{Record, Table};
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use crate::journal::Evening;
 use crate::pictures::{Exported, Pictures};
@@ -28,11 +29,16 @@ struct File<'a> {
     /// The edition of a library's creatures that name none. A campaign has it in its scene.
     #[serde(skip_serializing_if = "Option::is_none")]
     edition: Option<Edition>,
+    #[serde(serialize_with = "one_by_one")]
     records: Vec<Record>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pictures: Vec<Exported>,
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     journal: &'a [Evening],
+}
+
+fn one_by_one<S: Serializer>(records: &[Record], to: S) -> Result<S::Ok, S::Error> {
+    to.collect_seq(records.iter().map(Record::to_value))
 }
 
 /// Everything at a table: its combatants, its fight, its clock, its rules and its homebrew.

@@ -3,14 +3,10 @@
 mod layout;
 mod revision;
 
-use std::sync::Arc;
-
-use rollwright_rules::content::{
-    Background, Class, Creature, Day, Effect, Encounter, Entry, Item, Kind, Race, Spell, Subclass,
-};
+use rollwright_rules::content::{Entry, Kind};
+use rollwright_rules::stored::{ContentFile, FromTree, ToJson, Tree};
 use rollwright_rules::words::Word;
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
 
 pub use revision::read_revision;
 
@@ -25,53 +21,24 @@ pub struct TextError {
     pub message: String,
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-struct File {
-    creature: Vec<Arc<Creature>>,
-    spell: Vec<Arc<Spell>>,
-    item: Vec<Arc<Item>>,
-    class: Vec<Arc<Class>>,
-    subclass: Vec<Arc<Subclass>>,
-    race: Vec<Arc<Race>>,
-    feature: Vec<Arc<Effect>>,
-    condition: Vec<Arc<Effect>>,
-    encounter: Vec<Arc<Encounter>>,
-    background: Vec<Arc<Background>>,
-    day: Vec<Arc<Day>>,
-}
-
 /// Reads the entries of a content file. Whether they are sound is for
 /// [`Shelves::problems`](rollwright_rules::content::Shelves::problems) to say.
 pub fn read(text: &str) -> Result<Vec<Entry>, TextError> {
-    let file: File = parse(text)?;
-    Ok((file.creature.into_iter().map(Entry::Creature))
-        .chain(file.spell.into_iter().map(Entry::Spell))
-        .chain(file.item.into_iter().map(Entry::Item))
-        .chain(file.class.into_iter().map(Entry::Class))
-        .chain(file.subclass.into_iter().map(Entry::Subclass))
-        .chain(file.race.into_iter().map(Entry::Race))
-        .chain(file.feature.into_iter().map(Entry::Feature))
-        .chain(file.condition.into_iter().map(Entry::Condition))
-        .chain(file.encounter.into_iter().map(Entry::Encounter))
-        .chain(file.background.into_iter().map(Entry::Background))
-        .chain(file.day.into_iter().map(Entry::Day))
-        .collect())
+    let tree = Tree::from_toml(text).map_err(|error| TextError::of(text, &error))?;
+    let file = ContentFile::from_tree(&tree);
+    Ok(file.map_err(|fault| TextError::at(text, fault.offset_in(text), fault.message()))?.entries())
 }
 
 /// Reads one entry from the keys that it would have in a content file. An error names the key at fault.
 pub fn read_fields(kind: Kind, fields: serde_json::Value) -> Result<Entry, String> {
-    crate::lenient::read(&serde_json::Value::from_iter([(kind.key(), fields)]))
-}
-
-fn parse<T: DeserializeOwned>(text: &str) -> Result<T, TextError> {
-    toml::from_str(text).map_err(|error| {
-        let at = error.span().map_or(0, |span| span.start);
-        TextError::at(text, at, error.message())
-    })
+    crate::lenient::read(&serde_json::Value::from_iter([(kind.key(), fields)]), Entry::from_tree)
 }
 
 impl TextError {
+    fn of(text: &str, error: &toml::de::Error) -> Self {
+        Self::at(text, error.span().map_or(0, |span| span.start), error.message())
+    }
+
     fn at(text: &str, offset: usize, message: impl Into<String>) -> Self {
         let before = text.get(..offset).unwrap_or_default();
         Self { line: before.matches('\n').count() + 1, message: message.into() }
@@ -92,17 +59,27 @@ impl TextError {
 pub fn write<'a>(entries: impl IntoIterator<Item = &'a Entry>) -> String {
     let mut file = String::new();
     for entry in entries {
-        // An entry is a table under its kind, and holds only text, small numbers, lists and tables.
-        let kinds = toml::Table::try_from(entry).expect("every entry can be written as TOML");
-        for (kind, fields) in &kinds {
-            fields.as_table().into_iter().for_each(|it| layout::section(&mut file, kind, it));
-        }
+        layout::section(&mut file, entry.kind().key(), &fields_of(entry));
     }
     file
 }
 
+/// The keys that an entry has in a content file.
+fn fields_of(entry: &Entry) -> toml::Table {
+    let json = entry.to_json();
+    let Ok(Tree::Table(mut kinds)) = Tree::from_json(&json) else { return toml::Table::new() };
+    let (_, mut fields) = kinds.pop().unwrap_or_default();
+    fields.change(&|tree| {
+        if let Tree::Table(pairs) = tree {
+            pairs.retain(|(_, value)| *value != Tree::Null);
+        }
+    });
+    toml::Table::deserialize(&fields).expect("an entry holds text, small numbers, lists and tables")
+}
+
 #[cfg(test)]
 mod tests {
+    use rollwright_rules::content::{Creature, Item};
     use rollwright_rules::words::Edition;
 
     use super::*;

@@ -77,6 +77,8 @@ mod refusal;
 mod ruling;
 mod session;
 pub mod shape;
+#[doc(hidden)]
+pub mod stored;
 mod table;
 mod view;
 pub mod words;

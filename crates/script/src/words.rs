@@ -1,5 +1,6 @@
 //! A line as words and options, which a parser takes one by one until none is left.
 
+use std::cell::LazyCell;
 use std::collections::VecDeque;
 use std::iter::Peekable;
 use std::str::{Chars, FromStr};
@@ -142,7 +143,7 @@ impl Words {
     /// Takes a bare flag. Required words come first, so that a name can also be a flag.
     pub(crate) fn flag(&mut self, flag: &str) -> bool {
         self.known.push(flag.to_owned());
-        let (before, id) = (self.plain.len(), Id::new(flag));
+        let (before, id) = (self.plain.len(), LazyCell::new(|| Id::new(flag)));
         self.plain.retain(|word| !word.is_flag(&id));
         self.plain.len() < before
     }
@@ -163,7 +164,7 @@ impl Words {
 
     pub(crate) fn option(&mut self, key: &str) -> Result<Option<List>, Error> {
         self.known.push(key.to_owned());
-        let id = Id::new(key);
+        let id = LazyCell::new(|| Id::new(key));
         match &mut self.options_where(|key| id.is_of(key))[..] {
             [] => Ok(None),
             [(_, value)] => Ok(Some(std::mem::take(value))),

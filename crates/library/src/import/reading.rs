@@ -5,9 +5,9 @@ use std::fmt;
 use rollwright_rules::content::{
     Action, Clause, Effect, Entry, Modifier, Node, Shelves, Step, When,
 };
+use rollwright_rules::stored::ToJson;
 use rollwright_rules::words::{Id, Word};
 use serde::Serialize;
-use serde_json::json;
 
 /// What was made of the rules text of one entry.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -149,7 +149,8 @@ fn modifier_label(modifier: &Modifier) -> String {
         Modifier::Rule(it) => listed(*it),
         Modifier::Cannot(it) => format!("can't {}", listed(*it)),
         // The key that a content file has for it.
-        other => json!(other)
+        other => other
+            .to_value()
             .as_object()
             .into_iter()
             .flat_map(|it| it.keys())

@@ -1,6 +1,7 @@
 //! What patterns have in common: a name and text, uses, whom they apply to, and the finished entry.
 
 use rollwright_rules::content::{Entry, Kind, Node, Step};
+use rollwright_rules::stored::ToJson;
 use rollwright_rules::words::{Ability, DamageType, Id, School, Word};
 use serde_json::{Map, Value, json};
 
@@ -67,7 +68,7 @@ impl Form<'_> {
     }
 
     pub(super) fn close(mut self, pattern: &Pattern, mut keys: Value) -> Filled {
-        let old = self.base.map_or(Value::Null, |it| json!(it)[it.kind().key()].take());
+        let old = self.base.map_or(Value::Null, |it| it.to_value()[it.kind().key()].take());
         match self.kind {
             Kind::Feature => self.frame_feature(&mut keys, &old),
             Kind::Spell => self.frame_spell(&mut keys, &old),

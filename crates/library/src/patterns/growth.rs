@@ -1,6 +1,7 @@
 //! Patterns that widen what a class gives: its wild shapes, and its spells.
 
 use rollwright_rules::content::{Class, Entry, Kind};
+use rollwright_rules::stored::ToJson;
 use rollwright_rules::words::{Ability, Challenge, CreatureType, Id, Word};
 use serde_json::{Map, Value, json};
 
@@ -153,7 +154,7 @@ pub(super) fn subclass_spells(form: &mut Form<'_>) -> Value {
         .iter()
         .flat_map(|it| &it.features)
         .filter(|it| ![LIST, GRANTED].contains(&it.name.as_str()));
-    json!({ "class": id, "casting": casting, "features": both(&own, kept.map(|it| json!(it)).collect()) })
+    json!({ "class": id, "casting": casting, "features": both(&own, kept.map(|it| it.to_value()).collect()) })
 }
 
 /// Slots for a class that has none, and the class whose list they are spent on.

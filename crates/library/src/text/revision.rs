@@ -7,7 +7,7 @@ use rollwright_rules::content::{Entry, Kind, Library};
 use rollwright_rules::words::{Edition, Id};
 use toml::{Spanned, Table, Value};
 
-use super::{TextError, parse, read_fields};
+use super::{TextError, fields_of, read_fields};
 
 /// The lists of an entry whose members can inherit from the earlier entry's, by name.
 const NAMED_LISTS: [&str; 3] = ["features", "actions", "traits"];
@@ -33,7 +33,7 @@ pub fn read_revision(
     earlier: &Library,
     edition: Edition,
 ) -> Result<Vec<Entry>, TextError> {
-    let file: File = parse(text)?;
+    let file: File = toml::from_str(text).map_err(|error| TextError::of(text, &error))?;
     let find = |kind: Kind, name: &str| {
         let entry = earlier.shelves().built_in(kind, &Id::new(name));
         entry.ok_or_else(|| format!("the earlier edition has no {kind} named {name}"))
@@ -62,7 +62,7 @@ pub fn read_revision(
     ] {
         for table in tables {
             let start = table.span().start;
-            let entry = revise(kind, table.into_inner(), |name| fields_of(find(kind, name)?));
+            let entry = revise(kind, table.into_inner(), |name| find(kind, name).map(fields_of));
             entries.push(entry.map_err(|message| TextError::at(text, start, message))?);
         }
     }
@@ -103,11 +103,6 @@ fn revise(
 
 fn name_of(table: &Table) -> &str {
     table.get("name").and_then(Value::as_str).unwrap_or_default()
-}
-
-fn fields_of(entry: &Entry) -> Result<Table, String> {
-    let tagged = Table::try_from(entry).map_err(|error| error.to_string())?;
-    Ok(tagged.into_iter().find_map(|(_, fields)| fields.try_into().ok()).unwrap_or_default())
 }
 
 /// The table with whatever it inherits filled in.

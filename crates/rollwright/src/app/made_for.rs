@@ -4,6 +4,7 @@
 use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
+use rollwright_rules::stored::ToJson;
 use rollwright_rules::{CombatantId, Input, Key, Paused, Prompt, Question, Table, Viewer, prompts};
 use serde::{Deserialize, Serialize};
 
@@ -131,7 +132,7 @@ impl Snapshot {
     }
 
     pub(super) fn history_stamp(&self) -> String {
-        let waiting = serde_json::to_string(&self.paused).ok();
+        let waiting = self.paused.as_ref().map(Paused::to_json);
         stamp((self.recent.head, &self.undo, &self.redo, waiting))
     }
 }
@@ -152,10 +153,10 @@ impl View {
 
 fn stored(table: &Table, key: &Key) -> Option<String> {
     match key {
-        Key::Entry(kind, id) => serde_json::to_string(table.homebrew().entry(*kind, id)?).ok(),
+        Key::Entry(kind, id) => Some(table.homebrew().entry(*kind, id)?.to_json()),
         Key::Combatant(id) => {
             let it = table.combatant(*id)?;
-            serde_json::to_string(&(&it.name, &it.sheet)).ok()
+            Some(it.sheet.to_json() + &it.name)
         }
         _ => None,
     }

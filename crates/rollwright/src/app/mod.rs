@@ -164,22 +164,28 @@ impl App {
         &self,
         job: impl FnOnce(&mut Writer) -> Result<T, Denial> + Send + 'static,
     ) -> Result<T, Denial> {
-        let app = self.clone();
-        let work = move || {
-            let mut writer = lock(&app.shared.writer);
-            app.made_for.check_campaign(&app.snapshot())?;
+        let (mut job, mut result) = (Some(job), None);
+        self.alone(&mut |writer| result = job.take().map(|job| job(writer)))?;
+        result.unwrap_or(Err(Denial::Fault))
+    }
+
+    /// The part of [`write`](Self::write) that is the same for every job.
+    fn alone(&self, job: &mut dyn FnMut(&mut Writer)) -> Result<(), Denial> {
+        let mut work = || {
+            let mut writer = lock(&self.shared.writer);
+            self.made_for.check_campaign(&self.snapshot())?;
             let result = writer.guarded(job);
             if writer.has_news() {
-                app.shared.snapshots.send_replace(writer.snapshot());
+                self.shared.snapshots.send_replace(writer.snapshot());
                 writer.back_up_if_due();
             }
             result
         };
-        // Staying on this thread saves waking two others.
-        if Handle::current().runtime_flavor() == RuntimeFlavor::MultiThread {
-            return tokio::task::block_in_place(work);
+        match Handle::current().runtime_flavor() {
+            // Staying on this thread saves waking two others.
+            RuntimeFlavor::MultiThread => tokio::task::block_in_place(work),
+            _ => work(),
         }
-        tokio::task::spawn_blocking(work).await.unwrap_or(Err(Denial::Fault))
     }
 
     /// Asks the program to stop.

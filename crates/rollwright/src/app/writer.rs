@@ -6,7 +6,8 @@ use std::time::Instant;
 
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
-use rollwright_rules::{Event, Input, Paused, Reply, Request, SessionError};
+use rollwright_rules::stored::ToJson;
+use rollwright_rules::{Input, Paused, Reply, Request, SessionError};
 use rollwright_script::{Line, Tone};
 
 use super::authors::{Authored, Authors};
@@ -30,19 +31,23 @@ pub struct Receipt {
     pub repeated: bool,
     /// What it wrote in the log, or what was read.
     pub log: Vec<String>,
-    /// The engine's events. They hold secrets, so only the GM gets them.
-    pub events: Vec<Event>,
+    /// The engine's events, as a JSON list. They hold secrets, so only the GM gets them.
+    pub events: String,
 }
 
 impl Receipt {
     pub(super) fn saying(status: Status, log: Vec<String>) -> Self {
-        Self { status, repeated: false, log, events: Vec::new() }
+        Self { status, repeated: false, log, events: "[]".into() }
     }
 
-    fn of(status: Status, entry: Option<LogEntry>, seat: &Seat) -> Self {
-        let LogEntry { lines, events, .. } = entry.unwrap_or_default();
-        let events = if seat.is_gm() { events.to_vec() } else { Vec::new() };
-        Self { events, ..Self::saying(status, lines.iter().map(ToString::to_string).collect()) }
+    /// `json` is that of the entry's events, where the store has just written it.
+    fn of(status: Status, entry: Option<LogEntry>, json: Option<&str>, seat: &Seat) -> Self {
+        let Some(entry) = entry else { return Self::saying(status, Vec::new()) };
+        let mut receipt = Self::saying(status, entry.lines.iter().map(Line::to_string).collect());
+        if seat.is_gm() {
+            receipt.events = json.map_or_else(|| entry.events.to_json(), str::to_owned);
+        }
+        receipt
     }
 }
 
@@ -78,11 +83,8 @@ impl Writer {
     }
 
     /// Runs a job. After a panic, memory is read again from the disk, so that the two agree.
-    pub(super) fn guarded<T>(
-        &mut self,
-        job: impl FnOnce(&mut Self) -> Result<T, Denial>,
-    ) -> Result<T, Denial> {
-        catch_unwind(AssertUnwindSafe(|| job(self))).unwrap_or_else(|_| {
+    pub(super) fn guarded(&mut self, job: &mut dyn FnMut(&mut Self)) -> Result<(), Denial> {
+        catch_unwind(AssertUnwindSafe(|| job(self))).or_else(|_| {
             self.campaign.journal_mut().ticket = None;
             self.campaign = self.folder.read(self.folder.open_id())?;
             self.changed()?;
@@ -145,7 +147,7 @@ impl Writer {
             && let Some((status, entry)) =
                 self.campaign.journal().served(ticket, &seat.viewer(self.campaign.table()))?
         {
-            return Ok(Receipt { repeated: true, ..Receipt::of(status, entry, &seat) });
+            return Ok(Receipt { repeated: true, ..Receipt::of(status, entry, None, &seat) });
         }
         self.campaign.journal_mut().ticket = ticket;
         let result = serve(self, &seat);
@@ -217,7 +219,7 @@ impl Writer {
         Ok(match (&reply, self.campaign.paused()) {
             (Reply::Waiting, Some(paused)) => {
                 let mut receipt =
-                    Receipt::of(Status::Waiting, LogEntry::of(&paused.played, &viewer), seat);
+                    Receipt::of(Status::Waiting, LogEntry::of(&paused.played, &viewer), None, seat);
                 let questions = viewer.questions(paused);
                 receipt.log.extend(questions.iter().map(rollwright_script::ask));
                 receipt
@@ -225,6 +227,7 @@ impl Writer {
             (Reply::Done(played, _), _) => Receipt::of(
                 Status::Done,
                 self.campaign.journal().recent().receipt(played, &viewer),
+                Some(self.campaign.journal().last_events()),
                 seat,
             ),
             (Reply::Cancelled(played), _) => named(Status::Cancelled, "Cancelled", played),

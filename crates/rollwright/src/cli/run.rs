@@ -6,6 +6,7 @@ use std::process::ExitCode;
 
 use anyhow::anyhow;
 use clap::Args;
+use rollwright_rules::stored::ToJson;
 use rollwright_script::{Game, Told, VERBS};
 use rustyline::error::ReadlineError;
 use serde_json::json;
@@ -81,7 +82,7 @@ impl Run {
             true => writeln!(
                 out,
                 "{}",
-                json!({ "line": line.trim(), "log": log, "events": told.events })
+                json!({ "line": line.trim(), "log": log, "events": told.events.to_value() })
             ),
             false => log.iter().skip(told.retold).try_for_each(|line| writeln!(out, "{line}")),
         }

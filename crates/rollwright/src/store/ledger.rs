@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use rollwright_library::pictures::Pictures;
+use rollwright_rules::stored::{FromTree, ToJson};
 use rollwright_rules::{Change, Journal, Paused, Played, Record, Viewer};
 use rusqlite::{Connection, OptionalExtension, Transaction, params};
 use serde::{Deserialize, Serialize};
@@ -43,6 +44,7 @@ pub struct Ledger {
     pub(super) pictures: Arc<Pictures>,
     head: i64,
     recent: Recent,
+    last_events: String,
     pub(crate) notebook: Notebook,
     /// Names the request that is being served. It is stored with whatever that request writes, so
     /// a crash cannot keep one without the other.
@@ -54,17 +56,26 @@ impl Ledger {
     pub(super) fn read(db: Connection) -> Result<(Self, Vec<Record>, Option<Paused>), StoreError> {
         let (head, paused): (i64, Option<String>) =
             db.query_row("SELECT head, paused FROM campaign", [], |row| row.try_into())?;
-        let paused = paused.as_deref().map(from_str).transpose()?;
+        let paused = paused.as_deref().map(Paused::from_json).transpose()?;
         let (records, recent) = (records(&db)?, Recent::default().at(&db, head)?);
         let (notebook, pictures) = (Notebook::read(&db)?, pictures::read(&db)?.into());
         format::name(&db)?;
         format::stamp(&db)?;
-        Ok((Self { db, pictures, head, recent, notebook, ticket: None }, records, paused))
+        Ok((
+            Self { db, pictures, head, recent, last_events: String::new(), notebook, ticket: None },
+            records,
+            paused,
+        ))
     }
 
     /// The end of the log.
     pub fn recent(&self) -> &Recent {
         &self.recent
+    }
+
+    /// The events of the command that has just been added, as they were stored.
+    pub(crate) fn last_events(&self) -> &str {
+        &self.last_events
     }
 
     /// The GM's whole log, oldest first.
@@ -113,7 +124,7 @@ impl Ledger {
         let raise = "INSERT INTO records VALUES (?1, ?2) ON CONFLICT DO UPDATE
             SET record = excluded.record WHERE record ->> 'issued' < excluded.record ->> 'issued'";
         let record = Record::Issued(last);
-        self.db.execute(raise, [record.key().to_string(), to_string(&record)?])?;
+        self.db.execute(raise, [record.key().to_string(), record.to_json()])?;
         Ok(())
     }
 
@@ -134,7 +145,7 @@ impl Ledger {
         let tx = self.db.transaction()?;
         let result = work(&tx)?;
         tx.prepare_cached("UPDATE campaign SET head = ?1, paused = ?2, stamp = random() | 1")?
-            .execute(params![head, paused.map(to_string).transpose()?])?;
+            .execute(params![head, paused.map(Paused::to_json)])?;
         if let Some(ticket) = &self.ticket {
             let step = (status == Status::Done).then_some(head);
             let serial = tx
@@ -161,7 +172,7 @@ impl Ledger {
         let played = format!(
             r#"{{"command":{command},"events":{events},"secret":{secret},"replay":{replay}}}"#
         );
-        Ok(Some((from_str(&played)?, from_str(&changes)?)))
+        Ok(Some((Played::from_json(&played)?, Vec::from_json(&changes)?)))
     }
 
     /// Writes the changes of the step that an undo or a redo is for, and moves the head past it.
@@ -191,9 +202,9 @@ impl Ledger {
         paused: Option<&Paused>,
     ) -> Result<(), StoreError> {
         let step = self.head + 1;
-        let (events, command) = (to_string(&played.events)?, to_string(&played.command)?);
-        let replay = played.replay.as_ref().map(to_string).transpose()?;
-        let history = (step, events, played.secret, command, to_string(changes)?, replay);
+        let (events, command) = (played.events.to_json(), played.command.to_json());
+        let replay = played.replay.as_ref().map(|it| it.to_json());
+        let history = (step, &events, played.secret, command, changes.to_json(), replay);
         let notebook = self.notebook.clone();
         let (logged, notebook) = self.write(Status::Done, step, paused, |tx| {
             if tx.prepare_cached("DELETE FROM log WHERE step >= ?1")?.execute([step])? > 0 {
@@ -208,7 +219,7 @@ impl Ledger {
             apply(tx, changes)?;
             Ok((logged, notebook.record(tx, step, played, changes)?))
         })?;
-        self.notebook = notebook;
+        (self.notebook, self.last_events) = (notebook, events);
         self.recent.push(logged);
         Ok(())
     }
@@ -262,7 +273,7 @@ fn apply(tx: &Transaction<'_>, changes: &[Change]) -> Result<(), StoreError> {
     let mut delete = tx.prepare_cached("DELETE FROM records WHERE key = ?1")?;
     for Change { key, after, .. } in changes {
         match after {
-            Some(record) => put.execute([key.to_string(), to_string(record)?])?,
+            Some(record) => put.execute([key.to_string(), record.to_json()])?,
             None => delete.execute([key.to_string()])?,
         };
     }
@@ -271,6 +282,6 @@ fn apply(tx: &Transaction<'_>, changes: &[Change]) -> Result<(), StoreError> {
 
 pub(super) fn records(db: &Connection) -> Result<Vec<Record>, StoreError> {
     db.prepare("SELECT record FROM records")?
-        .query_and_then([], |row| Ok(from_str(&row.get::<_, String>(0)?)?))?
+        .query_and_then([], |row| Ok(Record::from_json(&row.get::<_, String>(0)?)?))?
         .collect()
 }

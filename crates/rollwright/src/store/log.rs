@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use imbl::OrdMap;
+use rollwright_rules::stored::FromTree;
 use rollwright_rules::{Command, Event, Played, Viewer};
 use rollwright_script::{Line, Tone, lines_for};
 use rusqlite::{Connection, OptionalExtension, Row, params};
@@ -274,7 +275,7 @@ fn read<T: Clone + DeserializeOwned>(
             let gap = serde_json::to_string(&[gap(step)]).ok().filter(|_| column == "gm")?;
             serde_json::from_str(&gap).ok()
         });
-        let events = text(1).and_then(|it| serde_json::from_str(&it).ok()).unwrap_or_default();
+        let events = text(1).and_then(|it| Vec::from_json(&it).ok()).unwrap_or_default().into();
         Ok(lines.map(|lines| (step, LogEntry { lines, events })))
     };
     db.prepare_cached(&format!(

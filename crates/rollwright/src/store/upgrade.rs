@@ -1,6 +1,7 @@
 //! From format 1 to format 2, whose ids keep the signs and marks of their names.
 
 use rollwright_library::upgrade::Renewal;
+use rollwright_rules::stored::FromTree;
 use rollwright_rules::{Key, Record};
 use rusqlite::{Connection, params};
 use serde_json::{Value, from_str, json};
@@ -72,9 +73,8 @@ fn key(record: &Value) -> Result<Key, StoreError> {
     Ok(read(record)?.key())
 }
 
-/// By way of text, as every record is read: another deserializer would double the schema's code.
 fn read(record: &Value) -> Result<Record, StoreError> {
-    Ok(from_str(&record.to_string())?)
+    Ok(Record::from_json(&record.to_string())?)
 }
 
 fn values(db: &Connection, query: &str) -> Result<Vec<Value>, StoreError> {

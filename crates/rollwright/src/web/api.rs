@@ -3,11 +3,13 @@
 use axum::body::Bytes;
 use axum::extract::{DefaultBodyLimit, FromRequest, Request, State};
 use axum::http::StatusCode;
+use axum::http::header::CONTENT_TYPE;
+use axum::response::{IntoResponse, Response};
 use axum::routing::{any, delete, get, post};
 use axum::{Json, Router};
-use rollwright_rules::Event;
+use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
+use serde_json::json;
 use utoipa::openapi::security::{Http, HttpAuthScheme, SecurityScheme};
 use utoipa::{OpenApi, ToSchema};
 
@@ -82,7 +84,7 @@ struct Line {
 }
 
 /// What came of a command.
-#[derive(Serialize, ToSchema)]
+#[derive(ToSchema)]
 #[schema(as = Outcome)]
 pub(super) struct Answer {
     status: Status,
@@ -92,12 +94,23 @@ pub(super) struct Answer {
     log: Vec<String>,
     /// The engine's events. They hold secrets, so the list is empty for all but the GM.
     #[schema(value_type = Vec<Value>)]
-    events: Vec<Event>,
+    events: String,
 }
 
 impl From<Receipt> for Answer {
     fn from(Receipt { status, repeated, log, events }: Receipt) -> Self {
         Self { status, repeated, log, events }
+    }
+}
+
+/// The events are JSON already, and the largest part.
+impl IntoResponse for Answer {
+    fn into_response(self) -> Response {
+        let Self { status, repeated, log, events } = self;
+        let (status, log) = (json!(status), json!(log));
+        let body =
+            format!(r#"{{"status":{status},"repeated":{repeated},"log":{log},"events":{events}}}"#);
+        ([(CONTENT_TYPE, "application/json")], body).into_response()
     }
 }
 
@@ -115,9 +128,9 @@ async fn command(
     State(app): State<App>,
     seat: Seat,
     Sent(Line { line, id, campaign, turn, question, history }): Sent<Line>,
-) -> Result<Json<Answer>, Denial> {
+) -> Result<Answer, Denial> {
     let app = app.made_for(MadeFor { campaign, turn, question, history, ..MadeFor::default() });
-    Ok(Json(app.run_line(&seat, line, id).await?.into()))
+    Ok(app.run_line(&seat, line, id).await?.into())
 }
 
 /// See the table

@@ -1,24 +1,13 @@
 //! The entries that lie under every library, so that even an empty one can be played with.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::LazyLock;
 
-use serde::Deserialize;
-
-use super::{Effect, Entry, Library};
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct File {
-    condition: Vec<Arc<Effect>>,
-    feature: Vec<Arc<Effect>>,
-}
+use super::Library;
+use crate::stored::{self, ContentFile};
 
 pub(super) fn core() -> &'static Library {
     static CORE: LazyLock<Library> = LazyLock::new(|| {
-        // The file is part of the program, and its test reads it.
-        let file: File = toml::from_str(include_str!("core.toml")).expect("core.toml is content");
-        let features = file.feature.into_iter().map(Entry::Feature);
-        file.condition.into_iter().map(Entry::Condition).chain(features).collect()
+        stored::built_in::<ContentFile>(include_str!("core.toml")).entries().into_iter().collect()
     });
     &CORE
 }

@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use enumset::enum_set as set;
 
 use super::{Guarded, Modifier, Rule};
+use crate::stored;
 use crate::words::{Set, Word};
 
 impl Rule {
@@ -36,9 +37,7 @@ impl Rule {
     /// The modifier that it is short for, if it is not a rule of its own.
     pub fn longhand(self) -> Option<&'static Guarded<Modifier>> {
         static ALL: LazyLock<Vec<Option<Guarded<Modifier>>>> = LazyLock::new(|| {
-            // The file is part of the program, and its test reads it.
-            let mut file: BTreeMap<Rule, _> =
-                toml::from_str(include_str!("shorthands.toml")).expect("shorthands are modifiers");
+            let mut file: BTreeMap<Rule, _> = stored::built_in(include_str!("shorthands.toml"));
             Rule::ALL.iter().map(|rule| file.remove(rule)).collect()
         });
         ALL[self as usize].as_ref()

@@ -16,6 +16,7 @@ use crate::command::Edit;
 use crate::content::{Boundary, Kind, Moment};
 use crate::derived::Breakdown;
 use crate::dice::Rolled;
+use crate::stored;
 use crate::table::TableRule;
 use crate::words::{Coins, Edition, Id, Name, Side, Slot, words};
 
@@ -78,8 +79,10 @@ pub enum Event {
     #[non_exhaustive]
     Edited {
         who: Who,
+        #[serde(deserialize_with = "stored::deserialize")]
         edit: Edit,
         #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[serde(deserialize_with = "stored::deserialize")]
         was: Option<Arc<Character>>,
     },
     /// A purse, or with nobody the stash, `gained` and `paid` coins, and has `left`.

@@ -4,6 +4,7 @@
 mod pictures;
 
 use rollwright_rules::content::Entry;
+use rollwright_rules::stored::FromTree;
 use rollwright_rules::{Record, Scene};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -15,6 +16,7 @@ use super::imported::Imported;
 use super::json::Json;
 use super::pattern::straightened;
 use crate::export::{FORMAT, IDS, VERSION};
+use crate::journal::Evening;
 use crate::lenient;
 use crate::upgrade::Renewal;
 
@@ -41,7 +43,7 @@ pub(super) fn export(file: Json<'_>, imported: &mut Imported<'_>) -> Result<(), 
         imported.bring_campaign_of(edition);
     }
     for (index, record) in records.iter().enumerate() {
-        match lenient::read(&renewal.record(record)) {
+        match lenient::read(&renewal.record(record), Record::from_tree) {
             Ok(Record::Entry(entry)) => drop(imported.add(entry)),
             Ok(Record::Combatant(combatant))
                 if imported.combatants.iter().any(|it| it.id == combatant.id) =>
@@ -70,7 +72,7 @@ fn journal(evenings: Json<'_>, imported: &mut Imported<'_>) {
     }
     let evenings = evenings.0.as_array().map_or(&[][..], Vec::as_slice);
     for (index, evening) in evenings.iter().enumerate() {
-        match lenient::read(evening) {
+        match lenient::read(evening, |tree| Evening::deserialize(tree)) {
             Ok(evening) => imported.journal.push(evening),
             Err(fault) => imported.skip(&format!("entry {} of the journal", index + 1), fault),
         }
@@ -111,7 +113,7 @@ pub(super) fn content_file(
     }
     let renewal = Renewal::of_content(&records, imported.shelves());
     for (record, place) in records.iter().zip(&places) {
-        match lenient::read::<Entry>(&renewal.record(record)["entry"]) {
+        match lenient::read(&renewal.record(record)["entry"], Entry::from_tree) {
             Ok(entry) => drop(imported.add(entry)),
             Err(fault) => imported.skip(&subject(record, place), fault),
         }

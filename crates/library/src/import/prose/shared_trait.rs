@@ -1,6 +1,7 @@
 //! A trait that the library has by name, held against the words that a stat block has for it.
 
 use rollwright_rules::content::{Effect, Group, Shelves, Steps};
+use rollwright_rules::stored::ToJson;
 use rollwright_rules::words::Id;
 
 use super::heading::Heading;
@@ -17,7 +18,7 @@ pub(super) fn find(
 ) -> Option<(Effect, Steps)> {
     let known =
         shelves.get::<Effect>(&Id::new(&heading.name)).filter(|it| it.group == Group::Trait)?;
-    let written = serde_json::to_string(&**known).ok()?.to_lowercase();
+    let written = known.to_json().to_lowercase();
     if !trait_words::agree(&Id::new(&known.name), sentences, &written) {
         return None;
     }

@@ -11,6 +11,7 @@ mod route;
 mod ruling;
 mod shares;
 
+use rollwright_rules::stored;
 use rollwright_rules::words::{Ability, Check, Id};
 use rollwright_rules::{Amendment, CombatantId, Command, Holder, Input, Key, Options, Prompt};
 use serde::{Deserialize, Serialize};
@@ -30,7 +31,7 @@ use crate::app::MadeFor;
 #[expect(clippy::large_enum_variant, reason = "each is written to the page at once")]
 pub(super) enum Control {
     /// None.
-    Whole(Input),
+    Whole(#[serde(with = "stored")] Input),
     /// `target`, or `share-@3` for darts and rays, and the picker's options. With `asks`, no target
     /// is taken for a slip unless `nobody` is ticked.
     Act { verb: Verb, who: CombatantId, with: Id, asks: bool },
@@ -47,7 +48,7 @@ pub(super) enum Control {
     /// Each `pick` of what is offered at once, with its `level-NAME`.
     Pick(CombatantId),
     /// Called results, `target` and `with`, on top of what the amendment says already.
-    Amend(Box<Amendment>),
+    Amend(#[serde(with = "stored")] Box<Amendment>),
     /// Everything that a [`Ruling`](rollwright_rules::Ruling) holds.
     Improvise,
     /// `name` and `rounds`.

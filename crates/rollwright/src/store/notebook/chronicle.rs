@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use rollwright_rules::stored::FromTree;
 use rollwright_rules::{Change, Played};
 use rusqlite::{Connection, params};
 use serde::de::DeserializeOwned;
@@ -94,7 +95,7 @@ pub(in crate::store) fn catch_up(db: &Connection) -> Result<(), StoreError> {
     )?;
     for row in steps.query_map([], |row| row.try_into())? {
         let (step, played, changes): (i64, String, String) = row?;
-        if let (Ok(played), Ok(changes)) = (from_str(&played), from_str::<Vec<_>>(&changes)) {
+        if let (Ok(played), Ok(changes)) = (Played::from_json(&played), Vec::from_json(&changes)) {
             write(db, step, &played, &changes)?;
         }
     }

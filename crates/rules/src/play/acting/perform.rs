@@ -48,7 +48,13 @@ impl Play<'_> {
         let mut plan =
             ActionPlan::draft(self.table, request.actor, &request.source, request.options);
         match plan.check_request(self.table, self.shelves(), request.targets, true) {
-            Ok(()) => self.perform(&mut plan),
+            Ok(()) => {
+                // Whoever is given a potion concentrates on it.
+                if request.is_consumed && plan.concentration.is_some() {
+                    plan.context.credit = *plan.context.named.first().unwrap_or(&request.actor);
+                }
+                self.perform(&mut plan)
+            }
             Err(spent @ Refusal::Spent { cost: Cost::Attack, .. }) => {
                 self.bonus_attack(request, spent)
             }
@@ -94,7 +100,7 @@ impl Play<'_> {
             let (level, secret) = (context.power.slot, self.secrets.is_secret);
             let can_empty = plan.source.can_empty();
             self.concentrate(
-                context.actor,
+                if context.chip.is_some() { context.actor } else { context.credit },
                 Concentration {
                     cast,
                     spell,

@@ -17,6 +17,7 @@ pub(super) struct ActionRequest<'a> {
     pub(super) source: ActionSource,
     pub(super) targets: &'a [CombatantId],
     pub(super) options: &'a Options,
+    pub(super) is_consumed: bool,
 }
 
 impl<'a> ActionRequest<'a> {
@@ -67,7 +68,8 @@ impl<'a> ActionRequest<'a> {
                 .or_else(|| ActionSource::of_loose_name(shelves, actor, id))
                 .ok_or_else(|| missing(shelves, actor, Kind::Item, id))?,
         };
-        Ok(Self { actor: at, source, targets, options })
+        let is_consumed = matches!(command, Command::Drink { .. });
+        Ok(Self { actor: at, source, targets, options, is_consumed })
     }
 
     /// Whether it is for the actor's own turn, and is made on that of another of its group.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::combatant::{Bond, Combatant, Form, Life, Serial, Sheet};
 use crate::content::{Creature, Effect, Forms, Kind, Shelves};
-use crate::event::{Death, Ending, Event};
+use crate::event::{Death, Ending, Event, Spared};
 use crate::limits;
 use crate::play::acting::ActionContext;
 use crate::play::rolls::RollFor;
@@ -135,7 +135,13 @@ impl Play<'_> {
         }
         self.revert(at)?;
         let is_own = matches!(&self[at].sheet, Sheet::Creature(own) if own.name == creature.name);
-        if !self[at].life.is_up() || (is_own && forms.keeps_hp) {
+        if is_own && forms.keeps_hp {
+            return Ok(());
+        }
+        // A form that only lends hit points leaves the dying as they are.
+        let is_dead = self[at].life.is_dead();
+        if is_dead || !(self[at].life.is_up() || forms.lends_hp) {
+            self.spare(at, context.name, if is_dead { Spared::Dead } else { Spared::Unsuited });
             return Ok(());
         }
         if !forms.hours.is_empty() {

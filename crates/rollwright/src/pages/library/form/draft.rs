@@ -5,6 +5,7 @@ use std::collections::HashMap;
 
 use rollwright_rules::content::{Entry, Item, ItemType, Kind, Modifier, Shelves, Step};
 use rollwright_rules::shape::Shaped;
+use rollwright_rules::stored::ToJson;
 use rollwright_rules::words::{Id, Word};
 use serde_json::{Value, json};
 
@@ -63,7 +64,7 @@ impl Draft {
     /// The draft of an entry as it is.
     pub fn of(entry: &Entry) -> Self {
         let kind = entry.kind();
-        Self { kind, fields: json!(entry)[kind.key()].take() }
+        Self { kind, fields: entry.to_value()[kind.key()].take() }
     }
 
     /// The draft that a form carried, with what was typed into it and the button that was pressed.
@@ -229,7 +230,7 @@ impl Draft {
 
     /// Takes the numbers of a plain item. The name, the texts and any magic stay.
     fn take_preset(&mut self, preset: &Item) {
-        let (magic, mut from) = (self.fields["weapon"].clone(), json!(preset));
+        let (magic, mut from) = (self.fields["weapon"].clone(), preset.to_value());
         for key in ["type", "price", "weight", "weapon", "armor", "ac", "heals"] {
             self.set(&format!("/{key}"), from[key].take());
         }
