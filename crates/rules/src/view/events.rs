@@ -139,7 +139,7 @@ impl Viewer {
                     wounds.iter_mut().for_each(as_dealt);
                     (*taken, *absorbed, *overflow, *hp) = (0, 0, None, (*hp).min(1));
                 }
-                *by = by.as_ref().and_then(|by| self.seen(by));
+                self.keep_if_seen(by);
                 Some(who)
             }
             Event::Healed { who, cause, amount, extras, gained, hp } => {
@@ -176,7 +176,7 @@ impl Viewer {
             }
             Event::ChipGained { who, chip, origin, rounds, until: _, turn_of, rest: _, weapon } => {
                 weapon.take_if(|_| !is_known);
-                *turn_of = turn_of.as_ref().and_then(|other| self.seen(other));
+                self.keep_if_seen(turn_of);
                 if veils.chip(chip)? {
                     *origin = Name::default();
                 }
@@ -211,7 +211,7 @@ impl Viewer {
                 Some(who)
             }
             Event::Joined { who, summoner } => {
-                *summoner = summoner.as_ref().and_then(|it| self.seen(it));
+                self.keep_if_seen(summoner);
                 Some(who)
             }
             Event::FightStarted { order } => {
@@ -309,7 +309,7 @@ impl Viewer {
         } = roll;
         let theirs = other.as_ref().map(|other| Veils::of(self, other)).unwrap_or_default();
         let is_unseen = other.as_ref().is_some_and(|other| !self.sees(other));
-        *other = other.as_ref().and_then(|other| self.seen(other));
+        self.keep_if_seen(other);
         match purpose {
             Purpose::Attack if is_unseen => return None,
             Purpose::Attack | Purpose::Concentration => own.action(about),
@@ -364,7 +364,11 @@ impl Viewer {
         self.sees(who).then(|| who.clone().behind(Vec::new()))
     }
 
-    fn keep_seen(&self, all: &mut Vec<Who>) {
+    pub(super) fn keep_if_seen(&self, who: &mut Option<Who>) {
+        *who = who.as_ref().and_then(|who| self.seen(who));
+    }
+
+    pub(super) fn keep_seen(&self, all: &mut Vec<Who>) {
         *all = all.iter().filter_map(|who| self.seen(who)).collect();
     }
 }

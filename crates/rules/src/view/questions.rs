@@ -57,7 +57,7 @@ impl Viewer {
             Asking::Dice { count: _, sides: _ } | Asking::Total => own.label(&mut about),
             Asking::Target { dropped, others, attacks: _ } => {
                 *dropped = self.seen(dropped)?;
-                *others = others.iter().filter_map(|other| self.seen(other)).collect();
+                self.keep_seen(others);
             }
             Asking::Ruling(_) | Asking::SaveBonus(_) | Asking::Confirm { .. } | Asking::Amend => {
                 return None;
@@ -85,6 +85,6 @@ impl Viewer {
         if own.covers(cause) || other.as_ref().is_some_and(is_veiled) {
             *cause = Name::default();
         }
-        *other = other.as_ref().and_then(|other| self.seen(other));
+        self.keep_if_seen(other);
     }
 }
