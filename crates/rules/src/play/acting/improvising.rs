@@ -19,9 +19,9 @@ use crate::words::{Id, Name};
 impl Play<'_> {
     pub(in crate::play) fn improvise(&mut self, ruling: &Ruling) -> Done {
         Refusal::unless_sound(self.problems_of(ruling))?;
+        self.heed(Setting::Magical);
         if let Some(keeping) = ruling.keep {
             self.keep(ruling, keeping)?;
-            self.heed(Setting::Magical);
             if ruling.targets.is_empty() {
                 return Ok(());
             }
@@ -43,7 +43,6 @@ impl Play<'_> {
         let effect = ruling.effect(self.shelves()).map(Arc::new);
         situation.against =
             effect.iter().flat_map(|effect| effect.conditions.iter().copied()).collect();
-        self.heed(Setting::Magical);
 
         let (mut failed, mut hits) = (Vec::new(), Vec::new());
         self.together(targets, |play, at| {
@@ -190,7 +189,7 @@ impl Play<'_> {
                 block.actions.extend(
                     actions.into_iter().map(|it| Action { name: ruling.name.clone(), ..it }),
                 );
-                Some(Edit::StatBlock(Arc::new(block)))
+                Edit::StatBlock(Arc::new(block))
             }
             sheet => {
                 self.save_entry(&Entry::Feature(Arc::new(feature)))?;
@@ -198,9 +197,9 @@ impl Play<'_> {
                 let mut sheet = Character::clone(&sheet);
                 sheet.features.retain(|it| *it != id);
                 sheet.features.push(id);
-                Some(Edit::Sheet(Arc::new(sheet)))
+                Edit::Sheet(Arc::new(sheet))
             }
         };
-        holder.zip(edit).map_or(Ok(()), |(at, edit)| self.edit(at, &edit))
+        holder.map_or(Ok(()), |at| self.edit(at, &edit))
     }
 }

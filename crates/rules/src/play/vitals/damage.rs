@@ -240,8 +240,7 @@ impl Play<'_> {
                 // What only staves off a fall is no help here, but a ward against death is.
                 let cue = Cue::new(Moment::Slain, source.by, *source.situation);
                 if life.is_up() && self.fire(at, &cue)?.cancelled.is_some() {
-                    self.set_life(at, Life::with_hp(1));
-                    self.tell_life(at, LifeChange::Survives);
+                    self.survive(at, 1);
                     return Ok(());
                 }
                 self.die_of(at, Some(Death::MassiveDamage))?;
@@ -251,12 +250,7 @@ impl Play<'_> {
                     && let Some(hp) =
                         self.fire_on_damage(at, Moment::Drops, source, dealt)?.survives
                 {
-                    let hp = hp.clamp(1, self[at].max_hp());
-                    self.set_life(at, Life::with_hp(hp));
-                    self.tell_life(
-                        at,
-                        if hp > 1 { LifeChange::SurvivesWith(hp) } else { LifeChange::Survives },
-                    );
+                    self.survive(at, hp.clamp(1, self[at].max_hp()));
                     return Ok(());
                 }
                 self.fall(at)?;
@@ -275,6 +269,14 @@ impl Play<'_> {
             }
             _ => Ok(()),
         }
+    }
+
+    fn survive(&mut self, at: At, hp: i32) {
+        self.set_life(at, Life::with_hp(hp));
+        self.tell_life(
+            at,
+            if hp > 1 { LifeChange::SurvivesWith(hp) } else { LifeChange::Survives },
+        );
     }
 
     fn fire_on_damage(

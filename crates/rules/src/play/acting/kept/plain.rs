@@ -158,29 +158,16 @@ impl Play<'_> {
         let (test, name) = (&attack.test, &attack.name);
         let face = self.throw_d20s(attacker, Purpose::Attack, test, test.mode, &mut Vec::new())?;
         let mut situation = attack.with_names(attack.situations[1]);
-        if let Some(Some(index)) = attack.faces.get(usize::from(face) - 1) {
-            self.land_as_kept(
-                &attack.hits[usize::from(*index)],
-                name,
-                [attacker, target],
-                &mut situation,
-            )?;
-        } else {
-            self.after_miss(&MadeAttack {
-                attacker,
-                target,
-                name,
-                situation: &situation,
-                cast: None,
-            })?;
+        let hit = attack.faces.get(usize::from(face) - 1).copied().flatten();
+        if let Some(index) = hit {
+            let hit = &attack.hits[usize::from(index)];
+            self.land_as_kept(hit, name, [attacker, target], &mut situation)?;
         }
-        self.after_attack(&MadeAttack {
-            attacker,
-            target,
-            name,
-            situation: &situation,
-            cast: None,
-        })?;
+        let made = MadeAttack { attacker, target, name, situation: &situation, cast: None };
+        if hit.is_none() {
+            self.after_miss(&made)?;
+        }
+        self.after_attack(&made)?;
         if attack.is_spell {
             let situation = attack.with_names(attack.situations[0]);
             self.after_casting(attacker, name, situation, None, &[target.into()])?;

@@ -59,7 +59,7 @@ pub fn preview(library: &Library, table: &Table, command: &Command) -> Result<Pr
         prospect.leave_out(triggers::against_spell(table, &plan.context, &definition, at));
         if request.source.lacks_numbers() {
             let what = Name::new_static("the rolls, whose numbers only the table knows");
-            prospect.leave_out([LeftOut { what, holder: None }]);
+            prospect.leave_out([LeftOut::step(what)]);
             continue;
         }
         let mut previewer = Previewer::new(library, table, at, prospect);

@@ -140,7 +140,7 @@ impl<'a> Previewer<'a> {
     }
 
     pub(super) fn leave_out(&mut self, what: impl Into<Name>) {
-        self.prospect.leave_out([LeftOut { what: what.into(), holder: None }]);
+        self.prospect.leave_out([LeftOut::step(what.into())]);
     }
 
     /// Says so if the dice could turn a guard, which is read on the table as it stands.
@@ -234,10 +234,8 @@ impl<'a> Previewer<'a> {
                 || !effect.modifiers.is_empty()
                 || !effect.triggers.is_empty()
         };
-        let omission = |chip: &Chip| LeftOut {
-            what: format!("how {} changes later rolls", chip.name).into(),
-            holder: None,
-        };
+        let omission =
+            |chip: &Chip| LeftOut::step(format!("how {} changes later rolls", chip.name).into());
         self.prospect.leave_out(self.earlier.chips.iter().filter(acts).map(omission));
     }
 }

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::previewer::Previewer;
 use super::triggers;
 use crate::combatant::{Combatant, CombatantId, Serial};
-use crate::content::{AttackStep, Clause, Formula, Guarded, SaveStep, Step, Tag};
+use crate::content::{AttackStep, Clause, Effect, Formula, Guarded, SaveStep, Step, Tag};
 use crate::derived::{DamageRoll, Test};
 use crate::event::Purpose;
 use crate::play::acting::attack_plan::SpentOnHit;
@@ -18,10 +18,7 @@ impl Previewer<'_> {
     /// Each ray at this target. Those at others count only for what they use up.
     pub(super) fn attacks(&mut self, context: &mut ActionContext<'_>, step: &AttackStep) {
         let (actor, attacker) = (context.actor, &self.table.combatants[context.actor]);
-        let features = attacker.profile().features.iter().map(|feature| &feature.effect);
-        let has_one_shots = features
-            .chain(attacker.chips.iter().map(|chip| &chip.effect))
-            .any(|effect| effect.once || effect.once_per_turn);
+        let has_one_shots = effects_of(attacker).any(|effect| effect.once || effect.once_per_turn);
         let mut rays: StepTargets = context.named.iter().copied().map(Target::from).collect();
         if step.count.is_empty() {
             rays.truncate(context.named.iter().position(|at| *at == self.at).unwrap_or(0));
@@ -186,11 +183,14 @@ impl Previewer<'_> {
     }
 }
 
+fn effects_of(holder: &Combatant) -> impl Iterator<Item = &Effect> {
+    let features = holder.profile().features.iter().map(|feature| &*feature.effect);
+    features.chain(holder.chips.iter().map(|chip| &*chip.effect))
+}
+
 /// Whether the steps of a hit or the attacker's effects do more on a natural 20.
 fn reads_twenty(step: &AttackStep, attacker: &Combatant) -> bool {
-    let features = attacker.profile().features.iter().map(|it| &it.effect);
-    let effects = features.chain(attacker.chips.iter().map(|it| &it.effect));
-    let modifiers = effects.flat_map(|it| &it.modifiers).map(|it| &it.when);
+    let modifiers = effects_of(attacker).flat_map(|it| &it.modifiers).map(|it| &it.when);
     let mut reads = false;
     for when in step.hit.iter().map(|it| &it.when).chain(modifiers) {
         when.each_clause(&mut |clause| {

@@ -109,6 +109,7 @@ impl Previewer<'_> {
             Step::Each(steps) => self.steps(context, steps, &[at]),
             Step::ToSelf(steps) if at == context.actor => self.steps(context, steps, &[at]),
             Step::ToSource(steps) if at == context.credit => self.steps(context, steps, &[at]),
+            Step::ToOther(steps) if context.other == Some(at) => self.steps(context, steps, &[at]),
             Step::Do(deed) => self.simple_step(context, *deed),
 
             Step::ToSelf(_) => self.leave_out("what it does to its user"),
@@ -127,15 +128,10 @@ impl Previewer<'_> {
             Step::Give(_) | Step::Destroy(_) => self.leave_out("what becomes of the item"),
             Step::Note(_) => self.leave_out("what is left to the GM"),
 
+            // A command's other party is the first whom it names, and this target is not that one.
+            Step::ToOther(_) => {}
             // These do something only in a trigger, and a command is none.
-            Step::ToOther(steps) if context.other == Some(self.at) => {
-                self.steps(context, steps, &[self.at])
-            }
-            Step::ToOther(_)
-            | Step::Adjust(_)
-            | Step::Survive(_)
-            | Step::Reduce(_)
-            | Step::Decoy(_) => {}
+            Step::Adjust(_) | Step::Survive(_) | Step::Reduce(_) | Step::Decoy(_) => {}
         }
     }
 

@@ -1,4 +1,4 @@
-//! Running a list of steps on its targets. Each kind of step has a file.
+//! Running a list of steps on its targets. The longer kinds of step have files of their own.
 
 mod aftermath;
 mod attacks;
