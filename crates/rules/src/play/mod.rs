@@ -21,14 +21,14 @@ pub use turns::{Prompt, prompts};
 
 use crate::combatant::{Budget, Combatant, CombatantId, Life};
 use crate::command::Command;
-use crate::content::{Library, Shelves};
+use crate::content::{Library, Shelves, Validator};
 use crate::event::{Event, Purpose};
-use crate::host::Host;
+use crate::host::{Decision, Host, Offer};
 use crate::limits;
 use crate::refusal::{Halt, Refusal};
 use crate::ruling::Lasts;
 use crate::table::{CombatantMut, Table};
-use crate::words::{Id, Set, TableRule};
+use crate::words::{Id, Name, Set, TableRule};
 
 /// Plays one command on a table, with dice and answers from `host`.
 ///
@@ -59,6 +59,8 @@ type Done<T = ()> = Result<T, Halt>;
 
 /// The index of a combatant. It holds for a whole command, since those who leave go only at its end.
 type At = usize;
+
+const NO_FIGHT: Refusal = Refusal::Table("no fight is running");
 
 /// A command in progress.
 struct Play<'a> {
@@ -262,6 +264,13 @@ impl<'a> Play<'a> {
         self.shelves().for_edition(self[at].edition())
     }
 
+    /// Refuses with all the problems that `check` notes.
+    fn validate(&self, check: impl FnOnce(&mut Validator<'_>)) -> Done {
+        let mut validator = Validator::new(self.shelves());
+        check(&mut validator);
+        Ok(Refusal::unless_sound(validator.problems)?)
+    }
+
     /// Reports an event, which is built only if the host listens.
     #[inline]
     fn tell(&mut self, event: impl FnOnce(&Self) -> Event) {
@@ -276,6 +285,12 @@ impl<'a> Play<'a> {
     fn report(&mut self, event: impl FnOnce(&Self) -> Event) {
         let event = event(self);
         self.host.report(event);
+    }
+
+    /// Asks the GM a question about a combatant, and says whether the answer is yes.
+    fn gm_says_yes(&mut self, at: At, about: &Name, question: &str) -> Done<bool> {
+        let offer = Offer::ruling(&self.table.combatants[at], about, question);
+        Ok(self.host.decide(self.table, &offer).ok_or(Halt::Waiting)? != Decision::No)
     }
 
     /// Lends out a combatant to be changed. Indexing only reads.
@@ -336,6 +351,13 @@ impl<'a> Play<'a> {
             }
         }
         if waiting { Err(Halt::Waiting) } else { Ok(()) }
+    }
+}
+
+impl Table {
+    /// Several combatants in the order given, repeats included.
+    fn indices_of(&self, ids: &[CombatantId]) -> Result<Vec<At>, Refusal> {
+        ids.iter().map(|id| self.index_of(*id).ok_or(Refusal::Gone)).collect()
     }
 }
 

@@ -21,7 +21,7 @@ fn standing(table: &Table, it: &Combatant) -> Box<Standing> {
     let pools = it.profile().pools.iter().map(|pool| (pool.name.clone(), it.uses(&pool.id)));
     let uses = slots.chain(pools).filter(|(_, uses)| uses.most > 0);
     Box::new(Standing {
-        has_turn: table.active().is_some_and(|active| active.id == it.id),
+        has_turn: table.is_active(it.id),
         life: it.life,
         temp_hp: it.temp_hp.amount,
         chips: it.chips.iter().map(|chip| chip.name.clone()).collect(),

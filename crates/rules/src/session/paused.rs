@@ -9,7 +9,7 @@ use crate::combatant::CombatantId;
 use crate::command::Command;
 use crate::notation::is_default;
 use crate::refusal::Refusal;
-use crate::table::{Fight, Table};
+use crate::table::Table;
 
 /// A command that waits for answers. The table is as it was before the command, but for what the
 /// GM has done to others since.
@@ -117,8 +117,7 @@ impl Paused {
 
     /// Whether a command that was tried has left alone the turn, and everyone who is involved.
     pub(super) fn is_untouched(&self, before: &Table, after: &Table, asked: &[Question]) -> bool {
-        let turn =
-            |table: &Table| table.fight().and_then(Fight::active).map(|it| (it.who, it.lair));
+        let turn = |table: &Table| table.active_place().map(|it| (it.who, it.lair));
         turn(before) == turn(after)
             && self.involved().into_iter().all(|id| {
                 before.combatant(id) == after.combatant(id)

@@ -60,8 +60,7 @@ impl Table {
     /// Whether a combatant is one of the active group, and not the one whose turn it is.
     #[inline]
     pub(crate) fn shares_turn(&self, who: CombatantId) -> bool {
-        let active = self.fight().and_then(|fight| fight.active());
-        active.is_some_and(|place| place.who != who) && self.has_turn(who)
+        self.active_place().is_some_and(|place| place.who != who) && self.has_turn(who)
     }
 
     /// The table as one of the active group finds it when it acts, but for the dice and triggers

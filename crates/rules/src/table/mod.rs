@@ -125,7 +125,18 @@ impl Table {
 
     /// Whose turn it is.
     pub fn active(&self) -> Option<&Combatant> {
-        self.combatant(self.fight()?.active()?.who)
+        self.combatant(self.active_place()?.who)
+    }
+
+    #[inline]
+    pub(crate) fn active_place(&self) -> Option<&Place> {
+        self.fight()?.active()
+    }
+
+    /// Whether the turn is a combatant's own or its lair's.
+    #[inline]
+    pub(crate) fn is_active(&self, who: CombatantId) -> bool {
+        self.active().is_some_and(|active| active.id == who)
     }
 
     /// Game time in rounds of six seconds.
@@ -274,7 +285,7 @@ impl Table {
     #[inline]
     pub(crate) fn situation(&self) -> Situation<'static> {
         Situation {
-            turn: self.fight().and_then(Fight::active).map(|place| place.who),
+            turn: self.active_place().map(|place| place.who),
             tags: if self.is_first_round() { Set::only(Tag::FirstRound) } else { Set::empty() },
             flipped: self.scene.flipped,
             ..Situation::default()

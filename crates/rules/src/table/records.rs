@@ -18,7 +18,7 @@ pub enum Record {
     Combatant(Box<Combatant>),
     /// A homebrew entry.
     Entry(Entry),
-    /// The fight, the clock, the edition and the table rules.
+    /// The fight, the clock, the edition, the table rules and the stash.
     Scene(Scene),
     /// The last id that was given out. Undo leaves it, so that no id is ever reused.
     Issued(u64),

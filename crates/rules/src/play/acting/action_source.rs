@@ -42,7 +42,7 @@ pub(in crate::play) struct ActionDefinition<'a> {
     pub(in crate::play) cost: Cost,
     pub(in crate::play) power: &'a Power,
     pub(in crate::play) when: &'a When,
-    pub(in crate::play) asks: bool,
+    asks: bool,
     /// The lowest slot that can pay for it, if it takes one.
     pub(in crate::play) slot_from: Option<u8>,
     pub(in crate::play) targets: Option<&'a Targets>,
@@ -53,6 +53,12 @@ pub(in crate::play) struct ActionDefinition<'a> {
 }
 
 impl ActionDefinition<'_> {
+    /// Whether, as a trigger, it waits for its holder's yes.
+    #[inline]
+    pub(in crate::play) fn is_optional(&self) -> bool {
+        self.asks || self.cost == Cost::Reaction
+    }
+
     /// Whether any of its steps fits, however deep.
     pub(super) fn has_step(&self, fits: impl Fn(&Step) -> bool) -> bool {
         let mut found = false;

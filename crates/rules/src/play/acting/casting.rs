@@ -123,7 +123,7 @@ impl<'a> ActionPlan<'a> {
         known: &KnownSpell,
     ) -> Result<(), Refusal> {
         let (budget, turn) = (&actor.budget, self.price.turn);
-        let is_own_turn = table.active().is_some_and(|it| it.id == actor.id);
+        let is_own_turn = table.is_active(actor.id);
         let (clashes, rule) = if table.procedures().one_slot_a_turn {
             let takes_slot = known.cost == SpellCost::Slot && turn != Payment::Nothing;
             (

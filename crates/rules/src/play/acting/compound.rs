@@ -29,7 +29,7 @@ impl Play<'_> {
         options: &Options,
     ) -> Done {
         let actor = self.at(who)?;
-        let mut targets = targets.iter().map(|id| self.at(*id)).collect::<Done<Vec<At>>>()?;
+        let mut targets = self.table.indices_of(targets)?;
         let weapons = routine_against(self.table, self.shelves(), actor, &targets, options)?;
         let options = Options { choice: None, ..options.clone() };
         self.heed(Setting::Choice);
@@ -39,7 +39,7 @@ impl Play<'_> {
         for (index, weapon) in weapons.into_iter().enumerate() {
             self.routine_attack(actor, weapon, &targets, &options, index)?;
             targets.rotate_left(1);
-            targets.retain(|at| !self.is_past_harm(*at) && !self.is_leaving(self[*at].id));
+            targets.retain(|at| !self.is_gone(*at));
             if targets.is_empty() || !self[actor].can_act() {
                 break;
             }
@@ -77,11 +77,11 @@ impl Play<'_> {
         let mut targets: Vec<_> = targets.iter().cycle().take(weapons.len()).map(aimed).collect();
         for (index, weapon) in weapons.into_iter().enumerate() {
             let (at, was_up) = targets[index];
-            let is_gone = |at: At| self.is_past_harm(at) || self.is_leaving(self[at].id);
-            if index > 0 && (is_gone(at) || (was_up && !self[at].life.is_up())) {
+            if index > 0 && (self.is_gone(at) || (was_up && !self[at].life.is_up())) {
                 let (all, viewer) = (&self.table.combatants, Viewer::acting_for(self[actor].id));
                 let is_seen = |it: &Combatant| all[actor].side == Side::Foes || viewer.sees(it);
-                let others = self.everyone().filter(|other| *other != actor && !is_gone(*other));
+                let others =
+                    self.everyone().filter(|other| *other != actor && !self.is_gone(*other));
                 let others = others
                     .map(|other| &all[other])
                     .filter(|it| it.side == all[at].side && is_seen(it));
@@ -178,7 +178,28 @@ impl Combatant {
     /// The attacks that its whole Multiattack makes, in order, with a `preferred` one wherever
     /// there is a choice.
     pub fn multiattack(&self, preferred: Option<&Id>) -> Result<Vec<Id>, Refusal> {
-        attacks_of(self, preferred)
+        // The first routine, or the first that has room for the preferred attack.
+        let profile = self.profile();
+        let mut attacks: Vec<&Move> = profile.moves.iter().filter(|it| it.is_attack()).collect();
+        if let Some(id) = preferred {
+            let unknown =
+                || Unknown::among("attack", id.as_str(), attacks.iter().map(|it| &*it.name));
+            let index = attacks.iter().position(|it| it.answers_to(id)).ok_or_else(unknown)?;
+            attacks[..=index].rotate_right(1);
+        }
+        let plan = |routine: &Routine| -> Vec<Id> {
+            let parts = routine.parts().filter_map(|(count, options)| {
+                let attack = attacks.iter().find(|it| options.iter().any(|id| it.fills(id)))?;
+                Some(std::iter::repeat_n(attack.id.clone(), count.into()))
+            });
+            parts.flatten().collect()
+        };
+        let mut plans = profile.multiattack.iter().map(plan).filter(|plan| !plan.is_empty());
+        plans.find(|plan| preferred.is_none() || plan.contains(&attacks[0].id)).ok_or_else(|| {
+            let what =
+                if preferred.is_some() { "a Multiattack with that attack" } else { "Multiattack" };
+            Refusal::Lacks { who: self.name.clone(), what: Name::new_static(what) }
+        })
     }
 }
 
@@ -191,7 +212,7 @@ pub(super) fn routine_against(
     options: &Options,
 ) -> Result<Vec<Id>, Refusal> {
     let attacker = &table.combatants[actor];
-    let weapons = attacks_of(attacker, options.choice.as_ref())?;
+    let weapons = attacker.multiattack(options.choice.as_ref())?;
     if targets.is_empty() {
         return Err(Refusal::rule(&Name::new_static("Multiattack"), "needs a target"));
     }
@@ -204,7 +225,7 @@ pub(super) fn routine_against(
         return Ok(weapons);
     }
     let moves = attacker.profile().moves.iter();
-    let mut others = moves.filter_map(|it| attacks_of(attacker, Some(&it.id)).ok());
+    let mut others = moves.filter_map(|it| attacker.multiattack(Some(&it.id)).ok());
     Ok(others.find(can_open).unwrap_or(weapons))
 }
 
@@ -268,28 +289,4 @@ fn stand_ins(actor: &Combatant, weapon: &Id) -> Vec<Id> {
         .filter(|all| all.contains(weapon))
         .flatten()
         .collect()
-}
-
-/// The attacks of the first routine, or of the first that has room for the preferred attack.
-fn attacks_of(actor: &Combatant, preferred: Option<&Id>) -> Result<Vec<Id>, Refusal> {
-    let profile = actor.profile();
-    let mut attacks: Vec<&Move> = profile.moves.iter().filter(|it| it.is_attack()).collect();
-    if let Some(id) = preferred {
-        let unknown = || Unknown::among("attack", id.as_str(), attacks.iter().map(|it| &*it.name));
-        let index = attacks.iter().position(|it| it.answers_to(id)).ok_or_else(unknown)?;
-        attacks[..=index].rotate_right(1);
-    }
-    let plan = |routine: &Routine| -> Vec<Id> {
-        let parts = routine.parts().filter_map(|(count, options)| {
-            let attack = attacks.iter().find(|it| options.iter().any(|id| it.fills(id)))?;
-            Some(std::iter::repeat_n(attack.id.clone(), count.into()))
-        });
-        parts.flatten().collect()
-    };
-    let mut plans = profile.multiattack.iter().map(plan).filter(|plan| !plan.is_empty());
-    plans.find(|plan| preferred.is_none() || plan.contains(&attacks[0].id)).ok_or_else(|| {
-        let what =
-            if preferred.is_some() { "a Multiattack with that attack" } else { "Multiattack" };
-        Refusal::Lacks { who: actor.name.clone(), what: Name::new_static(what) }
-    })
 }

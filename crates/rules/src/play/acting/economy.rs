@@ -57,6 +57,11 @@ pub(super) fn ensure_able(actor: &Combatant, cost: Cost, free: bool) -> Result<(
     Err(cannot(actor, if actor.can_act() { barred } else { None }.unwrap_or(Rule::Incapacitated)))
 }
 
+pub(super) fn ensure_able_to_attack(actor: &Combatant, options: &Options) -> Result<(), Refusal> {
+    let cost = if options.reaction { Cost::Reaction } else { Cost::Attack };
+    ensure_able(actor, cost, options.free)
+}
+
 #[cold]
 pub(super) fn cannot(actor: &Combatant, rule: Rule) -> Refusal {
     let dead = Name::new_static(if actor.death_saves { "dead" } else { "defeated" });
@@ -73,8 +78,7 @@ pub(super) fn payment(
     attack: Option<&Move>,
     options: &Options,
 ) -> Result<Payment, Refusal> {
-    let Some(place) = table.fight().and_then(|fight| fight.active()).filter(|_| !options.free)
-    else {
+    let Some(place) = table.active_place().filter(|_| !options.free) else {
         return Ok(Payment::Nothing);
     };
     let (budget, own_turn) = (&actor.budget, place.who == actor.id && !place.lair);
@@ -184,8 +188,7 @@ pub(super) fn payment_in_routine(
     alone: Result<Payment, Refusal>,
 ) -> Result<Payment, Refusal> {
     let made = &actor.budget.swings;
-    let is_own_turn = table.active().is_some_and(|it| it.id == actor.id);
-    let goes_on = is_own_turn && !made.is_empty() && !actor.follows(Rule::Slowed);
+    let goes_on = table.is_active(actor.id) && !made.is_empty() && !actor.follows(Rule::Slowed);
     match alone {
         Ok(Payment::Nothing) => alone,
         _ if goes_on && actor.routine_allows(made, spell) => Ok(Payment::LaterAttack),

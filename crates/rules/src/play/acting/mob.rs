@@ -1,9 +1,8 @@
 //! Several creatures that attack as one command.
 
-use super::economy::ensure_able;
+use super::economy::ensure_able_to_attack;
 use crate::combatant::CombatantId;
 use crate::command::{Command, Options};
-use crate::content::Cost;
 use crate::event::Event;
 use crate::play::{At, Done, Play};
 use crate::refusal::Refusal;
@@ -19,12 +18,11 @@ impl Play<'_> {
         weapon: &Id,
         options: &Options,
     ) -> Done {
-        let mut targets = targets.iter().map(|id| self.at(*id)).collect::<Done<Vec<At>>>()?;
+        let mut targets = self.table.indices_of(targets)?;
         if targets.is_empty() {
             return Err(Refusal::rule(&weapon.title(), "needs a target").into());
         }
         let stood: Vec<At> = targets.iter().copied().filter(|at| self[*at].life.is_up()).collect();
-        let cost = if options.reaction { Cost::Reaction } else { Cost::Attack };
         let mut unable = Vec::new();
         for &at in mob {
             let Some(&target) = targets.first() else {
@@ -33,7 +31,7 @@ impl Play<'_> {
             };
             let (who, target) = (self[at].id, self[target].id);
             let mut attack = |play: &mut Self| {
-                if let Err(refusal) = ensure_able(&play[at], cost, options.free) {
+                if let Err(refusal) = ensure_able_to_attack(&play[at], options) {
                     if let Refusal::CannotAct { why, .. } = &refusal {
                         play.hold_back(at, why.clone());
                     }
@@ -44,14 +42,14 @@ impl Play<'_> {
                 let (weapon, options) = (weapon.clone(), options.clone());
                 play.take_action(&Command::Attack { who, target, weapon, options })
             };
-            if cost == Cost::Attack && !options.free && self.table.shares_turn(who) {
+            if !options.reaction && !options.free && self.table.shares_turn(who) {
                 self.lend_turn(at, attack)?;
             } else {
                 attack(self)?;
             }
             targets.retain(|at| {
                 let has_dropped = stood.contains(at) && !self[*at].life.is_up();
-                !has_dropped && !self.is_past_harm(*at) && !self.is_leaving(self[*at].id)
+                !has_dropped && !self.is_gone(*at)
             });
         }
         if unable.len() == mob.len() { Err(unable.swap_remove(0).into()) } else { Ok(()) }

@@ -50,7 +50,7 @@ impl Play<'_> {
         match plan.check_request(self.table, self.shelves(), request.targets, true) {
             Ok(()) => {
                 // Whoever is given a potion concentrates on it.
-                if request.is_consumed && plan.concentration.is_some() {
+                if plan.concentration.is_some() && request.source.is_consumable() {
                     plan.context.credit = *plan.context.named.first().unwrap_or(&request.actor);
                 }
                 self.perform(&mut plan)
@@ -250,11 +250,7 @@ impl Play<'_> {
                 Event::Drank { to: targets.pop().unwrap_or(who.clone()), who, item: name }
             }
             MoveOrSpell::Move(_) if only_attacks && !definition.steps.is_empty() => return,
-            MoveOrSpell::Move(_)
-                if plan.is_trigger && !definition.asks && definition.cost != Cost::Reaction =>
-            {
-                return;
-            }
+            MoveOrSpell::Move(_) if plan.is_trigger && !definition.is_optional() => return,
             MoveOrSpell::Move(_) => Event::Used { who, action: name, targets },
         };
         self.host.report(event);

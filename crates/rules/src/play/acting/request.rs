@@ -17,7 +17,6 @@ pub(super) struct ActionRequest<'a> {
     pub(super) source: ActionSource,
     pub(super) targets: &'a [CombatantId],
     pub(super) options: &'a Options,
-    pub(super) is_consumed: bool,
 }
 
 impl<'a> ActionRequest<'a> {
@@ -68,8 +67,7 @@ impl<'a> ActionRequest<'a> {
                 .or_else(|| ActionSource::of_loose_name(shelves, actor, id))
                 .ok_or_else(|| missing(shelves, actor, Kind::Item, id))?,
         };
-        let is_consumed = matches!(command, Command::Drink { .. });
-        Ok(Self { actor: at, source, targets, options, is_consumed })
+        Ok(Self { actor: at, source, targets, options })
     }
 
     /// Whether it is for the actor's own turn, and is made on that of another of its group.

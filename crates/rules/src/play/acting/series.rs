@@ -3,12 +3,11 @@
 use std::hash::{Hash, Hasher};
 
 use super::compound::{MULTIATTACK, routine_against, routine_attack};
-use super::economy::ensure_able;
+use super::economy::ensure_able_to_attack;
 use super::request::ActionRequest;
 use crate::combatant::{Combatant, CombatantId};
 use crate::command::{Command, Options};
-use crate::content::{Cost, Library, Shelves};
-use crate::play::At;
+use crate::content::{Library, Shelves};
 use crate::refusal::Refusal;
 use crate::table::Table;
 use crate::words::Id;
@@ -59,11 +58,12 @@ impl Series {
             }
             _ => return Ok(None),
         };
-        let (attackers, aimed) = (places(table, who)?, places(table, targets)?);
+        let (attackers, aimed) = (table.indices_of(who)?, table.indices_of(targets)?);
         if aimed.is_empty() {
             return Err(Refusal::rule(&weapon.title(), "needs a target"));
         }
-        let able = attackers.iter().map(|at| ensure_ready(&table.combatants[*at], options));
+        let able =
+            attackers.iter().map(|at| ensure_able_to_attack(&table.combatants[*at], options));
         able.reduce(Result::or).transpose()?;
         let aimed = aimed.iter().map(|at| &table.combatants[*at]);
         let mut series = Self {
@@ -114,7 +114,10 @@ impl Series {
             let Some((who, &target)) = self.waiting.pop().zip(self.targets.first()) else {
                 return Ok(None);
             };
-            if table.combatant(who).is_none_or(|it| ensure_ready(it, &self.options).is_err()) {
+            if table
+                .combatant(who)
+                .is_none_or(|it| ensure_able_to_attack(it, &self.options).is_err())
+            {
                 continue;
             }
             self.targets.rotate_left(1);
@@ -154,7 +157,7 @@ impl Swings {
         options: &Options,
     ) -> Result<Self, Refusal> {
         let actor = table.index_of(who).ok_or(Refusal::Gone)?;
-        let weapons = routine_against(table, shelves, actor, &places(table, targets)?, options)?;
+        let weapons = routine_against(table, shelves, actor, &table.indices_of(targets)?, options)?;
         Ok(Self { who, weapons, made: 0, targets: targets.to_vec() })
     }
 
@@ -168,7 +171,7 @@ impl Swings {
         let Some(actor) = actor.filter(|_| !self.targets.is_empty()) else { return Ok(None) };
         let options = Options { choice: None, ..options.clone() };
         while let Some(weapon) = self.weapons.get(self.made) {
-            let targets = places(table, &self.targets)?;
+            let targets = table.indices_of(&self.targets)?;
             let attack =
                 routine_attack(table, shelves, actor, weapon, &targets, &options, self.made)?;
             self.made += 1;
@@ -187,13 +190,4 @@ fn is_multiattack(table: &Table, shelves: Shelves<'_>, command: &Command) -> boo
         return false;
     };
     id.as_str() == MULTIATTACK && ActionRequest::read(table, shelves, command).is_err()
-}
-
-fn ensure_ready(attacker: &Combatant, options: &Options) -> Result<(), Refusal> {
-    let cost = if options.reaction { Cost::Reaction } else { Cost::Attack };
-    ensure_able(attacker, cost, options.free)
-}
-
-fn places(table: &Table, who: &[CombatantId]) -> Result<Vec<At>, Refusal> {
-    who.iter().map(|id| table.index_of(*id).ok_or(Refusal::Gone)).collect()
 }

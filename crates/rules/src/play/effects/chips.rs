@@ -6,9 +6,7 @@ use smallvec::SmallVec;
 
 use super::Cue;
 use crate::combatant::{Chip, Life, Secrecy, Serial, Until};
-use crate::content::{
-    Activity, Boundary, Cost, Effect, Guarded, Modifier, Moment, Problem, Validator,
-};
+use crate::content::{Activity, Boundary, Cost, Effect, Guarded, Modifier, Moment, Problem};
 use crate::derived::{Concern, Situation};
 use crate::event::{Death, Ending, Event, Spared, Who};
 use crate::limits;
@@ -28,10 +26,10 @@ impl Play<'_> {
         name: &Name,
         lasts: Option<Lasts>,
     ) -> Done {
-        let mut check = Validator::new(self.shelves());
-        check.name("condition", name);
-        check.require(lasts != Some(Lasts::Rounds(0)), "rounds", "must be at least 1");
-        Refusal::unless_sound(check.problems)?;
+        self.validate(|check| {
+            check.name("condition", name);
+            check.require(lasts != Some(Lasts::Rounds(0)), "rounds", "must be at least 1");
+        })?;
         let id = Id::new(name);
 
         let rounds = match lasts {
@@ -144,9 +142,8 @@ impl Play<'_> {
         chip.rounds_left = chip.until.is_none().then_some(1);
     }
 
-    /// Puts a chip on, unless an immunity blocks it or it is a second Inspiration.
-    /// It takes the place of a like chip from the
-    /// same source that is no stronger and no better known.
+    /// Puts a chip on, unless an immunity blocks it or it is a second Inspiration. It takes the
+    /// place of a like chip from the same source that is no stronger and no better known.
     pub(in crate::play) fn add_chip(&mut self, at: At, mut chip: Chip) -> Done {
         chip.power.dc = chip.effect.dc.unwrap_or(chip.power.dc);
         if let Some(why) = self.table.bars(at, &chip) {

@@ -1,7 +1,7 @@
 //! Beginning, keeping and losing concentration.
 
 use crate::combatant::{Bond, Chip, Concentration};
-use crate::content::{Rule, Validator};
+use crate::content::Rule;
 use crate::event::{Ending, Event, Purpose, Veil};
 use crate::play::rolls::SaveOrCheck;
 use crate::play::{At, Done, Play};
@@ -23,10 +23,10 @@ impl Play<'_> {
         name: &Name,
         rounds_left: Option<u32>,
     ) -> Done {
-        let mut check = Validator::new(self.shelves());
-        check.name("name", name);
-        check.require(rounds_left != Some(0), "rounds", "must be at least 1");
-        Refusal::unless_sound(check.problems)?;
+        self.validate(|check| {
+            check.name("name", name);
+            check.require(rounds_left != Some(0), "rounds", "must be at least 1");
+        })?;
         if !self[at].can_act() || self[at].follows(Rule::NoSpells) {
             return Err(Refusal::rule(&self[at].name, "is in no state to concentrate").into());
         }
@@ -94,8 +94,7 @@ impl Play<'_> {
             let is_on = |at: At| {
                 let is_its = |chip: &Chip| chip.sustained && chip.cast == cast;
                 let is_bound = |bond: &Bond| bond.sustained_by == Some(cast);
-                !self.is_past_harm(at)
-                    && !self.is_leaving(self[at].id)
+                !self.is_gone(at)
                     && (self[at].chips.iter().any(is_its) || self[at].bond.iter().any(is_bound))
             };
             if !self.everyone().any(is_on) {

@@ -185,6 +185,12 @@ impl Play<'_> {
         self.leaving.contains(&id)
     }
 
+    /// Whether it is past harm, or leaving.
+    #[inline]
+    pub(in crate::play) fn is_gone(&self, at: At) -> bool {
+        self.is_past_harm(at) || self.is_leaving(self[at].id)
+    }
+
     /// Marks a combatant to leave the table when the command ends.
     pub(in crate::play) fn dismiss(&mut self, at: At) {
         if !self.is_leaving(self[at].id) {

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use crate::combatant::{Chip, Combatant, Policy, Power, Serial};
 use crate::command::Options;
-use crate::content::{Cost, Deed, Formula, Moment, Step, Tag};
+use crate::content::{Deed, Formula, Moment, Step, Tag};
 use crate::derived::{Situation, Viewpoint};
 use crate::event::{Ending, Purpose};
 use crate::host::{Decision, Offer};
@@ -324,8 +324,8 @@ impl Play<'_> {
     #[cold]
     fn pass_over(&mut self, at: At, source: &ActionSource, cue: &Cue<'_>) -> Done {
         let definition = source.definition();
-        let is_known = !(definition.asks || definition.cost == Cost::Reaction)
-            || (cue.moment == Moment::Hitting && self.host.is_guided());
+        let is_known =
+            !definition.is_optional() || (cue.moment == Moment::Hitting && self.host.is_guided());
         if self.listens && is_known && self.agreed(at, source, cue, false)?.is_some() {
             self.note(at, definition.name, "it is not used, since only one of its kind can be");
         }
@@ -372,7 +372,7 @@ impl Play<'_> {
             };
             levels.extend(self[at].open_slots(1).filter(can_pay));
         }
-        if definition.asks || definition.cost == Cost::Reaction {
+        if definition.is_optional() {
             let offer = Offer {
                 who: &self.table.combatants[at],
                 about: definition.name,

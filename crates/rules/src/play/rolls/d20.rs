@@ -9,11 +9,10 @@ use crate::content::{Moment, Tag};
 use crate::derived::{Breakdown, Rider, Situation, Test};
 use crate::dice::Face;
 use crate::event::{Ending, Event, Outcome, Purpose, TestRoll};
-use crate::host::{Decision, Need, Offer};
+use crate::host::Need;
 use crate::play::effects::{Cue, TriggerResult};
 use crate::play::unused::Setting;
 use crate::play::{At, Done, Play};
-use crate::refusal::Halt;
 use crate::table::Table;
 use crate::words::{Mode, Name};
 
@@ -459,10 +458,8 @@ impl Play<'_> {
                 "It was called with no total, and is now {} {way}. Does it {does}?",
                 swing.unsigned_abs()
             );
-            let offer = Offer::ruling(&self.table.combatants[d20.roller], &about, &question);
-            let is_lost =
-                self.host.decide(self.table, &offer).ok_or(Halt::Waiting)? == Decision::No;
-            called.outcome = Some(if is_lost { Outcome::Failure } else { Outcome::Success });
+            let succeeds = self.gm_says_yes(d20.roller, &about, &question)?;
+            called.outcome = Some(if succeeds { Outcome::Success } else { Outcome::Failure });
         }
         Ok(())
     }

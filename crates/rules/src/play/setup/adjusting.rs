@@ -2,13 +2,12 @@
 
 use std::sync::Arc;
 
-use crate::combatant::{Life, Sheet};
-use crate::content::{Adjustment, Entry, Problem};
+use crate::combatant::{Combatant, Life, Sheet};
+use crate::content::{Adjustment, Problem};
 use crate::play::{At, Done, Play};
 use crate::refusal::Refusal;
 
 impl Play<'_> {
-    /// It keeps its wounds, but for those that would now drop it.
     pub(super) fn adjust(&mut self, at: At, by: Adjustment) -> Done {
         let it = &self[at];
         let Sheet::Creature(old) = &it.sheet else {
@@ -22,12 +21,18 @@ impl Play<'_> {
             let problem = Problem::new("hp", "would leave it with no hit points");
             return Err(Refusal::Invalid(vec![problem]).into());
         }
-        Refusal::unless_sound(self.shelves().problems(&Entry::Creature(Arc::clone(&block))))?;
-        let wounds = it.max_hp().saturating_sub(it.hp());
-        self.change(at).sheet = Sheet::Creature(block);
+        self.validate_block(&block)?;
+        self.change_keeping_wounds(at, |it| it.sheet = Sheet::Creature(block));
+        Ok(())
+    }
+
+    /// Makes a change that may move the maximum. It keeps its wounds, but for those that would now
+    /// drop it.
+    pub(super) fn change_keeping_wounds(&mut self, at: At, change: impl FnOnce(&mut Combatant)) {
+        let wounds = self[at].max_hp().saturating_sub(self[at].hp());
+        change(&mut self.change(at));
         if self[at].life.is_up() {
             self.set_life(at, Life::with_hp(self[at].max_hp().saturating_sub(wounds).max(1)));
         }
-        Ok(())
     }
 }

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use crate::combatant::{Life, Policy, Sheet, TempHp};
 use crate::command::Edit;
-use crate::content::{Creature, Entry, Pool, Validator};
+use crate::content::{Creature, Pool};
 use crate::event::Event;
 use crate::limits;
-use crate::play::{At, Done, Play};
+use crate::play::{At, Done, NO_FIGHT, Play};
 use crate::refusal::Refusal;
 use crate::table::TableRule;
 use crate::words::{Id, Unknown};
@@ -73,9 +73,9 @@ impl Play<'_> {
                     self.die_of(at, None)?;
                 }
             }
-            Edit::Policy(id, policy) => self.set_policy(at, id, *policy)?,
+            Edit::Policy(id, policy) => self.set_policy(at, id, *policy),
             Edit::Initiative(_) if self.table.fight().is_none() => {
-                return Err(Refusal::Table("no fight is running").into());
+                return Err(NO_FIGHT.into());
             }
             Edit::Initiative(total) if self[at].away => {
                 self.change(at).away = false;
@@ -106,9 +106,7 @@ impl Play<'_> {
             Edit::NoCounter(id) => self.remove_counter(at, id)?,
             Edit::Adjust(by) => self.adjust(at, *by)?,
             Edit::GmNote(note) => {
-                let mut check = Validator::new(self.shelves());
-                check.text("note", note, limits::TEXT);
-                Refusal::unless_sound(check.problems)?;
+                self.validate(|check| check.text("note", note, limits::TEXT))?;
                 self.change(at).note.clone_from(note);
             }
             Edit::Sheet(_) | Edit::Feature(..) | Edit::Subclass(_) | Edit::RolledHp(_)
@@ -128,9 +126,7 @@ impl Play<'_> {
     }
 
     fn amount(&self, field: &str, amount: i32) -> Done<i32> {
-        let mut check = Validator::new(self.shelves());
-        check.within(field, amount, 0..=limits::AMOUNT);
-        Refusal::unless_sound(check.problems)?;
+        self.validate(|check| check.within(field, amount, 0..=limits::AMOUNT))?;
         Ok(amount)
     }
 
@@ -164,10 +160,10 @@ impl Play<'_> {
     }
 
     fn set_counter(&mut self, at: At, counter: &Pool) -> Done {
-        let mut check = Validator::new(self.shelves());
-        check.counter(counter);
-        check.list("counters", self[at].counters.len() + 1);
-        Refusal::unless_sound(check.problems)?;
+        self.validate(|check| {
+            check.counter(counter);
+            check.list("counters", self[at].counters.len() + 1);
+        })?;
         let id = Id::new(&counter.name);
         let is_taken = self[at].profile().pool(&id).is_some()
             || self[at].profile().moves.iter().any(|it| it.id == id);
@@ -196,14 +192,13 @@ impl Play<'_> {
         Ok(())
     }
 
-    fn set_policy(&mut self, at: At, id: &Id, policy: Policy) -> Done {
+    fn set_policy(&mut self, at: At, id: &Id, policy: Policy) {
         let mut it = self.change(at);
         if policy == Policy::Ask {
             it.policies.remove(id);
         } else if it.policies.len() < limits::LIST {
             it.policies.insert(id.clone(), policy);
         }
-        Ok(())
     }
 
     fn edited_block(&self, at: At, old: &Creature, edit: &Edit) -> Done<Arc<Creature>> {
@@ -242,7 +237,7 @@ impl Play<'_> {
             }
         }
         let block = Arc::new(block);
-        Refusal::unless_sound(self.shelves().problems(&Entry::Creature(Arc::clone(&block))))?;
+        self.validate_block(&block)?;
         Ok(block)
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use crate::combatant::{Budget, Combatant, CombatantId, Life, Serial, Sheet};
+use crate::combatant::{Budget, Combatant, CombatantId, Serial, Sheet};
 use crate::command::Edit;
 use crate::event::Event;
 use crate::limits;
@@ -108,13 +108,7 @@ impl Play<'_> {
         };
         let was = self[at].character().cloned().map(Arc::new);
         self.tell(|play| Event::Edited { who: play.who(at), edit, was });
-        let wounds = self[at].max_hp() - self[at].hp();
-        let mut it = self.change(at);
-        (it.sheet, it.inventory) = (new.sheet, new.inventory);
-        drop(it);
-        if self[at].life.is_up() {
-            self.set_life(at, Life::with_hp((self[at].max_hp() - wounds).max(1)));
-        }
+        self.change_keeping_wounds(at, |it| (it.sheet, it.inventory) = (new.sheet, new.inventory));
     }
 
     /// The clock, the edition and the table rules are taken only by an empty table.

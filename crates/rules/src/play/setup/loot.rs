@@ -3,7 +3,7 @@
 use super::gear::{ensure_count, ensure_room};
 use crate::combatant::Inventory;
 use crate::command::Holder;
-use crate::content::{Item, Validator};
+use crate::content::Item;
 use crate::event::Event;
 use crate::play::{At, Done, Play};
 use crate::refusal::Refusal;
@@ -71,9 +71,7 @@ impl Play<'_> {
 
     /// Adds the stash of an imported campaign to the table's.
     pub(super) fn join_stash(&mut self, other: Inventory) -> Done {
-        let mut check = Validator::new(self.shelves());
-        other.check(&mut check);
-        Refusal::unless_sound(check.problems)?;
+        self.validate(|check| other.check(check))?;
         for stack in other.stacks {
             self.keep_in_passing(&stack.item, stack.spares.into_iter().rev().collect());
             self.stow(stack.name, stack.count)?;

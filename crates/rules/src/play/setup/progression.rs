@@ -49,10 +49,7 @@ impl Play<'_> {
         let level = sheet.classes[index].level;
         let average = |sheet: &Character| {
             let sheet = Character { max_hp: None, rolled_hp: None, ..sheet.clone() };
-            let mut twin =
-                Combatant { sheet: Sheet::Character(Arc::new(sheet)), form: None, ..it.clone() };
-            twin.derive(self.shelves());
-            twin.profile().base_hp
+            self.base_hp_with(at, Sheet::Character(Arc::new(sheet)))
         };
         let gain = average(&sheet) - average(old);
         sheet.max_hp = sheet.max_hp.map(|typed| (typed + gain).clamp(1, limits::AMOUNT));

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::combatant::{Charges, Life, Sheet};
+use crate::combatant::{Charges, Sheet};
 use crate::content::{Entry, Kind, Renaming};
 use crate::event::{Ending, Event};
 use crate::play::{At, Done, Play};
@@ -122,19 +122,12 @@ impl Play<'_> {
                     who: play.who(at),
                     entry: copies.was.name().clone(),
                 });
-                let wounds = self[at].max_hp().saturating_sub(self[at].hp());
                 // A chip that is gone from the entry ends as any other does.
                 let is_gone = |id| new.chips.iter().all(|chip| chip.id != id);
                 let gone: Vec<_> =
                     self[at].chips.iter().filter(|it| is_gone(it.id)).cloned().collect();
                 new.chips.extend_from_slice(&gone);
-                *self.change(at) = new;
-                if self[at].life.is_up() {
-                    self.set_life(
-                        at,
-                        Life::with_hp(self[at].max_hp().saturating_sub(wounds).max(1)),
-                    );
-                }
+                self.change_keeping_wounds(at, |it| *it = new);
                 gone.iter().try_for_each(|chip| self.end_chip(at, chip.id, Ending::Removed))?;
             }
         }

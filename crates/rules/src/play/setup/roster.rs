@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::combatant::{Character, Combatant, CombatantId, Inventory, Life, Sheet};
 use crate::command::Edit;
-use crate::content::{Band, Creature, Encounter, Entry, Kind, Shelves, Validator};
+use crate::content::{Band, Creature, Encounter, Entry, Kind, Shelves};
 use crate::event::Event;
 use crate::limits;
 use crate::play::{At, Done, Play};
@@ -38,7 +38,7 @@ impl Play<'_> {
         side: Side,
         hidden: bool,
     ) -> Done {
-        Refusal::unless_sound(self.shelves().problems(&Entry::Creature(Arc::clone(creature))))?;
+        self.validate_block(creature)?;
         self.ensure_free(&creature.name)?;
         let mut new = self.new_combatant(
             creature.name.clone(),
@@ -59,10 +59,10 @@ impl Play<'_> {
             let shelves = self.shelves().for_edition(band.edition.unwrap_or(self.table.edition()));
             let creature = shelves.stat_block(&band.creature)?;
             let name = band.name.as_ref().unwrap_or(&creature.name);
-            let mut check = Validator::new(self.shelves());
-            check.name("name", name);
-            check.require(band.count > 0, "count", "must be at least 1");
-            Refusal::unless_sound(check.problems)?;
+            self.validate(|check| {
+                check.name("name", name);
+                check.require(band.count > 0, "count", "must be at least 1");
+            })?;
             self.ensure_room(band.count as usize)?;
             let mut group = Vec::new();
             for name in self.name_newcomers(name, band.count, band.hidden)? {
@@ -96,6 +96,10 @@ impl Play<'_> {
         Ok(self.table.seat(self.library, new))
     }
 
+    pub(super) fn validate_block(&self, block: &Arc<Creature>) -> Done {
+        Ok(Refusal::unless_sound(self.shelves().problems(&Entry::Creature(Arc::clone(block))))?)
+    }
+
     pub(super) fn ensure_room(&self, newcomers: usize) -> Done {
         if self.table.combatants.len().saturating_add(newcomers) > limits::COMBATANTS {
             return Err(Refusal::Limit {
@@ -108,9 +112,7 @@ impl Play<'_> {
     }
 
     pub(super) fn ensure_free(&self, name: &Name) -> Done {
-        let mut check = Validator::new(self.shelves());
-        check.name("name", name);
-        Refusal::unless_sound(check.problems)?;
+        self.validate(|check| check.name("name", name))?;
         let id = Id::new(name);
         match self.table.combatants.iter().find(|it| id.is_of(&it.name)) {
             Some(holder) => Err(Refusal::NameTaken(holder.name.clone()).into()),

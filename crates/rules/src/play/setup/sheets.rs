@@ -84,13 +84,9 @@ impl Play<'_> {
     /// Takes a new sheet. What its maximum gains, its hit points gain too, so that nobody is wounded
     /// by growing. Gives the change in the maximum.
     pub(super) fn grow_into(&mut self, at: At, sheet: Arc<Character>) -> i32 {
-        let base_hp = |sheet: Sheet| {
-            let mut twin = Combatant { sheet, form: None, ..self[at].clone() };
-            twin.derive(self.shelves());
-            twin.profile().base_hp
-        };
         let sheet = Sheet::Character(sheet);
-        let change = base_hp(sheet.clone()) - base_hp(self[at].sheet.clone());
+        let change =
+            self.base_hp_with(at, sheet.clone()) - self.base_hp_with(at, self[at].sheet.clone());
         let mut changing = self.change(at);
         let it = &mut *changing;
         it.sheet = sheet;
@@ -100,6 +96,13 @@ impl Play<'_> {
             None => {}
         }
         change
+    }
+
+    /// The base of a combatant's maximum if it had this sheet, with its gear and in its own form.
+    pub(super) fn base_hp_with(&self, at: At, sheet: Sheet) -> i32 {
+        let mut twin = Combatant { sheet, form: None, ..self[at].clone() };
+        twin.derive(self.shelves());
+        twin.profile().base_hp
     }
 
     /// A sheet with sound values, whose new names the library knows, spelled as the library does.

@@ -9,7 +9,7 @@ use crate::content::{Boundary, Cost, Effect, Modifier, Moment, Recovery, Rule};
 use crate::event::{Ending, Event, Purpose};
 use crate::play::effects::Cue;
 use crate::play::rolls::SaveOrCheck;
-use crate::play::{At, Done, Play};
+use crate::play::{At, Done, NO_FIGHT, Play};
 use crate::refusal::Refusal;
 use crate::table::{Fight, Place, own_place};
 use crate::words::{Ability, Check, Mode, Name, Side, Skill};
@@ -34,8 +34,7 @@ impl Play<'_> {
         if present.is_empty() {
             return Err(Refusal::Table("nobody is at the table").into());
         }
-        let mut surprised =
-            start.surprised.iter().map(|id| self.at(*id)).collect::<Done<Vec<At>>>()?;
+        let mut surprised = self.table.indices_of(&start.surprised)?;
         if let Some(side) = start.sneaking {
             surprised.extend(self.caught_unawares(side)?);
         }
@@ -216,8 +215,7 @@ impl Play<'_> {
     }
 
     pub(in crate::play) fn end_fight(&mut self, award: bool, clear: bool) -> Done {
-        let Fight { round: rounds, mut xp, .. } =
-            self.table.scene.fight.take().ok_or(Refusal::Table("no fight is running"))?;
+        let Fight { round: rounds, mut xp, .. } = self.table.scene.fight.take().ok_or(NO_FIGHT)?;
         self.tell(|_| Event::FightEnded { rounds });
         let award = award && self.earners().next().is_some();
         for at in self.everyone() {

@@ -4,8 +4,7 @@ use crate::combatant::{Budget, Chip};
 use crate::content::{Moment, Recovery, Rule};
 use crate::event::{Ending, Event};
 use crate::play::effects::Cue;
-use crate::play::{At, Done, Play};
-use crate::refusal::Refusal;
+use crate::play::{At, Done, NO_FIGHT, Play};
 use crate::table::{Fight, Stage};
 use crate::words::Name;
 
@@ -31,15 +30,15 @@ impl Play<'_> {
     /// Whose turn the order points at, and whether it is their lair's.
     #[inline]
     pub(super) fn turn(&self) -> Done<(At, bool)> {
-        let Some(place) = self.table.fight().and_then(|fight| fight.active()) else {
-            return Err(Refusal::Table("no fight is running").into());
+        let Some(place) = self.table.active_place() else {
+            return Err(NO_FIGHT.into());
         };
         Ok((self.at(place.who)?, place.lair))
     }
 
     #[inline]
     pub(super) fn fight_mut(&mut self) -> Done<&mut Fight> {
-        self.table.scene.fight.as_mut().ok_or_else(|| Refusal::Table("no fight is running").into())
+        self.table.scene.fight.as_mut().ok_or_else(|| NO_FIGHT.into())
     }
 
     pub(super) fn move_on(&mut self) -> Done {
@@ -65,7 +64,7 @@ impl Play<'_> {
     /// Whether the edges of its turn still mean anything.
     #[inline]
     pub(super) fn has_turns(&self, at: At) -> bool {
-        !self.is_past_harm(at) && !self[at].away && !self.is_leaving(self[at].id)
+        !self.is_gone(at) && !self[at].away
     }
 
     /// Starts the active turn, or goes on with it if it has started in this round. Says whether

@@ -40,7 +40,7 @@ impl Prompt {
 
 /// Everything that is due, by combatant. Outside a fight nothing is.
 pub fn prompts(library: &Library, table: &Table) -> Vec<Prompt> {
-    let Some(place) = table.fight().and_then(|fight| fight.active()) else { return Vec::new() };
+    let Some(place) = table.active_place() else { return Vec::new() };
     let mut prompts = Vec::new();
     for it in table.combatants().iter().filter(|it| !it.away) {
         prompts.extend(table.death_save_due(it));
@@ -69,8 +69,7 @@ pub fn prompts(library: &Library, table: &Table) -> Vec<Prompt> {
 impl Table {
     /// The prompt for a combatant's death save, if one is due.
     pub fn death_save_due(&self, it: &Combatant) -> Option<Prompt> {
-        let is_own_turn = self.active().is_some_and(|active| active.id == it.id);
-        (is_own_turn && it.life.is_dying() && !it.budget.death_save)
+        (self.is_active(it.id) && it.life.is_dying() && !it.budget.death_save)
             .then_some(Prompt::DeathSave { who: it.id })
     }
 }
@@ -82,7 +81,7 @@ fn is_prompted(action: &Move) -> bool {
 /// One that came back and has been used again is no longer news.
 fn recharges(it: &Combatant) -> impl Iterator<Item = Prompt> {
     it.budget.recharges.iter().filter_map(|(id, face)| {
-        let pool = it.profile().pools.iter().find(|pool| pool.id == *id)?;
+        let pool = it.profile().pool(id)?;
         let Recovery::Recharge(needs) = pool.recovers else { return None };
         ((*face >= needs.into()) == (it.uses(id).left > 0)).then(|| Prompt::Recharge {
             who: it.id,

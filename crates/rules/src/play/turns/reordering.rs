@@ -3,9 +3,9 @@
 use crate::combatant::CombatantId;
 use crate::command::Edit;
 use crate::event::Event;
-use crate::play::{At, Done, Play};
+use crate::play::{At, Done, NO_FIGHT, Play};
 use crate::refusal::Refusal;
-use crate::table::{Fight, Place, own_place};
+use crate::table::{Place, own_place};
 
 impl Play<'_> {
     /// Moves combatants to just after or before another, keeping their order among themselves.
@@ -145,7 +145,7 @@ impl Play<'_> {
     /// Gives back what [`hold_turn`](Self::hold_turn) kept.
     #[cold]
     pub(super) fn take_up_turn(&mut self, at: At) {
-        let Some(place) = self.table.scene.fight.as_ref().and_then(Fight::active) else { return };
+        let Some(place) = self.table.active_place() else { return };
         let held = place.once.clone();
         self.change_budget(at, |budget| {
             budget.once.retain(|mark| !held.contains(mark));
@@ -154,7 +154,7 @@ impl Play<'_> {
     }
 
     fn position_of(&self, at: At) -> Done<usize> {
-        let fight = self.table.fight().ok_or(Refusal::Table("no fight is running"))?;
+        let fight = self.table.fight().ok_or(NO_FIGHT)?;
         Ok(fight.position(self[at].id).ok_or_else(|| Refusal::away(&self[at].name))?)
     }
 }

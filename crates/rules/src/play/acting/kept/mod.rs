@@ -143,7 +143,7 @@ impl Aim<'_> {
 /// The attacker and the target, if it is the attacker's turn and nothing passing bears on either.
 #[inline]
 fn undisturbed_pair(table: &Table, aim: Aim<'_>) -> Option<[At; 2]> {
-    let (place, all) = (table.fight()?.active()?, &table.combatants);
+    let (place, all) = (table.active_place()?, &table.combatants);
     let pair = [table.index_of(aim.who)?, table.index_of(aim.target)?];
     ((place.who, place.lair) == (aim.who, false)
         && all.len() <= COMBATANTS

@@ -92,11 +92,11 @@ pub(super) fn after_save_or_check(
         all.extend(watching(table, roller, Moment::SeesSuccess, situation));
     }
     if table.combatants[roller].rolls_from_paper() {
-        all.push(LeftOut { what: "the bonus on its paper sheet".into(), holder: None });
+        all.push(LeftOut::step("the bonus on its paper sheet".into()));
     }
     let is_typed = forced.options.is_some_and(|options| options.bonus.is_some());
     if !is_typed && forced.lacks_bonus(&table.combatants[roller]).is_some() {
-        all.push(LeftOut { what: "the save bonus that it lacks".into(), holder: None });
+        all.push(LeftOut::step("the save bonus that it lacks".into()));
     }
     all
 }
@@ -129,8 +129,7 @@ fn ready(table: &Table, at: At, cue: &Cue<'_>) -> Vec<ActionSource> {
 }
 
 fn policy(holder: &Combatant, definition: &ActionDefinition<'_>) -> Policy {
-    let is_optional = definition.asks || definition.cost == Cost::Reaction;
-    if is_optional { holder.policy(definition.id) } else { Policy::Always }
+    if definition.is_optional() { holder.policy(definition.id) } else { Policy::Always }
 }
 
 fn guard_holds(table: &Table, holder: At, source: &ActionSource, cue: &Cue<'_>) -> bool {

@@ -5,11 +5,9 @@ use std::sync::Arc;
 use crate::combatant::{Chip, Combatant, Power};
 use crate::content::{Effect, Modifier, Step, Tag, Tally};
 use crate::event::{Ending, Event, Spared};
-use crate::host::{Decision, Offer};
 use crate::play::acting::context::ActionContext;
 use crate::play::unused::Setting;
 use crate::play::{At, Done, Play};
-use crate::refusal::Halt;
 use crate::table::Table;
 use crate::words::{Condition, Id};
 
@@ -138,8 +136,7 @@ impl Play<'_> {
             let rest: Vec<_> = chips[index + 1..].iter().map(titled).collect();
             let question =
                 format!("It {limit}. {asking} {}, and not {}?", titled(chip), rest.join(" or "));
-            let offer = Offer::ruling(&self.table.combatants[at], context.name, &question);
-            if self.host.decide(self.table, &offer).ok_or(Halt::Waiting)? != Decision::No {
+            if self.gm_says_yes(at, context.name, &question)? {
                 return Ok(Some(chip));
             }
         }
