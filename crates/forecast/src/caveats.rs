@@ -13,7 +13,7 @@ use crate::stand_ins::is_unarmed;
 /// The most names in one sentence.
 const MOST_NAMED: usize = 8;
 
-/// All but the stand-ins, who are already seated at this table.
+/// Every caveat but the one on stand-ins, who are already seated at this table.
 pub(crate) fn caveats(library: &Library, table: &Table, playbooks: &Playbooks) -> Vec<String> {
     let shelves = table.shelves(library);
     let sentence = |opening: &str, find: &dyn Fn(&Combatant) -> Vec<String>| {

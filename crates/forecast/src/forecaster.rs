@@ -9,10 +9,11 @@ use rollwright_rules::words::Side;
 use rollwright_rules::{Event, Table};
 
 use crate::caveats::caveats;
-use crate::fight::{Arena, without_bystanders};
+use crate::fight::Arena;
 use crate::playbook::{Playbooks, draw_up};
 use crate::report::Forecast;
 use crate::settings::Settings;
+use crate::staging::without_bystanders;
 use crate::stand_ins::with_stand_ins;
 use crate::tally::Tally;
 
@@ -114,7 +115,7 @@ impl Forecaster {
     pub fn run(&self, settings: &Settings, progress: &Progress) -> Result<Forecast, ForecastError> {
         let threads = settings.checked_threads()?;
         let next = AtomicU64::new(0);
-        let work = || {
+        let work = |_| {
             let (mut arena, mut tally) = (self.arena(settings), Tally::new(&self.table));
             loop {
                 let first = next.fetch_add(LOT, Relaxed);
@@ -133,13 +134,7 @@ impl Forecaster {
             arena.note_used(&mut tally);
             tally
         };
-        let tally = std::thread::scope(|scope| {
-            let others: Vec<_> = (1..threads).map(|_| scope.spawn(work)).collect();
-            let joined = others
-                .into_iter()
-                .map(|it| it.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-            joined.fold(work(), Tally::merge)
-        });
+        let tally = on_threads(threads, work, Tally::merge);
         Ok(self.report(&tally, settings))
     }
 
@@ -156,4 +151,21 @@ impl Forecaster {
     pub(crate) fn arena(&self, settings: &Settings) -> Arena<'_> {
         Arena::new(&self.library, &self.table, &self.playbooks, settings.party, settings.foes)
     }
+}
+
+/// Calls `work` on each thread with that thread's number, and merges the results in that order.
+/// Thread 0 is the caller's own.
+pub(crate) fn on_threads<T: Send>(
+    threads: usize,
+    work: impl Fn(usize) -> T + Sync,
+    merge: fn(T, T) -> T,
+) -> T {
+    let work = &work;
+    std::thread::scope(|scope| {
+        let others: Vec<_> = (1..threads).map(|it| scope.spawn(move || work(it))).collect();
+        let joined = others
+            .into_iter()
+            .map(|it| it.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+        joined.fold(work(0), merge)
+    })
 }

@@ -1,14 +1,13 @@
-//! Setting an encounter before the party.
+//! Deciding who is at the table of a forecast: the party, and an encounter that is set before it.
 
 use std::sync::Arc;
 
-use rollwright_rules::content::{Band, Creature, Library};
+use rollwright_rules::content::{Band, Creature, Library, Shelves};
 use rollwright_rules::words::Side;
 use rollwright_rules::{Combatant, CombatantId, Command, Halt, Table, execute};
 
 use crate::fight::Tactician;
 use crate::forecaster::{ForecastError, Forecaster, Progress};
-use crate::tactics::Tactics;
 
 /// Why an encounter has no forecast.
 #[derive(Debug, thiserror::Error)]
@@ -33,7 +32,7 @@ impl Forecaster {
         progress: &Progress,
     ) -> Result<Self, EncounterError> {
         let mut table = party_alone(&library, table)?;
-        let mut host = Tactician::new(Tactics::default(), Tactics::default());
+        let mut host = Tactician::default();
         for band in missing(&library, &table, bands) {
             execute(&library, &mut table, &Command::Add(band), &mut host)?;
         }
@@ -44,8 +43,15 @@ impl Forecaster {
 /// The table with its fight ended, and only the party's side left.
 pub(crate) fn party_alone(library: &Library, table: &Table) -> Result<Table, Halt> {
     let mut table = table.clone();
-    let mut host = Tactician::new(Tactics::default(), Tactics::default());
-    clear(library, &mut table, &mut host, |it| it.side == Side::Party)?;
+    clear(library, &mut table, &mut Tactician::default(), |it| it.side == Side::Party)?;
+    Ok(table)
+}
+
+/// The table once the neutral and those who are away have left it.
+pub(crate) fn without_bystanders(library: &Library, table: &Table) -> Result<Table, Halt> {
+    let mut table = table.clone();
+    let takes_part = |it: &Combatant| !it.away && it.side != Side::Neutral;
+    keep_only(library, &mut table, &mut Tactician::default(), takes_part)?;
     Ok(table)
 }
 
@@ -59,6 +65,15 @@ pub(crate) fn clear(
     if table.fight().is_some() {
         execute(library, table, &Command::EndFight { award: false, clear: false }, host)?;
     }
+    keep_only(library, table, host, stays)
+}
+
+fn keep_only(
+    library: &Library,
+    table: &mut Table,
+    host: &mut Tactician,
+    stays: impl Fn(&Combatant) -> bool,
+) -> Result<(), Halt> {
     let leaving: Vec<_> =
         table.combatants().iter().filter(|it| !stays(it)).map(|it| it.id).collect();
     if !leaving.is_empty() {
@@ -73,7 +88,7 @@ fn missing(library: &Library, table: &Table, bands: &[Band]) -> Vec<Band> {
     let mut bands = bands.to_vec();
     for band in &mut bands {
         band.rolled_hp = false;
-        let shelves = table.shelves(library).for_edition(band.edition.unwrap_or(table.edition()));
+        let shelves = shelves_of(library, table, band);
         let Some(creature) = shelves.get::<Creature>(&band.creature) else { continue };
         let is_of_band = |it: &&Combatant| {
             (it.side, it.away, it.life.is_dead()) == (band.side, false, false)
@@ -89,6 +104,11 @@ fn missing(library: &Library, table: &Table, bands: &[Band]) -> Vec<Band> {
     }
     bands.retain(|band| band.count > 0);
     bands
+}
+
+/// The shelves on which a band's creature is looked up.
+pub(crate) fn shelves_of<'a>(library: &'a Library, table: &'a Table, band: &Band) -> Shelves<'a> {
+    table.shelves(library).for_edition(band.edition.unwrap_or(table.edition()))
 }
 
 /// Whether a name is another, with or without a number after it.

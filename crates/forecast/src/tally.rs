@@ -104,6 +104,11 @@ pub(crate) fn chance(count: u64, runs: u64) -> Estimate {
     }
 }
 
+/// Its hit points in its own form, since those of a borrowed one are not its bearer's.
+pub(crate) fn own_hp(it: &Combatant) -> i32 {
+    it.form.as_ref().and_then(|form| form.own_hp).unwrap_or(it.hp())
+}
+
 impl Fate {
     fn add(&mut self, Toll { drops, dies, out, hp_lost, slots_spent }: Toll) {
         self.out += u64::from(out);
@@ -160,8 +165,6 @@ impl Tally {
         let spent = |it: &Combatant| {
             it.spent.slots.iter().map(|it| i64::from(*it)).sum::<i64>() + i64::from(it.spent.pact)
         };
-        // A form's hit points are not its bearer's.
-        let hp = |it: &Combatant| it.form.as_ref().and_then(|form| form.own_hp).unwrap_or(it.hp());
         let mut whole = Toll::default();
         for member in &mut self.members {
             // In a day, an earlier fight may have killed it or put it out.
@@ -177,7 +180,8 @@ impl Tally {
                     drops: out || dropped.contains(&member.id),
                     dies,
                     out,
-                    hp_lost: i64::from(hp(before) - if dies { 0 } else { hp(after) }).max(0),
+                    hp_lost: i64::from(own_hp(before) - if dies { 0 } else { own_hp(after) })
+                        .max(0),
                     slots_spent: spent(after) - spent(before),
                 };
                 if out && !member.is_ally && !was_gone {

@@ -10,7 +10,7 @@ use rollwright_rules::words::Side;
 use rollwright_rules::{Combatant, Record, Table};
 
 use crate::fight::Tactician;
-use crate::forecaster::{ForecastError, Forecaster, Progress};
+use crate::forecaster::{ForecastError, Forecaster, Progress, on_threads};
 use crate::settings::Settings;
 use crate::staging::{EncounterError, clear, party_alone};
 use crate::tally::{Tally, chance};
@@ -94,13 +94,7 @@ impl DayForecaster {
                 progress,
             )
         };
-        let counts = std::thread::scope(|scope| {
-            let others: Vec<_> = (1..threads).map(|it| scope.spawn(move || work(it))).collect();
-            let joined = others
-                .into_iter()
-                .map(|it| it.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-            joined.fold(work(0), Counts::merge)
-        });
+        let counts = on_threads(threads, work, Counts::merge);
         Ok(self.report(&counts, settings))
     }
 

@@ -4,6 +4,7 @@ use rollwright_rules::{Combatant, Table};
 use serde::Serialize;
 
 use crate::report::{Estimate, Forecast};
+use crate::tally::own_hp;
 
 /// What many days came to. Chances are from 0 to 1.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -62,10 +63,9 @@ impl Stock {
     pub(super) fn of(table: &Table, counts: impl Fn(&Combatant) -> bool) -> Self {
         let mut stock = Self { days: 1, ..Self::default() };
         for it in table.combatants().iter().filter(|it| !it.life.is_dead() && counts(it)) {
-            let hp = it.form.as_ref().and_then(|form| form.own_hp).unwrap_or(it.hp());
             let slots = (1..=9).map(|level| u64::from(it.slots(level).left)).sum();
             let dice = it.hit_dice().map(|(_, dice)| u64::from(dice.left)).sum();
-            stock.add(Self { days: 0, sums: [hp.unsigned_abs().into(), slots, dice] });
+            stock.add(Self { days: 0, sums: [own_hp(it).unsigned_abs().into(), slots, dice] });
         }
         stock
     }

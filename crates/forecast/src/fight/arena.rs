@@ -3,7 +3,7 @@
 use rollwright_rules::content::Library;
 use rollwright_rules::words::{Id, Name, Side};
 use rollwright_rules::{
-    Combatant, CombatantId, Command, Event, FightStart, Halt, KeptAttack, Options, Table, execute,
+    Combatant, CombatantId, Command, Event, FightStart, KeptAttack, Options, Table, execute,
 };
 
 use super::host::Tactician;
@@ -21,7 +21,7 @@ pub(crate) struct Arena<'a> {
     pub(super) commands: Vec<Command>,
     /// The same, with the engine's plans of those that are plain attacks.
     pub(super) kept: Vec<KeptAttack>,
-    /// Those of the play at hand.
+    /// The boxes that are ticked for the play at hand.
     pub(super) ticks: Vec<Id>,
     pub(super) host: Tactician,
     /// Whether anyone acts outside its own turn.
@@ -40,17 +40,6 @@ pub(crate) struct Arena<'a> {
     dropped: Vec<CombatantId>,
     /// The index of someone in the party who stood at the last look, and of such a foe.
     standing: [usize; 2],
-}
-
-/// The table once the neutral and those who are away have left it.
-pub(crate) fn without_bystanders(library: &Library, table: &Table) -> Result<Table, Halt> {
-    let bystanders = table.combatants().iter().filter(|it| it.away || it.side == Side::Neutral);
-    let (leaving, mut table) = (bystanders.map(|it| it.id).collect::<Vec<_>>(), table.clone());
-    if !leaving.is_empty() {
-        let mut host = Tactician::new(Tactics::default(), Tactics::default());
-        execute(library, &mut table, &Command::Remove(leaving), &mut host)?;
-    }
-    Ok(table)
 }
 
 impl<'a> Arena<'a> {

@@ -173,7 +173,7 @@ impl<'a> Arena<'a> {
     }
 }
 
-/// The best marks that a play has room for.
+/// The best targets that a play has room for.
 fn pick<'a>(play: &'a Play, candidates: &mut [Candidate], room: usize) -> Choice<'a> {
     match play.hp_limit {
         Some(_) if play.reach > 1 => candidates.sort_by_key(|candidate| candidate.hp),

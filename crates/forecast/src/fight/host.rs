@@ -25,6 +25,12 @@ pub(crate) struct Tactician {
     pub(crate) taken: Vec<(CombatantId, Name)>,
 }
 
+impl Default for Tactician {
+    fn default() -> Self {
+        Self::new(Tactics::default(), Tactics::default())
+    }
+}
+
 impl Tactician {
     pub(crate) fn new(party: Tactics, foes: Tactics) -> Self {
         Self {

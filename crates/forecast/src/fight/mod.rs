@@ -9,5 +9,5 @@ mod metamagic;
 mod off_turn;
 mod turn;
 
-pub(crate) use arena::{Arena, without_bystanders};
+pub(crate) use arena::Arena;
 pub(crate) use host::Tactician;

@@ -28,8 +28,8 @@ pub(super) fn mean(trials: &[Trial]) -> f64 {
 }
 
 /// `enough` is the damage that drops the target.
-pub(super) fn drop_chance(trials: &[Trial], enough: i32) -> f64 {
-    Target::unhurt().after_trials(trials, enough.max(1).unsigned_abs() as usize).dropped
+pub(super) fn drop_chance(trials: &[Trial], enough: usize) -> f64 {
+    Target::unhurt().after_trials(trials, enough).dropped
 }
 
 fn rivals_miss(first: &FirstHit) -> f64 {

@@ -15,7 +15,7 @@ impl Distribution {
     }
 
     /// Gathers values with their chances. A value can come more than once.
-    pub(super) fn gather(outcomes: impl Iterator<Item = (i32, f64)> + Clone) -> Self {
+    fn gather(outcomes: impl Iterator<Item = (i32, f64)> + Clone) -> Self {
         let values = outcomes.clone().map(|(value, _)| value);
         let (lowest, highest) = (values.clone().min().unwrap_or(0), values.max().unwrap_or(0));
         let mut chances = vec![0.0; highest.abs_diff(lowest) as usize + 1];

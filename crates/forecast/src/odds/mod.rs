@@ -76,7 +76,7 @@ impl Odds {
     }
 
     /// `enough` is the damage that drops the target.
-    fn reckon(prospect: &Prospect, enough: Option<i32>) -> Option<Self> {
+    fn reckon(prospect: &Prospect, enough: Option<usize>) -> Option<Self> {
         if pips(&prospect.trials) + prospect.healing.iter().map(roll_pips).sum::<usize>()
             > MOST_PIPS
         {
@@ -108,10 +108,10 @@ impl Odds {
 }
 
 /// The damage that drops a target, if it stands.
-fn enough_to_drop(target: &Combatant) -> Option<i32> {
+fn enough_to_drop(target: &Combatant) -> Option<usize> {
     let behind_form = target.form.as_ref().and_then(|form| form.own_hp).unwrap_or(0);
     let enough = target.hp().saturating_add(target.temp_hp.amount).saturating_add(behind_form);
-    target.life.is_up().then_some(enough)
+    target.life.is_up().then_some(enough.max(1).unsigned_abs() as usize)
 }
 
 fn roll_pips(roll: &DamageRoll) -> usize {

@@ -188,9 +188,14 @@ impl<'a> Appraiser<'a> {
         }
     }
 
+    /// The camp of `kind`, or that of its foes.
+    fn camp_of(&self, kind: usize, meant_for: MeantFor) -> usize {
+        camp(self.example(kind)) ^ usize::from(meant_for == MeantFor::Foes)
+    }
+
     /// How many stand with `kind`, or against it.
     pub(super) fn headcount(&self, kind: usize, meant_for: MeantFor) -> usize {
-        self.standing[camp(self.example(kind)) ^ usize::from(meant_for == MeantFor::Foes)]
+        self.standing[self.camp_of(kind, meant_for)]
     }
 
     pub(super) fn pick_champions(&mut self) {
@@ -204,8 +209,7 @@ impl<'a> Appraiser<'a> {
 
     /// The most dangerous other kind on its own side, or on the other.
     pub(super) fn strongest(&self, kind: usize, meant_for: MeantFor) -> Option<usize> {
-        let side = camp(self.example(kind)) ^ usize::from(meant_for == MeantFor::Foes);
-        self.champions[side]
+        self.champions[self.camp_of(kind, meant_for)]
             .iter()
             .copied()
             .find(|it| self.example(*it).id != self.example(kind).id)
@@ -223,6 +227,11 @@ impl<'a> Appraiser<'a> {
             }
         }
         sum * play.reach.min(self.headcount(kind, MeantFor::Foes)) as f32 / count.max(1) as f32
+    }
+
+    /// A play's damage and all that lasts of it, with the damage of the rest of its routine.
+    pub(super) fn whole_on_foes(&self, kind: usize, play: &Play) -> f32 {
+        self.on_foes(kind, play, Worth::whole) + play.rest
     }
 
     /// The damage of a play's whole routine.
@@ -253,7 +262,7 @@ impl<'a> Appraiser<'a> {
         let book = &self.books[kind];
         let values = |phase: Phase| {
             let plays = book.plays.iter().filter(move |it| it.phase == phase && !it.is_granted);
-            plays.map(|play| self.on_foes(kind, play, Worth::whole) + play.rest)
+            plays.map(|play| self.whole_on_foes(kind, play))
         };
         let best = values(Phase::Action).fold(book.at_will, f32::max);
         let menace =

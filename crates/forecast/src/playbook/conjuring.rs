@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rollwright_rules::content::{Creature, Guarded, Node, Routine, Step};
 use rollwright_rules::words::{Id, Movement};
-use rollwright_rules::{Combatant, CombatantId, Sheet, preview};
+use rollwright_rules::{Combatant, CombatantId, Form, Sheet, preview};
 
 use super::appraiser::Appraiser;
 use super::kinds::Kind;
@@ -84,8 +84,7 @@ impl Appraiser<'_> {
             let before = self.example(of);
             let Some(shaped) = after.combatant(before.id) else { continue };
             let Some(form) = &shaped.form else { continue };
-            let hp = form.own_hp.map_or(0, |_| shaped.hp()) + shaped.temp_hp.amount
-                - before.temp_hp.amount;
+            let hp = spare_hp(form, shaped) - before.temp_hp.amount;
             let new =
                 Kind { form_of: Some(of), ..Kind::of(self.library, self.table, shaped.clone()) };
             let form = NewForm { of, becomes: self.enlist(new), hp };
@@ -166,7 +165,7 @@ impl Appraiser<'_> {
     pub(super) fn find_peak(&mut self, kind: usize) {
         let book = &self.books[kind];
         let value = |play: &Play| match play.meant_for {
-            MeantFor::Foes => self.on_foes(kind, play, Worth::whole) + play.rest,
+            MeantFor::Foes => self.whole_on_foes(kind, play),
             MeantFor::Allies | MeantFor::Own => play.worth[kind].whole(),
         };
         let is_limited = |it: &(usize, &Play)| {
@@ -200,12 +199,15 @@ impl NewForm {
     /// for more to one who is hurt.
     pub(crate) fn cushion(&self, bearer: &Combatant) -> f32 {
         match &bearer.form {
-            Some(form) => {
-                -cushion(form.own_hp.map_or(0, |_| bearer.hp()) + bearer.temp_hp.amount) / 2.0
-            }
+            Some(form) => -cushion(spare_hp(form, bearer)) / 2.0,
             None => cushion(self.hp) / if bearer.is_bloodied() { 1.0 } else { 2.0 },
         }
     }
+}
+
+/// The hit points that the bearer of a form can lose before any of its own.
+fn spare_hp(form: &Form, bearer: &Combatant) -> i32 {
+    form.own_hp.map_or(0, |_| bearer.hp()) + bearer.temp_hp.amount
 }
 
 /// A rough rank among the creatures on offer: those that get about on land, by damage times hit points.

@@ -83,9 +83,7 @@ impl Appraiser<'_> {
         };
         let locked: Vec<_> = book.plays.iter().filter(is_locked).collect();
         let gain = |play: &Play| match play.meant_for {
-            MeantFor::Foes => {
-                self.on_foes(kind, play, Worth::whole) + play.rest - book.in_place_of(play)
-            }
+            MeantFor::Foes => self.whole_on_foes(kind, play) - book.in_place_of(play),
             // Not every ally is hurt in every round.
             _ => {
                 let allies = play.reach.min(self.headcount(kind, MeantFor::Allies));

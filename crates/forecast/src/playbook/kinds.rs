@@ -12,7 +12,7 @@ pub(crate) const PANEL: usize = 12;
 
 /// Like combatants in the same state, or a form or a summons that one of them could bring.
 pub(super) struct Kind {
-    /// One of them, [rested](rested).
+    /// One of them, [`rested`].
     pub(super) example: Combatant,
     /// How many of them are alive at the table now.
     pub(super) count: usize,

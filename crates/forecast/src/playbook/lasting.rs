@@ -167,10 +167,8 @@ impl Appraiser<'_> {
     /// Adds the plays that another has just granted, and gives what they add to a round.
     fn take_granted(&mut self, kind: usize, giver: &Play, target: usize, after: &Table) -> f32 {
         let before = self.example(kind);
-        let is_new = |chip: &Chip| before.chips.iter().all(|old| old.id != chip.id);
-        let gained = |user: &&Combatant| {
-            user.chips.iter().any(|chip| is_new(chip) && !chip.effect.actions.is_empty())
-        };
+        let gained =
+            |user: &&Combatant| new_chips(before, user).any(|chip| !chip.effect.actions.is_empty());
         let Some(user) = after.combatant(before.id).filter(gained) else { return 0.0 };
         let survey = Survey { library: self.library, table: after, user };
         let had = |play: &Play| before.granted_moves().any(|it| it.name == play.name);
@@ -206,9 +204,12 @@ impl Appraiser<'_> {
     }
 }
 
+fn new_chips<'a>(before: &Combatant, after: &'a Combatant) -> impl Iterator<Item = &'a Chip> {
+    after.chips.iter().filter(|chip| before.chips.iter().all(|old| old.id != chip.id))
+}
+
 /// How long the chips that someone has just gained are likely to last.
 fn rounds(before: &Combatant, after: &Combatant, holds: f32) -> f32 {
-    let is_new = |chip: &&Chip| before.chips.iter().all(|old| old.id != chip.id);
     let lasts = |chip: &Chip| match &*chip.effect {
         it if it.conditions == [Condition::Prone] => 0.25,
         it if it.once || it.ends_on.contains(Moment::Attacks) => 0.5,
@@ -217,5 +218,5 @@ fn rounds(before: &Combatant, after: &Combatant, holds: f32) -> f32 {
         it if !it.ends_on.is_empty() || it.escape.is_some() => 2.0,
         _ => HORIZON,
     };
-    after.chips.iter().filter(is_new).map(lasts).reduce(f32::max).unwrap_or(HORIZON)
+    new_chips(before, after).map(lasts).reduce(f32::max).unwrap_or(HORIZON)
 }

@@ -25,7 +25,7 @@ pub(crate) fn is_gone(table: &Table, it: &Combatant) -> bool {
     !it.chips.is_empty() && gone_by(table, it).is_some()
 }
 
-/// The chip that does that.
+/// The chip by which someone [is gone](is_gone).
 pub(crate) fn gone_by<'a>(table: &Table, it: &'a Combatant) -> Option<&'a Chip> {
     let is_forced_form = |chip: &Chip| {
         it.form.as_ref().is_some_and(|form| form.cast == chip.cast)

@@ -8,7 +8,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use rollwright_rules::Table;
-use rollwright_rules::content::{Band, Creature, Library, Shelves};
+use rollwright_rules::content::{Band, Creature, Library};
 use rollwright_rules::words::{Id, Side};
 
 use super::Goal;
@@ -16,6 +16,7 @@ use super::likeness::{Like, likes};
 use crate::forecaster::{Forecaster, Progress};
 use crate::report::Forecast;
 use crate::settings::Settings;
+use crate::staging::shelves_of;
 
 /// The bands that are varied one by one: those that are worth the most.
 const BANDS: usize = 3;
@@ -95,17 +96,13 @@ impl<'a> Search<'a> {
     }
 
     fn creature(&self, band: &Band) -> Option<&'a Creature> {
-        self.shelves(band).get::<Creature>(&band.creature).map(|it| &**it)
-    }
-
-    fn shelves(&self, band: &Band) -> Shelves<'a> {
-        self.table.shelves(self.library).for_edition(band.edition.unwrap_or(self.table.edition()))
+        shelves_of(self.library, self.table, band).get::<Creature>(&band.creature).map(|it| &**it)
     }
 
     /// Those that the encounter has already are reached by their own counts.
     fn likes(&self, band: &Band, creature: &Creature) -> Vec<Like<'a>> {
         let present: Vec<_> = self.bands.iter().filter_map(|band| self.creature(band)).collect();
-        let mut likes = likes(self.shelves(band), creature);
+        let mut likes = likes(shelves_of(self.library, self.table, band), creature);
         likes.retain(|like| present.iter().all(|it| it.name != like.creature.name));
         likes
     }

@@ -146,7 +146,7 @@ impl Reckoning<'_> {
         path: &Path<'_>,
     ) -> Result<(), Refusal> {
         let (on, target) = (attack.on, self.targets[attack.on]);
-        let enough = enough_to_drop(target).map(|enough| enough.max(1).unsigned_abs() as usize);
+        let enough = enough_to_drop(target);
         let (mut standing, mut fallen) = (Vec::new(), Vec::new());
         for (way, wounds) in ways {
             let (chance, mut gained) = (way.chance * path.chance, way.targets[on].gained.clone());
