@@ -10,12 +10,8 @@ impl Command {
         Self::Batch { label: label.chars().take(crate::limits::NAME).collect(), commands }
     }
 
-    /// Sets every table rule that has a printed value to that value, or else back to its default.
-    pub fn as_printed(on: bool) -> Self {
-        Self::as_printed_in(Edition::default(), on)
-    }
-
-    /// The same, with the defaults of an edition.
+    /// Sets every table rule that has a printed value to that value, or else back to the edition's
+    /// default.
     pub fn as_printed_in(edition: Edition, on: bool) -> Self {
         let set = |(rule, printed): (TableRule, bool)| Self::Rule {
             rule,

@@ -173,18 +173,13 @@ impl Character {
         self.spell_classes.remove(spell);
     }
 
-    /// Takes off the spells that are put down to a class or a feature.
-    pub fn forget_spells_of(&mut self, giver: &Id) {
-        let given = self.spell_classes.iter().filter(|(_, by)| *by == giver);
-        let given: Vec<_> = given.map(|(spell, _)| spell.clone()).collect();
-        given.iter().for_each(|spell| self.forget(spell));
-    }
-
     /// Takes a feature off the sheet, with the spells that were picked for it.
     pub fn lose(&mut self, feature: &Id) {
         self.features.retain(|id| id != feature);
         self.traded.retain(|id| id != feature);
-        self.forget_spells_of(feature);
+        let given = self.spell_classes.iter().filter(|(_, by)| *by == feature);
+        let given: Vec<_> = given.map(|(spell, _)| spell.clone()).collect();
+        given.iter().for_each(|spell| self.forget(spell));
     }
 
     /// The values that are out of range. A name that the library lacks is no problem: it is kept,

@@ -70,7 +70,7 @@ impl Effect {
     }
 
     /// Whether this level of a ladder kills.
-    pub fn is_fatal_at(&self, level: u8) -> bool {
+    pub(crate) fn is_fatal_at(&self, level: u8) -> bool {
         self.fatal_level.is_some() && level >= self.top_level()
     }
 

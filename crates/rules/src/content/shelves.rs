@@ -129,15 +129,6 @@ impl<'a> Shelves<'a> {
         self.homebrew.of_kind(kind).chain(builtin).map(|(_, entry)| entry)
     }
 
-    /// The entries of a kind that only another edition has, each with that edition.
-    pub fn borrowed(self, kind: Kind) -> impl Iterator<Item = (&'a Entry, Edition)> {
-        self.edition.others().filter(move |_| self.borrows).flat_map(move |edition| {
-            let entries = self.for_edition(edition).listed().of_kind(kind);
-            let lacking = entries.filter(move |(id, _)| self.own_entry(kind, id).is_none());
-            lacking.map(move |(_, entry)| (entry, edition))
-        })
-    }
-
     /// All the content of one type, in the order of [`entries`](Self::entries).
     pub fn all<T: Content + 'a>(self) -> impl Iterator<Item = &'a Arc<T>> {
         self.entries(T::KIND).filter_map(T::of)

@@ -136,7 +136,7 @@ impl Test {
 
     /// Whether its outcome is settled with no roll.
     #[inline]
-    pub fn is_settled(&self) -> bool {
+    pub(crate) fn is_settled(&self) -> bool {
         self.fails.is_some() || self.succeeds.is_some()
     }
 

@@ -140,6 +140,7 @@ pub enum Event {
     #[non_exhaustive]
     RuleSet { rule: TableRule, on: bool },
     /// The campaign's edition is set.
+    #[non_exhaustive]
     EditionSet { edition: Edition },
 
     /// Free dice, or the GM's dice for damage or healing.

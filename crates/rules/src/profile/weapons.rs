@@ -75,7 +75,7 @@ impl Combatant {
     }
 
     /// The weapon that a chip or a feature of this name is bound to.
-    pub fn weapon_holding(&self, id: &Id) -> Option<&Name> {
+    pub(crate) fn weapon_holding(&self, id: &Id) -> Option<&Name> {
         let chips = self.chips.iter().rev().filter(|chip| chip.answers_to(id));
         let features = self.profile().features.iter().filter(|feature| feature.id == *id);
         chips.map(|it| &it.weapon).chain(features.map(|it| &it.weapon)).flatten().next()

@@ -46,7 +46,7 @@ impl TableRule {
     }
 
     /// Each rule that has a printed value, with that value.
-    pub fn all_printed() -> impl Iterator<Item = (Self, bool)> {
+    pub(crate) fn all_printed() -> impl Iterator<Item = (Self, bool)> {
         Self::ALL.iter().filter_map(|rule| Some((*rule, rule.printed()?)))
     }
 }
