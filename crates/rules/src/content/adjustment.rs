@@ -4,7 +4,9 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Bonus, Creature, Effect, Formula, Modifier, Node, Roll, Stat, Step, Term, Validator};
+use super::{
+    Bonus, Creature, Effect, Formula, Modifier, Roll, Stat, Step, Term, Validator, each_step,
+};
 use crate::limits;
 use crate::notation::is_default;
 use crate::shape::Shaped;
@@ -149,11 +151,9 @@ impl Creature {
         }
         let (mut attacks, mut forces_saves) = (false, !self.casting.is_empty());
         for action in &self.actions {
-            Node::Action(action).walk(&mut |node| {
-                if let Node::Step(step) = node {
-                    attacks |= matches!(step.what, Step::Attack(_));
-                    forces_saves |= matches!(step.what, Step::Save(_));
-                }
+            each_step(&action.steps, |step| {
+                attacks |= matches!(step.what, Step::Attack(_));
+                forces_saves |= matches!(step.what, Step::Save(_));
             });
         }
         let aim = match (attacks, forces_saves) {

@@ -85,6 +85,21 @@ impl Entry {
         *self.heading_mut().0 = name;
     }
 
+    /// Its other names, if it is of a kind that has them.
+    pub fn aliases_mut(&mut self) -> Option<&mut Vec<Name>> {
+        Some(match self {
+            Self::Creature(it) => &mut Arc::make_mut(it).aliases,
+            Self::Spell(it) => &mut Arc::make_mut(it).aliases,
+            Self::Item(it) => &mut Arc::make_mut(it).aliases,
+            Self::Class(it) => &mut Arc::make_mut(it).aliases,
+            Self::Subclass(it) => &mut Arc::make_mut(it).aliases,
+            Self::Race(it) => &mut Arc::make_mut(it).aliases,
+            Self::Feature(it) | Self::Condition(it) => &mut Arc::make_mut(it).aliases,
+            Self::Background(it) => &mut Arc::make_mut(it).aliases,
+            Self::Encounter(_) | Self::Day(_) => return None,
+        })
+    }
+
     /// The name and the summary.
     pub(super) fn heading_mut(&mut self) -> (&mut Name, &mut String) {
         macro_rules! of {

@@ -159,6 +159,11 @@ pub struct Weapon {
 }
 
 impl Weapon {
+    /// The plain weapon that it counts as, where `item` is the one that has it.
+    pub(crate) fn plain_id(&self, item: &Item) -> Id {
+        self.base.clone().unwrap_or_else(|| Id::new(&item.name))
+    }
+
     /// The range with its default filled in, or `None` for a weapon that is not shot or thrown.
     pub fn reach(&self) -> Option<Range> {
         match self.kind {

@@ -27,6 +27,7 @@ mod mentions;
 mod modifier;
 mod only_named;
 mod procedures;
+mod renaming;
 mod shelves;
 mod shorthands;
 mod spell;
@@ -53,12 +54,12 @@ pub use guarded::Guarded;
 pub use item::{Armor, Item, ItemType, Range, Rarity, Weapon};
 pub use library::Library;
 pub use made_from::MadeFrom;
-pub(crate) use mentions::Renaming;
 pub use modifier::{
     Activity, Apart, Bonus, FewerDice, Hindrance, Modifier, Roll, Rule, SaveDamage, ScoreChange,
     Share, SpellChange, Training, Way, Wield,
 };
 pub use procedures::Procedures;
+pub(crate) use renaming::Renaming;
 pub use shelves::Shelves;
 pub(crate) use shorthands::longhands;
 pub use spell::{Component, Material, Spell};
@@ -67,4 +68,5 @@ pub use tick::{Assumption, Tick};
 pub use validate::Problem;
 pub(crate) use validate::Validator;
 pub use walk::Node;
+pub(crate) use walk::each_step;
 pub use when::{Clause, Tag, Traits, When};

@@ -86,6 +86,17 @@ impl<'a> Node<'a> {
     }
 }
 
+/// Calls `visit` on some steps and on every step inside them, those of their chips included.
+pub(crate) fn each_step<'a>(steps: &'a Steps, mut visit: impl FnMut(&'a Guarded<Step>)) {
+    for step in steps {
+        Node::Step(step).walk(&mut |node| {
+            if let Node::Step(step) = node {
+                visit(step);
+            }
+        });
+    }
+}
+
 impl Entry {
     /// The outermost parts of the entry, each with the key that a file lists it under.
     pub fn nodes(&self) -> Vec<(&'static str, Node<'_>)> {

@@ -123,10 +123,7 @@ impl Combatant {
 
     /// The name of the first effect by which a modifier holds.
     fn source_of(&self, concern: Concern, wanted: &Modifier) -> Name {
-        let mut source = None;
-        self.fold(concern, &Situation::default(), None, |held, modifier| {
-            source = source.or((modifier == wanted).then_some(held.name));
-        });
+        let source = self.first_with(concern, &Situation::default(), None, |it| it == wanted);
         source.cloned().unwrap_or_default()
     }
 

@@ -193,6 +193,24 @@ impl Combatant {
         });
     }
 
+    /// The name of the first effect by which a modifier that `fits` holds here.
+    #[inline]
+    pub(super) fn first_with(
+        &self,
+        concern: Concern,
+        situation: &Situation<'_>,
+        other: Option<&Combatant>,
+        fits: impl Fn(&Modifier) -> bool,
+    ) -> Option<&Name> {
+        let mut first = None;
+        self.fold(concern, situation, other, |held, modifier| {
+            if fits(modifier) {
+                first.get_or_insert(held.name);
+            }
+        });
+        first
+    }
+
     /// The effect that lets it ignore a hindrance here.
     #[inline]
     pub(crate) fn ignores(
@@ -201,25 +219,15 @@ impl Combatant {
         situation: &Situation<'_>,
         other: Option<&Combatant>,
     ) -> Option<&Name> {
-        let mut reason = None;
-        self.fold(Concern::Ignores, situation, other, |held, modifier| {
-            if matches!(modifier, Modifier::Ignores(all) if all.contains(hindrance)) {
-                reason.get_or_insert(held.name);
-            }
-        });
-        reason
+        let fits = |it: &Modifier| matches!(it, Modifier::Ignores(all) if all.contains(hindrance));
+        self.first_with(Concern::Ignores, situation, other, fits)
     }
 
     /// The effect that keeps it from an activity here.
     #[inline]
     pub(crate) fn kept_from(&self, activity: Activity, situation: &Situation<'_>) -> Option<&Name> {
-        let mut reason = None;
-        self.fold(Concern::Cannot, situation, None, |held, modifier| {
-            if matches!(modifier, Modifier::Cannot(all) if all.contains(activity)) {
-                reason.get_or_insert(held.name);
-            }
-        });
-        reason
+        let fits = |it: &Modifier| matches!(it, Modifier::Cannot(all) if all.contains(activity));
+        self.first_with(Concern::Cannot, situation, None, fits)
     }
 
     /// Whether a modifier that `fits` holds for it here.

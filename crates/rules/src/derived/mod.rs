@@ -13,6 +13,7 @@ mod scale;
 mod scope;
 mod status;
 mod steady;
+mod ticks;
 
 pub use breakdown::{Breakdown, Part};
 pub(crate) use conditions::ConditionRules;

@@ -1,14 +1,9 @@
 //! A combatant's conditions and rules, which a table computes again whenever it changes.
 
-use std::collections::BTreeSet;
-
 use super::{Concern, Scale, Situation, Viewpoint};
 use crate::combatant::{Chip, Combatant};
-use crate::content::{
-    Clause, Effect, Guarded, Modifier, Moment, Node, Rule, Spell, Tag, Tick, When,
-};
+use crate::content::{Effect, Guarded, Modifier, Moment, Rule};
 use crate::limits;
-use crate::profile::Arms;
 use crate::words::{Condition, Id, Name, Scores, Set, Size, Word};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -185,13 +180,9 @@ impl Combatant {
                 return Some(condition.label().into());
             }
         }
-        let mut reason = None;
-        self.fold(Concern::Rule, &Situation::default(), None, |held, modifier| {
-            if matches!(modifier, Modifier::Rule(rules) if rules.contains(rule)) {
-                reason.get_or_insert_with(|| held.name.clone());
-            }
-        });
-        reason.or_else(|| self.longhand_for(rule))
+        let sets = |it: &Modifier| matches!(it, Modifier::Rule(rules) if rules.contains(rule));
+        let reason = self.first_with(Concern::Rule, &Situation::default(), None, sets);
+        reason.cloned().or_else(|| self.longhand_for(rule))
     }
 
     /// The name of the first effect that has just the modifier that a rule is short for.
@@ -216,77 +207,6 @@ impl Combatant {
         );
         reason
     }
-
-    /// How a box is declared: by one of its own effects, or else by a standard feature.
-    pub fn tick(&self, id: &Id) -> Option<&Tick> {
-        let features = self.profile().features.iter().map(|feature| &feature.effect);
-        let own = self.chips.iter().map(|chip| &chip.effect).chain(features);
-        let all = own
-            .chain(self.condition_effects().map(|(.., it)| it))
-            .chain(&self.profile().common_ticks);
-        all.flat_map(|effect| &effect.ticks).find(|tick| tick.name == *id)
-    }
-
-    /// The boxes that a dialog should offer for its rolls of one kind, such as `pack` or `charge`.
-    /// `kind` is [`Tag::Attack`], [`Tag::Save`] or [`Tag::Check`], or [`Tag::Spell`] for its casts.
-    pub fn ticks(&self, kind: Tag) -> BTreeSet<Id> {
-        let wanted = match kind {
-            Tag::Spell => {
-                return self.profile().spells.iter().flat_map(|it| it.spell.ticks()).collect();
-            }
-            Tag::Save => Set::only(Concern::Save),
-            Tag::Check => Set::only(Concern::Check),
-            _ => {
-                Concern::Attack
-                    | Concern::Damage
-                    | Concern::AttackIs
-                    | Concern::FewerDice
-                    | Concern::Wield
-            }
-        };
-        let mut ticks = BTreeSet::new();
-        if kind == Tag::Attack {
-            let arms = self.profile().moves.iter().filter_map(|it| it.arms.as_ref());
-            ticks.extend(arms.flat_map(Arms::mastery_ticks));
-        }
-        let mut gather = |when: &When| gather_ticks(when, &mut ticks);
-        let features = self.profile().features.iter().map(|feature| &*feature.effect);
-        let chips = self.chips.iter().map(|chip| &*chip.effect);
-        for effect in features.chain(chips).chain(self.condition_effects().map(|(.., it)| &**it)) {
-            Node::Effect(effect).walk(&mut |node| match node {
-                Node::Modifier(it) if !Concern::of_modifier(&it.what).is_disjoint(wanted) => {
-                    gather(&it.when)
-                }
-                Node::Action(it) if kind == Tag::Attack => gather(&it.when),
-                Node::Step(it) if kind == Tag::Attack => it.guards().for_each(&mut gather),
-                _ => {}
-            });
-        }
-        ticks
-    }
-}
-
-impl Spell {
-    /// The boxes that its cast dialog should offer, such as `metal-armor`.
-    pub fn ticks(&self) -> BTreeSet<Id> {
-        let mut ticks = BTreeSet::new();
-        for step in &self.steps {
-            Node::Step(step).walk(&mut |node| {
-                if let Node::Step(step) = node {
-                    step.guards().for_each(|when| gather_ticks(when, &mut ticks));
-                }
-            });
-        }
-        ticks
-    }
-}
-
-fn gather_ticks(when: &When, ticks: &mut BTreeSet<Id>) {
-    when.each_clause(&mut |clause| {
-        if let Clause::Tick(tick) = clause {
-            ticks.insert(tick.clone());
-        }
-    });
 }
 
 /// Additions come first, so that a score that an item sets is not raised further.

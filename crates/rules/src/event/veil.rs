@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::combatant::{Chip, Combatant, CombatantId, Concentration, Secrecy};
-use crate::content::{Action, Deed, Guarded, Node, Step};
+use crate::content::{Action, Deed, Step, each_step};
 use crate::profile::Move;
 use crate::words::{Name, Word};
 
@@ -97,10 +97,6 @@ impl Veil {
 /// What an action is called when its own name would tell where it comes from.
 pub(crate) fn plain_name(action: &Action) -> Name {
     let mut frees = false;
-    for step in &action.steps {
-        Node::Step(step).walk(&mut |node| {
-            frees |= matches!(node, Node::Step(Guarded { what: Step::Do(Deed::End), .. }));
-        });
-    }
+    each_step(&action.steps, |step| frees |= matches!(step.what, Step::Do(Deed::End)));
     if frees && action.on.is_empty() { "Break Free".into() } else { UNSEEN }
 }

@@ -6,7 +6,8 @@ use super::character::DEFAULT_SPEED;
 use super::{Grant, NaturalAc, Profile, Sources, SpellCost};
 use crate::combatant::Power;
 use crate::content::{
-    Adjustment, Casting, Class, Creature, Effect, EffectRef, Guarded, Modifier, Shelves, Spell,
+    Adjustment, Casting, Class, ClassCasting, Creature, Effect, EffectRef, Guarded, Modifier,
+    Shelves, Spell,
 };
 use crate::words::{Ability, Name, Set};
 
@@ -57,14 +58,12 @@ impl Profile {
     }
 
     fn add_casting(&mut self, shelves: Shelves<'_>, casting: &Casting) {
-        let class =
-            casting.class.as_ref().and_then(|id| shelves.get::<Class>(id)?.casting.as_ref());
         let ability = ability_of(shelves, casting);
         let level = if casting.level == 0 { self.level } else { casting.level };
         let power = self.power(Some(ability.unwrap_or_else(|| self.best_mental_ability())), level);
         let attack = casting.attack.or(casting.dc.map(|dc| dc - 8)).unwrap_or(power.attack);
         let power = Power { dc: casting.dc.unwrap_or(power.dc), attack, ..power };
-        match class {
+        match class_casting(shelves, casting) {
             Some(class) if casting.slots.is_empty() => {
                 self.add_slots(&[(class.progression, level)])
             }
@@ -83,9 +82,13 @@ impl Profile {
     }
 }
 
+/// How the class that a stat block names casts its spells.
+fn class_casting<'a>(shelves: Shelves<'a>, casting: &Casting) -> Option<&'a ClassCasting> {
+    shelves.get::<Class>(casting.class.as_ref()?)?.casting.as_ref()
+}
+
 fn ability_of(shelves: Shelves<'_>, casting: &Casting) -> Option<Ability> {
-    let class = || shelves.get::<Class>(casting.class.as_ref()?)?.casting.as_ref();
-    casting.ability.or_else(|| Some(class()?.ability))
+    casting.ability.or_else(|| Some(class_casting(shelves, casting)?.ability))
 }
 
 /// The stat block's own defenses and actions, as one effect.

@@ -114,7 +114,7 @@ impl Profile {
         common: &[&Id],
     ) -> Arms {
         let id = Id::new(&item.name);
-        let base = weapon.base.clone().unwrap_or_else(|| id.clone());
+        let base = weapon.plain_id(item);
         let shoots = weapon.properties.contains(Property::Ammunition)
             && matches!(carrier.sheet, Sheet::Character(_));
         Arms {

@@ -17,7 +17,7 @@ impl<'a> Shelves<'a> {
     /// whichever edition gives that one.
     pub fn mastery_of(self, item: &Item) -> Option<&'a Arc<Effect>> {
         let weapon = item.weapon.as_ref()?;
-        let base = weapon.base.clone().unwrap_or_else(|| Id::new(&item.name));
+        let base = weapon.plain_id(item);
         let of_base = |shelves: Self| shelves.get::<Item>(&base)?.weapon.as_ref()?.mastery.as_ref();
         let mut editions = [self.edition()].into_iter().chain(self.edition().others());
         let plain = || editions.find_map(|edition| of_base(self.for_edition(edition)));

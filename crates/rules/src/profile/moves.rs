@@ -133,7 +133,7 @@ impl Move {
         actions.get(self.index).unwrap_or_else(|| &self.effect.triggers[self.index - actions.len()])
     }
 
-    /// Whether it starts with an attack roll, so that the `attack` command can use it.
+    /// Whether one of its steps is an attack roll, so that the `attack` command can use it.
     pub fn is_attack(&self) -> bool {
         self.action().steps.iter().any(|step| matches!(step.what, Step::Attack(_)))
     }

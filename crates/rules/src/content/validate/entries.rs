@@ -3,7 +3,7 @@
 use super::Validator;
 use crate::content::{
     AttackKind, Class, Cost, Creature, EffectRef, Entry, Item, ItemType, Kind, Node, Spell, Step,
-    Targets,
+    Targets, each_step,
 };
 use crate::limits;
 use crate::words::{ArmorKind, Id, Property};
@@ -122,9 +122,8 @@ impl Validator<'_> {
             }
         }
         for action in &creature.actions {
-            Node::Action(action).walk(&mut |node| {
-                if let Node::Step(step) = node
-                    && let Step::Use(id) = &step.what
+            each_step(&action.steps, |step| {
+                if let Step::Use(id) = &step.what
                     && !has(id)
                     && !matches!(id.as_str(), "weapon" | "ranged-weapon")
                     && !self.shelves.standard_actions().any(|it| id.is_of(&it.name))
