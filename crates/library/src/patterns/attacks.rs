@@ -12,12 +12,9 @@ pub(super) fn power_attack(form: &mut Form<'_>) -> Value {
     let attacks = form.attacks("Works with", "heavy-melee");
     let penalty = form.amount("penalty", "Taken off the attack roll", "5", Shape::Roll);
     form.hint("Nothing, so it is always on");
-    form.require(
-        penalty.terms().next().is_none_or(|it| it.count >= 0),
-        "is typed with no minus sign",
-    );
+    form.require_unsigned(&penalty);
     let damage = form.needed("damage", "Added to the damage", "10", Shape::Damage);
-    let damage = damage.typed(form.damage_type(""));
+    let damage = damage.typed(form.damage_type());
     let trained = form.flag("trained", "Only if proficient with the weapon", true);
     form.say(match penalty.is_empty() {
 true => "Your hits deal {damage} more {damage-type} damage. It works with {attacks}.",
@@ -87,7 +84,7 @@ pub(super) fn bonus_attack(form: &mut Form<'_>) -> Value {
     form.hint("The weapon's, or 1d4");
     let is_die = |(_, it): &(u8, Formula)| it.has_dice() && it.all_terms().count() == 1;
     form.require(die.0.iter().all(is_die), "is dice alone, such as 1d4");
-    let kind = form.damage_type("");
+    let kind = form.damage_type();
     form.say("As a bonus action, you make one attack with {with}.");
     form.say_if(after != "nothing", "Its button opens after {after}, for the rest of your turn.");
     form.say_if(after == "attack" || after == "critical", "What opens it: {attacks}.");
@@ -214,7 +211,7 @@ fn leaps_on(form: &Form<'_>, damage: &Amount) -> Value {
 pub(super) fn first_round(form: &mut Form<'_>) -> Value {
     let swings = form.flag("extra-attack", "One more attack with the Attack action", true);
     let damage = form.amount("damage", "Extra damage", "1d8", Shape::Damage);
-    let damage = damage.typed(form.damage_type(""));
+    let damage = damage.typed(form.damage_type());
     let on = form.pick(
         "damage-on",
         "That damage joins",

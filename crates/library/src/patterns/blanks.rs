@@ -91,6 +91,10 @@ impl<'a> Form<'a> {
         Id::new(&self.name)
     }
 
+    pub(super) fn blank(&self, key: &str) -> Option<&Blank> {
+        self.blanks.iter().find(|it| it.key == key)
+    }
+
     /// The name of one of its parts.
     pub(super) fn part(&self, part: &str) -> String {
         format!("{:.80} ({part})", self.name)
@@ -263,6 +267,12 @@ impl<'a> Form<'a> {
         self.hint("");
         self.require(!amount.is_empty(), "is needed");
         amount
+    }
+
+    /// Requires of the last blank that it has no minus sign, since the pattern gives it its sign.
+    pub(super) fn require_unsigned(&mut self, amount: &Amount) {
+        let is_unsigned = amount.terms().next().is_none_or(|it| it.count >= 0);
+        self.require(is_unsigned, "is typed with no minus sign");
     }
 
     /// Requires of the last blank that it can be read on another's chip, where scores are that one's.

@@ -8,7 +8,7 @@ use super::frame::{COSTS, DURATIONS, both};
 
 pub(super) fn write(form: &mut Form<'_>) -> Value {
     let damage = form.amount("damage", "Added to your hits on it", "prof", Shape::Damage);
-    let damage = damage.typed(form.damage_type(""));
+    let damage = damage.typed(form.damage_type());
     let attacks = form.attacks("Works with", "any");
     let once = form.flag("once-per-turn", "Only one hit in a turn", false);
     let crit_on = form.pick(

@@ -64,7 +64,7 @@ pub(super) fn write(form: &mut Form<'_>) -> Value {
     let (ability, other) =
         ability.split_once("-or-").map_or((&*ability, None), |(a, b)| (a, Some(b)));
     let adds = form.flag("adds", "A hit's rider adds the die to the damage", true);
-    let damage = if adds { die.typed(form.damage_type("")) } else { Amount::default() };
+    let damage = if adds { die.typed(form.damage_type()) } else { Amount::default() };
     let picked = form.pick(
         "picked",
         "A hit's rider is picked",

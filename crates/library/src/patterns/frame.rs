@@ -74,7 +74,7 @@ impl Form<'_> {
             Kind::Spell => self.frame_spell(&mut keys, &old),
             _ => {}
         }
-        let value = |key: &str| self.blanks.iter().find(|it| it.key == key).map(|it| &it.value);
+        let value = |key: &str| self.blank(key).map(|it| &it.value);
         let own = self.blanks.iter().filter(|it| !IN_ENTRY.contains(&it.key.as_str()));
         let blanks: Map<_, _> = own.map(|it| (it.key.clone(), json!(it.value))).collect();
         keys["name"] = json!(value("name"));
@@ -159,8 +159,8 @@ impl Form<'_> {
         }
     }
 
-    pub(super) fn damage_type(&mut self, default: &str) -> Option<DamageType> {
-        self.word("damage-type", "Damage type", default, Some("That of the attack"))
+    pub(super) fn damage_type(&mut self) -> Option<DamageType> {
+        self.word("damage-type", "Damage type", "", Some("That of the attack"))
     }
 
     /// How often a feature can be used. A spell takes a slot instead.
@@ -230,7 +230,8 @@ fn text_of(entry: &Entry) -> String {
     parts.join("\n")
 }
 
-/// One guard that holds where both do. Only their lists of tags may share a key.
+/// Tables merged key by key, and lists joined. Of two plain values the second wins, so two guards
+/// make one that holds where both do only if they share nothing but lists of tags.
 pub(super) fn both(one: &Value, other: Value) -> Value {
     match (one, other) {
         (Value::Object(one), Value::Object(other)) => {

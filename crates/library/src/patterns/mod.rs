@@ -17,11 +17,13 @@ mod attacks;
 mod blanks;
 mod curse;
 mod dice_pool;
+mod foretold_dice;
 mod frame;
-mod growth;
-mod plain;
 mod reaction;
-mod support;
+mod sentences;
+mod subclass_spells;
+mod temp_hp_aura;
+mod wild_shapes;
 
 use std::collections::BTreeMap;
 
@@ -108,7 +110,7 @@ pub const ALL: &[Pattern] = &[
         title: "Foretold d20s",
         about: "Dice that are rolled at a long rest, and take the place of anyone's d20.",
         kinds: FEATURE,
-        write: support::foretold_dice,
+        write: foretold_dice::write,
     },
     Pattern {
         key: "reaction",
@@ -122,21 +124,21 @@ pub const ALL: &[Pattern] = &[
         title: "An aura of temporary hit points",
         about: "Allies nearby are shielded, once or on every turn.",
         kinds: FEATURE,
-        write: support::temp_hp_aura,
+        write: temp_hp_aura::write,
     },
     Pattern {
         key: "wild-shapes",
         title: "Better wild shapes",
         about: "Stronger forms for a use of Wild Shape, and more to do in them.",
         kinds: FEATURE,
-        write: growth::wild_shapes,
+        write: wild_shapes::write,
     },
     Pattern {
         key: "subclass-spells",
         title: "Spells and slots from a subclass",
         about: "A third caster with another class's list, or spells that are always prepared.",
         kinds: &[Kind::Subclass],
-        write: growth::subclass_spells,
+        write: subclass_spells::write,
     },
 ];
 

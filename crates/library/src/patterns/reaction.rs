@@ -45,10 +45,7 @@ pub(super) fn write(form: &mut Form<'_>) -> Value {
         "reduce" => json!({ "reduce": form.needed("amount", "By", "1d6", Shape::Roll) }),
         "ac" | "add" | "add-ally" | "subtract" => {
             let amount = form.needed("amount", "By", "1d6", Shape::Roll);
-            form.require(
-                amount.terms().next().is_none_or(|it| it.count >= 0),
-                "is typed with no minus sign",
-            );
+            form.require_unsigned(&amount);
             when["within"] = json!(amount);
             json!({ "adjust": if does.starts_with("add") { amount } else { amount.negated() } })
         }

@@ -21,10 +21,6 @@ impl Form<'_> {
             self.say(sentence);
         }
     }
-
-    fn blank(&self, key: &str) -> Option<&Blank> {
-        self.blanks.iter().find(|it| it.key == key)
-    }
 }
 
 impl Blank {
