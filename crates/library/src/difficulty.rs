@@ -92,10 +92,7 @@ impl Rating {
         let mut party = 0;
         for level in levels {
             party += 1;
-            let row = THRESHOLDS[usize::from(level.clamp(1, 20)) - 1];
-            for ((_, total), share) in thresholds.iter_mut().zip(row) {
-                *total += u64::from(share);
-            }
+            add_share(&mut thresholds, &THRESHOLDS, level);
         }
         let (count, xp) =
             foes.into_iter().fold((0, 0), |(count, sum), xp| (count + 1, sum + u64::from(xp)));
@@ -166,6 +163,14 @@ impl fmt::Display for Assessment {
             Self::Rating(it) => it.difficulty.fmt(f),
             Self::Budget(it) => it.grade.fmt(f),
         }
+    }
+}
+
+/// Adds one character's row of a table to a party's totals.
+fn add_share<T, const N: usize>(totals: &mut [(T, u64); N], table: &[[u32; N]; 20], level: u8) {
+    let row = table[usize::from(level.clamp(1, 20)) - 1];
+    for ((_, total), share) in totals.iter_mut().zip(row) {
+        *total += u64::from(share);
     }
 }
 

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use super::add_share;
+
 /// What one character of each level adds to the low, the moderate and the high budget.
 const SHARES: [[u32; 3]; 20] = [
     [50, 75, 100],
@@ -71,10 +73,7 @@ impl Budget {
     pub fn new(levels: impl IntoIterator<Item = u8>, foes: impl IntoIterator<Item = u32>) -> Self {
         let mut limits = [(Grade::Low, 0), (Grade::Moderate, 0), (Grade::High, 0)];
         for level in levels {
-            let row = SHARES[usize::from(level.clamp(1, 20)) - 1];
-            for ((_, most), share) in limits.iter_mut().zip(row) {
-                *most += u64::from(share);
-            }
+            add_share(&mut limits, &SHARES, level);
         }
         let xp = foes.into_iter().map(u64::from).sum();
         let fitting = limits.iter().find(|(_, most)| xp <= *most);
