@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use rollwright_rules::content::Creature;
 use rollwright_rules::limits;
-use rollwright_rules::words::{Ability, Id, Word, modifier};
+use rollwright_rules::words::{Id, Word, modifier};
 use roxmltree::{Document, Error, Node, ParsingOptions};
 
 use super::error::ImportError;
@@ -121,11 +121,7 @@ fn prose(record: Node<'_, '_>, name: &str) -> String {
 
 fn creature(record: Node<'_, '_>, imported: &mut Imported<'_>) {
     let said = |name: &str| field(record, name);
-    let mut block = StatBlock {
-        name: said("name"),
-        scores: std::array::from_fn(|at| number(&said(Ability::ALL[at].key()))),
-        ..StatBlock::default()
-    };
+    let mut block = StatBlock::new(said("name"), |ability| number(&said(ability.key())));
     // The book follows the type, after a comma.
     let kind = said("type");
     let kind = capture(pattern!(r"^([^,(]*(?:\([^)]*\))?)"), &kind).unwrap_or_default();

@@ -77,8 +77,12 @@ pub(super) fn export(file: Json<'_>, imported: &mut Imported<'_>) -> Result<(), 
     Ok(())
 }
 
+fn is_player(stat_block: Json<'_>) -> bool {
+    stat_block.at("Player").lower() == "player"
+}
+
 pub(super) fn creature(record: Json<'_>, imported: &mut Imported<'_>) {
-    if record.at("Player").lower() == "player" {
+    if is_player(record) {
         character(record, imported);
     } else if let Some(creature) = stat_block(record, imported) {
         imported.add(creature);
@@ -87,11 +91,7 @@ pub(super) fn creature(record: Json<'_>, imported: &mut Imported<'_>) {
 
 fn stat_block(record: Json<'_>, imported: &mut Imported<'_>) -> Option<Creature> {
     let score = |ability: Ability| record.at("Abilities").at(ability.key()).whole();
-    let mut block = StatBlock {
-        name: record.at("Name").text(),
-        scores: std::array::from_fn(|at| score(Ability::ALL[at])),
-        ..StatBlock::default()
-    };
+    let mut block = StatBlock::new(record.at("Name").text(), score);
     let noted = |key| {
         let value = record.at(key);
         format!(
@@ -108,7 +108,7 @@ fn stat_block(record: Json<'_>, imported: &mut Imported<'_>) -> Option<Creature>
             .map(|it| format!("{} {}, ", it.text(), it.at("Modifier").text()))
             .collect()
     };
-    let is_player = record.at("Player").lower() == "player";
+    let is_player = is_player(record);
     block.lines.extend([
         (Label::Kind, if is_player { "Medium humanoid".to_owned() } else { list("Type") }),
         (Label::ArmorClass, noted("AC")),
@@ -181,7 +181,7 @@ fn character(record: Json<'_>, imported: &mut Imported<'_>) {
     else {
         return;
     };
-    let (name, is_player) = (block.name.clone(), printed.at("Player").lower() == "player");
+    let (name, is_player) = (block.name.clone(), is_player(printed));
     let has_defenses =
         !(block.resist.is_empty() && block.immune.is_empty() && block.defenses.is_empty());
     let sheet = if is_player && block.actions.is_empty() && block.traits.is_empty() && !has_defenses
@@ -213,7 +213,7 @@ fn encounter(record: Json<'_>, imported: &mut Imported<'_>) -> Result<(), Import
     imported.count(members.items().count())?;
     for member in members.items() {
         let printed = member.at("StatBlock");
-        if printed.at("Player").lower() == "player" || member.has("PersistentCharacterId") {
+        if is_player(printed) || member.has("PersistentCharacterId") {
             imported.skip(
                 &format!("{} in {}", printed.text(), encounter.name),
                 "a saved encounter holds no characters",

@@ -105,11 +105,7 @@ pub(super) fn block(record: Json<'_>) -> StatBlock {
     let score = |ability: Ability| {
         record.at(ability.label()).or(record.at("ability_scores").at(ability.label())).whole()
     };
-    let mut block = StatBlock {
-        name: text("name"),
-        scores: std::array::from_fn(|at| score(Ability::ALL[at])),
-        ..StatBlock::default()
-    };
+    let mut block = StatBlock::new(text("name"), score);
     block.lines.extend([
         (
             Label::Kind,
@@ -234,12 +230,8 @@ fn spell_list(passage: Json<'_>) -> String {
     spells.map(line).collect()
 }
 
+/// A spell, whose fields 5e-database names alike.
 pub(super) fn spell(record: Json<'_>, imported: &mut Imported<'_>) {
-    spell_text(record).add(imported);
-}
-
-/// The fields of a spell, which 5e-database names alike.
-pub(super) fn spell_text(record: Json<'_>) -> SpellText {
     let is_set = |key| record.at(key).is_true() || record.at(key).lower() == "yes";
     let flagged = [("verbal", "V"), ("somatic", "S"), ("material", "M")]
         .into_iter()
@@ -272,4 +264,5 @@ pub(super) fn spell_text(record: Json<'_>) -> SpellText {
         ritual: is_set("ritual"),
         description: prose.join("\n"),
     }
+    .add(imported);
 }

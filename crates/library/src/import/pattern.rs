@@ -202,8 +202,22 @@ pub(super) fn name(text: &str) -> Name {
     lower.split_inclusive([' ', '-', '/']).enumerate().map(capital).collect::<String>().into()
 }
 
+/// The first that is not taken of `Name`, `Name (told_by)`, `Name 2`, `Name 3` and so on.
+pub(super) fn free_name(name: &Name, told_by: &str, is_taken: impl Fn(&str) -> bool) -> Name {
+    if !is_taken(name) {
+        return name.clone();
+    }
+    let numbered = (2..).map(|number| format!("{name} {number}"));
+    let mut others = std::iter::once(format!("{name:.60} ({told_by:.30})")).chain(numbered);
+    others.find(|other| !is_taken(other)).unwrap_or_default().into()
+}
+
 /// Whether a title leaves this word in lower case.
 pub(super) fn is_minor(word: &str) -> bool {
     ["a", "an", "and", "at", "by", "for", "from", "in", "of", "on", "or", "the", "to", "with"]
         .contains(&word)
+}
+
+pub(super) fn ends_sentence(text: &str) -> bool {
+    pattern!(r#"[.!?:]["')]?$"#).is_match(text)
 }

@@ -153,7 +153,7 @@ fn reader(record: Json<'_>) -> Option<(Format, Reader)> {
         () if has("equipment_category") || has("equipment_categories") => {
             (Format::SrdDatabase, srd_database::item)
         }
-        () if has("casting_time") && is_database => (Format::SrdDatabase, srd_database::spell),
+        () if has("casting_time") && is_database => (Format::SrdDatabase, open5e::spell),
         () if has("casting_time") => (Format::Open5e, open5e::spell),
         () if !has("hit_points") && !has("armor_class") => return None,
         () if is_database => (Format::SrdDatabase, srd_database::creature),

@@ -1,13 +1,13 @@
 //! A spell as other programs store it: a few fields, and prose for what it does.
 
 use rollwright_rules::content::{
-    Automation, Component, Entry, Guarded, Kind, Node, Spell, Stat, Step, Targets,
+    Automation, Component, Entry, Kind, Node, Spell, Stat, Step, Targets,
 };
 use rollwright_rules::words::{Id, School, Span};
 
 use super::imported::Imported;
 use super::pattern::{self, build, capture, clip, pattern, word};
-use super::prose::player;
+use super::prose::{note, player};
 
 /// The texts of a spell's fields.
 #[derive(Default)]
@@ -106,15 +106,15 @@ impl SpellText {
             &self.time,
         );
         player::spell(&mut spell, occasion.unwrap_or_default());
-        let note = |text: String| Guarded::from(Step::Note(clip(&text)));
+
         if pattern!(r"(?i)\d ?[gs]p\b|consume").is_match(&self.components) {
-            spell.steps.push(note(format!("Components: {}", self.components)));
+            spell.steps.push(note(&format!("Components: {}", self.components)));
         }
         let known = pattern!(
             r"(?i)^(?:$|(?:concentration,? ?)?(?:up to )?(?:instant\w*|until dispelled|permanent|\d+ ?(?:round|minute|hour|day)s?)?\.?$)"
         );
         if !known.is_match(&self.duration) {
-            spell.steps.push(note(format!("Duration: {}", self.duration)));
+            spell.steps.push(note(&format!("Duration: {}", self.duration)));
         }
         if !spell.steps.is_empty() && imported.is_playable(&spell.clone().into()) {
             return spell;
@@ -124,7 +124,7 @@ impl SpellText {
         } else {
             &plain.description
         };
-        (plain.steps, plain.targets) = (vec![note(text.replace('\n', " "))], Some(Targets::Any));
+        (plain.steps, plain.targets) = (vec![note(&text.replace('\n', " "))], Some(Targets::Any));
         plain
     }
 }

@@ -1,5 +1,5 @@
-//! The creatures, spells and equipment of 5e-database. What the library already plays keeps its
-//! rules and gains the file's description.
+//! The creatures and equipment of 5e-database, whose spells are read as Open5e's. What the library
+//! already plays keeps its rules and gains the file's description.
 
 use rollwright_rules::content::{
     Action, Armor, AttackKind, Creature, Formula, Item, ItemType, Kind, Node, Range, Step, Weapon,
@@ -117,10 +117,6 @@ fn prose(block: &StatBlock) -> String {
     let passages =
         block.passages.iter().map(|it| format!("{}. {}", Heading::read(&it.heading).name, it.text));
     clip(&passages.map(|it| it.trim_start_matches(". ").to_owned()).collect::<Vec<_>>().join("\n"))
-}
-
-pub(super) fn spell(record: Json<'_>, imported: &mut Imported<'_>) {
-    open5e::spell_text(record).add(imported);
 }
 
 pub(super) fn item(record: Json<'_>, imported: &mut Imported<'_>) {

@@ -14,6 +14,7 @@ use super::{items, state};
 use crate::import::imported::Imported;
 use crate::import::json::Json;
 use crate::import::pattern::{self, build, clip};
+use crate::import::prose::note;
 
 /// The hit points of someone who has none stored: a commoner's.
 const UNSTATED_HP: i32 = 4;
@@ -175,9 +176,7 @@ fn attack(
         });
         attack.hit.push(Step::Save(Box::new(save)).into());
     } else if rider.fields().next().is_some() {
-        attack.hit.push(
-            Step::Note(clip(&format!("On a hit, a save that is not readable: {}", rider.0))).into(),
-        );
+        attack.hit.push(note(&format!("On a hit, a save that is not readable: {}", rider.0)));
     }
     build!(Action { name, steps: vec![Step::Attack(Box::new(attack)).into()] })
 }

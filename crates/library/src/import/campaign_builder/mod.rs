@@ -90,18 +90,19 @@ fn library(file: Json<'_>, imported: &mut Imported<'_>) {
         }
     }
     for key in ["creatures", "bestiary", "npcs"] {
-        for (name, record) in named(file, key, imported) {
-            let creature = creature::read(name, record, imported);
-            imported.add(creature);
-        }
+        add_creatures(file, key, imported);
+    }
+}
+
+fn add_creatures(file: Json<'_>, key: &str, imported: &mut Imported<'_>) {
+    for (name, record) in named(file, key, imported) {
+        let creature = creature::read(name, record, imported);
+        imported.add(creature);
     }
 }
 
 fn campaign(file: Json<'_>, imported: &mut Imported<'_>) {
-    for (name, record) in named(file, "bestiary", imported) {
-        let creature = creature::read(name, record, imported);
-        imported.add(creature);
-    }
+    add_creatures(file, "bestiary", imported);
     // The record of each combatant, in the order of their ids.
     let mut seated = Vec::new();
     for (name, record) in named(file, "characters", imported) {

@@ -58,7 +58,7 @@ fn spell_name(source: Json<'_>) -> Name {
     }
 }
 
-/// `records` are those of the imported's combatants, in the same order.
+/// `records` are those of the imported combatants, in the same order.
 pub(super) fn read(
     records: &[Json<'_>],
     ids: &BTreeMap<String, CombatantId>,

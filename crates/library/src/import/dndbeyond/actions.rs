@@ -170,7 +170,7 @@ fn roll(record: Json<'_>, with: Option<Ability>, it: &Combatant) -> Option<Step>
     }
     let extra = record.at("toHitBonus").within(-100, 100).unwrap_or(0);
     let untrained = if record.at("isProficient").is_true() { 0 } else { it.profile().proficiency };
-    let usual = it.profile().proficiency + with.map_or(0, |it_with| it.scores().modifier(it_with));
+    let usual = it.profile().proficiency + with.map_or(0, |with| it.scores().modifier(with));
     let bonus = (extra != untrained).then_some(usual + extra - untrained);
     let mut attack = build!(AttackStep {
         kind: kind(record)?,

@@ -6,7 +6,7 @@ use rollwright_rules::{Character, Combatant, SpellCost, limits};
 
 use super::parts::Standing;
 use super::text::plain;
-use super::{File, ability, actions, by_source};
+use super::{File, ability, actions, by_source, numbered};
 use crate::import::imported::Imported;
 use crate::import::json::Json;
 use crate::import::pattern::{build, word};
@@ -195,7 +195,7 @@ fn text(spell: Json<'_>) -> SpellText {
         Some(7) => format!("{count} hours"),
         _ => "action".to_owned(),
     };
-    let letter = |it: Json<'_>| ["V", "S", "M"].get(it.whole::<usize>()?.checked_sub(1)?).copied();
+    let letter = |it: Json<'_>| numbered(&["V", "S", "M"], it);
     let (lasts, range) = (spell.at("duration"), spell.at("range"));
     let length =
         format!("{} {}", lasts.at("durationInterval").text(), lasts.at("durationUnit").text());

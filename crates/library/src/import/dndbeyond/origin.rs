@@ -40,13 +40,11 @@ pub(super) fn race(file: &File<'_>, imported: &mut Imported<'_>) -> Name {
     // A variant that has lost a trait of its base race is not a subrace of it.
     let traits: Vec<_> = file.parts.iter().filter(|it| it.source == "race").collect();
     let is_kept = |feature: &Effect| {
-        let is_passive = [
-            feature.choices.len(),
-            feature.innate.len(),
-            feature.spells.len(),
-            feature.actions.len(),
-        ];
-        is_passive == [0; 4] || traits.iter().any(|it| Id::new(&it.name).is_of(&feature.name))
+        let is_passive = feature.choices.is_empty()
+            && feature.innate.is_empty()
+            && feature.spells.is_empty()
+            && feature.actions.is_empty();
+        is_passive || traits.iter().any(|it| Id::new(&it.name).is_of(&feature.name))
     };
     let parent = Id::new(&record.at("baseRaceName").or(record.at("baseName")).text());
     let parent = imported.shelves().get::<Race>(&parent).filter(|base| {

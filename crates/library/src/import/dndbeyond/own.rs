@@ -273,11 +273,7 @@ pub(super) fn add(
         let held = bare.profile().features.iter().map(|it| &it.effect.name);
         own.chain(held).chain(bare.profile().moves.iter().map(|it| &it.name)).any(|it| id.is_of(it))
     };
-    let numbered = (2..).map(|number| format!("{} {number}", effect.name));
-    let mut names = [effect.name.to_string(), format!("{:.60} ({from:.30})", effect.name)]
-        .into_iter()
-        .chain(numbered);
-    let name: Name = names.find(|it| !is_taken(it)).unwrap_or_default().into();
+    let name = pattern::free_name(&effect.name, from, is_taken);
     let moves = effect.actions.iter_mut().chain(&mut effect.triggers);
     moves.filter(|it| it.name == effect.name).for_each(|it| it.name = Name::default());
     effect.name = name;

@@ -71,6 +71,10 @@ impl<'a> Part<'a> {
         self.record.at("definition").or(self.record)
     }
 
+    pub fn has_tag(&self, tag: &str) -> bool {
+        self.definition().at("categories").items().any(|it| it.at("tagName").text() == tag)
+    }
+
     /// The file also keeps raises to scores, masteries, lists and headings as parts.
     pub fn is_bookkeeping(&self) -> bool {
         let kept = pattern!(
@@ -78,10 +82,11 @@ impl<'a> Part<'a> {
             "|pact-magic|cantrip|damage-resistance|epic-boon|core-.*-traits|(?:extra-)?languages?|.*-subclass|.*-options)$"
             "|^<ability>$|ability-score|weapon-mastery"
         );
-        let mut tags = self.definition().at("categories").items().map(|it| it.at("tagName").text());
+
         kept.is_match(Id::new(&self.name).as_str())
             || self.definition().at("hideInSheet").is_true()
-            || tags.any(|tag| tag == "__INITIAL_ASI" || tag == "__DISGUISE_FEAT")
+            || self.has_tag("__INITIAL_ASI")
+            || self.has_tag("__DISGUISE_FEAT")
     }
 }
 

@@ -66,9 +66,7 @@ fn part_name<'f>(file: &'f File<'_>, grant: &Grant<'_>) -> &'f str {
 fn is_of_background(file: &File<'_>, grant: &Grant<'_>) -> bool {
     let part = grant.part.map(|at| &file.parts[file.parts[at].parent.unwrap_or(at)]);
     let is_its_feat = part.is_some_and(|feat| {
-        let mut tags = feat.definition().at("categories").items();
-        feat.name.ends_with(" Ability Score Improvements")
-            || tags.any(|it| it.at("tagName").text() == "__INITIAL_ASI")
+        feat.name.ends_with(" Ability Score Improvements") || feat.has_tag("__INITIAL_ASI")
     });
     grant.from == "background" || (grant.from == "feat" && is_its_feat)
 }

@@ -1,6 +1,6 @@
 //! A creature's fields above its traits, as the lines of a stat block.
 
-use rollwright_rules::words::{Ability, Challenge, Word, modifier};
+use rollwright_rules::words::{Challenge, Word, modifier};
 
 use super::entries::{signed, text};
 use crate::import::fields::{self, join};
@@ -11,11 +11,8 @@ use crate::import::stat_block::{Label, StatBlock};
 /// With `has_base`, senses and skills may come from the library, so the passive score is not checked.
 pub(super) fn block(record: Json<'_>, has_base: bool) -> StatBlock {
     let list = |key| join(each(record.at(key)).map(text), ", ");
-    let mut block = StatBlock {
-        name: text(record.at("name")),
-        scores: std::array::from_fn(|at| record.at(Ability::ALL[at].key()).whole()),
-        ..StatBlock::default()
-    };
+    let mut block =
+        StatBlock::new(text(record.at("name")), |ability| record.at(ability.key()).whole());
     let hp = record.at("hp");
     let dice = around("(", &text(hp.at("formula")), ")");
     let (rating, xp) = (record.at("cr"), around("(", &record.at("cr.xp").text(), " XP)"));

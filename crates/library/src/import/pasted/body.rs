@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::import::pattern::{capture, pattern};
+use crate::import::pattern::{capture, ends_sentence, pattern};
 use crate::import::prose::player;
 use crate::import::stat_text::{Line, join};
 
@@ -66,10 +66,6 @@ impl Layout {
             is_short || player::title(&line.text).is_some() || line.number > above.number + 1;
         ends_sentence(&above.text) && is_apart && !line.text.starts_with(char::is_lowercase)
     }
-}
-
-pub(super) fn ends_sentence(text: &str) -> bool {
-    pattern!(r#"[.!?:]["')]?$"#).is_match(text)
 }
 
 /// Whether a line is what a web page or a book puts around an entry.

@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use rollwright_rules::content::Group;
 
-use super::body::{Layout, ends_sentence, is_furniture};
+use super::body::{Layout, is_furniture};
 use super::spell_head;
 use crate::import::feature::FeatureText;
 use crate::import::item::ItemText;
-use crate::import::pattern::{capture, is_minor, number, pattern};
+use crate::import::pattern::{capture, ends_sentence, is_minor, number, pattern};
 use crate::import::prose::player;
 use crate::import::spell::SpellText;
 use crate::import::stat_text::Line;

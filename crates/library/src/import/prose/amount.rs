@@ -60,6 +60,14 @@ pub(in crate::import) fn typed(amount: &Formula, kind: DamageType) -> impl Itera
     })
 }
 
+/// The amount as damage of a type, if the text names one.
+pub(super) fn maybe_typed(amount: Formula, kind: Option<DamageType>) -> Formula {
+    match kind {
+        Some(kind) => typed(&amount, kind).collect(),
+        None => amount,
+    }
+}
+
 /// Damage of one or more types.
 #[derive(Default)]
 pub(super) struct Damage {

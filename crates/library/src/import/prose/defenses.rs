@@ -1,10 +1,14 @@
 //! `cold, fire; bludgeoning, piercing, and slashing from nonmagical attacks that aren't silvered`.
 
+use enumset::enum_set;
 use rollwright_rules::content::{Clause, Guarded, Modifier, Tag, When};
 use rollwright_rules::words::{Condition, DamageType, Set};
 
 use super::sentence::take;
 use crate::import::pattern::{pattern, word, word_set};
+
+const PHYSICAL: Set<DamageType> =
+    enum_set!(DamageType::Bludgeoning | DamageType::Piercing | DamageType::Slashing);
 
 /// One line of resistances, immunities or vulnerabilities.
 #[derive(Default)]
@@ -74,7 +78,7 @@ impl Defenses {
             rest = &rest[stray.get(1).map_or(rest.len(), |it| it.end())..];
         }
         self.unread.extend(strays);
-        let physical = DamageType::Bludgeoning | DamageType::Piercing | DamageType::Slashing;
+
         let mut all: Set<DamageType> = types.iter().copied().collect();
         if rest.is_empty() {
             self.plain |= all;
@@ -86,9 +90,9 @@ impl Defenses {
         }
         // "Cold, fire, bludgeoning, piercing and slashing from ..." qualifies only the last three,
         // and brackets qualify only what they follow.
-        if types.last().is_some_and(|it| physical.contains(*it)) {
-            self.plain |= all - physical;
-            all &= physical;
+        if types.last().is_some_and(|it| PHYSICAL.contains(*it)) {
+            self.plain |= all - PHYSICAL;
+            all &= PHYSICAL;
         } else if rest.starts_with('(') && conditions.pop().is_some() {
             self.plain |= std::mem::take(&mut all);
         } else if rest.starts_with('(') {
@@ -124,7 +128,7 @@ fn qualifier(words: &str, types: &mut Set<DamageType>) -> Option<(When, bool)> {
     *types |= word_set(group(2));
     // "Damage from nonmagical weapons" is all that weapons deal.
     if types.is_empty() && !group(3).is_empty() {
-        *types = DamageType::Bludgeoning | DamageType::Piercing | DamageType::Slashing;
+        *types = PHYSICAL;
     }
     let exception = pattern!(
         r"^(?:,? (?:that |which )?(?:aren't|are not|isn't|is not|not)(?: made (?:with|of|from)| made w/| w/)? ?([a-z -]+))?$"
@@ -141,8 +145,8 @@ fn qualifier(words: &str, types: &mut Set<DamageType>) -> Option<(When, bool)> {
     let is_whole =
         pattern!(r"^(?:silver(?:ed)?|adamantine|weapons?|n?or|and| )*$").is_match(except);
     // "Nonmagical slashing" is short for attacks, but a fire needs no attacker.
-    let physical = DamageType::Bludgeoning | DamageType::Piercing | DamageType::Slashing;
-    let of_attacks = types.is_subset(physical) || pattern!("attack|weapon").is_match(words);
+
+    let of_attacks = types.is_subset(PHYSICAL) || pattern!("attack|weapon").is_match(words);
     let attack = of_attacks.then(|| Clause::Is(Tag::Attack.into()));
     Some((When(attack.into_iter().chain([Clause::IsNot(tags)]).collect()), is_whole))
 }

@@ -31,7 +31,8 @@ use rollwright_rules::words::Name;
 
 pub(super) use self::amount::{amount, typed};
 pub(super) use self::heading::Heading;
-use self::sentence::{flat, is_flavor, note, sentences};
+pub(super) use self::sentence::note;
+use self::sentence::{flat, is_flavor, sentences};
 use super::pattern::{build, clip, pattern};
 
 /// Reads one action. `others` are the names of the creature's actions, which it may use.

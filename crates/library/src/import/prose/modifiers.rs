@@ -6,7 +6,7 @@ use rollwright_rules::content::{
 };
 use rollwright_rules::words::{Condition, DamageType, Set, Skill};
 
-use super::amount::{typed, worth};
+use super::amount::{maybe_typed, worth};
 use super::rolls::{self, Number, Rolled, attack_tags};
 use super::sentence::take;
 use crate::import::pattern::{build, count, number, pattern, word, word_set};
@@ -181,21 +181,17 @@ fn extra_damage(rest: &mut &str) -> Option<Modifiers> {
         return Some(vec![Guarded { what: Modifier::CritOn(number(&found[1])?), when }]);
     }
     take(rest, pattern!("^deal an (?:extra|additional) "))?;
-    let mut amount = worth(rest)?;
+    let amount = worth(rest)?;
     let found = take(rest, pattern!("^(?:(<type>) )?damage(?: on a hit)?"))?;
-    if let Some(kind) = found.get(1).and_then(|it| word(it.as_str())) {
-        amount = typed(&amount, kind).collect();
-    }
+    let amount = maybe_typed(amount, found.get(1).and_then(|it| word(it.as_str())));
     Some(vec![Guarded { what: Modifier::Damage(amount), when }])
 }
 
 /// `takes 1d6 fire damage more from your attacks`.
 fn mark(rest: &mut &str) -> Option<Modifiers> {
-    let mut amount = worth(rest)?;
+    let amount = worth(rest)?;
     let found = take(rest, pattern!("^(?:(<type>) )?damage more from your (weapon )?attacks"))?;
-    if let Some(kind) = found.get(1).and_then(|it| word(it.as_str())) {
-        amount = typed(&amount, kind).collect();
-    }
+    let amount = maybe_typed(amount, found.get(1).and_then(|it| word(it.as_str())));
     let mut when = When::from(Clause::Other(Box::new(build!(Traits { source: Some(true) }))));
     when.0.extend(found.get(2).map(|_| Clause::Is(Tag::Weapon.into())));
     Some(vec![Guarded { what: Modifier::DamageTaken(amount), when }])

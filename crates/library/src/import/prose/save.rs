@@ -10,17 +10,14 @@ use crate::import::pattern::{build, capture, clip, count, pattern, word_set};
 /// Fills in the action if the text calls for a saving throw.
 pub(super) fn read(text: &str, action: &mut Action) -> bool {
     let sentences = sentences(text);
-    let Some(at) =
-        sentences.iter().position(|sentence| SaveWording::find(&sentence.lower).is_some())
-    else {
-        return false;
-    };
+    let mut calls = sentences.iter().map(|it| SaveWording::find(&it.lower)).enumerate();
+    let Some((at, call)) = calls.find_map(|(at, call)| Some((at, call?))) else { return false };
     let lead = sentences[..=at].iter().map(|it| it.lower.as_str()).collect::<Vec<_>>().join(". ");
     // A save to spit out a swallowed creature, or against a throw, is not what the action does.
     if pattern!("swallowed|is thrown at").is_match(&lead) {
         return false;
     }
-    let Some(call) = SaveWording::find(&sentences[at].lower) else { return false };
+
     let who = if call.before.is_empty() { call.after } else { call.before };
     action.area = area(&lead, who);
     let most = capture(pattern!(r"\bup to (<count>) (?:[a-z]+ )?(?:creatures|targets)\b"), &lead)

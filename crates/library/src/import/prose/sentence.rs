@@ -78,12 +78,17 @@ pub(super) fn take<'t>(rest: &mut &'t str, pattern: &Regex) -> Option<Captures<'
     Some(found)
 }
 
+/// Whether what is left of a sentence is nothing, or another clause, and so does not qualify what was taken.
+pub(super) fn ends_clause(rest: &str) -> bool {
+    pattern!("^(?:$|,? ?and )").is_match(rest)
+}
+
 /// The text on one line, without the marks of emphasis.
 pub(super) fn flat(text: &str) -> String {
     text.replace(['*', '_'], "").split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-pub(super) fn note(text: &str) -> Guarded<Step> {
+pub(in crate::import) fn note(text: &str) -> Guarded<Step> {
     Step::Note(clip(text)).into()
 }
 

@@ -6,11 +6,13 @@ use rollwright_rules::content::{
 };
 use rollwright_rules::words::{DamageType, Id, Name, Set};
 
-use super::amount::{Damage, amount, typed};
+use super::amount::{Damage, amount, maybe_typed};
 use super::consequence::{Consequence, Subject};
 use super::follow_up::FollowUp;
 use super::heading::Heading;
-use super::sentence::{Sentence, defers, flat, is_flavor, note, rule_notes, sentences, take};
+use super::sentence::{
+    Sentence, defers, ends_clause, flat, is_flavor, note, rule_notes, sentences, take,
+};
 use super::{multiattack, save, shared_trait};
 use crate::import::pattern::{build, capture, clip, number, pattern, word_set, words};
 
@@ -174,9 +176,7 @@ fn charge(sentences: &[Sentence], attacks: &[Name], effect: &mut Effect) -> Opti
     let mut rest = found.get(2)?.as_str().trim();
     let mut after = rest;
     take(&mut after, pattern!("^(?:<victim> takes|the attack deals) "));
-    if let Some(damage) =
-        Damage::take(&mut after).filter(|_| pattern!("^(?:$|,? ?and )").is_match(after))
-    {
+    if let Some(damage) = Damage::take(&mut after).filter(|_| ends_clause(after)) {
         effect
             .modifiers
             .push(Guarded { what: Modifier::Damage(damage.formula()), when: when.clone() });
@@ -220,8 +220,7 @@ fn aura(text: &str, sentences: &[Sentence], limited: &Action, effect: &mut Effec
             .enumerate()
             .find_map(|(at, it)| Some((at, near.captures(&it.lower)?)))?;
         let mut rest = found.get(3)?.as_str();
-        let damage = Damage::take(&mut rest)
-            .filter(|it| !it.has_choice && pattern!("^(?:$|,? ?and )").is_match(rest))?;
+        let damage = Damage::take(&mut rest).filter(|it| !it.has_choice && ends_clause(rest))?;
         action.steps = vec![Step::Damage(damage.formula()).into()];
         let due = pattern!(
             r"^(?:at the (?:start|end) of [^,]*|when <actor> dies), |that (?:starts|ends) its turn "
@@ -255,11 +254,9 @@ fn included(lower: &str, effect: &mut Effect) -> Option<bool> {
 fn extra_damage(heading: &Heading, lower: &str, effect: &mut Effect) -> Option<bool> {
     let extra = pattern!("(?:deals?|takes) an extra (<amount>) (?:(<type>) )?damage(.*)")
         .captures(lower)?;
-    let mut damage = amount(&extra[1])
+    let damage = amount(&extra[1])
         .filter(|_| pattern!(r"\bhits\b").is_match(lower) && !lower.contains("is hit"))?;
-    if let Some(kind) = extra.get(2).and_then(|it| words(it.as_str()).next()) {
-        damage = typed(&damage, kind).collect();
-    }
+    let damage = maybe_typed(damage, extra.get(2).and_then(|it| words(it.as_str()).next()));
     let when = if lower.contains("has advantage on the attack roll") {
         Clause::Any(vec![
             Clause::Is(Tag::Advantage.into()).into(),
@@ -299,8 +296,7 @@ fn thorns(lower: &str, effect: &mut Effect) -> Option<bool> {
     );
     let found = pricks.captures(lower)?;
     let mut rest = found.get(2)?.as_str();
-    let damage = Damage::take(&mut rest)
-        .filter(|it| !it.has_choice && pattern!("^(?:$|,? ?and )").is_match(rest))?;
+    let damage = Damage::take(&mut rest).filter(|it| !it.has_choice && ends_clause(rest))?;
     let steps = vec![Step::ToOther(vec![Step::Damage(damage.formula()).into()]).into()];
     let is_near = found.get(1).is_some_and(|feet| feet.as_str() == "5");
     let when = Clause::Is(if is_near { Tag::Melee | Tag::Near } else { Tag::Melee.into() }).into();

@@ -1,7 +1,8 @@
 //! Actions with no attack roll and no save: one sentence does something, and the rest are notes.
 
 use rollwright_rules::content::{
-    Action, Boundary, Clause, Cost, Deed, Effect, Modifier, Moment, Step, Tag, Targets, When,
+    Action, Boundary, Clause, Cost, Deed, Effect, Formula, Modifier, Moment, Step, Steps, Tag,
+    Targets, When,
 };
 use rollwright_rules::words::{Condition, Id, Name, Span};
 
@@ -68,16 +69,20 @@ fn parry(lower: &str, action: &mut Action) -> Option<bool> {
     let kind =
         found.get(3).map(|it| if it.as_str() == "melee " { Tag::Melee } else { Tag::Ranged });
     guard.extend(kind.map(|tag| Clause::Is(tag.into())));
-    let modifiers = vec![Modifier::Ac(bonus.into()).into()];
-    let ends =
-        build!(Action { on: Moment::Targeted.into(), steps: vec![Step::Do(Deed::End).into()] });
-    let until = Some(Boundary::ThisTurn);
-    let chip = build!(Effect { modifiers, until, triggers: vec![ends] });
+
     action.on = Moment::Hit.into();
     action.cost = Some(Cost::Reaction);
     action.when = When(guard);
-    action.steps = vec![Step::Apply(chip.into()).into()];
+    action.steps = ac_for_one_attack(bonus.into());
     Some(is_flavor(&found[1]) && found[4].is_empty())
+}
+
+/// A chip that raises its holder's AC until the next attack on it, or the end of the turn.
+pub(super) fn ac_for_one_attack(bonus: Formula) -> Steps {
+    let ends =
+        build!(Action { on: Moment::Targeted.into(), steps: vec![Step::Do(Deed::End).into()] });
+    let (modifiers, until) = (vec![Modifier::Ac(bonus).into()], Some(Boundary::ThisTurn));
+    vec![Step::Apply(build!(Effect { modifiers, until, triggers: vec![ends] }).into()).into()]
 }
 
 /// "Each creature within 10 feet of it takes 7 (2d6) fire damage", with no roll to avoid it.

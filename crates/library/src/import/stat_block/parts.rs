@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use rollwright_rules::words::{Ability, Word};
+
 /// A labelled line above the traits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(in crate::import) enum Label {
@@ -61,6 +63,10 @@ pub(in crate::import) struct StatBlock {
 }
 
 impl StatBlock {
+    pub fn new(name: String, score: impl Fn(Ability) -> Option<i64>) -> Self {
+        Self { name, scores: std::array::from_fn(|at| score(Ability::ALL[at])), ..Self::default() }
+    }
+
     pub fn line(&self, label: Label) -> &str {
         self.lines.get(&label).map_or("", |line| line.trim())
     }

@@ -7,7 +7,7 @@ use super::action_text::{ActionText, MOST};
 use super::options;
 use super::parts::{Passage, Section};
 use crate::import::imported::Imported;
-use crate::import::pattern::{build, capture, clip, count, pattern};
+use crate::import::pattern::{build, capture, clip, count, free_name, pattern};
 use crate::import::prose::{self, Heading, casting, multiattack, traits};
 
 pub(super) fn read(passages: &[Passage], creature: &mut Creature, imported: &mut Imported<'_>) {
@@ -134,14 +134,8 @@ fn actions(texts: &[ActionText], creature: &mut Creature) {
     for ActionText { section, heading, text, pool } in texts {
         let mut heading = heading.clone();
         let is_taken = |name: &str| creature.actions.iter().any(|it| Id::new(name).is_of(&it.name));
-        if is_taken(&heading.name) {
-            let told_by =
-                if *section == Section::Legendary { "Legendary" } else { &heading.remark };
-            let numbered = (2..).map(|number| format!("{} {number}", heading.name));
-            let mut names =
-                std::iter::once(format!("{:.60} ({told_by:.30})", heading.name)).chain(numbered);
-            heading.name = names.find(|name| !is_taken(name)).unwrap_or_default().into();
-        }
+        let told_by = if *section == Section::Legendary { "Legendary" } else { &heading.remark };
+        heading.name = free_name(&heading.name, told_by, is_taken);
         let mut action = prose::action(&heading, text, &usable);
         action.spend = pool.clone().map(|pool| build!(Spend { pool: Some(pool) }));
         action.cost = match section {

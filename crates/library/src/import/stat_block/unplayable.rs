@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use rollwright_rules::content::{Action, Creature, Entry, Step, Targets};
+use rollwright_rules::content::{Action, Creature, Entry, Targets};
 
 use super::parts::Passage;
 use crate::import::imported::Imported;
-use crate::import::pattern::{build, clip};
-use crate::import::prose::Heading;
+use crate::import::pattern::build;
+use crate::import::prose::{Heading, note};
 
 /// Leaves to the GM each action that the rules would refuse, and drops each such trait and routine.
 pub(super) fn keep_as_text(
@@ -33,8 +33,7 @@ pub(super) fn keep_as_text(
         if let Some(fault) = fault(alone, imported) {
             imported.repair(name, format!("{} is left to the GM: a value {fault}", action.name));
             let printed = passages.iter().find(|it| Heading::read(&it.heading).name == action.name);
-            let steps =
-                vec![Step::Note(clip(printed.map_or(action.name.as_str(), |it| &it.text))).into()];
+            let steps = vec![note(printed.map_or(action.name.as_str(), |it| &it.text))];
             *action =
                 build!(Action { name: action.name.clone(), targets: Some(Targets::Any), steps });
         }

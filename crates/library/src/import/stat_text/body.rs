@@ -3,7 +3,7 @@
 use super::labels::{labelled, section};
 use super::lines::Line;
 use super::scores;
-use crate::import::pattern::{is_minor, pattern};
+use crate::import::pattern::{ends_sentence, is_minor, pattern};
 use crate::import::prose;
 use crate::import::stat_block::{Label, Section, StatBlock};
 
@@ -66,7 +66,7 @@ impl Reader<'_> {
         self.in_spells |= !self.in_header && starts_spells(text);
         let is_labelled = !self.in_header
             && labelled(text).is_some_and(|(label, value)| self.block.line(label) == value);
-        self.has_ended = (is_labelled || pattern!(r#"[.!?:]["')]?$"#).is_match(text))
+        self.has_ended = (is_labelled || ends_sentence(text))
             && !pattern!(r"(?i)\b(?:ft\.|hit:|attack:)$").is_match(text);
     }
 

@@ -13,7 +13,7 @@ use super::limit::{self, Limit};
 use super::paragraph::{Paragraph, paragraphs};
 use super::price::{Charges, Price};
 use super::using::{self, Setting};
-use super::{choices, growth, has, noting, standing, triggers};
+use super::{choices, growth, noting, only_notes, standing, triggers};
 use crate::import::imported::Imported;
 use crate::import::pattern::{self, build, capture, count, pattern};
 use crate::import::prose::sentence::{Sentence, defers, is_flavor, note};
@@ -154,10 +154,7 @@ impl Reader<'_, '_> {
             };
             if used.is_none() {
                 // A limit that follows is this sentence's.
-                if pattern!(r"\byou can\b").is_match(lower)
-                    && self.latest.is_some()
-                    && !lower.contains(" again")
-                {
+                if pattern!(r"\byou can\b").is_match(lower) && !lower.contains(" again") {
                     self.apply_limit();
                 }
                 self.noted.push(sentence.note());
@@ -228,9 +225,7 @@ impl Reader<'_, '_> {
         );
         let more = sentences[used..].iter().take_while(|it| higher.is_match(&it.lower)).count();
         let Casts { spells, limit, dc, .. } = casts;
-        if self.latest.is_some() {
-            self.apply_limit();
-        }
+        self.apply_limit();
         let start = self.effect.innate.len();
         for mut innate in spells {
             let spell = self.imported.shelves().get::<Spell>(&innate.spell)?;
@@ -321,14 +316,10 @@ impl Reader<'_, '_> {
         let setting = Setting { lasts: false, has_dc: self.effect.ability.is_some() };
         let mut action = choices::read(&sentences, |sentences| {
             let mut action = using::read(&self.name, sentences, setting);
-            for sentence in &growths {
-                if growth::by_level(&sentence.lower, false, &mut action.steps).is_none() {
-                    action.steps.push(sentence.note());
-                }
-            }
+            growth::of_feature(&growths, &mut action.steps);
             action
         });
-        let is_manual = !has(&action.steps, |it| !matches!(it, Step::Note(_)));
+        let is_manual = only_notes(&action.steps);
         if (is_manual || (said != price.rest && !is_implied))
             && !action.steps.contains(&first.note())
         {
@@ -357,9 +348,7 @@ impl Reader<'_, '_> {
 
     /// Closes what came before, and gives a name that no other action has.
     fn begin(&mut self) -> Name {
-        if self.latest.is_some() {
-            self.apply_limit();
-        }
+        self.apply_limit();
         self.free_name(&self.name)
     }
 
@@ -371,7 +360,7 @@ impl Reader<'_, '_> {
         [name.clone()].into_iter().chain(numbered).find(is_free).unwrap_or_default()
     }
 
-    /// Gives the limit so far to the latest action, trigger or spells.
+    /// Gives the limit so far to the latest action, trigger or spells. With none, the limit waits.
     fn apply_limit(&mut self) {
         let Some(latest) = self.latest.take() else { return };
         let (Limit { uses, recovers, is_each }, said) = std::mem::take(&mut self.limit);

@@ -1,9 +1,9 @@
 //! A text that offers a choice of damage types or conditions is read once for each.
 
-use rollwright_rules::content::{Action, Step};
+use rollwright_rules::content::Action;
 use rollwright_rules::words::Id;
 
-use super::{has, when_chosen};
+use super::{only_notes, when_chosen};
 use crate::import::pattern::{capture, pattern};
 use crate::import::prose::sentence::Sentence;
 
@@ -22,9 +22,7 @@ pub(super) fn read(sentences: &[Sentence], reader: impl Fn(&[Sentence]) -> Actio
             sentences.iter().map(|it| it.reading(&choose(&it.lower, list, option))).collect();
         (option, reader(&chosen))
     });
-    let Some((first, mut action)) =
-        each.next().filter(|(_, it)| has(&it.steps, |it| !matches!(it, Step::Note(_))))
-    else {
+    let Some((first, mut action)) = each.next().filter(|(_, it)| !only_notes(&it.steps)) else {
         return reader(sentences);
     };
     let others: Vec<_> = each.collect();

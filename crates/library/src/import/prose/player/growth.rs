@@ -10,6 +10,7 @@ use serde_json::Value;
 
 use crate::import::pattern::{capture, count, number, pattern, word};
 use crate::import::prose::amount;
+use crate::import::prose::sentence::Sentence;
 
 pub(super) fn is_growth(lower: &str) -> bool {
     pattern!(
@@ -72,6 +73,15 @@ pub(super) fn apply(lower: &str, level: u8, action: &mut Action) -> Option<()> {
     add(&mut action.steps, &said[3], which, &step(amount(&said[5])?))
 }
 
+/// Makes a feature's steps grow with its user's level. A sentence that is not understood becomes a note.
+pub(super) fn of_feature<'s>(sentences: impl IntoIterator<Item = &'s Sentence>, steps: &mut Steps) {
+    for sentence in sentences {
+        if by_level(&sentence.lower, false, steps).is_none() {
+            steps.push(sentence.note());
+        }
+    }
+}
+
 /// Adds to the amounts that `what` and `which` name, unless it is in doubt which are meant.
 fn add(steps: &mut Steps, what: &str, which: &str, more: &[Term]) -> Option<()> {
     let named: Option<DamageType> = word(which);
@@ -127,7 +137,7 @@ fn set_rays(steps: &mut Steps, rays: &Formula, from_one: bool) -> Option<()> {
 }
 
 /// "The damage increases by 1d8 when you reach 5th level (2d8), ...", or "increases to 2d8 at 14th level".
-pub(super) fn by_level(lower: &str, is_cantrip: bool, steps: &mut Steps) -> Option<()> {
+fn by_level(lower: &str, is_cantrip: bool, steps: &mut Steps) -> Option<()> {
     let words = pattern!(
         r"^(?:[^a-z]|(?:\d*d\d+|\d+(?:st|nd|rd|th)|this|the|spell's|extra|damage|increases|by|to|when|you|reach|at|character|levels?|and|again)\b)*$"
     );

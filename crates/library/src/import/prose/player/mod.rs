@@ -69,7 +69,7 @@ pub(in crate::import) fn spell(spell: &mut Spell, occasion: &str) {
     }
     action.steps.extend(options);
     follow_duration(&mut action.steps, spell.duration);
-    let is_manual = !has(&action.steps, |it| !matches!(it, Step::Note(_)));
+    let is_manual = only_notes(&action.steps);
     if is_manual {
         let is_own = spell.range.eq_ignore_ascii_case("self");
         action.targets = Some(if is_own && setting.lasts { Targets::Own } else { Targets::Any });
@@ -133,6 +133,10 @@ fn has(steps: &Steps, fits: impl Fn(&Step) -> bool) -> bool {
         });
     }
     found
+}
+
+fn only_notes(steps: &Steps) -> bool {
+    !has(steps, |it| !matches!(it, Step::Note(_)))
 }
 
 /// Steps that run only for one of an action's choices.

@@ -1,18 +1,19 @@
 //! What happens at a moment: on a hit, on being hurt, on a failed save.
 
 use rollwright_rules::content::{
-    Action, Boundary, Clause, Deed, Effect, EffectRef, Formula, Modifier, Moment, Step, Steps, Tag,
-    Targets, Traits, When,
+    Action, Clause, Deed, EffectRef, Formula, Modifier, Moment, Step, Steps, Tag, Targets, Traits,
+    When,
 };
 use rollwright_rules::words::{Id, Name, Set};
 
-use super::{growth, has};
+use super::{growth, has, only_notes};
 use crate::import::pattern::{build, capture, pattern, word, word_set};
-use crate::import::prose::amount::{typed, worth};
+use crate::import::prose::amount::{maybe_typed, worth};
 use crate::import::prose::consequence::{Consequence, Subject};
 use crate::import::prose::follow_up::FollowUp;
 use crate::import::prose::rolls::attack_tags;
 use crate::import::prose::sentence::{Sentence, is_flavor, take};
+use crate::import::prose::unrolled::ac_for_one_attack;
 
 /// "When you hit a creature with a weapon attack, it takes an extra 1d6 fire damage", with the
 /// sentences that follow it. `weapon` is the item whose text it is. With "you can", it has `ask`.
@@ -128,15 +129,11 @@ fn rider(name: &Name, mut rest: &str, sentences: &[Sentence], has_dc: bool) -> O
         }
     }
     let steps = follow_up.finish(&mut Action::default());
-    if trigger.steps.is_empty() && !has(&steps, |it| !matches!(it, Step::Note(_))) {
+    if trigger.steps.is_empty() && only_notes(&steps) {
         return None;
     }
     trigger.steps.extend((!steps.is_empty()).then(|| Step::ToOther(steps).into()));
-    for sentence in growths {
-        if growth::by_level(&sentence.lower, false, &mut trigger.steps).is_none() {
-            trigger.steps.push(sentence.note());
-        }
-    }
+    growth::of_feature(growths, &mut trigger.steps);
     Some(trigger)
 }
 
@@ -154,7 +151,7 @@ fn extra_damage(rest: &mut &str) -> Option<Formula> {
         take(rest, pattern!(r"^(?:(<type>) )?damage\b"))?.get(1).and_then(|it| word(it.as_str()));
     while take(rest, to).is_some() {}
     let amount = first.or_else(|| take(rest, pattern!("^equal to ")).and_then(|_| worth(rest)))?;
-    Some(kind.map_or(amount.clone(), |kind| typed(&amount, kind).collect()))
+    Some(maybe_typed(amount, kind))
 }
 
 /// "When you take fire damage, you can halve it", and others that are one sentence about their
@@ -175,9 +172,7 @@ pub(super) fn at_moment(lower: &str) -> Option<Action> {
     trigger.steps = if let Some(bonus) = capture(armor, rest).filter(|_| moment == Moment::Hit) {
         let bonus = whole(bonus).filter(|it| !it.has_dice())?;
         trigger.when.0.push(Clause::Within(bonus.clone()));
-        let ends = build!(Action { on: Moment::Targeted.into(), steps: deed(Deed::End) });
-        let (modifiers, until) = (vec![Modifier::Ac(bonus).into()], Some(Boundary::ThisTurn));
-        vec![Step::Apply(build!(Effect { modifiers, until, triggers: vec![ends] }).into()).into()]
+        ac_for_one_attack(bonus)
     } else if is_hurt {
         trigger.on = Moment::TakingDamage.into();
         if moment == Moment::Hit {

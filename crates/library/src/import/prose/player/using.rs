@@ -15,7 +15,7 @@ use crate::import::prose::consequence::{Consequence, Subject};
 use crate::import::prose::ending;
 use crate::import::prose::follow_up::FollowUp;
 use crate::import::prose::save_wording::SaveWording;
-use crate::import::prose::sentence::{Sentence, defers, is_flavor, take};
+use crate::import::prose::sentence::{Sentence, defers, ends_clause, is_flavor, take};
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Setting {
@@ -151,9 +151,7 @@ impl Reader<'_> {
                 let damage = take(&mut after, pattern!("^(?:<victim> takes|you deal|it deals) "))
                     .and_then(|_| Damage::take(&mut after));
                 take(&mut after, pattern!("^(?:immediately|to (?:it|the target))"));
-                if let Some(damage) = damage
-                    .filter(|it| !it.has_choice && pattern!("^(?:$|,? ?and )").is_match(after))
-                {
+                if let Some(damage) = damage.filter(|it| !it.has_choice && ends_clause(after)) {
                     attack.damage = damage.formula();
                     let more = pattern!(r"^,? ?and (?:<victim> )?").replace(after, "");
                     let has_subject = pattern!("^(?:<whose>|you|the|until|if) ").is_match(&more)
