@@ -122,11 +122,11 @@ pub(super) fn vitals(visit: &Visit, it: &Combatant) -> Markup {
             @if visit.is_gm() {
                 div.stepper {
                     (step(tire(-1), lu::LuMinus, "Less exhaustion").disabled(it.exhaustion == 0))
-                    span.stat { span.caption { "Exhaustion" } " " b { (it.exhaustion) } }
+                    (kit::stat("Exhaustion", it.exhaustion))
                     (step(tire(1), lu::LuPlus, "More exhaustion").disabled(it.exhaustion >= it.rules_of(Condition::Exhaustion).top_level()))
                 }
             } @else if it.exhaustion > 0 {
-                span.stat { span.caption { "Exhaustion" } " " b { (it.exhaustion) } }
+                (kit::stat("Exhaustion", it.exhaustion))
             }
         }
     }

@@ -2,8 +2,8 @@
 
 use icondata_core::Icon;
 use maud::{Markup, PreEscaped, Render, html};
-use rollwright_rules::content::Kind;
-use rollwright_rules::words::{Name, Side, Word};
+use rollwright_rules::content::{Kind, Shelves};
+use rollwright_rules::words::{Id, Name, Side, Word};
 use rollwright_rules::{Breakdown, Combatant, Command, Edit, Prompt, Uses};
 
 use super::Visit;
@@ -37,6 +37,16 @@ pub(super) fn share(part: f64) -> String {
 /// A heading for entries of one kind: `Spells`, `Classes`.
 pub(super) fn plural(kind: Kind) -> String {
     format!("{}{}", kind.label(), if kind.label().ends_with('s') { "es" } else { "s" })
+}
+
+/// An entry's name, or a readable one if the library no longer has it.
+pub(super) fn name_of(shelves: Shelves<'_>, kind: Kind, id: &Id) -> Name {
+    shelves.entry(kind, id).map_or_else(|| id.title(), |entry| entry.name().clone())
+}
+
+/// A link to another site, which opens in a new tab.
+pub(super) fn external_link(url: &str, text: &str) -> Markup {
+    html! { a href=(url) target="_blank" rel="noreferrer" { (text) } }
 }
 
 /// A field that is sent and not shown.
@@ -203,9 +213,14 @@ pub(super) fn dialog_header(title: Markup, back: &str) -> Markup {
     html! {
         header.spread {
             h2 { (title) }
-            a.button.quiet href=(back) data-replace data-key="Escape" aria-label="Back" { (icon(icondata_lu::LuX)) }
+            (back_link(back))
         }
     }
+}
+
+/// The cross that leaves such a dialog.
+pub(super) fn back_link(url: &str) -> Markup {
+    html! { a.button.quiet href=(url) data-replace data-key="Escape" aria-label="Back" { (icon(icondata_lu::LuX)) } }
 }
 
 /// A modal dialog, which any element with `data-opens` and its id opens.
@@ -219,6 +234,11 @@ pub(super) fn dialog(id: &str, title: &str, content: Markup) -> Markup {
             (content)
         }
     }
+}
+
+/// A number with its caption.
+pub(super) fn stat(label: &str, number: impl Render) -> Markup {
+    html! { span.stat { span.caption { (label) } " " b { (number) } } }
 }
 
 /// A number that opens to its parts.

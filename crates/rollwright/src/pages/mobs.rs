@@ -20,7 +20,7 @@ pub(super) fn fold<'a, T, K: PartialEq>(
     who: impl Fn(&T) -> &Combatant,
     shown: impl Fn(&T) -> K,
 ) -> Vec<Vec<&'a T>> {
-    if visit.combatants().filter(|it| !it.away && !it.life.is_dead()).count() <= ROOMY {
+    if visit.present().count() <= ROOMY {
         return items.iter().map(|item| vec![item]).collect();
     }
     let mut groups: Vec<(_, Vec<&T>)> = Vec::new();

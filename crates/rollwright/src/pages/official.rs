@@ -5,6 +5,7 @@ use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 use rollwright_rules::content::{Entry, Shelves};
 use rollwright_rules::words::Edition;
 
+use super::kit::external_link;
 use super::{Visit, edition};
 use crate::official::{Passage, Subject};
 
@@ -39,7 +40,7 @@ impl Credit {
     }
 
     pub(super) fn repository_link(&self) -> Markup {
-        link(
+        external_link(
             &format!("https://github.com/{}/tree/{}", self.repository, self.folder),
             self.repository,
         )
@@ -49,15 +50,11 @@ impl Credit {
 impl Render for Credit {
     fn render(&self) -> Markup {
         html! {
-            "An excerpt of the " (link(self.home, self.book)) " by Wizards of the Coast LLC, under "
-            (link("https://creativecommons.org/licenses/by/4.0/legalcode", "CC BY 4.0"))
+            "An excerpt of the " (external_link(self.home, self.book)) " by Wizards of the Coast LLC, under "
+            (external_link("https://creativecommons.org/licenses/by/4.0/legalcode", "CC BY 4.0"))
             ", laid out from the " (self.form) " of " (self.repository_link()) "."
         }
     }
-}
-
-fn link(url: &str, text: &str) -> Markup {
-    html! { a href=(url) target="_blank" rel="noreferrer" { (text) } }
 }
 
 /// The wording of something on some shelves, folded away. Nothing if its edition's has not been added,

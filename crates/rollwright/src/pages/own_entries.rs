@@ -6,7 +6,7 @@ use rollwright_rules::words::Id;
 use rollwright_rules::{Command, Edit};
 use rollwright_script::search;
 
-use super::reply::FormReply;
+use super::reply::{FormReply, Read, mistake};
 
 /// The field which says that a name is no slip for a like one.
 pub(super) const NEW: &str = "new";
@@ -18,17 +18,17 @@ pub(super) fn find_or_make(
     name: &str,
     text: &str,
     is_meant: bool,
-) -> Result<(Id, Option<Entry>), Box<FormReply>> {
+) -> Read<(Id, Option<Entry>)> {
     let (id, text) = (Id::new(name), text.trim().replace("\r\n", "\n"));
     match shelves.entry(kind, &id) {
-        _ if id.is_empty() => Err(FormReply::error("type a name first").into()),
+        _ if id.is_empty() => Err(mistake("type a name first")),
         Some(known) if text.is_empty() || known.summary() == text => Ok((known.id(), None)),
         Some(known) => {
             let why = format!(
                 "the library has {} with a text of its own; clear yours, or use another name",
                 known.name()
             );
-            Err(FormReply::error(why).into())
+            Err(mistake(why))
         }
         None => match search::unknown(shelves, kind, &id).nearest.first() {
             Some(like) if !is_meant && text.is_empty() => {

@@ -10,7 +10,7 @@ use rollwright_rules::words::{Side, Word};
 use rollwright_rules::{Combatant, CombatantId, Command, TableRule};
 
 use super::Visit;
-use super::fields::{Fields, field};
+use super::fields::{Fields, field, is_filled, values};
 use super::kit::{self, icon};
 use super::reply::FormReply;
 use super::shell::{self, Tab};
@@ -118,7 +118,7 @@ fn offers(visit: &Visit, seats: &[SeatInfo]) -> Markup {
                         button { (icon(lu::LuTv)) "Spectator or TV" }
                     }
                     @if visit.party().nth(1).is_some() {
-                        (kit::menu("several", "Several characters…", casting(visit, &action, &[], "Add the seat")))
+                        (kit::menu("several", "Several characters…", characters_form(visit, &action, &[], "Add the seat")))
                     }
                 }
             }
@@ -148,7 +148,7 @@ fn offers(visit: &Visit, seats: &[SeatInfo]) -> Markup {
 }
 
 /// A form that picks whom a seat plays.
-fn casting(visit: &Visit, action: &str, chosen: &[CombatantId], label: &str) -> Markup {
+fn characters_form(visit: &Visit, action: &str, chosen: &[CombatantId], label: &str) -> Markup {
     let is_offered =
         |it: &&Combatant| (it.side == Side::Party && it.bond.is_none()) || chosen.contains(&it.id);
     html! {
@@ -180,7 +180,7 @@ fn card(visit: &Visit, info: &SeatInfo, origin: &str) -> Markup {
     let (zoom, is_here) = (format!("code-{}", seat.id()), info.connections > 0);
     let options = html! { (icon(lu::LuEllipsis)) span.unseen { "Change the seat of " (name) } };
     let change = html! {
-        (casting(visit, &action("assign"), seat.characters(), "Save"))
+        (characters_form(visit, &action("assign"), seat.characters(), "Save"))
         form.row.ruled method="post" action=(action("reissue")) {
             button data-confirm={ "Make a new link for " (name) "? The old one stops working." } { (icon(lu::LuRefreshCw)) "New link" }
             button formaction=(action("revoke")) data-confirm={ "Revoke the seat of " (name) "? Its link stops working." } { (icon(lu::LuTrash2)) "Revoke" }
@@ -228,8 +228,7 @@ fn qr_code(link: &str, name: &str) -> Markup {
 
 /// A player's role for the ticked characters. With none, the table makes it a spectator's.
 fn role(fields: &Fields) -> Role {
-    let ticked = fields.iter().filter(|(name, _)| name == "who");
-    Role::Player(ticked.filter_map(|(_, id)| id.parse().ok().map(CombatantId)).collect())
+    Role::Player(values(fields, "who").filter_map(|id| id.parse().ok().map(CombatantId)).collect())
 }
 
 async fn share(visit: Visit, _: Gm, Form(fields): Form<Fields>) -> FormReply {
@@ -237,18 +236,18 @@ async fn share(visit: Visit, _: Gm, Form(fields): Form<Fields>) -> FormReply {
 }
 
 async fn remember(visit: Visit, _: Gm, Form(fields): Form<Fields>) -> FormReply {
-    FormReply::of(visit.app.remember_sharing(!field(&fields, "remember").is_empty()).await)
+    FormReply::of(visit.app.remember_sharing(is_filled(&fields, "remember")).await)
 }
 
 async fn add(visit: Visit, gm: Gm, Form(fields): Form<Fields>) -> FormReply {
     match visit.app.add_seat(&gm, role(&fields)).await {
-        Ok(_) if !field(&fields, "who").is_empty() => let_them_keep(&visit, &fields).await,
+        Ok(_) if is_filled(&fields, "who") => let_them_keep(&visit, &fields).await,
         added => FormReply::of(added),
     }
 }
 
 async fn let_them_keep(visit: &Visit, fields: &Fields) -> FormReply {
-    if field(fields, KEEPING).is_empty() {
+    if !is_filled(fields, KEEPING) {
         return FormReply::default();
     }
     visit.submit(Command::Rule { rule: TableRule::PlayersKeepSheets, on: true }).await.quietly()

@@ -2,7 +2,6 @@
 
 use icondata_lu as lu;
 use maud::{Markup, html};
-use rollwright_rules::words::Word;
 use rollwright_rules::{
     Answer, AskedRoll, Asking, CombatantId, Input, Outcome, Purpose, Question, RollKind, SpellCost,
 };
@@ -150,9 +149,7 @@ fn one(visit: &Visit, question: &Question) -> Markup {
                 div.row { (answer(Answer::Yes(None), "It stands").class("primary")) }
                 (typed(html! {
                     (results::damage("Other damage")) button { "Enter" }
-                    @for (outcome, label) in OF_ATTACKS.iter().filter(|it| it.0 != made.outcome) {
-                        button name="outcome" value=(outcome.key()) { (label) }
-                    }
+                    (results::outcome_buttons(OF_ATTACKS, Some(made.outcome)))
                 }))
             }
             Asking::Target { dropped, others, .. } => div.row {
@@ -204,7 +201,7 @@ fn outcomes(roll: &AskedRoll) -> Markup {
         _ if roll.takes_outcome => OF_SAVES,
         _ => &[],
     };
-    html! { @for (outcome, label) in outcomes { button name="outcome" value=(outcome.key()) { (label) } } }
+    results::outcome_buttons(outcomes, None)
 }
 
 /// What the app would roll, from the sheet that it has.

@@ -27,6 +27,14 @@ pub(super) struct FormReply {
     go: Option<String>,
 }
 
+/// What was read from a form, or the reply that says why it could not be.
+pub(super) type Read<T> = Result<T, Box<FormReply>>;
+
+/// A [`FormReply::error`] for a [`Read`].
+pub(super) fn mistake(message: impl ToString) -> Box<FormReply> {
+    FormReply::error(message).into()
+}
+
 impl FormReply {
     /// Something wrong with the form as a whole.
     pub(super) fn error(message: impl ToString) -> Self {

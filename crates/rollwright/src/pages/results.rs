@@ -53,6 +53,12 @@ pub(super) fn outcome(outcomes: &[(Outcome, &'static str)]) -> Markup {
     select("outcome", "Outcome", [("", "By the roll")].into_iter().chain(outcomes), "")
 }
 
+/// A button for each outcome that can be called, except the one that `stands`.
+pub(super) fn outcome_buttons(outcomes: &[(Outcome, &str)], stands: Option<Outcome>) -> Markup {
+    let others = outcomes.iter().filter(|(outcome, _)| Some(*outcome) != stands);
+    html! { @for (outcome, label) in others { button name="outcome" value=(outcome.key()) { (label) } } }
+}
+
 /// A labelled list of values, each with its text.
 pub(super) fn select(
     name: &str,

@@ -6,7 +6,7 @@ use maud::{DOCTYPE, Markup, html};
 use rollwright_rules::Input;
 
 use super::kit::{self, button, icon};
-use super::{Visit, lookup, questions};
+use super::{Visit, lookup, questions, sheet};
 use crate::app::Role;
 
 /// The sections of the table.
@@ -113,7 +113,7 @@ fn tabs(visit: &Visit, open: Tab) -> Markup {
             @for &(tab, path, name, symbol) in offered {
                 @if tab == Tab::Party && own.clone().next().is_some() {
                     @for it in own.clone() {
-                        a href=(visit.url(&format!("/party/{}", it.id.0), &[])) aria-current=[(open == tab && own.clone().count() == 1).then_some("page")] {
+                        a href=(sheet::url(visit, it)) aria-current=[(open == tab && own.clone().count() == 1).then_some("page")] {
                             (icon(lu::LuScrollText)) span { (it.name) }
                         }
                     }

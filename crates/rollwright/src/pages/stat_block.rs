@@ -1,8 +1,9 @@
 //! A stat block, or the card of a spell, an item or any other entry.
 
 use maud::{Markup, html};
+use rollwright_rules::content::{Creature, Shelves};
 use rollwright_rules::words::{Ability, Word};
-use rollwright_script::describe::{Description, Paragraph};
+use rollwright_script::describe::{self, Description, Paragraph};
 
 /// The whole of a description. What is left to the GM is listed last, folded away.
 pub fn render(description: &Description) -> Markup {
@@ -41,6 +42,11 @@ pub fn render(description: &Description) -> Markup {
             }
         }
     }
+}
+
+/// A seated creature's stat block, with the names in it read from its own edition.
+pub fn of_creature(shelves: Shelves<'_>, block: &Creature) -> Markup {
+    render(&describe::creature(block, shelves.for_edition(block.edition.unwrap_or_default())))
 }
 
 fn sections(description: &Description) -> Markup {

@@ -6,7 +6,7 @@ use axum::extract::FromRequestParts;
 use axum::http::request::Parts;
 use rollwright_rules::content::Shelves;
 use rollwright_rules::words::Side;
-use rollwright_rules::{Combatant, Key, Request, Table};
+use rollwright_rules::{Combatant, Command, Key, Preview, Refusal, Request, Table, preview};
 use rollwright_script::Context;
 
 use super::reply::FormReply;
@@ -89,6 +89,11 @@ impl Visit {
         self.table().combatants().iter()
     }
 
+    /// Those who are neither dead nor away.
+    pub(super) fn present(&self) -> impl Iterator<Item = &Combatant> + Clone {
+        self.combatants().filter(|it| !it.life.is_dead() && !it.away)
+    }
+
     /// The party's characters, with those who were entered as a few numbers.
     pub(super) fn party(&self) -> impl Iterator<Item = &Combatant> + Clone {
         let is_character = |it: &Combatant| it.character().is_some() || it.death_saves;
@@ -97,9 +102,7 @@ impl Visit {
 
     /// The living foes who are not away, without their summons.
     pub(super) fn foes(&self) -> impl Iterator<Item = &Combatant> + Clone {
-        self.combatants().filter(|it| {
-            it.side == Side::Foes && it.bond.is_none() && !it.life.is_dead() && !it.away
-        })
+        self.present().filter(|it| it.side == Side::Foes && it.bond.is_none())
     }
 
     /// The address of a page, with a query if any value is not empty.
@@ -107,6 +110,11 @@ impl Visit {
         let pairs = query.iter().filter(|(_, value)| !value.is_empty());
         let query = form_urlencoded::Serializer::new(String::new()).extend_pairs(pairs).finish();
         self.seat.url(path) + if query.is_empty() { "" } else { "?" } + &query
+    }
+
+    /// What a command would do at the table as the seat knows it.
+    pub(super) fn preview(&self, command: &Command) -> Result<Preview, Refusal> {
+        preview(&self.view.library, self.table(), command)
     }
 
     /// Reads names as this seat may.
@@ -133,6 +141,12 @@ impl Visit {
     ) -> FormReply {
         let app = self.app.made_for(made_for);
         app.submit(&self.seat, request, self.request_id.clone()).await.into()
+    }
+
+    /// Has a request count only while a homebrew entry or a sheet stays as it is now.
+    pub(super) fn unchanged(&self, key: Key) -> MadeFor {
+        let version = self.version_of(&key);
+        MadeFor::version(key, version)
     }
 
     /// Stands for a homebrew entry or a sheet as it is now, for [`MadeFor::version`].

@@ -2,8 +2,8 @@
 
 use rollwright_rules::{Combatant, CombatantId, Edit, Sheet};
 
-use super::form::{Read, mistake};
 use crate::pages::Visit;
+use crate::pages::reply::{Read, mistake};
 
 /// The AC that it has without its chips, which go on top of a typed one.
 pub(in crate::pages) fn lasting_ac(visit: &Visit, it: &Combatant) -> i32 {

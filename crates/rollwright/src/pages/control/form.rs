@@ -7,7 +7,7 @@ use rollwright_rules::{Called, CombatantId, Lasts, Options, Outcome};
 use rollwright_script::{Context, Words};
 
 use crate::pages::fields::Fields;
-use crate::pages::reply::FormReply;
+use crate::pages::reply::{Read, mistake};
 use rollwright_rules::content::{Formula, Term};
 use rollwright_rules::words::{DamageType, whole_number};
 
@@ -15,12 +15,6 @@ use rollwright_rules::words::{DamageType, whole_number};
 pub(in crate::pages) const COUNT: &str = "count-";
 /// Starts the name of a field that says how many darts or rays a combatant gets.
 pub(in crate::pages) const SHARE: &str = "share-";
-
-pub(super) type Read<T> = Result<T, Box<FormReply>>;
-
-pub(super) fn mistake(message: impl ToString) -> Box<FormReply> {
-    FormReply::error(message).into()
-}
 
 /// The fields that are filled in and not yet taken.
 pub(in crate::pages) struct Form(Fields);

@@ -4,7 +4,8 @@ use rollwright_rules::content::{Item, Kind};
 use rollwright_rules::words::{Check, Coins, Id};
 use rollwright_rules::{CombatantId, Command, Edit, Holder, Options};
 
-use super::form::{Form, Read, mistake};
+use super::form::Form;
+use crate::pages::reply::{Read, mistake};
 use crate::pages::{Visit, own_entries};
 
 pub(super) fn give(visit: &Visit, to: Holder, form: &mut Form) -> Read<Command> {

@@ -172,7 +172,6 @@ impl Stamped {
     pub(super) fn new(visit: &Visit, control: impl Into<Control>) -> Self {
         let (control, mut made_for) = (control.into(), MadeFor::default());
         let view = &visit.view;
-        let unchanged = |key: Key| MadeFor::version(key.clone(), visit.version_of(&key));
         let question = |who: Option<CombatantId>| {
             let mut open = visit.view.questions.iter();
             open.find(|(it, _)| it.who.as_ref().map(|it| it.id) == who)
@@ -187,10 +186,10 @@ impl Stamped {
             }
             Control::Pick(who) => made_for.question = question(Some(*who)),
             Control::Whole(Input::Command(Command::LevelUp { who, .. })) => {
-                made_for = unchanged(Key::Combatant(*who));
+                made_for = visit.unchanged(Key::Combatant(*who));
             }
             Control::Whole(Input::Command(Command::DeleteEntry { kind, id })) => {
-                made_for = unchanged(Key::Entry(*kind, id.clone()));
+                made_for = visit.unchanged(Key::Entry(*kind, id.clone()));
             }
             _ if control.rests_on_the_turn() => made_for.turn = Some(view.turn_stamp.clone()),
             _ => {}

@@ -8,10 +8,10 @@ use rollwright_rules::{
     Answer, CombatantId, Command, Edit, FightStart, Holder, Input, Options, Request, limits,
 };
 
-use super::form::{Form, Read, SHARE, mistake};
+use super::form::{Form, SHARE};
 use super::{Control, Verb, armor, keeping, ruling, shares};
 use crate::pages::Visit;
-use crate::pages::reply::FormReply;
+use crate::pages::reply::{FormReply, Read, mistake};
 
 pub(super) fn read(visit: &Visit, control: Control, mut form: Form) -> Read<Request> {
     let mut request = Request::from(Input::Undo);

@@ -10,7 +10,7 @@ use super::{Form, Stamped, request};
 use crate::app::App;
 use crate::pages::Visit;
 use crate::pages::fields::{Fields, field};
-use crate::pages::reply::FormReply;
+use crate::pages::reply::{FormReply, Read};
 
 pub(in crate::pages) fn routes() -> Router<App> {
     Router::new().route("/do", post(act)).route("/complete", get(complete))
@@ -34,7 +34,7 @@ async fn act(
     }
 }
 
-async fn follow(visit: &Visit, control: &str, form: Form) -> Result<FormReply, Box<FormReply>> {
+async fn follow(visit: &Visit, control: &str, form: Form) -> Read<FormReply> {
     let Stamped { control, made_for } = serde_json::from_str(control)
         .map_err(|_| FormReply::error("this page is out of date; load it again"))?;
     let request = request::read(visit, control, form)?;

@@ -3,8 +3,9 @@
 use rollwright_rules::words::Name;
 use rollwright_rules::{Amendment, CombatantId, Command, Keeping, Ruling};
 
-use super::form::{Form, Read, mistake};
+use super::form::Form;
 use crate::pages::Visit;
+use crate::pages::reply::{Read, mistake};
 
 pub(super) fn improvised(targets: Vec<CombatantId>, form: &mut Form) -> Read<Command> {
     let mut ruling = Ruling::default();

@@ -1,9 +1,10 @@
 //! Sharing darts, rays and the attacks of a Multiattack among targets.
 
-use rollwright_rules::{CombatantId, Command, Options, limits, preview};
+use rollwright_rules::{CombatantId, Command, Options, limits};
 
-use super::form::{Form, Read, SHARE, mistake};
+use super::form::{Form, SHARE};
 use crate::pages::Visit;
+use crate::pages::reply::{Read, mistake};
 use rollwright_rules::words::Id;
 
 /// A target for each dart of `command`. Those with a typed count get that many, and the others who
@@ -22,7 +23,7 @@ pub(super) fn deal(
     let mut targets: Vec<_> = typed.collect();
     let placed = targets.len() + ticked.len();
     // A command that is refused says why by itself.
-    let scope = preview(&visit.view.library, visit.table(), command).ok();
+    let scope = visit.preview(command).ok();
     let darts = scope.and_then(|scope| scope.most_targets).map_or(placed, usize::from);
     if placed > darts || placed == 0 || (placed < darts && ticked.is_empty()) {
         return Err(mistake(format!("there are {darts} to share, and that makes {placed}")));

@@ -9,7 +9,7 @@ use rollwright_script::plural;
 
 use crate::app::Gm;
 use crate::pages::adjusting::{self, Difference};
-use crate::pages::fields::{Fields, field};
+use crate::pages::fields::{Fields, is_filled};
 use crate::pages::focus::{show_url, turn};
 use crate::pages::rehearsal::{Luck, rehearse};
 use crate::pages::reply::FormReply;
@@ -32,11 +32,17 @@ fn kin<'a>(visit: &'a Visit, it: &'a Combatant) -> impl Iterator<Item = &'a Comb
 
 fn command(visit: &Visit, it: &Combatant, fields: &Fields) -> Result<Command, String> {
     let block = own_block(it).ok_or("only a creature can be adjusted")?;
-    let (by, is_on) = (adjusting::asked(fields, block)?, |name| !field(fields, name).is_empty());
-    let all = kin(visit, it).filter(|other| is_on("all") || other.id == it.id);
+    let by = adjusting::asked(fields, block)?;
+    let all = kin(visit, it).filter(|other| is_filled(fields, "all") || other.id == it.id);
     let all: Vec<_> = all.map(|it| (it, by)).collect();
-    commands::command(visit.table(), visit.shelves(), &all, adjusting::name(fields), is_on("keep"))
-        .map_err(|error| error.to_string())
+    commands::command(
+        visit.table(),
+        visit.shelves(),
+        &all,
+        adjusting::name(fields),
+        is_filled(fields, "keep"),
+    )
+    .map_err(|error| error.to_string())
 }
 
 fn outcome(visit: &Visit, it: &Combatant, query: &Fields) -> Result<Vec<Difference>, String> {
@@ -49,7 +55,7 @@ fn outcome(visit: &Visit, it: &Combatant, query: &Fields) -> Result<Vec<Differen
 pub(super) fn render(visit: &Visit, it: &Combatant, query: &Fields) -> Option<Markup> {
     let (who, turn, count) = (it.id.0.to_string(), turn(visit), kin(visit, it).count());
     let block = own_block(it)?;
-    let tick = |name, label: &str| results::tick(name, "on", label, !field(query, name).is_empty());
+    let tick = |name, label: &str| results::tick(name, "on", label, is_filled(query, name));
     let form = adjusting::Form {
         page: ("/", &[("who", &who), ("turn", &turn), ("call", "adjust")]),
         action: visit.url(&format!("/adjust/{who}"), &[]),

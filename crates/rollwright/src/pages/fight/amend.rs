@@ -5,7 +5,6 @@ use maud::{Markup, html};
 use rollwright_rules::words::{Mode, Word};
 use rollwright_rules::{
     Amendment, Combatant, CombatantId, Command, Event, Outcome, Played, Purpose, TestRoll, Who,
-    preview,
 };
 
 use crate::app::Gm;
@@ -76,9 +75,7 @@ impl Dialog<'_> {
                 h3.caption { (who.name) " on " (roll.other.as_ref().map_or("", |it| &it.name)) " with " (roll.about) ": " (roll.outcome.label()) }
                 (self.form(|it| it.attack = Some(index + 1), html! {
                     (results::total("total", "Attack total")) (results::damage("Damage total")) button { "Change" }
-                    @for (outcome, label) in OF_ATTACKS.iter().filter(|it| it.0 != roll.outcome) {
-                        button name="outcome" value=(outcome.key()) { (label) }
-                    }
+                    (results::outcome_buttons(OF_ATTACKS, Some(roll.outcome)))
                 }))
             }
             @if let Some(mode) = mode.filter(|_| self.played.command.clone().options_mut().is_some()) {
@@ -144,7 +141,7 @@ impl Dialog<'_> {
     fn takes_more_than(&self, count: usize) -> bool {
         let mut command = self.played.command.clone();
         command.options_mut().into_iter().for_each(|options| options.free = true);
-        let scope = preview(&self.visit.view.library, self.visit.table(), &command).ok();
+        let scope = self.visit.preview(&command).ok();
         let most = scope.and_then(|scope| scope.most_targets);
         command.takes_several_targets() && most.is_none_or(|most| usize::from(most) > count)
     }

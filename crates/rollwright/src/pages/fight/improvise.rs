@@ -27,8 +27,7 @@ pub(super) fn render(visit: &Visit, query: &Fields) -> Markup {
     let (ability, dc) = ruling.save.unzip();
     let ability = ability.or(from.is_none().then_some(Ability::Dex)).map_or("", Word::key);
     let saves = Ability::ALL.iter().map(|it| (it.key(), it.short())).chain([("", "No save")]);
-    let mut living: Vec<_> =
-        visit.combatants().filter(|it| !it.life.is_dead() && !it.away).collect();
+    let mut living: Vec<_> = visit.present().collect();
     living.sort_by_key(|it| it.side);
     let targets: Vec<_> = living.iter().map(|it| Target::new(it, Err(Refusal::Gone))).collect();
     let makers =

@@ -1,10 +1,9 @@
 //! A mob's attack: the buttons that start one, and its dialog.
 
-use icondata_lu as lu;
 use maud::{Markup, html};
 use rollwright_rules::content::Cost;
 use rollwright_rules::words::Id;
-use rollwright_rules::{Combatant, Options, Refusal, preview};
+use rollwright_rules::{Combatant, Options, Refusal};
 
 use super::picked::{Picked, SUBJECT};
 use super::rows::{self, Row};
@@ -12,9 +11,9 @@ use super::target::{Pick, Target};
 use super::target_list::TargetList;
 use super::{picker, sharing, toolbar, turns};
 use crate::pages::control::{Control, Verb};
-use crate::pages::fields::{Fields, field};
+use crate::pages::fields::{Fields, field, is_filled};
 use crate::pages::focus::{aim_url, show_url};
-use crate::pages::kit::{self, at, icon};
+use crate::pages::kit::{self, at};
 use crate::pages::{Visit, moves, results, tray};
 
 /// The field of the query that makes an attack that of the whole row.
@@ -34,7 +33,7 @@ fn refusal(visit: &Visit, it: &Combatant, with: &Id, options: &Options) -> Optio
     let command = Verb::Use.command(it.id, first.unwrap_or(with), Vec::new(), options.clone());
     let has_begun = is_whole && !options.free && visit.table().budget(it).actions_left() == 0;
     let begun = || Refusal::Spent { who: it.name.clone(), cost: Cost::Action };
-    preview(&visit.view.library, visit.table(), &command).err().or_else(|| has_begun.then(begun))
+    visit.preview(&command).err().or_else(|| has_begun.then(begun))
 }
 
 /// What the mob that `it` is one of can do together.
@@ -59,12 +58,11 @@ pub(super) fn offers(visit: &Visit, it: &Combatant) -> Markup {
 
 /// The dialog, if the query asks for one.
 pub(super) fn dialog(visit: &Visit, who: &Combatant, query: &Fields) -> Option<Markup> {
-    let mob = mob_of(visit, who).filter(|_| !field(query, TOGETHER).is_empty())?;
+    let mob = mob_of(visit, who).filter(|_| is_filled(query, TOGETHER))?;
     let query: Fields = query.iter().filter(|(name, _)| name != TOGETHER).cloned().collect();
     let picked = Picked::read(visit, who, None, &query).filter(|it| it.verb == Verb::Attack)?;
     let with = Id::new(field(&query, "with"));
-    let is_open = |it: &&Combatant| !mob.holds(it) && !it.life.is_dead() && !it.away;
-    let open = visit.combatants().filter(is_open);
+    let open = visit.present().filter(|it| !mob.holds(it));
     let mut targets: Vec<_> = open.map(|it| Target::new(it, picked.on(visit, it.id))).collect();
     targets.sort_by_key(|target| (target.it.side == who.side, target.it.side));
     sharing::mob(visit, &picked, &mut targets);
@@ -82,7 +80,7 @@ pub(super) fn dialog(visit: &Visit, who: &Combatant, query: &Fields) -> Option<M
                     h2 { (picked.name()) " " span.muted { "by the " (mob.name()) } }
                     p.muted { "Their attacks are dealt to the ticked targets in turn. A ticked row has the odds of them all, and any other those of one attack by " (who.name) "." }
                 }
-                a.button.quiet href=(show_url(visit, who)) data-replace data-key="Escape" aria-label="Back" { (icon(lu::LuX)) }
+                (kit::back_link(&show_url(visit, who)))
             }
             form #aiming.stack method="get" action=(visit.url("/", &[])) data-auto novalidate {
                 @for name in SUBJECT { (kit::hidden(name, field(&query, name))) }

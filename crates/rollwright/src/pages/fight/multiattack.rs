@@ -7,17 +7,11 @@ use rollwright_rules::words::Id;
 use super::picked::Picked;
 use super::target::Target;
 use crate::pages::kit::at;
-use crate::pages::{Visit, results};
+use crate::pages::{Visit, moves, results};
 
 pub(super) fn fields(visit: &Visit, picked: &Picked<'_>, targets: &[Target<'_>]) -> Markup {
     let (profile, attacks) = (picked.who.profile(), picked.swings());
-    let parts = || {
-        profile
-            .multiattack
-            .iter()
-            .flat_map(|routine| routine.parts())
-            .flat_map(|(_, options)| options)
-    };
+    let parts = || moves::multiattack_parts(picked.who);
     let comes_first =
         |it: &&Move| visit.is_gm() && !it.is_attack() && parts().any(|id| it.fills(id));
     let name = |id: &Id| profile.moves.iter().find(|it| it.id == *id).map_or("", |it| &it.name);

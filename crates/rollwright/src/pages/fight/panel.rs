@@ -10,7 +10,7 @@ use rollwright_script::describe;
 use super::{adjust, turns};
 use crate::pages::control::{Control, lasting_ac};
 use crate::pages::kit::{self, button, edit_button, icon};
-use crate::pages::{Visit, card, edition, moves, notes, stat_block, token};
+use crate::pages::{Visit, card, edition, moves, notes, sheet, stat_block, token};
 
 pub(super) fn render(visit: &Visit, it: &Combatant) -> Markup {
     html! {
@@ -20,7 +20,7 @@ pub(super) fn render(visit: &Visit, it: &Combatant) -> Markup {
                 div.grow { h2 { (it.name) } p.muted { (subtitle(visit, it)) " " (edition::mark_of(visit, it)) } }
                 (card::inspiration(visit, it, false))
                 @if it.character().is_some() {
-                    a.button.quiet href=(visit.url(&format!("/party/{}", it.id.0), &[])) { (icon(lu::LuScrollText)) "Sheet" }
+                    a.button.quiet href=(sheet::url(visit, it)) { (icon(lu::LuScrollText)) "Sheet" }
                 }
                 @if visit.is_gm() { (turns::controls(visit, it)) (kit::menu(&format!("edit-{}", it.id.0), "Edit", edits(visit, it))) }
             }
@@ -40,7 +40,7 @@ pub(super) fn render(visit: &Visit, it: &Combatant) -> Markup {
                 (moves::list(visit, it))
             }
             @if let Some(creature) = it.stat_block() {
-                (stat_block::render(&describe::creature(creature, visit.shelves().for_edition(creature.edition.unwrap_or_default()))))
+                (stat_block::of_creature(visit.shelves(), creature))
             }
         }
     }
@@ -51,12 +51,7 @@ fn subtitle(visit: &Visit, it: &Combatant) -> String {
         (Some(creature), _) if it.form.is_some() => format!("In the form of: {}", creature.name),
         (Some(creature), _) => describe::subtitle(&Entry::Creature(creature.clone())),
         (None, Some(sheet)) => {
-            let name = |id| {
-                visit
-                    .shelves_of(it)
-                    .entry(Kind::Class, id)
-                    .map_or(id.title(), |it| it.name().clone())
-            };
+            let name = |id| kit::name_of(visit.shelves_of(it), Kind::Class, id);
             let classes: Vec<_> = sheet
                 .classes
                 .iter()

@@ -4,11 +4,11 @@ use rollwright_rules::content::{Action, EffectRef, Item, OnWeapon, Step};
 use rollwright_rules::words::Id;
 use rollwright_rules::{
     Arms, Combatant, CombatantId, Command, KnownSpell, Move, Options, Override, Preview, Prospect,
-    Refusal, SpellCost, preview,
+    Refusal, SpellCost,
 };
 
 use crate::pages::control::{Form, Verb, is_die};
-use crate::pages::fields::{Fields, field};
+use crate::pages::fields::{Fields, field, is_filled};
 use crate::pages::{Visit, moves};
 
 /// The fields of the query that say what is aimed, and at whom. The others are its options.
@@ -76,7 +76,7 @@ impl<'a> Picked<'a> {
             Verb::Attack => Source::Attack(action()?),
             Verb::Use => Source::Use(action()?),
             Verb::Cast => {
-                let has_level = !field(query, "level").is_empty();
+                let has_level = is_filled(query, "level");
                 Source::Cast(moves::Ways::of(who, &id).taken(has_level).or(unlisted)?)
             }
             Verb::Drink => {
@@ -120,7 +120,7 @@ impl<'a> Picked<'a> {
     fn look_past_refusals(&mut self, visit: &Visit) {
         // An action can lack its turn, its armor training and its component, and no more.
         for _ in 0..4 {
-            let refusal = match preview(&visit.view.library, visit.table(), &self.command) {
+            let refusal = match visit.preview(&self.command) {
                 Ok(scope) => return self.scope = scope,
                 Err(refusal) => refusal,
             };
@@ -143,7 +143,7 @@ impl<'a> Picked<'a> {
 
     /// What it would do to one target.
     pub(super) fn on(&self, visit: &Visit, one: CombatantId) -> Result<Preview, Refusal> {
-        preview(&visit.view.library, visit.table(), &self.aimed(vec![one]))
+        visit.preview(&self.aimed(vec![one]))
     }
 
     /// The command for some targets. Of a Multiattack, it is the first attack.
@@ -178,7 +178,7 @@ impl<'a> Picked<'a> {
     pub(super) fn swing(&self, visit: &Visit, id: &Id) -> Vec<Prospect> {
         let options = self.command.clone().options_mut().cloned().unwrap_or_default();
         let command = Verb::Use.command(self.who.id, id, vec![self.who.id], options);
-        preview(&visit.view.library, visit.table(), &command).unwrap_or_default().prospects
+        visit.preview(&command).unwrap_or_default().prospects
     }
 
     pub(super) fn name(&self) -> &str {

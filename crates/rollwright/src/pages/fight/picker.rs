@@ -2,7 +2,6 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use icondata_lu as lu;
 use maud::{Markup, html};
 use rollwright_rules::content::{AttackKind, Cost, Group, Step, Tag};
 use rollwright_rules::words::{Cover, Id, Property, Word};
@@ -13,7 +12,7 @@ use super::picked::{Picked, SUBJECT, Source};
 use super::{mastery, targets};
 use crate::pages::fields::field;
 use crate::pages::focus::show_url;
-use crate::pages::kit::{self, icon};
+use crate::pages::kit;
 use crate::pages::reply::override_field;
 use crate::pages::{Visit, moves, stat_block, ticks, tray};
 
@@ -38,7 +37,7 @@ pub(super) fn render(visit: &Visit, picked: &Picked<'_>) -> Markup {
                         }
                     }
                 }
-                a.button.quiet href=(show_url(visit, picked.who)) data-replace data-key="Escape" aria-label="Back" { (icon(lu::LuX)) }
+                (kit::back_link(&show_url(visit, picked.who)))
             }
             form #aiming.stack method="get" action=(visit.url("/", &[])) data-auto novalidate {
                 @for name in SUBJECT { (kit::hidden(name, field(&picked.query, name))) }

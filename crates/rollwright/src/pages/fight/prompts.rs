@@ -1,9 +1,9 @@
 //! What is due now: a player's turn, a legendary or lair action, an aura, the end of the fight.
 
 use maud::{Markup, html};
-use rollwright_rules::content::{Cost, Kind};
+use rollwright_rules::content::Cost;
 use rollwright_rules::words::Side;
-use rollwright_rules::{Combatant, Command, Edit, Move, Options, Prompt, preview};
+use rollwright_rules::{Combatant, Command, Edit, Move, Options, Prompt};
 
 use super::{rows, setup, turns};
 use crate::pages::Visit;
@@ -38,7 +38,7 @@ pub(super) fn due(visit: &Visit) -> Markup {
                 }
             } @else if !is_fighting && !stands(Side::Foes) {
                 div.prompt.column {
-                    span { "Type the foes above the list, as in “4 goblins”" @if has_encounters(visit) { ", or bring in a saved encounter:" } @else { "." } }
+                    span { "Type the foes above the list, as in “4 goblins”" @if setup::has_encounters(visit) { ", or bring in a saved encounter:" } @else { "." } }
                     (setup::encounters(visit, Some("do")))
                 }
             }
@@ -57,10 +57,6 @@ pub(super) fn due(visit: &Visit) -> Markup {
             }
         }
     }
-}
-
-fn has_encounters(visit: &Visit) -> bool {
-    visit.shelves().entries(Kind::Encounter).next().is_some()
 }
 
 /// How the recharges at the start of this turn came out.
@@ -116,14 +112,14 @@ fn actions(visit: &Visit, it: &Combatant, prompts: &[Prompt]) -> Markup {
 
 /// A zone on all of the active group at once, since their turns may be taken together.
 fn on_group(visit: &Visit, it: &Combatant, action: &Move, prompt: &Prompt) -> Markup {
-    let row = rows::all(visit).into_iter().find(|row| row.is_active(visit));
+    let row = rows::active(visit);
     let (Some(row), Some(fight)) = (row, visit.table().fight()) else { return html! {} };
     let is_to_come = |foe: &&Combatant| fight.position(foe.id) >= Some(fight.turn);
     let foes: Vec<_> = row.living().filter(is_to_come).map(|foe| foe.id).collect();
     let (is_several, label) = (foes.len() > 1, format!("On all {} {}", foes.len(), row.name()));
     let command = Verb::Use.command(it.id, &action.id, foes, Options::default());
     html! {
-        @if is_several && preview(&visit.view.library, visit.table(), &command).is_ok() {
+        @if is_several && visit.preview(&command).is_ok() {
             (button(visit, command, label).prompted(Some(prompt.clone())).rolls())
         }
     }

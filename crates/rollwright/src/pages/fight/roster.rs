@@ -35,7 +35,6 @@ pub(super) fn render(visit: &Visit, shown: Option<&Combatant>) -> Markup {
 fn item(visit: &Visit, row: &Row<'_>, shown: Option<&Combatant>) -> Markup {
     let (first, is_active, name) = (row.first(), row.is_active(visit), row.name());
     let is_movable = visit.is_gm() && row.index.is_some() && !row.is_lair;
-    let standing = row.members.iter().filter(|it| it.life.is_up()).count();
     // A mob's name opens the panel of one who can still do something.
     let leader = (visit.table().active().filter(|it| row.holds(it) && it.life.is_up()))
         .or(row.living().next())
@@ -43,7 +42,7 @@ fn item(visit: &Visit, row: &Row<'_>, shown: Option<&Combatant>) -> Markup {
     let selects = if row.is_mob() { listed(row.living()) } else { listed([first]) };
     html! {
         li.combatant.(first.side.key()).mob[row.is_mob()].active[is_active]
-            .shown[shown.is_some_and(|it| row.holds(it))].out[row.living().next().is_none()]
+            .shown[shown.is_some_and(|it| row.holds(it))].out[row.is_dead()]
             id={ "row-" (first.id.0) @if row.is_lair { "-lair" } } aria-current=[is_active.then_some("true")]
             data-reveal[is_active && visit.seat.characters().is_empty()]
             data-moves=[is_movable.then(|| listed(row.members.iter().copied()))] data-name=[is_movable.then_some(&name)]
@@ -67,11 +66,11 @@ fn item(visit: &Visit, row: &Row<'_>, shown: Option<&Combatant>) -> Markup {
                     span.unseen { " (" (first.side.key()) ") " }
                     span.tags {
                         @if row.is_mob() { @for tag in pips::each_tag(visit, row) { (tag) } } @else if !row.is_lair { (card::tags(visit, first)) }
-                        (moves(visit, row))
+                        (order_tags(visit, row))
                     }
                 }
                 @if row.is_mob() {
-                    span.health { span.hp { b { (standing) } " of " (row.members.len()) " up" } }
+                    span.health { span.hp { b { (row.standing()) } " of " (row.members.len()) " up" } }
                 } @else if !row.is_lair {
                     (card::health(visit, first))
                 }
@@ -120,7 +119,7 @@ fn armor_class(visit: &Visit, row: &Row<'_>) -> Markup {
 }
 
 /// Says that a turn waits to go on, or that a row stands elsewhere from the next round.
-fn moves(visit: &Visit, row: &Row<'_>) -> Markup {
+fn order_tags(visit: &Visit, row: &Row<'_>) -> Markup {
     let Some(fight) = visit.table().fight().filter(|_| !row.is_lair) else { return html! {} };
     let own = row.members.iter().filter_map(|it| fight.order.get(fight.position(it.id)?));
     let movers: Vec<_> =

@@ -48,6 +48,11 @@ pub(super) fn of<'a>(visit: &'a Visit, it: &Combatant) -> Option<Row<'a>> {
     all(visit).into_iter().find(|row| !row.is_lair && row.holds(it))
 }
 
+/// The row whose turn it is.
+pub(super) fn active(visit: &Visit) -> Option<Row<'_>> {
+    all(visit).into_iter().find(|row| row.is_active(visit))
+}
+
 impl<'a> Row<'a> {
     /// A stand-in has no stat block to compare, so its name has to tell.
     pub(super) fn takes(&self, visit: &Visit, it: &Combatant) -> bool {
@@ -79,6 +84,15 @@ impl<'a> Row<'a> {
 
     pub(super) fn living(&self) -> impl Iterator<Item = &'a Combatant> + Clone {
         self.members.iter().copied().filter(|it| !it.life.is_dead())
+    }
+
+    pub(super) fn is_dead(&self) -> bool {
+        self.living().next().is_none()
+    }
+
+    /// How many of its members are up.
+    pub(super) fn standing(&self) -> usize {
+        self.members.iter().filter(|it| it.life.is_up()).count()
     }
 
     /// What each of a mob is: the name that they share, or else their stat block's.

@@ -123,11 +123,15 @@ fn more(visit: &Visit) -> Markup {
             (side())
             button { "Add" }
         }))
-        @if visit.shelves().entries(Kind::Encounter).next().is_some() {
+        @if has_encounters(visit) {
             h3 { "A saved encounter" }
             form method="post" action=(visit.url("/do", &[])) { (encounters(visit, None)) (kit::error_slot()) }
         }
     }
+}
+
+pub(super) fn has_encounters(visit: &Visit) -> bool {
+    visit.shelves().entries(Kind::Encounter).next().is_some()
 }
 
 /// A button for each saved encounter, for the form with this id or else the one around it.

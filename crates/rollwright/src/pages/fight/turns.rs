@@ -57,7 +57,7 @@ pub(super) fn delay(visit: &Visit) -> Markup {
     let mut later = rows::all(visit);
     later.retain(|row| {
         let is_later = row.index.is_some_and(|index| index >= visit.table().active_group().end);
-        is_later && !row.is_lair && row.living().next().is_some()
+        is_later && !row.is_lair && !row.is_dead()
     });
     let choices = html! {
         h3.caption { "Go on with this turn after" }

@@ -103,7 +103,7 @@ async fn page(
 }
 
 fn side(visit: &Visit, side: Side, title: &str) -> Markup {
-    let living = visit.combatants().filter(|it| it.side == side && !it.life.is_dead() && !it.away);
+    let living = visit.present().filter(|it| it.side == side);
     html! {
         @if living.clone().next().is_some() {
             section.panel.line-up {

@@ -45,14 +45,14 @@ const SOURCES: [(&str, &str); 10] = [
 
 /// What is kept in memory of the last import.
 #[derive(Default)]
-struct Desk {
+struct LastImport {
     /// What was read, until it is confirmed or dropped.
     upload: Option<Upload>,
     /// What was stored.
     arrived: Option<Arrived>,
 }
 
-type Waiting = Extension<Arc<Mutex<Desk>>>;
+type Waiting = Extension<Arc<Mutex<LastImport>>>;
 
 pub(super) fn routes() -> Router<App> {
     Router::new()
@@ -161,7 +161,7 @@ async fn confirm(visit: Visit, gm: Gm, waiting: Waiting, Form(fields): Form<Fiel
     let arrived = Arrived::of(import, replace, &before.table, &visit.view_now().table);
     let url = if import.is_campaign { visit.url("/", &[]) } else { arrived.address(&visit) };
     let outcome = FormReply::default().saying(arrived.summary.clone()).then(url);
-    *waiting = Desk { upload: None, arrived: Some(arrived) };
+    *waiting = LastImport { upload: None, arrived: Some(arrived) };
     outcome
 }
 

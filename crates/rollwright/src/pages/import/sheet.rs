@@ -8,7 +8,7 @@ use rollwright_rules::{Character, Combatant, Command, Move, Options, SpellCost, 
 use rollwright_script::describe::{self, Description, Paragraph, Section};
 
 use super::preview::IN_FULL;
-use crate::pages::kit::signed;
+use crate::pages::kit::{name_of, signed};
 use crate::pages::rehearsal::{Luck, rehearse};
 use crate::pages::{Visit, moves, stat_block};
 
@@ -36,7 +36,7 @@ pub(super) fn render(visit: &Visit, import: &Import) -> Option<Markup> {
 
 fn describe(visit: &Visit, table: &Table, it: &Combatant, sheet: &Character) -> Description {
     let shelves = table.shelves(&visit.view.library).for_edition(it.edition());
-    let name = |kind, id: &Id| shelves.entry(kind, id).map_or(id.title(), |it| it.name().clone());
+    let name = |kind, id: &Id| name_of(shelves, kind, id);
     let classes = sheet.classes.iter().map(|taken| {
         let subclass = taken.subclass.iter().map(|id| format!(" ({})", name(Kind::Subclass, id)));
         format!(

@@ -191,11 +191,7 @@ fn row(visit: &Visit, search: &Search, entry: &Entry, is_shown: bool) -> Markup 
 fn nothing_found(visit: &Visit, search: &Search) -> Markup {
     let shelves = visit.shelves_named(&search.edition);
     let elsewhere = shelves.edition().others().map(|it| (it, search.run(shelves.for_edition(it))));
-    let named = |name: String| {
-        let mut kinds =
-            Kind::ALL.iter().filter(|kind| search.kind().is_none_or(|only| only == **kind));
-        kinds.find_map(|kind| shelves.entry(*kind, &Id::new(&name)))
-    };
+    let named = |name: String| search.kinds().find_map(|kind| shelves.entry(kind, &Id::new(&name)));
     let near: Vec<_> = search.suggestions(shelves).into_iter().filter_map(named).collect();
     html! {
         div.empty role="status" {

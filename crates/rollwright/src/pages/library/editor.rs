@@ -20,10 +20,11 @@ use serde::Serialize;
 
 use super::address::{self, find};
 use super::form::{self, Draft, FieldErrors, Posted};
+use super::frame::Frame;
 use super::saving::{LineFault, Saving};
 use crate::app::{Denial, MadeFor};
 use crate::pages::fields::{Fields, field};
-use crate::pages::shell::{self, Tab};
+use crate::pages::shell;
 use crate::pages::{Visit, edition, kit, stat_block};
 
 /// The most bytes that the editor can post.
@@ -234,22 +235,8 @@ impl<'a> Editor<'a> {
             }
         });
         let action = self.visit.url(&format!("/library/new/{}", self.kind), &[]);
-        let main = html! {
-            div.editor.wide {
-                header.editor-head {
-                    div.grow {
-                        h1 { (title) }
-                        @if let Some(note) = note { p.muted { (note) } }
-                    }
-                    a.button.quiet href=(cancel) data-discards { "Cancel" }
-                    // Enter in a field presses the form's first button, which has to be this one.
-                    button.primary form="editor" name="do" value="save" { "Save" }
-                }
-                form #editor method="post" action=(action) autocomplete="off" data-inert data-own { (self.form()) }
-                aside #preview aria-label="Preview" data-own { (self.preview().unwrap_or_default()) }
-            }
-        };
-        shell::page(self.visit, Tab::Library, title, main)
+        let preview = html! { aside #preview aria-label="Preview" data-own { (self.preview().unwrap_or_default()) } };
+        Frame { title, note, cancel, action: &action, form: self.form(), preview }.page(self.visit)
     }
 
     fn preview(&self) -> Option<Markup> {

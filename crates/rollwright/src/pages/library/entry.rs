@@ -36,7 +36,7 @@ pub(super) fn render(visit: &Visit, shelves: Shelves<'_>, entry: &Entry) -> Mark
 
 /// Who still has the entry as it was, and the button that brings them up to date.
 fn outdated(visit: &Visit, entry: &Entry) -> Markup {
-    let everyone = visit.table().combatants().iter();
+    let everyone = visit.combatants();
     let behind: Vec<_> = everyone.filter(|it| it.is_behind(visit.shelves(), entry)).collect();
     let names: Vec<_> = behind.iter().map(|it| it.name.as_str()).collect();
     let who = behind.iter().map(|it| it.id).collect();
@@ -107,7 +107,7 @@ fn add_form(visit: &Visit, shelves: Shelves<'_>, entry: &Entry) -> Markup {
 }
 
 fn give_form(visit: &Visit, entry: &Entry) -> Markup {
-    let mut everyone: Vec<_> = visit.table().combatants().iter().collect();
+    let mut everyone: Vec<_> = visit.combatants().collect();
     everyone.sort_by_key(|it| it.side);
     if everyone.is_empty() {
         return html! {

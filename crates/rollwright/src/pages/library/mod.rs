@@ -5,6 +5,7 @@ mod browse;
 mod editor;
 mod entry;
 mod form;
+mod frame;
 pub(super) mod patterns;
 mod saving;
 mod search;

@@ -15,7 +15,7 @@ pub struct Search {
     pub kind: String,
     pub min_challenge: String,
     pub max_challenge: String,
-    /// A creature's or an item's type, or a spell's school.
+    /// A creature's or an item's type, a spell's school, or a feature's group.
     #[serde(rename = "type")]
     pub sort: String,
     pub level: String,
@@ -53,6 +53,12 @@ impl Search {
         Kind::read(&self.kind).ok()
     }
 
+    /// That kind, or else every one.
+    pub fn kinds(&self) -> impl Iterator<Item = Kind> {
+        let only = self.kind();
+        Kind::ALL.iter().copied().filter(move |kind| only.is_none_or(|only| only == *kind))
+    }
+
     /// The entries that pass, the best match first, then by kind and name.
     pub fn run<'a>(&self, shelves: Shelves<'a>) -> Vec<&'a Entry> {
         // A spell's private chip is found only by its name.
@@ -76,9 +82,7 @@ impl Search {
     }
 
     fn candidates<'a>(&self, shelves: Shelves<'a>) -> impl Iterator<Item = &'a Entry> {
-        let only = self.kind();
-        let kinds = Kind::ALL.iter().filter(move |kind| only.is_none_or(|only| only == **kind));
-        kinds.flat_map(move |kind| shelves.entries(*kind))
+        self.kinds().flat_map(move |kind| shelves.entries(kind))
     }
 
     fn passes(&self, entry: &Entry, shelves: Shelves<'_>) -> bool {

@@ -14,7 +14,7 @@ use rollwright_rules::words::{Edition, Name};
 use rollwright_script::search::{self, search};
 
 use super::Visit;
-use super::fields::{Fields, field};
+use super::fields::{Fields, field, is_filled};
 use super::kit::{self, icon};
 use crate::app::App;
 use topic::{KINDS, Topic, is_open, topics};
@@ -29,11 +29,15 @@ pub(super) fn routes() -> Router<App> {
         .route("/lookup/suggest/{edition}/{kind}", get(suggest))
 }
 
+/// The shelves of each edition, the campaign's first.
+fn every_edition(visit: &Visit) -> impl Iterator<Item = Shelves<'_>> {
+    let own = visit.shelves();
+    std::iter::once(own).chain(own.edition().others().map(move |edition| own.for_edition(edition)))
+}
+
 /// The campaign's edition, or another if that has nothing.
 fn find<'a>(visit: &'a Visit, typed: &str) -> Option<(Shelves<'a>, Vec<Topic<'a>>)> {
-    let own = visit.shelves();
-    let others = own.edition().others().map(|edition| own.for_edition(edition));
-    std::iter::once(own).chain(others).find_map(|shelves| {
+    every_edition(visit).find_map(|shelves| {
         let rules = rule_text::pages(shelves.edition()).iter().map(Topic::Rule);
         let mut all = topics(visit, shelves, &KINDS);
         all.retain(|it| !matches!(it, Topic::Entry(it) if rule_text::is_private_chip(it, shelves)));
@@ -66,7 +70,7 @@ pub(super) fn dialog(visit: &Visit) -> Markup {
 /// A name that was tapped says what it stood `in`.
 async fn results(visit: Visit, Query(query): Query<Fields>) -> Markup {
     let (typed, open) = (field(&query, "q").trim(), field(&query, "open").parse::<usize>().ok());
-    if !field(&query, "in").is_empty() {
+    if is_filled(&query, "in") {
         return names::cards(&visit, typed, &query);
     }
     let in_notes = super::notes::looked_up(&visit, typed).await;

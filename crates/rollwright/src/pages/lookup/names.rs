@@ -14,8 +14,8 @@ use rollwright_rules::{Chip, Combatant, Sheet};
 use rollwright_script::describe;
 use serde_json::{Value, json};
 
-use super::choices;
 use super::topic::{Topic, is_open, topics};
+use super::{choices, every_edition};
 use crate::pages::fields::{Fields, field};
 use crate::pages::{Visit, stat_block};
 
@@ -101,8 +101,7 @@ pub(super) fn cards(visit: &Visit, name: &str, query: &Fields) -> Markup {
         };
     };
     if let Some(block) = doer(visit, name, field(query, "before")) {
-        let own = visit.shelves().for_edition(block.edition.unwrap_or_default());
-        return html! { div.topic tabindex="0" role="region" aria-label=(name) { (stat_block::render(&describe::creature(block, own))) } };
+        return html! { div.topic tabindex="0" role="region" aria-label=(name) { (stat_block::of_creature(visit.shelves(), block)) } };
     }
     let is_meant = narrow(&mut found, shelves, query);
     let open = field(query, "open").parse::<usize>().ok();
@@ -138,10 +137,9 @@ fn meanings<'a>(
     name: &str,
     kinds: &[Kind],
 ) -> Option<(Shelves<'a>, Vec<Topic<'a>>)> {
-    let (own, id) = (visit.shelves(), Id::new(name));
+    let id = Id::new(name);
     let is_known = || visit.is_gm() || chips(visit).any(|(_, chip)| chip.name == name);
-    let others = own.edition().others().map(|edition| own.for_edition(edition));
-    std::iter::once(own).chain(others).find_map(|shelves| {
+    every_edition(visit).find_map(|shelves| {
         let mut found = topics(visit, shelves, kinds);
         found.retain(|topic| id.is_of(topic.names().name));
         found.retain(|it| !matches!(it, Topic::Entry(it) if rule_text::is_private_chip(it, shelves) && !is_known()));

@@ -5,7 +5,7 @@ use rollwright_rules::content::{Action, Cost, Deed, Group, Guarded, Item, ItemTy
 use rollwright_rules::words::{Id, Name, Property};
 use rollwright_rules::{
     Combatant, DamageRoll, KnownSpell, Move, Options, Preview, Prompt, Purpose, Refusal, SpellCost,
-    Stack, Uses, preview,
+    Stack, Uses,
 };
 use rollwright_script::describe;
 
@@ -60,7 +60,7 @@ impl MoveButton {
         let follow_up = |action: &Move, flag, what: &str, cost, options: Options| {
             let look = |targets| {
                 let command = Verb::Use.command(it.id, &action.id, targets, options.clone());
-                preview(&visit.view.library, visit.table(), &command)
+                visit.preview(&command)
             };
             look(Vec::new()).ok()?;
             Some(Self {
@@ -139,7 +139,7 @@ impl MoveButton {
             (options.free, options.ignore_armor, options.ignore_components) = (free, free, free);
             let verb = if verb == Verb::Attack { Verb::Use } else { verb };
             let command = verb.command(it.id, id, targets, options);
-            preview(&visit.view.library, visit.table(), &command)
+            visit.preview(&command)
         };
         // Its own numbers do not depend on the target, so it stands in for one.
         let (now, freely) = (look(Vec::new(), false), look(vec![it.id], true).unwrap_or_default());
@@ -201,7 +201,7 @@ impl MoveButton {
 
 /// Whether it is an escape, with nobody else there whom it could free.
 fn is_own_escape(visit: &Visit, it: &Combatant, action: &Action) -> bool {
-    let others = visit.table().combatants().iter().filter(|other| other.id != it.id);
+    let others = visit.combatants().filter(|other| other.id != it.id);
     let mut holds =
         others.flat_map(|other| &other.chips).filter_map(|it| it.effect.escape.as_ref());
     matches!(action.steps[..], [Guarded { what: Step::Do(Deed::Escape), .. }])

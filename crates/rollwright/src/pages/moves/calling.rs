@@ -25,9 +25,7 @@ pub(super) fn calling(visit: &Visit, it: &Combatant) -> Markup {
 
 fn attack(visit: &Visit, it: &Combatant) -> Markup {
     let control = Control::Act { verb: Verb::Attack, who: it.id, with: Id::default(), asks: true };
-    let targets = visit
-        .combatants()
-        .filter(|other| other.id != it.id && !other.life.is_dead() && !other.away);
+    let targets = visit.present().filter(|other| other.id != it.id);
     let (allies, foes): (Vec<_>, Vec<_>) = targets.partition(|other| other.side == it.side);
     let buttons = |all: &[&Combatant]| {
         html! {

@@ -7,6 +7,7 @@ mod ways;
 
 use maud::{Markup, html};
 use rollwright_rules::content::{Cost, Deed, Group, Step, Targets};
+use rollwright_rules::words::Id;
 use rollwright_rules::{Combatant, KnownSpell, Move};
 
 use super::{Visit, kit};
@@ -17,15 +18,15 @@ pub(super) use ways::{Ways, is_legendary, is_named};
 /// What `attack` calls a whole Multiattack.
 pub(super) const MULTIATTACK: &str = "multiattack";
 
+/// Every action that the routines of its Multiattack name.
+pub(super) fn multiattack_parts(it: &Combatant) -> impl Iterator<Item = &Id> {
+    let parts = it.profile().multiattack.iter().flat_map(|routine| routine.parts());
+    parts.flat_map(|(_, options)| options)
+}
+
 /// The attacks that a Multiattack can hold, in the order of its routines.
 pub(super) fn multiattack_swings(it: &Combatant) -> impl Iterator<Item = &Move> {
-    let named = it
-        .profile()
-        .multiattack
-        .iter()
-        .flat_map(|routine| routine.parts())
-        .flat_map(|(_, options)| options);
-    named.flat_map(|id| {
+    multiattack_parts(it).flat_map(|id| {
         it.profile().moves.iter().filter(move |action| action.is_attack() && action.fills(id))
     })
 }

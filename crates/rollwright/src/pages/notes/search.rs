@@ -9,8 +9,10 @@ use super::journal;
 use crate::app::Journal;
 use crate::pages::{Visit, focus};
 
-/// How many are listed on the journal's page, and in the look-up.
-const MOST: [usize; 2] = [50, 4];
+/// How many are listed on the journal's page.
+const MOST_ON_PAGE: usize = 50;
+/// How many are listed in the look-up.
+const MOST_IN_LOOKUP: usize = 4;
 /// Lines that are quoted from each.
 const LINES: usize = 3;
 /// Words in a quoted line.
@@ -86,11 +88,11 @@ fn list(visit: &Visit, journal: &Journal, typed: &str, most: usize) -> (Markup, 
 }
 
 pub(super) fn results(visit: &Visit, journal: &Journal, typed: &str) -> Markup {
-    let (list, count) = list(visit, journal, typed, MOST[0]);
+    let (list, count) = list(visit, journal, typed, MOST_ON_PAGE);
     html! {
         section.panel aria-label="What was found" {
             @if count == 0 { p.muted role="status" { "No entry or note has that, or anything like it." } } @else { (list) }
-            @if count > MOST[0] { p.muted { "And " (count - MOST[0]) " more. Type more to narrow it." } }
+            @if count > MOST_ON_PAGE { p.muted { "And " (count - MOST_ON_PAGE) " more. Type more to narrow it." } }
         }
     }
 }
@@ -98,13 +100,13 @@ pub(super) fn results(visit: &Visit, journal: &Journal, typed: &str) -> Markup {
 /// What the GM's look-up finds in the notes, if anything.
 pub(in crate::pages) async fn looked_up(visit: &Visit, typed: &str) -> Option<Markup> {
     let gm = visit.seat.as_gm().filter(|_| !typed.is_empty())?;
-    let (list, count) = list(visit, &visit.app.journal(&gm).await.ok()?, typed, MOST[1]);
+    let (list, count) = list(visit, &visit.app.journal(&gm).await.ok()?, typed, MOST_IN_LOOKUP);
     (count > 0).then(|| {
         html! {
             section #in-notes {
                 h3.caption { "In your notes" }
                 (list)
-                @if count > MOST[1] { a href=(visit.url("/journal", &[("q", typed)])) data-closes { "All " (count) } }
+                @if count > MOST_IN_LOOKUP { a href=(visit.url("/journal", &[("q", typed)])) data-closes { "All " (count) } }
             }
         }
     })

@@ -58,18 +58,17 @@ async fn page(visit: Visit, Query(query): Query<Fields>) -> Markup {
 }
 
 fn member(visit: &Visit, it: &Combatant) -> Markup {
-    let stat = |label: &str, number: i32| html! { span.stat { span.caption { (label) } " " b { (number) } } };
     html! {
         li data-id=(it.id.0) {
             div.who {
                 (token::render(visit, it))
                 a.name href=(sheet::url(visit, it)) { (it.name) }
-                p.muted { (sheet::calling(visit, it)) }
+                p.muted { (sheet::subtitle(visit, it)) }
             }
             div.figures {
                 (card::health(visit, it))
-                (stat("AC", it.armor_class().total))
-                (stat("Speed", it.speed().total))
+                (kit::stat("AC", it.armor_class().total))
+                (kit::stat("Speed", it.speed().total))
                 span.stat title="Passive Perception" {
                     span.caption { span.unseen { "Passive " } "Perception" } " " b { (it.passive(Skill::Perception).total) }
                 }

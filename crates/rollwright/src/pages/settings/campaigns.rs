@@ -15,7 +15,7 @@ use crate::pages::{Visit, edition};
 
 pub(super) fn routes() -> Router<App> {
     Router::new()
-        .route("/settings/campaigns", post(found))
+        .route("/settings/campaigns", post(create))
         .route("/settings/campaigns/open", post(open))
         .route("/settings/campaigns/rename", post(rename))
         .route("/settings/campaigns/delete", post(delete))
@@ -30,7 +30,7 @@ pub(super) async fn panel(visit: &Visit, gm: &Gm) -> Markup {
         section #campaigns.panel {
             header.spread {
                 h2 { "Campaigns" }
-                (kit::menu("founding", html! { (icon(lu::LuPlus)) "New campaign…" }, founding(visit, all)))
+                (kit::menu("founding", html! { (icon(lu::LuPlus)) "New campaign…" }, new_form(visit, all)))
             }
             @if let Err(denial) = &campaigns { p.notice.warning { (denial) } }
             ul.settings { @for campaign in all { (row(visit, campaign)) } }
@@ -46,7 +46,7 @@ pub(super) async fn panel(visit: &Visit, gm: &Gm) -> Markup {
     }
 }
 
-fn founding(visit: &Visit, all: &[CampaignInfo]) -> Markup {
+fn new_form(visit: &Visit, all: &[CampaignInfo]) -> Markup {
     html! {
         form.stack method="post" action=(visit.url("/settings/campaigns", &[])) {
             label.field { span { "Name" } input name="name" required maxlength=(limits::NAME) autocomplete="off"; }
@@ -118,7 +118,7 @@ fn opened(visit: &Visit, result: Result<(), Denial>) -> FormReply {
     FormReply::of(result).saying(format!("{} is open.", visit.view_now().campaign))
 }
 
-async fn found(visit: Visit, _: Gm, Form(fields): Form<Fields>) -> FormReply {
+async fn create(visit: Visit, _: Gm, Form(fields): Form<Fields>) -> FormReply {
     let homebrew = Some(field(&fields, "homebrew").to_owned()).filter(|id| !id.is_empty());
     let as_printed = field(&fields, "rules") == "as-printed";
     let (name, edition) = (field(&fields, "name").to_owned(), field(&fields, "edition"));

@@ -10,7 +10,7 @@ use axum::routing::{get, post};
 use icondata_lu as lu;
 use maud::{Markup, html};
 
-use super::kit::icon;
+use super::kit::{external_link, icon};
 use super::reply::FormReply;
 use super::shell::{self, Tab};
 use super::{Visit, edition};
@@ -100,25 +100,23 @@ fn keys(visit: &Visit) -> Markup {
 }
 
 fn about() -> Markup {
-    let link =
-        |url: &str, text: &str| html! { a href=(url) target="_blank" rel="noreferrer" { (text) } };
     html! {
         section #about.panel {
             h2 { "About" }
             p { b { "Rollwright " (env!("CARGO_PKG_VERSION")) } ", under the " (env!("CARGO_PKG_LICENSE")) " license." }
             p.muted {
                 "This work includes material taken from the System Reference Document 5.1 (“SRD 5.1”) by Wizards of the Coast LLC and available at "
-                (link("https://dnd.wizards.com/resources/systems-reference-document", "dnd.wizards.com/resources/systems-reference-document"))
+                (external_link("https://dnd.wizards.com/resources/systems-reference-document", "dnd.wizards.com/resources/systems-reference-document"))
                 ". The SRD 5.1 is licensed under the "
-                (link("https://creativecommons.org/licenses/by/4.0/legalcode", "Creative Commons Attribution 4.0 International License")) "."
+                (external_link("https://creativecommons.org/licenses/by/4.0/legalcode", "Creative Commons Attribution 4.0 International License")) "."
             }
             p.muted {
                 "This work includes material from the System Reference Document 5.2.1 (“SRD 5.2.1”) by Wizards of the Coast LLC, available at "
-                (link("https://www.dndbeyond.com/srd", "dndbeyond.com/srd"))
+                (external_link("https://www.dndbeyond.com/srd", "dndbeyond.com/srd"))
                 ". The SRD 5.2.1 is licensed under the "
-                (link("https://creativecommons.org/licenses/by/4.0/legalcode", "Creative Commons Attribution 4.0 International License")) "."
+                (external_link("https://creativecommons.org/licenses/by/4.0/legalcode", "Creative Commons Attribution 4.0 International License")) "."
             }
-            p.muted { "The icons are from " (link("https://lucide.dev/license", "Lucide")) ", under the ISC license." }
+            p.muted { "The icons are from " (external_link("https://lucide.dev/license", "Lucide")) ", under the ISC license." }
         }
     }
 }

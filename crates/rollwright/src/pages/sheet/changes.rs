@@ -10,13 +10,11 @@ use rollwright_rules::words::{Id, Name, whole_number};
 use rollwright_rules::{Character, Combatant, Command, Edit, Key, Refusal, limits};
 
 use super::draft::ticked;
-use super::{choices_of, find, name_of, own_books};
+use super::{choices_of, find_character, name_of, own_books};
 use crate::app::{Denial, MadeFor};
-use crate::pages::fields::{Fields, field};
-use crate::pages::reply::FormReply;
+use crate::pages::fields::{Fields, field, is_filled};
+use crate::pages::reply::{FormReply, Read, mistake};
 use crate::pages::{Visit, own_entries};
-
-type Read<T> = Result<T, Box<FormReply>>;
 
 /// Edits that are made as one command.
 pub(super) struct Change {
@@ -55,7 +53,7 @@ pub(super) async fn change(
     if !visit.is_gm() && !is_pick {
         return Denial::GM_ONLY.into();
     }
-    let Some((it, sheet)) = find(&visit, &id).and_then(|it| Some((it, it.character()?))) else {
+    let Some((it, sheet)) = find_character(&visit, &id) else {
         return Denial::from(Refusal::Gone).into();
     };
     match read(&visit, it, sheet, &change, &fields) {
@@ -67,10 +65,6 @@ pub(super) async fn change(
 /// A whole sheet is written back, so it must not have changed since it was read.
 pub(super) fn version(visit: &Visit, it: &Combatant) -> String {
     visit.version_of(&Key::Combatant(it.id))
-}
-
-fn mistake(why: impl ToString) -> Box<FormReply> {
-    FormReply::error(why).into()
 }
 
 fn read(
@@ -122,7 +116,7 @@ fn read(
 
 /// The entry that a form names, as its id and its name, and itself if it is new.
 fn named(shelves: Shelves<'_>, kind: Kind, fields: &Fields) -> Read<(Id, Name, Option<Entry>)> {
-    let is_meant = !field(fields, own_entries::NEW).is_empty();
+    let is_meant = is_filled(fields, own_entries::NEW);
     let (id, new) = own_entries::find_or_make(
         shelves,
         kind,

@@ -9,7 +9,7 @@ use rollwright_rules::words::{Ability, Id, Name, Skill, Word, whole_number};
 use rollwright_rules::{Character, ClassLevel, Combatant, CombatantId, Sheet};
 
 use crate::pages::Visit;
-use crate::pages::fields::{Fields, field};
+use crate::pages::fields::{Fields, field, values};
 
 /// A sheet with a form's good values on it, and the bad ones by their field.
 pub(in crate::pages) struct Draft<'a> {
@@ -47,7 +47,7 @@ impl<'a> Draft<'a> {
         let blank = Sheet::Character(Default::default());
         let problems =
             Combatant::new(shelves, CombatantId::default(), name, blank).problems(shelves);
-        let mut others = self.visit.table().combatants().iter().filter(|it| Some(it.id) != holder);
+        let mut others = self.visit.combatants().filter(|it| Some(it.id) != holder);
         if let Some(problem) = problems.first() {
             self.fault("name", &problem.message);
         } else if let Some(other) = others.find(|it| Id::new(name).is_of(&it.name)) {
@@ -133,8 +133,7 @@ impl<'a> Draft<'a> {
         if self.text("masteries").is_none() {
             return;
         }
-        let boxes = self.fields.iter().filter(|(name, _)| name == "weapon");
-        let mut ticked: Vec<_> = boxes.map(|(_, weapon)| Id::new(weapon)).collect();
+        let mut ticked: Vec<_> = values(self.fields, "weapon").map(Id::new).collect();
         let held = &self.sheet.masteries;
         ticked.sort_by_key(|id| held.iter().position(|it| it == id).unwrap_or(usize::MAX));
         self.change("masteries", |sheet| sheet.masteries = ticked);
@@ -147,9 +146,7 @@ impl<'a> Draft<'a> {
         training.skills = ticked(self.fields, "skills");
         training.armor = ticked(self.fields, "armor");
         training.categories = ticked(self.fields, "weapons");
-        let ids = |name: &str| {
-            self.fields.iter().filter(|it| it.0 == name).map(|it| Id::new(&it.1)).collect()
-        };
+        let ids = |name: &str| values(self.fields, name).map(Id::new).collect();
         (training.tools, self.sheet.tool_expertise) = (ids("tools"), ids("tool-expertise"));
     }
 
@@ -255,9 +252,5 @@ pub(super) fn ticked<T: Word, Set: FromIterator<T> + IntoIterator<Item = T>>(
     fields: &Fields,
     name: &str,
 ) -> Set {
-    fields
-        .iter()
-        .filter(|(key, _)| key == name)
-        .filter_map(|(_, word)| T::read(word).ok())
-        .collect()
+    values(fields, name).filter_map(|word| T::read(word).ok()).collect()
 }

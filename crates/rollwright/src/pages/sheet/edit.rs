@@ -12,15 +12,15 @@ use rollwright_rules::words::{Ability, ArmorKind, Category, Check, Id, Name, Ski
 use rollwright_rules::{Character, ClassLevel, Combatant, Command, Edit, Refusal, Sheet, Test};
 
 use super::changes::{Change, version};
-use super::{Draft, action, find, masteries, name_of, tools, url};
+use super::{Draft, action, find_character, masteries, name_of, tools, url};
 use crate::app::{Denial, Gm};
-use crate::pages::fields::{Fields, field};
+use crate::pages::fields::{Fields, field, is_filled};
 use crate::pages::reply::FormReply;
 use crate::pages::shell::{self, Tab};
 use crate::pages::{Visit, edition, kit};
 
 pub(super) async fn page(_: Gm, visit: Visit, Path(id): Path<String>) -> Response {
-    match find(&visit, &id).and_then(|it| Some((it, it.character()?))) {
+    match find_character(&visit, &id) {
         Some((it, sheet)) => {
             let title = format!("Edit {}", it.name);
             shell::page(&visit, Tab::Party, &title, form(&visit, it, sheet)).into_response()
@@ -35,7 +35,7 @@ pub(super) async fn save(
     Path(id): Path<String>,
     Form(fields): Form<Fields>,
 ) -> FormReply {
-    let Some((it, old)) = find(&visit, &id).and_then(|it| Some((it, it.character()?))) else {
+    let Some((it, old)) = find_character(&visit, &id) else {
         return Denial::from(Refusal::Gone).into();
     };
     let mut draft = Draft::new(&visit, &fields, old.clone());
@@ -56,7 +56,7 @@ pub(super) async fn save(
     let now = version(&visit, it);
     let outcome = if edits.is_empty() {
         FormReply::default()
-    } else if field(&fields, "version") != now && field(&fields, "overwrite").is_empty() {
+    } else if field(&fields, "version") != now && !is_filled(&fields, "overwrite") {
         FormReply::error("not saved: this sheet was changed somewhere else while you typed.")
             .unless("Save mine over it", "overwrite")
     } else {

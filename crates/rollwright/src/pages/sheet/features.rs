@@ -13,7 +13,7 @@ use crate::pages::{Visit, edition, kit, lookup, own_entries, stat_block};
 pub(super) fn render(visit: &Visit, it: &Combatant) -> Markup {
     html! {
         @if let Some(block) = it.stat_block() {
-            (stat_block::render(&describe::creature(block, visit.shelves().for_edition(block.edition.unwrap_or_default()))))
+            (stat_block::of_creature(visit.shelves(), block))
         }
         @if let Some(sheet) = it.character() {
             (background(visit, it, sheet))

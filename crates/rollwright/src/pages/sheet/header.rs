@@ -24,7 +24,7 @@ pub(in crate::pages) fn your_turn(visit: &Visit) -> Markup {
 }
 
 /// What someone is: `High Elf · Wizard 5`.
-pub(in crate::pages) fn calling(visit: &Visit, it: &Combatant) -> String {
+pub(in crate::pages) fn subtitle(visit: &Visit, it: &Combatant) -> String {
     let character = match &it.sheet {
         Sheet::Character(character) => character,
         Sheet::Creature(block) => return describe::subtitle(&Entry::Creature(block.clone())),
@@ -48,7 +48,7 @@ pub(super) fn render(visit: &Visit, it: &Combatant) -> Markup {
                     (token::editable(visit, it))
                     h1 { (it.name) }
                     p.row {
-                        span.muted { (calling(visit, it)) }
+                        span.muted { (subtitle(visit, it)) }
                         (edition::mark_of(visit, it))
                         @if it.hidden { span.tag { (icon(lu::LuEyeOff)) "Hidden" } }
                         @if let Some(form) = &it.form { span.tag { "As " (form.creature.name) } }

@@ -23,16 +23,16 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use maud::{Markup, html};
 use rollwright_library::builder::Choices;
-use rollwright_rules::Combatant;
-use rollwright_rules::content::{Kind, Shelves};
-use rollwright_rules::words::{Id, Name};
+use rollwright_rules::words::Id;
+use rollwright_rules::{Character, Combatant};
 
 use super::fields::{Fields, field};
+use super::kit::name_of;
 use super::shell::{self, Tab};
 use super::{Visit, card, moves, tray};
 use crate::app::App;
 pub(super) use draft::Draft;
-pub(super) use header::{calling, your_turn};
+pub(super) use header::{subtitle, your_turn};
 pub(super) use progression::{experience, progress_tags};
 
 pub(super) fn routes() -> Router<App> {
@@ -98,6 +98,11 @@ fn find<'a>(visit: &'a Visit, id: &str) -> Option<&'a Combatant> {
     visit.combatants().find(|it| it.id.0 == id && visit.knows(it))
 }
 
+/// The same, if it is a character.
+fn find_character<'a>(visit: &'a Visit, id: &str) -> Option<(&'a Combatant, &'a Character)> {
+    find(visit, id).and_then(|it| Some((it, it.character()?)))
+}
+
 async fn page(visit: Visit, Path(id): Path<String>, Query(query): Query<Fields>) -> Response {
     match find(&visit, &id) {
         Some(it) => render(&visit, it, field(&query, "part")).into_response(),
@@ -153,11 +158,6 @@ fn companions(visit: &Visit, it: &Combatant) -> Markup {
             }
         }
     }
-}
-
-/// An entry's name, or a readable one if the library no longer has it.
-fn name_of(shelves: Shelves<'_>, kind: Kind, id: &Id) -> Name {
-    shelves.entry(kind, id).map_or_else(|| id.title(), |entry| entry.name().clone())
 }
 
 fn choices_of<'a>(visit: &'a Visit, it: &'a Combatant) -> Option<Choices<'a>> {

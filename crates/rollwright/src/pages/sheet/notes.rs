@@ -8,10 +8,11 @@ use crate::pages::{Visit, kit, notes};
 
 pub(super) fn render(visit: &Visit, it: &Combatant) -> Markup {
     let own = it.character().map(|sheet| sheet.notes.as_str()).filter(|_| visit.controls(it));
-    let form = |id: &str, label: &str, control: Control, text: &str| {
+    let form = |text: &str| {
+        let label = "For the player and the GM";
         html! {
-            form.stack id=(id) method="post" action=(visit.url("/do", &[])) data-draft {
-                (kit::control(visit, control))
+            form.stack id="own-notes" method="post" action=(visit.url("/do", &[])) data-draft {
+                (kit::control(visit, Control::Notes(it.id)))
                 label.field { span { (label) } textarea name="text" rows="3" { (text) } }
                 (kit::error_slot())
                 div { button.small aria-label={ "Save: " (label) } { "Save" } }
@@ -23,7 +24,7 @@ pub(super) fn render(visit: &Visit, it: &Combatant) -> Markup {
             section.panel #notes aria-labelledby="notes-title" {
                 h2.caption #notes-title { "Notes" }
                 @match own {
-                    Some(notes) if visit.keeps(it) => (form("own-notes", "For the player and the GM", Control::Notes(it.id), notes)),
+                    Some(notes) if visit.keeps(it) => (form(notes)),
                     Some(notes) => p.notes { (notes) },
                     None => {}
                 }

@@ -77,7 +77,7 @@ pub(super) fn render(visit: &Visit, it: &Combatant) -> Markup {
                     span.stat #initiative title=(reasons(&initiative)) {
                         span.caption { "Initiative" } " " b { (signed(initiative.bonus.total)) (marker(&initiative)) }
                     }
-                    span.stat { span.caption { "Proficiency" } " " b { (signed(it.profile().proficiency)) } }
+                    (kit::stat("Proficiency", signed(it.profile().proficiency)))
                 }
             }
         }

@@ -57,7 +57,7 @@ fn casting(visit: &Visit, it: &Combatant) -> Markup {
         div.row.casting {
             @for (ability, dc, attack) in powers {
                 span.stat { span.caption { @if let Some(ability) = ability { (ability.short()) " " } "save DC" } " " b { (dc) } }
-                span.stat { span.caption { "Attack" } " " b { (signed(attack)) } }
+                (kit::stat("Attack", signed(attack)))
             }
             @for count in prepared.iter().flatten() {
                 span.stat {

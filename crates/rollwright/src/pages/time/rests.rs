@@ -58,7 +58,7 @@ fn hit_dice(visit: &Visit, fields: &Fields) -> Vec<(CombatantId, u8)> {
         let count = field(fields, &kit::at(it)).parse::<u8>().ok()?.min(dice_left(it));
         (count > 0).then_some((it.id, count))
     };
-    visit.table().combatants().iter().filter(|it| !it.away).filter_map(asked).collect()
+    visit.combatants().filter(|it| !it.away).filter_map(asked).collect()
 }
 
 fn dice_picker(it: &Combatant, spent: &[(CombatantId, u8)]) -> Markup {
@@ -81,12 +81,7 @@ fn dice_picker(it: &Combatant, spent: &[(CombatantId, u8)]) -> Markup {
 
 /// A row for everyone in the party, and one line for the foes whom the rest changes.
 fn gains(visit: &Visit, preview: &Preview, control: impl Fn(&Combatant) -> Markup) -> Markup {
-    let all = visit
-        .table()
-        .combatants()
-        .iter()
-        .filter(|it| !it.away)
-        .map(|it| (it, changes(it, preview)));
+    let all = visit.combatants().filter(|it| !it.away).map(|it| (it, changes(it, preview)));
     let (rows, foes): (Vec<_>, Vec<_>) = all.partition(|(it, _)| it.side == Side::Party);
     let foes = foes.iter().filter(|(_, changes)| !changes.tags.is_empty()).count();
     html! {

@@ -19,7 +19,7 @@ pub(super) fn render(visit: &Visit) -> Markup {
     let (party, mut others): (Vec<_>, Vec<_>) =
         rows::by_kind(visit).into_iter().partition(|row| row.first().side == Side::Party);
     // Once the fight is over, the defeated give their room back to the party.
-    others.retain(|row| visit.table().fight().is_some() || row.living().next().is_some());
+    others.retain(|row| visit.table().fight().is_some() || !row.is_dead());
     let most_portraits =
         if party.is_empty() || others.is_empty() { PORTRAITS } else { PORTRAITS / 2 };
     let are_foes = |side| others.iter().any(|row| row.first().side == side);
@@ -49,7 +49,7 @@ fn side(
     // Where there is no room for all, the fallen give way first.
     let mut left_out = 0;
     while cells(&rows) > CELLS[CELLS.len() - 1] {
-        let fallen = rows.iter().rposition(|row| row.living().next().is_none());
+        let fallen = rows.iter().rposition(|row| row.is_dead());
         left_out += rows.remove(fallen.unwrap_or(rows.len() - 1)).members.len();
     }
     let crowding = CELLS.iter().take_while(|most| cells(&rows) > **most).count();
@@ -69,14 +69,14 @@ fn plate(visit: &Visit, row: &Row<'_>, most_tags: usize, most_pips: usize) -> Ma
     let is_active = active.is_some_and(|it| row.holds(it));
     let shown = row.living().next().unwrap_or(first);
     html! {
-        li.(first.side.key()).mob[row.is_mob()].active[is_active].out[row.living().next().is_none()]
+        li.(first.side.key()).mob[row.is_mob()].active[is_active].out[row.is_dead()]
             data-id=(first.id.0) aria-current=[is_active.then_some("true")]
         {
             div.plate {
                 (token::render(visit, shown))
                 span.name { (row.name()) } " "
                 @if row.is_mob() {
-                    span.hp { b { (row.members.iter().filter(|it| it.life.is_up()).count()) } " of " (row.members.len()) }
+                    span.hp { b { (row.standing()) } " of " (row.members.len()) }
                     p.state { (few(pips::each_tag(visit, row), most_tags)) }
                     (members(visit, row, most_pips))
                 } @else {

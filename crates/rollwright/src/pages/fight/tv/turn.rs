@@ -50,7 +50,7 @@ pub(super) fn render(visit: &Visit, fight: &Fight) -> Markup {
 
 /// The living in the order of their next turns, each once. A mob's turns count as one.
 fn coming<'a>(visit: &'a Visit, fight: &Fight) -> Vec<Row<'a>> {
-    let acting = rows::all(visit).into_iter().find(|row| row.is_active(visit));
+    let acting = rows::active(visit);
     // The turn of someone unseen has no true place in the order, so only the stages tell.
     let is_unseen = fight.active().is_none_or(|place| visit.table().combatant(place.who).is_none());
     let is_open =

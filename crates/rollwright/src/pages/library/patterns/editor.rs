@@ -14,11 +14,12 @@ use serde_json::{Value, json};
 
 use super::{character, form_url, giving, inputs, list_url};
 use crate::app::{Denial, MadeFor};
-use crate::pages::fields::{Fields, field};
+use crate::pages::fields::{Fields, field, is_filled};
 use crate::pages::library::address;
+use crate::pages::library::frame::Frame;
 use crate::pages::library::saving::Saving;
-use crate::pages::shell::{self, Tab};
-use crate::pages::{Visit, kit, stat_block};
+use crate::pages::shell;
+use crate::pages::{Visit, kit, sheet, stat_block};
 
 #[derive(Deserialize)]
 pub(super) struct Place {
@@ -71,7 +72,7 @@ pub(super) async fn post(
     let blanks =
         fields.iter().filter_map(|(name, value)| Some((name.strip_prefix(inputs::PREFIX)?, value)));
     editor.values = blanks.map(|(key, value)| (key.to_owned(), value.clone())).collect();
-    editor.judged = !field(&fields, "judged").is_empty();
+    editor.judged = is_filled(&fields, "judged");
     if order != "overwrite" {
         field(&fields, "version").clone_into(&mut editor.version);
     }
@@ -169,8 +170,7 @@ impl<'a> Editor<'a> {
             let commands = vec![command, giving];
             let label = format!("{}: add {}", it.name, entry.name());
             command = Command::batch(&label, commands);
-            let sheet = Key::Combatant(it.id);
-            made_for = Some(MadeFor::version(sheet.clone(), visit.version_of(&sheet)));
+            made_for = Some(visit.unchanged(Key::Combatant(it.id)));
         }
         let app = visit.app.made_for(made_for.unwrap_or_default());
         let receipt = app.submit(&visit.seat, command, visit.request_id.clone()).await?;
@@ -179,7 +179,7 @@ impl<'a> Editor<'a> {
 
     fn way_back(&self, entry: Option<&Entry>) -> String {
         match (self.owner, entry) {
-            (Some(it), _) => self.visit.url(&format!("/party/{}", it.id.0), &[]),
+            (Some(it), _) => sheet::url(self.visit, it),
             (_, Some(entry)) => address::url(self.visit, self.visit.shelves(), entry, ""),
             _ => list_url(self.visit, None, None),
         }
@@ -188,22 +188,16 @@ impl<'a> Editor<'a> {
     fn page(&self) -> Markup {
         let (filled, problems) = self.fill();
         let action = form_url(self.visit, self.pattern, self.owner.map(|it| it.id), self.base);
-        let main = html! {
-            div.editor.wide {
-                header.editor-head {
-                    div.grow {
-                        h1 { (self.pattern.title) }
-                        @if let Some(it) = self.owner { p.muted { "For " (it.name) } }
-                    }
-                    a.button.quiet href=(self.way_back(self.base)) data-discards { "Cancel" }
-                    // Enter in a field presses the form's first button, which has to be this one.
-                    button.primary form="editor" name="do" value="save" { "Save" }
-                }
-                form #editor method="post" action=(action) autocomplete="off" data-inert data-own { (self.form(&filled, &problems)) }
-                aside #preview aria-label="What it will do" tabindex="0" data-own { (self.preview(&filled)) }
-            }
+        let owner = self.owner.map(|it| format!("For {}", it.name));
+        let frame = Frame {
+            title: self.pattern.title,
+            note: owner.as_deref(),
+            cancel: &self.way_back(self.base),
+            action: &action,
+            form: self.form(&filled, &problems),
+            preview: html! { aside #preview aria-label="What it will do" tabindex="0" data-own { (self.preview(&filled)) } },
         };
-        shell::page(self.visit, Tab::Library, self.pattern.title, main)
+        frame.page(self.visit)
     }
 
     fn form(&self, filled: &Filled, problems: &[Problem]) -> Markup {
