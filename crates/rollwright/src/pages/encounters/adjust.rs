@@ -9,13 +9,14 @@ use axum::routing::get;
 use axum::{Form, Router};
 use maud::{Markup, html};
 use rollwright_library::difficulty::Assessment;
-use rollwright_rules::content::{Band, Content, Creature, Encounter, Entry, Kind};
+use rollwright_rules::content::{Band, Content, Creature, Encounter, Kind};
 use rollwright_rules::words::Id;
 use rollwright_rules::{Command, Key, Table};
 use rollwright_script::adjusting::{keep, plain_name, variant};
 
-use super::parts::{band_entry, band_name, likeness, url};
-use crate::app::{App, Gm, MadeFor};
+use super::parts::{band_entry, band_name, likeness, trail, url};
+use super::saving::{gone, save};
+use crate::app::{App, Gm};
 use crate::pages::adjusting::{self, Difference};
 use crate::pages::fields::{Fields, field};
 use crate::pages::rehearsal::{Luck, rehearse};
@@ -98,7 +99,7 @@ impl<'a> Subject<'a> {
             (Id::new(&new), (name.is_none() && called != new).then_some(called));
         let mut encounter = self.encounter.clone();
         encounter.creatures[self.place] = band.clone();
-        commands.push(Command::SaveEntry(Entry::Encounter(encounter.into())));
+        commands.push(save(encounter));
         Ok((band, Command::Batch { label: "Adjust an encounter".into(), commands }))
     }
 
@@ -153,7 +154,7 @@ async fn page(
         outcome: it.outcome(&query),
     };
     let main = html! {
-        div.trail { a href=(visit.url("/encounters", &[])) { "Encounters" } h1 { (it.encounter.name) } }
+        (trail(&visit, &it.encounter.name))
         section.panel.adjusting {
             (kit::dialog_header(html! { "Adjust " (name) @if it.band.count > 1 { " × " (it.band.count) } }, &url(&visit, it.encounter, "")))
             (adjusting::render(&visit, &form, &query))
@@ -169,10 +170,9 @@ async fn apply(
     Form(fields): Form<Fields>,
 ) -> FormReply {
     let Some(it) = Subject::find(&visit, at, &fields) else {
-        return FormReply::error("this encounter has changed, or is gone; look again");
+        return gone(Kind::Encounter);
     };
-    let key = Key::Entry(Kind::Encounter, Id::new(&it.encounter.name));
-    let unchanged = MadeFor::version(key.clone(), visit.version_of(&key));
+    let unchanged = visit.unchanged(Key::Entry(Kind::Encounter, Id::new(&it.encounter.name)));
     match it.adjusted(&fields) {
         Ok((_, command)) => {
             visit.submit_for(command, unchanged).await.quietly().then(url(&visit, it.encounter, ""))

@@ -10,14 +10,14 @@ use rollwright_rules::limits;
 use rollwright_rules::words::{Challenge, Id, Side, Word};
 
 use super::adjust;
-use super::parts::{band_entry, band_mark, band_name, bring, likeness, url};
+use super::parts::{band_entry, band_mark, band_name, bring, header, likeness, url};
 use super::search::find;
 use crate::app::Gm;
 use crate::pages::fields::{Fields, field};
 use crate::pages::forecast::{self, Forecasts};
 use crate::pages::kit::{self, grouped, icon};
 use crate::pages::shell::{self, Tab};
-use crate::pages::{Visit, adjusting, difficulty, edition, notes};
+use crate::pages::{Visit, adjusting, difficulty, edition, notes, results};
 
 /// Creatures that a search lists.
 const FOUND: usize = 60;
@@ -36,14 +36,7 @@ pub(super) async fn page(
     let (visit, encounter) = (&visit, &*encounter);
     let main = html! {
         div.wide.workbench {
-            header.spread.wrap {
-                div.trail { a href=(visit.url("/encounters", &[])) { "Encounters" } h1 { (encounter.name) } }
-                div.row {
-                    (kit::renaming(&url(visit, encounter, "/name"), &encounter.name))
-                    form method="post" action=(url(visit, encounter, "/delete")) { button { (icon(lu::LuTrash2)) "Delete" } }
-                    (bring(visit, encounter, true))
-                }
-            }
+            (header(visit, &encounter.name, |below| url(visit, encounter, below), bring(visit, encounter, true)))
             div {
                 section #bands.panel {
                     h2 { "Creatures" }
@@ -105,7 +98,6 @@ fn band(visit: &Visit, encounter: &Encounter, place: usize, band: &Band) -> Mark
     let action = |what: &str| url(visit, encounter, &format!("/creatures/{place}/{what}"));
     // A tap that comes late must not reach the band that has moved into this place.
     let meant = kit::hidden("band", &likeness(band));
-    let check = |flag: &str, is_on: bool, label: &str| html! { label.check { input type="checkbox" name=(flag) value="on" checked[is_on]; (label) } };
     let options = html! {
         (adjust::links(visit, encounter, place, band))
         form.stack method="post" action=(action("options")) {
@@ -116,8 +108,8 @@ fn band(visit: &Visit, encounter: &Encounter, place: usize, band: &Band) -> Mark
                 label.field { span { "Side" } (kit::sides(band.side)) }
             }
             fieldset.bare aria-label="Options" {
-                (check("hidden", band.hidden, "Hidden from the players"))
-                (check("rolled-hp", band.rolled_hp, "Roll hit points"))
+                (results::tick("hidden", "on", "Hidden from the players", band.hidden))
+                (results::tick("rolled-hp", "on", "Roll hit points", band.rolled_hp))
             }
             div.spread { button.primary { "Save" } button formaction=(action("remove")) formnovalidate { (icon(lu::LuTrash2)) "Remove" } }
             (kit::error_slot())

@@ -1,27 +1,24 @@
-//! The forms that make, change and delete an encounter. Each is saved at once, as one undo step.
+//! The forms that make, change and delete an encounter.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use axum::extract::Path;
 use axum::routing::post;
-use axum::{Extension, Form, Router};
+use axum::{Form, Router};
 use rollwright_rules::content::{Band, Creature, Encounter, Entry, Kind};
 use rollwright_rules::words::{Edition, Id, Name};
 use rollwright_rules::{Command, limits};
 use serde::Deserialize;
-use tokio::sync::Mutex;
 
 use super::adjust::shelved;
 use super::parts::{likeness, url};
+use super::saving::{EditLock, delete, edit, is_taken, save, submit, taken};
 use super::search::{counted, find};
 use crate::app::{App, Gm};
 use crate::pages::Visit;
-use crate::pages::fields::{Fields, field};
+use crate::pages::fields::{Fields, field, is_filled};
 use crate::pages::reply::FormReply;
-
-/// Held from reading an encounter to saving it, so that quick taps all count.
-pub(super) type EditLock = Extension<Arc<Mutex<()>>>;
 
 /// What can be done to some creatures of one kind.
 #[derive(Clone, Copy, Deserialize)]
@@ -37,7 +34,7 @@ pub(super) fn routes() -> Router<App> {
     Router::new()
         .route("/encounters", post(create))
         .route("/encounters/{id}/name", post(rename))
-        .route("/encounters/{id}/delete", post(delete))
+        .route("/encounters/{id}/delete", post(delete::<Encounter>))
         .route("/encounters/{id}/creatures", post(add))
         .route("/encounters/{id}/creatures/{place}/{edit}", post(edit_band))
         .merge(super::offers::routes())
@@ -71,27 +68,6 @@ fn join(bands: &mut Vec<Band>, band: Band) {
     }
 }
 
-pub(super) fn save(encounter: Encounter) -> Command {
-    Command::SaveEntry(Entry::Encounter(encounter.into()))
-}
-
-/// Plays a command under a label for undo.
-pub(super) async fn submit(visit: &Visit, label: &str, command: Command) -> FormReply {
-    visit.submit(Command::Batch { label: label.into(), commands: vec![command] }).await.quietly()
-}
-
-pub(super) fn is_taken(visit: &Visit, name: &str) -> bool {
-    visit.view_now().shelves().without_others().get::<Encounter>(&Id::new(name)).is_some()
-}
-
-fn taken(name: &str) -> FormReply {
-    FormReply::error(format!("there is already an encounter called {name}"))
-}
-
-pub(super) fn gone() -> FormReply {
-    FormReply::error("this encounter has changed, or is gone; look again")
-}
-
 async fn create(visit: Visit, _: Gm, lock: EditLock, Form(fields): Form<Fields>) -> FormReply {
     let _held = lock.lock().await;
     let mut encounter = Encounter::default();
@@ -119,34 +95,7 @@ async fn create(visit: Visit, _: Gm, lock: EditLock, Form(fields): Form<Fields>)
     }
     let page = url(&visit, &encounter, "");
     commands.push(save(encounter));
-    visit
-        .submit(Command::Batch { label: "New encounter".into(), commands })
-        .await
-        .quietly()
-        .then(page)
-}
-
-/// Saves what `change` makes of the encounter as it is now, with a label for undo. `None` says
-/// that the form was for something that is no longer there.
-pub(super) async fn edit(
-    visit: &Visit,
-    lock: EditLock,
-    id: &str,
-    change: impl FnOnce(&mut Encounter) -> Option<&'static str>,
-) -> FormReply {
-    let (_held, view, id) = (lock.lock().await, visit.view_now(), Id::new(id));
-    let Some(before) = view.shelves().get::<Encounter>(&id) else { return gone() };
-    let mut encounter = Encounter::clone(before);
-    let Some(label) = change(&mut encounter) else { return gone() };
-    if encounter == **before {
-        return FormReply::default();
-    }
-    let command = match id.is_of(&encounter.name) {
-        true => save(encounter),
-        false if is_taken(visit, &encounter.name) => return taken(&encounter.name),
-        false => Command::RenameEntry { from: id, entry: encounter.into() },
-    };
-    submit(visit, label, command).await
+    submit(&visit, "New encounter", commands).await.then(page)
 }
 
 async fn rename(
@@ -164,14 +113,6 @@ async fn rename(
     edit(&visit, lock, &id, change)
         .await
         .then(visit.url(&format!("/encounters/{}", Id::new(name)), &[]))
-}
-
-async fn delete(visit: Visit, _: Gm, Path(id): Path<String>) -> FormReply {
-    let command = Command::DeleteEntry { kind: Kind::Encounter, id: Id::new(&id) };
-    let outcome = visit.submit(command).await;
-    outcome
-        .saying("The encounter is deleted. Undo brings it back.")
-        .then(visit.url("/encounters", &[]))
 }
 
 /// Adds the creature that was picked, or else the best match of a search.
@@ -235,8 +176,7 @@ async fn edit_band(
 }
 
 fn set_options(band: &mut Band, fields: &Fields) {
-    let is_on = |flag| !field(fields, flag).is_empty();
     band.name = Some(field(fields, "name").trim()).filter(|it| !it.is_empty()).map(Name::from);
     band.side = field(fields, "side").parse().unwrap_or(band.side);
-    (band.hidden, band.rolled_hp) = (is_on("hidden"), is_on("rolled-hp"));
+    (band.hidden, band.rolled_hp) = (is_filled(fields, "hidden"), is_filled(fields, "rolled-hp"));
 }

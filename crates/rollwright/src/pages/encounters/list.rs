@@ -7,7 +7,7 @@ use rollwright_rules::limits;
 use rollwright_rules::words::{Id, Side};
 
 use super::edits;
-use super::parts::{band_mark, band_name, bring, url};
+use super::parts::{band_mark, band_name, bring, saved, url};
 use crate::app::Gm;
 use crate::pages::kit::{self, grouped, icon};
 use crate::pages::shell::{self, Tab};
@@ -15,8 +15,7 @@ use crate::pages::{Visit, difficulty};
 
 pub(super) async fn page(visit: Visit, _: Gm) -> Markup {
     let visit = &visit;
-    let mut all: Vec<_> = visit.shelves().all::<Encounter>().collect();
-    all.sort_by_cached_key(|it| Id::new(&it.name));
+    let all = saved::<Encounter>(visit);
     let main = html! {
         header.spread.wrap {
             div.lead-in {

@@ -7,6 +7,7 @@ mod edits;
 mod list;
 mod offers;
 mod parts;
+mod saving;
 mod search;
 
 use axum::Router;

@@ -4,13 +4,13 @@ use axum::extract::Path;
 use axum::routing::post;
 use axum::{Form, Router};
 use maud::{Markup, html};
-use rollwright_rules::content::{Band, Encounter};
+use rollwright_rules::content::{Band, Encounter, Kind};
 use rollwright_rules::limits;
 use rollwright_rules::words::Id;
 
-use super::edits::{EditLock, edit, gone, is_taken, save, submit};
 use super::list::roll_call;
 use super::parts::{band_entry, url};
+use super::saving::{EditLock, edit, gone, is_taken, save, submit};
 use crate::app::{App, Gm};
 use crate::pages::fields::{Fields, field};
 use crate::pages::forecast::{self, Forecasts};
@@ -88,7 +88,7 @@ async fn copy(
     let (Some(original), Some(bands)) =
         (visit.shelves().get::<Encounter>(&Id::new(&id)), posted(&fields))
     else {
-        return gone();
+        return gone(Kind::Encounter);
     };
     let mut copy = Encounter::clone(original);
     let stem: String = original.name.chars().take(limits::NAME - 12).collect();
@@ -96,5 +96,5 @@ async fn copy(
     (copy.name, copy.creatures) =
         (names.find(|name| !is_taken(&visit, name)).unwrap_or_default().into(), bands);
     let said = format!("Saved as {}.", copy.name);
-    submit(&visit, "Copy an encounter", save(copy)).await.saying(said)
+    submit(&visit, "Copy an encounter", vec![save(copy)]).await.saying(said)
 }

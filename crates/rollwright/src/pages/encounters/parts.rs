@@ -1,9 +1,9 @@
-//! What the list and the builder both show of an encounter.
+//! What the pages of encounters and days share.
 
 use icondata_lu as lu;
 use maud::{Markup, html};
 use rollwright_rules::Command;
-use rollwright_rules::content::{Band, Encounter, Entry, Kind};
+use rollwright_rules::content::{Band, Content, Encounter, Entry, Kind};
 use rollwright_rules::words::{Edition, Id, Name, Word};
 
 use crate::pages::kit::{self, icon};
@@ -12,6 +12,37 @@ use crate::pages::{Visit, edition};
 /// An encounter's page or, with `below`, one of its forms.
 pub(super) fn url(visit: &Visit, encounter: &Encounter, below: &str) -> String {
     visit.url(&format!("/encounters/{}{below}", Id::new(&encounter.name)), &[])
+}
+
+/// Every saved encounter or day, in the order of their ids.
+pub(super) fn saved<T: Content>(visit: &Visit) -> Vec<&T> {
+    let mut all: Vec<_> = visit.shelves().entries(T::KIND).collect();
+    all.sort_by_cached_key(|it| it.id());
+    all.into_iter().filter_map(|it| Some(&**T::of(it)?)).collect()
+}
+
+/// A page's heading, after the way back to the list.
+pub(super) fn trail(visit: &Visit, name: &str) -> Markup {
+    html! { div.trail { a href=(visit.url("/encounters", &[])) { "Encounters" } h1 { (name) } } }
+}
+
+/// The top of an encounter's or a day's page. `url` gives the address of each of its forms.
+pub(super) fn header(
+    visit: &Visit,
+    name: &str,
+    url: impl Fn(&str) -> String,
+    more: Markup,
+) -> Markup {
+    html! {
+        header.spread.wrap {
+            (trail(visit, name))
+            div.row {
+                (kit::renaming(&url("/name"), name))
+                form method="post" action=(url("/delete")) { button { (icon(lu::LuTrash2)) "Delete" } }
+                (more)
+            }
+        }
+    }
 }
 
 /// A band's stat block, and the edition that it is of.

@@ -1,17 +1,16 @@
-//! The forms that make, change and delete a day. Each is saved at once, as one undo step.
+//! The forms that make, change and delete a day.
 
 use axum::extract::Path;
 use axum::routing::post;
 use axum::{Form, Router};
-use rollwright_rules::Command;
-use rollwright_rules::content::{Day, DayFight, Kind};
+use rollwright_rules::content::{Day, DayFight};
 use rollwright_rules::words::Id;
 use serde::Deserialize;
 
 use super::{order, url};
 use crate::app::{App, Gm};
 use crate::pages::Visit;
-use crate::pages::encounters::edits::{EditLock, submit};
+use crate::pages::encounters::saving::{EditLock, delete, edit, save, submit};
 use crate::pages::fields::{Fields, field};
 use crate::pages::reply::FormReply;
 
@@ -30,7 +29,7 @@ pub(super) fn routes() -> Router<App> {
     Router::new()
         .route("/days", post(create))
         .route("/days/{id}/name", post(rename))
-        .route("/days/{id}/delete", post(delete))
+        .route("/days/{id}/delete", post(delete::<Day>))
         .route("/days/{id}/fights", post(add))
         .route("/days/{id}/fights/{place}/{edit}", post(edit_fight))
         .layer(EditLock::default())
@@ -49,30 +48,7 @@ async fn create(visit: Visit, _: Gm, lock: EditLock, Form(fields): Form<Fields>)
     let mut day = Day::default();
     day.name = name.into();
     let page = url(&visit, &day, "");
-    submit(&visit, "New day", Command::SaveEntry(day.into())).await.then(page)
-}
-
-/// Saves what `change` makes of the day as it is now, with a label for undo. `None` says that the
-/// form was for something that is no longer there.
-async fn edit(
-    visit: &Visit,
-    lock: EditLock,
-    id: &str,
-    change: impl FnOnce(&mut Day) -> Option<&'static str>,
-) -> FormReply {
-    let (_held, view, from) = (lock.lock().await, visit.view_now(), Id::new(id));
-    let before = view.shelves().get::<Day>(&from);
-    let mut day = before.map(|day| Day::clone(day));
-    match (day.as_mut().and_then(change), day) {
-        (Some(_), day) if day.as_ref() == before.map(|it| &**it) => FormReply::default(),
-        (Some(label), Some(day)) if from.is_of(&day.name) => {
-            submit(visit, label, Command::SaveEntry(day.into())).await
-        }
-        (Some(label), Some(day)) => {
-            submit(visit, label, Command::RenameEntry { from, entry: day.into() }).await
-        }
-        _ => FormReply::error("this day has changed, or is gone; look again"),
-    }
+    submit(&visit, "New day", vec![save(day)]).await.then(page)
 }
 
 async fn rename(
@@ -88,11 +64,6 @@ async fn rename(
         Some("Rename a day")
     };
     edit(&visit, lock, &id, change).await.then(visit.url(&format!("/days/{}", Id::new(name)), &[]))
-}
-
-async fn delete(visit: Visit, _: Gm, Path(id): Path<String>) -> FormReply {
-    let outcome = visit.submit(Command::DeleteEntry { kind: Kind::Day, id: Id::new(&id) }).await;
-    outcome.saying("The day is deleted. Undo brings it back.").then(visit.url("/encounters", &[]))
 }
 
 async fn add(

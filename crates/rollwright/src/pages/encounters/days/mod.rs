@@ -7,10 +7,11 @@ use axum::Router;
 use axum::routing::get;
 use icondata_lu as lu;
 use maud::{Markup, html};
-use rollwright_rules::content::{Day, DayFight, Encounter};
+use rollwright_rules::content::{Day, DayFight, Encounter, Kind};
 use rollwright_rules::limits;
 use rollwright_rules::words::{Id, Name};
 
+use super::parts::saved;
 use crate::app::App;
 use crate::pages::Visit;
 use crate::pages::kit::{self, icon};
@@ -21,8 +22,7 @@ pub(super) fn routes() -> Router<App> {
 
 /// Every day, below the encounters that days are made of.
 pub(super) fn list(visit: &Visit) -> Markup {
-    let mut all: Vec<_> = visit.shelves().all::<Day>().collect();
-    all.sort_by_cached_key(|it| Id::new(&it.name));
+    let all = saved::<Day>(visit);
     html! {
         @if !all.is_empty() || visit.shelves().all::<Encounter>().next().is_some() {
             header #days.spread.wrap {
@@ -60,8 +60,7 @@ fn url(visit: &Visit, day: &Day, below: &str) -> String {
 }
 
 fn fight_name(visit: &Visit, fight: &DayFight) -> Name {
-    let encounter = visit.shelves().get::<Encounter>(&fight.encounter);
-    encounter.map_or_else(|| fight.encounter.title(), |it| it.name.clone())
+    kit::name_of(visit.shelves(), Kind::Encounter, &fight.encounter)
 }
 
 /// The order of a day's fights, as a form has seen it.

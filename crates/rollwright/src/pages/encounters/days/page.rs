@@ -11,6 +11,7 @@ use rollwright_rules::words::Id;
 use super::{fight_name, order, url};
 use crate::app::Gm;
 use crate::pages::encounters::list::roll_call;
+use crate::pages::encounters::parts::{header, saved};
 use crate::pages::fields::Fields;
 use crate::pages::forecast::{self, Forecasts};
 use crate::pages::kit::{self, icon};
@@ -29,17 +30,9 @@ pub(super) async fn render(
         return shell::not_found(visit).await.into_response();
     };
     let (visit, day) = (&visit, &*day);
-    let mut saved: Vec<_> = visit.shelves().all::<Encounter>().collect();
-    saved.sort_by_cached_key(|it| Id::new(&it.name));
     let main = html! {
         div.wide.workbench {
-            header.spread.wrap {
-                div.trail { a href=(visit.url("/encounters", &[])) { "Encounters" } h1 { (day.name) } }
-                div.row {
-                    (kit::renaming(&url(visit, day, "/name"), &day.name))
-                    form method="post" action=(url(visit, day, "/delete")) { button { (icon(lu::LuTrash2)) "Delete" } }
-                }
-            }
+            (header(visit, &day.name, |below| url(visit, day, below), html! {}))
             div {
                 section #fights.panel {
                     h2 { "Fights" }
@@ -48,7 +41,7 @@ pub(super) async fn render(
                     ol.settings { @for (place, it) in day.fights.iter().enumerate() { (fight(visit, day, place, it)) } }
                     form #next-fight.row method="post" action=(url(visit, day, "/fights")) data-repeat data-keep {
                         select.grow name="encounter" aria-label="An encounter to add" required {
-                            @for it in saved { option value=(Id::new(&it.name)) { (it.name) } }
+                            @for it in saved::<Encounter>(visit) { option value=(Id::new(&it.name)) { (it.name) } }
                         }
                         button { (icon(lu::LuPlus)) "Add" }
                         (kit::error_slot())
