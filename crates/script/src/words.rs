@@ -42,6 +42,16 @@ impl List {
         items.filter(|(item, _)| !item.is_empty())
     }
 
+    /// The items, where `none` stands for an empty list.
+    pub(crate) fn items_but_none(&self) -> impl Iterator<Item = &str> {
+        self.items().filter(|item| !item.eq_ignore_ascii_case("none"))
+    }
+
+    /// The items of a list of numbers, which a form's field may part with commas or spaces.
+    pub(crate) fn numerals(&self) -> impl Iterator<Item = &str> {
+        self.items().flat_map(|item| item.split([',', ' '])).filter(|it| !it.is_empty())
+    }
+
     pub(crate) fn is_quoted(&self) -> bool {
         self.quoted.contains(&0)
     }
@@ -58,8 +68,7 @@ impl List {
     pub(crate) fn read<T: Word, C: FromIterator<T> + IntoIterator<Item = T>>(
         &self,
     ) -> Result<C, Error> {
-        let items = self.items().filter(|item| !item.eq_ignore_ascii_case("none"));
-        Ok(items.map(T::read).collect::<Result<_, _>>()?)
+        Ok(self.items_but_none().map(T::read).collect::<Result<_, _>>()?)
     }
 }
 
@@ -170,6 +179,11 @@ impl Words {
             [(_, value)] => Ok(Some(std::mem::take(value))),
             _ => Err(Error::new(format!("`{key}=` is given twice"))),
         }
+    }
+
+    /// Takes an option's value as one text.
+    pub(crate) fn text(&mut self, key: &str) -> Result<Option<String>, Error> {
+        Ok(self.option(key)?.map(|list| list.text()))
     }
 
     pub(crate) fn has_option(&self, fits: impl Fn(&str) -> bool) -> bool {

@@ -1,7 +1,6 @@
 //! What a combatant does: attacks, spells, features and rolls.
 
-use rollwright_rules::content::Kind;
-use rollwright_rules::content::{Formula, Item, Tag};
+use rollwright_rules::content::{Formula, Item, Kind, Tag};
 use rollwright_rules::dice::Dice;
 use rollwright_rules::words::{Check, Id, Mode};
 use rollwright_rules::{Combatant, CombatantId, Command, Options};
@@ -42,8 +41,8 @@ pub(super) fn use_(words: &mut Words, context: &Context<'_>) -> Read {
 
 pub(super) fn drink(words: &mut Words, context: &Context<'_>) -> Read {
     let (who, item) = (context.one(words)?.id, words.word("an item")?.into());
-    let to = words.option("to")?.map(|name| context.single(&name)).transpose()?;
-    Ok(Command::Drink { who, item, to: to.map(|it| it.id), options: options(words, context)? })
+    let to = context.option(words, "to")?;
+    Ok(Command::Drink { who, item, to, options: options(words, context)? })
 }
 
 pub(super) fn save(words: &mut Words, context: &Context<'_>) -> Read {
@@ -76,13 +75,13 @@ pub(super) fn death_save(words: &mut Words, context: &Context<'_>) -> Read {
 }
 
 pub(super) fn roll(words: &mut Words, context: &Context<'_>) -> Read {
-    let who = words.option("by")?.map(|name| context.single(&name)).transpose()?;
+    let who = context.option(words, "by")?;
     let mode = mode(words)?.filter(|mode| *mode != Mode::Normal);
     let mut dice: Dice = words.rest("the dice")?.parse()?;
     if let Some(mode) = mode {
         dice = dice.with_mode(mode).ok_or(Error::new("`adv` and `dis` need a single d20"))?;
     }
-    Ok(Command::Roll { who: who.map(|it| it.id), dice })
+    Ok(Command::Roll { who, dice })
 }
 
 /// A word after the spell is a list of targets, unless it is a flag that is nobody's name.
@@ -129,27 +128,20 @@ pub(super) fn options(words: &mut Words, context: &Context<'_>) -> Result<Option
     options.amount = words.number("amount")?;
     options.bonus = words.number("bonus")?;
     options.dc = words.number("dc")?;
-    options.plus = words
-        .option("plus")?
-        .map(|it| formula("plus", &it.text()))
-        .transpose()?
-        .unwrap_or_default();
-    options.extra = words
-        .option("extra")?
-        .map(|it| formula("extra", &it.text()))
-        .transpose()?
-        .unwrap_or_default();
+    options.plus = formula(words, "plus")?;
+    options.extra = formula(words, "extra")?;
     options.magical = words.flag("magical");
     options.group = words.flag("group");
     options.cleave = words.flag("cleave");
-    options.summon = words.option("summon")?.map(|name| name.text().into());
-    options.choice = words.option("choice")?.map(|name| name.text().into());
-    options.weapon = words.option("weapon")?.map(|name| name.text().into());
+    options.summon = words.text("summon")?.map(Into::into);
+    options.choice = words.text("choice")?.map(Into::into);
+    options.weapon = words.text("weapon")?.map(Into::into);
     options.ticks = ticks(words, context);
     Ok(options)
 }
 
-fn formula(key: &str, text: &str) -> Result<Formula, Error> {
+fn formula(words: &mut Words, key: &str) -> Result<Formula, Error> {
+    let Some(text) = words.text(key)? else { return Ok(Formula::default()) };
     match text.trim().trim_start_matches('+').replace('−', "-").parse::<Formula>() {
         Ok(formula) if formula.is_empty() => {
             Err(Error::new(format!("`{key}=` needs a number or dice")))

@@ -17,7 +17,7 @@ enum Typed {
 }
 
 fn typed(words: &mut Words, key: &str) -> Result<Option<Typed>, Error> {
-    let Some(text) = words.option(key)?.map(|it| it.text()) else { return Ok(None) };
+    let Some(text) = words.text(key)? else { return Ok(None) };
     let (text, is_signed) = (text.trim(), text.trim().starts_with(['+', '-', '−']));
     let amount = number(key, text.trim_end_matches('%'))?;
     match (is_signed || amount == 0, text.ends_with('%')) {
@@ -37,7 +37,7 @@ pub(super) fn adjust(words: &mut Words, context: &Context<'_>) -> Result<Command
     if presets.len() > 1 {
         return Err(Error::new("give only one of weaker, tougher and the like"));
     }
-    let (keeps, name) = (words.flag("keep"), words.option("name")?.map(|it| it.text()));
+    let (keeps, name) = (words.flag("keep"), words.text("name")?);
     let (ac, hp) = (typed(words, "ac")?, typed(words, "hp")?);
     let mut points = |key: &str| match typed(words, key)? {
         Some(Typed::By(by)) => Ok(Some(by)),

@@ -46,9 +46,8 @@ pub(super) fn called(
     let mut called = Called::default();
     called.outcome = outcome;
     if let Some(list) = words.option("total")? {
-        let totals =
-            list.items().flat_map(|item| item.split([',', ' '])).filter(|it| !it.is_empty());
-        called.totals = totals
+        called.totals = list
+            .numerals()
             .map(|total| amount("total", total, -limits::AMOUNT))
             .collect::<Result<_, _>>()?;
         if called.totals.is_empty() {
@@ -102,13 +101,13 @@ pub(super) fn answer(
     has_faces: bool,
 ) -> Result<Input, Error> {
     let (level, bonus) = (words.number("level")?, words.number("bonus")?);
-    let target = words.option("target")?.map(|name| context.single(&name)).transpose()?;
+    let target = context.option(words, "target")?;
     let said = [("yes", Answer::Yes(level)), ("no", Answer::No), ("roll", Answer::Roll)];
     let answer = match said.into_iter().find(|(word, _)| words.last_flag(word, 0)) {
         Some((_, answer)) => answer,
         None => (bonus.map(Answer::Bonus))
             .or(level.map(|level| Answer::Yes(Some(level))))
-            .or(target.map(|target| Answer::Target(target.id)))
+            .or(target.map(Answer::Target))
             .or((!called.is_empty()).then_some(Answer::Called))
             .or(has_faces.then_some(Answer::Faces))
             .ok_or(Error::new(
@@ -138,16 +137,15 @@ pub(super) fn amend(
     amendment.attack = words.number("attack")?;
     (amendment.with, amendment.without) =
         (those(words, "with", context)?, those(words, "without", context)?);
-    amendment.target =
-        words.option("target")?.map(|name| context.single(&name)).transpose()?.map(|it| it.id);
+    amendment.target = context.option(words, "target")?;
     amendment.lasts = ruling::lasts(words, context)?;
     (amendment.count, amendment.side) = (words.number("count")?, words.value("side")?);
     amendment.hidden = words.flag("hidden");
     amendment.surprised =
         words.option("surprised")?.map(|list| context.several(&list)).transpose()?;
     for (key, after) in [("after", true), ("before", false)] {
-        let other = words.option(key)?.map(|name| context.single(&name)).transpose()?;
-        amendment.beside = other.map(|other| (other.id, after)).or(amendment.beside);
+        let other = context.option(words, key)?;
+        amendment.beside = other.map(|other| (other, after)).or(amendment.beside);
     }
     amendment.options = acting::options(words, context)?;
     for (name, total) in words.options_where(|key| context.named(key).is_ok()) {

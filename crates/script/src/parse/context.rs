@@ -115,6 +115,15 @@ impl<'a> Context<'a> {
         self.written(&word.text(), word.is_quoted())
     }
 
+    /// Takes `key=WHO`.
+    pub(crate) fn option(
+        &self,
+        words: &mut Words,
+        key: &str,
+    ) -> Result<Option<CombatantId>, Error> {
+        words.option(key)?.map(|name| Ok(self.single(&name)?.id)).transpose()
+    }
+
     /// In quotes, a name such as `"@7"` comes before the id.
     fn written(&self, name: &str, quoted: bool) -> Result<&'a Combatant, Error> {
         let spelled = self.seen().find(|it| quoted && it.name == name);

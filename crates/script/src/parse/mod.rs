@@ -192,7 +192,7 @@ fn command(verb: &Verb, words: &mut Words, context: &Context<'_>) -> Result<Comm
         "order" => table::order,
         "rest" => table::rest,
         "wait" => table::wait,
-        name => return table::short(name, words, context),
+        name => return table::simple(name, words, context),
     };
     read(words, context)
 }
@@ -206,8 +206,7 @@ fn faces(words: &mut Words) -> Result<Faces, Error> {
     let mut faces = Faces::default();
     for (die, list) in words.options_where(is_die) {
         let sides = number("a die's size", &die[1..])?;
-        for face in list.items().flat_map(|item| item.split([',', ' '])).filter(|it| !it.is_empty())
-        {
+        for face in list.numerals() {
             faces.push(sides, number(&die, face)?)?;
         }
         if list.items().next().is_none() {

@@ -4,13 +4,13 @@
 
 use rollwright_rules::content::Kind;
 use rollwright_rules::words::Id;
+use rollwright_rules::{Combatant, Move};
 
 use super::context::Context;
 use crate::words::List;
 use crate::{Verb, Words};
-use rollwright_rules::{Combatant, Move};
 
-/// Words that give way even to the start of a name, as they did before they were words.
+/// Words that give way even to the start of a name, so that `hit` can stand for Hitomi.
 const YIELDING: [&str; 7] = ["hit", "crit", "miss", "saved", "failed", "magical", "group"];
 
 /// Marks the names in a line, before any flag or option is taken from it.

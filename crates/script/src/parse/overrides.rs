@@ -36,20 +36,18 @@ pub(super) fn set(words: &mut Words, context: &Context<'_>) -> Result<Command, E
     edits.extend(words.number("hp")?.map(Edit::Hp));
     edits.extend(words.number("temp-hp")?.map(Edit::TempHp));
     edits.extend(words.number("hit-dice")?.map(Edit::HitDice));
-    edits.extend(words.option("notes")?.map(|notes| Edit::Notes(notes.text())));
+    edits.extend(words.text("notes")?.map(Edit::Notes));
     edits.extend(words.number("base-ac")?.map(Edit::BaseAc));
     edits.extend(words.number("initiative")?.map(Edit::Initiative));
     edits.extend(words.option("skills")?.map(|list| list.read()).transpose()?.map(Edit::Skills));
     edits.extend(
         words.option("expertise")?.map(|list| list.read()).transpose()?.map(Edit::Expertise),
     );
-    edits.extend(words.option("name")?.map(|name| Edit::Name(name.text().into())));
+    edits.extend(words.text("name")?.map(|name| Edit::Name(name.into())));
     edits.extend(words.value("side")?.map(Edit::Side));
-    let is_weapon = |name: &&str| !name.eq_ignore_ascii_case("none");
     let masteries = words.option("masteries")?;
     edits.extend(
-        masteries
-            .map(|list| Edit::Masteries(list.items().filter(is_weapon).map(Id::new).collect())),
+        masteries.map(|list| Edit::Masteries(list.items_but_none().map(Id::new).collect())),
     );
     let mut on = |key| words.option(key)?.map(|list| switch(key, &list.text())).transpose();
     edits.extend(on("hidden")?.map(Edit::Hidden));
@@ -95,8 +93,7 @@ pub(super) fn set(words: &mut Words, context: &Context<'_>) -> Result<Command, E
 }
 
 pub(super) fn tools(list: &List, names: &mut NewNames<'_>) -> Result<Vec<Id>, Error> {
-    let tools = list.items().filter(|name| !name.eq_ignore_ascii_case("none"));
-    tools.map(|name| names.id(Kind::Item, name)).collect()
+    list.items_but_none().map(|name| names.id(Kind::Item, name)).collect()
 }
 
 /// What the line leaves out stays as the counter has it.

@@ -1,6 +1,6 @@
 //! Rulings on the spot: `improvise`, `concentrate`, and how long a chip lasts.
 
-use rollwright_rules::content::{Effect, Kind};
+use rollwright_rules::content::Effect;
 use rollwright_rules::words::{Id, Unknown};
 use rollwright_rules::{Command, Keeping, Lasts, Ruling};
 
@@ -12,12 +12,7 @@ pub(super) fn improvise(words: &mut Words, context: &Context<'_>) -> Result<Comm
     let targets = context.many(words)?;
     let mut ruling =
         words.option("from")?.map_or(Ok(Ruling::default()), |name| kept(&name.text(), context))?;
-    let one = |words: &mut Words, key| {
-        Ok::<_, Error>(
-            words.option(key)?.map(|name| context.single(&name)).transpose()?.map(|it| it.id),
-        )
-    };
-    (ruling.targets, ruling.by) = (targets, one(words, "by")?);
+    (ruling.targets, ruling.by) = (targets, context.option(words, "by")?);
     ruling.name = words.option("name")?.map_or(ruling.name, |name| name.text().trim().into());
     let (ability, dc) = ruling.save.unzip();
     ruling.save = match (words.value("save")?.or(ability), words.number("dc")?.or(dc)) {
@@ -35,8 +30,10 @@ pub(super) fn improvise(words: &mut Words, context: &Context<'_>) -> Result<Comm
     ruling.half |= words.flag("half");
     ruling.repeat_save |= words.flag("repeat-save");
     ruling.concentration |= words.flag("concentration");
-    ruling.keep =
-        one(words, "keep")?.map(Keeping::Sheet).or(words.flag("keep").then_some(Keeping::Library));
+    ruling.keep = context
+        .option(words, "keep")?
+        .map(Keeping::Sheet)
+        .or(words.flag("keep").then_some(Keeping::Library));
     let magical = ruling.options.magical;
     ruling.options = acting::options(words, context)?;
     ruling.options.magical |= magical;
@@ -44,13 +41,10 @@ pub(super) fn improvise(words: &mut Words, context: &Context<'_>) -> Result<Comm
 }
 
 fn kept(name: &str, context: &Context<'_>) -> Result<Ruling, Error> {
-    let (id, shelves) = (Id::new(name), context.shelves);
-    let feature = shelves
-        .get::<Effect>(&id)
-        .ok_or_else(|| crate::search::unknown(shelves, Kind::Feature, &id))?;
+    let feature = context.find::<Effect>(name)?;
     let why =
         || Error::new(format!("{} does more than a ruling can; use it from a sheet", feature.name));
-    Ruling::kept_as(feature, shelves).ok_or_else(why)
+    Ruling::kept_as(feature, context.shelves).ok_or_else(why)
 }
 
 pub(super) fn concentrate(words: &mut Words, context: &Context<'_>) -> Result<Command, Error> {
@@ -61,7 +55,7 @@ pub(super) fn concentrate(words: &mut Words, context: &Context<'_>) -> Result<Co
 /// Takes `rounds=`, or `until=` with `of=`.
 pub(super) fn lasts(words: &mut Words, context: &Context<'_>) -> Result<Option<Lasts>, Error> {
     let (rounds, until) = (words.number("rounds")?, words.option("until")?);
-    let of = words.option("of")?.map(|name| context.single(&name)).transpose()?.map(|it| it.id);
+    let of = context.option(words, "of")?;
     let ends = [
         ("turn-start", Lasts::TurnStart(of)),
         ("turn-end", Lasts::TurnEnd(of)),

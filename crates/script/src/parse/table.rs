@@ -48,7 +48,7 @@ pub(super) fn wait(words: &mut Words, _: &Context<'_>) -> Result<Command, Error>
     rounds.map(Command::Wait).ok_or(Error::new("wait from one round to 100 years, as in 10m"))
 }
 
-pub(super) fn short(
+pub(super) fn simple(
     verb: &str,
     words: &mut Words,
     context: &Context<'_>,

@@ -53,10 +53,7 @@ fn of_game(
                 last.odds.get(place()?).ok_or(Error::new("the last command gave no such odds"))?;
             compare(subject, words, |key| facts::of_odds(odds, key))
         }
-        "@stash" => {
-            compare(subject, words, |key| facts::of_inventory(table.stash(), &context, key))
-        }
-        STASH if context.exactly(STASH).is_none() => {
+        _ if head == "@stash" || (head == STASH && context.exactly(STASH).is_none()) => {
             compare(subject, words, |key| facts::of_inventory(table.stash(), &context, key))
         }
         "fight" => compare(subject, words, |key| facts::of_fight(table, key)),
