@@ -21,11 +21,6 @@ pub(super) fn line(event: &Event) -> Option<Line> {
             Tone::Note,
             format!("That damage has no type, so it met none of {}'s defenses", who.name),
         ),
-        Event::GroupTested { succeeded, of, succeeds, .. } => {
-            let (tone, does) =
-                if *succeeds { (Tone::Success, "succeeds") } else { (Tone::Failure, "fails") };
-            Line::new(tone, format!("With {succeeded} of {of}, the group {does}"))
-        }
         _ => return None,
     })
 }

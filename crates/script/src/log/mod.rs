@@ -34,7 +34,7 @@ pub enum Audience {
 
 impl Audience {
     /// Who judges what it hears.
-    pub fn viewer(self) -> Viewer {
+    fn viewer(self) -> Viewer {
         match self {
             Self::Gm => Viewer::GM,
             Self::Players => Viewer::SPECTATOR,

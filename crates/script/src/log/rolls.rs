@@ -14,6 +14,11 @@ pub(super) fn line(event: &Event) -> Option<Line> {
             Line::plain(text).with([sources(amount)])
         }
         Event::Tested { who, roll, .. } => tested(who, roll),
+        Event::GroupTested { succeeded, of, succeeds, .. } => {
+            let (tone, does) =
+                if *succeeds { (Tone::Success, "succeeds") } else { (Tone::Failure, "fails") };
+            Line::new(tone, format!("With {succeeded} of {of}, the group {does}"))
+        }
         Event::Cast { who, spell, level, ritual, targets, .. } => {
             let how = match (ritual, level) {
                 (true, _) => " as a ritual".to_owned(),

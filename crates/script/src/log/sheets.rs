@@ -87,7 +87,7 @@ fn classes(sheet: &Character) -> String {
         .unwrap_or_else(|| format!("level {} on paper", sheet.level()))
 }
 
-fn titles<'a>(ids: impl IntoIterator<Item = &'a Id>) -> Vec<String> {
+pub(super) fn titles<'a>(ids: impl IntoIterator<Item = &'a Id>) -> Vec<String> {
     ids.into_iter().map(|id| id.title().into()).collect()
 }
 

@@ -1,11 +1,11 @@
 //! Sentences for what lasts on a combatant: chips, concentration, forms, gear and pools.
 
-use rollwright_rules::words::{Name, Word};
+use rollwright_rules::content::{Boundary, Moment};
+use rollwright_rules::words::Word;
 use rollwright_rules::{Ending, Event, Spared, Who};
 
 use super::{Line, clause, counted};
 use crate::show::duration;
-use rollwright_rules::content::{Boundary, Moment};
 
 pub(super) fn line(event: &Event) -> Option<Line> {
     let why = |ending: &Ending| [ending.label().to_owned()];
@@ -65,14 +65,8 @@ pub(super) fn line(event: &Event) -> Option<Line> {
         Event::Charges { who, pool, left, most, .. } => {
             Line::plain(format!("{}'s {pool} has {left} of {}", who.name, counted(*most, "charge")))
         }
-        Event::Items { who, item, change, left, .. } => {
-            let does = if *change > 0 { "gets" } else { "parts with" };
-            Line::plain(format!(
-                "{} {does} {} × {item}, and has {left}",
-                who.name,
-                change.unsigned_abs()
-            ))
-        }
+        Event::Items { who, item, change, left, .. } => items(&who.name, item, *change, *left),
+        Event::Stashed { item, change, left, .. } => items("The stash", item, *change, *left),
         Event::Equipped { who, item, slot, .. } => match slot {
             Some(slot) => Line::plain(format!("{} equips {item}", who.name))
                 .with([slot.label().to_lowercase()]),
@@ -90,12 +84,16 @@ pub(super) fn line(event: &Event) -> Option<Line> {
     })
 }
 
+fn items(holder: &str, item: &str, change: i32, left: u32) -> Line {
+    let does = if change > 0 { "gets" } else { "parts with" };
+    Line::plain(format!("{holder} {does} {} × {item}, and has {left}", change.unsigned_abs()))
+}
+
 /// Why something does nothing to its target, as the end of a sentence.
 pub fn spared(why: &Spared) -> String {
-    let through = |name: &Name| clause("through", name);
     match why {
         Spared::Unsuited => "it does not work on such a creature".to_owned(),
-        Spared::Immune(name) => format!("immune{}", through(name)),
+        Spared::Immune(name) => format!("immune{}", clause("through", name)),
         Spared::Blocked(name) => format!("{name} stops it"),
         Spared::Dead => "dead or defeated".to_owned(),
         Spared::Living => "it only raises the dead".to_owned(),

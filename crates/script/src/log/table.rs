@@ -1,9 +1,10 @@
 //! Sentences for the table as a whole: who is there, turns, time and the library.
 
-use rollwright_rules::words::{Id, Side, Word};
+use rollwright_rules::words::{Set, Side, Skill, Word};
 use rollwright_rules::{Edit, Event, Replaced, Viewer, Who};
 
 use super::mobs::{kind_of, several};
+use super::sheets::{changes, titles};
 use super::{Line, Tone, clause, counted, listed, names};
 use crate::show::duration;
 
@@ -23,7 +24,7 @@ pub(super) fn line(event: &Event, viewer: &Viewer) -> Option<Line> {
             Line::plain(format!("{} comes into view", who.name))
         }
         Event::Edited { who, edit: Edit::Sheet(now), was: Some(was), .. } => {
-            Line::plain(format!("{}: {}", who.name, super::sheets::changes(was, now).join("; ")))
+            Line::plain(format!("{}: {}", who.name, changes(was, now).join("; ")))
         }
         Event::Coins { who, gained, paid, left, .. } => {
             let does = [("gets", gained), ("pays", paid)]
@@ -34,13 +35,6 @@ pub(super) fn line(event: &Event, viewer: &Viewer) -> Option<Line> {
                 "{} {}and has {left}",
                 who.as_ref().map_or("The stash", |who| &who.name),
                 does.concat()
-            ))
-        }
-        Event::Stashed { item, change, left, .. } => {
-            let does = if *change > 0 { "gets" } else { "parts with" };
-            Line::plain(format!(
-                "The stash {does} {} × {item}, and has {left}",
-                change.unsigned_abs()
             ))
         }
         Event::Edited { who, edit, .. } => Line::plain(format!("{}: {}", who.name, edited(edit))),
@@ -55,9 +49,8 @@ pub(super) fn line(event: &Event, viewer: &Viewer) -> Option<Line> {
             Line::plain(format!("Renamed the {kind} {was} to {name}"))
         }
         Event::Outdated { entry, holders, .. } => {
-            let names: Vec<_> = holders.iter().map(|name| name.as_str()).collect();
-            let has = if names.len() == 1 { "has" } else { "have" };
-            Line::new(Tone::Note, format!("{} still {has} the old {entry}", listed(&names)))
+            let has = if holders.len() == 1 { "has" } else { "have" };
+            Line::new(Tone::Note, format!("{} still {has} the old {entry}", listed(holders)))
         }
         Event::Updated { who, entry, .. } => {
             Line::plain(format!("{} is up to date with {entry}", who.name))
@@ -150,7 +143,7 @@ fn on_off(on: bool) -> &'static str {
 }
 
 pub(super) fn edited(edit: &Edit) -> String {
-    let skills = |skills: &rollwright_rules::words::Set<rollwright_rules::words::Skill>| {
+    let skills = |skills: &Set<Skill>| {
         let names: Vec<_> = skills.iter().map(Word::label).collect();
         if names.is_empty() { "nothing".to_owned() } else { listed(&names) }
     };
@@ -181,9 +174,7 @@ pub(super) fn edited(edit: &Edit) -> String {
         Edit::SpellClass(id, Some(class)) => format!("{} is a {class} spell", id.title()),
         Edit::SpellClass(id, None) => format!("{} goes by the class lists", id.title()),
         Edit::Masteries(weapons) if weapons.is_empty() => "masters no weapon".to_owned(),
-        Edit::Masteries(weapons) => {
-            format!("masters {}", listed(&weapons.iter().map(Id::title).collect::<Vec<_>>()))
-        }
+        Edit::Masteries(weapons) => format!("masters {}", listed(&titles(weapons))),
         Edit::Inspiration(on) => format!("Inspiration {}", on_off(*on)),
         Edit::Attuned(id, on) => {
             format!("{}attuned to {}", if *on { "" } else { "not " }, id.title())
@@ -193,9 +184,7 @@ pub(super) fn edited(edit: &Edit) -> String {
         Edit::Subclass(id) => format!("takes the subclass {}", id.title()),
         Edit::RolledHp(hp) => format!("rolled maximum set to {hp} HP"),
         Edit::Tools(tools) if tools.is_empty() => "trained with no tool".to_owned(),
-        Edit::Tools(tools) => {
-            format!("trained with {}", listed(&tools.iter().map(Id::title).collect::<Vec<_>>()))
-        }
+        Edit::Tools(tools) => format!("trained with {}", listed(&titles(tools))),
         Edit::HitDice(left) => format!("hit dice set to {left}"),
         Edit::Counter(it) => format!("counts {}, {} in all ({})", it.name, it.uses, it.recovers),
         Edit::NoCounter(id) => format!("no longer counts {}", id.title()),
