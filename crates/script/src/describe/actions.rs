@@ -53,8 +53,7 @@ impl Wording<'_> {
     /// When a trigger runs or an action can be used, and the wording of its steps.
     pub fn opening(self, on: Set<Moment>, when: &When) -> (String, Self) {
         let Some(first) = on.iter().next() else {
-            let link = GuardWords { word: "with", plural: false, other: self.target };
-            let guard = self.guard(when, link);
+            let guard = self.step_guard(when);
             let lead = given(!guard.starts_with("unless") && !guard.starts_with("except"), "only ");
             return (around(&lead, guard, ""), self);
         };

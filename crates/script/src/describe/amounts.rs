@@ -3,7 +3,7 @@
 use rollwright_rules::content::{Formula, Stat, Term};
 use rollwright_rules::words::Word;
 
-use super::phrase::{around, given, join, maybe, ordinal};
+use super::phrase::{around, given, join, maybe, or, ordinal};
 use super::wording::Wording;
 
 /// An amount, and apart from it how it grows with the slot or the level.
@@ -49,7 +49,7 @@ impl Wording<'_> {
         let mut amount = self.rung(rungs.next().map_or(&[], |(_, terms)| terms));
         let later = rungs.map(|(level, terms)| {
             let text = self.amount(&terms.iter().copied().collect());
-            format!("{} from level {level}", if text.is_empty() { "0" } else { &text })
+            format!("{} from level {level}", or(text, "0"))
         });
         amount.growth = join([amount.growth].into_iter().chain(later), ", ");
         amount

@@ -1,4 +1,4 @@
-//! Classes, subclasses, races, features and encounters.
+//! Classes, subclasses, races, backgrounds, features, encounters and days.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;

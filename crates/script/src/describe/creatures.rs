@@ -8,7 +8,7 @@ use rollwright_rules::words::{Ability, Id, Skill, Word};
 use super::description::{Description, Paragraph};
 use super::modifiers::damage_types;
 use super::phrase::{
-    all, around, counted, either, given, join, maybe, ordinal, sentence, sentences, words,
+    all, around, counted, either, given, join, maybe, or, ordinal, sentence, sentences, words,
 };
 use super::wording::Wording;
 
@@ -45,11 +45,11 @@ impl Wording<'_> {
 
         let traits = creature.traits.iter().map(|shared| {
             let effect = match shared {
-                EffectRef::Named(id) => self.shelves.get::<Effect>(id).ok_or(id),
-                EffectRef::Inline(effect) => Ok(effect),
-            };
-            let Ok(effect) = effect else {
-                return Paragraph::new(maybe(effect.err(), |id| id.title().into()), "");
+                EffectRef::Named(id) => match self.shelves.get::<Effect>(id) {
+                    Some(effect) => effect,
+                    None => return Paragraph::new(id.title(), ""),
+                },
+                EffectRef::Inline(effect) => effect,
             };
             block.notes_of(&effect.name, Node::Effect(effect));
             Paragraph::new(effect.name.as_str(), self.effect(effect).join(" "))
@@ -151,7 +151,7 @@ impl Wording<'_> {
     /// A heading paragraph, then one for each spell level and each number of innate uses.
     fn casting(self, casting: &Casting) -> Vec<Paragraph> {
         let class = maybe(casting.class.as_ref(), |id| self.name(Kind::Class, id).to_lowercase());
-        let class = if class.is_empty() { "caster" } else { &class };
+        let class = or(class, "caster");
         let terms = [
             given(casting.level > 0, format!("level {} {class}", casting.level)),
             maybe(casting.ability, |ability| ability.label().to_owned()),

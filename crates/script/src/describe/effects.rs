@@ -8,8 +8,8 @@ use rollwright_rules::words::{Condition, Span, Word};
 
 use super::guards::GuardWords;
 use super::phrase::{
-    all, around, clause, counted, either, given, join, maybe, ordinal, sentence, sentences, title,
-    words,
+    all, around, clause, counted, either, given, join, maybe, or, ordinal, sentence, sentences,
+    title, words,
 };
 use super::rolls::checks;
 use super::wording::Wording;
@@ -29,14 +29,14 @@ impl Wording<'_> {
     /// What a standard condition does: its summary, or its workings if it has none.
     pub fn condition_rules(self, condition: Condition) -> String {
         let rules = self.shelves.rules_of(condition);
-        let brought = around("is also ", all(rules.conditions.iter().map(|it| it.label())), "");
+        let brought = around("is also ", conditions_of(rules), "");
         or(rules.summary.clone(), &run_on([brought].into_iter().chain(self.workings(rules))))
     }
 
     /// What each level of a ladder adds, under its name.
     pub fn levels(self, ladder: &Effect) -> Vec<(String, String)> {
         let listed = (1..).zip(&ladder.levels).map(|(level, effect): (u8, _)| {
-            let brought = around("is ", all(effect.conditions.iter().map(|it| it.label())), "");
+            let brought = around("is ", conditions_of(effect), "");
             let does = run_on([brought].into_iter().chain(self.workings(effect)));
             (level, or(does, &effect.summary))
         });
@@ -68,7 +68,7 @@ impl Wording<'_> {
     }
 
     fn named_chip(self, effect: &Effect) -> String {
-        let conditions = all(effect.conditions.iter().map(|condition| condition.label()));
+        let conditions = conditions_of(effect);
         let name = given(effect.name != conditions, &effect.name);
         let details = [given(!name.is_empty(), &conditions), clause(&effect.summary)];
         let details = details.into_iter().chain(self.workings(effect)).chain(self.endings(effect));
@@ -325,8 +325,9 @@ fn run_on(details: impl Iterator<Item = String>) -> String {
     }
 }
 
-fn or(text: String, otherwise: &str) -> String {
-    if text.is_empty() { otherwise.to_owned() } else { text }
+/// The conditions that an effect brings: `Prone and Restrained`.
+fn conditions_of(effect: &Effect) -> String {
+    all(effect.conditions.iter().map(|condition| condition.label()))
 }
 
 fn tick(tick: &Tick) -> String {

@@ -145,7 +145,9 @@ impl Wording<'_> {
                 let rest = phrases.map(|it| it.strip_prefix(shared).unwrap_or(&it).to_owned());
                 either([first.clone()].into_iter().chain(rest))
             }
-            Clause::Ability(abilities) => format!("using {}", short(*abilities)),
+            Clause::Ability(abilities) => {
+                format!("using {}", either(abilities.iter().map(Ability::short)))
+            }
             Clause::Skill(skills) => format!("with {}", either(skills.iter().map(Word::label))),
             Clause::Against(conditions) => format!("against being {}", either(*conditions)),
             Clause::Damage(types) => {
@@ -175,11 +177,6 @@ fn choice(clause: &Clause) -> Option<&Id> {
 pub(super) fn option(choice: &Id) -> String {
     let ability = Ability::ALL.iter().find(|ability| ability.key() == choice.as_str());
     ability.map_or_else(|| words(choice), |ability| ability.short().to_owned())
-}
-
-/// `STR or DEX`.
-pub(super) fn short(abilities: Set<Ability>) -> String {
-    either(abilities.iter().map(Ability::short))
 }
 
 /// The tags that can stand before a noun, in the order in which they do.
@@ -239,7 +236,6 @@ fn tag_phrase(tags: Set<Tag>, link: GuardWords) -> String {
     join([given(!thing.is_empty(), format!("{word} {thing}")), join(rest, " ")], " ")
 }
 
-/// A tag as it follows `unless`.
 fn level_from(clause: &Clause) -> Option<u8> {
     if let Clause::LevelAtLeast(level) = clause { Some(*level) } else { None }
 }
@@ -254,6 +250,7 @@ pub(super) fn is_by_level(when: &When) -> bool {
     !when.is_empty() && when.0.iter().all(|it| level_from(it).or(level_below(it)).is_some())
 }
 
+/// A tag as it follows `unless`.
 fn exception(tag: Tag) -> String {
     match tag.label() {
         label if label.starts_with("a ") || label.starts_with("an ") => format!("it is {label}"),

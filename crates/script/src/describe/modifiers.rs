@@ -42,10 +42,10 @@ impl Wording<'_> {
             Modifier::Score(change) => score(change),
             Modifier::Training(training) => format!("proficient with {}", self.training(training)),
             Modifier::Bonus(bonus) => {
-                let amount = self.signed(&bonus.amount);
-                let amount =
-                    amount.strip_prefix('+').filter(|it| it.starts_with(char::is_alphabetic));
-                let amount = amount.map_or(self.signed(&bonus.amount), |it| format!("adds {it}"));
+                let signed = self.signed(&bonus.amount);
+                let named =
+                    signed.strip_prefix('+').filter(|it| it.starts_with(char::is_alphabetic));
+                let amount = named.map(|it| format!("adds {it}")).unwrap_or(signed);
                 format!("{amount} to {}", rolls(bonus.to, when))
             }
             Modifier::SpellDc(bonus) => format!("{bonus:+} to its spell save DC"),

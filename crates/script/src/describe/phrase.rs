@@ -56,6 +56,11 @@ pub(super) fn given(holds: bool, text: impl Display) -> String {
     if holds { text.to_string() } else { String::new() }
 }
 
+/// `text`, or `otherwise` if it is empty.
+pub(super) fn or(text: String, otherwise: &str) -> String {
+    if text.is_empty() { otherwise.to_owned() } else { text }
+}
+
 /// What `say` makes of a value that is there, and otherwise nothing.
 pub(super) fn maybe<T>(value: Option<T>, say: impl FnOnce(T) -> String) -> String {
     value.map(say).unwrap_or_default()

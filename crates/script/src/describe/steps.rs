@@ -7,7 +7,7 @@ use rollwright_rules::words::{Challenge, Word};
 
 use super::guards::is_by_level;
 use super::phrase::{
-    UNKNOWN, all, around, clause, counted, either, given, join, one, sentences, title, words,
+    UNKNOWN, all, around, clause, counted, either, given, join, one, or, sentences, title, words,
 };
 use super::traits::types;
 use super::wording::Wording;
@@ -221,8 +221,7 @@ impl Wording<'_> {
         let rows = table.rows.iter().map(|row| {
             let span = join([given(from < row.up_to, from), row.up_to.to_string()], "–");
             from = row.up_to.saturating_add(1);
-            let text = Self { nested: true, ..self }.steps(&row.steps);
-            (span, if text.is_empty() { "nothing".to_owned() } else { text })
+            (span, or(Self { nested: true, ..self }.steps(&row.steps), "nothing"))
         });
         self.outcomes(format!("roll {}", self.amount(&table.roll)), rows)
     }
@@ -265,11 +264,7 @@ impl Wording<'_> {
 
     fn forms(self, forms: &Forms) -> String {
         let named = either(self.names(Kind::Creature, &forms.creatures));
-        let what = match types(forms.types) {
-            _ if !named.is_empty() => named,
-            kinds if kinds.is_empty() => "a creature".to_owned(),
-            kinds => kinds,
-        };
+        let what = or(named, &or(types(forms.types), "a creature"));
         let limit = around(
             " of challenge up to ",
             Self { number: rating, ..self }.amount(&forms.eighths),
