@@ -33,6 +33,13 @@ struct Exceptions {
     of_2024: Places,
 }
 
+impl Exceptions {
+    /// Those of one edition alone.
+    fn of(&self, edition: Edition) -> &Places {
+        if edition == Edition::Of2014 { &self.of_2014 } else { &self.of_2024 }
+    }
+}
+
 static EXCEPTIONS: LazyLock<Exceptions> = LazyLock::new(|| {
     toml::from_str(include_str!("places.toml")).expect("the built-in places are sound")
 });
@@ -152,8 +159,7 @@ impl<'p> Book<'p> {
 
     /// What the exception for a name lists. Of several that fit, the longest counts.
     fn excepted(&self, shelf: Shelf, name: &str) -> Option<Vec<&'p Passage>> {
-        let own =
-            if self.edition == Edition::Of2014 { &EXCEPTIONS.of_2014 } else { &EXCEPTIONS.of_2024 };
+        let own = EXCEPTIONS.of(self.edition);
         let all = [&EXCEPTIONS.both, own].into_iter().filter_map(|it| it.get(&shelf)).flatten();
         let fitting = all.filter_map(|(pattern, places)| {
             let starred = match pattern.split_once('*') {
@@ -199,7 +205,7 @@ impl<'p> Book<'p> {
 
 /// The places of the exceptions that name no passage.
 pub(super) fn dangling(all: &[Passage], edition: Edition) -> Vec<String> {
-    let own = if edition == Edition::Of2014 { &EXCEPTIONS.of_2014 } else { &EXCEPTIONS.of_2024 };
+    let own = EXCEPTIONS.of(edition);
     let places =
         own.iter().flat_map(|(shelf, names)| names.values().flatten().map(move |it| (*shelf, it)));
     let lost = places
