@@ -1,6 +1,6 @@
 // Questions for a number are answered from the keyboard, one row after another.
 
-import { all } from "./dom.js";
+import { all, TAKES_KEYS } from "./dom.js";
 
 /** @returns {HTMLFormElement[]} */
 function forms() {
@@ -40,7 +40,7 @@ export function watchQuestions() {
   const open = () => all("[data-asks]").map((question) => question.id).join();
   const before = open();
   return () => {
-    const isTyping = document.activeElement?.matches("textarea, select, input:not([type=checkbox], [type=radio])");
+    const isTyping = document.activeElement?.matches(TAKES_KEYS);
     if (open() !== before && !isTyping && !matchMedia("(pointer: coarse)").matches) nextField()?.focus();
   };
 }

@@ -1,6 +1,7 @@
 // The command bar's completions and history.
 
 import { all, base, make } from "./dom.js";
+import { suggestions } from "./requests.js";
 
 /** @typedef {{ line: string, word: string, hint: string }} Completion */
 
@@ -35,8 +36,7 @@ function offer(completions, index = -1) {
 async function suggest() {
   const line = input?.value ?? "";
   back = 0;
-  const response = await fetch(`${base}/complete?${new URLSearchParams({ line })}`).catch(() => undefined);
-  const completions = response?.ok ? await response.json() : [];
+  const completions = await suggestions(`${base}/complete`, { line });
   if (line === input?.value) offer(completions);
 }
 

@@ -3,9 +3,26 @@
 /** The path that this seat's pages are under. */
 export const base = document.body.dataset.base ?? "";
 
+/** The fields that take keys for themselves. */
+export const TAKES_KEYS = "textarea, select, input:not([type=checkbox], [type=radio])";
+
 /** The campaign that the page shows. */
 export function campaign() {
   return document.body.dataset.campaign ?? "";
+}
+
+/** Tells this page from any other, also one at the same address in another campaign. */
+export function pageNow() {
+  return `${campaign()} ${location.href}`;
+}
+
+/**
+ * @param {string | undefined} id
+ * @returns {HTMLFormElement | undefined}
+ */
+export function formNamed(id) {
+  const form = document.getElementById(id ?? "");
+  return form instanceof HTMLFormElement ? form : undefined;
 }
 
 /**

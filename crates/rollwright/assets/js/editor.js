@@ -1,9 +1,9 @@
 // The library's editor. Each post sends the whole form, and the server draws what follows from it.
 
-import { all, closest, make, on } from "./dom.js";
+import { all, closest, formNamed, make, on } from "./dom.js";
 import { adopt, discard, forget, isKept, keep, sayRestored } from "./drafts.js";
 import { go } from "./live.js";
-import { post } from "./requests.js";
+import { encoded, post } from "./requests.js";
 import { toast } from "./toast.js";
 
 /**
@@ -31,7 +31,7 @@ function editorOf(target) {
 
 /** @param {HTMLFormElement} form */
 function typed(form) {
-  return new URLSearchParams([...new FormData(form)].map(([name, value]) => [name, String(value)])).toString();
+  return encoded(new FormData(form)).toString();
 }
 
 /**
@@ -106,8 +106,8 @@ function redraw(form, html, order) {
   const focused = document.activeElement;
   const caret = focused instanceof HTMLInputElement || focused instanceof HTMLTextAreaElement ? focused : undefined;
   const [start, end] = [caret?.selectionStart, caret?.selectionEnd];
-  const name = document.activeElement?.getAttribute("name") ?? "";
-  const index = named(name).findIndex((field) => field === document.activeElement);
+  const name = focused?.getAttribute("name") ?? "";
+  const index = named(name).findIndex((field) => field === focused);
   form.innerHTML = html;
   for (const fold of all("details[data-fold]", form)) if (open.includes(fold.dataset.fold ?? "")) fold.setAttribute("open", "");
 
@@ -131,7 +131,7 @@ function redraw(form, html, order) {
 
 /** Puts back what was typed on an earlier visit, if the editor has just appeared. */
 export function restoreEditor() {
-  const form = editorOf(document.getElementById("editor"));
+  const form = formNamed("editor");
   const kept = form && adopt(form);
   if (!form || !kept) return;
   // Only the server can draw the cards that the draft has. Until then, nothing may be typed over it.

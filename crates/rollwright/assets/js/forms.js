@@ -1,10 +1,10 @@
 // Sends forms in the background. A refusal keeps what was typed, says why, and offers the override.
 
 import { nextField, sentWith, watchQuestions } from "./answers.js";
-import { all, make, on } from "./dom.js";
+import { all, formNamed, make, on } from "./dom.js";
 import { discard, drafted, forget, record } from "./drafts.js";
 import { awaiting, go, refresh } from "./live.js";
-import { post } from "./requests.js";
+import { encoded, post } from "./requests.js";
 import { deselect, selected } from "./selection.js";
 import { toast } from "./toast.js";
 
@@ -24,15 +24,6 @@ const underWay = new Set();
 let typing;
 
 /**
- * @param {string | undefined} id
- * @returns {HTMLFormElement | undefined}
- */
-function formNamed(id) {
-  const form = document.getElementById(id ?? "");
-  return form instanceof HTMLFormElement ? form : undefined;
-}
-
-/**
  * @param {HTMLFormElement} form
  * @param {HTMLElement | null} button
  * @returns {FormData}
@@ -47,11 +38,6 @@ function gather(form, button) {
   }
   for (const who of form.dataset.selection ? selected() : []) data.append(form.dataset.selection ?? "", who);
   return data;
-}
-
-/** @param {FormData} data */
-function encoded(data) {
-  return new URLSearchParams([...data].map(([name, value]) => [name, String(value)]));
 }
 
 /**

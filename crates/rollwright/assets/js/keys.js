@@ -1,7 +1,7 @@
 // Keyboard shortcuts.
 
 import { nextField } from "./answers.js";
-import { all, closest, on } from "./dom.js";
+import { all, closest, on, TAKES_KEYS } from "./dom.js";
 import { deselect } from "./selection.js";
 import { takesKey } from "./taps.js";
 
@@ -24,7 +24,7 @@ function escape(event) {
 on("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey || all("dialog[open]").length > 0) return;
   if (event.key === "Escape") return escape(event);
-  if (closest(event, "textarea, select, input:not([type=checkbox], [type=radio])")) return;
+  if (closest(event, TAKES_KEYS)) return;
 
   if (/^\d$/.test(event.key)) {
     const places = ["#questions", ".picker", "main"];

@@ -1,6 +1,6 @@
 // Keeps the page as the server draws it now, and moves between pages without a reload.
 
-import { all, base, campaign, closest, on } from "./dom.js";
+import { all, base, campaign, closest, formNamed, on } from "./dom.js";
 import { patch } from "./patch.js";
 import { hangUp, request } from "./requests.js";
 import { asked, unasked } from "./taps.js";
@@ -160,8 +160,8 @@ on("click", (event) => {
   event.preventDefault();
   link.closest("details.menu")?.removeAttribute("open");
   const url = new URL(link.href);
-  const tray = document.getElementById("tray");
-  if ("dice" in link.dataset && tray instanceof HTMLFormElement) {
+  const tray = formNamed("tray");
+  if ("dice" in link.dataset && tray) {
     for (const [name, value] of new FormData(tray)) if (value) url.searchParams.append(name, String(value));
     tray.reset();
   }

@@ -1,7 +1,7 @@
 // Saves a note as it is typed. Until the table has it, the browser keeps it and tries again, also
 // from another page. If it has been changed somewhere else meanwhile, both changes are kept.
 
-import { all, base, campaign, make, on } from "./dom.js";
+import { all, base, campaign, make, on, pageNow } from "./dom.js";
 import { request } from "./requests.js";
 import { toast } from "./toast.js";
 
@@ -165,10 +165,6 @@ function keepAtHand() {
   holder.dataset.remark = "";
   document.getElementById("dock")?.append(holder);
   field.focus();
-}
-
-function pageNow() {
-  return `${campaign()} ${location.href}`;
 }
 
 /** Takes over what an earlier page, or another tab, has not got saved. */

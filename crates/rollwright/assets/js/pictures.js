@@ -1,7 +1,7 @@
 // A file field with `data-shrinks` cuts a photo to a square, shrinks it to that many bytes, and sends
 // its form. Drawing it anew also leaves behind where and when it was taken.
 
-import { on } from "./dom.js";
+import { make, on } from "./dom.js";
 
 /** Pixels each way: enough for the largest token on a TV. */
 const SIDE = 384;
@@ -16,7 +16,7 @@ const PAPER = "#eae1cd";
  */
 async function shrink(file, most) {
   const image = await createImageBitmap(file).catch(() => undefined);
-  const canvas = Object.assign(document.createElement("canvas"), { width: SIDE, height: SIDE });
+  const canvas = make("canvas", { width: SIDE, height: SIDE });
   const pen = canvas.getContext("2d");
   if (!image || !pen) return undefined;
   const side = Math.min(image.width, image.height);

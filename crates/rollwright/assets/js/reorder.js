@@ -1,6 +1,6 @@
 // Moving a row of the turn order by its handle: with a drag, or with the arrow keys and Enter.
 
-import { all, closest, make, on } from "./dom.js";
+import { all, closest, formNamed, make, on } from "./dom.js";
 import { toast } from "./toast.js";
 
 /** Pixels that a press must travel to be a drag. */
@@ -38,9 +38,9 @@ function letGo() {
 }
 
 function drop() {
-  const [now, form] = [move(), document.getElementById("moving")];
+  const [now, form] = [move(), formNamed("moving")];
   letGo();
-  if (!now || !(form instanceof HTMLFormElement)) return;
+  if (!now || !form) return;
   const [movers, others] = [now.from, now.to].map((row) => row.dataset.moves?.split(" ") ?? []);
   const field = (/** @type {string} */ name, value = "") => make("input", { type: "hidden", name, value });
   const beside = field(now.side, others?.at(now.side === "after" ? -1 : 0));

@@ -27,6 +27,21 @@ export async function request(url, how) {
   }
 }
 
+/** @param {FormData} data */
+export function encoded(data) {
+  return new URLSearchParams([...data].map(([name, value]) => [name, String(value)]));
+}
+
+/**
+ * What the table offers for something half typed. Nothing, if it does not answer.
+ * @param {string} path
+ * @param {Record<string, string>} query
+ */
+export async function suggestions(path, query) {
+  const response = await fetch(`${path}?${new URLSearchParams(query)}`).catch(() => undefined);
+  return response?.ok ? response.json() : [];
+}
+
 /**
  * Every try carries the same id, so the table applies it once, and only to this page's campaign.
  * @param {string} url

@@ -1,6 +1,7 @@
 // A field with `data-suggest` offers what the server's search finds for its text.
 
 import { on } from "./dom.js";
+import { suggestions } from "./requests.js";
 
 /** @type {WeakMap<HTMLInputElement, string>} The list that each field has while it is empty. */
 const usual = new WeakMap();
@@ -19,9 +20,8 @@ on("input", async ({ target }) => {
   const text = target.value;
   if (!usual.has(target)) usual.set(target, target.getAttribute("list") ?? "");
   if (!text) return target.setAttribute("list", usual.get(target) ?? "");
-  const response = await fetch(`${target.dataset.suggest}?${new URLSearchParams({ text })}`).catch(() => undefined);
   /** @type {string[]} */
-  const names = response?.ok ? await response.json() : [];
+  const names = await suggestions(target.dataset.suggest, { text });
   if (text !== target.value) return;
   document.getElementById("suggested")?.replaceChildren(...names.map((name) => option(name, text)));
   target.setAttribute("list", "suggested");

@@ -2,7 +2,7 @@
 // is loaded again. A form is known by its place and its control, so nothing comes back for another
 // turn or question.
 
-import { all, campaign } from "./dom.js";
+import { all, pageNow } from "./dom.js";
 import { changes, putBack } from "./drafts.js";
 
 /** @typedef {Record<string, import("./drafts.js").Typed>} Kept */
@@ -38,13 +38,13 @@ export function keepingTyped(redraw) {
  * @returns {T | undefined}
  */
 export function acrossReloads(name, now) {
-  const [place, page] = [`rollwright-${name}`, () => `${campaign()} ${location.href}`];
-  const store = () => sessionStorage.setItem(place, JSON.stringify([page(), now()]));
+  const place = `rollwright-${name}`;
+  const store = () => sessionStorage.setItem(place, JSON.stringify([pageNow(), now()]));
   addEventListener("pagehide", store);
   // A phone may drop a hidden tab with no further word.
   document.addEventListener("visibilitychange", store);
   const [from, value] = JSON.parse(sessionStorage.getItem(place) ?? "[]");
-  return from === page() ? value : undefined;
+  return from === pageNow() ? value : undefined;
 }
 
 /** Puts back what was typed before a reload, and opens the folds that hold it. */
