@@ -85,6 +85,7 @@ impl<'a> Arena<'a> {
         }
         self.dropped.clear();
         self.last_in_lair.clear();
+        self.last_target = None;
         self.danger = self.playbooks.danger;
 
         if self.table.fight().is_none() {

@@ -263,7 +263,8 @@ pub fn improvements_earned(shelves: Shelves<'_>, sheet: &Character) -> u8 {
 /// Marks every raise to a score as taken, for a sheet whose scores were typed as they stand.
 pub fn take_scores_as_final(shelves: Shelves<'_>, sheet: &mut Character) {
     let all = Entitlements::of(shelves, sheet).all.into_iter();
+    let raises = all.filter(|it| it.kind == PickKind::Scores);
     sheet.raised_by =
-        all.filter(|it| it.kind == PickKind::Scores).filter_map(|it| it.giver).collect();
+        raises.flat_map(|it| std::iter::repeat_n(it.giver, it.count).flatten()).collect();
     sheet.improvements = improvements_earned(shelves, sheet);
 }

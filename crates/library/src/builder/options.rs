@@ -111,12 +111,9 @@ impl Entitlements<'_> {
 
     /// A race's free points go to scores that it does not raise by itself.
     fn raisable(&self, entitlement: &Entitlement<'_>) -> Set<Ability> {
-        let races = if entitlement.class.is_none() {
-            self.shelves.lineage(&self.sheet.race).collect()
-        } else {
-            vec![]
-        };
-        let is_raised = |ability| races.iter().any(|race| race.scores.contains_key(&ability));
+        let races = || self.shelves.lineage(&self.sheet.race);
+        let is_racial = races().any(|race| race.name == entitlement.from);
+        let is_raised = |ability| is_racial && races().any(|it| it.scores.contains_key(&ability));
         let listed = entitlement.choice.map(|choice| choice.abilities).filter(|it| !it.is_empty());
         let all = listed.unwrap_or(Set::all()).into_iter();
         all.filter(|it| self.sheet.scores[*it] < entitlement.cap() && !is_raised(*it)).collect()

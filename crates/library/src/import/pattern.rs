@@ -115,7 +115,12 @@ pub(super) fn word<W: Word>(text: &str) -> Option<W> {
 pub(super) fn words<W: Word>(text: &str) -> impl Iterator<Item = W> {
     text.split(|letter: char| !letter.is_alphabetic())
         .filter(|found| found.len() > 2)
-        .filter_map(|found| word(found).or_else(|| word(found.strip_suffix('s')?)))
+        .filter_map(|found| word(found).or_else(|| word(&singular(found)?)))
+}
+
+fn singular(plural: &str) -> Option<String> {
+    let stem = plural.strip_suffix('s')?;
+    Some(stem.strip_suffix("itie").map_or_else(|| stem.to_owned(), |stem| format!("{stem}ity")))
 }
 
 /// Those words as a set.

@@ -252,3 +252,11 @@ fn a_character_that_is_imported_again_can_be_updated_in_place() {
     store(&mut beside, &file);
     assert_eq!(beside.combatants().len(), 2);
 }
+
+#[test]
+fn hit_dice_of_one_size_that_two_classes_spent_add_up() {
+    let mut file: Value = serde_json::from_str(BEYOND).expect("JSON");
+    let fighter = json!({ "id": 8, "level": 2, "hitDiceUsed": 2, "definition": { "name": "Fighter", "hitDice": 10 } });
+    file["classes"].as_array_mut().expect("classes").push(fighter);
+    assert_eq!(read(file.to_string()).combatants[0].spent.hit_dice, [(10, 3)].into());
+}

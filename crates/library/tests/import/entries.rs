@@ -236,3 +236,9 @@ fn an_entry_that_is_only_a_name_gives_way_without_a_question() {
     assert_eq!(json!(stored)["feature"]["modifiers"], json!([{ "resist": ["cold"] }]));
     assert_eq!(store(&mut table, pasted.replace("cold", "fire")).clashes.len(), 1);
 }
+
+#[test]
+fn a_spell_for_monstrosities_works_on_no_other() {
+    let text = "Choose up to three monstrosities that you can see. Each target must succeed on a Wisdom saving throw or take 2d6 psychic damage.";
+    assert_has(&spell(text), json!({ "affects": { "type": ["monstrosity"] } }));
+}

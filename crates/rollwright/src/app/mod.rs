@@ -33,7 +33,7 @@ use tokio::runtime::{Handle, RuntimeFlavor};
 use tokio::sync::{Notify, watch};
 
 pub use crate::store::{Backup, CampaignInfo, Occasion, Role, SeatId, Status, Trouble};
-pub use crate::store::{Entry, Journal, Note, Notes};
+pub use crate::store::{Evenings, JournalEntry, Note, Notes};
 pub use denial::{Denial, Reason};
 pub use importing::{read_for, read_with, receive};
 pub use last_roll::{LastRoll, RollResult};
@@ -145,13 +145,12 @@ impl App {
         &self,
         seat: &Seat,
         id: Option<String>,
-        job: impl FnOnce(&mut Writer, &Seat, &View) -> Result<Receipt, Denial> + Send + 'static,
+        job: impl FnOnce(&mut Writer, &Seat, &View) -> Result<Receipt, Denial>,
     ) -> Result<Receipt, Denial> {
-        let (app, seat) = (self.clone(), seat.id);
-        self.write(move |writer| {
-            writer.once(seat, id, |writer, seat| {
-                let view = app.view(seat);
-                app.made_for.check(&view)?;
+        self.write(|writer| {
+            writer.once(seat.id, id, |writer, seat| {
+                let view = self.view(seat);
+                self.made_for.check(&view)?;
                 job(writer, seat, &view)
             })
         })
@@ -160,9 +159,9 @@ impl App {
 
     /// Runs a job alone, off the threads that serve pages, and then shows everyone the result. The
     /// job finishes even if whoever asked for it has gone.
-    async fn write<T: Send + 'static>(
+    async fn write<T>(
         &self,
-        job: impl FnOnce(&mut Writer) -> Result<T, Denial> + Send + 'static,
+        job: impl FnOnce(&mut Writer) -> Result<T, Denial>,
     ) -> Result<T, Denial> {
         let (mut job, mut result) = (Some(job), None);
         self.alone(&mut |writer| result = job.take().map(|job| job(writer)))?;

@@ -9,7 +9,7 @@ use rollwright_rules::{Table, limits};
 use super::campaigns::escape;
 use super::writer::Writer;
 use super::{App, Denial, Gm};
-use crate::store::{Journal, Note, Notes};
+use crate::store::{Evenings, Note, Notes};
 
 /// Bytes in a note's key, which holds at most an encounter's id.
 const KEY: usize = 8 * limits::NAME;
@@ -52,7 +52,7 @@ impl App {
     }
 
     /// The open campaign's journal.
-    pub async fn journal(&self, _: &Gm) -> Result<Journal, Denial> {
+    pub async fn journal(&self, _: &Gm) -> Result<Evenings, Denial> {
         self.write(|writer| writer.journal()).await
     }
 
@@ -107,17 +107,11 @@ impl App {
     }
 
     /// Runs a job that changes the campaign's file without a command, and shows the result.
-    async fn write_beside<T: Send + 'static>(
+    async fn write_beside<T>(
         &self,
-        job: impl FnOnce(&mut Writer) -> Result<T, Denial> + Send + 'static,
+        job: impl FnOnce(&mut Writer) -> Result<T, Denial>,
     ) -> Result<T, Denial> {
-        let app = self.clone();
-        self.write(move |writer| {
-            let result = job(writer)?;
-            app.shared.snapshots.send_replace(writer.snapshot());
-            Ok(result)
-        })
-        .await
+        self.write(|writer| job(writer).inspect(|_| writer.news = true)).await
     }
 }
 
@@ -126,7 +120,7 @@ impl Writer {
         self.campaign.journal().notes()
     }
 
-    fn journal(&self) -> Result<Journal, Denial> {
+    fn journal(&self) -> Result<Evenings, Denial> {
         Ok(self.campaign.journal().evenings(self.campaign.table())?)
     }
 

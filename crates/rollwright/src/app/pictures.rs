@@ -19,9 +19,8 @@ impl App {
         picture: Picture,
         shared: bool,
     ) -> Result<(), Denial> {
-        let seat = seat.clone();
         self.write(move |writer| {
-            let it = writer.pictured(&seat, who)?;
+            let it = writer.pictured(seat, who)?;
             let own = Owner::Combatant(who);
             let owner = if shared { Owner::like(it) } else { own.clone() };
             let mut gone = vec![own];
@@ -37,7 +36,7 @@ impl App {
             if is_full(&gone) {
                 return Err(Denial::Barred(format!("{}; remove one", PictureError::TooMany)));
             }
-            writer.change_pictures(&seat, &gone, [(owner, picture)].into())
+            writer.change_pictures(seat, &gone, [(owner, picture)].into())
         })
         .await
     }
@@ -49,11 +48,10 @@ impl App {
         who: CombatantId,
         shared: bool,
     ) -> Result<(), Denial> {
-        let seat = seat.clone();
         self.write(move |writer| {
-            let it = writer.pictured(&seat, who)?;
+            let it = writer.pictured(seat, who)?;
             let owner = if shared { Owner::like(it) } else { Owner::Combatant(who) };
-            writer.change_pictures(&seat, &[owner], Pictures::new())
+            writer.change_pictures(seat, &[owner], Pictures::new())
         })
         .await
     }

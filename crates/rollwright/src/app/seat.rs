@@ -38,10 +38,7 @@ impl Seat {
 
     /// The characters that a player was given.
     pub fn characters(&self) -> &[CombatantId] {
-        match &self.role {
-            Role::Player(characters) => characters,
-            Role::Gm | Role::Spectator => &[],
-        }
+        self.role.characters()
     }
 
     /// The path that all its pages are under, and that its cookie is scoped to.
@@ -103,7 +100,6 @@ impl<S: Sync> FromRequestParts<S> for Gm {
     type Rejection = Denial;
 
     async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, Denial> {
-        let seat = Seat::from_request_parts(parts, state).await?;
-        if seat.is_gm() { Ok(Self(seat)) } else { Err(Denial::GM_ONLY) }
+        Seat::from_request_parts(parts, state).await?.as_gm().ok_or(Denial::GM_ONLY)
     }
 }

@@ -99,7 +99,7 @@ impl App {
 
     async fn seat_with(
         &self,
-        job: impl FnOnce(&mut Writer) -> Result<StoredSeat, Denial> + Send + 'static,
+        job: impl FnOnce(&mut Writer) -> Result<StoredSeat, Denial>,
     ) -> Result<SeatInfo, Denial> {
         let seat = self.write(job).await?;
         Ok(self.describe(&seat, &self.origins()[0]))

@@ -80,15 +80,20 @@ impl Snapshot {
     pub(crate) fn is_for_closed_campaign(&self, key: &str) -> bool {
         let seats = self.settings.seats.iter();
         let closed = seats.filter(|it| Some(&it.campaign) != self.settings.open.as_ref());
-        closed.fold(false, |found, it| found | bool::from(it.key.as_bytes().ct_eq(key.as_bytes())))
+        closed.fold(false, |found, it| found | is_same_key(&it.key, key))
     }
 
-    /// The seat that a key opens. Every key is compared, each in constant time.
+    /// The seat that a key opens. Every key is compared.
     pub fn seat_for(&self, key: &str) -> Option<Seat> {
-        let opens = |own: &str| bool::from(own.as_bytes().ct_eq(key.as_bytes()));
+        let opens = |own: &str| is_same_key(own, key);
         let gm = opens(&self.settings.gm_key).then_some(Seat::GM);
         self.settings
             .open_seats()
             .fold(gm, |found, it| opens(&it.key).then(|| Seat::of(it)).or(found))
     }
+}
+
+/// In constant time.
+fn is_same_key(one: &str, other: &str) -> bool {
+    one.as_bytes().ct_eq(other.as_bytes()).into()
 }

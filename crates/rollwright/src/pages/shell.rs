@@ -65,7 +65,7 @@ pub(super) fn page(visit: &Visit, tab: Tab, title: &str, main: Markup) -> Markup
                     a.brand href=(visit.url("/", &[])) aria-label="Rollwright" { img src="/assets/icon.svg" alt=""; }
                     (tabs(visit, tab))
                     @if *visit.seat.role() != Role::Spectator { (command_bar(visit)) (lookup::opener()) }
-                    @if visit.is_gm() || (visit.view.players_keep_sheets() && *visit.seat.role() != Role::Spectator) { (history(visit)) }
+                    @if can_undo(visit) { (history(visit)) }
                 }
                 @if visit.view.trouble.is_some() && tab != Tab::Settings {
                     p #trouble.notice.warning {
@@ -141,6 +141,10 @@ fn command_bar(visit: &Visit) -> Markup {
     }
 }
 
+fn can_undo(visit: &Visit) -> bool {
+    visit.is_gm() || (visit.view.players_keep_sheets() && *visit.seat.role() != Role::Spectator)
+}
+
 fn history(visit: &Visit) -> Markup {
     let (undo, redo) = (visit.view.undo.as_deref(), visit.view.redo.as_deref());
     let named = |verb: &str, what: Option<&str>| {
@@ -167,27 +171,29 @@ fn keys(visit: &Visit) -> Markup {
 
 /// The keyboard shortcuts that a seat has.
 pub(super) fn key_list(visit: &Visit) -> Markup {
+    let is_gm = visit.is_gm();
     let all = [
-        ("/", "Type a command; Tab completes, and ↑ recalls", false),
-        ("l", "Look anything up", false),
-        ("n", "End the turn", false),
-        ("g", "End the turns of a whole mob", false),
-        ("Esc", "Close a menu or the target picker, or clear the selection", false),
+        ("/", "Type a command; Tab completes, and ↑ recalls", true),
+        ("l", "Look anything up", true),
+        ("n", "End the turn", true),
+        ("g", "End the turns of a whole mob", true),
+        ("Esc", "Close a menu or the target picker, or clear the selection", true),
         (
             "0 to 9",
             "Type a physical d20 in the target picker, or an amount for the selection",
-            false,
+            true,
         ),
-        ("f", "Select all foes", true),
-        ("p", "Select the party", true),
-        ("a", "Add creatures", true),
-        ("u", "Undo", true),
-        ("Shift U", "Redo", true),
-        ("?", "This list", false),
+        ("f", "Select all foes", is_gm),
+        ("p", "Select the party", is_gm),
+        ("a", "Add creatures", is_gm),
+        ("i", "Improvise", is_gm),
+        ("u", "Undo", can_undo(visit)),
+        ("Shift U", "Redo", is_gm),
+        ("?", "This list", true),
     ];
     html! {
         dl.keys {
-            @for (key, does, _) in all.iter().filter(|(.., for_gm)| visit.is_gm() || !for_gm) {
+            @for (key, does, _) in all.iter().filter(|(.., applies)| *applies) {
                 dt { kbd { (key) } } dd { (does) }
             }
         }

@@ -159,6 +159,18 @@ impl Ledger {
         Ok(result)
     }
 
+    /// One transaction that is no step of the history.
+    pub(super) fn write_beside<T>(
+        &mut self,
+        work: impl FnOnce(&Connection) -> Result<T, StoreError>,
+    ) -> Result<T, StoreError> {
+        let tx = self.db.transaction()?;
+        let result = work(&tx)?;
+        tx.execute("UPDATE campaign SET stamp = random() | 1", [])?;
+        tx.commit()?;
+        Ok(result)
+    }
+
     /// Tells the GM of something that is no command, under the last one.
     pub(crate) fn remark(&mut self, lines: Vec<rollwright_script::Line>) -> Result<(), StoreError> {
         self.recent.remark(&self.db, lines)

@@ -32,7 +32,7 @@ pub use folder::{Campaign, Folder};
 pub use gist::Gist;
 pub use ledger::{Ledger, Status};
 pub use log::{LogEntry, Recent};
-pub use notebook::{Entry, Journal, Note, Notebook, Notes};
+pub use notebook::{Evenings, JournalEntry, Note, Notebook, Notes};
 pub use peek::{Contents, peek, peek_running, peek_whole};
 pub use settings::{Role, SeatId, Settings, StoredSeat, Trouble, new_key};
 pub use wording::WordingStore;

@@ -7,7 +7,7 @@ use rollwright_library::{builtin, export};
 use rollwright_rules::Table;
 use rusqlite::Connection;
 
-use super::{Folder, Journal, StoreError, format, ledger, pictures, upgrade};
+use super::{Evenings, Folder, StoreError, format, ledger, pictures, upgrade};
 
 /// A campaign as an export holds it.
 #[derive(Default)]
@@ -19,7 +19,7 @@ pub struct Contents {
     /// Its pictures.
     pub pictures: Pictures,
     /// Its journal.
-    pub journal: Journal,
+    pub journal: Evenings,
 }
 
 impl Contents {
@@ -41,7 +41,7 @@ pub fn peek_whole(root: &Path, campaign: Option<&str>) -> Result<Contents, Store
         if format::version(db)? == upgrade::FORMER_IDS {
             return Ok(Contents { name, table, ..Contents::default() });
         }
-        let (notes, journal) = Journal::peek(db, &table)?;
+        let (notes, journal) = Evenings::peek(db, &table)?;
         let table = notes.written_into(builtin(), &table);
         Ok(Contents { name, table, pictures: pictures::read(db)?, journal })
     })

@@ -15,16 +15,19 @@ impl Ledger {
 
     /// Takes some pictures away and then stores others, all or nothing.
     pub fn change_pictures(&mut self, gone: &[Owner], new: Pictures) -> Result<(), StoreError> {
-        let tx = self.db.transaction()?;
-        for owner in gone {
-            tx.execute("DELETE FROM pictures WHERE owner = ?1", [serde_json::to_string(owner)?])?;
-        }
-        for (owner, picture) in &new {
-            let row = params![serde_json::to_string(owner)?, picture.bytes()];
-            tx.execute("INSERT OR REPLACE INTO pictures VALUES (?1, ?2)", row)?;
-        }
-        tx.execute("UPDATE campaign SET stamp = random() | 1", [])?;
-        tx.commit()?;
+        self.write_beside(|db| {
+            for owner in gone {
+                db.execute(
+                    "DELETE FROM pictures WHERE owner = ?1",
+                    [serde_json::to_string(owner)?],
+                )?;
+            }
+            for (owner, picture) in &new {
+                let row = params![serde_json::to_string(owner)?, picture.bytes()];
+                db.execute("INSERT OR REPLACE INTO pictures VALUES (?1, ?2)", row)?;
+            }
+            Ok(())
+        })?;
         let pictures = Arc::make_mut(&mut self.pictures);
         pictures.retain(|owner, _| !gone.contains(owner));
         pictures.extend(new);

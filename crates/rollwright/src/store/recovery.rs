@@ -8,7 +8,7 @@ use tempfile::TempPath;
 
 use super::backups::{self, Backup, Occasion};
 use super::folder::load;
-use super::{Campaign, Folder, Role, StoreError, Trouble, campaigns, format};
+use super::{Campaign, Folder, StoreError, Trouble, campaigns, format};
 
 impl Folder {
     /// The backups of the open campaign, newest first.
@@ -52,10 +52,7 @@ impl Folder {
         let (backup, held) = good.unzip();
         let (name, backed_up) = held.unwrap_or((id.to_owned(), 0));
         let seats = self.settings().seats.iter().filter(|seat| seat.campaign == id);
-        let seated = seats.flat_map(|seat| match &seat.role {
-            Role::Player(characters) => &characters[..],
-            Role::Gm | Role::Spectator => &[],
-        });
+        let seated = seats.flat_map(|seat| seat.role.characters());
         let highest = seated.map(|it| it.0).fold(backed_up, u64::max);
         let set_aside = self.set_aside(&self.file(id))?.map(|path| path.display().to_string());
         self.change(|settings| settings.troubles.insert(id.into(), Trouble { set_aside, backup }))?;

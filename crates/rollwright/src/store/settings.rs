@@ -40,6 +40,16 @@ pub enum Role {
     Spectator,
 }
 
+impl Role {
+    /// The characters that a player was given.
+    pub fn characters(&self) -> &[CombatantId] {
+        match self {
+            Self::Player(characters) => characters,
+            Self::Gm | Self::Spectator => &[],
+        }
+    }
+}
+
 /// A seat that the GM has given out.
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct StoredSeat {

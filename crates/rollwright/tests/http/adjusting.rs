@@ -131,3 +131,12 @@ fn a_chip_states_the_dc_of_its_adjusted_source() {
     server.gm.play("attack Snake Ann constrict hit damage=1");
     shows(&server.gm, "/", &["scape DC 17"]);
 }
+
+#[test]
+fn the_traits_of_a_stat_block_show_the_adjusted_numbers() {
+    let server = Server::start();
+    server.gm.play("add azer \n adjust Azer damage=+100%");
+    let words = server.gm.words("/?who=1");
+    let heated = words.split_once("Heated Body").unwrap().1;
+    assert!(heated.contains("1d10+6 fire"), "{heated}");
+}

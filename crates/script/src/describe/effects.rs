@@ -110,6 +110,8 @@ impl Wording<'_> {
         let wording = Self {
             spell_level: self.spell_level,
             expands: self.expands,
+            adjusted: self.adjusted,
+            in_chip: self.in_chip,
             ability: effect.ability.or(self.ability),
             ..Self::new(self.shelves)
         };

@@ -103,7 +103,12 @@ pub(super) fn answer(
     let (level, bonus) = (words.number("level")?, words.number("bonus")?);
     let target = context.option(words, "target")?;
     let said = [("yes", Answer::Yes(level)), ("no", Answer::No), ("roll", Answer::Roll)];
-    let answer = match said.into_iter().find(|(word, _)| words.last_flag(word, 0)) {
+    let said = said.into_iter().find(|(word, _)| words.last_flag(word, 0));
+    let given = [said.is_some() || level.is_some(), bonus.is_some(), target.is_some()];
+    if given.into_iter().filter(|it| *it).count() > 1 {
+        return Err(Error::new("answer with only one of a word, `bonus=` and `target=`"));
+    }
+    let answer = match said {
         Some((_, answer)) => answer,
         None => (bonus.map(Answer::Bonus))
             .or(level.map(|level| Answer::Yes(Some(level))))
@@ -144,8 +149,11 @@ pub(super) fn amend(
     amendment.surprised =
         words.option("surprised")?.map(|list| context.several(&list)).transpose()?;
     for (key, after) in [("after", true), ("before", false)] {
-        let other = context.option(words, key)?;
-        amendment.beside = other.map(|other| (other, after)).or(amendment.beside);
+        if let Some(other) = context.option(words, key)?
+            && amendment.beside.replace((other, after)).is_some()
+        {
+            return Err(Error::new("give only one of `after=` and `before=`"));
+        }
     }
     amendment.options = acting::options(words, context)?;
     for (name, total) in words.options_where(|key| context.named(key).is_ok()) {

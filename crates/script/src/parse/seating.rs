@@ -107,7 +107,10 @@ pub(super) fn creature(words: &mut Words, context: &Context<'_>) -> Result<Comma
     creature.scores = if words.flag("bare") { None } else { Some(scores(words)?) };
     let cr = words.value("cr")?;
     (creature.cr, creature.unrated) = (cr.unwrap_or_default(), cr.is_none());
-    creature.kind = words.words::<_, Vec<_>>("type")?.pop();
+    creature.kind = match words.words::<_, Vec<_>>("type")?[..] {
+        [_, _, ..] => return Err(Error::new("a creature has only one type")),
+        ref kind => kind.first().copied(),
+    };
     creature.training.saves = words.words("saves")?;
     creature.training.skills = words.words("skills")?;
     creature.resist = words.words("resist")?;

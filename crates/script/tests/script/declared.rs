@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use rollwright_forecast::{Forecaster, Progress, Settings, outlooks};
+use rollwright_library::builder::{self, PickKind};
 use rollwright_library::{builtin, import, text};
 use rollwright_rules::content::{Entry, Kind, Rule};
 use rollwright_rules::words::Word;
@@ -82,5 +83,34 @@ fn a_guard_that_cannot_be_read_is_refused_when_saved_and_named_when_imported() {
         assert_eq!((read.entries.len(), read.repairs.len()), (1, 1), "{file}");
         let stored = Table::from_records(builtin(), [Record::Entry(entry(&file))]);
         assert_eq!(stored.homebrew().len(), 1);
+    }
+}
+
+#[test]
+fn typed_scores_hold_every_point_of_a_feat() {
+    let feat = entry(
+        "[[feature]]\nname = 'Hale'\ngroup = 'feat'\nchoices = [{ pick = 'scores', count = 2, up-to = 22 }]",
+    );
+    let homebrew = [feat].into_iter().collect();
+    let shelves = builtin().shelves().with_homebrew(&homebrew);
+    let game = game("character Rook fighter:1");
+    let mut sheet = game.session().table().combatants()[0].character().expect("a sheet").clone();
+    sheet.features.push("hale".into());
+    let is_open =
+        |sheet: &_| builder::pending(shelves, sheet).iter().any(|it| it.kind == PickKind::Scores);
+    assert!(is_open(&sheet), "a human raises every score, and can still take the points");
+    builder::take_scores_as_final(shelves, &mut sheet);
+    assert!(!is_open(&sheet));
+}
+
+#[test]
+fn dice_are_refused_where_only_a_number_is_read() {
+    for (field, part) in [
+        ("hours", "actions = [{ steps = [{ transform = { type = ['beast'], hours = '1d4' } }] }]"),
+        ("innate.amount", "innate = [{ spell = 'bless', amount = '1d4' }]"),
+    ] {
+        let feature = entry(&format!("[[feature]]\nname = 'Odd'\n{part}"));
+        let problems = builtin().shelves().problems(&feature);
+        assert!(problems.iter().any(|it| it.field.ends_with(field)), "{problems:?}");
     }
 }

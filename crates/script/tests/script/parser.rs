@@ -76,6 +76,9 @@ fn a_mistake_says_what_is_wrong_and_changes_nothing() {
         ("wait 10", "no length of time"),
         ("item Club2 damage=\"1d6 healing\"", "unknown damage type"),
         ("item Lid type=shield ac=0", "at least 1"),
+        ("answer roll bonus=3", "only one of"),
+        ("amend after=Rook before=Rookie", "only one of"),
+        ("creature Thing type=fiend,undead", "only one type"),
         ("expect Rook hp=10", "unknown command"),
     ];
     let mut game = table();
@@ -170,6 +173,7 @@ fn a_ruling_that_does_not_add_up_says_what_it_lacks() {
         ("condition=prone repeat-save", "needs a save and a condition"),
         ("condition=prone concentration", "needs someone to keep it"),
         ("damage=3 until=turn-end", "needs a condition"),
+        ("name=Blast damage=\"2d6 fire\" half keep", "needs a save, to be kept"),
         ("condition=prone keep", "is needed to keep it"),
     ] {
         let error = game.play(&format!("improvise Rook {options}")).expect_err(options);

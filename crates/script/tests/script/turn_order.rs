@@ -1,11 +1,13 @@
 //! However the order is changed, a round has one turn for each.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
-use rollwright_rules::{CombatantId, Event, Place, Purpose};
+use rollwright_library::builtin;
+use rollwright_rules::{CombatantId, Command, Event, Memory, Place, Purpose, Session};
 use rollwright_script::Game;
 
 const ROUNDS: u32 = 5;
@@ -76,4 +78,28 @@ fn everyone_starts_and_ends_one_turn_in_each_round() {
             events.iter().filter(|it| matches!(it, Event::Moved { next_round: true, .. })).count();
     }
     assert!(resumed > 100 && deferred > 100, "{resumed} turns went on, {deferred} moves waited");
+}
+
+#[test]
+fn an_imported_place_stands_on_the_count_of_the_same_combatant() {
+    let played = |script: &str| {
+        let mut game = Game::seeded(1);
+        script.split(';').for_each(|line| drop(game.play(line).expect(line)));
+        game.session().table().clone()
+    };
+    let moved = played(
+        "character Rook fighter:1; add ogre; add wolf; fight start Rook=20 Ogre=12 Wolf=5; order Rook after=Ogre",
+    );
+    let mut session = Session::resume(
+        Arc::clone(builtin()),
+        played("add goblin count=4"),
+        None,
+        Memory::default(),
+    );
+    session.submit(Command::Import(moved.records().collect()), &mut |_| Some(1)).expect("it fits");
+    let table = session.table();
+    let counts =
+        table.fight().expect("the fight comes too").order.iter().filter_map(|it| it.count_of);
+    let names: Vec<_> = counts.map(|id| table.combatant(id).map(|it| it.name.as_str())).collect();
+    assert_eq!(names, [Some("Ogre")]);
 }

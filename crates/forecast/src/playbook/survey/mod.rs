@@ -110,7 +110,9 @@ impl Survey<'_> {
             Node::Step(step).walk(&mut |node| {
                 let Node::Step(Guarded { what: Step::Use(id), .. }) = node else { return };
                 let id = match id.as_str() {
-                    "weapon" | "melee-weapon" => held(Slot::MainHand),
+                    "weapon" => held(Slot::MainHand).or(held(Slot::Ranged)),
+                    "melee-weapon" => held(Slot::MainHand),
+                    "ranged-weapon" => held(Slot::Ranged),
                     _ => Some(id),
                 };
                 let mut moves = self.user.profile().moves.iter();

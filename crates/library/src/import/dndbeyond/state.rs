@@ -84,7 +84,10 @@ pub(super) fn read(file: &File<'_>, combatant: &mut Combatant, imported: &Import
             .at("definition.hitDice")
             .whole()
             .zip(class.at("hitDiceUsed").within(0, limits::LEVEL));
-        combatant.spent.hit_dice.extend(spent.filter(|(_, spent)| *spent > 0));
+        if let Some((sides, spent @ 1..)) = spent {
+            let of_size = combatant.spent.hit_dice.entry(sides).or_default();
+            *of_size = of_size.saturating_add(spent);
+        }
     }
     spent_uses(record, combatant);
 }

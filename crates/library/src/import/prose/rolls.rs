@@ -157,7 +157,7 @@ fn narrow(rest: &mut &str, all: &mut [Rolled]) {
         r"^against (?:(<being>(?:(?:,? and|,? or|,) <being>)*)\b|a creature (?:grappled by you|you are grappling))"
     );
     let other = take(rest, against).map(|found| match found.get(1) {
-        Some(types) => build!(Traits { types: word_set(&types.as_str().replace("ities", "ity")) }),
+        Some(types) => build!(Traits { types: word_set(types.as_str()) }),
         None => build!(Traits { has_mine: vec![Id::new("grappled")] }),
     });
     for rolled in all.iter_mut().filter(|it| is_attack(it)) {

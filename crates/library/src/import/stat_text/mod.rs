@@ -89,7 +89,7 @@ fn is_kind(line: &Line) -> bool {
         r"^[a-z ()/-]+, ?(?:any (?:\S+ )?align|unaligned|lawful|neutral|chaotic|typically)"
     );
     let is_sized = pattern!(r"^<size>\b[^.:]*$").is_match(&lower);
-    (is_sized && words::<CreatureType>(&lower.replace("ities", "ity")).next().is_some())
+    (is_sized && words::<CreatureType>(&lower).next().is_some())
         || aligned.is_match(&lower)
         || pattern!(r"^<size> [a-z]+(?: \(.*\))?$").is_match(&lower)
 }

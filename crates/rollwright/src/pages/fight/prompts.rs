@@ -12,6 +12,9 @@ use crate::pages::kit::{button, edit_button};
 use crate::pages::moves::{self, MoveButton};
 
 pub(super) fn due(visit: &Visit) -> Markup {
+    let party = || visit.combatants().filter(|it| it.side == Side::Party && !it.away);
+    let is_party_down =
+        party().next().is_some() && party().all(|it| !it.life.is_up() && !it.life.is_dying());
     let stands = |side| visit.combatants().any(|it| it.side == side && it.life.is_up() && !it.away);
     let is_fighting = visit.table().fight().is_some();
     html! {
@@ -31,7 +34,7 @@ pub(super) fn due(visit: &Visit) -> Markup {
                     strong { "No foe is left standing." }
                     (button(visit, Command::EndFight { award: true, clear: true }, "End the fight and award XP").class("primary"))
                 }
-            } @else if is_fighting && visit.combatants().filter(|it| it.side == Side::Party && !it.away).all(|it| !it.life.is_up() && !it.life.is_dying()) {
+            } @else if is_fighting && is_party_down {
                 div.prompt.due {
                     strong { "The party is down." }
                     (button(visit, Command::EndFight { award: false, clear: false }, "End the fight").class("primary"))

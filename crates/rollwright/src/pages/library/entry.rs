@@ -137,7 +137,7 @@ fn changes(visit: &Visit, shelves: Shelves<'_>, entry: &Entry) -> Markup {
         div.row {
             (edition::mark(visit, edition::of_entry(shelves, entry)))
             @if !is_inert(entry) {
-                span.tag { "Automation: " (shelves.automation(entry)) }
+                span.tag { "Automation: " (shelves.for_edition(edition::of_entry(shelves, entry)).automation(entry)) }
             }
             (super::patterns::link(visit, None, entry))
             a.button href=(link("edit")) { (icon(lu::LuPencil)) "Edit" }

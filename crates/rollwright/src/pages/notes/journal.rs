@@ -5,7 +5,7 @@ use icondata_lu as lu;
 use maud::{Markup, html};
 
 use super::search;
-use crate::app::{Denial, Entry, Gm, Journal};
+use crate::app::{Denial, Evenings, Gm, JournalEntry};
 use crate::pages::Visit;
 use crate::pages::fields::{Fields, field};
 use crate::pages::kit::{self, icon};
@@ -63,7 +63,7 @@ pub(super) async fn page(
     Ok(shell::page(visit, Tab::Journal, "Journal", main))
 }
 
-fn entry(place: usize, it: &Entry, journal: &Journal) -> Markup {
+fn entry(place: usize, it: &JournalEntry, journal: &Evenings) -> Markup {
     let is_tonight = journal.is_open && place + 1 == journal.entries.len();
     html! {
         article.panel.evening id={ "evening-" (it.id) } {
@@ -90,7 +90,7 @@ pub(super) async fn start(visit: Visit, gm: Gm) -> FormReply {
     }
 }
 
-pub(super) fn url(visit: &Visit, it: &Entry) -> String {
+pub(super) fn url(visit: &Visit, it: &JournalEntry) -> String {
     visit.url("/journal", &[("evening", &it.id.to_string())])
 }
 
@@ -98,7 +98,7 @@ fn untitled(place: usize) -> String {
     format!("Evening {}", place + 1)
 }
 
-pub(super) fn title(place: usize, it: &Entry) -> String {
+pub(super) fn title(place: usize, it: &JournalEntry) -> String {
     match it.title.text.trim() {
         "" => untitled(place),
         title => title.to_owned(),
@@ -106,7 +106,7 @@ pub(super) fn title(place: usize, it: &Entry) -> String {
 }
 
 /// `25 December 2026`. An imported date that is written otherwise stays as it is.
-pub(super) fn date(it: &Entry) -> String {
+pub(super) fn date(it: &JournalEntry) -> String {
     let numbers: Option<Vec<usize>> = it.date.split('-').map(|it| it.parse().ok()).collect();
     match numbers.as_deref() {
         Some(&[year, month @ 1..=12, day]) => format!("{day} {} {year}", MONTHS[month - 1]),

@@ -6,7 +6,7 @@ use rollwright_rules::words::{Id, Name};
 use rollwright_script::search::{Names, search};
 
 use super::journal;
-use crate::app::Journal;
+use crate::app::Evenings;
 use crate::pages::{Visit, focus};
 
 /// How many are listed on the journal's page.
@@ -53,7 +53,7 @@ impl Text {
 }
 
 /// The newest evening first, and then the notes.
-fn texts(visit: &Visit, journal: &Journal) -> Vec<Text> {
+fn texts(visit: &Visit, journal: &Evenings) -> Vec<Text> {
     let evenings = journal.entries.iter().enumerate().rev().map(|(place, it)| {
         let text = format!("{}\n{}", it.text.text, it.recap.join("\n"));
         Text::new(&journal::title(place, it), &journal::date(it), journal::url(visit, it), &text)
@@ -70,7 +70,7 @@ fn texts(visit: &Visit, journal: &Journal) -> Vec<Text> {
 }
 
 /// The list of the best that fit, and how many fit in all.
-fn list(visit: &Visit, journal: &Journal, typed: &str, most: usize) -> (Markup, usize) {
+fn list(visit: &Visit, journal: &Evenings, typed: &str, most: usize) -> (Markup, usize) {
     let texts = texts(visit, journal);
     let found =
         search(typed, &texts, |it| Names { name: &it.title, aliases: &it.lines, text: &it.whole });
@@ -87,7 +87,7 @@ fn list(visit: &Visit, journal: &Journal, typed: &str, most: usize) -> (Markup, 
     (list, found.len())
 }
 
-pub(super) fn results(visit: &Visit, journal: &Journal, typed: &str) -> Markup {
+pub(super) fn results(visit: &Visit, journal: &Evenings, typed: &str) -> Markup {
     let (list, count) = list(visit, journal, typed, MOST_ON_PAGE);
     html! {
         section.panel aria-label="What was found" {

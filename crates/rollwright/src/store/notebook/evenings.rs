@@ -14,7 +14,7 @@ const PAUSE: i64 = 8 * 60 * 60;
 /// One evening.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct Entry {
+pub struct JournalEntry {
     /// Names it for good.
     pub id: i64,
     /// The day on which it began, as `2026-12-25`.
@@ -30,14 +30,14 @@ pub struct Entry {
 /// Every evening.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
-pub struct Journal {
+pub struct Evenings {
     /// Oldest first. One with nothing in it is left out, unless it is tonight's.
-    pub entries: Vec<Entry>,
+    pub entries: Vec<JournalEntry>,
     /// Whether what is played now goes into the last one.
     pub is_open: bool,
 }
 
-impl Journal {
+impl Evenings {
     fn read(db: &Connection, notes: &Notes, table: &Table, head: i64) -> Result<Self, StoreError> {
         let (rows, mut recaps) = (chronicle::read::<Fact>(db, "facts")?, Recaps::default());
         for [first, last] in chronicle::standing(&rows, head) {
@@ -56,7 +56,7 @@ impl Journal {
             recap.extend(recaps.of(id, |foe| Some(notes.encounter_of(foe, table)?.name.clone())));
             let [title, text] = keys(id).map(|key| notes.under(key, ""));
             if Some(id) == open || recap.len() + title.text.len() + text.text.len() > 0 {
-                entries.push(Entry { id, date, title, recap, text });
+                entries.push(JournalEntry { id, date, title, recap, text });
             }
         }
         Ok(Self { entries, is_open: open.is_some() })
@@ -87,8 +87,8 @@ impl Journal {
 
 impl Ledger {
     /// The journal as it stands. `table` names the encounters.
-    pub fn evenings(&self, table: &Table) -> Result<Journal, StoreError> {
-        Journal::read(&self.db, &self.notes(), table, self.recent().head)
+    pub fn evenings(&self, table: &Table) -> Result<Evenings, StoreError> {
+        Evenings::read(&self.db, &self.notes(), table, self.recent().head)
     }
 
     /// Starts an entry, which what is played from now on goes into. Gives its id.

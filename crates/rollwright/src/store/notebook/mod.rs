@@ -18,7 +18,7 @@ use rollwright_rules::{Change, Played};
 use rusqlite::{Connection, params};
 
 pub(super) use chronicle::catch_up;
-pub use evenings::{Entry, Journal};
+pub use evenings::{Evenings, JournalEntry};
 pub use notes::{Note, Notes};
 
 use super::{Ledger, StoreError};
@@ -89,17 +89,5 @@ impl Ledger {
         let typed = Typed { text: text.into(), revision, after };
         Arc::make_mut(&mut self.notebook.typed).insert(key.to_owned(), typed);
         Ok(revision)
-    }
-
-    /// One transaction that is no step of the history.
-    fn write_beside<T>(
-        &mut self,
-        work: impl FnOnce(&Connection) -> Result<T, StoreError>,
-    ) -> Result<T, StoreError> {
-        let tx = self.db.transaction()?;
-        let result = work(&tx)?;
-        tx.execute("UPDATE campaign SET stamp = random() | 1", [])?;
-        tx.commit()?;
-        Ok(result)
     }
 }

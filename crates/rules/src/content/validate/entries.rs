@@ -125,7 +125,7 @@ impl Validator<'_> {
             each_step(&action.steps, |step| {
                 if let Step::Use(id) = &step.what
                     && !has(id)
-                    && !matches!(id.as_str(), "weapon" | "ranged-weapon")
+                    && !matches!(id.as_str(), "weapon" | "melee-weapon" | "ranged-weapon")
                     && !self.shelves.standard_actions().any(|it| id.is_of(&it.name))
                 {
                     self.require(false, "actions", &lacks(id));

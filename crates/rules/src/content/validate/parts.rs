@@ -96,6 +96,7 @@ impl Validator<'_> {
         self.text("counts-as", &effect.counts_as, limits::NAME);
         for innate in &effect.innate {
             self.small("innate.dc", innate.dc);
+            self.fixed("innate.amount", &innate.amount);
             self.text("innate.name", &innate.name, limits::NAME);
             self.within("innate.up-to", innate.up_to, 0..=9);
         }
@@ -180,6 +181,7 @@ impl Validator<'_> {
                 self.fixed("eighths", &forms.eighths);
                 self.untyped("count", &forms.count);
                 self.fixed("times", &forms.times);
+                self.fixed("hours", &forms.hours);
             }
             Step::Decoy(ac) => self.fixed("decoy", ac),
             Step::Tally(tally) => {

@@ -106,6 +106,7 @@ impl Play<'_> {
                 "needs a type, to be kept",
             ),
             (!ruling.half || !ruling.damage.is_empty(), "half", "needs damage to halve"),
+            (!ruling.half || has_save || ruling.keep.is_none(), "half", "needs a save, to be kept"),
             (is_timed, "the duration", "needs a condition"),
             (ruling.lasts != Some(Lasts::Rounds(0)), "rounds", "must be at least 1"),
             (

@@ -48,13 +48,7 @@ impl Play<'_> {
         let mut plan =
             ActionPlan::draft(self.table, request.actor, &request.source, request.options);
         match plan.check_request(self.table, self.shelves(), request.targets, true) {
-            Ok(()) => {
-                // Whoever is given a potion concentrates on it.
-                if plan.concentration.is_some() && request.source.is_consumable() {
-                    plan.context.credit = *plan.context.named.first().unwrap_or(&request.actor);
-                }
-                self.perform(&mut plan)
-            }
+            Ok(()) => self.perform(&mut plan),
             Err(spent @ Refusal::Spent { cost: Cost::Attack, .. }) => {
                 self.bonus_attack(request, spent)
             }
@@ -97,10 +91,14 @@ impl Play<'_> {
                 duration.rounds().filter(|_| !matches!(duration, Span::Timed(_, Unit::Day)));
             (context.cast, context.sustained) = (None, true);
             let (cast, spell) = (context.cast(self.table), definition.name.clone());
-            let (level, secret) = (context.power.slot, self.secrets.is_secret);
+            // Whoever is given a potion concentrates on it, and learns nothing of a hidden giver's.
+            let drinker = context.named.first().filter(|_| plan.source.is_consumable());
+            let keeper = drinker.copied().unwrap_or(context.actor);
+            let is_unseen = keeper != context.actor && self[context.actor].hidden;
+            let (level, secret) = (context.power.slot, self.secrets.is_secret || is_unseen);
             let can_empty = plan.source.can_empty();
             self.concentrate(
-                if context.chip.is_some() { context.actor } else { context.credit },
+                keeper,
                 Concentration {
                     cast,
                     spell,

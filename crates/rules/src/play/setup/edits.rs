@@ -73,7 +73,7 @@ impl Play<'_> {
                     self.die_of(at, None)?;
                 }
             }
-            Edit::Policy(id, policy) => self.set_policy(at, id, *policy),
+            Edit::Policy(id, policy) => self.set_policy(at, id, *policy)?,
             Edit::Initiative(_) if self.table.fight().is_none() => {
                 return Err(NO_FIGHT.into());
             }
@@ -192,13 +192,12 @@ impl Play<'_> {
         Ok(())
     }
 
-    fn set_policy(&mut self, at: At, id: &Id, policy: Policy) {
-        let mut it = self.change(at);
-        if policy == Policy::Ask {
-            it.policies.remove(id);
-        } else if it.policies.len() < limits::LIST {
-            it.policies.insert(id.clone(), policy);
-        }
+    fn set_policy(&mut self, at: At, id: &Id, policy: Policy) -> Done {
+        match policy {
+            Policy::Ask => self.change(at).policies.remove(id),
+            _ => self.change(at).policies.insert(id.clone(), policy),
+        };
+        self.validate(|check| check.list("reactions that are set", self[at].policies.len()))
     }
 
     fn edited_block(&self, at: At, old: &Creature, edit: &Edit) -> Done<Arc<Creature>> {

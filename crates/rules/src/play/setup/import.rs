@@ -52,7 +52,8 @@ impl Play<'_> {
         if let Some(fight) = scene.as_mut().and_then(|scene| scene.fight.as_mut()) {
             let places = fight.order.iter_mut().chain(&mut fight.next_order);
             let timers = fight.timers.iter_mut().flat_map(|it| [&mut it.of.0, &mut it.turn_of.0]);
-            places.map(|place| &mut place.who.0).chain(timers).for_each(&mut renumber);
+            let ids = places.flat_map(|it| std::iter::once(&mut it.who).chain(&mut it.count_of));
+            ids.map(|id| &mut id.0).chain(timers).for_each(&mut renumber);
         }
         if issued > HIGHEST_NUMBER || offset > HIGHEST_NUMBER << 20 {
             return Err(Refusal::Table("an imported id is too large").into());

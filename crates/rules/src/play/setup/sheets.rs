@@ -156,7 +156,7 @@ fn mastered_kinds(
         let item = shelves.find::<Item>(id)?;
         let weapon = item.weapon.as_ref().filter(|_| shelves.mastery_of(item).is_some());
         let weapon = weapon.ok_or_else(|| Refusal::rule(&item.name, "has no mastery property"))?;
-        Ok(weapon.base.clone().unwrap_or_else(|| Id::new(&item.name)))
+        Ok(weapon.plain_id(item))
     };
     sheet.masteries.iter().map(kind_of).collect()
 }

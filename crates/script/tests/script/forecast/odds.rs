@@ -311,3 +311,18 @@ fn each_dart_of_an_adjusted_creature_is_adjusted() {
     let told = game.play("odds cast Mage magic-missile Ann").unwrap();
     assert!(format!("{told:?}").contains("mean damage 4.50"), "{told:?}");
 }
+
+#[test]
+fn what_joins_every_damage_roll_joins_each_dart() {
+    let mut game = game(
+        "edition 2024; character Mage wizard:1 spells=magic-missile; creature Post hp=50; \
+         character Hexer wizard:3 spells=ray-of-enfeeblement; cast Hexer ray-of-enfeeblement Mage d20=1",
+    );
+    let table = game.session().table();
+    let cast = command(table, "cast Mage magic-missile Post");
+    let preview = rollwright_rules::preview(builtin(), table, &cast).unwrap();
+    let dice = preview.prospects[0].trials[0].lands.damage.groups.iter().flat_map(|it| &it.dice);
+    assert_eq!(dice.filter(|it| it.sides == 8).map(|it| it.count).sum::<i32>(), -3);
+    let told = game.play("odds cast Mage magic-missile Post").unwrap();
+    assert!(told.lines[0].to_string().contains("no dart deals less than 0"), "{:?}", told.lines);
+}

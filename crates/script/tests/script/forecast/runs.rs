@@ -79,16 +79,19 @@ fn duels_match_their_exact_chances() {
 
 #[test]
 fn a_seed_gives_one_result_on_any_number_of_threads() {
-    let forecaster = forecaster(&table(FULL_FIGHT));
-    let run = |seed, threads| {
-        let mut settings = settings(150, Tactics::Sensible);
-        (settings.seed, settings.threads) = (seed, threads);
-        forecaster.run(&settings, &Progress::default()).unwrap()
-    };
-    let alone = run(3, 1);
-    assert_eq!(alone, run(3, 2));
-    assert_eq!(alone, run(3, 5));
-    assert_ne!(alone.hp_lost, run(4, 1).hp_lost);
+    // The dragon's first blow falls on another's turn, before it has chosen anyone.
+    for script in [FULL_FIGHT, "example; add adult-black-dragon; fight start Rook=30"] {
+        let forecaster = forecaster(&table(script));
+        let run = |seed, threads| {
+            let mut settings = settings(150, Tactics::Sensible);
+            (settings.seed, settings.threads) = (seed, threads);
+            forecaster.run(&settings, &Progress::default()).unwrap()
+        };
+        let alone = run(3, 1);
+        assert_eq!(alone, run(3, 2));
+        assert_eq!(alone, run(3, 5));
+        assert_ne!(alone.rounds, run(4, 1).rounds);
+    }
 }
 
 #[test]

@@ -50,7 +50,7 @@ impl Aim {
             r"|(<being>(?:(?:,? and|,) <being>)*) (?:are immune to|aren't affected by|are unaffected by) this \w+)$"
         );
         let types = capture(spared, lower);
-        self.affects.not_type |= word_set(&types.unwrap_or_default().replace("ities", "ity"));
+        self.affects.not_type |= word_set(types.unwrap_or_default());
         types.is_some()
     }
 

@@ -147,7 +147,13 @@ impl Previewer<'_> {
         self.mind_chips();
         let situation = context.situation;
         let mut roll = context.spell_damage(self.table, damage, &situation, true);
-        (1..times).for_each(|_| context.add_dart(self.table, &mut roll, damage));
+        for _ in 1..times {
+            context.add_dart(self.table, &mut roll, damage);
+            context.add_to_any_damage(self.table, &mut roll, &situation);
+        }
+        if times > 1 && roll.groups.iter().flat_map(|it| &it.dice).any(|it| it.count < 0) {
+            self.leave_out("that no dart deals less than 0");
+        }
         if times > 0 {
             let lands = self.blow(context, roll, &context.damage_source(&situation, 0), &[]);
             self.prospect.trials.push(Trial { lands, ..Trial::default() });
