@@ -1,4 +1,4 @@
-# A tag such as v0.2.0 makes a draft release, with an archive for each system.
+# A tag such as v0.1.1 makes a draft release, with an archive for each system.
 name: Release
 
 on:

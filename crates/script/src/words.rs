@@ -6,7 +6,7 @@ use std::iter::Peekable;
 use std::str::{Chars, FromStr};
 
 use rollwright_rules::limits;
-use rollwright_rules::words::{Id, Unknown, Word, whole_number};
+use rollwright_rules::words::{Id, Name, Unknown, Word, whole_number};
 
 use crate::Error;
 
@@ -78,7 +78,7 @@ pub struct Words {
     plain: VecDeque<List>,
     options: Vec<(String, List)>,
     /// The flags and keys that were looked for, to name the nearest to a stray one.
-    known: Vec<String>,
+    known: Vec<Name>,
 }
 
 impl Words {
@@ -151,7 +151,7 @@ impl Words {
 
     /// Takes a bare flag. Required words come first, so that a name can also be a flag.
     pub(crate) fn flag(&mut self, flag: &str) -> bool {
-        self.known.push(flag.to_owned());
+        self.known.push(flag.into());
         let (before, id) = (self.plain.len(), LazyCell::new(|| Id::new(flag)));
         self.plain.retain(|word| !word.is_flag(&id));
         self.plain.len() < before
@@ -172,7 +172,7 @@ impl Words {
     }
 
     pub(crate) fn option(&mut self, key: &str) -> Result<Option<List>, Error> {
-        self.known.push(key.to_owned());
+        self.known.push(key.into());
         let id = LazyCell::new(|| Id::new(key));
         match &mut self.options_where(|key| id.is_of(key))[..] {
             [] => Ok(None),
@@ -233,7 +233,7 @@ impl Words {
         match stray.or_else(|| self.options.first().map(|(key, _)| key.clone())) {
             None => Ok(()),
             Some(word) => {
-                Err(Unknown::among("option", &word, self.known.iter().map(String::as_str)).into())
+                Err(Unknown::among("option", &word, self.known.iter().map(Name::as_str)).into())
             }
         }
     }

@@ -11,7 +11,7 @@ use rollwright_script::{Context, Line};
 
 use super::made_for::turn_stamp;
 use super::{LastRoll, Snapshot, Trouble, pictures};
-use crate::store::{LogEntry, Notes, Passage};
+use crate::store::{LogEntry, Notes, Passage, Recent};
 
 type Lazy<T> = LazyLock<T, Box<dyn FnOnce() -> T + Send>>;
 
@@ -38,7 +38,7 @@ pub struct View {
     /// What has happened so far in each command that waits.
     pub pending: Vec<Arc<[Line]>>,
     /// The faces of the last command that rolled any.
-    pub dice: Vec<Face>,
+    pub dice: Lazy<Vec<Face>>,
     /// For a spectator, the last command that rolled something.
     pub last_roll: Option<LastRoll>,
     /// The open questions that it may answer, each with a stamp that stands for it.
@@ -65,10 +65,9 @@ impl View {
         let waiting = paused.into_iter().flat_map(Paused::all);
         let pending: Vec<_> =
             waiting.filter_map(|paused| LogEntry::of(&paused.played, &viewer)).collect();
-        let newest_first = || pending.iter().chain(entries.values().rev());
-        let mut rolls = newest_first().take_while(|_| viewer == Viewer::SPECTATOR);
+        let newest_first = pending.iter().chain(entries.values().rev());
+        let mut rolls = newest_first.take_while(|_| viewer == Viewer::SPECTATOR);
         let last_roll = rolls.find_map(|entry| LastRoll::of(entry, &viewer));
-        let mut dice = newest_first().map(|entry| faces(&viewer, &entry.events));
         let turn_stamp = turn_stamp(&viewer, &table);
         let questions = paused.iter().flat_map(|paused| viewer.questions(paused)).map(|question| {
             let stamp = snapshot.question_stamp(&question, &turn_stamp);
@@ -88,7 +87,7 @@ impl View {
             last_roll,
             campaign: snapshot.campaign.clone(),
             campaign_stamp: snapshot.campaign_stamp.clone(),
-            dice: dice.find(|faces| !faces.is_empty()).unwrap_or_default(),
+            dice: last_faces(Arc::clone(&recent), pending.clone(), viewer.clone()),
             log: LazyLock::new(Box::new(move || recent.passages(&reader))),
             pending: pending.into_iter().rev().map(|entry| entry.lines).collect(),
             questions: questions.collect(),
@@ -118,6 +117,15 @@ impl View {
     pub fn context(&self) -> Context<'_> {
         Context::new(&self.table, self.shelves()).for_viewer(&self.viewer)
     }
+}
+
+fn last_faces(recent: Arc<Recent>, pending: Vec<LogEntry>, viewer: Viewer) -> Lazy<Vec<Face>> {
+    LazyLock::new(Box::new(move || {
+        let entries = recent.told_to(&viewer);
+        let newest_first = pending.iter().chain(entries.values().rev());
+        let mut dice = newest_first.map(|entry| faces(&viewer, &entry.events));
+        dice.find(|faces| !faces.is_empty()).unwrap_or_default()
+    }))
 }
 
 /// The faces of one command. Nobody asked for initiative or a recharge, so they stay in the log.

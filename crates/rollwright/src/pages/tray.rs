@@ -13,7 +13,7 @@ const MOST: usize = 18;
 
 /// Any button that [`rolls`](kit::Button::rolls) takes the tray's mode and typed faces with it.
 pub(super) fn render(visit: &Visit) -> Markup {
-    let faces = &visit.view.dice;
+    let faces = &*visit.view.dice;
     html! {
         div.tray {
             div.fallen role="group" aria-label="The last dice" {

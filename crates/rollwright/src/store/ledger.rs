@@ -5,12 +5,13 @@ use std::sync::Arc;
 use rollwright_library::pictures::Pictures;
 use rollwright_rules::stored::{FromTree, ToJson};
 use rollwright_rules::{Change, Journal, Paused, Played, Record, Viewer};
-use rusqlite::{Connection, OptionalExtension, Transaction, params};
+use rusqlite::{Connection, OptionalExtension, params};
 use serde::{Deserialize, Serialize};
 use serde_json::{from_str, to_string};
 
 use super::amends::Passage;
 use super::log::{self, LogEntry, Recent};
+use super::transaction::Transaction;
 use super::{Notebook, StoreError, format, pictures};
 
 /// How many commands can be undone.
@@ -140,9 +141,9 @@ impl Ledger {
         status: Status,
         head: i64,
         paused: Option<&Paused>,
-        work: impl FnOnce(&Transaction<'_>) -> Result<T, StoreError>,
+        work: impl FnOnce(&Connection) -> Result<T, StoreError>,
     ) -> Result<T, StoreError> {
-        let tx = self.db.transaction()?;
+        let tx = Transaction::begin(&self.db)?;
         let result = work(&tx)?;
         tx.prepare_cached("UPDATE campaign SET head = ?1, paused = ?2, stamp = random() | 1")?
             .execute(params![head, paused.map(Paused::to_json)])?;
@@ -164,7 +165,7 @@ impl Ledger {
         &mut self,
         work: impl FnOnce(&Connection) -> Result<T, StoreError>,
     ) -> Result<T, StoreError> {
-        let tx = self.db.transaction()?;
+        let tx = Transaction::begin(&self.db)?;
         let result = work(&tx)?;
         tx.execute("UPDATE campaign SET stamp = random() | 1", [])?;
         tx.commit()?;
@@ -217,9 +218,10 @@ impl Ledger {
         let (events, command) = (played.events.to_json(), played.command.to_json());
         let replay = played.replay.as_ref().map(|it| it.to_json());
         let history = (step, &events, played.secret, command, changes.to_json(), replay);
-        let notebook = self.notebook.clone();
+        let (notebook, has_undone) = (self.notebook.clone(), self.recent.redo.is_some());
         let (logged, notebook) = self.write(Status::Done, step, paused, |tx| {
-            if tx.prepare_cached("DELETE FROM log WHERE step >= ?1")?.execute([step])? > 0 {
+            if has_undone {
+                tx.execute("DELETE FROM log WHERE step >= ?1", [step])?;
                 tx.execute("DELETE FROM history WHERE step >= ?1", [step])?;
                 tx.execute("DELETE FROM chronicle WHERE step >= ?1", [step])?;
                 tx.execute("UPDATE tickets SET step = NULL WHERE step >= ?1", [step])?;
@@ -278,7 +280,7 @@ impl Journal for Ledger {
     }
 }
 
-fn apply(tx: &Transaction<'_>, changes: &[Change]) -> Result<(), StoreError> {
+fn apply(tx: &Connection, changes: &[Change]) -> Result<(), StoreError> {
     let mut put = tx.prepare_cached(
         "INSERT INTO records VALUES (?1, ?2) ON CONFLICT DO UPDATE SET record = excluded.record",
     )?;

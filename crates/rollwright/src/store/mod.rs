@@ -17,6 +17,7 @@ mod recovery;
 mod settings;
 mod thinning;
 mod times;
+mod transaction;
 mod upgrade;
 mod wording;
 

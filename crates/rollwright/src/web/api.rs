@@ -9,7 +9,7 @@ use axum::routing::{any, delete, get, post};
 use axum::{Json, Router};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use serde_json::json;
+use serde_json::to_string;
 use utoipa::openapi::security::{Http, HttpAuthScheme, SecurityScheme};
 use utoipa::{OpenApi, ToSchema};
 
@@ -107,7 +107,8 @@ impl From<Receipt> for Answer {
 impl IntoResponse for Answer {
     fn into_response(self) -> Response {
         let Self { status, repeated, log, events } = self;
-        let (status, log) = (json!(status), json!(log));
+        let (status, log) =
+            (to_string(&status).unwrap_or_default(), to_string(&log).unwrap_or_default());
         let body =
             format!(r#"{{"status":{status},"repeated":{repeated},"log":{log},"events":{events}}}"#);
         ([(CONTENT_TYPE, "application/json")], body).into_response()

@@ -9,10 +9,10 @@ use axum::response::{IntoResponse, Redirect, Response};
 use cookie::time::Duration;
 use cookie::{Cookie, SameSite};
 use rollwright_library::import::{MOST_BYTES, MOST_EXPORT_BYTES};
-use tower::ServiceExt;
 
 use super::notices;
 use super::pace::Pace;
+use super::retries::{self, Answered};
 use crate::app::{App, Denial, Seat, Snapshot};
 
 /// Bytes in a player's request, and in the framing of a form around the GM's upload.
@@ -27,6 +27,7 @@ pub(super) struct Auth {
     app: App,
     seated: Router,
     pace: Arc<Pace>,
+    answered: Answered,
 }
 
 pub(super) async fn enter(State(auth): State<Auth>, request: Request) -> Response {
@@ -47,7 +48,7 @@ pub(super) async fn enter(State(auth): State<Auth>, request: Request) -> Respons
 
 impl Auth {
     pub(super) fn new(app: App, seated: Router) -> Self {
-        Self { app, seated, pace: Arc::default() }
+        Self { app, seated, pace: Arc::default(), answered: Answered::default() }
     }
 
     async fn admit(self, mut request: Request, snapshot: &Snapshot) -> Result<Response, Denial> {
@@ -89,9 +90,10 @@ impl Auth {
         DefaultBodyLimit::max(most).apply(&mut request);
         let target = uri.path_and_query().and_then(|it| it.as_str().strip_prefix(base));
         *request.uri_mut() = target.and_then(|it| it.parse().ok()).ok_or(Denial::NotFound)?;
+        let id = seat.id();
         request.extensions_mut().insert(seat);
         request.extensions_mut().insert(key);
-        Ok(self.seated.oneshot(request).await.into_response())
+        Ok(retries::once(&self.answered, id, request, self.seated).await)
     }
 
     /// Every key that a request has, in a link too.

@@ -2,11 +2,12 @@
 
 use std::net::IpAddr;
 
-use axum::extract::{Request, State};
+use axum::Router;
+use axum::extract::Request;
 use axum::http::uri::Authority;
 use axum::http::{HeaderValue, header};
-use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
+use tower::ServiceExt;
 
 use crate::app::{App, Denial};
 
@@ -24,13 +25,10 @@ const HEADERS: [(&str, &str); 6] = [
     ("cache-control", "no-store"),
 ];
 
-/// The address of this machine that a connection came in at.
-#[derive(Clone, Copy)]
-pub(super) struct Reached(pub(super) IpAddr);
-
-pub(super) async fn guard(State(app): State<App>, request: Request, next: Next) -> Response {
-    let mut response = match check(&app, &request) {
-        Ok(()) => next.run(request).await,
+/// `reached` is the address of this machine that the connection came in at.
+pub(super) async fn guard(app: App, reached: IpAddr, request: Request, routes: Router) -> Response {
+    let mut response = match check(&app, reached, &request) {
+        Ok(()) => routes.oneshot(request).await.into_response(),
         Err(denial) => denial.into_response(),
     };
     for (name, value) in HEADERS {
@@ -39,10 +37,10 @@ pub(super) async fn guard(State(app): State<App>, request: Request, next: Next) 
     response
 }
 
-fn check(app: &App, request: &Request) -> Result<(), Denial> {
+fn check(app: &App, reached: IpAddr, request: &Request) -> Result<(), Denial> {
     let text = |name: &str| request.headers().get(name).map(|it| it.to_str().unwrap_or_default());
     let host = text(header::HOST.as_str()).unwrap_or_default();
-    if !host.parse().is_ok_and(|host| is_own_host(app, request, &host)) {
+    if !host.parse().is_ok_and(|host| is_own_host(app, reached, &host)) {
         return Err(Denial::Forbidden(
             "the table does not answer to this host name; to allow it, start with --public-url",
         ));
@@ -62,11 +60,11 @@ fn check(app: &App, request: &Request) -> Result<(), Denial> {
 }
 
 /// Any other name could be one that a hostile site has pointed at this machine.
-fn is_own_host(app: &App, request: &Request, authority: &Authority) -> bool {
-    let (host, reached) = (authority.host(), request.extensions().get::<Reached>());
+fn is_own_host(app: &App, reached: IpAddr, authority: &Authority) -> bool {
+    let host = authority.host();
     let public = app.network().public_url.as_ref().and_then(|url| url.host());
     match host.trim_matches(['[', ']']).parse::<IpAddr>() {
-        Ok(address) if address.is_loopback() || reached.is_some_and(|it| it.0 == address) => true,
+        Ok(address) if address.is_loopback() || address == reached => true,
         _ => public.into_iter().chain(["localhost"]).any(|own| own.eq_ignore_ascii_case(host)),
     }
 }

@@ -1,22 +1,24 @@
 //! The sockets: loopback always, and the local network while the table is shared.
 
 use std::collections::HashMap;
+use std::convert::Infallible;
 use std::io;
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::sync::Arc;
 use std::time::Duration;
 
 use axum::Router;
+use axum::body::Body;
 use axum::http::{Request, Uri};
+use futures_util::FutureExt;
 use futures_util::future::select_all;
 use hyper::server::conn::http1;
 use hyper::service::service_fn;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::{mpsc, watch};
-use tower::ServiceExt;
 
-use super::guard::Reached;
+use super::guard::guard;
 use crate::app::{App, Network, ShareOrder};
 
 const HOME: IpAddr = IpAddr::V4(Ipv4Addr::LOCALHOST);
@@ -95,7 +97,9 @@ impl Server {
                 Some(order) = self.orders.recv() => Err(order),
             };
             match next {
-                Ok(Ok((stream, peer))) => self.converse(stream, peer.ip(), router.clone()),
+                Ok(Ok((stream, peer))) => {
+                    self.converse(stream, peer.ip(), app.clone(), router.clone())
+                }
                 // Out of file handles, most likely. Some will come free.
                 Ok(Err(_)) => tokio::time::sleep(Duration::from_millis(50)).await,
                 Err((on, reply)) => {
@@ -106,13 +110,13 @@ impl Server {
         Err(ListenError::InUse(self.network.port))
     }
 
-    fn converse(&mut self, stream: TcpStream, peer: IpAddr, router: Router) {
+    fn converse(&mut self, stream: TcpStream, peer: IpAddr, app: App, router: Router) {
         let (Ok(local), Some(token)) = (stream.local_addr(), self.room_for(peer)) else { return };
         // Without this, a small event can wait 40 ms for the one before it to be acknowledged.
         let _ = stream.set_nodelay(true);
-        let service = service_fn(move |mut request: Request<_>| {
-            request.extensions_mut().insert(Reached(local.ip()));
-            router.clone().oneshot(request)
+        let service = service_fn(move |request: Request<_>| {
+            let answer = guard(app.clone(), local.ip(), request.map(Body::new), router.clone());
+            answer.map(Ok::<_, Infallible>)
         });
         let mut shared = self.shared.subscribe();
         tokio::spawn(async move {

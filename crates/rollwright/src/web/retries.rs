@@ -6,14 +6,15 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
+use axum::Router;
 use axum::body::{Body, Bytes, to_bytes};
-use axum::extract::{Request, State};
+use axum::extract::Request;
 use axum::http::{self, Method};
-use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use tokio::sync::Mutex;
+use tower::ServiceExt;
 
-use crate::app::{Denial, Seat, SeatId};
+use crate::app::{Denial, SeatId};
 
 /// Answers that are remembered. A browser gives up retrying within seconds.
 const KEPT: usize = 256;
@@ -27,21 +28,21 @@ type Slot = Arc<Mutex<Option<http::Response<Bytes>>>>;
 pub(super) struct Answered(Arc<Mutex<VecDeque<(Sent, Slot)>>>);
 
 pub(super) async fn once(
-    State(answered): State<Answered>,
-    seat: Seat,
+    answered: &Answered,
+    seat: SeatId,
     request: Request,
-    next: Next,
+    routes: Router,
 ) -> Response {
     let key = request.headers().get("idempotency-key").filter(|key| !key.is_empty());
     let Some(key) = key.filter(|_| request.method() == Method::POST) else {
-        return next.run(request).await;
+        return routes.oneshot(request).await.into_response();
     };
-    let slot = answered.slot((seat.id(), request.uri().clone(), key.clone())).await;
+    let slot = answered.slot((seat, request.uri().clone(), key.clone())).await;
     // In a task of its own, so that the answer is kept when its sender has lost the connection.
     let serving = tokio::spawn(async move {
         let mut slot = slot.lock().await;
         if slot.is_none() {
-            let response = next.run(request).await;
+            let response = routes.oneshot(request).await.into_response();
             if !response.status().is_success() {
                 return Some(response);
             }

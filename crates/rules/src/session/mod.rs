@@ -171,6 +171,8 @@ pub enum SessionError<E> {
 pub struct Session<J = Memory> {
     library: Arc<Library>,
     table: Arc<Table>,
+    /// The table before the last command, whose room the next one uses.
+    former: Option<Arc<Table>>,
     paused: Option<Paused>,
     journal: J,
 }
@@ -185,7 +187,7 @@ impl Session {
 impl<J: Journal> Session<J> {
     /// Goes on from what a journal has stored.
     pub fn resume(library: Arc<Library>, table: Table, paused: Option<Paused>, journal: J) -> Self {
-        Self { library, table: table.into(), paused, journal }
+        Self { library, table: table.into(), former: None, paused, journal }
     }
 
     /// The built-in library.

@@ -41,15 +41,15 @@ impl<J: Journal> Session<J> {
                 self.keep(tried, Vec::new())
             }
             (Input::Command(command), None) => {
-                let tried =
-                    self.try_command(command, request.secret, Tape::of(&request), roller)?;
+                let (table, tape) = (self.copy(), Tape::of(&request));
+                let tried = self.try_command(table, command, request.secret, tape, roller)?;
                 self.keep(tried, Vec::new())
             }
             (Input::Command(command), Some(paused))
                 if request.rollers.is_none() && paused.lets_try(command) =>
             {
-                let tried =
-                    self.try_command(command, request.secret, Tape::of(&request), roller)?;
+                let (table, tape) = (Table::clone(&self.table), Tape::of(&request));
+                let tried = self.try_command(table, command, request.secret, tape, roller)?;
                 let (after, asked) = match &tried {
                     Tried::Done(table, ..) => (table, &[][..]),
                     Tried::Waiting(new) => (&*self.table, &new.questions[..]),
@@ -100,7 +100,7 @@ impl<J: Journal> Session<J> {
             (command, _) => {
                 let secret = asking.is_secret();
                 asking.tape.answer(&open, answer, request, roller)?;
-                self.try_command(command, secret, asking.tape, roller)?
+                self.try_command(Table::clone(&self.table), command, secret, asking.tape, roller)?
             }
         };
         if let Tried::Waiting(paused) = &mut tried {
@@ -131,14 +131,20 @@ impl<J: Journal> Session<J> {
         Ok(reply)
     }
 
+    /// A copy of the table. The one before it lacks only the last command, if nobody still reads it.
+    fn copy(&mut self) -> Table {
+        self.former.take().and_then(Arc::into_inner).unwrap_or_default().into_copy_of(&self.table)
+    }
+
+    /// `table` is a copy of its own.
     fn try_command(
         &self,
+        mut table: Table,
         command: &Command,
         secret: bool,
         mut tape: Tape,
         roller: Roller<'_>,
     ) -> Result<Tried, Refusal> {
-        let mut table = Table::clone(&self.table);
         tape.turn = Turn::of(command, &table);
         let run = run(&self.library, &mut table, (command, secret), &mut tape, roller, 0)?;
         let mut played =
@@ -203,7 +209,8 @@ impl<J: Journal> Session<J> {
                     None => self.journal.record(&played, changes),
                 };
                 kept.map_err(SessionError::Journal)?;
-                (self.table, self.paused) = (table.into(), paused);
+                self.former = Some(std::mem::replace(&mut self.table, table.into()));
+                self.paused = paused;
                 Ok(Reply::Done(played, unused))
             }
         }

@@ -78,6 +78,17 @@ impl Table {
         (self.scene, self.issued) = (scene.clone(), *issued);
     }
 
+    /// A copy of `other`, for which only the combatants that differ are cloned.
+    pub(crate) fn into_copy_of(self, other: &Self) -> Self {
+        Self {
+            combatants: self.combatants.into_copy_of(&other.combatants),
+            scene: other.scene.clone(),
+            homebrew: Arc::clone(&other.homebrew),
+            issued: other.issued,
+            jumps: other.jumps.clone(),
+        }
+    }
+
     /// Seats copies of those at `other`, a table with the same entries, who have an id above all
     /// that this one has given out. A forecast does this between fights, since it compiles nobody.
     pub fn seat_newer_of(&mut self, library: &Library, other: &Self) {

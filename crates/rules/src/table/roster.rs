@@ -105,6 +105,19 @@ impl Roster {
         self.all.extend_from_slice(&other[self.all.len()..]);
         (self.awaited, self.marked) = (other.awaited, other.marked);
     }
+
+    pub(super) fn into_copy_of(self, other: &Self) -> Self {
+        let mut all = self.all;
+        all.truncate(other.len());
+        for (own, other) in all.iter_mut().zip(&other.all) {
+            if own != other || !std::ptr::eq(own.profile(), other.profile()) {
+                *own = other.clone();
+            }
+            own.derived.status = other.derived.status;
+        }
+        all.extend_from_slice(&other[all.len()..]);
+        Self { all, awaited: other.awaited, marked: other.marked }
+    }
 }
 
 impl Deref for Roster {
