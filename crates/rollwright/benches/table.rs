@@ -57,8 +57,9 @@ fn main() {
 fn beside(programs: &[&OsStr; 2]) {
     let launch = |at: usize, folder| Server::launch(Command::new(programs[at]), folder, &[]);
     let compare = |what: &str, (own, other)| {
-        report(&format!("in turns, {what}: this build"), own);
-        report(&format!("in turns, {what}: the other"), other);
+        let own = report(&format!("in turns, {what}: this build"), own);
+        let other = report(&format!("in turns, {what}: the other"), other);
+        println!("in turns, {what}: {:.3} times as long", own / other);
     };
     let both = [0, 1].map(|at| launch(at, folder()));
     both.iter().for_each(|it| it.gm.play(FIGHT));
@@ -84,10 +85,12 @@ fn timed(work: impl FnOnce()) -> Duration {
     start.elapsed()
 }
 
-fn report(what: &str, mut times: Vec<Duration>) {
+/// Gives the median.
+fn report(what: &str, mut times: Vec<Duration>) -> f64 {
     times.sort();
     let at = |percent: usize| times[times.len() * percent / 100].as_secs_f64() * 1e3;
     println!("{what:52}{:10.2}{:10.2}", at(50), at(99));
+    at(50)
 }
 
 fn bare_commits() -> Vec<Duration> {
