@@ -34,7 +34,9 @@ pub(super) async fn once(
     routes: Router,
 ) -> Response {
     let key = request.headers().get("idempotency-key").filter(|key| !key.is_empty());
-    let Some(key) = key.filter(|_| request.method() == Method::POST) else {
+    // A line has an id of its own, and its answer says whether that was repeated.
+    let is_kept = request.method() == Method::POST && request.uri().path() != "/api/command";
+    let Some(key) = key.filter(|_| is_kept) else {
         return routes.oneshot(request).await.into_response();
     };
     let slot = answered.slot((seat, request.uri().clone(), key.clone())).await;

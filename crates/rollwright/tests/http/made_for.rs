@@ -113,6 +113,14 @@ fn a_retried_seat_is_made_once() {
 }
 
 #[test]
+fn a_line_goes_by_its_id_and_not_by_the_header() {
+    let server = Server::start();
+    let say = |body| server.gm.send("POST", "/api/command", &[("idempotency-key", "k")], body).ok();
+    say(r#"{"line": "add ogre"}"#);
+    assert!(say(r#"{"line": "add wolf"}"#).text.contains("Wolf"));
+}
+
+#[test]
 fn a_prompt_is_followed_once() {
     let server = fighting("Ogre-1=40 Vex=39");
     server.gm.play("set Vex hp=0 \n next");

@@ -113,7 +113,10 @@ impl<'de> Deserializer<'de> for &Tree<'_> {
         let mut list = List { items, read: 0 };
         let value = visitor.visit_seq(&mut list)?;
         if list.read < items.len() {
-            return Err(Error::invalid_length(items.len(), &"fewer"));
+            return Err(Error::invalid_length(
+                items.len(),
+                &format!("{} values", list.read).as_str(),
+            ));
         }
         Ok(value)
     }

@@ -164,7 +164,7 @@ fn kind(line: &str, creature: &mut Creature, imported: &mut Imported<'_>) {
     let line = line.replacen(&format!("({tags})"), "", 1);
     let (what, alignment) = line.split_once(',').unwrap_or((&line, ""));
     creature.size = words(what).next().unwrap_or_default();
-    creature.kind = words(&what).next();
+    creature.kind = words(what).next();
     creature.alignment = alignment.trim().to_owned();
     creature.kin = tags
         .split(',')

@@ -227,6 +227,10 @@ impl Play<'_> {
         {
             loss -= self[at].hp();
             self.revert(at)?;
+            // One whom the end of its form drops is not then hit again by the same blow.
+            if !self[at].life.is_up() {
+                return Ok(());
+            }
         }
         let (life, hp) = (self[at].life, self[at].hp());
         if life.is_up() && loss < hp {
