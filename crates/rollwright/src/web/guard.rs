@@ -27,10 +27,15 @@ const HEADERS: [(&str, &str); 6] = [
 
 /// `reached` is the address of this machine that the connection came in at.
 pub(super) async fn guard(app: App, reached: IpAddr, request: Request, routes: Router) -> Response {
+    let has_body = !request.method().is_safe();
     let mut response = match check(&app, reached, &request) {
         Ok(()) => routes.oneshot(request).await.into_response(),
         Err(denial) => denial.into_response(),
     };
+    // A refusal may leave the body unread, which ends the connection under whoever reuses it.
+    if has_body && response.status().is_client_error() {
+        response.headers_mut().insert(header::CONNECTION, HeaderValue::from_static("close"));
+    }
     for (name, value) in HEADERS {
         response.headers_mut().entry(name).or_insert(HeaderValue::from_static(value));
     }

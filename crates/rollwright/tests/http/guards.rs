@@ -201,3 +201,12 @@ fn every_described_route_is_served() {
         assert!(description["components"]["schemas"][name].is_object(), "{name}");
     }
 }
+
+#[test]
+fn a_refused_post_says_that_its_connection_ends() {
+    let server = Server::start();
+    let refused = server.seat(&[]).send("POST", "/api/seats", &[], "{}");
+    assert_eq!(refused.status, 403);
+    assert_eq!(refused.headers["connection"], "close");
+    assert!(!server.gm.say("add ogre").ok().headers.contains_key("connection"));
+}
