@@ -166,7 +166,6 @@ fn large_campaign() -> Server {
     server.restart()
 }
 
-/// Each start follows a change, so that it has a backup to make.
 /// The command afterwards gives the next start something to back up.
 fn first_page(launch: impl FnOnce() -> Server) -> Duration {
     let start = Instant::now();

@@ -1,7 +1,7 @@
 //! From format 1 to format 2, whose ids keep the signs and marks of their names.
 
 use rollwright_library::upgrade::Renewal;
-use rollwright_rules::stored::FromTree;
+use rollwright_rules::stored;
 use rollwright_rules::{Key, Record};
 use rusqlite::{Connection, params};
 use serde_json::{Value, from_str, json};
@@ -74,7 +74,7 @@ fn key(record: &Value) -> Result<Key, StoreError> {
 }
 
 fn read(record: &Value) -> Result<Record, StoreError> {
-    Ok(Record::from_json(&record.to_string())?)
+    Ok(stored::deserialize(record)?)
 }
 
 fn values(db: &Connection, query: &str) -> Result<Vec<Value>, StoreError> {

@@ -133,11 +133,12 @@ fn changes(visit: &Visit, shelves: Shelves<'_>, entry: &Entry) -> Markup {
     let then =
         if replaces { format!("/library/{}", key(entry)) } else { format!("/library?kind={kind}") };
     let delete = Command::DeleteEntry { kind, id };
+    let of = edition::of_entry(shelves, entry);
     html! {
         div.row {
-            (edition::mark(visit, edition::of_entry(shelves, entry)))
+            (edition::mark(visit, of))
             @if !is_inert(entry) {
-                span.tag { "Automation: " (shelves.for_edition(edition::of_entry(shelves, entry)).automation(entry)) }
+                span.tag { "Automation: " (shelves.for_edition(of).automation(entry)) }
             }
             (super::patterns::link(visit, None, entry))
             a.button href=(link("edit")) { (icon(lu::LuPencil)) "Edit" }

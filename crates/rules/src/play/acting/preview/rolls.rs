@@ -149,7 +149,7 @@ impl Previewer<'_> {
         let mut roll = context.spell_damage(self.table, damage, &situation, true);
         for _ in 1..times {
             context.add_dart(self.table, &mut roll, damage);
-            context.add_to_any_damage(self.table, &mut roll, &situation);
+            context.add_unless_in_hit(self.table, &mut roll, &situation);
         }
         if times > 1 && roll.groups.iter().flat_map(|it| &it.dice).any(|it| it.count < 0) {
             self.leave_out("that no dart deals less than 0");

@@ -261,10 +261,20 @@ impl<'a> ActionContext<'a> {
         if situation.tags.contains(Tag::Critical) {
             roll.multiply_dice(2);
         }
-        // What merely follows a hit is part of the hit's roll.
-        if !self.has_hit || situation.tags.contains(Tag::Save) {
-            self.add_to_any_damage(table, &mut roll, situation);
-        }
+        self.add_unless_in_hit(table, &mut roll, situation);
         roll
+    }
+
+    /// Adds what joins every damage roll. What merely follows a hit is part of the hit's roll.
+    #[inline]
+    pub(in crate::play::acting) fn add_unless_in_hit(
+        &self,
+        table: &Table,
+        roll: &mut DamageRoll,
+        situation: &Situation<'_>,
+    ) {
+        if !self.has_hit || situation.tags.contains(Tag::Save) {
+            self.add_to_any_damage(table, roll, situation);
+        }
     }
 }
